@@ -1,0 +1,7 @@
+//! `include_dir!` does not notice new or changed files by itself.
+
+fn main() {
+    for folder in ["bots", "config"] {
+        println!("cargo::rerun-if-changed={folder}");
+    }
+}

@@ -1,0 +1,100 @@
+//! Muzzle flashes, hits and explosions. Each is a function of its age, so it pauses and slows with the battle.
+
+use bevy::prelude::*;
+use bevy_egui::egui::Color32;
+
+use super::bullets::MUZZLE;
+use crate::app::session::{EFFECT_TURNS, Session};
+use crate::app::sketch::{Ink, Layer, Pen, Sketch};
+use crate::app::{Draw, theme};
+use crate::frame::Incident;
+use crate::geometry::{Angle, Point};
+use crate::rules::HALF_TANK;
+
+/// Steps of this angle never line up, so sparks look scattered without any dice.
+const GOLDEN_ANGLE: Angle = Angle::from_degrees(137.508);
+
+pub fn plugin(app: &mut App) {
+    app.add_systems(PostUpdate, (draw_wrecks, draw_effects).in_set(Draw::Scene));
+}
+
+struct Burst {
+    at: Point,
+    colour: Color32,
+    radius: f64,
+    turns: f64,
+    sparks: u32,
+}
+
+fn draw_effects(session: Res<Session>, mut sketch: ResMut<Sketch>) {
+    let pen = sketch.on(Layer::Effects);
+    let position = |tank| session.pose(tank).map_or(Point::ZERO, |pose| pose.position);
+    let colour = |tank| theme::rgb(session.colour_of(tank));
+    for (age, incident) in session.aged_incidents() {
+        let mut burst = |at, colour, radius, turns, sparks| Burst { at, colour, radius, turns, sparks }.draw(pen, age);
+        match incident {
+            Incident::Fired(shot) => {
+                let muzzle = position(shot.owner) + shot.heading.unit() * (MUZZLE + 4.0);
+                burst(muzzle, theme::FLAME, 12.0 + 4.0 * shot.power, 5.0, 0);
+            }
+            Incident::Hit { bullet, victim } => {
+                let side = position(victim) - bullet.heading.unit() * (HALF_TANK - 4.0);
+                burst(side, theme::FLAME, 22.0 + 9.0 * bullet.power, 14.0, 6 + 3 * bullet.power as u32);
+            }
+            Incident::Missed(shot) => burst(
+                session.setup.physics.field.inset(0.0).nearest_to(shot.position),
+                colour(shot.owner),
+                12.0,
+                7.0,
+                0,
+            ),
+            Incident::BulletsCollided { at } => burst(at, theme::SAFE, 24.0, 12.0, 8),
+            Incident::WallHit { tank, wall } => {
+                burst(position(tank) + wall.unit() * HALF_TANK, theme::TEXT, 18.0, 8.0, 5)
+            }
+            Incident::Rammed { rammer, victim } => {
+                burst(position(rammer).midpoint(position(victim)), theme::FLAME, 16.0, 5.0, 4)
+            }
+            Incident::Died(tank) => {
+                burst(position(tank), colour(tank), 130.0, EFFECT_TURNS - 5.0, 26);
+                burst(position(tank), theme::FLAME, 80.0, EFFECT_TURNS / 2.0, 17);
+            }
+            Incident::BadOrder { .. } => {}
+        }
+    }
+}
+
+impl Burst {
+    fn draw(&self, pen: &mut Pen, age: f64) {
+        let left = 1.0 - age / self.turns;
+        if left <= 0.0 {
+            return;
+        }
+        // Quick at first, and slowing.
+        let reach = self.radius * (1.0 - left * left * left).max(0.3);
+        pen.glow(self.at, reach, self.colour, left);
+        pen.glow(self.at, reach * 0.5, Color32::WHITE, left * left);
+        if self.sparks > 0 {
+            pen.circle(self.at, reach, 1.5, Ink::new(self.colour, 0.7 * left));
+        }
+        for spark in (0..self.sparks).map(f64::from) {
+            let path = (GOLDEN_ANGLE * (spark + self.radius)).unit() * reach * (0.7 + 0.6 * (spark * 0.618).fract());
+            pen.streak(
+                (self.at + path * 0.7, Ink::new(self.colour, 0.0)),
+                (self.at + path, Ink::new(self.colour, left.sqrt())),
+                2.0,
+            );
+        }
+    }
+}
+
+fn draw_wrecks(session: Res<Session>, mut sketch: ResMut<Sketch>) {
+    let pen = sketch.on(Layer::Wash);
+    for (id, tank) in session.frame.tanks.iter().enumerate().filter(|(_, tank)| !tank.alive) {
+        let (centre, colour) = (tank.status.chassis.position, theme::rgb(session.colour_of(id)));
+        pen.glow(centre, 2.2 * HALF_TANK, Color32::BLACK, 1.0);
+        for arm in [Point::new(7.0, 7.0), Point::new(7.0, -7.0)] {
+            pen.line(centre - arm, centre + arm, 2.0, Ink::new(colour, 0.45));
+        }
+    }
+}

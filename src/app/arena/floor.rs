@@ -1,0 +1,39 @@
+//! The field, its grid and its walls.
+
+use bevy::prelude::*;
+
+use crate::app::session::Session;
+use crate::app::sketch::{Ink, Layer, Sketch};
+use crate::app::{Draw, theme};
+use crate::geometry::Point;
+
+/// Grid lines are this many units apart, or a multiple of it where that would be too dense.
+const GRID: f64 = 50.0;
+/// Further than any window shows, however far it is zoomed out.
+const BEYOND: f64 = 100_000.0;
+
+pub fn plugin(app: &mut App) {
+    app.add_systems(PostUpdate, draw_floor.in_set(Draw::Scene));
+}
+
+fn draw_floor(session: Res<Session>, mut sketch: ResMut<Sketch>) {
+    let field = session.setup.physics.field;
+    let (size, corners) = (field.size(), field.inset(0.0).corners());
+
+    let floor = sketch.on(Layer::Floor);
+    floor.quad(corners.map(|corner| (corner, theme::FIELD.into())));
+    let spacing = GRID * (floor.points(24.0) / GRID).ceil();
+    for (along, across) in [(Point::X, Point::Y), (Point::Y, Point::X)] {
+        for line in 1..(size.dot(along) / spacing).ceil() as u32 {
+            let foot = along * spacing * f64::from(line);
+            floor.line(foot, foot + across * size, 1.0, theme::GRID);
+        }
+    }
+
+    let walls = sketch.on(Layer::Walls);
+    let (outside, ink) = (field.inset(-BEYOND).corners(), Ink::from(theme::WELL));
+    for (side, next) in [(0, 1), (1, 2), (2, 3), (3, 0)] {
+        walls.quad([corners[side], corners[next], outside[next], outside[side]].map(|corner| (corner, ink)));
+    }
+    walls.outline(corners, 1.5, theme::LINE);
+}

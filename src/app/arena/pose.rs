@@ -1,0 +1,57 @@
+//! Where things are drawn, between one turn and the next.
+
+use crate::app::session::Session;
+use crate::bot::TankId;
+use crate::frame::Incident;
+use crate::geometry::{Angle, Point};
+use crate::rules::bullet_speed;
+
+#[derive(Clone, Copy)]
+pub struct Pose {
+    pub position: Point,
+    pub body: Angle,
+    pub gun: Angle,
+    pub radar: Angle,
+}
+
+impl Session {
+    /// A tank as it is drawn, living or dead.
+    pub fn pose(&self, tank: TankId) -> Option<Pose> {
+        let (before, now) = (self.previous.tanks.get(tank)?.status, self.frame.tanks.get(tank)?.status);
+        let swing = |from: Angle, to: Angle| from + from.turn_to(to) * self.blend;
+        Some(Pose {
+            position: before.chassis.position.lerp(now.chassis.position, self.blend),
+            body: swing(before.chassis.heading, now.chassis.heading),
+            gun: swing(before.gun_heading, now.gun_heading),
+            radar: swing(before.radar_heading, now.radar_heading),
+        })
+    }
+
+    /// The living tanks as they are drawn.
+    pub fn poses(&self) -> impl Iterator<Item = (TankId, Pose)> {
+        (0..self.frame.tanks.len())
+            .filter(|&tank| self.frame.tanks[tank].alive)
+            .filter_map(|tank| Some((tank, self.pose(tank)?)))
+    }
+
+    /// The drawn radius of a wave that was a point on turn `fired`.
+    pub fn radius(&self, fired: u32, power: f64) -> f64 {
+        ((f64::from(self.frame.moment.turn) - 1.0 + self.blend - f64::from(fired)) * bullet_speed(power)).max(0.0)
+    }
+
+    /// The clock, between turns too.
+    pub fn time(&self) -> f64 {
+        self.clock - 1.0 + self.blend
+    }
+
+    /// The recent incidents, each with the turns since the picture began to move into its turn.
+    pub fn aged_incidents(&self) -> impl DoubleEndedIterator<Item = (f64, Incident)> {
+        self.recent.iter().map(|&(time, incident)| (self.time() + 1.0 - time, incident))
+    }
+
+    pub fn since_shot(&self, tank: TankId) -> Option<f64> {
+        self.aged_incidents()
+            .rfind(|(_, incident)| matches!(incident, Incident::Fired(shot) if shot.owner == tank))
+            .map(|(age, _)| age)
+    }
+}

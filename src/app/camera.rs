@@ -1,0 +1,130 @@
+//! How the field lies in the window: fitted to the room that the panels leave, then zoomed and panned.
+
+use bevy::prelude::*;
+use bevy_egui::egui::{self, Pos2};
+use bevy_egui::{EguiContext, EguiGlobalSettings, PrimaryEguiContext};
+
+use super::{Draw, theme};
+use crate::geometry::Point;
+use crate::rules::Field;
+
+/// Room around the fitted field, in points.
+const MARGIN: f32 = 14.0;
+const ZOOMS: std::ops::RangeInclusive<f32> = 0.5..=24.0;
+
+pub fn plugin(app: &mut App) {
+    app.init_resource::<View>()
+        .add_systems(Startup, spawn_camera)
+        .add_systems(PostUpdate, follow_view.in_set(Draw::Frame));
+}
+
+/// The one mapping between the field and the window. Window lengths are in egui's points.
+#[derive(Resource)]
+pub struct View {
+    /// The part of the window that the arena has.
+    pub room: egui::Rect,
+    field: Field,
+    /// 1 fits the field.
+    zoom: f32,
+    /// From the field's centre to the spot in the middle of the room.
+    pan: Point,
+    /// The spot under the pointer, while that is over the arena.
+    pub pointer: Option<Point>,
+}
+
+impl Default for View {
+    fn default() -> Self {
+        Self {
+            room: egui::Rect::from_min_size(Pos2::ZERO, egui::Vec2::splat(100.0)),
+            field: Field::default(),
+            zoom: 1.0,
+            pan: Point::ZERO,
+            pointer: None,
+        }
+    }
+}
+
+impl View {
+    /// Lays a field out in a room. Another field starts fitted.
+    pub fn place(&mut self, field: Field, room: egui::Rect) {
+        if std::mem::replace(&mut self.field, field) != field {
+            self.fit();
+        }
+        self.room = room;
+    }
+
+    pub fn fit(&mut self) {
+        (self.zoom, self.pan) = (1.0, Point::ZERO);
+    }
+
+    pub fn is_fitted(&self) -> bool {
+        self.zoom == 1.0 && self.pan == Point::ZERO
+    }
+
+    /// Points for each field unit.
+    pub fn scale(&self) -> f32 {
+        let (room, field) = (self.room.shrink(MARGIN).size().max(egui::Vec2::splat(1.0)), self.field.size().as_vec2());
+        (room.x / field.x).min(room.y / field.y) * self.zoom
+    }
+
+    pub fn to_window(&self, spot: Point) -> Pos2 {
+        let offset = (spot - self.field.centre() - self.pan).as_vec2() * self.scale();
+        self.room.center() + egui::vec2(offset.x, -offset.y)
+    }
+
+    pub fn to_field(&self, position: Pos2) -> Point {
+        let offset = (position - self.room.center()) / self.scale();
+        self.field.centre() + self.pan + Point::new(offset.x.into(), (-offset.y).into())
+    }
+
+    pub fn drag(&mut self, by: egui::Vec2) {
+        let centre = self.to_field(self.room.center() - by);
+        self.pan = self.field.inset(0.0).nearest_to(centre) - self.field.centre();
+    }
+
+    /// Zooms while the spot under `anchor` stays there.
+    pub fn zoom_at(&mut self, anchor: Pos2, factor: f32) {
+        let spot = self.to_field(anchor);
+        self.zoom = (self.zoom * factor).clamp(*ZOOMS.start(), *ZOOMS.end());
+        self.drag(anchor - self.to_window(spot));
+    }
+}
+
+fn spawn_camera(mut commands: Commands, mut egui: ResMut<EguiGlobalSettings>) {
+    egui.auto_create_primary_context = false;
+    commands.spawn((
+        Camera2d,
+        Camera { clear_color: theme::paint(theme::WELL).into(), ..default() },
+        PrimaryEguiContext,
+    ));
+}
+
+/// The camera covers the whole window, under the panels, so it looks at whatever spot is in the window's middle.
+fn follow_view(
+    view: Res<View>,
+    camera: Single<(&mut Transform, &mut Projection, &mut EguiContext)>,
+    window: Single<&Window>,
+) {
+    let (mut transform, mut projection, mut context) = camera.into_inner();
+    let screen = context.get_mut().viewport_rect();
+    transform.translation = view.to_field(screen.center()).as_vec2().extend(0.0);
+    if let Projection::Orthographic(projection) = &mut *projection {
+        projection.scale = screen.width() / window.width().max(1.0) / view.scale();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn zooming_keeps_the_spot_under_the_pointer() {
+        let mut view = View::default();
+        view.place(Field::default(), egui::Rect::from_min_max(egui::pos2(200.0, 40.0), egui::pos2(1000.0, 600.0)));
+        let pointer = egui::pos2(420.0, 180.0);
+        let spot = view.to_field(pointer);
+        view.zoom_at(pointer, 3.0);
+        assert!(!view.is_fitted());
+        assert!(view.to_window(spot).distance(pointer) < 0.01);
+    }
+}

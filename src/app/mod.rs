@@ -1,0 +1,101 @@
+//! The window. It draws frames and never waits for a bot: the battle runs on a thread of its own.
+//!
+//! Each file is one feature, with its `plugin` or its `show` function on top.
+
+mod arena;
+mod camera;
+mod driving;
+mod history;
+mod idle;
+mod overlays;
+mod panels;
+mod playback;
+mod screenshot;
+mod session;
+mod sketch;
+mod theme;
+mod worker;
+
+use std::path::PathBuf;
+
+use bevy::log::{Level, LogPlugin};
+use bevy::prelude::*;
+use bevy::render::RenderPlugin;
+use bevy::window::WindowResizeConstraints;
+use bevy_egui::{EguiPlugin, EguiPostUpdateSet};
+use bevy_prototype_lyon::plugin::{BuildShapes, ShapePlugin};
+
+use self::panels::Dialogs;
+use self::session::Session;
+use crate::battle::Setup;
+use crate::files::BadInput;
+use crate::frame::Moment;
+
+/// The arena is drawn after the panels have run, since they decide how much room it has.
+#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
+enum Draw {
+    /// The camera takes its place.
+    Frame,
+    /// Entities take theirs, and everything else is sketched.
+    Scene,
+    /// The sketch becomes a mesh.
+    Finish,
+}
+
+/// Says why no window can be opened, where that can be known beforehand.
+pub fn check_display() -> Result<(), &'static str> {
+    #[cfg(all(unix, not(target_os = "macos")))]
+    x11rb::connect(None).map_err(|_| "there is no display")?;
+    Ok(())
+}
+
+/// Opens the window on a battle, or on the reason why there is none, and returns when it is closed.
+pub fn open(setup: Result<Setup, BadInput>, at: Option<Moment>, screenshot: Option<PathBuf>) -> Result<(), BadInput> {
+    let window = Window {
+        title: "wavetank".into(),
+        resolution: (1280, 720).into(),
+        resize_constraints: WindowResizeConstraints { min_width: 480.0, min_height: 320.0, ..default() },
+        ..default()
+    };
+    let mut app = App::new();
+    app.add_plugins((
+        DefaultPlugins
+            .set(WindowPlugin { primary_window: Some(window), ..default() })
+            .set(LogPlugin { level: Level::ERROR, ..default() })
+            // An idle window draws only a frame or two, and those must not be missing anything.
+            .set(RenderPlugin { synchronous_pipeline_compilation: true, ..default() })
+            .disable::<bevy::render::pipelined_rendering::PipelinedRenderingPlugin>(),
+        EguiPlugin::default(),
+        ShapePlugin,
+    ))
+    .configure_sets(
+        PostUpdate,
+        (Draw::Frame, Draw::Scene.run_if(resource_exists::<Session>), Draw::Finish)
+            .chain()
+            .after(EguiPostUpdateSet::EndPass)
+            .before(bevy::camera::CameraUpdateSystems)
+            .before(bevy::camera::visibility::VisibilitySystems::VisibilityPropagate)
+            .before(TransformSystems::Propagate)
+            .before(BuildShapes),
+    )
+    .add_plugins((
+        playback::plugin,
+        camera::plugin,
+        sketch::plugin,
+        arena::plugin,
+        overlays::plugin,
+        panels::plugin,
+        driving::plugin,
+        idle::plugin,
+    ));
+
+    match setup {
+        Ok(setup) => app.insert_resource(Session::start(setup, at)),
+        Err(error) => app.insert_resource(Dialogs::with_error(error)),
+    };
+    let saved = screenshot.map(|path| screenshot::take_and_exit(&mut app, path));
+    app.run();
+    saved.map_or(Ok(()), |saved| {
+        saved.try_recv().unwrap_or_else(|_| Err(BadInput("the window closed before the screenshot was taken".into())))
+    })
+}

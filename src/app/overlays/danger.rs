@@ -1,0 +1,87 @@
+use bevy_egui::egui::Align2;
+
+use super::{Key, Label, Overlay, keys_if};
+use crate::app::session::Session;
+use crate::app::sketch::{Ink, Layer, Sketch};
+use crate::app::theme;
+use crate::bot::insight::BelievedWave;
+
+pub const OVERLAY: Overlay = Overlay {
+    name: "Danger",
+    help: "The waves that the chosen bot believes in, coloured by how dangerous it thinks each GuessFactor is.",
+    draw,
+    labels,
+    legend: |session| keys_if(session.insight().is_some_and(|insight| insight.waves.is_some()), [Key::Heat]),
+    ..Overlay::PLAIN
+};
+
+/// A wave that the chosen bot believes in, as it is drawn.
+pub struct Band<'a> {
+    pub wave: &'a BelievedWave,
+    pub radius: f64,
+    /// In points.
+    pub width: f64,
+    pub strength: f64,
+}
+
+/// The waves that the bot has yet to dodge, the first boldest, and any that are just passing.
+pub fn bands(session: &Session) -> impl Iterator<Item = Band<'_>> {
+    let waves = session.insight().and_then(|insight| insight.waves.as_deref()).unwrap_or_default();
+    let first = waves.iter().position(|wave| !wave.passed);
+    waves.iter().enumerate().map(move |(index, wave)| {
+        let (width, strength) = match (wave.passed, first == Some(index)) {
+            (true, _) => (7.0, 0.4),
+            (_, true) => (12.0, 1.0),
+            _ => (7.0, 0.65),
+        };
+        Band { wave, radius: session.radius(wave.fired, wave.power), width, strength }
+    })
+}
+
+fn draw(session: &Session, sketch: &mut Sketch) {
+    for Band { wave, radius, width, strength } in bands(session) {
+        let fan = wave.fan;
+        if !wave.passed {
+            for edge in [-1.0, 1.0] {
+                sketch.on(Layer::Lines).dashes(
+                    fan.origin,
+                    fan.point(edge, radius + 20.0),
+                    1.0,
+                    Ink::new(theme::MUTED, 0.45 * strength),
+                );
+            }
+        }
+        let pen = sketch.on(Layer::Danger);
+        if wave.danger.len() < 2 {
+            pen.arc(
+                fan.origin,
+                radius,
+                [fan.heading(-1.0), fan.heading(1.0)],
+                width / 3.0,
+                Ink::new(theme::MUTED, 0.8 * strength),
+            );
+            continue;
+        }
+        let highest = wave.danger.iter().copied().fold(f32::MIN_POSITIVE, f32::max);
+        let spacing = 2.0 / (wave.danger.len() - 1) as f64;
+        for (bin, danger) in wave.danger.iter().enumerate() {
+            let edges = [-0.5, 0.5].map(|half| fan.heading(((bin as f64 + half) * spacing - 1.0).clamp(-1.0, 1.0)));
+            pen.arc(fan.origin, radius, edges, width, Ink::new(theme::heat(danger / highest), strength));
+        }
+    }
+}
+
+fn labels(session: &Session) -> Vec<Label> {
+    let Some(Band { wave, radius, .. }) =
+        bands(session).find(|band| !band.wave.passed).filter(|band| band.radius > 120.0)
+    else {
+        return Vec::new();
+    };
+    let label = |(guess_factor, text): (f64, &str)| Label {
+        at: wave.fan.point(guess_factor, radius - 24.0),
+        anchor: Align2::CENTER_CENTER,
+        text: text.into(),
+        colour: theme::MUTED,
+    };
+    [(-1.0, "-1"), (0.0, "0"), (1.0, "+1")].map(label).into()
+}

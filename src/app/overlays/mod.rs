@@ -1,0 +1,93 @@
+//! What can be drawn over the battle, each with a switch. A new overlay is one file and one line of [`ALL`].
+
+mod aim;
+mod danger;
+mod hit_boxes;
+mod paths;
+mod radar;
+mod risk;
+mod shadows;
+mod waves;
+
+use bevy::prelude::*;
+use bevy_egui::egui::{Align2, Color32};
+
+use super::Draw;
+use super::session::Session;
+use super::sketch::Sketch;
+use crate::geometry::Point;
+
+/// In the order of their switches and their number keys.
+pub const ALL: [Overlay; 8] = [
+    waves::OVERLAY,
+    danger::OVERLAY,
+    paths::OVERLAY,
+    shadows::OVERLAY,
+    radar::OVERLAY,
+    aim::OVERLAY,
+    risk::OVERLAY,
+    hit_boxes::OVERLAY,
+];
+
+pub fn plugin(app: &mut App) {
+    app.init_resource::<Overlays>().add_systems(PostUpdate, draw_overlays.in_set(Draw::Scene));
+}
+
+pub struct Overlay {
+    pub name: &'static str,
+    pub help: &'static str,
+    on_at_first: bool,
+    draw: fn(&Session, &mut Sketch),
+    /// Its text on the field.
+    pub labels: fn(&Session) -> Vec<Label>,
+    /// Its entries in the legend, if it is showing anything that needs one.
+    pub legend: fn(&Session) -> Vec<Key>,
+}
+
+impl Overlay {
+    const PLAIN: Self =
+        Self { name: "", help: "", on_at_first: true, draw: |_, _| {}, labels: |_| Vec::new(), legend: |_| Vec::new() };
+}
+
+pub struct Label {
+    pub at: Point,
+    pub anchor: Align2,
+    pub text: String,
+    pub colour: Color32,
+}
+
+/// An entry in the legend.
+#[derive(PartialEq)]
+pub enum Key {
+    /// The scale from safe to dangerous.
+    Heat,
+    Patch(Color32, &'static str),
+    Line(Color32, &'static str),
+    Dots(Color32, &'static str),
+    Frame(Color32, &'static str),
+}
+
+/// Which of [`ALL`] are switched on.
+#[derive(Resource)]
+pub struct Overlays(pub [bool; ALL.len()]);
+
+impl Default for Overlays {
+    fn default() -> Self {
+        Self(ALL.map(|overlay| overlay.on_at_first))
+    }
+}
+
+impl Overlays {
+    pub fn shown(&self) -> impl Iterator<Item = &'static Overlay> {
+        ALL.iter().zip(self.0).filter_map(|(overlay, on)| on.then_some(overlay))
+    }
+}
+
+fn draw_overlays(session: Res<Session>, overlays: Res<Overlays>, mut sketch: ResMut<Sketch>) {
+    overlays.shown().for_each(|overlay| (overlay.draw)(&session, &mut sketch));
+}
+
+/// `keys`, if there is anything for them to explain.
+fn keys_if<const N: usize>(showing: bool, keys: [Key; N]) -> Vec<Key> {
+    if showing { keys.into() } else { Vec::new() }
+}

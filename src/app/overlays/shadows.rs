@@ -1,0 +1,28 @@
+use super::danger::{Band, bands};
+use super::{Key, Overlay, keys_if};
+use crate::app::session::Session;
+use crate::app::sketch::{Ink, Layer, Sketch};
+use crate::app::theme;
+
+pub const OVERLAY: Overlay = Overlay {
+    name: "Shadows",
+    help: "Bullet shadows: the parts of a wave that the chosen bot's own bullets sweep clean. Fainter edges are only half safe.",
+    draw,
+    legend: |session| {
+        keys_if(
+            session.insight().is_some_and(|insight| insight.waves.is_some()),
+            [Key::Patch(theme::SAFE, "bullet shadow")],
+        )
+    },
+    ..Overlay::PLAIN
+};
+
+fn draw(session: &Session, sketch: &mut Sketch) {
+    let pen = sketch.on(Layer::Marks);
+    for Band { wave, radius, width, strength } in bands(session) {
+        for shadow in &wave.shadows {
+            let edges = [shadow.span.low, shadow.span.high].map(|edge| wave.fan.heading(edge));
+            pen.arc(wave.fan.origin, radius, edges, width, Ink::new(theme::SAFE, strength * shadow.safety.sqrt()));
+        }
+    }
+}

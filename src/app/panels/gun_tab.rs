@@ -1,0 +1,60 @@
+//! The gun's histogram and aim, and its virtual guns' scores.
+
+use bevy_egui::egui::{Color32, Label, ScrollArea, Ui};
+
+use super::charts::{self, GuessFactorChart};
+use super::widgets::{bar, caption, column, percent, row, text};
+use crate::app::session::Session;
+use crate::app::theme;
+use crate::bot::insight::VirtualGun;
+
+pub fn show(ui: &mut Ui, session: &Session) {
+    let colour = theme::rgb(session.colour_of(session.chosen));
+    let aim = session.insight().and_then(|insight| insight.aim.as_ref());
+    caption(
+        ui,
+        aim.map_or("Next shot".into(), |aim| {
+            format!("Next shot · GF {:+.2} · power {:.2} · range {:.0}", aim.guess_factor, aim.power, aim.distance)
+        }),
+    );
+
+    let mut chart = GuessFactorChart::new(ui);
+    match aim {
+        Some(aim) => {
+            chart.bars(&aim.histogram, |height| theme::WELL.lerp_to_gamma(colour, 0.3 + 0.7 * height));
+            chart.mark(aim.guess_factor, "aim", theme::CHANGED);
+            chart.response.on_hover_text("Where the gun expects its target, by GuessFactor. A gun that keeps no statistics shows only its aim; the Aim overlay draws its forecast.");
+        }
+        None => chart.excuse("It is not aiming at anything."),
+    }
+
+    match aim.map(|aim| &aim.virtual_guns[..]).filter(|guns| !guns.is_empty()) {
+        Some(guns) => virtual_guns(ui, guns, colour),
+        None => {
+            row(ui, 18.0, |ui| drop(caption(ui, "Its own hit rate by round")), |_| {});
+            charts::hit_rates(ui, session, |side| side == session.side_of(session.chosen), colour);
+        }
+    }
+}
+
+fn virtual_guns(ui: &mut Ui, guns: &[VirtualGun], colour: Color32) {
+    caption(ui, "Virtual guns · what each would have hit");
+    let best = guns.iter().map(|gun| gun.score).fold(f64::MIN_POSITIVE, f64::max);
+    ui.spacing_mut().item_spacing.y = 1.0;
+    ScrollArea::vertical().id_salt("virtual guns").auto_shrink(false).show(ui, |ui| {
+        for gun in guns {
+            let ink = if gun.chosen { theme::TEXT } else { theme::MUTED };
+            let left = |ui: &mut Ui| {
+                column(ui, 104.0, |ui| drop(ui.add(Label::new(text(gun.name, theme::regular(12.0), ink)).truncate())));
+                bar(ui, gun.score / best, if gun.chosen { colour } else { theme::TREAD });
+            };
+            row(ui, 18.0, left, |ui| {
+                drop(ui.label(text(
+                    format!("{:+.2} {:>6}", gun.guess_factor, percent(gun.score, 1)),
+                    theme::figures(11.5),
+                    ink,
+                )))
+            });
+        }
+    });
+}

@@ -1,0 +1,50 @@
+//! The Help dialog.
+
+use bevy_egui::egui::{Context, Grid, Label, Ui};
+
+use super::keys::SHORTCUTS;
+use super::widgets::{dialog, heading, row, text};
+use crate::app::{overlays, theme};
+
+const MOUSE: [(&str, &str); 5] = [
+    ("Click", "Choose a tank's view, on the field or by its card"),
+    ("Wheel", "Zoom"),
+    ("Drag", "Pan; with the right button while you drive"),
+    ("Double-click", "Fit the field"),
+    ("W A S D", "Drive the human bot; aim and fire with the mouse"),
+];
+
+const READING: &str = "A tank cannot see bullets. It sees its enemy's energy drop, and tracks the circle that the bullet must lie on: \
+    a wave. A spot on the wave is named by its GuessFactor, from -1 (turning back at full speed) through 0 (head-on) to +1 \
+    (driving on). A surfer learns at which GuessFactors it gets shot, shown bright, and drives to a dark spot before the wave arrives.";
+
+pub fn show(context: &Context, open: &mut bool) {
+    if !*open {
+        return;
+    }
+    let response = dialog("help").show(context, |ui| {
+        ui.set_width(720.0);
+        row(ui, 24.0, |ui| drop(ui.heading("Help")), |ui| *open = !ui.button("Close").clicked());
+        ui.add_space(8.0);
+        ui.label(READING);
+        ui.add_space(14.0);
+        ui.columns_const(|[left, right]| {
+            let overlay_keys = format!("1 to {}", overlays::ALL.len());
+            let keys = SHORTCUTS.iter().map(|shortcut| (shortcut.name, shortcut.help));
+            table(left, "KEYS", keys.chain([(overlay_keys.as_str(), "Switch an overlay")]));
+            table(right, "MOUSE AND DRIVING", MOUSE.into_iter());
+        });
+    });
+    *open &= !response.should_close();
+}
+
+fn table<'a>(ui: &mut Ui, title: &str, rows: impl Iterator<Item = (&'a str, &'a str)>) {
+    heading(ui, title);
+    Grid::new(title).num_columns(2).spacing([14.0, 4.0]).show(ui, |ui| {
+        for (key, help) in rows {
+            ui.label(text(key, theme::figures(12.0), theme::ACCENT));
+            ui.add(Label::new(help).wrap());
+            ui.end_row();
+        }
+    });
+}

@@ -1,0 +1,67 @@
+//! The tabs that show the chosen bot's thinking.
+
+use bevy_egui::egui::{Button, Rect, Stroke, Ui, UiBuilder, WidgetInfo, WidgetType, vec2};
+
+use super::danger_tab::DangerTab;
+use super::widgets::text;
+use super::{gun_tab, radar_tab};
+use crate::app::session::Session;
+use crate::app::theme;
+
+/// Fixed, so that the sliders below never move under the pointer.
+const HEIGHT: f32 = 258.0;
+
+#[derive(Default)]
+pub struct Inspector {
+    tab: Tab,
+    danger: DangerTab,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Tab {
+    #[default]
+    Danger,
+    Gun,
+    Radar,
+}
+
+const TABS: [(Tab, &str, &str); 3] = [
+    (Tab::Danger, "Danger", "Where the chosen bot expects to be shot"),
+    (Tab::Gun, "Gun", "Where it expects its target to be"),
+    (Tab::Radar, "Radar", "How long ago it saw each enemy"),
+];
+
+impl Inspector {
+    pub fn show(&mut self, ui: &mut Ui, session: &Session) {
+        ui.horizontal(|ui| {
+            ui.spacing_mut().item_spacing.x = 22.0;
+            for (tab, name, help) in TABS {
+                let colour = if self.tab == tab { theme::TEXT } else { theme::MUTED };
+                let response =
+                    ui.add(Button::new(text(name, theme::bold(13.5), colour)).frame(false).min_size(vec2(0.0, 26.0)));
+                response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, format!("{name} tab")));
+                if self.tab == tab {
+                    ui.painter().hline(
+                        response.rect.x_range(),
+                        response.rect.bottom(),
+                        Stroke::new(2.0, theme::ACCENT),
+                    );
+                }
+                if response.on_hover_text(help).clicked() {
+                    self.tab = tab;
+                }
+            }
+        });
+        ui.add_space(3.0);
+
+        let area = Rect::from_min_size(ui.cursor().min, vec2(ui.available_width() - 8.0, HEIGHT));
+        let inside = &mut ui.new_child(UiBuilder::new().max_rect(area));
+        match self.tab {
+            Tab::Danger => self.danger.show(inside, session),
+            Tab::Gun => gun_tab::show(inside, session),
+            Tab::Radar => radar_tab::show(inside, session),
+        }
+        ui.advance_cursor_after_rect(area);
+        ui.add_space(4.0);
+    }
+}

@@ -1,0 +1,81 @@
+//! What the overlays' colours mean, in the arena's corner.
+
+use bevy_egui::egui::{Align2, Mesh, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, pos2, vec2};
+
+use crate::app::overlays::{Key, Overlays};
+use crate::app::session::Session;
+use crate::app::theme;
+
+const LINE_HEIGHT: f32 = 18.0;
+/// More than the widest entry takes.
+const ENTRY_ROOM: f32 = 110.0;
+
+/// Draws it along the bottom of `area`, and on the lines above if it must.
+pub fn paint(painter: &Painter, area: Rect, session: &Session, overlays: &Overlays) {
+    let mut keys = Vec::new();
+    for key in overlays.shown().flat_map(|overlay| (overlay.legend)(session)) {
+        if !keys.contains(&key) {
+            keys.push(key);
+        }
+    }
+    keys.sort_by_key(|key| *key != Key::Heat);
+
+    let start = area.left_bottom() + vec2(12.0, -15.0);
+    let mut cursor = start;
+    for key in keys {
+        if cursor.x + ENTRY_ROOM > area.right() {
+            cursor = pos2(start.x, cursor.y - LINE_HEIGHT);
+        }
+        let swatch = Rect::from_center_size(cursor + vec2(8.0, 0.0), vec2(16.0, 8.0));
+        let (end, name) = match key {
+            Key::Heat => (heat_scale(painter, pos2(word(painter, cursor, "safe") + 6.0, cursor.y)), "dangerous"),
+            Key::Patch(colour, name) => {
+                painter.rect_filled(swatch, 1.0, colour);
+                (swatch.right(), name)
+            }
+            Key::Line(colour, name) => {
+                painter.hline(swatch.x_range(), cursor.y, Stroke::new(1.2, colour));
+                (swatch.right(), name)
+            }
+            Key::Dots(colour, name) => {
+                painter.extend(Shape::dotted_line(
+                    &[swatch.left_center() + vec2(2.0, 0.0), swatch.right_center()],
+                    colour,
+                    6.0,
+                    1.6,
+                ));
+                (swatch.right(), name)
+            }
+            Key::Frame(colour, name) => {
+                painter.rect_stroke(
+                    Rect::from_center_size(swatch.center(), vec2(10.0, 10.0)),
+                    0.0,
+                    Stroke::new(1.0, colour),
+                    StrokeKind::Inside,
+                );
+                (swatch.right(), name)
+            }
+        };
+        cursor.x = word(painter, pos2(end + 6.0, cursor.y), name) + 16.0;
+    }
+}
+
+/// Returns where it ends.
+fn word(painter: &Painter, at: Pos2, word: &str) -> f32 {
+    painter.text(at, Align2::LEFT_CENTER, word, theme::regular(11.0), theme::MUTED).right()
+}
+
+/// Returns where it ends.
+fn heat_scale(painter: &Painter, at: Pos2) -> f32 {
+    const STEPS: u32 = 16;
+    const WIDTH: f32 = 84.0;
+    let mut mesh = Mesh::default();
+    for step in 0..=STEPS {
+        let along = step as f32 / STEPS as f32;
+        let colour = theme::heat(along);
+        [-4.0, 4.0].into_iter().for_each(|y| mesh.colored_vertex(at + vec2(along * WIDTH, y), colour));
+    }
+    (0..2 * STEPS).for_each(|corner| mesh.add_triangle(corner, corner + 1, corner + 2));
+    painter.add(mesh);
+    at.x + WIDTH
+}

@@ -1,0 +1,282 @@
+//! "New battle": choosing bots, rounds, field and seed, or a preset.
+
+use bevy_egui::egui::{
+    Context, CursorIcon, DragValue, Frame, Key, Label, Margin, ScrollArea, Sense, TextEdit, Ui, UiBuilder, WidgetInfo,
+    WidgetType, vec2,
+};
+
+use super::widgets::{caption, column, dialog, dot, heading, pill, primary_button, quiet_button, row, text};
+use crate::app::theme;
+use crate::battle::{Entry, Setup};
+use crate::files::BadInput;
+use crate::roster::{Listing, Roster};
+use crate::rules::{Field, Physics};
+
+const LIST_HEIGHT: f32 = 340.0;
+
+pub struct Picker {
+    roster: Roster,
+    bots: Vec<Listing<Entry>>,
+    presets: Vec<Listing<Setup>>,
+    search: String,
+    /// The search box has had the keyboard once.
+    greeted: bool,
+    draft: Setup,
+    seed: String,
+    /// Why the last thing asked for could not be done.
+    error: Option<BadInput>,
+}
+
+impl Picker {
+    /// Starts from the battle on show, with a new seed. The folders are read afresh each time.
+    pub fn open(current: Option<&Setup>) -> Self {
+        let roster = Roster::here();
+        let draft = current.cloned().unwrap_or_else(|| Setup::new(Vec::new()));
+        let (bots, presets) = (roster.bots(), roster.presets());
+        Self {
+            roster,
+            bots,
+            presets,
+            search: String::new(),
+            greeted: false,
+            draft,
+            seed: Setup::random_seed().to_string(),
+            error: None,
+        }
+    }
+
+    pub fn with_error(self, error: BadInput) -> Self {
+        Self { error: Some(error), ..self }
+    }
+
+    /// Once the user is done, returns the battle to start, or `Some(None)` if they cancelled.
+    pub fn show(&mut self, context: &Context, can_cancel: bool) -> Option<Option<Setup>> {
+        let mut outcome = None;
+        let response = dialog("picker").show(context, |ui| {
+            ui.set_width(860.0);
+            ui.heading("New battle");
+            ui.add_space(4.0);
+            self.presets(ui);
+            ui.add_space(6.0);
+            // An error takes its room from the lists, so that the dialog still fits.
+            let height = if self.error.is_some() { LIST_HEIGHT - 110.0 } else { LIST_HEIGHT };
+            ui.horizontal_top(|ui| {
+                ui.allocate_ui(vec2(520.0, height), |ui| ui.vertical(|ui| self.catalogue(ui, height)));
+                ui.add_space(8.0);
+                ui.vertical(|ui| {
+                    self.entries(ui, height - 104.0);
+                    self.settings(ui);
+                });
+            });
+            if let Some(error) = &self.error {
+                Frame::new().fill(theme::WELL).corner_radius(6).inner_margin(8).show(ui, |ui| {
+                    let message =
+                        Label::new(text(&error.0, theme::figures(11.5), theme::ALARM)).selectable(true).extend();
+                    ScrollArea::both()
+                        .id_salt("error")
+                        .max_height(100.0)
+                        .auto_shrink([false, true])
+                        .show(ui, |ui| ui.add(message));
+                });
+            }
+            ui.add_space(8.0);
+            let ready = self.ready();
+            let objection = |ui: &mut Ui| {
+                drop(
+                    ready
+                        .as_ref()
+                        .map_err(|why| ui.add(Label::new(text(why, theme::regular(12.5), theme::CHANGED)).truncate())),
+                )
+            };
+            row(ui, 28.0, objection, |ui| {
+                if ui.add_enabled(ready.is_ok(), primary_button("Start")).clicked() {
+                    outcome = Some(ready.clone().ok());
+                }
+                if can_cancel && ui.button("Cancel").clicked() {
+                    outcome = Some(None);
+                }
+            });
+        });
+        outcome.or((can_cancel && response.should_close()).then_some(None))
+    }
+
+    fn ready(&self) -> Result<Setup, String> {
+        let seed =
+            self.seed.trim().parse().map_err(|_| format!("the seed must be a whole number from 0 to {}", u64::MAX))?;
+        self.draft.check().map(|()| Setup { seed, ..self.draft.clone() })
+    }
+
+    fn presets(&mut self, ui: &mut Ui) {
+        ui.horizontal_wrapped(|ui| {
+            caption(ui, "Presets");
+            for preset in &self.presets {
+                let names = |setup: &Setup| setup.entries.iter().map(|entry| entry.name.clone()).collect::<Vec<_>>();
+                let loaded = preset
+                    .content
+                    .as_ref()
+                    .is_ok_and(|setup| setup.physics == self.draft.physics && names(setup) == names(&self.draft));
+                if pill(ui, &preset.name, loaded).on_hover_text(&preset.description).clicked() {
+                    self.error = preset.content.as_ref().err().cloned();
+                    if let Ok(setup) = &preset.content {
+                        (self.draft, self.seed) = (setup.clone(), setup.seed.to_string());
+                    }
+                }
+            }
+        });
+    }
+
+    fn catalogue(&mut self, ui: &mut Ui, height: f32) {
+        let search = TextEdit::singleline(&mut self.search)
+            .hint_text("Search, or type a file's path; Enter adds the first match");
+        let search = ui.add(search.desired_width(f32::INFINITY).margin(Margin::symmetric(8, 5)));
+        let entered = search.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+        if entered || !std::mem::replace(&mut self.greeted, true) {
+            search.request_focus();
+        }
+
+        let wanted = self.search.trim().to_lowercase();
+        let mut matches: Vec<_> = self
+            .bots
+            .iter()
+            .filter(|bot| format!("{} {}", bot.name, bot.description).to_lowercase().contains(&wanted))
+            .collect();
+        matches.sort_by_key(|bot| (bot.name.to_lowercase() != wanted, !bot.name.to_lowercase().contains(&wanted)));
+        let mut picked = None;
+        ScrollArea::vertical()
+            .id_salt("catalogue")
+            .min_scrolled_height(height)
+            .max_height(height)
+            .auto_shrink(false)
+            .show(ui, |ui| {
+                ui.spacing_mut().item_spacing.y = 1.0;
+                for bot in &matches {
+                    if listing(ui, bot) {
+                        picked = Some(bot.content.clone());
+                    }
+                }
+                if matches.is_empty() {
+                    caption(ui, "No bot matches.");
+                }
+            });
+        if entered && !wanted.is_empty() {
+            let by_path = || self.roster.describe(self.search.trim()).map(|(entry, _)| entry);
+            picked = Some(matches.first().map_or_else(by_path, |bot| bot.content.clone()));
+        }
+        if let Some(picked) = picked {
+            self.error = picked.map(|entry| self.draft.entries.push(entry)).err();
+            if entered && self.error.is_none() {
+                self.search.clear();
+            }
+        }
+    }
+
+    fn entries(&mut self, ui: &mut Ui, height: f32) {
+        let mut clear = false;
+        let title = format!("IN THE BATTLE · {} TANKS", self.draft.tanks().count());
+        row(ui, 26.0, |ui| heading(ui, &title), |ui| clear = ui.add(quiet_button("Clear")).clicked());
+        let line_up = self.draft.line_up();
+        let mut removed = None;
+        ScrollArea::vertical()
+            .id_salt("entries")
+            .min_scrolled_height(height)
+            .max_height(height)
+            .auto_shrink(false)
+            .show(ui, |ui| {
+                ui.spacing_mut().item_spacing.y = 0.0;
+                for (index, (entry, side)) in self.draft.entries.iter().zip(&line_up.sides).enumerate() {
+                    let tuned =
+                        entry.members.iter().any(|member| !std::sync::Arc::ptr_eq(&member.recipe, &member.original));
+                    let staged = entry.members.iter().any(|member| member.start.is_some());
+                    let notes = [(tuned, "tuned"), (staged, "fixed start")]
+                        .into_iter()
+                        .filter_map(|(is, note)| is.then_some(note));
+                    let name = |ui: &mut Ui| {
+                        ui.label(text(format!("{:>2}", index + 1), theme::figures(12.0), theme::MUTED));
+                        dot(ui, theme::rgb(side.colour));
+                        ui.add(Label::new(&side.name).truncate());
+                        caption(ui, notes.collect::<Vec<_>>().join(", "));
+                    };
+                    row(ui, 23.0, name, |ui| {
+                        let response = ui.add(quiet_button("×")).on_hover_text("Take it out");
+                        response.widget_info(|| {
+                            WidgetInfo::labeled(WidgetType::Button, true, format!("Remove {}", side.name))
+                        });
+                        removed = removed.or(response.clicked().then_some(index));
+                    });
+                }
+            });
+        removed.map(|index| self.draft.entries.remove(index));
+        if clear {
+            self.draft.entries.clear();
+        }
+    }
+
+    fn settings(&mut self, ui: &mut Ui) {
+        let setting = |ui: &mut Ui, name: &str, contents: &mut dyn FnMut(&mut Ui)| {
+            ui.horizontal(|ui| {
+                column(ui, 84.0, |ui| drop(caption(ui, name)));
+                contents(ui);
+            });
+        };
+        ui.spacing_mut().button_padding.y = 2.0;
+        setting(ui, "Rounds", &mut |ui| {
+            drop(
+                ui.add(DragValue::new(&mut self.draft.rounds).range(Setup::ROUNDS))
+                    .on_hover_text("Drag, or click to type"),
+            )
+        });
+        setting(ui, "Field", &mut |ui| {
+            let physics = &mut self.draft.physics;
+            let mut size = physics.field.size().as_uvec2();
+            let help = format!("Each side from {} to {}", Field::SIDES.start(), Field::SIDES.end());
+            ui.add(DragValue::new(&mut size.x).range(Field::SIDES).speed(5).update_while_editing(false))
+                .on_hover_text(&help);
+            caption(ui, "×");
+            ui.add(DragValue::new(&mut size.y).range(Field::SIDES).speed(5).update_while_editing(false))
+                .on_hover_text(&help);
+            physics.field = Field::try_from((size.x, size.y)).unwrap_or(physics.field);
+        });
+        setting(ui, "Gun cooling", &mut |ui| {
+            let cooling = DragValue::new(&mut self.draft.physics.gun_cooling)
+                .range(Physics::GUN_COOLINGS)
+                .speed(0.005)
+                .max_decimals(3);
+            ui.add(cooling).on_hover_text("Heat lost each turn. Robocode's usual is 0.1");
+        });
+        setting(ui, "Seed", &mut |ui| {
+            ui.add(TextEdit::singleline(&mut self.seed).font(theme::figures(12.0)).desired_width(130.0))
+                .on_hover_text("The same seed gives the same battle");
+            if ui.button("Random").clicked() {
+                self.seed = Setup::random_seed().to_string();
+            }
+        });
+    }
+}
+
+/// A bot in the catalogue. Returns whether it was clicked.
+fn listing(ui: &mut Ui, bot: &Listing<Entry>) -> bool {
+    let scope = ui.scope_builder(UiBuilder::new().id_salt(&bot.name).sense(Sense::CLICK), |ui| {
+        let hovered = ui.response().hovered();
+        let fill = if hovered { theme::CARD } else { theme::PANEL };
+        Frame::new().fill(fill).corner_radius(6).inner_margin(Margin::symmetric(8, 4)).show(ui, |ui| {
+            let (colour, about, ink) = match &bot.content {
+                Ok(entry) => (
+                    entry.colour.map_or(theme::MUTED, |colour| theme::rgb(colour.0)),
+                    bot.description.as_str(),
+                    theme::MUTED,
+                ),
+                Err(_) => (theme::ALARM, "This file is broken. Click to see why.", theme::ALARM),
+            };
+            let name = |ui: &mut Ui| {
+                dot(ui, colour);
+                ui.add(Label::new(text(&bot.name, theme::bold(13.0), theme::TEXT)).truncate());
+            };
+            row(ui, 18.0, name, |ui| {
+                drop(ui.label(text("+ add", theme::regular(12.0), if hovered { theme::ACCENT } else { theme::TREAD })))
+            });
+            ui.add(Label::new(text(about.chars().take(300).collect::<String>(), theme::regular(11.5), ink)).wrap());
+        });
+    });
+    scope.response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, format!("Add {}", bot.name)));
+    scope.response.on_hover_cursor(CursorIcon::PointingHand).clicked()
+}

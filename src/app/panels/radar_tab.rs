@@ -1,0 +1,29 @@
+//! How stale each enemy is.
+
+use bevy_egui::egui::{ScrollArea, Ui};
+
+use super::widgets::{bar, caption, column, row, text};
+use crate::app::session::Session;
+use crate::app::theme;
+
+/// A full bar: two turns of a spinning radar.
+const STALE: f64 = 16.0;
+
+pub fn show(ui: &mut Ui, session: &Session) {
+    caption(ui, "Turns since it last saw each enemy");
+    let contacts = session.insight().map_or(&[][..], |insight| &insight.contacts);
+    if contacts.is_empty() {
+        caption(ui, "It has no enemy in sight.");
+    }
+    ScrollArea::vertical().id_salt("contacts").auto_shrink(false).show(ui, |ui| {
+        for contact in contacts {
+            let left = |ui: &mut Ui| {
+                column(ui, 120.0, |ui| drop(caption(ui, &session.line_up.tanks[contact.tank].name)));
+                bar(ui, f64::from(contact.age) / STALE, theme::rgb(session.colour_of(contact.tank)));
+            };
+            row(ui, 18.0, left, |ui| {
+                drop(ui.label(text(format!("{:>3}", contact.age), theme::figures(12.0), theme::TEXT)))
+            });
+        }
+    });
+}

@@ -1,0 +1,75 @@
+//! The results, when the battle is over.
+
+use bevy_egui::egui::{Align, Context, Grid, Label, Layout, ScrollArea, Ui};
+
+use super::Dialogs;
+use super::widgets::{caption, column, dialog, dot, primary_button, text};
+use crate::app::playback::Playback;
+use crate::app::session::{Session, State};
+use crate::app::theme;
+use crate::frame::Tally;
+
+pub fn show(context: &Context, session: &mut Session, playback: &Playback, dialogs: &mut Dialogs) {
+    dialogs.results_closed &= session.is_over();
+    let last_explosion = session.state == State::Playing && playback.in_interval(session);
+    let Some(hash) = session.hash.filter(|_| !dialogs.results_closed && !last_explosion && dialogs.picker.is_none())
+    else {
+        return;
+    };
+    let tallies = session.line_up.by_side(session.history.standings(&session.frame));
+    let mut order: Vec<_> = (0..tallies.len()).collect();
+    order.sort_by(|&a, &b| tallies[b].score().total_cmp(&tallies[a].score()));
+
+    let response = dialog("results").show(context, |ui| {
+        let winner = &session.line_up.sides[order[0]];
+        let (verdict, colour) = match tallies[order[0]].score() == tallies[order[1]].score() {
+            true => ("The battle is a tie".into(), theme::TEXT),
+            false => (format!("{} wins", winner.name), theme::rgb(winner.colour)),
+        };
+        ui.set_width(760.0);
+        ui.add(Label::new(text(verdict, theme::bold(20.0), colour)).truncate());
+        caption(
+            ui,
+            format!(
+                "{} rounds on {} · seed {} · hash {hash:016x}",
+                session.setup.rounds, session.setup.physics.field, session.setup.seed
+            ),
+        );
+        ui.add_space(10.0);
+        ScrollArea::vertical().max_height(360.0).show(ui, |ui| table(ui, session, &order, &tallies));
+        ui.add_space(14.0);
+        ui.horizontal(|ui| {
+            if ui.add(primary_button("Pick another battle")).clicked() {
+                dialogs.open_picker(Some(session));
+            }
+            if ui.button("Fight it again").on_hover_text("With the same seed and sliders (R)").clicked() {
+                session.restart();
+            }
+            dialogs.results_closed |= ui.button("Close").clicked();
+        });
+    });
+    dialogs.results_closed |= response.should_close();
+}
+
+fn table(ui: &mut Ui, session: &Session, order: &[usize], tallies: &[Tally]) {
+    let cell = |ui: &mut Ui, words| {
+        column(ui, 56.0, |ui| drop(ui.with_layout(Layout::right_to_left(Align::Center), |ui| ui.label(words))))
+    };
+    Grid::new("results").spacing([2.0, 5.0]).striped(true).show(ui, |ui| {
+        ui.label("");
+        Tally::COLUMNS.into_iter().for_each(|title| cell(ui, text(title, theme::regular(11.5), theme::MUTED)));
+        ui.end_row();
+        for &side in order {
+            let competitor = &session.line_up.sides[side];
+            column(ui, 170.0, |ui| {
+                dot(ui, theme::rgb(competitor.colour));
+                ui.add(Label::new(text(&competitor.name, theme::bold(13.0), theme::TEXT)).truncate());
+            });
+            tallies[side]
+                .cells(tallies)
+                .into_iter()
+                .for_each(|figure| cell(ui, text(figure, theme::figures(12.0), theme::TEXT)));
+            ui.end_row();
+        }
+    });
+}

@@ -1,0 +1,103 @@
+//! A card for each side. Clicking one chooses whose view is shown.
+
+use bevy_egui::egui::{
+    CursorIcon, Frame, Label, Margin, Response, Sense, Stroke, Ui, UiBuilder, WidgetInfo, WidgetType,
+};
+
+use super::widgets::{bar, dot, heading, percent, row, statistic, text};
+use crate::app::session::Session;
+use crate::app::theme;
+use crate::bot::TankId;
+use crate::frame::Tally;
+
+/// With more sides than this, only the chosen one's card has its details.
+const ROOMY: usize = 3;
+
+pub fn show(ui: &mut Ui, session: &mut Session) {
+    heading(ui, "STANDINGS");
+    let tallies = session.line_up.by_side(session.history.standings(&session.frame));
+    let mut order: Vec<_> = (0..tallies.len()).collect();
+    if order.len() > 2 {
+        // By finished rounds, so that cards hold still long enough to be clicked.
+        let finished = session.line_up.by_side(session.history.totals.iter().copied());
+        order.sort_by(|&a, &b| finished[b].score().total_cmp(&finished[a].score()));
+    }
+    for side in order {
+        session.chosen = card(ui, session, side, &tallies).unwrap_or(session.chosen);
+    }
+}
+
+/// Returns the tank that was clicked.
+fn card(ui: &mut Ui, session: &Session, side: usize, tallies: &[Tally]) -> Option<TankId> {
+    let (competitor, tally) = (&session.line_up.sides[side], tallies[side]);
+    let colour = theme::rgb(competitor.colour);
+    let tanks: Vec<_> = session.line_up.tanks_of(side).collect();
+    let chosen = tanks.contains(&session.chosen);
+    let detailed = chosen || tallies.len() <= ROOMY;
+    let mut clicked = None;
+
+    let response = clickable(ui, &competitor.name, |ui| {
+        let border = Stroke::new(1.0, if chosen { colour } else { theme::LINE });
+        let margin = Margin::symmetric(10, if detailed { 9 } else { 4 });
+        Frame::new().fill(theme::CARD).stroke(border).corner_radius(8).inner_margin(margin).show(ui, |ui| {
+            ui.spacing_mut().item_spacing.y = if detailed { 3.0 } else { 0.0 };
+            ui.spacing_mut().interact_size.y = 12.0;
+            let name = |ui: &mut Ui| {
+                dot(ui, colour);
+                ui.add(Label::new(text(&competitor.name, theme::bold(13.0), theme::TEXT)).truncate());
+            };
+            row(ui, 18.0, name, |ui| {
+                drop(ui.label(text(percent(tally.share_of(tallies), 0), theme::bold(14.0), colour)))
+            });
+            if detailed {
+                let shown = if chosen { session.chosen } else { tanks[0] };
+                ui.add(
+                    Label::new(text(&session.line_up.tanks[shown].summary, theme::regular(11.0), theme::MUTED))
+                        .truncate(),
+                );
+            }
+            for &tank in &tanks {
+                if tanks.len() == 1 {
+                    energy(ui, session, tank, None);
+                } else if clickable(ui, &session.line_up.tanks[tank].name, |ui| {
+                    energy(ui, session, tank, Some(tank - tanks[0] + 1))
+                })
+                .clicked()
+                {
+                    clicked = Some(tank);
+                }
+            }
+            if detailed {
+                statistic(ui, "score", format!("{:.0}", tally.score()));
+                statistic(ui, "hit rate", percent(tally.hit_rate(), 1));
+                statistic(ui, "rounds won", tally.firsts().to_string());
+            }
+        });
+    });
+    clicked.or((response.clicked() && !chosen).then_some(tanks[0]))
+}
+
+/// A tank's energy bar, after its `number` if it is one of a team.
+fn energy(ui: &mut Ui, session: &Session, tank: TankId, number: Option<usize>) {
+    let state = &session.frame.tanks[tank];
+    let figure = match (state.alive, state.status.energy) {
+        (false, _) => " dead".into(),
+        (_, energy) => format!("{energy:5.1}"),
+    };
+    let left = |ui: &mut Ui| {
+        if let Some(number) = number {
+            let colour = if tank == session.chosen { theme::TEXT } else { theme::MUTED };
+            ui.label(text(format!("#{number}"), theme::figures(11.0), colour));
+        }
+        bar(ui, session.energy_fraction(tank), theme::rgb(session.colour_of(tank)));
+    };
+    row(ui, 14.0, left, |ui| {
+        drop(ui.label(text(figure, theme::figures(11.5), if state.alive { theme::TEXT } else { theme::MUTED })))
+    });
+}
+
+fn clickable(ui: &mut Ui, name: &str, contents: impl FnOnce(&mut Ui)) -> Response {
+    let response = ui.scope_builder(UiBuilder::new().id_salt(name).sense(Sense::CLICK), contents).response;
+    response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, format!("View {name}")));
+    response.on_hover_cursor(CursorIcon::PointingHand)
+}

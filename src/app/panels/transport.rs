@@ -1,0 +1,87 @@
+//! Restart, play, step, skip and speed.
+
+use bevy_egui::egui::{Color32, Painter, Pos2, Rect, Response, Sense, Shape, Stroke, Ui, WidgetInfo, WidgetType, vec2};
+
+use super::widgets::{caption, row, slider, text};
+use crate::app::playback::Playback;
+use crate::app::session::{Session, State};
+use crate::app::theme;
+
+/// The pieces that the buttons' icons are made of, each at an offset from the centre.
+#[derive(Clone, Copy)]
+enum Glyph {
+    Bar(f32),
+    Forward(f32),
+    Back(f32),
+}
+
+pub fn show(ui: &mut Ui, session: &mut Session, playback: &mut Playback) {
+    use Glyph::*;
+    ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 6.0;
+        if button(ui, "Restart", "Start again, with the same seed and sliders (R)", &[Bar(-6.0), Back(1.5)], false)
+            .clicked()
+        {
+            session.restart();
+        }
+        ui.add_enabled_ui(!session.is_over(), |ui| {
+            let (label, icon): (_, &[_]) = if session.state == State::Paused {
+                ("Play", &[Forward(1.0)])
+            } else {
+                ("Pause", &[Bar(-3.5), Bar(3.5)])
+            };
+            if button(ui, label, "Play or pause (Space)", icon, true).clicked() {
+                session.toggle_pause();
+            }
+            if button(ui, "Step", "Play exactly one turn (.)", &[Bar(-5.5), Forward(3.5)], false).clicked() {
+                session.step();
+            }
+            if button(ui, "Next round", "Skip to the next round (E)", &[Forward(-6.0), Forward(3.0), Bar(9.0)], false)
+                .clicked()
+            {
+                session.skip_round();
+            }
+        });
+    });
+    ui.add_space(8.0);
+
+    let speed = playback.speed().map_or("max".into(), |speed| format!("{speed}/s"));
+    let mut notch = playback.notch as f64;
+    row(
+        ui,
+        18.0,
+        |ui| {
+            caption(ui, "speed");
+            slider(ui, "Speed", &mut notch, 0.0..=Playback::FLAT_OUT as f64, 1.0)
+                .on_hover_text("Turns a second, up to flat out (+ and -)");
+        },
+        |ui| drop(ui.label(text(format!("{speed:>6}"), theme::figures(12.0), theme::TEXT))),
+    );
+    playback.notch = notch as usize;
+}
+
+fn button(ui: &mut Ui, label: &str, help: &str, icon: &[Glyph], lit: bool) -> Response {
+    let (rect, response) = ui.allocate_exact_size(vec2(43.0, 34.0), Sense::CLICK);
+    response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, ui.is_enabled(), label));
+    let (fill, ink) =
+        if lit { (theme::ACCENT, theme::WELL) } else { (ui.style().interact(&response).bg_fill, theme::TEXT) };
+    ui.painter().rect_filled(rect, 7.0, fill);
+    icon.iter().for_each(|glyph| glyph.paint(ui.painter(), rect.center(), ink));
+    response.on_hover_text(help)
+}
+
+impl Glyph {
+    fn paint(self, painter: &Painter, centre: Pos2, ink: Color32) {
+        let triangle = |x: f32, tip: f32| {
+            let corners = [vec2(x - tip, -6.5), vec2(x + tip, 0.0), vec2(x - tip, 6.5)];
+            Shape::convex_polygon(corners.map(|corner| centre + corner).into(), ink, Stroke::NONE)
+        };
+        painter.add(match self {
+            Self::Bar(x) => {
+                Shape::rect_filled(Rect::from_center_size(centre + vec2(x, 0.0), vec2(3.0, 13.0)), 0.5, ink)
+            }
+            Self::Forward(x) => triangle(x, 5.0),
+            Self::Back(x) => triangle(x, -5.0),
+        });
+    }
+}

@@ -1,0 +1,120 @@
+//! Small pieces that several panels share.
+
+use std::ops::RangeInclusive;
+
+use bevy_egui::egui::{
+    self, Button, Color32, FontId, Label, Rect, Response, RichText, Sense, Stroke, Ui, WidgetInfo, vec2,
+};
+
+use crate::app::theme;
+
+pub fn text(text: impl Into<String>, font: FontId, colour: Color32) -> RichText {
+    RichText::new(text).font(font).color(colour)
+}
+
+/// A section's title.
+pub fn heading(ui: &mut Ui, title: &str) {
+    ui.add(Label::new(text(title, theme::bold(10.5), theme::MUTED).extra_letter_spacing(0.4)).truncate());
+}
+
+/// One quiet line, cut short if it does not fit.
+pub fn caption(ui: &mut Ui, caption: impl Into<String>) -> Response {
+    ui.add(Label::new(text(caption, theme::regular(12.0), theme::MUTED)).truncate())
+}
+
+/// A row with `right` against its right edge, and `left` in what remains.
+pub fn row(ui: &mut Ui, height: f32, left: impl FnOnce(&mut Ui), right: impl FnOnce(&mut Ui)) {
+    egui::Sides::new().height(height).shrink_left().truncate().show(ui, left, right);
+}
+
+/// A name on the left and its figure on the right.
+pub fn statistic(ui: &mut Ui, name: &str, figure: String) {
+    row(ui, 15.0, |ui| drop(caption(ui, name)), |ui| drop(ui.label(text(figure, theme::figures(12.0), theme::TEXT))));
+}
+
+pub fn primary_button(label: &str) -> Button<'static> {
+    Button::new(text(label, theme::bold(13.0), theme::WELL))
+        .fill(theme::ACCENT)
+        .stroke(Stroke::NONE)
+        .min_size(vec2(96.0, 27.0))
+}
+
+pub fn quiet_button(label: &str) -> Button<'static> {
+    Button::new(text(label, theme::regular(13.0), theme::MUTED)).frame_when_inactive(false).stroke(Stroke::NONE)
+}
+
+/// A rounded switch that lights up when it is on.
+pub fn pill(ui: &mut Ui, label: &str, on: bool) -> Response {
+    let (colour, fill, border) = if on {
+        (theme::ACCENT, theme::PANEL.lerp_to_gamma(theme::ACCENT, 0.16), theme::ACCENT)
+    } else {
+        (theme::MUTED, theme::PANEL, theme::LINE)
+    };
+    let button =
+        Button::new(text(label, theme::regular(12.5), colour)).selected(on).fill(fill).stroke(Stroke::new(1.0, border));
+    ui.add(button.corner_radius(12).min_size(vec2(0.0, 24.0)))
+}
+
+pub fn dot(ui: &mut Ui, colour: Color32) {
+    let (rect, _) = ui.allocate_exact_size(vec2(11.0, 11.0), Sense::hover());
+    ui.painter().circle_filled(rect.center(), 5.0, colour);
+}
+
+/// A bar filled to `fraction`.
+pub fn paint_bar(painter: &egui::Painter, rect: Rect, fraction: f64, colour: Color32, track: Color32) {
+    let radius = rect.height() / 2.0;
+    painter.rect_filled(rect, radius, track);
+    if fraction > 0.0 {
+        painter.rect_filled(rect.with_max_x(rect.left() + rect.width() * fraction.min(1.0) as f32), radius, colour);
+    }
+}
+
+/// A bar as wide as there is room for.
+pub fn bar(ui: &mut Ui, fraction: f64, colour: Color32) {
+    let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), 7.0), Sense::hover());
+    paint_bar(ui.painter(), rect, fraction, colour, theme::WELL);
+}
+
+/// A thin slider as wide as there is room for. The value moves in multiples of `step`.
+pub fn slider(ui: &mut Ui, label: &str, value: &mut f64, range: RangeInclusive<f64>, step: f64) -> Response {
+    const KNOB: f32 = 6.0;
+    let (rect, mut response) = ui.allocate_exact_size(vec2(ui.available_width(), 18.0), Sense::CLICK | Sense::DRAG);
+    let track = Rect::from_center_size(rect.center(), vec2(rect.width() - 2.0 * KNOB, 4.0));
+    let (least, most) = range.into_inner();
+    if let Some(pointer) = response.interact_pointer_pos() {
+        let wanted = least + (most - least) * f64::from((pointer.x - track.left()) / track.width());
+        // Dividing by a whole number, where multiplying by 0.01 would leave 0.30000000000000004.
+        let stepped =
+            if step < 1.0 { (wanted / step).round() / step.recip().round() } else { (wanted / step).round() * step };
+        if std::mem::replace(value, stepped.clamp(least, most)) != *value {
+            response.mark_changed();
+        }
+    }
+    response.widget_info(|| WidgetInfo::slider(true, *value, label));
+
+    let fraction = (*value - least) / (most - least);
+    paint_bar(ui.painter(), track, fraction, theme::ACCENT, theme::LINE);
+    let knob = if response.hovered() || response.dragged() { KNOB + 1.0 } else { KNOB };
+    ui.painter().circle_filled(track.lerp_inside(vec2(fraction as f32, 0.5)), knob, theme::TEXT);
+    response
+}
+
+/// A dialog's look.
+pub fn dialog(name: &str) -> egui::Modal {
+    let frame =
+        egui::Frame::new().fill(theme::PANEL).stroke(Stroke::new(1.0, theme::LINE)).corner_radius(12).inner_margin(20);
+    egui::Modal::new(egui::Id::new(name)).frame(frame).backdrop_color(Color32::from_black_alpha(190))
+}
+
+pub fn percent(fraction: f64, decimals: usize) -> String {
+    format!("{:.decimals$} %", 100.0 * fraction)
+}
+
+/// A stretch of a row that is `width` wide, whatever is in it.
+pub fn column(ui: &mut Ui, width: f32, contents: impl FnOnce(&mut Ui)) {
+    let (rect, _) = ui.allocate_exact_size(vec2(width, 18.0), Sense::hover());
+    contents(
+        &mut ui
+            .new_child(egui::UiBuilder::new().max_rect(rect).layout(egui::Layout::left_to_right(egui::Align::Center))),
+    );
+}

@@ -1,0 +1,45 @@
+//! `--screenshot`
+
+use std::io::Cursor;
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, Receiver};
+
+use bevy::prelude::*;
+use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
+use bevy::window::RequestRedraw;
+
+use super::session::{Session, State};
+use crate::files::{self, BadInput};
+
+/// Long enough for the panels to have found their sizes and faded in.
+const SETTLING_FRAMES: u32 = 12;
+
+/// Saves the window once the battle has paused, and exits. The result arrives on the receiver.
+pub fn take_and_exit(app: &mut App, path: PathBuf) -> Receiver<Result<(), BadInput>> {
+    let (result, receiver) = mpsc::channel();
+    let shoot = move |mut commands: Commands,
+                      session: Res<Session>,
+                      mut redraw: MessageWriter<RequestRedraw>,
+                      mut paused_for: Local<u32>| {
+        redraw.write(RequestRedraw);
+        *paused_for += u32::from(session.state == State::Paused);
+        if *paused_for == SETTLING_FRAMES {
+            let (path, result) = (path.clone(), result.clone());
+            commands.spawn(Screenshot::primary_window()).observe(
+                move |captured: On<ScreenshotCaptured>, mut exit: MessageWriter<AppExit>| {
+                    let _ = result.send(save(&captured.image, &path));
+                    exit.write(AppExit::Success);
+                },
+            );
+        }
+    };
+    app.add_systems(Update, shoot);
+    receiver
+}
+
+fn save(image: &Image, path: &Path) -> Result<(), BadInput> {
+    let image = image.clone().try_into_dynamic().map_err(|error| BadInput::in_file(path, error))?;
+    let mut png = Cursor::new(Vec::new());
+    image.to_rgb8().write_to(&mut png, image::ImageFormat::Png).map_err(|error| BadInput::in_file(path, error))?;
+    files::save(path, png.get_ref())
+}

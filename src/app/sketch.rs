@@ -1,0 +1,193 @@
+//! Immediate-mode drawing on the field, for whatever changes shape on every frame.
+//!
+//! Systems add strokes to the [`Sketch`]; each layer then becomes one mesh. Positions are in field
+//! units and widths in points, so lines keep their weight at any zoom.
+
+use bevy::asset::RenderAssetUsages;
+use bevy::camera::visibility::NoFrustumCulling;
+use bevy::mesh::PrimitiveTopology;
+use bevy::prelude::*;
+use bevy_egui::egui::Color32;
+
+use super::camera::View;
+use super::{Draw, theme};
+use crate::geometry::{Angle, Point};
+
+/// The depth of everything in the arena, from the bottom up.
+#[derive(Clone, Copy, Component)]
+pub enum Layer {
+    Floor,
+    /// Broad washes, such as radar beams.
+    Wash,
+    Lines,
+    Danger,
+    Marks,
+    /// Hides whatever has strayed off the field.
+    Walls,
+    Tanks,
+    Bullets,
+    Effects,
+}
+
+impl Layer {
+    const ALL: [Self; 9] = [
+        Self::Floor,
+        Self::Wash,
+        Self::Lines,
+        Self::Danger,
+        Self::Marks,
+        Self::Walls,
+        Self::Tanks,
+        Self::Bullets,
+        Self::Effects,
+    ];
+
+    pub fn z(self) -> f32 {
+        f32::from(self as u8) * 10.0
+    }
+}
+
+pub fn plugin(app: &mut App) {
+    app.init_resource::<Sketch>()
+        .add_systems(Startup, spawn_layers)
+        .add_systems(PostUpdate, (begin.in_set(Draw::Frame), finish.in_set(Draw::Finish)));
+}
+
+#[derive(Resource, Default)]
+pub struct Sketch([Pen; Layer::ALL.len()]);
+
+impl Sketch {
+    pub fn on(&mut self, layer: Layer) -> &mut Pen {
+        &mut self.0[layer as usize]
+    }
+}
+
+/// A colour and how much of it shows.
+#[derive(Clone, Copy)]
+pub struct Ink(LinearRgba);
+
+impl Ink {
+    /// Blending is linear, which makes a faint colour on a dark field look far too strong; squaring undoes that.
+    pub fn new(colour: Color32, strength: f64) -> Self {
+        Self(theme::paint(colour).to_linear().with_alpha((strength * strength) as f32))
+    }
+}
+
+impl From<Color32> for Ink {
+    fn from(colour: Color32) -> Self {
+        Self::new(colour, 1.0)
+    }
+}
+
+/// One layer's triangles.
+#[derive(Default)]
+pub struct Pen {
+    positions: Vec<[f32; 3]>,
+    colours: Vec<[f32; 4]>,
+    /// A point's length in field units.
+    point: f64,
+}
+
+impl Pen {
+    /// A length in points, as field units.
+    pub fn points(&self, points: f64) -> f64 {
+        points * self.point
+    }
+
+    /// A four-sided patch whose colour runs between its corners'.
+    pub fn quad(&mut self, corners: [(Point, Ink); 4]) {
+        for (position, ink) in [0, 1, 2, 0, 2, 3].map(|index| corners[index]) {
+            self.positions.push(position.as_vec2().extend(0.0).into());
+            self.colours.push(ink.0.to_f32_array());
+        }
+    }
+
+    /// A line that fades from one ink to another.
+    pub fn streak(&mut self, from: (Point, Ink), to: (Point, Ink), width: f64) {
+        let side = (to.0 - from.0).normalize_or_zero().perp() * self.points(width / 2.0);
+        self.quad([(from.0 - side, from.1), (from.0 + side, from.1), (to.0 + side, to.1), (to.0 - side, to.1)]);
+    }
+
+    pub fn line(&mut self, from: Point, to: Point, width: f64, ink: impl Into<Ink>) {
+        let ink = ink.into();
+        self.streak((from, ink), (to, ink), width);
+    }
+
+    pub fn dashes(&mut self, from: Point, to: Point, width: f64, ink: impl Into<Ink>) {
+        let (ink, count) = (ink.into(), (from.distance(to) / self.points(9.0)).ceil().min(400.0));
+        for dash in (0..count as u32).map(f64::from) {
+            self.line(from.lerp(to, dash / count), from.lerp(to, (dash + 0.45) / count), width, ink);
+        }
+    }
+
+    pub fn outline(&mut self, corners: [Point; 4], width: f64, ink: impl Into<Ink>) {
+        let ink = ink.into();
+        (0..4).for_each(|side| self.line(corners[side], corners[(side + 1) % 4], width, ink));
+    }
+
+    /// The part of a ring between two headings. Each radius has its own ink.
+    pub fn band(&mut self, centre: Point, [from, to]: [Angle; 2], [inner, outer]: [(f64, Ink); 2]) {
+        // Short enough pieces to stray from the true arc by about a tenth of a point.
+        let pieces = ((to - from).radians().abs() * (outer.0.max(0.0) / self.point).sqrt()).ceil().clamp(1.0, 400.0);
+        let mut previous = from.unit();
+        for piece in (1..=pieces as u32).map(f64::from) {
+            let next = (from + (to - from) * (piece / pieces)).unit();
+            let corner = |unit: Point, (radius, ink): (f64, Ink)| (centre + unit * radius.max(0.0), ink);
+            self.quad([corner(previous, inner), corner(previous, outer), corner(next, outer), corner(next, inner)]);
+            previous = next;
+        }
+    }
+
+    pub fn arc(&mut self, centre: Point, radius: f64, headings: [Angle; 2], width: f64, ink: impl Into<Ink>) {
+        let (ink, half) = (ink.into(), self.points(width / 2.0));
+        self.band(centre, headings, [(radius - half, ink), (radius + half, ink)]);
+    }
+
+    pub fn circle(&mut self, centre: Point, radius: f64, width: f64, ink: impl Into<Ink>) {
+        self.arc(centre, radius, [Angle::ZERO, Angle::FULL], width, ink);
+    }
+
+    /// A filled circle whose radius is in points.
+    pub fn dot(&mut self, centre: Point, radius: f64, ink: impl Into<Ink>) {
+        let ink = ink.into();
+        self.band(centre, [Angle::ZERO, Angle::FULL], [(0.0, ink), (self.points(radius), ink)]);
+    }
+
+    /// A patch of light that fades out at `radius`.
+    pub fn glow(&mut self, centre: Point, radius: f64, colour: Color32, strength: f64) {
+        let ink = |share: f64| Ink::new(colour, strength * share);
+        self.band(centre, [Angle::ZERO, Angle::FULL], [(0.0, ink(1.0)), (radius * 0.5, ink(0.45))]);
+        self.band(centre, [Angle::ZERO, Angle::FULL], [(radius * 0.5, ink(0.45)), (radius, ink(0.0))]);
+    }
+}
+
+fn spawn_layers(mut commands: Commands, meshes: Res<Assets<Mesh>>, mut materials: ResMut<Assets<ColorMaterial>>) {
+    let material = materials.add(ColorMaterial::default());
+    for layer in Layer::ALL {
+        let transform = Transform::from_xyz(0.0, 0.0, layer.z());
+        commands.spawn((
+            layer,
+            Mesh2d(meshes.reserve_handle()),
+            MeshMaterial2d(material.clone()),
+            transform,
+            NoFrustumCulling,
+        ));
+    }
+}
+
+fn begin(view: Res<View>, mut sketch: ResMut<Sketch>) {
+    sketch.0.iter_mut().for_each(|pen| pen.point = view.scale().recip().into());
+}
+
+fn finish(mut sketch: ResMut<Sketch>, mut meshes: ResMut<Assets<Mesh>>, layers: Query<(&Layer, &Mesh2d)>) -> Result {
+    for (&layer, handle) in &layers {
+        let pen = sketch.on(layer);
+        // A mesh must not be empty, so each layer has at least this speck of nothing.
+        pen.quad([(Point::ZERO, Ink(LinearRgba::NONE)); 4]);
+        let mesh = Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::default())
+            .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, std::mem::take(&mut pen.positions))
+            .with_inserted_attribute(Mesh::ATTRIBUTE_COLOR, std::mem::take(&mut pen.colours));
+        meshes.insert(handle, mesh)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,176 @@
+//! The one runner of battles, for the window and the command line alike.
+//!
+//! A battle is a function of its [`Setup`] and of the [`Edit`]s made along the way.
+
+mod colour;
+mod setup;
+#[cfg(test)]
+mod tests;
+
+use xxhash_rust::xxh3::Xxh3Default;
+
+pub use self::colour::Colour;
+pub use self::setup::{Entry, Member, Setup};
+use crate::bot::{Brain, Briefing, Controls, TankId, Value};
+use crate::dice::{Dice, Stream};
+use crate::engine::{Engine, place_tanks};
+use crate::frame::{Frame, Incident, Moment, Tally};
+
+/// A change from outside, between two turns.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Edit {
+    Set { tank: TankId, path: String, value: Value },
+    Control(Controls),
+}
+
+pub struct Battle {
+    setup: Setup,
+    engine: Engine,
+    seats: Vec<Seat>,
+    placement: Dice,
+    round: u32,
+    turns: u64,
+    hash: Xxh3Default,
+}
+
+/// A tank's brain, and its account over the battle.
+struct Seat {
+    brain: Box<dyn Brain>,
+    /// It has yet to be told that its round is over.
+    playing: bool,
+    /// Over the finished rounds.
+    total: Tally,
+}
+
+impl Battle {
+    /// A battle at turn 0 of round 1. The set-up must have passed [`Setup::check`].
+    pub fn new(setup: Setup) -> Self {
+        let sides: Vec<_> = setup.tanks().map(|(role, _)| role.side).collect();
+        let seats = setup.tanks().enumerate().map(|(me, (_, member))| {
+            let briefing = Briefing { me, physics: setup.physics, sides: sides.clone() };
+            let brain = member.recipe.build(briefing, Stream::Tank(me).of(setup.seed));
+            Seat { brain, playing: false, total: Tally::default() }
+        });
+        let mut battle = Self {
+            engine: Engine::new(setup.physics, Some(Stream::Shuffle.of(setup.seed))),
+            seats: seats.collect(),
+            placement: Stream::Placement.of(setup.seed),
+            round: 0,
+            turns: 0,
+            hash: Xxh3Default::new(),
+            setup,
+        };
+        battle.start_round();
+        battle.consult_brains();
+        battle
+    }
+
+    /// Goes on to the next turn, or to turn 0 of the next round. Returns false if the battle was already over.
+    pub fn advance(&mut self) -> bool {
+        if self.is_over() {
+            return false;
+        }
+        if self.round_is_over() {
+            self.start_round();
+        } else {
+            self.engine.play_turn();
+            self.turns += 1;
+        }
+        self.consult_brains();
+        true
+    }
+
+    /// The next time that a brain thinks, it does so with this.
+    pub fn edit(&mut self, edit: &Edit) {
+        match edit {
+            Edit::Set { tank, path, value } => self.seats[*tank].brain.set(path, value),
+            Edit::Control(controls) => self.seats.iter_mut().for_each(|seat| seat.brain.control(*controls)),
+        }
+    }
+
+    pub fn moment(&self) -> Moment {
+        Moment { round: self.round, turn: self.engine.turn() }
+    }
+
+    pub fn round_is_over(&self) -> bool {
+        self.engine.verdict().is_some()
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.round_is_over() && self.round == self.setup.rounds
+    }
+
+    /// The turns played in all rounds.
+    pub fn turns(&self) -> u64 {
+        self.turns
+    }
+
+    /// A fingerprint of every tank's state on every turn so far.
+    pub fn hash(&self) -> u64 {
+        self.hash.digest()
+    }
+
+    pub fn incidents(&self) -> &[Incident] {
+        self.engine.incidents()
+    }
+
+    /// Each tank's tally in the present round.
+    pub fn round_tallies(&self) -> impl Iterator<Item = Tally> {
+        (0..self.seats.len()).map(|tank| self.engine.tally(tank))
+    }
+
+    /// Each tank's tally over the finished rounds.
+    pub fn totals(&self) -> impl Iterator<Item = Tally> {
+        self.seats.iter().map(|seat| seat.total)
+    }
+
+    pub fn learned(&self, tank: TankId) -> String {
+        self.seats[tank].brain.learned()
+    }
+
+    /// The present turn, with what each living bot makes of it.
+    pub fn frame(&self) -> Frame {
+        let mut frame = self.engine.frame(self.round);
+        for (tank, seat) in frame.tanks.iter_mut().zip(&self.seats).filter(|(_, seat)| seat.playing) {
+            tank.insight = seat.brain.explain();
+        }
+        frame
+    }
+
+    fn start_round(&mut self) {
+        self.round += 1;
+        let (roles, fixed): (Vec<_>, Vec<_>) = self.setup.tanks().map(|(role, member)| (role, member.start)).unzip();
+        let starts = place_tanks(&fixed, &self.setup.physics, &mut self.placement);
+        self.engine.start_round(roles.into_iter().zip(starts));
+        for seat in &mut self.seats {
+            seat.playing = true;
+            seat.brain.start_round();
+        }
+    }
+
+    /// Shows each brain the turn just played, and takes its orders for the next.
+    fn consult_brains(&mut self) {
+        let decided = self.round_is_over();
+        for (tank, seat) in self.seats.iter_mut().enumerate() {
+            if decided {
+                seat.total += self.engine.tally(tank);
+            }
+            if !seat.playing {
+                continue;
+            }
+            let senses = self.engine.senses(tank);
+            let (me, body) = (senses.me, senses.me.chassis);
+            let [heading, gun, radar] = [body.heading, me.gun_heading, me.radar_heading].map(|angle| angle.radians());
+            let state = [body.position.x, body.position.y, body.velocity, heading, gun, radar, me.energy, me.gun_heat];
+            self.hash.update(state.map(f64::to_le_bytes).as_flattened());
+
+            if decided || !self.engine.is_alive(tank) {
+                seat.playing = false;
+                seat.brain.end_round(&senses);
+            } else {
+                let orders = seat.brain.think(&senses);
+                self.engine.order(tank, orders);
+            }
+        }
+    }
+}

@@ -1,0 +1,166 @@
+//! Everything that decides a battle before it starts.
+
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use super::Colour;
+use crate::bot::{Recipe, Value, find_parameter};
+use crate::engine::{Role, Start};
+use crate::frame::{Competitor, LineUp, TankInfo};
+use crate::rules::Physics;
+use crate::spelling;
+
+#[derive(Clone)]
+pub struct Setup {
+    pub physics: Physics,
+    pub rounds: u32,
+    pub seed: u64,
+    /// One for each side.
+    pub entries: Vec<Entry>,
+}
+
+/// A bot or a team, as entered in a battle.
+#[derive(Clone)]
+pub struct Entry {
+    pub name: String,
+    /// The colour that it asks for.
+    pub colour: Option<Colour>,
+    /// Several make a team, led by the first.
+    pub members: Vec<Member>,
+}
+
+#[derive(Clone)]
+pub struct Member {
+    pub recipe: Arc<dyn Recipe>,
+    /// The bot as its file has it, before any tuning.
+    pub original: Arc<dyn Recipe>,
+    pub droid: bool,
+    /// Where it starts every round, if not by chance.
+    pub start: Option<Start>,
+}
+
+impl Setup {
+    pub const DEFAULT_ROUNDS: u32 = 35;
+    pub const ROUNDS: RangeInclusive<u32> = 1..=1_000_000;
+
+    /// The usual battle, with a random seed.
+    pub fn new(entries: Vec<Entry>) -> Self {
+        Self { physics: Physics::default(), rounds: Self::DEFAULT_ROUNDS, seed: Self::random_seed(), entries }
+    }
+
+    /// Short enough to read off the window and type again.
+    pub fn random_seed() -> u64 {
+        rand::random_range(0..1_000_000)
+    }
+
+    /// Every tank, in the order of their ids.
+    pub fn tanks(&self) -> impl Iterator<Item = (Role, &Member)> {
+        self.entries.iter().enumerate().flat_map(|(side, entry)| {
+            let role =
+                move |index, member: &Member| Role { side, leader: index == 0 && entry.is_team(), droid: member.droid };
+            entry.members.iter().enumerate().map(move |(index, member)| (role(index, member), member))
+        })
+    }
+
+    pub fn members_mut(&mut self) -> impl Iterator<Item = &mut Member> {
+        self.entries.iter_mut().flat_map(|entry| &mut entry.members)
+    }
+
+    /// Says why this battle cannot be fought, if it cannot.
+    pub fn check(&self) -> Result<(), String> {
+        let field = self.physics.field;
+        if self.entries.len() < 2 {
+            return Err("a battle needs at least two bots; name one twice to have it fight itself".into());
+        }
+        let tanks = self.tanks().count();
+        if tanks > field.capacity() {
+            return Err(format!("{tanks} tanks do not fit: a field of {field} takes at most {}", field.capacity()));
+        }
+        let starts: Vec<_> =
+            self.tanks().filter_map(|(role, member)| Some((role.side, member.start?.position))).collect();
+        for (index, &(side, position)) in starts.iter().enumerate() {
+            let place = format!("`{}` starts at ({}, {})", self.entries[side].name, position.x, position.y);
+            let inside = field.drivable();
+            if !inside.contains(position) {
+                let (min, max) = (inside.min, inside.max);
+                return Err(format!(
+                    "{place}, but on a field of {field} x must be from {} to {} and y from {} to {}",
+                    min.x, max.x, min.y, max.y
+                ));
+            }
+            let hit_box = self.physics.hit_box(position);
+            if let Some(&(other, _)) =
+                starts[..index].iter().find(|(_, other)| self.physics.hit_box(*other).overlaps(hit_box))
+            {
+                return Err(format!("{place}, on top of `{}`; tanks are 36 wide", self.entries[other].name));
+            }
+        }
+        Ok(())
+    }
+
+    /// Finds an entry by its number, from 1, or by its name.
+    pub fn entry_index(&self, name: &str) -> Result<usize, String> {
+        let count = self.entries.len();
+        if let Ok(number) = name.parse::<usize>() {
+            let index = number.checked_sub(1).filter(|&index| index < count);
+            return index.ok_or(format!("there is no entry {number}: they are numbered from 1 to {count}"));
+        }
+        match (0..count).filter(|&index| self.entries[index].name == name).collect::<Vec<_>>()[..] {
+            [index] => Ok(index),
+            [first, second, ..] => Err(format!(
+                "`{name}` is entered more than once; give its entry number, such as {} or {}",
+                first + 1,
+                second + 1
+            )),
+            [] => {
+                let hint = spelling::hint(name, self.entries.iter().map(|entry| entry.name.as_str()));
+                Err(format!("`{name}` is not in this battle{hint}"))
+            }
+        }
+    }
+
+    /// Gives every side and tank a name and a colour of its own.
+    pub fn line_up(&self) -> LineUp {
+        let mut line_up = LineUp::default();
+        let mut colours = Vec::new();
+        for (side, entry) in self.entries.iter().enumerate() {
+            let namesakes = |entries: &[Entry]| entries.iter().filter(|other| other.name == entry.name).count();
+            let name = match namesakes(&self.entries) {
+                1 => entry.name.clone(),
+                _ => format!("{} ({})", entry.name, namesakes(&self.entries[..=side])),
+            };
+            for (index, member) in entry.members.iter().enumerate() {
+                let name = if entry.is_team() { format!("{name} #{}", index + 1) } else { name.clone() };
+                line_up.tanks.push(TankInfo { name, side, droid: member.droid, summary: member.recipe.summary() });
+            }
+            let colour = Colour::distinct(entry.colour, &colours);
+            colours.push(colour);
+            line_up.sides.push(Competitor { name, colour: colour.0 });
+        }
+        line_up
+    }
+}
+
+impl Member {
+    pub fn new(recipe: Arc<dyn Recipe>) -> Self {
+        Self { original: recipe.clone(), recipe, droid: false, start: None }
+    }
+}
+
+impl Entry {
+    pub fn is_team(&self) -> bool {
+        self.members.len() > 1
+    }
+
+    /// Sets a parameter on each member that has it.
+    pub fn tune(&mut self, name: &str, value: &Value) -> Result<(), String> {
+        let mut missing = Vec::new();
+        for member in &mut self.members {
+            match find_parameter(&member.recipe.parameters(), name) {
+                Ok(parameter) => member.recipe = member.recipe.tuned(&parameter.path, value)?,
+                Err(error) => missing.push(error),
+            }
+        }
+        if missing.len() == self.members.len() { Err(missing.swap_remove(0)) } else { Ok(()) }
+    }
+}

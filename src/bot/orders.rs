@@ -1,0 +1,86 @@
+//! What a bot can ask for.
+
+use super::{Sighting, TankId};
+use crate::geometry::{Angle, Point};
+use crate::rules::{Chassis, MAX_BODY_TURN, MAX_VELOCITY};
+
+/// One turn's orders. Each is a change: whatever is left out carries on as it was.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Orders {
+    /// The distance left to drive; negative backs up.
+    pub ahead: Option<f64>,
+    /// The angle left for the body to turn.
+    pub turn: Option<Angle>,
+    pub turn_gun: Option<Angle>,
+    pub turn_radar: Option<Angle>,
+    /// The power of a shot, on this turn only.
+    pub fire: Option<f64>,
+    /// Scans on this turn even if nothing moves.
+    pub scan: bool,
+    pub max_velocity: Option<f64>,
+    pub max_turn_rate: Option<Angle>,
+    /// Whether the gun turns back by as much as the body carries it.
+    pub adjust_gun_for_body: Option<bool>,
+    pub adjust_radar_for_gun: Option<bool>,
+    pub adjust_radar_for_body: Option<bool>,
+    /// For every living teammate.
+    pub messages: Vec<Message>,
+}
+
+impl Orders {
+    /// Removes the orders that are NaN, and calls `report` with the name of each.
+    pub fn drop_nan(&mut self, mut report: impl FnMut(&'static str)) {
+        for (name, order) in
+            [("ahead", &mut self.ahead), ("fire", &mut self.fire), ("max_velocity", &mut self.max_velocity)]
+        {
+            if order.take_if(|amount| amount.is_nan()).is_some() {
+                report(name);
+            }
+        }
+        for (name, order) in [
+            ("turn", &mut self.turn),
+            ("turn_gun", &mut self.turn_gun),
+            ("turn_radar", &mut self.turn_radar),
+            ("max_turn_rate", &mut self.max_turn_rate),
+        ] {
+            if order.take_if(|angle| angle.radians().is_nan()).is_some() {
+                report(name);
+            }
+        }
+    }
+
+    /// Passes on the orders that concern the body. A disabled tank takes limits, but no move or turn.
+    pub fn steer(&self, chassis: &mut Chassis, disabled: bool) {
+        if !disabled {
+            chassis.distance_remaining = self.ahead.unwrap_or(chassis.distance_remaining);
+            chassis.turn_remaining = self.turn.unwrap_or(chassis.turn_remaining);
+        }
+        if let Some(limit) = self.max_velocity {
+            chassis.max_velocity = limit.abs().min(MAX_VELOCITY);
+        }
+        if let Some(limit) = self.max_turn_rate {
+            chassis.max_turn_rate = limit.abs().min(MAX_BODY_TURN);
+        }
+    }
+}
+
+/// What teammates tell each other.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Message {
+    /// A tank that the sender saw, or the sender itself.
+    Seen(Sighting),
+    /// The enemy that the sender wants the team to shoot.
+    Target(TankId),
+}
+
+/// The state of the user's keys and mouse, for a tank driven by hand.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Controls {
+    /// +1 is ahead and -1 back.
+    pub throttle: f64,
+    /// +1 is right and -1 left.
+    pub steering: f64,
+    /// The spot under the pointer.
+    pub aim: Option<Point>,
+    pub trigger: bool,
+}

@@ -1,0 +1,95 @@
+//! What a bot is told.
+
+use super::{BulletId, Message, TankId};
+use crate::geometry::{Angle, Point};
+use crate::rules::{Chassis, Physics};
+
+/// What a bot knows before the battle starts.
+#[derive(Clone, Debug)]
+pub struct Briefing {
+    pub me: TankId,
+    pub physics: Physics,
+    /// Each tank's side. Tanks of one side are a team, and the first of them leads it.
+    pub sides: Vec<usize>,
+}
+
+/// Everything that a bot learns from one turn.
+#[derive(Clone, Debug)]
+pub struct Senses<'a> {
+    pub turn: u32,
+    pub me: Status,
+    pub events: &'a [Event],
+}
+
+/// A tank's own state.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Status {
+    pub chassis: Chassis,
+    pub energy: f64,
+    pub gun_heading: Angle,
+    pub gun_heat: f64,
+    pub radar_heading: Angle,
+    pub radar_turn_remaining: Angle,
+}
+
+/// A tank as a scan finds it.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Sighting {
+    pub tank: TankId,
+    pub turn: u32,
+    pub position: Point,
+    pub heading: Angle,
+    pub velocity: f64,
+    pub energy: f64,
+}
+
+/// A bullet as an event shows it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Shot {
+    pub id: BulletId,
+    pub owner: TankId,
+    pub position: Point,
+    pub heading: Angle,
+    pub power: f64,
+}
+
+/// Something that happened to a tank during a turn. Bearings are relative to its body.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Event {
+    Scanned(Sighting),
+    /// The tank's own gun went off. The bullet is where it started.
+    Fired(Shot),
+    /// One of its bullets hit `victim`, leaving it `energy`.
+    BulletHit {
+        bullet: Shot,
+        victim: TankId,
+        energy: f64,
+    },
+    /// One of its bullets struck a wall.
+    BulletMissed(Shot),
+    /// One of its bullets met another, and both are gone.
+    BulletHitBullet {
+        bullet: Shot,
+        other: Shot,
+    },
+    HitByBullet {
+        bullet: Shot,
+        bearing: Angle,
+    },
+    HitWall {
+        bearing: Angle,
+    },
+    /// It rammed `other` or was rammed by it, leaving that tank `energy`.
+    HitTank {
+        other: TankId,
+        bearing: Angle,
+        energy: f64,
+        my_fault: bool,
+    },
+    TankDied(TankId),
+    /// A teammate sent this with its orders for this turn.
+    Heard {
+        from: TankId,
+        message: Message,
+    },
+}

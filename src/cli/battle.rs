@@ -1,0 +1,99 @@
+//! `wavetank battle`
+
+use std::collections::BTreeSet;
+use std::process::ExitCode;
+
+use clap::Args;
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::options::{BattleOptions, BotFile};
+use super::results::Results;
+use super::{Outcome, Output, note};
+use crate::audit::Audit;
+use crate::battle::Battle;
+use crate::files;
+use crate::frame::Incident;
+
+/// Fight a battle with no window, and print the results
+#[derive(Args, Default)]
+pub struct Fight {
+    /// Names or paths of bots, or one battle file or preset
+    #[arg(value_name = "BOT", required = true)]
+    bots: Vec<String>,
+    #[command(flatten)]
+    options: BattleOptions,
+    /// Print one JSON object instead of a table
+    #[arg(long)]
+    json: bool,
+    /// Also check each bot's waves against the true ones, and time its scans
+    #[arg(long)]
+    audit: bool,
+    /// Also give each bot's score, shots and hits in every round
+    #[arg(long)]
+    by_round: bool,
+    /// Save what a bot has learned by the end, for `--learned`
+    #[arg(long, value_name = "BOT=FILE")]
+    save_learned: Vec<BotFile>,
+}
+
+impl Fight {
+    pub fn between(bots: &[&str]) -> Self {
+        Self { bots: bots.iter().map(ToString::to_string).collect(), ..Self::default() }
+    }
+
+    pub fn run(self, out: Output) -> Outcome {
+        let setup = self.options.setup(&self.bots)?;
+        let mut saves = Vec::new();
+        for save in &self.save_learned {
+            files::check_can_save(save.file())?;
+            saves.push((save.tank(&setup)?, save.file()));
+        }
+
+        let line_up = setup.line_up();
+        let style = ProgressStyle::with_template("{msg} {wide_bar} round {pos}/{len}, {eta} left")
+            .expect("the template is valid");
+        let progress =
+            ProgressBar::new(setup.rounds.into()).with_style(style).with_message(format!("seed {}", setup.seed));
+        let mut audit = self.audit.then(|| Audit::new(&line_up));
+        let mut rounds = Vec::new();
+        let mut reported = BTreeSet::new();
+        let mut battle = Battle::new(setup.clone());
+        loop {
+            if let Some(audit) = &mut audit {
+                audit.add(&battle.frame());
+            }
+            for incident in battle.incidents() {
+                if let Incident::BadOrder { tank, order } = *incident
+                    && reported.insert((tank, order))
+                {
+                    let name = &line_up.tanks[tank].name;
+                    progress.suspend(|| {
+                        note(format_args!(
+                            "warning: {}: {name}'s `{order}` order was NaN, and such orders are ignored",
+                            battle.moment()
+                        ))
+                    });
+                }
+            }
+            if battle.round_is_over() {
+                progress.inc(1);
+                rounds.extend(self.by_round.then(|| line_up.by_side(battle.round_tallies())));
+            }
+            if !battle.advance() {
+                break;
+            }
+        }
+        progress.finish_and_clear();
+
+        for (tank, file) in saves {
+            files::save(file, battle.learned(tank).as_bytes())?;
+        }
+        let results = Results::new(&setup, &line_up, &battle, audit.as_ref(), &rounds);
+        if self.json {
+            writeln!(out, "{}", serde_json::to_string_pretty(&results).map_err(std::io::Error::from)?)?;
+        } else {
+            write!(out, "{results}")?;
+        }
+        Ok(ExitCode::SUCCESS)
+    }
+}

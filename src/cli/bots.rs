@@ -1,0 +1,75 @@
+//! `wavetank bots`
+
+use std::process::ExitCode;
+
+use clap::Args;
+
+use super::{Outcome, Output, note, plain_table};
+use crate::bot::{Kind, Parameter};
+use crate::roster::Roster;
+
+/// List the bots that there are, or one bot's parts and parameters
+#[derive(Args)]
+pub struct Bots {
+    /// The name or path of a bot to describe
+    #[arg(value_name = "BOT")]
+    bot: Option<String>,
+}
+
+impl Bots {
+    pub fn run(self, out: Output) -> Outcome {
+        let roster = Roster::here();
+        match self.bot {
+            Some(name) => describe(&roster, &name, out),
+            None => list(&roster, out),
+        }
+    }
+}
+
+fn list(roster: &Roster, out: Output) -> Outcome {
+    let mut table = plain_table();
+    for listing in roster.bots() {
+        let line = match &listing.content {
+            Ok(_) => listing.description,
+            Err(error) => {
+                note(format_args!("warning: {error}\n"));
+                "(broken: it cannot be loaded)".into()
+            }
+        };
+        table.add_row([listing.name, line]);
+    }
+    table.column_iter_mut().for_each(|column| {
+        column.set_padding((0, 2));
+    });
+    writeln!(out, "{}", table.trim_fmt())?;
+    Ok(ExitCode::SUCCESS)
+}
+
+fn describe(roster: &Roster, name: &str, out: Output) -> Outcome {
+    let (entry, description) = roster.describe(name)?;
+    writeln!(out, "{}: {description}", entry.name)?;
+    for (number, member) in (1..).zip(&entry.members) {
+        let role = match (entry.is_team(), number, member.droid) {
+            (false, ..) => String::new(),
+            (_, 1, _) => "#1, the leader: ".into(),
+            (_, _, true) => format!("#{number}, a droid: "),
+            _ => format!("#{number}: "),
+        };
+        let mut table = plain_table();
+        table.add_rows(member.recipe.parameters().iter().map(row));
+        writeln!(out, "\n{role}{}\n\n{}", member.recipe.summary(), table.trim_fmt())?;
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn row(Parameter { path, help, kind, value }: &Parameter) -> [String; 4] {
+    let (allowed, help) = match kind {
+        Kind::Number { range, unit, .. } => (format!("{} to {} {unit}", range.start(), range.end()), help.clone()),
+        Kind::Switch => (kind.to_string(), help.clone()),
+        Kind::Choice(options) => {
+            let chosen = options.iter().find(|(name, _)| *name == value.to_string());
+            ("a choice".into(), format!("{}\nIt can be {kind}.", chosen.map_or(help, |(_, help)| help)))
+        }
+    };
+    [path.clone(), value.to_string(), allowed, help]
+}

@@ -1,0 +1,90 @@
+//! The command line: a file for each subcommand.
+
+mod battle;
+mod bots;
+mod options;
+mod results;
+mod verify;
+mod watch;
+mod window;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::files::BadInput;
+
+const EXAMPLES: &str = "\
+Examples:
+  wavetank                                    watch true-surfer fight guessfactor
+  wavetank watch true-surfer knn --seed 7 --at 3:250
+  wavetank battle true-surfer head-on --rounds 200 --json
+  wavetank battle true-surfer linear --set true-surfer.distance=400
+  wavetank battle melee                       a preset, or a battle file
+  wavetank bots true-surfer                   its parts and parameters";
+
+/// Programmed tanks fight on Robocode's physics, with their waves and thinking on show.
+///
+/// With no command, opens the window with the default battle running.
+#[derive(Parser)]
+#[command(version, after_help = EXAMPLES)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Watch(watch::Watch),
+    Battle(battle::Fight),
+    Bots(bots::Bots),
+    Verify(verify::Verify),
+}
+
+/// Why a command could not do its work.
+#[derive(Debug, thiserror::Error)]
+enum Failure {
+    #[error(transparent)]
+    Input(#[from] BadInput),
+    #[error("cannot write the output: {0}")]
+    Output(#[from] io::Error),
+}
+
+type Outcome = Result<ExitCode, Failure>;
+
+/// Where a command's results go. Progress and warnings go to standard error.
+type Output<'a> = &'a mut dyn Write;
+
+const BAD_INPUT: u8 = 2;
+
+pub fn run() -> ExitCode {
+    let out = &mut io::stdout();
+    let outcome = match Arguments::parse().command {
+        None => watch::default_battle(out),
+        Some(Command::Watch(command)) => command.run(),
+        Some(Command::Battle(command)) => command.run(out),
+        Some(Command::Bots(command)) => command.run(out),
+        Some(Command::Verify(command)) => command.run(out),
+    };
+    match outcome {
+        Ok(code) => code,
+        Err(Failure::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => ExitCode::SUCCESS,
+        Err(failure) => {
+            note(format_args!("error: {failure}"));
+            ExitCode::from(BAD_INPUT)
+        }
+    }
+}
+
+/// A line on standard error. If even that is closed, there is nobody left to tell.
+fn note(line: impl std::fmt::Display) {
+    let _ = writeln!(io::stderr(), "{line}");
+}
+
+/// A table with no lines, only aligned columns.
+fn plain_table() -> comfy_table::Table {
+    let mut table = comfy_table::Table::new();
+    table.load_preset(comfy_table::presets::NOTHING);
+    table
+}

@@ -1,0 +1,136 @@
+//! A battle's results, as JSON and as a table. The JSON's field names are promised for good.
+
+use std::fmt;
+
+use comfy_table::CellAlignment;
+use serde::Serialize;
+
+use super::plain_table;
+use crate::audit::{Audit, WaveCounts};
+use crate::battle::{Battle, Setup};
+use crate::frame::{LineUp, Tally};
+
+#[derive(Serialize)]
+pub struct Results {
+    seed: u64,
+    rounds: u32,
+    turns: u64,
+    /// In hex, since JSON readers round large numbers.
+    hash: String,
+    bots: Vec<BotResult>,
+}
+
+#[derive(Serialize)]
+struct BotResult {
+    name: String,
+    score: f64,
+    share: f64,
+    firsts: u32,
+    shots: u32,
+    hits: u32,
+    hit_rate: f64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    waves: Option<WaveCounts>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    scan_age: Option<f64>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    by_round: Vec<RoundResult>,
+    #[serde(skip)]
+    tally: Tally,
+}
+
+#[derive(Serialize)]
+struct RoundResult {
+    score: f64,
+    shots: u32,
+    hits: u32,
+}
+
+impl Results {
+    /// `rounds` has each side's tally in each round, if those are wanted.
+    pub fn new(setup: &Setup, line_up: &LineUp, battle: &Battle, audit: Option<&Audit>, rounds: &[Vec<Tally>]) -> Self {
+        let totals = line_up.by_side(battle.totals());
+        let bots = line_up.sides.iter().zip(&totals).enumerate().map(|(side, (competitor, &tally))| BotResult {
+            name: competitor.name.clone(),
+            score: tally.score(),
+            share: tally.share_of(&totals),
+            firsts: tally.firsts(),
+            shots: tally.shots,
+            hits: tally.hits,
+            hit_rate: tally.hit_rate(),
+            waves: audit.and_then(|audit| audit.waves(line_up.tanks_of(side))),
+            scan_age: audit.map(|audit| audit.scan_age(line_up.tanks_of(side))),
+            by_round: rounds
+                .iter()
+                .map(|round| RoundResult {
+                    score: round[side].score(),
+                    shots: round[side].shots,
+                    hits: round[side].hits,
+                })
+                .collect(),
+            tally,
+        });
+        Self {
+            seed: setup.seed,
+            rounds: setup.rounds,
+            turns: battle.turns(),
+            hash: format!("{:016x}", battle.hash()),
+            bots: bots.collect(),
+        }
+    }
+
+    fn ranking(&self) -> Vec<Vec<String>> {
+        let mut ranked: Vec<_> = self.bots.iter().collect();
+        ranked.sort_by(|a, b| b.score.total_cmp(&a.score));
+        let everyone: Vec<_> = self.bots.iter().map(|bot| bot.tally).collect();
+        let row = |name: &str, cells: [String; 10]| std::iter::once(name.into()).chain(cells).collect();
+        let rows = ranked.into_iter().map(|bot| row(&bot.name, bot.tally.cells(&everyone)));
+        std::iter::once(row("bot", Tally::COLUMNS.map(String::from))).chain(rows).collect()
+    }
+
+    fn audit(&self) -> Vec<Vec<String>> {
+        let rows = self.bots.iter().filter_map(|bot| {
+            let counts =
+                bot.waves.map(|waves| [waves.matched, waves.missed, waves.phantom].map(|count| count.to_string()));
+            let [matched, missed, phantom] = counts.unwrap_or(["-"; 3].map(String::from));
+            Some(vec![bot.name.clone(), matched, missed, phantom, format!("{:.2}", bot.scan_age?)])
+        });
+        std::iter::once(["bot", "waves matched", "missed", "phantom", "scan age"].map(String::from).into())
+            .chain(rows)
+            .collect()
+    }
+
+    fn by_round(&self) -> Vec<Vec<String>> {
+        let header = self.bots.iter().flat_map(|bot| [bot.name.clone(), "hits".into()]);
+        let rows = (0..self.bots[0].by_round.len()).map(|round| {
+            let cells = self
+                .bots
+                .iter()
+                .map(|bot| &bot.by_round[round])
+                .flat_map(|round| [format!("{:.0}", round.score), format!("{}/{}", round.hits, round.shots)]);
+            std::iter::once((round + 1).to_string()).chain(cells).collect()
+        });
+        std::iter::once(std::iter::once("round".into()).chain(header).collect()).chain(rows).collect()
+    }
+}
+
+impl fmt::Display for Results {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        // A table with only its header was not asked for.
+        for rows in [self.by_round(), self.audit(), self.ranking()].into_iter().filter(|rows| rows.len() > 1) {
+            let mut table = plain_table();
+            table
+                .add_rows(rows)
+                .column_iter_mut()
+                .skip(1)
+                .for_each(|column| column.set_cell_alignment(CellAlignment::Right));
+            writeln!(formatter, "{}\n", table.trim_fmt())?;
+        }
+        let Self { seed, rounds, turns, hash, .. } = self;
+        writeln!(
+            formatter,
+            " seed {seed}, {rounds} round{}, {turns} turns, hash {hash}",
+            if *rounds == 1 { "" } else { "s" }
+        )
+    }
+}

@@ -1,0 +1,61 @@
+//! `wavetank watch`, and `wavetank` with no command.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::Args;
+
+use super::battle::Fight;
+use super::options::BattleOptions;
+use super::window::{check_display, open};
+use super::{Outcome, Output, note};
+
+use crate::files::{self, BadInput};
+use crate::frame::Moment;
+use crate::roster::DEFAULT_BOTS;
+
+/// By now the first shots are in the air.
+const SCREENSHOT_MOMENT: Moment = Moment { round: 1, turn: 100 };
+
+/// Watch a battle in the window
+#[derive(Args)]
+pub struct Watch {
+    /// Names or paths of bots, or one battle file or preset
+    #[arg(value_name = "BOT", default_values = DEFAULT_BOTS)]
+    bots: Vec<String>,
+    #[command(flatten)]
+    options: BattleOptions,
+    /// Open paused at this turn, or at the end of its round if that comes first
+    #[arg(long, value_name = "ROUND:TURN")]
+    at: Option<Moment>,
+    /// Save the window as a PNG file and exit. Without --at, it shows 1:100
+    #[arg(long, value_name = "FILE")]
+    screenshot: Option<PathBuf>,
+}
+
+impl Watch {
+    pub fn run(self) -> Outcome {
+        let setup = self.options.setup(&self.bots)?;
+        if let Some(at) = self.at.filter(|at| at.round > setup.rounds) {
+            return Err(
+                BadInput(format!("--at names round {}, but the battle has only {}", at.round, setup.rounds)).into()
+            );
+        }
+        self.screenshot.as_deref().map(files::check_can_save).transpose()?;
+        check_display()
+            .map_err(|why| BadInput(format!("{why}, so there can be no window; `wavetank battle` needs none")))?;
+        let at = self.at.or(self.screenshot.is_some().then_some(SCREENSHOT_MOMENT));
+        open(Ok(setup), at, self.screenshot)?;
+        Ok(ExitCode::SUCCESS)
+    }
+}
+
+pub fn default_battle(out: Output) -> Outcome {
+    if let Err(why) = check_display() {
+        note(format_args!("{why}, so the default battle plays in the terminal."));
+        return Fight::between(&DEFAULT_BOTS).run(out);
+    }
+    // A broken default bot is the window's to report: the user can pick others there.
+    open(BattleOptions::default().setup(&DEFAULT_BOTS), None, None)?;
+    Ok(ExitCode::SUCCESS)
+}

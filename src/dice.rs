@@ -1,0 +1,29 @@
+//! Seeded randomness that is the same on every platform.
+
+use rand::SeedableRng;
+use rand::rngs::Xoshiro256PlusPlus;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+/// The generator behind every random choice in a battle.
+pub type Dice = Xoshiro256PlusPlus;
+
+/// Who draws from a stream. Each has its own, so that one bot's draws never shift another's.
+#[derive(Clone, Copy)]
+pub enum Stream {
+    /// Start positions, which therefore stay put whatever happened in earlier rounds.
+    Placement,
+    /// The order in which tanks and bullets move.
+    Shuffle,
+    Tank(usize),
+}
+
+impl Stream {
+    pub fn of(self, seed: u64) -> Dice {
+        let number: u64 = match self {
+            Self::Placement => 0,
+            Self::Shuffle => 1,
+            Self::Tank(index) => 2 + index as u64,
+        };
+        Dice::seed_from_u64(xxh3_64_with_seed(&number.to_le_bytes(), seed))
+    }
+}

@@ -1,0 +1,100 @@
+//! Bullets in flight, and what ends them.
+
+use bevy::prelude::*;
+
+use super::tanks::Tanks;
+use crate::bot::{Event, TankId};
+use crate::engine::components::*;
+use crate::engine::resources::*;
+use crate::frame::Incident;
+use crate::geometry::{Angle, Segment};
+use crate::rules::classic::BULLET_KILL_BONUS;
+use crate::rules::{bullet_damage, bullet_refund};
+
+/// Each bullet in turn advances, and ends on the first of a wall, a tank or another bullet.
+pub fn fly_bullets(
+    mut commands: Commands,
+    laws: Res<Laws>,
+    mut shuffle: ResMut<Shuffle>,
+    mut tanks: Tanks,
+    mut query: Query<(Entity, &mut Bullet)>,
+) {
+    let mut bullets: Vec<_> = query.iter_mut().map(|(entity, bullet)| (entity, bullet.into_inner())).collect();
+    bullets.sort_unstable_by_key(|(_, bullet)| bullet.id);
+    shuffle.mix(&mut bullets);
+
+    for index in 0..bullets.len() {
+        let bullet = &mut *bullets[index].1;
+        if bullet.spent {
+            continue;
+        }
+        bullet.path = Segment { from: bullet.path.to, to: bullet.path.to + bullet.stride };
+        let (owner, path) = (bullet.owner, bullet.path);
+
+        if laws.stops_bullet(path.to) {
+            miss(bullet, &mut tanks);
+            continue;
+        }
+        let touched = tanks.living().filter(|tank| tank.tank.id != owner && path.touches(laws.hit_box(**tank.hit_box)));
+        if let Some(victim) = shuffle.first(touched.map(|tank| tank.tank.id)) {
+            hit_tank(bullet, victim, &mut tanks);
+            continue;
+        }
+        // A bullet that has not moved yet is met on last turn's path.
+        let crosses = |other: &Bullet| !other.spent && other.owner != owner && path.crosses(other.path);
+        let crossed = shuffle.first((0..bullets.len()).filter(|&other| crosses(bullets[other].1)));
+        if let Some(Ok([(_, bullet), (_, other)])) = crossed.map(|other| bullets.get_disjoint_mut([index, other])) {
+            collide(bullet, other, &mut tanks);
+        }
+    }
+
+    for (entity, _) in bullets.iter().filter(|(_, bullet)| bullet.spent) {
+        commands.entity(*entity).despawn();
+    }
+}
+
+fn miss(bullet: &mut Bullet, tanks: &mut Tanks) {
+    bullet.spent = true;
+    tanks.get_mut(bullet.owner).inbox.push(Event::BulletMissed(bullet.shot()));
+    tanks.incidents.push(Incident::Missed(bullet.shot()));
+}
+
+fn hit_tank(bullet: &mut Bullet, victim: TankId, tanks: &mut Tanks) {
+    bullet.spent = true;
+    let shot = bullet.shot();
+    tanks.incidents.push(Incident::Hit { bullet: shot, victim });
+
+    let damage = bullet_damage(bullet.power);
+    let scored = damage.min(tanks.get(victim).vitals.energy);
+    let killed = tanks.strike(victim, damage);
+    if let Some(done_by_side) = tanks.credit(bullet.owner, victim, scored) {
+        let mut earnings = tanks.get_mut(bullet.owner).earnings;
+        earnings.bullet_damage += scored;
+        earnings.hits += u32::from(bullet.counted);
+        if killed {
+            earnings.bullet_bonus += done_by_side * BULLET_KILL_BONUS;
+        }
+    }
+    let owner = tanks.get(bullet.owner);
+    if owner.vitals.alive {
+        tanks.set_energy(bullet.owner, owner.vitals.energy + bullet_refund(bullet.power));
+    }
+
+    let mut struck = tanks.get_mut(victim);
+    let (bearing, energy) = (struck.body.heading.turn_to(bullet.heading + Angle::HALF), struck.vitals.energy);
+    struck.inbox.push(Event::HitByBullet { bullet: shot, bearing });
+    tanks.get_mut(bullet.owner).inbox.push(Event::BulletHit { bullet: shot, victim, energy });
+}
+
+/// Both bullets end, each at the start of its latest move.
+fn collide(first: &mut Bullet, second: &mut Bullet, tanks: &mut Tanks) {
+    tanks.incidents.push(Incident::BulletsCollided { at: first.path.from.midpoint(first.path.to) });
+    let [first, second] = [first, second].map(|bullet| {
+        bullet.spent = true;
+        bullet.path.to = bullet.path.from;
+        bullet.shot()
+    });
+    for (bullet, other) in [(first, second), (second, first)] {
+        tanks.get_mut(bullet.owner).inbox.push(Event::BulletHitBullet { bullet, other });
+    }
+}

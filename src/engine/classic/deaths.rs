@@ -1,0 +1,77 @@
+//! Survival points, places and the end of a round.
+
+use std::collections::BTreeSet;
+
+use bevy::prelude::*;
+
+use super::tanks::Tanks;
+use crate::bot::{Event, TankId};
+use crate::engine::resources::*;
+use crate::frame::{Incident, Verdict};
+use crate::rules::classic::{LAST_SURVIVOR_POINTS, SURVIVAL_POINTS};
+
+pub fn score_deaths(mut tanks: Tanks) {
+    let mut fallen_sides = BTreeSet::new();
+    for dead in died_this_turn(&tanks) {
+        let side = tanks.get(dead).tank.side;
+        fallen_sides.insert(side);
+        for id in tanks.ids() {
+            let mut tank = tanks.get_mut(id);
+            if tank.vitals.alive {
+                tank.inbox.push(Event::TankDied(dead));
+                if tank.tank.side != side {
+                    tank.earnings.survival += SURVIVAL_POINTS;
+                }
+            }
+        }
+    }
+    for side in fallen_sides {
+        let standing = living_sides(&tanks);
+        if !standing.contains(&side) {
+            award_place(side, standing.len(), &mut tanks);
+        }
+    }
+}
+
+/// A round ends on the turn that leaves at most one side alive.
+pub fn decide_round(mut round: ResMut<Round>, mut tanks: Tanks) {
+    tanks.inactivity.idle_turns += 1;
+    let mut sides = tanks.living().map(|tank| tank.tank.side);
+    let first = sides.next();
+    if sides.any(|side| Some(side) != first) {
+        return;
+    }
+    drop(sides);
+    round.verdict = Some(first.map_or(Verdict::Draw, |side| Verdict::WonBy { side }));
+
+    let Some(side) = first else { return };
+    award_place(side, 0, &mut tanks);
+    let beaten = tanks.ids().filter(|&id| tanks.get(id).tank.side != side).count();
+    for id in tanks.ids() {
+        let mut tank = tanks.get_mut(id);
+        if tank.vitals.alive {
+            tank.earnings.last_survivor += LAST_SURVIVOR_POINTS * beaten as f64;
+        }
+    }
+}
+
+fn died_this_turn(tanks: &Tanks) -> Vec<TankId> {
+    let dead = tanks.incidents.iter().filter_map(|incident| match incident {
+        Incident::Died(tank) => Some(*tank),
+        _ => None,
+    });
+    dead.collect()
+}
+
+fn living_sides(tanks: &Tanks) -> BTreeSet<usize> {
+    tanks.living().map(|tank| tank.tank.side).collect()
+}
+
+/// A side's place goes to its first tank. Only the top three are counted.
+fn award_place(side: usize, sides_ahead: usize, tanks: &mut Tanks) {
+    if let Some(first) = tanks.ids().find(|&id| tanks.get(id).tank.side == side)
+        && let Some(count) = tanks.get_mut(first).earnings.places.get_mut(sides_ahead)
+    {
+        *count += 1;
+    }
+}

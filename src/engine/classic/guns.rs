@@ -1,0 +1,97 @@
+//! Firing, cooling, and turning what is mounted on the body.
+
+use bevy::prelude::*;
+
+use super::tanks::Tanks;
+use crate::bot::Event;
+use crate::engine::components::*;
+use crate::engine::resources::*;
+use crate::frame::{Incident, WaveFrame};
+use crate::geometry::{Angle, Segment};
+use crate::rules::{MAX_GUN_TURN, MAX_POWER, MAX_RADAR_TURN, MIN_POWER, bullet_speed, gun_heat};
+
+/// A bullet starts at the tank's centre, along the heading that the gun had before this turn.
+pub fn fire_guns(
+    mut commands: Commands,
+    mut round: ResMut<Round>,
+    mut tanks: Tanks,
+    roll: Res<Roll>,
+    mut guns: Query<(&Tank, &Commanded, &mut Gun)>,
+) {
+    // Judged before anyone fires, so that entry order cannot decide whose shot counts.
+    let threats = std::cell::OnceCell::new();
+    let mut guns = guns.iter_many_mut(roll.iter());
+    while let Some((tank, orders, mut gun)) = guns.fetch_next() {
+        let Some(request) = orders.fire.filter(|_| gun.heat == 0.0) else { continue };
+        let shooter = tanks.get(tank.id);
+        if shooter.vitals.energy == 0.0 {
+            continue;
+        }
+        let active_sides: &Vec<usize> = threats.get_or_init(|| {
+            tanks.living().filter(|other| other.vitals.energy > 0.0).map(|other| other.tank.side).collect()
+        });
+        let power = request.clamp(MIN_POWER, MAX_POWER).min(shooter.vitals.energy);
+        let origin = shooter.body.position;
+        let bullet = Bullet {
+            id: round.next_bullet,
+            owner: tank.id,
+            power,
+            heading: gun.swivel.heading,
+            origin,
+            stride: gun.swivel.heading.unit() * bullet_speed(power),
+            path: Segment { from: origin, to: origin },
+            counted: active_sides.iter().any(|&side| side != tank.side),
+            spent: false,
+        };
+        round.next_bullet += 1;
+        gun.heat += gun_heat(power);
+        tanks.harm(tank.id, power);
+        tanks.incidents.push(Incident::Fired(bullet.shot()));
+        let mut shooter = tanks.get_mut(tank.id);
+        shooter.earnings.shots += u32::from(bullet.counted);
+        shooter.inbox.push(Event::Fired(bullet.shot()));
+        commands.spawn(bullet);
+        commands.spawn(Wave(WaveFrame { bullet: bullet.id, owner: tank.id, origin, power, fired: round.turn - 1 }));
+    }
+}
+
+pub fn cool_guns(laws: Res<Laws>, mut guns: Query<&mut Gun>) {
+    for mut gun in &mut guns {
+        gun.heat = laws.cooled(gun.heat);
+    }
+}
+
+/// The body carries the gun and both carry the radar, and then each turns within its own limit.
+pub fn turn_guns_and_radars(mut tanks: Query<(&Vitals, &mut Stir, &mut Gun, &mut Radar)>) {
+    for (vitals, mut stir, gun, radar) in &mut tanks {
+        if !vitals.alive {
+            continue;
+        }
+        let (gun, radar) = (gun.into_inner(), radar.into_inner());
+        let gun_before = gun.swivel.heading;
+        radar.previous = radar.swivel.heading;
+
+        carry(&mut gun.swivel, stir.body_turn, gun.adjust_for_body);
+        carry(&mut radar.swivel, stir.body_turn, radar.adjust_for_body);
+        let gun_turn = work_off(&mut gun.swivel, MAX_GUN_TURN);
+        carry(&mut radar.swivel, gun_turn, radar.adjust_for_gun);
+        work_off(&mut radar.swivel, MAX_RADAR_TURN);
+
+        stir.moved |= gun.swivel.heading != gun_before || radar.swivel.heading != radar.previous;
+    }
+}
+
+/// An adjusted part is carried like any other, but owes the turn back.
+fn carry(swivel: &mut Swivel, turn: Angle, adjusted: bool) {
+    swivel.heading += turn;
+    if adjusted {
+        swivel.turn_remaining -= turn;
+    }
+}
+
+fn work_off(swivel: &mut Swivel, limit: Angle) -> Angle {
+    let turn = swivel.turn_remaining.limited_to(limit);
+    swivel.turn_remaining -= turn;
+    swivel.heading = (swivel.heading + turn).absolute();
+    turn
+}

@@ -1,0 +1,110 @@
+//! Driving, walls, rams and the inactivity drain.
+
+use bevy::prelude::*;
+
+use super::tanks::Tanks;
+use crate::bot::{Event, TankId};
+use crate::engine::components::Stir;
+use crate::engine::resources::*;
+use crate::frame::Incident;
+use crate::geometry::Angle;
+use crate::rules::classic::{self, RAM_KILL_BONUS, RAM_POINTS};
+use crate::rules::{INACTIVITY_DRAIN, Physics, RAM_DAMAGE};
+
+/// One system, because each tank finishes all of this before the next one starts.
+pub fn move_tanks(laws: Res<Laws>, mut shuffle: ResMut<Shuffle>, mut tanks: Tanks, mut order: Local<Vec<TankId>>) {
+    let draining = tanks.inactivity.idle_turns > laws.inactivity_time;
+    order.clear();
+    order.extend(tanks.ids());
+    shuffle.mix(&mut order);
+
+    for &id in &order {
+        let mut tank = tanks.get_mut(id);
+        if !tank.vitals.alive {
+            continue;
+        }
+        let before = tank.body.0;
+        let body_turn = classic::turn_body(&mut tank.body);
+        drive(id, &laws, &mut tanks);
+        if let Some(victim) = shuffle.first(in_the_way(id, &laws, &tanks)) {
+            ram(id, victim, &mut tanks);
+        }
+        let mut tank = tanks.get_mut(id);
+        let moved = tank.body.position != before.position || tank.body.heading != before.heading;
+        *tank.stir = Stir { body_turn, moved };
+        if draining {
+            drain(id, &mut tanks);
+        }
+    }
+
+    // Only now does the box of a tank that bounced follow it back.
+    for id in tanks.ids() {
+        let mut tank = tanks.get_mut(id);
+        tank.hit_box.0 = tank.body.position;
+    }
+}
+
+fn drive(id: TankId, physics: &Physics, tanks: &mut Tanks) {
+    let mut tank = tanks.get_mut(id);
+    let hit = classic::drive(&mut tank.body, physics.field);
+    tank.hit_box.0 = tank.body.position;
+    if let Some(hit) = hit {
+        tank.inbox.push(Event::HitWall { bearing: hit.bearing });
+        let (energy, wall) = (tank.vitals.energy, tank.body.heading + hit.bearing);
+        // Not `harm`: driving into walls does not keep a battle active.
+        tanks.set_energy(id, energy - hit.damage);
+        tanks.incidents.push(Incident::WallHit { tank: id, wall });
+    }
+}
+
+/// The tanks that this one overlaps and is driving towards.
+fn in_the_way(id: TankId, physics: &Physics, tanks: &Tanks) -> impl Iterator<Item = TankId> {
+    let body = tanks.get(id).body.0;
+    let hit_box = physics.hit_box(body.position);
+    tanks
+        .living()
+        .filter(move |other| other.tank.id != id && hit_box.overlaps(physics.hit_box(**other.hit_box)))
+        .filter(move |other| {
+            let off = body.heading.turn_to(Angle::between(body.position, other.body.position)).abs();
+            (body.velocity > 0.0 && off < Angle::QUARTER) || (body.velocity < 0.0 && off > Angle::QUARTER)
+        })
+        .map(|other| other.tank.id)
+}
+
+/// The rammer bounces back and both are hurt, but only the victim can die of it.
+fn ram(rammer: TankId, victim: TankId, tanks: &mut Tanks) {
+    tanks.incidents.push(Incident::Rammed { rammer, victim });
+    let towards = Angle::between(tanks.get(rammer).body.position, tanks.get(victim).body.position);
+    let mut body = tanks.get_mut(rammer).body;
+    let step = body.heading.unit() * body.velocity;
+    body.position -= step;
+    body.rammed = true;
+    body.crash();
+
+    tanks.harm(rammer, RAM_DAMAGE);
+    let killed = tanks.strike(victim, RAM_DAMAGE);
+    if let Some(done_by_side) = tanks.credit(rammer, victim, RAM_DAMAGE) {
+        let mut earnings = tanks.get_mut(rammer).earnings;
+        earnings.ram_damage += RAM_POINTS;
+        if killed {
+            earnings.ram_bonus += done_by_side * RAM_KILL_BONUS;
+        }
+    }
+
+    for (id, other, direction) in [(rammer, victim, towards), (victim, rammer, towards + Angle::HALF)] {
+        let energy = tanks.get(other).vitals.energy;
+        let mut tank = tanks.get_mut(id);
+        let bearing = tank.body.heading.turn_to(direction);
+        tank.inbox.push(Event::HitTank { other, bearing, energy, my_fault: id == rammer });
+    }
+}
+
+fn drain(id: TankId, tanks: &mut Tanks) {
+    let energy = tanks.get(id).vitals.energy;
+    if energy == 0.0 {
+        tanks.kill(id);
+    } else {
+        let left = energy - INACTIVITY_DRAIN;
+        tanks.set_energy(id, if left < INACTIVITY_DRAIN { 0.0 } else { left });
+    }
+}

@@ -1,0 +1,53 @@
+//! Taking in what the bots asked for.
+
+use bevy::prelude::*;
+
+use crate::bot::Event;
+use crate::engine::components::*;
+use crate::engine::resources::*;
+use crate::frame::Incident;
+
+pub fn begin_turn(mut round: ResMut<Round>, mut incidents: ResMut<Incidents>, mut inboxes: Query<&mut Inbox>) {
+    round.turn += 1;
+    incidents.clear();
+    for mut inbox in &mut inboxes {
+        inbox.clear();
+    }
+}
+
+pub fn take_orders(
+    roll: Res<Roll>,
+    mut incidents: ResMut<Incidents>,
+    mut tanks: Query<(&Tank, &Vitals, &mut Commanded, &mut Body, &mut Gun, &mut Radar)>,
+) {
+    let mut tanks = tanks.iter_many_mut(roll.iter());
+    while let Some((tank, vitals, mut orders, mut body, mut gun, mut radar)) = tanks.fetch_next() {
+        orders.drop_nan(|order| incidents.push(Incident::BadOrder { tank: tank.id, order }));
+        orders.steer(&mut body, vitals.energy == 0.0);
+        gun.swivel.turn_remaining = orders.turn_gun.unwrap_or(gun.swivel.turn_remaining);
+        gun.adjust_for_body = orders.adjust_gun_for_body.unwrap_or(gun.adjust_for_body);
+        radar.swivel.turn_remaining = orders.turn_radar.unwrap_or(radar.swivel.turn_remaining);
+        radar.adjust_for_gun = orders.adjust_radar_for_gun.unwrap_or(radar.adjust_for_gun);
+        radar.adjust_for_body = orders.adjust_radar_for_body.unwrap_or(radar.adjust_for_body);
+    }
+}
+
+/// Messages are the last use of a turn's orders, which go with them: none can act twice.
+pub fn deliver_messages(
+    roll: Res<Roll>,
+    mut senders: Query<(&Tank, &Vitals, &mut Commanded)>,
+    mut receivers: Query<(&Tank, &mut Inbox)>,
+) {
+    let mut senders = senders.iter_many_mut(roll.iter());
+    while let Some((sender, vitals, mut orders)) = senders.fetch_next() {
+        let messages = std::mem::take(&mut orders.0).messages;
+        if messages.is_empty() || !vitals.alive {
+            continue;
+        }
+        for (receiver, mut inbox) in &mut receivers {
+            if receiver.side == sender.side && receiver.id != sender.id {
+                inbox.extend(messages.iter().map(|&message| Event::Heard { from: sender.id, message }));
+            }
+        }
+    }
+}

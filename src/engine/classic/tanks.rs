@@ -1,0 +1,132 @@
+//! Tanks as the steps of a turn handle them: by id, and with one account of what harm does.
+
+use bevy::ecs::query::QueryData;
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::*;
+
+use crate::bot::TankId;
+use crate::engine::components::*;
+use crate::engine::resources::*;
+use crate::engine::{Role, Start};
+use crate::frame::Incident;
+use crate::geometry::Angle;
+use crate::rules::classic::*;
+use crate::rules::{Chassis, START_ENERGY, START_GUN_HEAT};
+
+pub fn spawn_tank(world: &mut World, id: TankId, role: Role, start: Start) -> Entity {
+    let bonus = |has: bool, energy: f64| if has { energy } else { 0.0 };
+    let energy = START_ENERGY + bonus(role.leader, LEADER_ENERGY) + bonus(role.droid, DROID_ENERGY);
+    let swivel = Swivel { heading: start.heading, turn_remaining: Angle::ZERO };
+    if !role.droid {
+        world.spawn(RadarArc { tank: id, beam: None });
+    }
+    world
+        .spawn((
+            Tank { id, side: role.side, leader: role.leader },
+            Body(Chassis::new(start.position, start.heading)),
+            HitBox(start.position),
+            Vitals { energy, alive: true },
+            Gun { swivel, heat: START_GUN_HEAT, adjust_for_body: false },
+            Radar { swivel, previous: start.heading, adjust_for_gun: false, adjust_for_body: false },
+        ))
+        .id()
+}
+
+#[derive(QueryData)]
+#[query_data(mutable)]
+pub struct Combatant {
+    pub tank: &'static Tank,
+    pub body: &'static mut Body,
+    pub hit_box: &'static mut HitBox,
+    pub vitals: &'static mut Vitals,
+    pub stir: &'static mut Stir,
+    pub inbox: &'static mut Inbox,
+    pub earnings: &'static mut Earnings,
+    pub wounds: &'static mut Wounds,
+}
+
+#[derive(SystemParam)]
+pub struct Tanks<'w, 's> {
+    roll: Res<'w, Roll>,
+    query: Query<'w, 's, Combatant>,
+    pub inactivity: ResMut<'w, Inactivity>,
+    pub incidents: ResMut<'w, Incidents>,
+}
+
+impl<'s> Tanks<'_, 's> {
+    pub fn ids(&self) -> std::ops::Range<TankId> {
+        0..self.roll.len()
+    }
+
+    pub fn get(&self, id: TankId) -> CombatantReadOnlyItem<'_, 's> {
+        self.query.get(self.roll[id]).expect("tanks last the round")
+    }
+
+    pub fn get_mut(&mut self, id: TankId) -> CombatantItem<'_, 's> {
+        self.query.get_mut(self.roll[id]).expect("tanks last the round")
+    }
+
+    /// In entry order.
+    pub fn living(&self) -> impl Iterator<Item = CombatantReadOnlyItem<'_, 's>> {
+        self.ids().map(|id| self.get(id)).filter(|tank| tank.vitals.alive)
+    }
+
+    /// Takes energy in a way that shows the battle to be active. Overkill counts.
+    pub fn harm(&mut self, id: TankId, damage: f64) {
+        let energy = self.get(id).vitals.energy;
+        let left = energy - damage;
+        // Not `damage`: the pool's rounding decides on which turn it fills.
+        self.note_activity(energy - left);
+        self.set_energy(id, left);
+    }
+
+    pub fn set_energy(&mut self, id: TankId, energy: f64) {
+        let mut tank = self.get_mut(id);
+        tank.vitals.energy = energy;
+        if energy < LEAST_ENERGY {
+            tank.vitals.energy = 0.0;
+            tank.body.cancel_orders();
+        }
+    }
+
+    /// Harms a tank, and kills it if nothing is left. Returns whether it died.
+    pub fn strike(&mut self, id: TankId, damage: f64) -> bool {
+        self.harm(id, damage);
+        let dies = self.get(id).vitals.energy == 0.0;
+        if dies {
+            self.kill(id);
+        }
+        dies
+    }
+
+    pub fn kill(&mut self, id: TankId) {
+        self.note_activity(ACTIVITY_QUOTA);
+        self.get_mut(id).vitals.alive = false;
+        self.incidents.push(Incident::Died(id));
+        let dead = *self.get(id).tank;
+        if dead.leader {
+            let mates: Vec<_> =
+                self.living().filter(|mate| mate.tank.side == dead.side).map(|mate| mate.tank.id).collect();
+            for mate in mates {
+                self.harm(mate, LEADER_DEATH_DAMAGE);
+            }
+        }
+    }
+
+    /// Records damage towards a kill's bonus, and returns all that the attacker's side has done to the victim.
+    ///
+    /// Harm to a teammate earns nothing, and gives `None`.
+    pub fn credit(&mut self, attacker: TankId, victim: TankId, damage: f64) -> Option<f64> {
+        let side = self.get(attacker).tank.side;
+        let mut victim = self.get_mut(victim);
+        (victim.tank.side != side).then(|| victim.wounds.add(side, damage))
+    }
+
+    fn note_activity(&mut self, energy_lost: f64) {
+        self.inactivity.pool += energy_lost;
+        while self.inactivity.pool >= ACTIVITY_QUOTA {
+            self.inactivity.pool -= ACTIVITY_QUOTA;
+            self.inactivity.idle_turns = 0;
+        }
+    }
+}

@@ -1,0 +1,23 @@
+//! The true waves, which exist to be watched.
+
+use bevy::prelude::*;
+
+use crate::engine::components::*;
+use crate::engine::resources::*;
+use crate::rules::{HALF_TANK, bullet_speed};
+
+/// A wave lasts until it has passed every living tank, whatever became of its bullet.
+pub fn retire_waves(
+    mut commands: Commands,
+    round: Res<Round>,
+    waves: Query<(Entity, &Wave)>,
+    tanks: Query<(&Body, &Vitals)>,
+) {
+    for (entity, wave) in &waves {
+        let radius = f64::from(round.turn - wave.fired) * bullet_speed(wave.power);
+        let clear_of = |body: &Body| radius > wave.origin.distance(body.position) + 2.0 * HALF_TANK;
+        if tanks.iter().all(|(body, vitals)| !vitals.alive || clear_of(body)) {
+            commands.entity(entity).despawn();
+        }
+    }
+}

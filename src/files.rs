@@ -1,0 +1,120 @@
+//! Reading users' files within limits, and writing them whole or not at all.
+
+use std::fs::File;
+use std::io::{self, Read, Write};
+use std::path::Path;
+
+use flate2::read::MultiGzDecoder;
+use serde::{Deserialize, Serialize};
+use tempfile::NamedTempFile;
+
+/// Something wrong with what the user gave us, worded for them.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("{0}")]
+pub struct BadInput(pub String);
+
+impl BadInput {
+    pub fn in_file(path: &Path, cause: impl std::fmt::Display) -> Self {
+        Self(format!("{}: {cause}", path.display()))
+    }
+}
+
+impl From<String> for BadInput {
+    fn from(message: String) -> Self {
+        Self(message)
+    }
+}
+
+/// A file's `format` field, for a kind of file whose newest version is `NEWEST`.
+#[derive(Clone, Copy, Debug, Deserialize, Serialize)]
+#[serde(try_from = "u32", into = "u32")]
+pub struct Format<const NEWEST: u32>(u32);
+
+/// A file that names no version is of the first.
+impl<const NEWEST: u32> Default for Format<NEWEST> {
+    fn default() -> Self {
+        Self(1)
+    }
+}
+
+impl<const NEWEST: u32> Format<NEWEST> {
+    pub const CURRENT: Self = Self(NEWEST);
+}
+
+impl<const NEWEST: u32> TryFrom<u32> for Format<NEWEST> {
+    type Error = String;
+
+    fn try_from(version: u32) -> Result<Self, String> {
+        if (1..=NEWEST).contains(&version) {
+            Ok(Self(version))
+        } else {
+            Err(format!("this is format {version}, and this wavetank reads up to format {NEWEST}"))
+        }
+    }
+}
+
+impl<const NEWEST: u32> From<Format<NEWEST>> for u32 {
+    fn from(format: Format<NEWEST>) -> Self {
+        format.0
+    }
+}
+
+/// Reads a text file of at most `mebibytes`.
+pub fn read_text(path: &Path, mebibytes: u64) -> Result<String, BadInput> {
+    File::open(path).and_then(|file| text_of(file, mebibytes)).map_err(|error| BadInput::in_file(path, error))
+}
+
+/// Reads a text file that is gzipped if its name ends in `.gz`, and is at most `mebibytes` unpacked.
+pub fn read_packed_text(path: &Path, mebibytes: u64) -> Result<String, BadInput> {
+    if !has_extension(path, "gz") {
+        return read_text(path, mebibytes);
+    }
+    let text = File::open(path).and_then(|file| text_of(MultiGzDecoder::new(file), mebibytes));
+    text.map_err(|error| BadInput::in_file(path, error))
+}
+
+fn text_of(reader: impl Read, mebibytes: u64) -> io::Result<String> {
+    let limit = mebibytes << 20;
+    let mut bytes = Vec::new();
+    if reader.take(limit + 1).read_to_end(&mut bytes)? as u64 > limit {
+        return Err(io::Error::other(format!("larger than the limit of {mebibytes} MiB")));
+    }
+    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+}
+
+pub fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
+}
+
+/// Writes a temporary file and renames it, so that a failure leaves the old file whole.
+pub fn save(path: &Path, bytes: &[u8]) -> Result<(), BadInput> {
+    let saved = draft(path).and_then(|mut draft| {
+        draft.write_all(bytes)?;
+        draft.as_file().sync_all()?;
+        Ok(draft.persist(path)?)
+    });
+    saved.map(drop).map_err(|error| cannot_save(path, &error))
+}
+
+/// Finds out before any work is done whether its result could be saved.
+pub fn check_can_save(path: &Path) -> Result<(), BadInput> {
+    draft(path).map(drop).map_err(|error| cannot_save(path, &error))
+}
+
+fn draft(path: &Path) -> io::Result<NamedTempFile> {
+    if path.is_dir() {
+        return Err(io::ErrorKind::IsADirectory.into());
+    }
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    // Made by `create_new` so that it gets an ordinary file's permissions, not a secret's.
+    tempfile::Builder::new().make_in(folder, |path| File::create_new(path))
+}
+
+fn cannot_save(path: &Path, error: &io::Error) -> BadInput {
+    let cause = if error.kind() == io::ErrorKind::NotFound {
+        "there is no such folder".into()
+    } else {
+        error.kind().to_string()
+    };
+    BadInput::in_file(path, format!("cannot be saved: {cause}"))
+}

@@ -1,0 +1,10 @@
+//! Points, angles, boxes and sectors, in Robocode's frame: origin bottom-left, y up.
+
+mod angle;
+mod shapes;
+
+pub use angle::Angle;
+pub use shapes::{Rect, Sector, Segment};
+
+/// A position or an offset, in field units.
+pub type Point = bevy::math::DVec2;

@@ -1,0 +1,159 @@
+//! The shapes that collide: boxes, segments and radar sectors.
+
+use super::{Angle, Point};
+
+/// An axis-aligned box.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Rect {
+    pub min: Point,
+    pub max: Point,
+}
+
+impl Rect {
+    /// The square that reaches `half` each way from `centre`.
+    pub fn around(centre: Point, half: f64) -> Self {
+        Self { min: centre - half, max: centre + half }
+    }
+
+    pub fn contains(self, point: Point) -> bool {
+        point.cmpge(self.min).all() && point.cmple(self.max).all()
+    }
+
+    /// The point of the box that is nearest to `point`.
+    pub fn nearest_to(self, point: Point) -> Point {
+        point.clamp(self.min, self.max)
+    }
+
+    /// Boxes that only share an edge do not overlap.
+    pub fn overlaps(self, other: Self) -> bool {
+        self.min.cmplt(other.max).all() && other.min.cmplt(self.max).all()
+    }
+
+    /// Clockwise from the bottom-left.
+    pub fn corners(self) -> [Point; 4] {
+        let Self { min, max } = self;
+        [min, Point::new(min.x, max.y), max, Point::new(max.x, min.y)]
+    }
+
+    /// How far one can go from `inside` along the unit vector `direction` before leaving the box.
+    pub fn room(self, inside: Point, direction: Point) -> f64 {
+        let edge = Point::select(direction.cmpgt(Point::ZERO), self.max, self.min);
+        // Along an edge a heading's sine or cosine is rounding error, and no way out.
+        let parallel = direction.abs().cmplt(Point::splat(1e-12));
+        Point::select(parallel, Point::INFINITY, (edge - inside) / direction).min_element().max(0.0)
+    }
+}
+
+/// A straight piece of a path.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Segment {
+    pub from: Point,
+    pub to: Point,
+}
+
+impl Segment {
+    /// Whether any of the segment lies in the box or on its edge.
+    pub fn touches(self, rect: Rect) -> bool {
+        let (low, high) = (self.from.min(self.to), self.from.max(self.to));
+        if low.cmpgt(rect.max).any() || high.cmplt(rect.min).any() {
+            return false;
+        }
+        let along = self.to - self.from;
+        let sides = rect.corners().map(|corner| along.perp_dot(corner - self.from));
+        sides.iter().any(|&side| side >= 0.0) && sides.iter().any(|&side| side <= 0.0)
+    }
+
+    /// Whether two segments meet, ends included. Parallel ones never do.
+    pub fn crosses(self, other: Self) -> bool {
+        let (mine, theirs) = (self.to - self.from, other.to - other.from);
+        let apart = other.from - self.from;
+        // Parallel segments divide by zero, which lands outside the range.
+        let skew = mine.perp_dot(theirs);
+        let within = |along: f64| (0.0..=1.0).contains(&(along / skew));
+        within(apart.perp_dot(theirs)) && within(apart.perp_dot(mine))
+    }
+
+    /// The ends of each stretch of the segment that lies between two circles around `centre`.
+    pub fn in_ring(self, centre: Point, inner: f64, outer: f64) -> impl Iterator<Item = [Point; 2]> {
+        let along = self.to - self.from;
+        let start = self.from - centre;
+        // The segment's line is nearest the centre at the fraction `middle`.
+        let middle = -start.dot(along) / along.length_squared();
+        let miss = (start + along * middle).length_squared();
+        let half_chord = |radius: f64| ((radius * radius - miss).max(0.0) / along.length_squared()).sqrt();
+        let (near, far) = (half_chord(inner), half_chord(outer));
+        [(middle - far, middle - near), (middle + near, middle + far)]
+            .into_iter()
+            .map(|(from, to)| (from.max(0.0), to.min(1.0)))
+            .filter(|(from, to)| from < to)
+            .map(move |(from, to)| [self.from + along * from, self.from + along * to])
+    }
+}
+
+/// A slice of a disc, narrower than a half.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Sector {
+    pub centre: Point,
+    pub radius: f64,
+    pub start: Angle,
+    /// Negative when the slice opens anticlockwise; zero makes it a ray.
+    pub sweep: Angle,
+}
+
+impl Sector {
+    /// A test of whether a box touches the sector, with the trigonometry done once.
+    pub fn toucher(self) -> impl Fn(Rect) -> bool {
+        let [first, last] = [self.start, self.start + self.sweep].map(Angle::unit);
+        let edges = [first, last].map(|unit| Segment { from: self.centre, to: self.centre + unit * self.radius });
+        let direction = self.sweep.direction();
+        move |rect| {
+            // A box that touches neither edge is all in or all out, as far as it is in range.
+            let nearest = rect.nearest_to(self.centre) - self.centre;
+            let between = nearest.perp_dot(first) * direction > 0.0
+                && last.perp_dot(nearest) * direction > 0.0
+                && nearest.dot(first + last) > 0.0;
+            (between && nearest.length() <= self.radius) || edges.iter().any(|edge| edge.touches(rect))
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn segment(from: (f64, f64), to: (f64, f64)) -> Segment {
+        Segment { from: from.into(), to: to.into() }
+    }
+
+    #[test]
+    fn a_segment_that_grazes_a_corner_touches_the_box() {
+        let rect = Rect::around(Point::ZERO, 1.0);
+        assert!(segment((0.0, 2.0), (2.0, 0.0)).touches(rect));
+        assert!(!segment((0.0, 2.1), (2.1, 0.0)).touches(rect));
+    }
+
+    #[test]
+    fn parallel_segments_never_cross() {
+        let north = segment((0.0, 0.0), (0.0, 10.0));
+        assert!(!north.crosses(segment((0.0, 12.0), (0.0, 2.0))));
+        assert!(north.crosses(segment((-1.0, 10.0), (1.0, 10.0))));
+    }
+
+    #[test]
+    fn a_chord_passes_through_a_ring_twice() {
+        let stretches: Vec<_> = segment((-10.0, 0.0), (10.0, 0.0)).in_ring(Point::ZERO, 2.5, 5.0).collect();
+        let ends: Vec<_> = stretches.concat().iter().map(|end| end.x).collect();
+        assert_eq!(ends, [-5.0, -2.5, 2.5, 5.0]);
+    }
+
+    #[test]
+    fn a_sector_finds_boxes_inside_it_up_to_its_radius() {
+        for degrees in [40.0, -40.0] {
+            let sweep = Angle::from_degrees(degrees);
+            let touches = Sector { centre: Point::ZERO, radius: 100.0, start: sweep * -0.5, sweep }.toucher();
+            assert!(touches(Rect::around(Point::new(0.0, 101.0), 1.0)));
+            assert!(!touches(Rect::around(Point::new(0.0, 101.1), 1.0)));
+            assert!(!touches(Rect::around(Point::new(0.0, -50.0), 1.0)));
+        }
+    }
+}

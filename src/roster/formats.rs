@@ -1,0 +1,92 @@
+//! The three kinds of RON file, as they are written.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use serde::de::value::MapAccessDeserializer;
+use serde::de::{self, MapAccess, Visitor};
+use serde::{Deserialize, Deserializer};
+
+use crate::battle::Colour;
+use crate::bot::Value;
+use crate::files::Format;
+use crate::rules::Field;
+use crate::tactics::Design;
+
+#[derive(Deserialize)]
+#[serde(rename = "a file")]
+pub enum File {
+    Bot(Box<Design>),
+    Team(TeamFile),
+    Battle(BattleFile),
+}
+
+#[derive(Deserialize)]
+#[serde(rename = "Team", deny_unknown_fields)]
+pub struct TeamFile {
+    #[serde(default, rename = "format")]
+    _format: Format<1>,
+    pub colour: Option<Colour>,
+    /// The first leads.
+    pub members: Vec<Pick>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename = "Battle", deny_unknown_fields)]
+pub struct BattleFile {
+    #[serde(default, rename = "format")]
+    _format: Format<1>,
+    pub bots: Vec<Pick>,
+    pub rounds: Option<u32>,
+    pub field: Option<Field>,
+    pub seed: Option<u64>,
+    pub gun_cooling: Option<f64>,
+    pub inactivity_time: Option<u32>,
+}
+
+/// A bot in a list: its name alone, or its name and what is special about it here.
+#[derive(Default, Deserialize)]
+#[serde(remote = "Self", deny_unknown_fields)]
+pub struct Pick {
+    pub bot: String,
+    #[serde(default)]
+    pub set: BTreeMap<String, Value>,
+    #[serde(default)]
+    pub droid: bool,
+    pub start: Option<Spot>,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Spot {
+    pub x: f64,
+    pub y: f64,
+    /// In degrees.
+    #[serde(default)]
+    pub heading: f64,
+}
+
+// Not `serde(untagged)`, which would lose the place and the cause of an error inside the brackets.
+impl<'de> Deserialize<'de> for Pick {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(PickVisitor)
+    }
+}
+
+struct PickVisitor;
+
+impl<'de> Visitor<'de> for PickVisitor {
+    type Value = Pick;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("a bot's name in quotes, or (bot: \"name\", ...)")
+    }
+
+    fn visit_str<E: de::Error>(self, name: &str) -> Result<Pick, E> {
+        Ok(Pick { bot: name.into(), ..Pick::default() })
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Pick, A::Error> {
+        Pick::deserialize(MapAccessDeserializer::new(map))
+    }
+}

@@ -1,0 +1,137 @@
+//! A RON file's text, and errors that point into it.
+
+use std::fmt;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+use ron::error::{Error, Position};
+use ron::extensions::Extensions;
+use ron::value::RawValue;
+use serde::de::{DeserializeOwned, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
+
+use crate::files::{self, BadInput};
+use crate::spelling;
+
+const MAX_MEBIBYTES: u64 = 1;
+/// Far deeper than any real file nests, and far short of the stack's end.
+const MAX_DEPTH: usize = 48;
+
+pub struct Source {
+    pub path: PathBuf,
+    pub text: String,
+}
+
+impl Source {
+    pub fn read(path: &Path) -> Result<Self, BadInput> {
+        Ok(Self { path: path.into(), text: files::read_text(path, MAX_MEBIBYTES)? })
+    }
+
+    /// The file's opening comment, up to its first blank line.
+    pub fn description(&self) -> String {
+        let comment = self.text.trim_start().lines().map_while(|line| line.trim_start().strip_prefix("//"));
+        let lines = comment.map(|line| line.trim_start_matches(['/', '!']).trim()).take_while(|line| !line.is_empty());
+        lines.collect::<Vec<_>>().join(" ").replace(char::is_control, " ")
+    }
+
+    pub fn parse<T: DeserializeOwned>(&self) -> Result<T, BadInput> {
+        options().from_str(&self.text).map_err(|error| {
+            let span = self.offset(error.span.start)..self.offset(error.span.end);
+            self.error(span, &explain(&error.code))
+        })
+    }
+
+    /// An error about the value at a path of field names and list positions (from 1), or as far along it as the file goes.
+    pub fn error_at<'a>(&self, path: impl IntoIterator<Item = &'a str>, message: &str) -> BadInput {
+        let mut text = RawValue::from_ron(&self.text).map_or(self.text.as_str(), |value| value.trim().get_ron());
+        for step in path {
+            match options().from_str_seed(text, Child(step)) {
+                Ok(Some(child)) => text = child.trim().get_ron(),
+                _ => break,
+            }
+        }
+        let start = text.as_ptr().addr() - self.text.as_ptr().addr();
+        self.error(start..start + text.lines().next().map_or(0, str::len), message)
+    }
+
+    fn error(&self, span: Range<usize>, message: &str) -> BadInput {
+        let path = self.path.to_string_lossy();
+        let snippet = Snippet::source(&self.text).path(&path).annotation(AnnotationKind::Primary.span(span));
+        let message: String = message.chars().take(400).collect();
+        BadInput(Renderer::plain().render(&[Level::ERROR.no_name().primary_title(message).element(snippet)]))
+    }
+
+    fn offset(&self, Position { line, col }: Position) -> usize {
+        let line_start: usize = self.text.split_inclusive('\n').take(line - 1).map(str::len).sum();
+        line_start + self.text[line_start..].chars().take(col - 1).map(char::len_utf8).sum::<usize>()
+    }
+}
+
+/// Lets files write `TrueSurf(distance: 500)` and `seed: 7`, without the extra brackets and `Some`.
+fn options() -> ron::Options {
+    let extensions = Extensions::UNWRAP_VARIANT_NEWTYPES | Extensions::IMPLICIT_SOME;
+    ron::Options::default().with_default_extension(extensions).with_recursion_limit(MAX_DEPTH)
+}
+
+/// RON's own message, with what a person needs to mend the commonest slips.
+fn explain(error: &Error) -> String {
+    match error {
+        Error::NoSuchStructField { expected, found, .. } => {
+            format!("there is no field `{found}` here{}", options_for(found, expected))
+        }
+        Error::NoSuchEnumVariant { expected, found, outer } => {
+            format!("there is no `{found}` for {}{}", outer.as_deref().unwrap_or("this"), options_for(found, expected))
+        }
+        Error::ExpectedStructLike => {
+            "expected `(`: a part needs its brackets even when they are empty, as in `Lock()`".into()
+        }
+        Error::ExceededRecursionLimit => "brackets are nested too deeply".into(),
+        Error::ExpectedFloat => "expected a number".into(),
+        Error::ExpectedInteger | Error::IntegerOutOfBounds => {
+            "expected a whole number, not negative and not huge".into()
+        }
+        other => other.to_string(),
+    }
+}
+
+fn options_for(found: &str, expected: &[&str]) -> String {
+    match spelling::hint(found, expected.iter().copied()) {
+        hint if hint.is_empty() => "; this part takes none".into(),
+        hint => format!("{hint} Allowed: {}", expected.join(", ")),
+    }
+}
+
+/// Finds the text of one field of a struct or map, or of one item of a list.
+struct Child<'a>(&'a str);
+
+impl<'de> DeserializeSeed<'de> for Child<'_> {
+    type Value = Option<&'de RawValue>;
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Self::Value, D::Error> {
+        deserializer.deserialize_any(self)
+    }
+}
+
+impl<'de> Visitor<'de> for Child<'_> {
+    type Value = Option<&'de RawValue>;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("a struct, a map or a list")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
+        let mut found = None;
+        while let Some((key, value)) = map.next_entry::<String, _>()? {
+            found = found.or((key == self.0).then_some(value));
+        }
+        Ok(found)
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Self::Value, A::Error> {
+        let items: Vec<&RawValue> = std::iter::from_fn(|| list.next_element().transpose()).collect::<Result<_, _>>()?;
+        // A list of segments is addressed by axis: `wall_distance` is `WallDistance(3)`.
+        let name = self.0.replace('_', "") + "(";
+        let named = || items.iter().rfind(|item| item.trim().get_ron().to_lowercase().starts_with(&name));
+        Ok(self.0.parse::<usize>().map_or_else(|_| named(), |number| items.get(number.wrapping_sub(1))).copied())
+    }
+}

@@ -1,0 +1,58 @@
+//! The state that decides how a tank moves.
+
+use super::{MAX_BODY_TURN, MAX_VELOCITY};
+use crate::geometry::{Angle, Point};
+
+/// A tank's body, and the orders that it is still working off.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Chassis {
+    pub position: Point,
+    pub heading: Angle,
+    /// Units a turn; negative in reverse.
+    pub velocity: f64,
+    pub distance_remaining: f64,
+    pub turn_remaining: Angle,
+    pub max_velocity: f64,
+    pub max_turn_rate: Angle,
+    /// The tank cannot stop within its remaining distance, and will not drive back for it.
+    pub overshooting: bool,
+    /// The tank rammed another on its last move, which costs it this turn's steering.
+    pub rammed: bool,
+}
+
+impl Chassis {
+    /// A tank at rest, with no orders.
+    pub fn new(position: Point, heading: Angle) -> Self {
+        Self {
+            position,
+            heading,
+            velocity: 0.0,
+            distance_remaining: 0.0,
+            turn_remaining: Angle::ZERO,
+            max_velocity: MAX_VELOCITY,
+            max_turn_rate: MAX_BODY_TURN,
+            overshooting: false,
+            rammed: false,
+        }
+    }
+
+    /// Stops dead, as against a wall or another tank.
+    pub fn crash(&mut self) {
+        self.velocity = 0.0;
+        self.distance_remaining = 0.0;
+    }
+
+    /// Drops the move and the turn, as a tank does when its energy runs out.
+    pub fn cancel_orders(&mut self) {
+        self.distance_remaining = 0.0;
+        self.turn_remaining = Angle::ZERO;
+    }
+}
+
+/// A tank's collision with a wall.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct WallHit {
+    /// Where the wall is, relative to the body.
+    pub bearing: Angle,
+    pub damage: f64,
+}

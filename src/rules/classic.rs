@@ -1,0 +1,134 @@
+//! What is particular to classic Robocode: its motion, and the figures of its teams and scoring.
+
+use super::{Chassis, Field, MAX_BODY_TURN, MAX_VELOCITY, WallHit, wall_damage};
+use crate::geometry::{Angle, Point};
+
+const ACCELERATION: f64 = 1.0;
+const BRAKING: f64 = 2.0;
+/// From this far away a tank can still drive one turn at full speed: 8 + 6 + 4 + 2.
+const FULL_SPEED_DISTANCE: f64 = 20.0;
+/// Robocode's tolerance for "at a right angle" and "at rest".
+const NEAR: f64 = 1e-5;
+const BULLET_RADIUS: f64 = 3.0;
+
+/// Less energy than this counts as none.
+pub const LEAST_ENERGY: f64 = 0.01;
+pub const LEADER_ENERGY: f64 = 100.0;
+pub const DROID_ENERGY: f64 = 20.0;
+/// What a leader's death costs each living mate.
+pub const LEADER_DEATH_DAMAGE: f64 = 30.0;
+/// The energy that must be lost, by anyone, for the battle to count as active. A death is worth as much.
+pub const ACTIVITY_QUOTA: f64 = 10.0;
+
+pub const SURVIVAL_POINTS: f64 = 50.0;
+pub const LAST_SURVIVOR_POINTS: f64 = 10.0;
+pub const RAM_POINTS: f64 = 1.2;
+/// The parts of a side's damage to a victim that the kill pays again.
+pub const BULLET_KILL_BONUS: f64 = 0.2;
+pub const RAM_KILL_BONUS: f64 = 0.3;
+
+/// 10° less 0.75° for each unit of speed, written so as to round as Robocode does.
+pub fn body_turn_limit(velocity: f64) -> Angle {
+    MAX_BODY_TURN * (0.4 + 0.6 * (1.0 - velocity.abs() / MAX_VELOCITY))
+}
+
+/// Works off one turn's worth of steering, and returns how far the body turned.
+pub fn turn_body(chassis: &mut Chassis) -> Angle {
+    if std::mem::take(&mut chassis.rammed) || chassis.turn_remaining == Angle::ZERO {
+        return Angle::ZERO;
+    }
+    let turn = chassis.turn_remaining.limited_to(body_turn_limit(chassis.velocity).min(chassis.max_turn_rate));
+    chassis.turn_remaining -= turn;
+    chassis.heading = (chassis.heading + turn).absolute();
+    if chassis.turn_remaining == Angle::ZERO {
+        let right_angle = Angle::QUARTER * (chassis.heading / Angle::QUARTER).round();
+        if (chassis.heading - right_angle).radians().abs() < NEAR {
+            chassis.heading = right_angle.absolute();
+        }
+    }
+    turn
+}
+
+/// Changes speed, moves along the heading, and stops at a wall.
+pub fn drive(chassis: &mut Chassis, field: Field) -> Option<WallHit> {
+    let velocity = next_velocity(chassis.velocity, chassis.distance_remaining, chassis.max_velocity);
+    if chassis.overshooting && velocity.abs() < NEAR {
+        chassis.distance_remaining = 0.0;
+        chassis.overshooting = false;
+    }
+    let turning_back = chassis.distance_remaining * velocity < 0.0;
+    if !turning_back {
+        chassis.overshooting = braking_distance(velocity) > chassis.distance_remaining.abs();
+    }
+    chassis.velocity = velocity;
+    chassis.distance_remaining -= velocity;
+    if velocity != 0.0 {
+        chassis.position += chassis.heading.unit() * velocity;
+    }
+    stop_at_wall(chassis, field)
+}
+
+/// The velocity that covers `distance` soonest and still stops there.
+fn next_velocity(velocity: f64, distance: f64, max_velocity: f64) -> f64 {
+    if distance < 0.0 {
+        return -next_velocity(-velocity, -distance, max_velocity);
+    }
+    let goal = approach_speed(distance).min(max_velocity);
+    if velocity >= 0.0 {
+        return goal.clamp(velocity - BRAKING, velocity + ACCELERATION);
+    }
+    // Whatever is left of the turn after braking to zero goes into accelerating.
+    let braking_time = (-velocity / BRAKING).min(1.0);
+    let change = braking_time * BRAKING + (1.0 - braking_time) * ACCELERATION;
+    goal.clamp(velocity - ACCELERATION, velocity + change)
+}
+
+/// The highest speed from which a tank can stop in exactly `distance`.
+fn approach_speed(distance: f64) -> f64 {
+    // This also keeps huge distances away from the formula, which overflows on them.
+    if distance >= FULL_SPEED_DISTANCE {
+        return MAX_VELOCITY;
+    }
+    let turns = (((4.0 * distance + 1.0).sqrt() - 1.0) / 2.0).ceil().max(1.0);
+    (turns - 1.0) * BRAKING + (distance - turns * (turns - 1.0)) / turns
+}
+
+/// How far a tank rolls on after this turn if it brakes as hard as it can.
+fn braking_distance(velocity: f64) -> f64 {
+    let (mut speed, mut distance) = (velocity.abs(), 0.0);
+    while speed > BRAKING {
+        speed -= BRAKING;
+        distance += speed;
+    }
+    distance
+}
+
+/// Backs a tank that has left the field along its heading until it fits.
+fn stop_at_wall(chassis: &mut Chassis, field: Field) -> Option<WallHit> {
+    let inside = field.drivable();
+    let push = inside.nearest_to(chassis.position) - chassis.position;
+    // In a corner, the top or bottom wall is the one named.
+    let wall = match (push.x, push.y) {
+        (_, y) if y > 0.0 => Angle::HALF,
+        (_, y) if y < 0.0 => Angle::ZERO,
+        (x, _) if x > 0.0 => Angle::QUARTER * 3.0,
+        (x, _) if x < 0.0 => Angle::QUARTER,
+        _ => return None,
+    };
+    let slope = chassis.heading.tan();
+    let back = if chassis.heading.radians() % Angle::QUARTER.radians() == 0.0 {
+        push
+    } else if (push.x / slope).abs() > push.y.abs() {
+        Point::new(push.x, push.x / slope)
+    } else {
+        Point::new(push.y * slope, push.y)
+    };
+    chassis.position = inside.nearest_to(chassis.position + back);
+    let damage = wall_damage(chassis.velocity);
+    chassis.crash();
+    Some(WallHit { bearing: chassis.heading.turn_to(wall), damage })
+}
+
+pub fn bullet_at_wall(position: Point, field: Field) -> bool {
+    (position - BULLET_RADIUS).cmple(Point::ZERO).any() || (position + BULLET_RADIUS).cmpge(field.size()).any()
+}

@@ -1,0 +1,91 @@
+//! The dispatcher: update what is known, then ask each part for its share of the orders.
+
+use super::design::Design;
+use super::gun::Gun;
+use super::gunner::Gunner;
+use super::knowledge::Needs;
+use super::movement::Movement;
+use super::prelude::*;
+use super::radar::Radar;
+use super::tuning;
+use crate::bot::insight::Contact;
+use crate::bot::{Brain, Controls, Orders, Senses, Value};
+
+pub struct ComposedBrain {
+    design: Design,
+    know: Knowledge,
+    gunner: Gunner,
+    dice: Dice,
+}
+
+impl ComposedBrain {
+    pub fn new(design: Design, know: Knowledge, dice: Dice) -> Self {
+        Self { design, know, gunner: Gunner::default(), dice }
+    }
+
+    fn observe(&mut self, senses: &Senses) {
+        let needs = Needs {
+            enemy_waves: self.design.movement.waves(),
+            own_waves: self.design.gun.learns(),
+            follows_leader: self.design.teamwork.share_target,
+        };
+        self.know.observe(senses, needs);
+    }
+}
+
+impl Brain for ComposedBrain {
+    fn start_round(&mut self) {
+        self.know.start_round();
+        self.gunner = Gunner::default();
+    }
+
+    fn think(&mut self, senses: &Senses) -> Orders {
+        self.observe(senses);
+        let mut orders = self.design.movement.drive(&self.know, &mut self.dice).orders();
+        self.gunner.work(&mut self.design, &mut self.know, &mut self.dice, &mut orders);
+        Orders {
+            turn_radar: self.design.radar.turn(&self.know),
+            scan: true,
+            adjust_gun_for_body: Some(true),
+            adjust_radar_for_gun: Some(true),
+            adjust_radar_for_body: Some(true),
+            messages: self.design.teamwork.messages(&self.know),
+            ..orders
+        }
+    }
+
+    fn end_round(&mut self, senses: &Senses) {
+        // The shot that ended the round is worth learning from too.
+        self.observe(senses);
+    }
+
+    fn explain(&self) -> Insight {
+        let contacts =
+            self.know.enemies().map(|fix| Contact { tank: fix.tank, position: fix.position, age: self.know.age(fix) });
+        let mut insight = Insight {
+            waves: self
+                .design
+                .movement
+                .waves()
+                .map(|_| self.know.incoming.iter().map(|threat| threat.belief()).collect()),
+            aim: self.gunner.explain(&self.design, &self.know),
+            contacts: contacts.collect(),
+            ..Insight::default()
+        };
+        self.design.movement.explain(&self.know, &mut insight);
+        insight
+    }
+
+    fn set(&mut self, path: &str, value: &Value) {
+        tuning::set(&mut self.design, path, value);
+        self.know.experience.reconsider();
+    }
+
+    fn control(&mut self, controls: Controls) {
+        self.know.controls = controls;
+    }
+
+    fn learned(&self) -> String {
+        self.know.learned().to_json()
+    }
+}

@@ -1,0 +1,18 @@
+use super::{Aim, Gun, aim_along};
+use crate::tactics::prelude::*;
+
+/// Assumes that the target keeps its speed and its rate of turn.
+#[derive(Clone, SmartDefault, Reflect, Deserialize)]
+#[reflect(Default)]
+#[serde(default, deny_unknown_fields)]
+pub struct Circular {}
+
+impl Gun for Circular {
+    fn label(&self) -> &'static str {
+        "circular gun"
+    }
+
+    fn aim(&self, wave: &Wave, know: &Knowledge) -> Aim {
+        aim_along(wave, know, std::iter::repeat((wave.target.velocity, wave.target.turn_rate)))
+    }
+}

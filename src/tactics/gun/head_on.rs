@@ -1,0 +1,38 @@
+use super::{Aim, Gun, Trigger};
+use crate::tactics::prelude::*;
+
+/// Shoots at where the target is.
+#[derive(Clone, SmartDefault, Reflect, Deserialize)]
+#[reflect(Default)]
+#[serde(default, deny_unknown_fields)]
+pub struct HeadOn {}
+
+impl Gun for HeadOn {
+    fn label(&self) -> &'static str {
+        "head-on gun"
+    }
+
+    fn aim(&self, _: &Wave, _: &Knowledge) -> Aim {
+        Aim::default()
+    }
+}
+
+/// Never shoots.
+#[derive(Clone, SmartDefault, Reflect, Deserialize)]
+#[reflect(Default)]
+#[serde(default, deny_unknown_fields)]
+pub struct Unarmed {}
+
+impl Gun for Unarmed {
+    fn label(&self) -> &'static str {
+        "unarmed"
+    }
+
+    fn aim(&self, _: &Wave, _: &Knowledge) -> Aim {
+        Aim::default()
+    }
+
+    fn trigger(&self) -> Trigger {
+        Trigger::Never
+    }
+}

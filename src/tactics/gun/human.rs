@@ -1,0 +1,22 @@
+use super::{Aim, Gun, Trigger};
+use crate::tactics::prelude::*;
+
+/// Follows your pointer, and fires while you hold the left button.
+#[derive(Clone, SmartDefault, Reflect, Deserialize)]
+#[reflect(Default)]
+#[serde(default, deny_unknown_fields)]
+pub struct Human {}
+
+impl Gun for Human {
+    fn label(&self) -> &'static str {
+        "your mouse"
+    }
+
+    fn aim(&self, wave: &Wave, know: &Knowledge) -> Aim {
+        Aim { guess_factor: know.controls.aim.map_or(0.0, |spot| wave.fan.guess_factor_at(spot)), ..Aim::default() }
+    }
+
+    fn trigger(&self) -> Trigger {
+        Trigger::Manual
+    }
+}

@@ -1,0 +1,60 @@
+use super::{Aim, FINE_BINS, Gun, aim_at_peak};
+use crate::tactics::knowledge::Outcome;
+use crate::tactics::learning::{Derived, Histogram, Neighbours, Weights};
+use crate::tactics::prelude::*;
+
+/// While the log is short, at most one in this many of its waves counts as near.
+const SELECTIVITY: usize = 8;
+
+/// Dynamic clustering: finds the past waves most like this one, and shoots where their targets were densest.
+#[derive(Clone, SmartDefault, Reflect, Deserialize)]
+#[reflect(Default)]
+#[serde(default, deny_unknown_fields)]
+pub struct Knn {
+    /// How many past waves it goes by.
+    #[default(120)]
+    #[reflect(@Within(1.0, 400.0, "waves"))]
+    neighbours: u32,
+    /// How wide a mark each of them leaves.
+    #[default(1.0)]
+    #[reflect(@Within(0.1, 5.0, "half tanks"))]
+    smoothing: f64,
+    /// What a wave with no bullet counts for, beside a real one. One leaves on every turn.
+    #[default(0.5)]
+    #[reflect(@Within(0.0, 1.0, ""))]
+    virtual_waves: f64,
+    weights: Weights,
+    #[reflect(ignore)]
+    #[serde(skip)]
+    visits: Derived<Neighbours>,
+}
+
+impl Gun for Knn {
+    fn label(&self) -> &'static str {
+        "KNN gun"
+    }
+
+    fn learns(&self) -> bool {
+        true
+    }
+
+    fn learn(&mut self, know: &Knowledge) {
+        let Some(target) = know.target() else { return };
+        self.visits.catch_up(target.tank, &know.experience[target.tank].outgoing, |visits, visit| {
+            if visit.outcome == Outcome::Pass || (visit.outcome == Outcome::Virtual && self.virtual_waves > 0.0) {
+                visits.add(&self.weights, visit);
+            }
+        });
+    }
+
+    fn aim(&self, wave: &Wave, _: &Knowledge) -> Aim {
+        let Some(visits) = self.visits.get(wave.target.tank) else { return Aim::default() };
+        let count = (self.neighbours as usize).min(visits.len().div_ceil(SELECTIVITY));
+        let mut histogram = Histogram::new(FINE_BINS);
+        for visit in visits.nearest(&self.weights, &wave.situation(), count) {
+            let weight = if visit.outcome == Outcome::Virtual { self.virtual_waves } else { 1.0 };
+            histogram.add(visit.guess_factor, weight * visit.likeness);
+        }
+        aim_at_peak(wave, &histogram, self.smoothing)
+    }
+}

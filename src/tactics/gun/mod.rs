@@ -1,0 +1,93 @@
+//! Where to aim. A gun names a GuessFactor on a wave; the [gunner](super::gunner) does the rest.
+
+mod anti_surfer;
+mod circular;
+mod guess_factor;
+mod head_on;
+mod human;
+mod knn;
+mod linear;
+mod pattern;
+mod random;
+mod virtual_guns;
+
+use enum_dispatch::enum_dispatch;
+
+use super::learning::Histogram;
+use super::prelude::*;
+use crate::bot::insight::Aim;
+
+/// Bins in the curve on which nearest-neighbour guns find the densest angle.
+const FINE_BINS: u32 = 101;
+
+#[enum_dispatch]
+pub trait Gun {
+    /// A few words for the bot's card.
+    fn label(&self) -> &'static str;
+
+    /// Where to shoot on `wave`, and why. The gunner fills in what it knows of the wave.
+    fn aim(&self, wave: &Wave, know: &Knowledge) -> Aim;
+
+    /// Whether it needs the bot to follow its own waves and log the enemy's driving.
+    fn learns(&self) -> bool {
+        false
+    }
+
+    /// Called on every turn, to keep up with the logs.
+    fn learn(&mut self, _know: &Knowledge) {}
+
+    /// Called before each aim that may be fired.
+    fn prepare(&mut self, _wave: &Wave, _know: &Knowledge, _dice: &mut Dice) {}
+
+    fn trigger(&self) -> Trigger {
+        Trigger::Automatic
+    }
+}
+
+/// What makes a gun that is cool and on target fire.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Trigger {
+    Automatic,
+    Manual,
+    Never,
+}
+
+#[enum_dispatch(Gun)]
+#[derive(Clone, SmartDefault, Reflect, Deserialize)]
+#[serde(rename = "gun")]
+pub enum AnyGun {
+    HeadOn(head_on::HeadOn),
+    Linear(linear::Linear),
+    Circular(circular::Circular),
+    Random(random::Random),
+    Pattern(pattern::Pattern),
+    GuessFactor(guess_factor::GuessFactor),
+    Knn(knn::Knn),
+    AntiSurfer(anti_surfer::AntiSurfer),
+    Virtual(virtual_guns::Virtual),
+    Human(human::Human),
+    #[default]
+    Unarmed(head_on::Unarmed),
+}
+
+/// Aims at where the target meets the bullet if it drives these steps, each a velocity and a turn.
+fn aim_along(wave: &Wave, know: &Knowledge, steps: impl Iterator<Item = (f64, Angle)>) -> Aim {
+    let inside = know.physics.field.drivable();
+    let (mut position, mut heading) = (wave.target.position, wave.target.heading);
+    let mut forecast = vec![position];
+    for ((velocity, turn), then) in steps.zip(wave.target.turn + 1..) {
+        heading += turn;
+        position = inside.nearest_to(position + heading.unit() * velocity);
+        forecast.push(position);
+        if wave.reaches(position, then) {
+            break;
+        }
+    }
+    Aim { guess_factor: wave.fan.guess_factor_at(position), forecast, ..Aim::default() }
+}
+
+/// Aims at the densest part of a histogram, once it is blurred by `smoothing` half-widths of the target.
+fn aim_at_peak(wave: &Wave, histogram: &Histogram, smoothing: f64) -> Aim {
+    let blurred = histogram.blurred(smoothing * wave.half_width(wave.distance()));
+    Aim { guess_factor: blurred.peak(), histogram: blurred.0, ..Aim::default() }
+}

@@ -1,0 +1,86 @@
+//! Works the gun: when to aim, when to fire, and which waves to learn from.
+//!
+//! A shot takes two turns. On one the gun is turned, for a bullet that will leave from where the
+//! tank is about to be; on the next, if the gun got there and is cool, it is fired.
+
+use super::design::Design;
+use super::gun::{Gun, Trigger};
+use super::power::Power;
+use super::prelude::*;
+use crate::bot::Orders;
+use crate::bot::insight::Aim;
+use crate::rules::{HALF_TANK, MIN_POWER};
+
+/// Long enough to swing from straight at the target to the edge of its escape angle.
+const AIMING_TURNS: f64 = 3.0;
+/// An older sighting is not worth a bullet.
+const STALEST_TARGET: u32 = 12;
+/// How far off its aim the gun may be, at the target's distance.
+const TOLERANCE: f64 = HALF_TANK / 2.0;
+
+#[derive(Default)]
+pub struct Gunner {
+    /// The shot that was set up on the latest turn.
+    next: Option<NextShot>,
+}
+
+struct NextShot {
+    wave: Wave,
+    /// Where the gun was sent, if the shot is meant to be taken.
+    heading: Option<Angle>,
+}
+
+impl Gunner {
+    /// Adds the gun's orders to the body's.
+    pub fn work(&mut self, design: &mut Design, know: &mut Knowledge, dice: &mut Dice, orders: &mut Orders) {
+        let trigger = design.gun.trigger();
+        if let Some(shot) = self.next.take() {
+            let pulled = trigger == Trigger::Automatic || know.controls.trigger;
+            let fire = pulled && shot.is_ready(know) && !design.teamwork.forbids_shot(know, shot.wave.power);
+            orders.fire = fire.then_some(shot.wave.power);
+            // A disabled tank's stillness says nothing of how it moves.
+            if design.gun.learns() && shot.wave.target.energy > 0.0 {
+                know.outgoing.launch(shot.wave, fire);
+            }
+        }
+        design.gun.learn(know);
+
+        let Some(target) = know.target().filter(|_| trigger != Trigger::Never) else { return };
+        let power = design.power.choose(know, target);
+        let mut next_turn = know.me.chassis;
+        orders.steer(&mut next_turn, know.me.energy == 0.0);
+        know.physics.step(&mut next_turn);
+        let origin = next_turn.position;
+        let wave = Wave::new(know.id, origin, know.turn + 1, power.unwrap_or(MIN_POWER), origin, target, &know.physics);
+
+        let nearly_cool = orders.fire.is_none() && know.me.gun_heat <= AIMING_TURNS * know.physics.gun_cooling + 1e-9;
+        let heading = (trigger == Trigger::Manual || nearly_cool).then(|| {
+            design.gun.prepare(&wave, know, dice);
+            wave.fan.heading(aim(design, &wave, know).guess_factor)
+        });
+        orders.turn_gun = Some(know.me.gun_heading.turn_to(heading.unwrap_or(wave.fan.bearing)));
+        let worth_it = power.is_some() && know.age(target) <= STALEST_TARGET;
+        self.next = Some(NextShot { wave, heading: heading.filter(|_| worth_it) });
+    }
+
+    pub fn explain(&self, design: &Design, know: &Knowledge) -> Option<Aim> {
+        let wave = &self.next.as_ref()?.wave;
+        Some(Aim { fan: wave.fan, distance: wave.distance(), power: wave.power, ..aim(design, wave, know) })
+    }
+}
+
+fn aim(design: &Design, wave: &Wave, know: &Knowledge) -> Aim {
+    let sitting_duck = wave.target.energy == 0.0 && design.gun.trigger() == Trigger::Automatic;
+    if sitting_duck { Aim::default() } else { design.gun.aim(wave, know) }
+}
+
+impl NextShot {
+    fn is_ready(&self, know: &Knowledge) -> bool {
+        let on_target =
+            |heading| know.me.gun_heading.turn_to(heading).radians().abs() * self.wave.distance() < TOLERANCE;
+        know.me.gun_heat == 0.0
+            && know.me.energy > 0.0
+            && know.is_alive(self.wave.target.tank)
+            && self.heading.is_some_and(on_target)
+    }
+}

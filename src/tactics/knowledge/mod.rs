@@ -1,0 +1,220 @@
+//! What a bot has worked out from its senses, kept once for all of its parts.
+
+mod experience;
+mod incoming;
+mod outgoing;
+mod shadows;
+mod shots;
+mod situation;
+mod track;
+mod wave;
+
+pub use self::experience::{Experience, Learned, Log, Observation, Outcome, Step};
+pub use self::incoming::{Incoming, Threat, Timing};
+pub use self::outgoing::Outgoing;
+pub use self::situation::{Axis, Situation};
+pub use self::track::Fix;
+use self::track::Track;
+pub use self::wave::Wave;
+use crate::bot::{Briefing, Controls, Event, Message, Senses, Sighting, Status, TankId};
+use crate::geometry::{Angle, Point};
+use crate::rules::{Chassis, Physics};
+
+/// The present target counts as this much nearer than it is, so that the gun does not dither.
+const LOYALTY: f64 = 0.8;
+/// Likewise the one that the leader names.
+const OBEDIENCE: f64 = 0.4;
+
+/// Which of the costlier kinds of knowledge a bot's parts have a use for.
+#[derive(Clone, Copy)]
+pub struct Needs {
+    pub enemy_waves: Option<Timing>,
+    pub own_waves: bool,
+    pub follows_leader: bool,
+}
+
+pub struct Knowledge {
+    pub id: TankId,
+    pub physics: Physics,
+    pub turn: u32,
+    pub me: Status,
+    pub controls: Controls,
+    pub incoming: Incoming,
+    pub outgoing: Outgoing,
+    pub experience: Experience,
+    /// By tank id, its own included.
+    tracks: Vec<Track>,
+    sides: Vec<usize>,
+    target: Option<TankId>,
+    named_target: Option<TankId>,
+}
+
+impl Knowledge {
+    pub fn new(Briefing { me: id, physics, sides }: Briefing, learned: Option<&Learned>) -> Self {
+        let mut know = Self {
+            id,
+            physics,
+            turn: 0,
+            me: Status {
+                chassis: Chassis::new(physics.field.centre(), Angle::ZERO),
+                energy: 0.0,
+                gun_heading: Angle::ZERO,
+                gun_heat: 0.0,
+                radar_heading: Angle::ZERO,
+                radar_turn_remaining: Angle::ZERO,
+            },
+            controls: Controls::default(),
+            incoming: Incoming::default(),
+            outgoing: Outgoing::default(),
+            experience: Experience::new(sides.len()),
+            tracks: Vec::new(),
+            sides,
+            target: None,
+            named_target: None,
+        };
+        if let Some(learned) = learned {
+            let enemies: Vec<_> = know.enemy_ids().collect();
+            know.experience.restore(learned, enemies);
+        }
+        know
+    }
+
+    pub fn learned(&self) -> Learned {
+        self.experience.save(self.enemy_ids())
+    }
+
+    /// Forgets everything but its experience.
+    pub fn start_round(&mut self) {
+        self.tracks = vec![Track::default(); self.sides.len()];
+        self.incoming = Incoming::new(self.sides.len(), &self.physics);
+        self.outgoing = Outgoing::default();
+        self.target = None;
+        self.named_target = None;
+    }
+
+    pub fn observe(&mut self, senses: &Senses, needs: Needs) {
+        (self.turn, self.me) = (senses.turn, senses.me);
+        let Chassis { position, heading, velocity, .. } = self.me.chassis;
+        self.tracks[self.id].update(Sighting {
+            tank: self.id,
+            turn: self.turn,
+            position,
+            heading,
+            velocity,
+            energy: self.me.energy,
+        });
+
+        let mut seen = Vec::new();
+        for event in senses.events {
+            match *event {
+                Event::Scanned(sighting) | Event::Heard { message: Message::Seen(sighting), .. } => {
+                    let news = self.tracks[sighting.tank].update(sighting);
+                    seen.extend((news && self.is_enemy(sighting.tank)).then_some(sighting.tank));
+                }
+                Event::Heard { message: Message::Target(enemy), .. } => self.named_target = Some(enemy),
+                Event::TankDied(tank) => self.tracks[tank].dead = true,
+                _ => {}
+            }
+        }
+        seen.sort_unstable();
+        seen.dedup();
+
+        let sight = Sight {
+            turn: self.turn,
+            events: senses.events,
+            me: &self.tracks[self.id],
+            tracks: &self.tracks,
+            seen: &seen,
+            physics: &self.physics,
+        };
+        self.incoming.update(&sight, needs.enemy_waves, &mut self.experience);
+        if needs.own_waves {
+            self.outgoing.update(&sight, &mut self.experience);
+        }
+        self.choose_target(needs.follows_leader);
+    }
+
+    fn choose_target(&mut self, follows_leader: bool) {
+        let remoteness = |fix: &Fix| {
+            let favour = |favoured: Option<TankId>, factor| if favoured == Some(fix.tank) { factor } else { 1.0 };
+            let named = self.named_target.filter(|_| follows_leader && !self.leads());
+            self.position().distance(fix.position) * favour(self.target, LOYALTY) * favour(named, OBEDIENCE)
+        };
+        self.target = self.enemies().min_by(|a, b| remoteness(a).total_cmp(&remoteness(b))).map(|fix| fix.tank);
+    }
+
+    pub fn position(&self) -> Point {
+        self.me.chassis.position
+    }
+
+    /// The enemy to shoot at and to circle.
+    pub fn target(&self) -> Option<&Fix> {
+        self.tracks[self.target?].latest()
+    }
+
+    /// Where the target is, or the middle of the field until there is one.
+    pub fn focus(&self) -> Point {
+        self.target().map_or(self.physics.field.centre(), |target| target.position)
+    }
+
+    /// Turns since a fix was taken.
+    pub fn age(&self, fix: &Fix) -> u32 {
+        self.turn - fix.turn
+    }
+
+    pub fn is_alive(&self, tank: TankId) -> bool {
+        !self.tracks[tank].dead
+    }
+
+    /// The living enemies, with the latest fix of those that have been seen.
+    pub fn living_enemies(&self) -> impl Iterator<Item = Option<&Fix>> {
+        self.enemy_ids().filter(|&tank| self.is_alive(tank)).map(|tank| self.tracks[tank].latest())
+    }
+
+    /// The living enemies that have been seen.
+    pub fn enemies(&self) -> impl Iterator<Item = &Fix> {
+        self.living_enemies().flatten()
+    }
+
+    /// The living teammates that have been seen or heard from.
+    pub fn mates(&self) -> impl Iterator<Item = &Fix> {
+        self.living_mates().filter_map(|tank| self.tracks[tank].latest())
+    }
+
+    pub fn has_mates(&self) -> bool {
+        self.living_mates().next().is_some()
+    }
+
+    /// The first living tank of a side names its target.
+    pub fn leads(&self) -> bool {
+        self.living_mates().all(|mate| mate > self.id)
+    }
+
+    /// Itself, and whatever its own radar found on this turn.
+    pub fn own_sightings(&self) -> impl Iterator<Item = Sighting> {
+        self.tracks.iter().filter_map(Track::latest).filter(|fix| fix.turn == self.turn).map(|fix| fix.sighting)
+    }
+
+    fn is_enemy(&self, tank: TankId) -> bool {
+        self.sides[tank] != self.sides[self.id]
+    }
+
+    fn enemy_ids(&self) -> impl Iterator<Item = TankId> {
+        (0..self.sides.len()).filter(|&tank| self.is_enemy(tank))
+    }
+
+    fn living_mates(&self) -> impl Iterator<Item = TankId> {
+        (0..self.sides.len()).filter(|&tank| tank != self.id && !self.is_enemy(tank) && self.is_alive(tank))
+    }
+}
+
+/// One turn's news, as the wave trackers need it.
+struct Sight<'a> {
+    turn: u32,
+    events: &'a [Event],
+    me: &'a Track,
+    tracks: &'a [Track],
+    /// The enemies of which there is a new fix.
+    seen: &'a [TankId],
+    physics: &'a Physics,
+}

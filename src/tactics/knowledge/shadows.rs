@@ -1,0 +1,67 @@
+//! Bullet shadows: the parts of an enemy wave that one of our own bullets sweeps clean.
+
+use super::Wave;
+use crate::bot::insight::{Shadow, Span};
+use crate::bot::{BulletId, Shot};
+use crate::geometry::{Point, Segment};
+use crate::rules::{Physics, bullet_speed};
+
+/// One of the bot's bullets in flight.
+#[derive(Clone, Copy)]
+pub struct OwnBullet {
+    pub id: BulletId,
+    origin: Point,
+    stride: Point,
+    /// The turn on which it was at its origin.
+    fired: u32,
+}
+
+/// A shadow that counts only if its bullet lasts until `turn`.
+#[derive(Clone, Copy)]
+pub struct Cast {
+    pub shadow: Shadow,
+    pub bullet: BulletId,
+    pub turn: u32,
+}
+
+impl OwnBullet {
+    /// For a shot that left on `turn`.
+    pub fn new(shot: &Shot, turn: u32) -> Self {
+        Self {
+            id: shot.id,
+            origin: shot.position,
+            stride: shot.heading.unit() * bullet_speed(shot.power),
+            fired: turn - 1,
+        }
+    }
+
+    /// The shadows that it casts on a wave, from `turn` on.
+    pub fn cast(&self, wave: &Wave, turn: u32, physics: &Physics) -> Vec<Cast> {
+        let mut casts = Vec::new();
+        for turn in turn.max(self.fired + 1).. {
+            let to = self.origin + self.stride * f64::from(turn - self.fired);
+            let path = Segment { from: to - self.stride, to };
+            if physics.stops_bullet(to) {
+                break;
+            }
+            // Paths of the same turn always meet. A path meets the other's of the turn before
+            // only if its bullet moves first, which is an even chance.
+            for (wave_turn, safety) in [(turn - 1, 0.5), (turn, 1.0), (turn + 1, 0.5)] {
+                let outer = wave.radius(wave_turn).max(0.0);
+                for ends in path.in_ring(wave.fan.origin, (outer - wave.speed).max(0.0), outer) {
+                    let [a, b] = ends.map(|end| wave.fan.guess_factor_at(end));
+                    let shadow = Span::between(a, b).overlap(Span::between(-1.0, 1.0)).filter(|_| (a - b).abs() < 2.0);
+                    casts.extend(shadow.map(|span| Cast {
+                        shadow: Shadow { span, safety },
+                        bullet: self.id,
+                        turn: turn.max(wave_turn),
+                    }));
+                }
+            }
+            if wave.radius(turn - 1) > wave.fan.origin.distance(to) + 2.0 * wave.speed {
+                break;
+            }
+        }
+        casts
+    }
+}

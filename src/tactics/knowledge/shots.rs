@@ -1,0 +1,108 @@
+//! Finding an enemy's shots in its energy, once everything else that changes it is taken out.
+
+use super::{Fix, Sight};
+use crate::bot::Event;
+use crate::rules::{
+    INACTIVITY_DRAIN, MAX_POWER, MAX_VELOCITY, MIN_POWER, Physics, RAM_DAMAGE, START_GUN_HEAT, bullet_damage,
+    bullet_refund, gun_heat, wall_damage,
+};
+
+/// Energy figures that differ by less than this differ by rounding.
+const ROUNDING: f64 = 1e-7;
+
+#[derive(Default)]
+pub struct ShotDetector {
+    /// By tank id.
+    ledgers: Vec<Ledger>,
+    /// Whether the inactivity drain is on, which the bot can tell from its own energy.
+    draining: bool,
+}
+
+#[derive(Clone)]
+struct Ledger {
+    /// The energy that it is known to have gained, less what it lost, since it was last seen.
+    explained: f64,
+    /// The first turn on which its gun can be cool.
+    ready_on: u32,
+}
+
+impl ShotDetector {
+    pub fn new(tanks: usize, physics: &Physics) -> Self {
+        let ledger = Ledger { explained: 0.0, ready_on: 1 + cooling_turns(START_GUN_HEAT, physics) };
+        Self { ledgers: vec![ledger; tanks], draining: false }
+    }
+
+    /// Books this turn's hits, refunds and rams.
+    pub fn account(&mut self, sight: &Sight) {
+        let (mut own, mut hit_wall) = (0.0, false);
+        for event in sight.events {
+            match *event {
+                Event::Fired(bullet) => own -= bullet.power,
+                Event::BulletHit { bullet, victim, .. } => {
+                    self.ledgers[victim].explained -= bullet_damage(bullet.power);
+                    own += bullet_refund(bullet.power);
+                }
+                Event::HitByBullet { bullet, .. } => {
+                    self.ledgers[bullet.owner].explained += bullet_refund(bullet.power);
+                    own -= bullet_damage(bullet.power);
+                }
+                Event::HitTank { other, .. } => {
+                    self.ledgers[other].explained -= RAM_DAMAGE;
+                    own -= RAM_DAMAGE;
+                }
+                Event::HitWall { .. } => hit_wall = true,
+                _ => {}
+            }
+        }
+        if let Some((before, now)) = sight.me.last_two().filter(|(_, now)| !hit_wall && now.energy > 0.0) {
+            self.draining = (before.energy + own - now.energy - INACTIVITY_DRAIN).abs() < ROUNDING;
+        }
+        if self.draining {
+            self.ledgers.iter_mut().for_each(|ledger| ledger.explained -= INACTIVITY_DRAIN);
+        }
+    }
+
+    /// Starts a tank's account afresh from a sighting, and returns what had been booked to it.
+    pub fn settle(&mut self, now: &Fix) -> f64 {
+        std::mem::take(&mut self.ledgers[now.tank].explained)
+    }
+
+    /// The power of the shot that an enemy fired between two fixes, if it fired one.
+    pub fn detect(&mut self, before: &Fix, now: &Fix, explained: f64, physics: &Physics) -> Option<f64> {
+        let ledger = &mut self.ledgers[now.tank];
+        if now.turn < ledger.ready_on || before.energy == 0.0 {
+            return None;
+        }
+        let mut drop = before.energy + explained - now.energy;
+        let crashed = hit_wall(before, now, physics);
+        if crashed {
+            // Its speed at the wall was never seen. It was most likely still speeding up.
+            let speed = before.velocity.abs();
+            let damages = [(speed + 1.0).min(MAX_VELOCITY), speed, (speed - 2.0).max(0.0)].map(wall_damage);
+            if damages.iter().any(|damage| (drop - damage).abs() < ROUNDING) {
+                return None;
+            }
+            drop -= damages[0];
+        }
+        // A last shot takes whatever is left, however little; so does the drain.
+        let least = if now.energy == 0.0 && !self.draining { ROUNDING } else { MIN_POWER - ROUNDING };
+        if !(least..=MAX_POWER + ROUNDING).contains(&drop) {
+            return None;
+        }
+        let power = drop.min(MAX_POWER);
+        let surely = if crashed { MIN_POWER } else { power };
+        ledger.ready_on = before.turn + 1 + cooling_turns(gun_heat(surely), physics);
+        Some(power)
+    }
+}
+
+/// Rounding can keep a gun hot one turn longer than this, but never cool it sooner.
+fn cooling_turns(heat: f64, physics: &Physics) -> u32 {
+    (heat / physics.gun_cooling - 1e-4).ceil() as u32
+}
+
+fn hit_wall(before: &Fix, now: &Fix, physics: &Physics) -> bool {
+    let inside = physics.field.drivable();
+    let at_wall = (now.position - inside.min).min(inside.max - now.position).min_element() < ROUNDING;
+    at_wall && now.velocity == 0.0 && before.velocity != 0.0
+}

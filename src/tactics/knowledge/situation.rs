@@ -1,0 +1,112 @@
+//! The circumstances of a shot, by which learners tell one wave from another.
+
+use std::ops::Index;
+
+use serde::{Deserialize, Serialize};
+
+use super::track::{Fix, TRAVEL_TURNS};
+use crate::bot::insight::Fan;
+use crate::geometry::{Angle, Point};
+use crate::rules::{Field, HALF_TANK, MAX_VELOCITY};
+
+/// One measure of the target, as the shooter sees it.
+///
+/// Saved experience lists the values in this order, so a new axis goes last, with a new format.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Axis {
+    Distance,
+    LateralVelocity,
+    AdvancingVelocity,
+    Acceleration,
+    /// The GuessFactor at which orbiting onwards meets a wall.
+    WallDistance,
+    WallBehind,
+    /// In bullet flight times.
+    SinceReversal,
+    SinceBraking,
+    Travelled,
+}
+
+impl Axis {
+    pub const COUNT: usize = Self::ALL.len();
+    pub const ALL: [Self; 9] = [
+        Self::Distance,
+        Self::LateralVelocity,
+        Self::AdvancingVelocity,
+        Self::Acceleration,
+        Self::WallDistance,
+        Self::WallBehind,
+        Self::SinceReversal,
+        Self::SinceBraking,
+        Self::Travelled,
+    ];
+
+    /// Its name, and the values that matter. Any beyond them count as the nearest end.
+    pub fn describe(self) -> (&'static str, f64, f64) {
+        match self {
+            Self::Distance => ("distance", 0.0, 800.0),
+            Self::LateralVelocity => ("lateral velocity", 0.0, MAX_VELOCITY),
+            Self::AdvancingVelocity => ("advancing velocity", -MAX_VELOCITY, MAX_VELOCITY),
+            Self::Acceleration => ("acceleration", -1.0, 1.0),
+            Self::WallDistance => ("wall distance", 0.0, 1.2),
+            Self::WallBehind => ("wall behind", 0.0, 1.0),
+            Self::SinceReversal => ("since reversal", 0.0, 1.2),
+            Self::SinceBraking => ("since braking", 0.0, 1.2),
+            Self::Travelled => ("travelled", 0.0, MAX_VELOCITY * f64::from(TRAVEL_TURNS)),
+        }
+    }
+}
+
+/// Each axis's value, scaled to run from 0 to 1.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Situation([f32; Axis::COUNT]);
+
+impl Situation {
+    pub fn new(fan: &Fan, shooter: Point, target: &Fix, bullet_speed: f64, field: Field) -> Self {
+        let (outward, distance) = (target.position - shooter).normalize_and_length();
+        let flight_time = (distance / bullet_speed).max(1.0);
+        let [ahead, behind] = walls(fan, shooter, distance, field);
+        Self(Axis::ALL.map(|axis| {
+            let value = match axis {
+                Axis::Distance => distance,
+                Axis::LateralVelocity => target.motion().perp_dot(outward).abs(),
+                Axis::AdvancingVelocity => -target.motion().dot(outward),
+                Axis::Acceleration => target.acceleration,
+                Axis::WallDistance => ahead,
+                Axis::WallBehind => behind,
+                Axis::SinceReversal => f64::from(target.turn - target.reversed_on) / flight_time,
+                Axis::SinceBraking => f64::from(target.turn - target.braked_on) / flight_time,
+                Axis::Travelled => target.travelled,
+            };
+            let (_, least, most) = axis.describe();
+            ((value - least) / (most - least)).clamp(0.0, 1.0) as f32
+        }))
+    }
+
+    pub fn is_valid(&self) -> bool {
+        self.0.iter().all(|value| (0.0..=1.0).contains(value))
+    }
+}
+
+impl Index<Axis> for Situation {
+    type Output = f32;
+
+    fn index(&self, axis: Axis) -> &f32 {
+        &self.0[axis as usize]
+    }
+}
+
+/// How many GuessFactors the target can orbit, onwards and back, before it meets a wall.
+fn walls(fan: &Fan, shooter: Point, distance: f64, field: Field) -> [f64; 2] {
+    // A little beyond where tanks can go, so that one against the wall is still inside.
+    let inside = field.inset(HALF_TANK - 1.0);
+    let rooms =
+        [inside.max.y - shooter.y, inside.max.x - shooter.x, shooter.y - inside.min.y, shooter.x - inside.min.x];
+    let mut free = [Angle::FULL; 2];
+    for (quarters, room) in [0.0, 1.0, 2.0, 3.0].into_iter().zip(rooms).filter(|&(_, room)| room < distance) {
+        let half_blocked = Angle::QUARTER - Angle::asin(room / distance);
+        let to_wall = (Angle::QUARTER * quarters - fan.bearing) * fan.escape.direction();
+        free = [free[0].min((to_wall - half_blocked).absolute()), free[1].min((-to_wall - half_blocked).absolute())];
+    }
+    free.map(|angle| angle / fan.escape.abs())
+}

@@ -1,0 +1,102 @@
+//! A tank's recent history within a round.
+
+use std::collections::VecDeque;
+use std::ops::Deref;
+
+use crate::bot::Sighting;
+use crate::geometry::{Angle, Point};
+
+/// [`Fix::travelled`] looks this many turns back.
+pub const TRAVEL_TURNS: u32 = 10;
+
+/// A sighting, and what the earlier ones add to it.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Fix {
+    pub sighting: Sighting,
+    pub turn_rate: Angle,
+    /// The change in speed each turn; negative when braking, whichever way it drives.
+    pub acceleration: f64,
+    /// The unit vector along which it last moved.
+    pub course: Point,
+    pub reversed_on: u32,
+    pub braked_on: u32,
+    /// How far it is from where it was [`TRAVEL_TURNS`] ago.
+    pub travelled: f64,
+    backing: bool,
+}
+
+impl Deref for Fix {
+    type Target = Sighting;
+
+    fn deref(&self) -> &Sighting {
+        &self.sighting
+    }
+}
+
+impl Fix {
+    /// A fix with no history behind it.
+    pub fn first(sighting: Sighting) -> Self {
+        let backing = sighting.velocity < 0.0;
+        Self { sighting, backing, course: course(sighting.heading, backing), ..Self::default() }
+    }
+
+    /// Its move each turn.
+    pub fn motion(&self) -> Point {
+        self.course * self.velocity.abs()
+    }
+}
+
+fn course(heading: Angle, backing: bool) -> Point {
+    if backing { -heading.unit() } else { heading.unit() }
+}
+
+#[derive(Clone, Default)]
+pub struct Track {
+    /// Oldest first.
+    fixes: VecDeque<Fix>,
+    pub dead: bool,
+}
+
+impl Track {
+    pub fn latest(&self) -> Option<&Fix> {
+        self.fixes.back()
+    }
+
+    pub fn last_two(&self) -> Option<(&Fix, &Fix)> {
+        Some((self.fixes.get(self.fixes.len().checked_sub(2)?)?, self.fixes.back()?))
+    }
+
+    /// The latest fix that was taken by `turn`, or else the oldest that is kept.
+    pub fn as_of(&self, turn: u32) -> Option<&Fix> {
+        self.fixes.iter().rev().find(|fix| fix.turn <= turn).or(self.fixes.front())
+    }
+
+    /// Adds a sighting, and returns true, unless it is old news.
+    pub fn update(&mut self, sighting: Sighting) -> bool {
+        let fix = match self.latest() {
+            None => Fix::first(sighting),
+            Some(last) if last.turn >= sighting.turn => return false,
+            Some(last) => {
+                let turns = f64::from(sighting.turn - last.turn);
+                let backing = if sighting.velocity == 0.0 { last.backing } else { sighting.velocity < 0.0 };
+                let acceleration = (sighting.velocity.abs() - last.velocity.abs()) / turns;
+                let earlier = self.as_of(sighting.turn.saturating_sub(TRAVEL_TURNS)).unwrap_or(last);
+                Fix {
+                    sighting,
+                    turn_rate: last.heading.turn_to(sighting.heading) * turns.recip(),
+                    acceleration,
+                    course: course(sighting.heading, backing),
+                    reversed_on: if backing == last.backing { last.reversed_on } else { sighting.turn },
+                    braked_on: if acceleration < 0.0 { sighting.turn } else { last.braked_on },
+                    travelled: earlier.position.distance(sighting.position),
+                    backing,
+                }
+            }
+        };
+        if self.fixes.len() > TRAVEL_TURNS as usize {
+            self.fixes.pop_front();
+        }
+        self.fixes.push_back(fix);
+        true
+    }
+}

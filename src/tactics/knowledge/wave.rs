@@ -1,0 +1,82 @@
+//! A bullet's wave, as a bot pictures it: its own or an enemy's.
+
+use super::{Fix, Situation};
+use crate::bot::TankId;
+use crate::bot::insight::{Fan, Span};
+use crate::geometry::{Angle, Point};
+use crate::rules::{HALF_TANK, Physics, bullet_speed, escape_angle};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Wave {
+    pub shooter: TankId,
+    pub fan: Fan,
+    /// The turn on which its radius was zero: the one before the shot can be seen.
+    pub fired: u32,
+    pub power: f64,
+    pub speed: f64,
+    /// The target as it was aimed at.
+    pub target: Fix,
+    /// Where the shooter stood to aim.
+    aimed_from: Point,
+    field: crate::rules::Field,
+}
+
+impl Wave {
+    pub fn new(
+        shooter: TankId,
+        origin: Point,
+        fired: u32,
+        power: f64,
+        aimed_from: Point,
+        target: &Fix,
+        physics: &Physics,
+    ) -> Self {
+        let line = target.position - aimed_from;
+        let direction = if target.course.perp_dot(line) >= 0.0 { 1.0 } else { -1.0 };
+        let fan = Fan { origin, bearing: Angle::of(line), escape: escape_angle(power) * direction };
+        Self {
+            shooter,
+            fan,
+            fired,
+            power,
+            speed: bullet_speed(power),
+            target: *target,
+            aimed_from,
+            field: physics.field,
+        }
+    }
+
+    pub fn situation(&self) -> Situation {
+        Situation::new(&self.fan, self.aimed_from, &self.target, self.speed, self.field)
+    }
+
+    /// How far off the target was.
+    pub fn distance(&self) -> f64 {
+        self.aimed_from.distance(self.target.position)
+    }
+
+    pub fn radius(&self, turn: u32) -> f64 {
+        (f64::from(turn) - f64::from(self.fired)) * self.speed
+    }
+
+    /// Whether a tank at `position` on `turn` has the wave at its centre before it can move again.
+    pub fn reaches(&self, position: Point, turn: u32) -> bool {
+        self.turns_to(position, turn) <= 1.0
+    }
+
+    /// Negative once the wave is past.
+    pub fn turns_to(&self, position: Point, turn: u32) -> f64 {
+        (self.fan.origin.distance(position) - self.radius(turn)) / self.speed
+    }
+
+    /// Half a tank's width at `distance`, in GuessFactors.
+    pub fn half_width(&self, distance: f64) -> f64 {
+        Angle::asin(HALF_TANK / distance) / self.fan.escape.abs()
+    }
+
+    /// The GuessFactors that a round tank at `position` would cover.
+    pub fn span_of_disc(&self, position: Point) -> Span {
+        let (centre, half) = (self.fan.guess_factor_at(position), self.half_width(self.fan.origin.distance(position)));
+        Span::between(centre - half, centre + half)
+    }
+}

@@ -1,0 +1,128 @@
+//! A curve over GuessFactors, in evenly spaced bins.
+
+use crate::bot::insight::Span;
+
+/// The first bin is centred on GuessFactor -1 and the last on +1.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Histogram(pub Vec<f32>);
+
+impl Histogram {
+    /// `bins` must be at least 2.
+    pub fn new(bins: u32) -> Self {
+        Self(vec![0.0; bins as usize])
+    }
+
+    /// From one bin's centre to the next.
+    fn spacing(&self) -> f64 {
+        2.0 / (self.0.len() - 1) as f64
+    }
+
+    /// A GuessFactor as a fractional bin number.
+    fn place(&self, guess_factor: f64) -> f64 {
+        (guess_factor + 1.0) / self.spacing()
+    }
+
+    /// Shares `weight` between the two bins on either side of a GuessFactor.
+    pub fn add(&mut self, guess_factor: f64, weight: f64) {
+        let place = self.place(guess_factor.clamp(-1.0, 1.0));
+        let lower = (place as usize).min(self.0.len() - 2);
+        let upper_share = place - lower as f64;
+        self.0[lower] += (weight * (1.0 - upper_share)) as f32;
+        self.0[lower + 1] += (weight * upper_share) as f32;
+    }
+
+    pub fn add_scaled(&mut self, other: &Self, factor: f64) {
+        self.0.iter_mut().zip(&other.0).for_each(|(bin, other)| *bin += other * factor as f32);
+    }
+
+    pub fn scale(&mut self, factor: f64) {
+        for bin in &mut self.0 {
+            *bin *= factor as f32;
+            // Left to decay, old weights would become subnormal numbers, which are very slow.
+            if bin.abs() < 1e-12 {
+                *bin = 0.0;
+            }
+        }
+    }
+
+    /// Scaled so that the bins add up to 1, unless they are empty.
+    pub fn normalised(mut self) -> Self {
+        let total: f32 = self.0.iter().sum();
+        if total > 0.0 {
+            self.scale(f64::from(total.recip()));
+        }
+        self
+    }
+
+    /// Spreads each bin with a long tail, so that further from danger is always safer. Half height is `width` away.
+    pub fn spread(&self, width: f64) -> Self {
+        self.convolved(width, |x| 1.0 / (1.0 + x * x))
+    }
+
+    /// Spreads each bin as a bump that ends `2 × width` away, for finding the densest spot.
+    pub fn blurred(&self, width: f64) -> Self {
+        self.convolved(width, |x| {
+            let fall = (1.0 - x * x / 4.0).max(0.0);
+            fall * fall
+        })
+    }
+
+    fn convolved(&self, width: f64, kernel: impl Fn(f64) -> f64) -> Self {
+        let bins = self.0.len();
+        let stride = self.spacing() / width.max(1e-6);
+        let weights: Vec<_> =
+            (0..2 * bins - 1).map(|index| kernel(index.abs_diff(bins - 1) as f64 * stride) as f32).collect();
+        let mut result = vec![0.0; bins];
+        for (source, &height) in self.0.iter().enumerate().filter(|&(_, &height)| height != 0.0) {
+            result.iter_mut().zip(&weights[bins - 1 - source..]).for_each(|(bin, weight)| *bin += height * weight);
+        }
+        Self(result)
+    }
+
+    /// The GuessFactor of the highest point, between bins if need be; 0 if no bin is above zero.
+    pub fn peak(&self) -> f64 {
+        let highest = self.0.iter().enumerate().filter(|&(_, &height)| height > 0.0).max_by(|a, b| a.1.total_cmp(b.1));
+        let Some((bin, &top)) = highest else { return 0.0 };
+        // The vertex of the parabola through the top bin and its neighbours.
+        let lean = match (bin.checked_sub(1).map(|left| self.0[left]), self.0.get(bin + 1)) {
+            (Some(left), Some(&right)) if left + right < 2.0 * top => {
+                (right - left) / (4.0 * top - 2.0 * (left + right))
+            }
+            _ => 0.0,
+        };
+        (bin as f64 + f64::from(lean)) * self.spacing() - 1.0
+    }
+
+    /// The weight within a span. The end bins go on for ever.
+    pub fn weight_in(&self, span: Span) -> f64 {
+        let (low, high) = (self.place(span.low) + 0.5, self.place(span.high) + 0.5);
+        let last = self.0.len() - 1;
+        ((low as usize).min(last)..=(high as usize).min(last))
+            .map(|bin| {
+                let from = if bin == 0 { low } else { low.max(bin as f64) };
+                let to = if bin == last { high } else { high.min(bin as f64 + 1.0) };
+                f64::from(self.0[bin]) * (to - from)
+            })
+            .sum()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_peak_is_found_between_bins() {
+        let mut histogram = Histogram::new(31);
+        histogram.add(0.43, 1.0);
+        assert!((histogram.blurred(0.15).peak() - 0.43).abs() < 0.005);
+    }
+
+    #[test]
+    fn a_span_takes_the_part_of_each_bin_that_it_covers() {
+        let histogram = Histogram(vec![1.0, 2.0, 4.0]);
+        assert_eq!(histogram.weight_in(Span::between(-0.75, 0.0)), 0.25 + 1.0);
+        assert_eq!(histogram.weight_in(Span::between(2.0, 2.5)), 2.0);
+        assert_eq!(histogram.weight_in(Span::between(-3.0, -2.5)), 0.5);
+    }
+}

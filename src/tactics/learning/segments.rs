@@ -1,0 +1,149 @@
+//! Bins kept apart by situation.
+
+use std::collections::BTreeMap;
+
+use super::Histogram;
+use crate::bot::insight::{self, Segmentation};
+use crate::tactics::knowledge::{Axis, Observation, Situation};
+use crate::tactics::prelude::*;
+
+/// How many slices each axis is cut into. A file lists only those that are cut: `[Distance(5)]`.
+#[derive(Clone, SmartDefault, Reflect, Deserialize)]
+#[serde(from = "Vec<Cut>")]
+pub struct Segments {
+    /// Slices by the target's speed across the line of fire. 1 leaves it out.
+    #[default(1)]
+    #[reflect(@Within(1.0, 9.0, "slices"))]
+    pub lateral_velocity: u32,
+    /// Slices by the distance from shooter to target. 1 leaves it out.
+    #[default(1)]
+    #[reflect(@Within(1.0, 9.0, "slices"))]
+    pub distance: u32,
+    /// Slices by how far the target can orbit before it meets a wall. 1 leaves it out.
+    #[default(1)]
+    #[reflect(@Within(1.0, 9.0, "slices"))]
+    pub wall_distance: u32,
+    /// Slices by whether the target is braking, steady or speeding up. 1 leaves it out.
+    #[default(1)]
+    #[reflect(@Within(1.0, 3.0, "slices"))]
+    pub acceleration: u32,
+    /// Slices by the time since the target last turned back. 1 leaves it out.
+    #[default(1)]
+    #[reflect(@Within(1.0, 9.0, "slices"))]
+    pub since_reversal: u32,
+}
+
+#[derive(Deserialize)]
+#[serde(rename = "by")]
+enum Cut {
+    LateralVelocity(u32),
+    Distance(u32),
+    WallDistance(u32),
+    Acceleration(u32),
+    SinceReversal(u32),
+}
+
+impl From<Vec<Cut>> for Segments {
+    fn from(cuts: Vec<Cut>) -> Self {
+        let mut segments = Self::default();
+        for cut in cuts {
+            match cut {
+                Cut::LateralVelocity(slices) => segments.lateral_velocity = slices,
+                Cut::Distance(slices) => segments.distance = slices,
+                Cut::WallDistance(slices) => segments.wall_distance = slices,
+                Cut::Acceleration(slices) => segments.acceleration = slices,
+                Cut::SinceReversal(slices) => segments.since_reversal = slices,
+            }
+        }
+        segments
+    }
+}
+
+impl Segments {
+    /// The axes that are cut, coarsest first.
+    fn cuts(&self) -> impl Iterator<Item = (Axis, usize)> {
+        [
+            (Axis::LateralVelocity, self.lateral_velocity),
+            (Axis::Distance, self.distance),
+            (Axis::WallDistance, self.wall_distance),
+            (Axis::Acceleration, self.acceleration),
+            (Axis::SinceReversal, self.since_reversal),
+        ]
+        .into_iter()
+        .filter(|&(_, slices)| slices > 1)
+        .map(|(axis, slices)| (axis, slices as usize))
+    }
+
+    /// A situation's segment by no axis, then by the first, then by the first two, and so on.
+    fn nested(&self, situation: &Situation) -> impl Iterator<Item = (usize, usize)> {
+        let finer = self.cuts().scan(0, |segment, (axis, slices)| {
+            *segment = *segment * slices + ((situation[axis] * slices as f32) as usize).min(slices - 1);
+            Some(*segment)
+        });
+        std::iter::once(0).chain(finer).enumerate()
+    }
+
+    /// A situation's segment by every axis.
+    pub fn of(&self, situation: &Situation) -> usize {
+        self.nested(situation).last().map_or(0, |(_, segment)| segment)
+    }
+}
+
+/// A histogram for each segment that has been seen, at each depth of segmentation.
+#[derive(Clone, Default)]
+pub struct Table(BTreeMap<(usize, usize), Row>);
+
+#[derive(Clone)]
+struct Row {
+    histogram: Histogram,
+    /// The sum of its bins.
+    weight: f64,
+    samples: u32,
+}
+
+impl Table {
+    /// Earlier samples in the same segment keep `decay` of their weight.
+    pub fn add(&mut self, by: &Segments, bins: u32, decay: f64, observation: &Observation, weight: f64) {
+        for key in by.nested(&observation.situation) {
+            let row =
+                self.0.entry(key).or_insert_with(|| Row { histogram: Histogram::new(bins), weight: 0.0, samples: 0 });
+            if decay < 1.0 {
+                row.histogram.scale(decay);
+            }
+            row.histogram.add(observation.guess_factor.into(), weight);
+            row.weight = row.weight * decay + weight;
+            row.samples += 1;
+        }
+    }
+
+    /// Refines a normalised first guess by each finer segment in turn.
+    ///
+    /// The coarser view counts as `trust` samples, so a thin segment leans on it and a full one does not.
+    pub fn estimate(&self, by: &Segments, situation: &Situation, mut guess: Histogram, trust: f64) -> Histogram {
+        for row in by.nested(situation).map_while(|key| self.0.get(&key)) {
+            guess.scale(trust / (trust + row.weight));
+            guess.add_scaled(&row.histogram, 1.0 / (trust + row.weight));
+        }
+        guess
+    }
+
+    /// The finest segments, for browsing.
+    pub fn segmentation(&self, by: &Segments) -> Segmentation {
+        let axes: Vec<_> = by.cuts().map(|(axis, slices)| describe(axis, slices)).collect();
+        let finest = self.0.range((axes.len(), 0)..);
+        let segments = finest.map(|(&(_, segment), row)| {
+            (segment, insight::Segment { samples: row.samples, bins: row.histogram.0.clone() })
+        });
+        Segmentation { axes, segments: segments.collect() }
+    }
+}
+
+fn describe(axis: Axis, slices: usize) -> insight::Axis {
+    let (name, least, most) = axis.describe();
+    let decimals = usize::from(most < 100.0);
+    let edge = |slice: usize| format!("{:.decimals$}", least + (most - least) * slice as f64 / slices as f64);
+    let range = |slice| {
+        if slice + 1 < slices { format!("{}–{}", edge(slice), edge(slice + 1)) } else { format!("{}+", edge(slice)) }
+    };
+    insight::Axis { name, slices: (0..slices).map(range).collect() }
+}

@@ -1,0 +1,38 @@
+//! The parts that bot files are made of, and the brain that puts them together.
+//!
+//! [`knowledge`] turns senses into what every part needs: tracks, waves and raw observations.
+//! A part reads that and decides one thing. Its struct is its parameters, so the same declaration
+//! serves the file, the slider and the reference; whatever else it holds can be derived again.
+
+mod brain;
+mod design;
+mod gun;
+mod gunner;
+mod knowledge;
+mod learning;
+mod movement;
+mod power;
+mod predict;
+mod radar;
+mod steering;
+mod teamwork;
+#[cfg(test)]
+mod tests;
+mod tuning;
+
+pub use design::{Composed, Design};
+
+/// What nearly every part's file needs.
+mod prelude {
+    pub use bevy::reflect::Reflect;
+    pub use bevy::reflect::std_traits::ReflectDefault;
+    pub use rand::RngExt;
+    pub use serde::Deserialize;
+    pub use smart_default::SmartDefault;
+
+    pub use super::knowledge::{Knowledge, Wave};
+    pub use super::tuning::Within;
+    pub use crate::bot::Insight;
+    pub use crate::dice::Dice;
+    pub use crate::geometry::{Angle, Point};
+}

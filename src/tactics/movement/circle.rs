@@ -1,0 +1,23 @@
+use super::{Drive, Movement};
+use crate::tactics::prelude::*;
+
+/// Drives in circles, turning as hard as its speed allows.
+#[derive(Clone, SmartDefault, Reflect, Deserialize)]
+#[reflect(Default)]
+#[serde(default, deny_unknown_fields)]
+pub struct Circle {
+    /// Its top speed. A faster tank turns more slowly, so this sets the circle's size too.
+    #[default(5.0)]
+    #[reflect(@Within(0.0, 8.0, "units/turn"))]
+    speed: f64,
+}
+
+impl Movement for Circle {
+    fn label(&self) -> &'static str {
+        "circles"
+    }
+
+    fn drive(&mut self, _: &Knowledge, _: &mut Dice) -> Drive {
+        Drive { ahead: f64::INFINITY, turn: Angle::ENDLESS, max_velocity: self.speed }
+    }
+}

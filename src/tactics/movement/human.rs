@@ -1,0 +1,21 @@
+use super::{Drive, Movement};
+use crate::tactics::prelude::*;
+
+/// Further than a tank needs to reach full speed.
+const FAR: f64 = 100.0;
+
+/// Driven by you, with W, A, S and D.
+#[derive(Clone, SmartDefault, Reflect, Deserialize)]
+#[reflect(Default)]
+#[serde(default, deny_unknown_fields)]
+pub struct Human {}
+
+impl Movement for Human {
+    fn label(&self) -> &'static str {
+        "your keys"
+    }
+
+    fn drive(&mut self, know: &Knowledge, _: &mut Dice) -> Drive {
+        Drive { ahead: FAR * know.controls.throttle, turn: Angle::QUARTER * know.controls.steering, ..Drive::STOP }
+    }
+}

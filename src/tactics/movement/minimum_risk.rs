@@ -1,0 +1,132 @@
+use super::{Drive, Movement};
+use crate::bot::insight::Risk;
+use crate::rules::HALF_TANK;
+use crate::tactics::prelude::*;
+
+/// A new spot must be this much safer than the one that it is heading for.
+const COMMITMENT: f64 = 0.9;
+/// No spot is nearer than this, so that it never stands still.
+const SHORTEST_MOVE: f64 = 60.0;
+/// Risks are scaled so that an even match at this distance rates about 1.
+const USUAL_DISTANCE: f64 = 300.0;
+
+/// For melee: rates spots around it by who could shoot at them, and drives to the safest.
+#[derive(Clone, SmartDefault, Reflect, Deserialize)]
+#[reflect(Default)]
+#[serde(default, deny_unknown_fields)]
+pub struct MinimumRisk {
+    /// How many spots it rates on each turn.
+    #[default(48)]
+    #[reflect(@Within(8.0, 128.0, "spots"))]
+    spots: u32,
+    /// How far off the furthest of them is.
+    #[default(200.0)]
+    #[reflect(@Within(80.0, 400.0, "units"))]
+    reach: f64,
+    /// The extra risk of being an enemy's nearest target.
+    #[default(1.5)]
+    #[reflect(@Within(0.0, 5.0, ""))]
+    being_nearest: f64,
+    /// The extra risk of driving straight at an enemy, or straight away from it.
+    #[default(1.0)]
+    #[reflect(@Within(0.0, 5.0, ""))]
+    in_line: f64,
+    /// The risk of going back to where it has just been.
+    #[default(0.1)]
+    #[reflect(@Within(0.0, 1.0, ""))]
+    doubling_back: f64,
+    /// The risk of standing by a teammate.
+    #[default(0.3)]
+    #[reflect(@Within(0.0, 2.0, ""))]
+    crowding: f64,
+    #[reflect(ignore)]
+    #[serde(skip)]
+    trip: Option<Trip>,
+    /// The spots rated on the latest turn.
+    #[reflect(ignore)]
+    #[serde(skip)]
+    rated: Vec<Risk>,
+}
+
+#[derive(Clone, Copy)]
+struct Trip {
+    from: Point,
+    to: Point,
+}
+
+/// An enemy, with what does not depend on the spot worked out.
+struct Menace {
+    position: Point,
+    strength: f64,
+    /// The unit vector from us to it.
+    line: Point,
+    /// The squared distance from it to the nearest other tank.
+    nearest_other: f64,
+}
+
+impl Movement for MinimumRisk {
+    fn label(&self) -> &'static str {
+        "minimum risk"
+    }
+
+    fn drive(&mut self, know: &Knowledge, dice: &mut Dice) -> Drive {
+        let here = know.position();
+        let trip = self.trip.filter(|_| know.turn > 0).unwrap_or(Trip { from: here, to: here });
+        let menaces = menaces(know);
+        let rate = |position| Risk { position, risk: self.risk(position, trip.from, &menaces, know), chosen: false };
+
+        let nearest = menaces.iter().map(|menace| menace.position.distance(here)).fold(f64::INFINITY, f64::min);
+        let reach = self.reach.min(0.8 * nearest).max(SHORTEST_MOVE + 1.0);
+        let inside = know.physics.field.start_area();
+        let spots = (0..self.spots).map(|spot| {
+            let heading = Angle::FULL * (f64::from(spot) / f64::from(self.spots));
+            inside.nearest_to(here + heading.unit() * dice.random_range(SHORTEST_MOVE..reach))
+        });
+        let mut rated: Vec<_> = spots.filter(|spot| spot.distance(here) > SHORTEST_MOVE / 2.0).map(rate).collect();
+
+        let present = (here.distance(trip.to) > HALF_TANK && !know.me.chassis.rammed).then(|| rate(trip.to));
+        let safest = rated.iter().copied().min_by(|a, b| a.risk.total_cmp(&b.risk));
+        let better = safest.filter(|safest| present.is_none_or(|present| safest.risk < COMMITMENT * present.risk));
+        let trip = better.map_or(trip, |spot| Trip { from: here, to: spot.position });
+        rated.extend(better.or(present).map(|spot| Risk { chosen: true, ..spot }));
+        (self.trip, self.rated) = (Some(trip), rated);
+        Drive::to(&know.me.chassis, trip.to)
+    }
+
+    fn explain(&self, _: &Knowledge, insight: &mut Insight) {
+        insight.risks.clone_from(&self.rated);
+    }
+}
+
+impl MinimumRisk {
+    fn risk(&self, spot: Point, came_from: Point, menaces: &[Menace], know: &Knowledge) -> f64 {
+        let closeness =
+            |other: Point| USUAL_DISTANCE * USUAL_DISTANCE / other.distance_squared(spot).max(HALF_TANK * HALF_TANK);
+        let course = (spot - know.position()).normalize_or_zero();
+        let from_enemies = menaces.iter().map(|menace| {
+            let targeted = menace.position.distance_squared(spot) < menace.nearest_other;
+            let attention = if targeted { 1.0 + self.being_nearest } else { 1.0 };
+            menace.strength
+                * attention
+                * (1.0 + self.in_line * course.dot(menace.line).abs())
+                * closeness(menace.position)
+        });
+        let from_mates = know.mates().map(|mate| self.crowding * closeness(mate.position));
+        from_enemies.chain(from_mates).sum::<f64>() + self.doubling_back * closeness(came_from)
+    }
+}
+
+fn menaces(know: &Knowledge) -> Vec<Menace> {
+    let menaces = know.enemies().map(|enemy| {
+        let others = know.enemies().chain(know.mates()).filter(|other| other.tank != enemy.tank);
+        Menace {
+            position: enemy.position,
+            strength: (enemy.energy / know.me.energy.max(1.0)).clamp(0.25, 2.0),
+            line: (enemy.position - know.position()).normalize_or_zero(),
+            nearest_other: others
+                .map(|other| other.position.distance_squared(enemy.position))
+                .fold(f64::INFINITY, f64::min),
+        }
+    });
+    menaces.collect()
+}

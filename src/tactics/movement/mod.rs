@@ -1,0 +1,57 @@
+//! Where to drive.
+
+mod circle;
+mod human;
+mod minimum_risk;
+mod oscillator;
+mod ram;
+mod random_orbit;
+mod random_walk;
+mod still;
+mod stop_and_go;
+mod surf;
+mod walls;
+
+use enum_dispatch::enum_dispatch;
+
+use super::knowledge::Timing;
+use super::prelude::*;
+use super::steering::Drive;
+
+#[enum_dispatch]
+pub trait Movement {
+    /// A few words for the bot's card.
+    fn label(&self) -> &'static str;
+
+    fn drive(&mut self, know: &Knowledge, dice: &mut Dice) -> Drive;
+
+    /// How it wants enemy waves found, if it has a use for them.
+    fn waves(&self) -> Option<Timing> {
+        None
+    }
+
+    /// Adds what lay behind the latest drive. The insight already lists the waves, in [`Knowledge`]'s order.
+    fn explain(&self, _know: &Knowledge, _insight: &mut Insight) {}
+}
+
+#[enum_dispatch(Movement)]
+#[derive(Clone, SmartDefault, Reflect, Deserialize)]
+#[serde(rename = "movement")]
+pub enum AnyMovement {
+    /// True surfing: rates driving on, stopping and turning back afresh on every turn.
+    TrueSurf(surf::TrueSurf),
+    /// GoTo surfing: picks the safest spot that it can reach, and drives there.
+    GoToSurf(surf::GoToSurf),
+    BookSurf(surf::BookSurf),
+    Orbit(random_orbit::RandomOrbit),
+    Oscillator(oscillator::Oscillator),
+    StopAndGo(stop_and_go::StopAndGo),
+    Random(random_walk::RandomWalk),
+    MinimumRisk(minimum_risk::MinimumRisk),
+    Ram(ram::Ram),
+    Walls(walls::Walls),
+    Circle(circle::Circle),
+    Human(human::Human),
+    #[default]
+    Still(still::Still),
+}

@@ -1,0 +1,18 @@
+use super::{Drive, Movement};
+use crate::tactics::prelude::*;
+
+/// Stays where it is.
+#[derive(Clone, SmartDefault, Reflect, Deserialize)]
+#[reflect(Default)]
+#[serde(default, deny_unknown_fields)]
+pub struct Still {}
+
+impl Movement for Still {
+    fn label(&self) -> &'static str {
+        "sits still"
+    }
+
+    fn drive(&mut self, _: &Knowledge, _: &mut Dice) -> Drive {
+        Drive::STOP
+    }
+}

@@ -1,0 +1,154 @@
+//! Wave surfing: learn at which GuessFactors the enemy shoots, and be elsewhere when its waves arrive.
+
+mod book;
+mod danger;
+mod plans;
+mod ratings;
+mod styles;
+
+use bevy::reflect::TypePath;
+
+pub use self::book::BookSurf;
+use self::danger::{AnyDanger, Danger, LearnFrom};
+use self::plans::{Plan, Planner};
+use self::ratings::Ratings;
+use self::styles::Style;
+use super::{Drive, Movement, Timing};
+use crate::bot::insight::{Path, Span};
+use crate::tactics::prelude::*;
+use crate::tactics::steering::{Circling, WALL_STICK};
+
+pub type TrueSurf = Surf<styles::EveryTurn>;
+pub type GoToSurf = Surf<styles::GoTo>;
+
+/// A surfer. Its [`Style`] says which plans it weighs, and how often.
+#[derive(Clone, SmartDefault, Reflect, Deserialize)]
+#[reflect(Default)]
+#[serde(default, deny_unknown_fields)]
+pub struct Surf<S: Style + TypePath> {
+    /// The distance that it tries to keep from the enemy.
+    #[default(600.0)]
+    #[reflect(@Within(100.0, 1000.0, "units"))]
+    distance: f64,
+    /// How it turns what it has learned into danger along a wave.
+    danger: AnyDanger,
+    /// How strongly it shuns paths that end nearer the enemy.
+    #[default(2.0)]
+    #[reflect(@Within(0.0, 8.0, ""))]
+    keep_away: f64,
+    /// How many waves it looks ahead, first to arrive first.
+    #[default(2)]
+    #[reflect(@Within(1.0, 4.0, "waves"))]
+    waves: u32,
+    /// What each wave counts for, beside the one before it.
+    #[default(0.5)]
+    #[reflect(@Within(0.0, 1.0, ""))]
+    second_wave: f64,
+    /// When it bends its path along walls.
+    walls: Walls,
+    /// How far ahead it feels for walls.
+    #[default(WALL_STICK)]
+    #[reflect(@Within(30.0, 250.0, "units"))]
+    wall_stick: f64,
+    /// Weighs braking to a halt, as well as driving either way.
+    #[default(true)]
+    stop: bool,
+    /// Rates the exact angles that its box covers while the wave crosses it, not a disc at one moment.
+    #[default(true)]
+    precise: bool,
+    /// Counts the parts of a wave that its own bullets sweep as safe.
+    #[default(true)]
+    shadows: bool,
+    /// What teaches it where danger lies.
+    learn_from: LearnFrom,
+    /// The part of the danger that comes from where it has often been, which flattens its profile.
+    #[reflect(@Within(0.0, 1.0, ""))]
+    flattener: f64,
+    /// The flattener is on only while the enemy's hit rate is at least this.
+    #[default(0.08)]
+    #[reflect(@Within(0.0, 0.3, ""))]
+    flatten_above: f64,
+    #[reflect(ignore)]
+    #[serde(skip)]
+    ratings: Ratings,
+    #[reflect(ignore)]
+    #[serde(skip)]
+    circling: Circling,
+    /// What it is doing about the first wave, if there is one.
+    #[reflect(ignore)]
+    #[serde(skip)]
+    plan: Option<Plan>,
+    #[reflect(ignore)]
+    #[serde(skip)]
+    style: S,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, Reflect, Deserialize)]
+#[serde(rename = "walls")]
+enum Walls {
+    /// Always: paths are rated as wall smoothing bends them.
+    #[default]
+    Smooth,
+    /// Only while no wave threatens: under fire it keeps to its orbit, and brakes at the wall.
+    SmoothWhenSafe,
+}
+
+impl<S: Style + TypePath> Movement for Surf<S> {
+    fn label(&self) -> &'static str {
+        S::LABEL
+    }
+
+    fn waves(&self) -> Option<Timing> {
+        Some(Timing::Exact)
+    }
+
+    fn drive(&mut self, know: &Knowledge, _: &mut Dice) -> Drive {
+        let relearned =
+            self.ratings.update(know, &mut self.danger, self.learn_from, self.flattener, self.flatten_above);
+        let reconsider = self.style.reconsiders(know) || relearned;
+        let Some(planner) = Planner::new(self, know) else {
+            self.plan = None;
+            return Drive::along(
+                &know.me.chassis,
+                self.circling.course(know, self.distance, self.wall_stick),
+                f64::INFINITY,
+            );
+        };
+        let plan = self
+            .plan
+            .filter(|_| !reconsider)
+            .unwrap_or_else(|| planner.safest(&S::plans(&planner, self.circling.direction)));
+        let drive = planner.drive(plan);
+        if let Plan::Orbit(direction) = plan {
+            self.circling.direction = direction;
+        }
+        self.plan = Some(plan);
+        drive
+    }
+
+    fn explain(&self, know: &Knowledge, insight: &mut Insight) {
+        let first = know.incoming.ahead().next().map(|threat| &threat.wave);
+        if let Some(enemy) = first.map(|wave| wave.shooter).or(know.target().map(|target| target.tank)) {
+            insight.segments = self.danger.segmentation(enemy);
+            insight.current_segment = first.and_then(|wave| self.danger.segment(wave));
+        }
+        let Some(beliefs) = &mut insight.waves else { return };
+        for (belief, threat) in beliefs.iter_mut().zip(know.incoming.iter()) {
+            belief.danger = self.ratings.of(&threat.wave).map(|danger| danger.0.clone()).unwrap_or_default();
+            belief.shadows = threat.shadows().filter(|_| self.shadows).collect();
+        }
+
+        let Some((planner, chosen)) = Planner::new(self, know).zip(self.plan) else { return };
+        let Some(belief) = beliefs.iter_mut().find(|belief| !belief.passed) else { return };
+        let mut plans = planner.basic_plans(self.circling.direction);
+        plans.retain(|plan| !plan.is_like(chosen));
+        for plan in plans.into_iter().chain([chosen]) {
+            let points = planner.path(plan);
+            let end = belief.fan.guess_factor_at(points.last().copied().unwrap_or(know.position()));
+            let spot = Span::between(end, end);
+            belief.reach = Some(belief.reach.map_or(spot, |reach| reach.join(spot)));
+            belief.goal = Some(end);
+            insight.paths.push(Path { points, danger: planner.danger(plan), chosen: plan == chosen });
+        }
+    }
+}

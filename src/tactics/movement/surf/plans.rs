@@ -1,0 +1,150 @@
+//! The things that a surfer can do about a wave, and how dangerous each would be.
+
+use bevy::reflect::TypePath;
+
+use super::styles::Style;
+use super::{Surf, Walls};
+use crate::rules::{Chassis, HALF_TANK, bullet_damage};
+use crate::tactics::knowledge::Threat;
+use crate::tactics::learning::Histogram;
+use crate::tactics::predict::{Crossing, Future};
+use crate::tactics::prelude::*;
+use crate::tactics::steering::{Drive, Orbit};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Plan {
+    /// Drive round the wave's origin: +1 is clockwise.
+    Orbit(f64),
+    /// Brake, while turning so as to be ready to orbit that way.
+    Stop(f64),
+    GoTo(Point),
+}
+
+impl Plan {
+    /// Whether two plans would show as the same path.
+    pub fn is_like(self, other: Self) -> bool {
+        self == other || matches!((self, other), (Self::Stop(_), Self::Stop(_)))
+    }
+}
+
+/// Weighs plans against the waves that are in the air on one turn.
+pub struct Planner<'a> {
+    know: &'a Knowledge,
+    /// First to arrive first, and never empty.
+    waves: Vec<(&'a Threat, &'a Histogram)>,
+    distance: f64,
+    keep_away: f64,
+    second_wave: f64,
+    /// The wall stick, unless paths are not to be smoothed.
+    stick: Option<f64>,
+    stop: bool,
+    precise: bool,
+    shadows: bool,
+}
+
+impl<'a> Planner<'a> {
+    /// `None` if there is no wave to surf.
+    pub fn new<S: Style + TypePath>(surf: &'a Surf<S>, know: &'a Knowledge) -> Option<Self> {
+        let rated = know.incoming.ahead().filter_map(|threat| Some((threat, surf.ratings.of(&threat.wave)?)));
+        let waves: Vec<_> = rated.take(surf.waves as usize).collect();
+        let &Surf { distance, keep_away, second_wave, stop, precise, shadows, .. } = surf;
+        let stick = (surf.walls == Walls::Smooth).then_some(surf.wall_stick);
+        (!waves.is_empty()).then_some(Self {
+            know,
+            waves,
+            distance,
+            keep_away,
+            second_wave,
+            stick,
+            stop,
+            precise,
+            shadows,
+        })
+    }
+
+    /// Onwards, stop if that is allowed, and back.
+    pub fn basic_plans(&self, direction: f64) -> Vec<Plan> {
+        let stop = self.stop.then_some(Plan::Stop(direction));
+        [Some(Plan::Orbit(direction)), stop, Some(Plan::Orbit(-direction))].into_iter().flatten().collect()
+    }
+
+    pub fn safest(&self, plans: &[Plan]) -> Plan {
+        self.best(plans, 0, self.now()).0
+    }
+
+    /// Roughly the chance of a hit by the first wave, plus a part of that for the best way on through the rest.
+    pub fn danger(&self, plan: Plan) -> f64 {
+        self.best(&[plan], 0, self.now()).1
+    }
+
+    /// This turn's orders under a plan.
+    pub fn drive(&self, plan: Plan) -> Drive {
+        self.steer(plan, &self.waves[0].0.wave, &self.know.me.chassis)
+    }
+
+    /// Where a plan puts the tank on each turn, from now until the first wave arrives.
+    pub fn path(&self, plan: Plan) -> Vec<Point> {
+        let wave = &self.waves[0].0.wave;
+        self.now().path(wave, &self.know.physics, |chassis| self.steer(plan, wave, chassis).orders())
+    }
+
+    fn now(&self) -> Future {
+        Future::new(self.know.me.chassis, self.know.turn)
+    }
+
+    /// The safest of `plans` for wave number `depth`, and its danger with the later waves included.
+    fn best(&self, plans: &[Plan], depth: usize, start: Future) -> (Plan, f64) {
+        let mut rated: Vec<_> = plans.iter().map(|&plan| (plan, self.rate(plan, depth, start))).collect();
+        rated.sort_by(|(_, a), (_, b)| a.0.total_cmp(&b.0));
+        let mut best = (rated[0].0, f64::INFINITY);
+        // Later waves only add danger, so a plan that is already the worse needs no closer look.
+        for (plan, (mut danger, arrival)) in rated {
+            if danger >= best.1 {
+                break;
+            }
+            if depth + 1 < self.waves.len() {
+                let direction = if let Plan::Orbit(direction) | Plan::Stop(direction) = plan { direction } else { 1.0 };
+                danger += self.second_wave * self.best(&self.basic_plans(direction), depth + 1, arrival).1;
+            }
+            if danger < best.1 {
+                best = (plan, danger);
+            }
+        }
+        best
+    }
+
+    /// The danger of one wave under a plan, and where that leaves the tank.
+    fn rate(&self, plan: Plan, depth: usize, start: Future) -> (f64, Future) {
+        let (threat, histogram) = self.waves[depth];
+        let (wave, physics) = (&threat.wave, &self.know.physics);
+        let driver = |chassis: &Chassis| self.steer(plan, wave, chassis).orders();
+        let Crossing { span, arrival } =
+            if self.precise { start.cross(wave, physics, driver) } else { start.meet(wave, physics, driver) };
+
+        let shaded = threat
+            .shadows()
+            .filter(|_| self.shadows)
+            .filter_map(|shadow| Some(shadow.safety * histogram.weight_in(shadow.span.overlap(span)?)));
+        let chance = (histogram.weight_in(span) - shaded.sum::<f64>()).max(0.0);
+        let harm = chance * bullet_damage(wave.power) + arrival.wall_damage - start.wall_damage;
+
+        let enemy = self.know.focus();
+        let nearing = self.know.position().distance(enemy) / arrival.chassis.position.distance(enemy).max(HALF_TANK);
+        (harm / bullet_damage(self.waves[0].0.wave.power) * libm::pow(nearing, self.keep_away), arrival)
+    }
+
+    fn steer(&self, plan: Plan, wave: &Wave, chassis: &Chassis) -> Drive {
+        let (direction, go) = match plan {
+            Plan::GoTo(spot) => return Drive::to(chassis, spot),
+            Plan::Orbit(direction) => (direction, true),
+            Plan::Stop(direction) => (direction, false),
+        };
+        let (position, field) = (chassis.position, self.know.physics.field);
+        let orbit = Orbit { centre: wave.fan.origin, direction, distance: self.distance };
+        let (course, room) = match self.stick {
+            Some(stick) => (orbit.smoothed(position, stick, field), f64::INFINITY),
+            None => (orbit.course(position), field.inset(HALF_TANK + 2.0).room(position, orbit.course(position))),
+        };
+        Drive::along(chassis, course, if go { room } else { 0.0 })
+    }
+}

@@ -1,0 +1,76 @@
+//! How hard to shoot.
+
+use enum_dispatch::enum_dispatch;
+
+use super::knowledge::Fix;
+use super::prelude::*;
+use crate::rules::{MAX_POWER, MIN_POWER, power_for_damage};
+
+#[enum_dispatch]
+pub trait Power {
+    /// The power of a shot at `target`, or `None` to hold fire.
+    fn choose(&self, know: &Knowledge, target: &Fix) -> Option<f64>;
+}
+
+#[enum_dispatch(Power)]
+#[derive(Clone, SmartDefault, Reflect, Deserialize)]
+#[serde(rename = "power")]
+pub enum AnyPower {
+    #[default]
+    Adaptive(Adaptive),
+    Fixed(Fixed),
+}
+
+/// Always the same power, down to the last of its energy.
+#[derive(Clone, SmartDefault, Reflect, Deserialize)]
+#[reflect(Default)]
+#[serde(default, deny_unknown_fields)]
+pub struct Fixed {
+    /// The power of every shot.
+    #[default(2.0)]
+    #[reflect(@Within(0.1, 3.0, ""))]
+    always: f64,
+}
+
+impl Power for Fixed {
+    fn choose(&self, _: &Knowledge, _: &Fix) -> Option<f64> {
+        Some(self.always)
+    }
+}
+
+/// Full power up close, less as its energy runs out, and never more than a kill needs.
+#[derive(Clone, SmartDefault, Reflect, Deserialize)]
+#[reflect(Default)]
+#[serde(default, deny_unknown_fields)]
+pub struct Adaptive {
+    /// The power at ordinary range with energy to spare.
+    #[default(1.95)]
+    #[reflect(@Within(0.1, 3.0, ""))]
+    usual: f64,
+    /// Inside this distance it fires at full power.
+    #[default(150.0)]
+    #[reflect(@Within(0.0, 1000.0, "units"))]
+    point_blank: f64,
+    /// Below this energy its shots weaken in proportion.
+    #[default(30.0)]
+    #[reflect(@Within(0.0, 100.0, "energy"))]
+    save_below: f64,
+}
+
+/// A shot must leave this much, or the tank would disable itself.
+const RESERVE: f64 = 0.1;
+
+impl Power for Adaptive {
+    fn choose(&self, know: &Knowledge, target: &Fix) -> Option<f64> {
+        let energy = know.me.energy;
+        let wanted = if know.position().distance(target.position) < self.point_blank {
+            MAX_POWER
+        } else if energy < self.save_below {
+            self.usual * energy / self.save_below
+        } else {
+            self.usual
+        };
+        let power = wanted.min(power_for_damage(target.energy)).min(energy - RESERVE).max(MIN_POWER);
+        (energy - power >= RESERVE / 2.0).then_some(power)
+    }
+}

@@ -1,0 +1,113 @@
+//! Precise prediction: where a tank will be, and what a wave will make of that, by the engine's own motion step.
+//!
+//! It knows of walls, and nothing of other tanks, radars or guns.
+
+use super::prelude::*;
+use crate::bot::Orders;
+use crate::bot::insight::Span;
+use crate::geometry::Segment;
+use crate::rules::{Chassis, HALF_TANK, Physics};
+
+/// From a tank's centre to a corner of its box.
+const CORNER: f64 = HALF_TANK * std::f64::consts::SQRT_2;
+
+/// A tank at some turn in an imagined future.
+#[derive(Clone, Copy, Debug)]
+pub struct Future {
+    pub chassis: Chassis,
+    pub turn: u32,
+    /// What walls have cost on the way here.
+    pub wall_damage: f64,
+}
+
+/// How a wave passes over a tank.
+#[derive(Clone, Copy, Debug)]
+pub struct Crossing {
+    /// The GuessFactors whose bullets would hit.
+    pub span: Span,
+    /// The tank when the wave reaches its centre.
+    pub arrival: Future,
+}
+
+impl Future {
+    pub fn new(chassis: Chassis, turn: u32) -> Self {
+        Self { chassis, turn, wall_damage: 0.0 }
+    }
+
+    pub fn step(&mut self, orders: &Orders, physics: &Physics) {
+        orders.steer(&mut self.chassis, false);
+        self.wall_damage += physics.step(&mut self.chassis).map_or(0.0, |hit| hit.damage);
+        self.turn += 1;
+    }
+
+    /// Drives until the wave reaches the tank's centre, and takes the tank for a disc there.
+    pub fn meet(mut self, wave: &Wave, physics: &Physics, mut driver: impl FnMut(&Chassis) -> Orders) -> Crossing {
+        while !wave.reaches(self.chassis.position, self.turn) {
+            self.step(&driver(&self.chassis), physics);
+        }
+        Crossing { span: wave.span_of_disc(self.chassis.position), arrival: self }
+    }
+
+    /// The tank's position on each turn, from this one until the wave reaches its centre.
+    pub fn path(self, wave: &Wave, physics: &Physics, mut driver: impl FnMut(&Chassis) -> Orders) -> Vec<Point> {
+        let mut points = Vec::new();
+        let crossing = self.meet(wave, physics, |chassis| {
+            points.push(chassis.position);
+            driver(chassis)
+        });
+        points.push(crossing.arrival.chassis.position);
+        points
+    }
+
+    /// Drives until the wave has passed, and finds every angle at which its bullet would touch the box.
+    pub fn cross(mut self, wave: &Wave, physics: &Physics, mut driver: impl FnMut(&Chassis) -> Orders) -> Crossing {
+        let origin = wave.fan.origin;
+        let mut covered: Option<Coverage> = None;
+        let mut arrival = None;
+        loop {
+            // Bullets fly before tanks move, so next turn's flight meets the box where it is now.
+            let (inner, outer) = (wave.radius(self.turn), wave.radius(self.turn + 1));
+            let distance = origin.distance(self.chassis.position);
+            if inner > distance + CORNER {
+                break;
+            }
+            if outer >= distance {
+                arrival.get_or_insert(self);
+            }
+            if outer >= distance - CORNER {
+                let corners = physics.hit_box(self.chassis.position).corners();
+                let edges = (0..4).map(|edge| Segment { from: corners[edge], to: corners[(edge + 1) % 4] });
+                for end in edges.flat_map(|edge| edge.in_ring(origin, inner, outer)).flatten() {
+                    covered.get_or_insert(Coverage::towards(self.chassis.position - origin)).include(end - origin);
+                }
+            }
+            self.step(&driver(&self.chassis), physics);
+        }
+        let arrival = arrival.unwrap_or(self);
+        let span = covered.map_or_else(|| wave.span_of_disc(arrival.chassis.position), |covered| covered.span(wave));
+        Crossing { span, arrival }
+    }
+}
+
+/// A range of directions, kept as slopes either side of an axis so that growing it needs no trigonometry.
+struct Coverage {
+    axis: Point,
+    slopes: [f64; 2],
+}
+
+impl Coverage {
+    fn towards(axis: Point) -> Self {
+        Self { axis, slopes: [f64::INFINITY, f64::NEG_INFINITY] }
+    }
+
+    fn include(&mut self, offset: Point) {
+        let slope = offset.perp_dot(self.axis) / offset.dot(self.axis).max(1e-9);
+        self.slopes = [self.slopes[0].min(slope), self.slopes[1].max(slope)];
+    }
+
+    fn span(&self, wave: &Wave) -> Span {
+        let axis = wave.fan.guess_factor(Angle::of(self.axis));
+        let [left, right] = self.slopes.map(|slope| axis + Angle::atan(slope) / wave.fan.escape);
+        Span::between(left, right)
+    }
+}

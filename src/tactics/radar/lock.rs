@@ -1,0 +1,24 @@
+use super::{Radar, search, turn_past};
+use crate::tactics::prelude::*;
+
+/// Turns a little past the enemy on every turn, so as never to lose it. Spins while there are several.
+#[derive(Clone, SmartDefault, Reflect, Deserialize)]
+#[reflect(Default)]
+#[serde(default, deny_unknown_fields)]
+pub struct Lock {
+    /// How far past the enemy's centre the beam goes.
+    #[default(30.0)]
+    #[reflect(@Within(0.0, 200.0, "units"))]
+    overshoot: f64,
+}
+
+impl Radar for Lock {
+    fn turn(&mut self, know: &Knowledge) -> Option<Angle> {
+        let alone = know.living_enemies().count() == 1;
+        // A fix from a mate is a turn old, and still good to lock on to.
+        Some(match know.target().filter(|target| alone && know.age(target) <= 1) {
+            Some(target) => turn_past(know, target.position, self.overshoot),
+            None => search(know),
+        })
+    }
+}

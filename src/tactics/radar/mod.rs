@@ -1,0 +1,46 @@
+//! Where to look.
+
+mod lock;
+mod oldest;
+mod spin;
+mod sweep;
+
+use enum_dispatch::enum_dispatch;
+
+use super::prelude::*;
+
+#[enum_dispatch]
+pub trait Radar {
+    /// The radar's new turn, or `None` to let it finish the one that it is on.
+    fn turn(&mut self, know: &Knowledge) -> Option<Angle>;
+}
+
+#[enum_dispatch(Radar)]
+#[derive(Clone, SmartDefault, Reflect, Deserialize)]
+#[serde(rename = "radar")]
+pub enum AnyRadar {
+    #[default]
+    Lock(lock::Lock),
+    Spin(spin::Spin),
+    Sweep(sweep::Sweep),
+    OldestFirst(oldest::OldestFirst),
+    Off(spin::Off),
+}
+
+/// The shortest turn that points the radar at a spot.
+fn turn_towards(know: &Knowledge, spot: Point) -> Angle {
+    know.me.radar_heading.turn_to(Angle::between(know.position(), spot))
+}
+
+/// That turn, and as much more as `margin` units take up at the spot's distance.
+fn turn_past(know: &Knowledge, spot: Point, margin: f64) -> Angle {
+    let turn = turn_towards(know, spot);
+    turn + Angle::asin(margin / know.position().distance(spot).max(1.0)) * turn.direction()
+}
+
+/// A search that starts towards the middle of the field, where enemies are likeliest, and then keeps its way.
+fn search(know: &Knowledge) -> Angle {
+    let under_way = know.me.radar_turn_remaining;
+    let start = if under_way == Angle::ZERO { turn_towards(know, know.physics.field.centre()) } else { under_way };
+    Angle::ENDLESS * start.direction()
+}

@@ -1,0 +1,140 @@
+//! The driving that movements share: headings, destinations, orbits and wall smoothing.
+
+use super::prelude::*;
+use crate::bot::Orders;
+use crate::geometry::Rect;
+use crate::rules::{Chassis, Field, HALF_TANK, MAX_VELOCITY};
+
+/// Nearer than this, a tank has arrived.
+const ARRIVED: f64 = 0.5;
+/// Smoothing aims to pass this far inside the line at which a tank hits the wall.
+const WALL_CLEARANCE: f64 = 4.0;
+/// How steeply an orbit leaves the circle, as a slope, for each part of its distance that it is off by.
+const DISTANCE_GAIN: f64 = 1.6;
+const STEEPEST_APPROACH: f64 = 0.4;
+const STEEPEST_RETREAT: f64 = 1.3;
+/// A good length for the stick of [`Orbit::smoothed`].
+pub const WALL_STICK: f64 = 140.0;
+
+/// One turn's orders for the body.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Drive {
+    pub ahead: f64,
+    pub turn: Angle,
+    pub max_velocity: f64,
+}
+
+impl Drive {
+    pub const STOP: Self = Self { ahead: 0.0, turn: Angle::ZERO, max_velocity: MAX_VELOCITY };
+
+    /// Drives `distance` along `course`, in reverse if that is the smaller turn.
+    pub fn along(chassis: &Chassis, course: Point, distance: f64) -> Self {
+        let turn = chassis.heading.turn_to(Angle::of(course));
+        if turn.abs() <= Angle::QUARTER {
+            Self { ahead: distance, turn, ..Self::STOP }
+        } else {
+            Self { ahead: -distance, turn: (turn + Angle::HALF).relative(), ..Self::STOP }
+        }
+    }
+
+    /// Drives to a point and stops there.
+    pub fn to(chassis: &Chassis, destination: Point) -> Self {
+        let course = destination - chassis.position;
+        if course.length() < ARRIVED {
+            return Self::STOP;
+        }
+        // Only the part of the way that lies ahead is driven, so a tank turns before it sets off sideways.
+        Self { ahead: course.dot(chassis.heading.unit()), ..Self::along(chassis, course, 0.0) }
+    }
+
+    pub fn orders(self) -> Orders {
+        Orders {
+            ahead: Some(self.ahead),
+            turn: Some(self.turn),
+            max_velocity: Some(self.max_velocity),
+            ..Orders::default()
+        }
+    }
+}
+
+/// Circling a point while working towards a distance from it.
+#[derive(Clone, Copy, Debug)]
+pub struct Orbit {
+    pub centre: Point,
+    /// +1 for clockwise and -1 for anticlockwise.
+    pub direction: f64,
+    pub distance: f64,
+}
+
+impl Orbit {
+    /// The unit vector to drive along from `position`, walls aside.
+    pub fn course(&self, position: Point) -> Point {
+        let (outward, distance) = (position - self.centre).normalize_and_length();
+        let slope = (DISTANCE_GAIN * (1.0 - distance / self.distance)).clamp(-STEEPEST_APPROACH, STEEPEST_RETREAT);
+        (outward * slope - outward.perp() * self.direction).normalize()
+    }
+
+    /// The course, bent towards the centre until a stick held out along it stays inside the field.
+    pub fn smoothed(&self, position: Point, stick: f64, field: Field) -> Point {
+        let Rect { min, max } = field.inset(HALF_TANK + WALL_CLEARANCE);
+        let walls = [
+            (Point::Y, max.y - position.y),
+            (Point::X, max.x - position.x),
+            (-Point::Y, position.y - min.y),
+            (-Point::X, position.x - min.x),
+        ];
+        let mut course = self.course(position);
+        // Bending away from one wall can point the stick at the next.
+        for _ in 0..walls.len() {
+            let Some(&(outward, room)) =
+                walls.iter().find(|&&(outward, room)| course.dot(outward) * stick > room + 1e-9)
+            else {
+                break;
+            };
+            let towards = (room / stick).clamp(-1.0, 1.0);
+            course = outward * towards - outward.perp() * self.direction * (1.0 - towards * towards).sqrt();
+        }
+        course
+    }
+
+    /// How directly a course leads at the centre: 1 is straight at it, and -1 straight away.
+    pub fn dive(&self, position: Point, course: Point) -> f64 {
+        course.dot((self.centre - position).normalize_or_zero())
+    }
+
+    pub fn reversed(self) -> Self {
+        Self { direction: -self.direction, ..self }
+    }
+}
+
+/// An orbit's direction, remembered from turn to turn.
+#[derive(Clone, Copy, Debug, SmartDefault)]
+pub struct Circling {
+    #[default(1.0)]
+    pub direction: f64,
+}
+
+/// A wall that bends the course more steeply than this at the enemy is a reason to turn back.
+const DEEPEST_DIVE: f64 = 0.5;
+
+impl Circling {
+    pub fn reverse(&mut self) {
+        self.direction = -self.direction;
+    }
+
+    /// The smoothed course around the target, after turning back if a wall would force a dive at it.
+    pub fn course(&mut self, know: &Knowledge, distance: f64, stick: f64) -> Point {
+        let (position, field) = (know.position(), know.physics.field);
+        let orbit = Orbit { centre: know.focus(), direction: self.direction, distance };
+        let onward = orbit.smoothed(position, stick, field);
+        let dive = orbit.dive(position, onward);
+        if dive > DEEPEST_DIVE || know.me.chassis.rammed {
+            let back = orbit.reversed().smoothed(position, stick, field);
+            if orbit.dive(position, back) < dive || know.me.chassis.rammed {
+                self.reverse();
+                return back;
+            }
+        }
+        onward
+    }
+}

@@ -1,0 +1,55 @@
+//! What a bot does for its teammates.
+
+use super::prelude::*;
+use crate::bot::Message;
+use crate::geometry::Segment;
+use crate::rules::{HALF_TANK, MAX_VELOCITY, bullet_speed};
+
+/// How much of its top speed a mate is assumed to use to blunder into a shot.
+const BLUNDER: f64 = 0.35;
+
+#[derive(Clone, SmartDefault, Reflect, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Teamwork {
+    /// Tells its mates where it is and what it sees. Droids see nothing else.
+    #[default(true)]
+    share_scans: bool,
+    /// Shoots the enemy that the leader names, unless another is much nearer.
+    #[default(true)]
+    pub share_target: bool,
+    /// Holds its fire while a mate is in the way, or could get there.
+    #[default(true)]
+    spare_mates: bool,
+}
+
+impl Teamwork {
+    pub fn messages(&self, know: &Knowledge) -> Vec<Message> {
+        let mut messages = Vec::new();
+        if !know.has_mates() {
+            return messages;
+        }
+        if self.share_scans {
+            messages.extend(know.own_sightings().map(Message::Seen));
+        }
+        if self.share_target && know.leads() {
+            messages.extend(know.target().map(|target| Message::Target(target.tank)));
+        }
+        messages
+    }
+
+    /// Whether a shot now, along the gun's heading, would put a mate at risk.
+    pub fn forbids_shot(&self, know: &Knowledge, power: f64) -> bool {
+        self.spare_mates
+            && know.mates().any(|mate| {
+                let (from, along) = (know.position(), know.me.gun_heading.unit());
+                let flight =
+                    (mate.position - from).dot(along).max(0.0) / bullet_speed(power) + f64::from(know.age(mate));
+                let clearance = HALF_TANK + flight * MAX_VELOCITY * BLUNDER;
+                let line = Segment { from, to: from + along * know.physics.field.size().length() };
+                let ahead = know.physics.field.drivable().nearest_to(mate.position + mate.motion() * flight);
+                [mate.position, ahead]
+                    .into_iter()
+                    .any(|spot| line.touches(crate::geometry::Rect::around(spot, clearance)))
+            })
+    }
+}

@@ -1,0 +1,142 @@
+//! The trace file: a line of settings, a line for each turn, and a line of scores.
+
+use std::path::Path;
+
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use crate::bot::Orders;
+use crate::engine::{Role, Start};
+use crate::files::{self, BadInput, Format};
+use crate::geometry::{Angle, Point};
+use crate::rules::{Field, Physics};
+
+const MAX_MEBIBYTES: u64 = 128;
+
+pub struct Trace {
+    pub physics: Physics,
+    pub tanks: Vec<(Role, Start)>,
+    pub turns: Vec<Turn>,
+    pub scores: Value,
+}
+
+#[derive(Deserialize)]
+struct Header {
+    #[serde(rename = "format")]
+    _format: Format<1>,
+    width: u32,
+    height: u32,
+    gun_cooling_rate: f64,
+    inactivity_time: u32,
+    tanks: Vec<Starter>,
+}
+
+#[derive(Deserialize)]
+struct Starter {
+    x: f64,
+    y: f64,
+    heading: f64,
+    team: Option<u32>,
+    leader: bool,
+    droid: bool,
+}
+
+/// The orders given before a turn, and the state after it. The state stays JSON, to be compared whole.
+#[derive(Deserialize)]
+pub struct Turn {
+    turn: usize,
+    pub orders: Vec<RecordedOrders>,
+    pub tanks: Value,
+    pub bullets: Value,
+    pub events: Value,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct RecordedOrders {
+    ahead: Option<f64>,
+    turn: Option<f64>,
+    turn_gun: Option<f64>,
+    turn_radar: Option<f64>,
+    fire: Option<f64>,
+    scan: bool,
+    max_velocity: Option<f64>,
+    max_turn_rate: Option<f64>,
+    adjust_gun_for_body: Option<bool>,
+    adjust_radar_for_gun: Option<bool>,
+    adjust_radar_for_body: Option<bool>,
+}
+
+#[derive(Deserialize)]
+struct Footer {
+    scores: Value,
+}
+
+impl Trace {
+    pub fn read(path: &Path) -> Result<Self, BadInput> {
+        Self::parse(&files::read_packed_text(path, MAX_MEBIBYTES)?).map_err(|cause| BadInput::in_file(path, cause))
+    }
+
+    fn parse(text: &str) -> Result<Self, String> {
+        let lines: Vec<_> = (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty()).collect();
+        let header: Header = parse_line(*lines.first().ok_or("the trace is empty")?)?;
+        let [_, ref turn_lines @ .., footer] = lines[..] else { return Err("the trace has no turns".into()) };
+        let Footer { scores } = parse_line(footer).map_err(|error| format!("the trace is cut short: {error}"))?;
+        if turn_lines.is_empty() || !(2..=Field::MAX_TANKS).contains(&header.tanks.len()) {
+            return Err(format!("a trace needs at least one turn, and from 2 to {} tanks", Field::MAX_TANKS));
+        }
+
+        let mut turns = Vec::new();
+        for &line in turn_lines {
+            let turn: Turn = parse_line(line)?;
+            if turn.turn != turns.len() + 1 || turn.orders.len() != header.tanks.len() {
+                return Err(format!(
+                    "line {}: expected turn {}, with orders for {} tanks",
+                    line.0,
+                    turns.len() + 1,
+                    header.tanks.len()
+                ));
+            }
+            turns.push(turn);
+        }
+
+        let field =
+            Field::try_from((header.width, header.height)).map_err(|error| format!("line {}: {error}", lines[0].0))?;
+        let tanks = header.tanks.iter().enumerate().map(|(index, tank)| {
+            // A side is numbered by its first tank.
+            let side =
+                header.tanks.iter().position(|other| other.team.is_some() && other.team == tank.team).unwrap_or(index);
+            let start = Start { position: Point::new(tank.x, tank.y), heading: Angle::from_radians(tank.heading) };
+            (Role { side, leader: tank.leader, droid: tank.droid }, start)
+        });
+        let physics = Physics { field, gun_cooling: header.gun_cooling_rate, inactivity_time: header.inactivity_time };
+        Ok(Self { physics, tanks: tanks.collect(), turns, scores })
+    }
+}
+
+/// Goes by way of a `Value`, so that an order given twice in a turn counts as the later one, as it did for the robot.
+fn parse_line<T: DeserializeOwned>((number, line): (usize, &str)) -> Result<T, String> {
+    let value: Value = serde_json::from_str(line)
+        .map_err(|error| format!("line {number}, column {}: not valid JSON", error.column()))?;
+    serde_json::from_value(value).map_err(|error| format!("line {number}: {error}"))
+}
+
+impl From<&RecordedOrders> for Orders {
+    fn from(recorded: &RecordedOrders) -> Self {
+        Self {
+            ahead: recorded.ahead,
+            turn: recorded.turn.map(Angle::from_radians),
+            turn_gun: recorded.turn_gun.map(Angle::from_radians),
+            turn_radar: recorded.turn_radar.map(Angle::from_radians),
+            fire: recorded.fire,
+            scan: recorded.scan,
+            max_velocity: recorded.max_velocity,
+            max_turn_rate: recorded.max_turn_rate.map(Angle::from_radians),
+            adjust_gun_for_body: recorded.adjust_gun_for_body,
+            adjust_radar_for_gun: recorded.adjust_radar_for_gun,
+            adjust_radar_for_body: recorded.adjust_radar_for_body,
+            messages: Vec::new(),
+        }
+    }
+}

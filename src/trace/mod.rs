@@ -1,0 +1,57 @@
+//! Checking the engine against rounds recorded from Robocode.
+
+mod compare;
+mod format;
+mod snapshot;
+
+use self::compare::first_difference;
+pub use self::format::Trace;
+use crate::engine::Engine;
+
+/// The first place at which the engine and a trace part.
+#[derive(Debug, thiserror::Error)]
+#[error("turn {turn}, {field}: Robocode has {recorded}, wavetank has {computed}")]
+pub struct Mismatch {
+    turn: u32,
+    field: String,
+    recorded: String,
+    computed: String,
+}
+
+/// Plays a trace's orders, with the shuffle off, and compares everything that it recorded.
+pub fn verify(trace: &Trace) -> Result<(), Mismatch> {
+    let mut engine = Engine::new(trace.physics, None);
+    engine.start_round(trace.tanks.iter().copied());
+    let compare = |turn, field: &str, recorded, computed| match first_difference(field, recorded, &computed) {
+        Some((field, recorded, computed)) => Err(Mismatch { turn, field, recorded, computed }),
+        None => Ok(()),
+    };
+
+    for (index, recorded) in trace.turns.iter().enumerate() {
+        for (tank, orders) in recorded.orders.iter().enumerate() {
+            engine.order(tank, orders.into());
+        }
+        engine.play_turn();
+        let (turn, frame) = (engine.turn(), engine.frame(1));
+        compare(turn, "tanks", &recorded.tanks, snapshot::tanks(&frame))?;
+        compare(turn, "bullets", &recorded.bullets, snapshot::bullets(&frame))?;
+        compare(turn, "events", &recorded.events, snapshot::events(&frame, &engine))?;
+
+        let last = index + 1 == trace.turns.len();
+        if last != frame.verdict.is_some() {
+            let state = |over| if over { "the round decided" } else { "the round going on" }.into();
+            return Err(Mismatch { turn, field: "verdict".into(), recorded: state(last), computed: state(!last) });
+        }
+        if last {
+            compare(turn, "scores", &trace.scores, snapshot::scores(&frame))?;
+        }
+    }
+    Ok(())
+}
+
+/// The traces that the tests read.
+#[cfg(test)]
+pub fn recorded() -> Vec<Trace> {
+    let folder = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/traces")).unwrap();
+    folder.map(|entry| Trace::read(&entry.unwrap().path()).unwrap()).collect()
+}
