@@ -32,6 +32,9 @@ mod app;
 
 mod cli;
 
+#[cfg(test)]
+mod tests;
+
 /// Runs wavetank with the process's command-line arguments, and returns its exit code.
 pub fn run() -> std::process::ExitCode {
     cli::run()

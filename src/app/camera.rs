@@ -9,7 +9,7 @@ use crate::geometry::Point;
 use crate::rules::Field;
 
 /// Room around the fitted field, in points.
-const MARGIN: f32 = 14.0;
+const MARGIN: f32 = 10.0;
 const ZOOMS: std::ops::RangeInclusive<f32> = 0.5..=24.0;
 
 pub fn plugin(app: &mut App) {

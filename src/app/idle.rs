@@ -4,6 +4,8 @@ use std::time::Duration;
 
 use bevy::prelude::*;
 use bevy::winit::{UpdateMode, WinitSettings};
+use bevy_egui::egui::{Event, Modifiers};
+use bevy_egui::{EguiInput, EguiPreUpdateSet};
 
 use super::playback::Playback;
 use super::session::{Session, State};
@@ -12,7 +14,16 @@ use super::session::{Session, State};
 const SETTLING_FRAMES: u32 = 4;
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(Last, sleep_when_still);
+    let before_egui = drop_repeated_modifiers.after(EguiPreUpdateSet::ProcessInput).before(EguiPreUpdateSet::BeginPass);
+    app.add_systems(PreUpdate, before_egui).add_systems(Last, sleep_when_still);
+}
+
+/// bevy_egui reports the modifier keys on every frame, and egui takes any event as a reason to draw another.
+fn drop_repeated_modifiers(mut input: Single<&mut EguiInput>, mut last: Local<Modifiers>) {
+    input.events.retain(|event| match event {
+        Event::ModifiersChanged(now) => std::mem::replace(&mut *last, *now) != *now,
+        _ => true,
+    });
 }
 
 fn sleep_when_still(

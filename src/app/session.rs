@@ -8,7 +8,7 @@ use bevy::prelude::*;
 
 use super::history::History;
 use super::worker::{Command, Report, Worker};
-use crate::battle::{Edit, Setup};
+use crate::battle::{Battle, Edit, Setup};
 use crate::bot::{Insight, Parameter, TankId, Value};
 use crate::frame::{Frame, Incident, LineUp, Moment, TankFrame};
 
@@ -27,7 +27,6 @@ pub struct Session {
     /// Each tank's parameters as they are, and as its file has them.
     pub parameters: Vec<Vec<Parameter>>,
     pub untuned: Vec<Vec<Parameter>>,
-    /// Empty until the first one is in.
     pub frame: Frame,
     pub previous: Frame,
     pub history: History,
@@ -60,7 +59,8 @@ impl Session {
             worker.send(Command::RunTo(moment));
         }
         let chosen = setup.tanks().position(|(_, member)| !member.recipe.wants_controls()).unwrap_or(0);
-        Self {
+        let preview = Battle::preview(&setup);
+        let mut session = Self {
             line_up: setup.line_up(),
             chosen,
             parameters: setup.tanks().map(|(_, member)| member.recipe.parameters()).collect(),
@@ -76,7 +76,9 @@ impl Session {
             hash: None,
             worker,
             setup,
-        }
+        };
+        session.take(preview);
+        session
     }
 
     /// The same battle from its start, with the same seed and the sliders where they are.
@@ -183,13 +185,12 @@ impl Session {
         self.setup.tanks().any(|(_, member)| member.recipe.wants_controls())
     }
 
-    /// The chosen tank, once there is a frame.
-    pub fn chosen_tank(&self) -> Option<&TankFrame> {
-        self.frame.tanks.get(self.chosen)
+    pub fn chosen_tank(&self) -> &TankFrame {
+        &self.frame.tanks[self.chosen]
     }
 
-    pub fn insight(&self) -> Option<&Insight> {
-        self.chosen_tank().map(|tank| &tank.insight)
+    pub fn insight(&self) -> &Insight {
+        &self.chosen_tank().insight
     }
 
     /// A tank's energy as a part of what it started the round with.

@@ -4,8 +4,6 @@
 
 mod colour;
 mod setup;
-#[cfg(test)]
-mod tests;
 
 use xxhash_rust::xxh3::Xxh3Default;
 
@@ -63,6 +61,13 @@ impl Battle {
         battle.start_round();
         battle.consult_brains();
         battle
+    }
+
+    /// The battle's first frame, without waiting for any bot to be built or to think.
+    pub fn preview(setup: &Setup) -> Frame {
+        let mut engine = Engine::new(setup.physics, None);
+        line_up(&mut engine, setup, &mut Stream::Placement.of(setup.seed));
+        engine.frame(1)
     }
 
     /// Goes on to the next turn, or to turn 0 of the next round. Returns false if the battle was already over.
@@ -139,9 +144,7 @@ impl Battle {
 
     fn start_round(&mut self) {
         self.round += 1;
-        let (roles, fixed): (Vec<_>, Vec<_>) = self.setup.tanks().map(|(role, member)| (role, member.start)).unzip();
-        let starts = place_tanks(&fixed, &self.setup.physics, &mut self.placement);
-        self.engine.start_round(roles.into_iter().zip(starts));
+        line_up(&mut self.engine, &self.setup, &mut self.placement);
         for seat in &mut self.seats {
             seat.playing = true;
             seat.brain.start_round();
@@ -173,4 +176,10 @@ impl Battle {
             }
         }
     }
+}
+
+fn line_up(engine: &mut Engine, setup: &Setup, placement: &mut Dice) {
+    let (roles, fixed): (Vec<_>, Vec<_>) = setup.tanks().map(|(role, member)| (role, member.start)).unzip();
+    let starts = place_tanks(&fixed, &setup.physics, placement);
+    engine.start_round(roles.into_iter().zip(starts));
 }

@@ -1,6 +1,6 @@
 //! What a bot can ask for.
 
-use super::{Sighting, TankId};
+use super::{Shot, Sighting, TankId};
 use crate::geometry::{Angle, Point};
 use crate::rules::{Chassis, MAX_BODY_TURN, MAX_VELOCITY};
 
@@ -71,6 +71,8 @@ pub enum Message {
     Seen(Sighting),
     /// The enemy that the sender wants the team to shoot.
     Target(TankId),
+    /// A bullet of the sender's, which was at its start two turns before this is heard.
+    Fired(Shot),
 }
 
 /// The state of the user's keys and mouse, for a tank driven by hand.

@@ -7,7 +7,7 @@ mod components;
 mod placement;
 mod resources;
 #[cfg(test)]
-mod tests;
+pub mod tests;
 
 use bevy::ecs::schedule::{LogLevel, ScheduleBuildSettings, ScheduleLabel, SingleThreadedExecutor};
 use bevy::prelude::*;

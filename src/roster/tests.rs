@@ -1,1 +1,191 @@
+//! Files as people write them, and as they get them wrong.
 
+use std::path::Path;
+
+use rand::RngExt;
+use tempfile::TempDir;
+
+use super::Roster;
+use crate::battle::Setup;
+use crate::bot::{Value, find_parameter};
+use crate::dice::Stream;
+use crate::files::BadInput;
+
+const SURFER: &str = "// Surfs the two nearest waves.
+Bot(
+    colour: \"#4cc9f0\",
+    radar: Lock(),
+    movement: TrueSurf(distance: 520, waves: 2, danger: Bins(decay: 0.95, by: [Distance(5)])),
+    gun: Knn(neighbours: 50),
+    power: Adaptive(usual: 1.95),
+)
+";
+
+fn home(files: &[(&str, &[u8])]) -> TempDir {
+    let home = TempDir::new().unwrap();
+    for (name, bytes) in files {
+        let path = home.path().join(name);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(path, bytes).unwrap();
+    }
+    home
+}
+
+fn load(text: impl AsRef<[u8]>) -> Result<Setup, BadInput> {
+    let home = home(&[("mine.ron", text.as_ref())]);
+    Roster::new(None).setup(&[home.path().join("mine.ron").to_str().unwrap()])
+}
+
+#[track_caller]
+fn assert_refused(text: &str, phrases: &[&str]) {
+    let BadInput(message) = load(text).err().expect("it was accepted");
+    for phrase in phrases {
+        assert!(message.contains(phrase), "no {phrase:?} in:\n{message}");
+    }
+}
+
+fn value(setup: &Setup, entry: usize, name: &str) -> Value {
+    find_parameter(&setup.entries[entry].members[0].recipe.parameters(), name).unwrap().value.clone()
+}
+
+#[test]
+fn everything_shipped_loads_and_describes_itself() {
+    let roster = Roster::new(None);
+    let bots = roster.bots().into_iter().map(|bot| (bot.name, bot.description, bot.content.err()));
+    let presets = roster.presets().into_iter().map(|preset| (preset.name, preset.description, preset.content.err()));
+    let all: Vec<_> = bots.chain(presets).collect();
+    assert!(all.len() > 20);
+    for (name, description, error) in all {
+        assert_eq!(error, None);
+        assert!(description.ends_with('.'), "{name}");
+    }
+}
+
+#[test]
+fn files_of_format_1_still_open() {
+    let fixtures = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/format-1");
+    let setup = Roster::new(None).setup(&[fixtures.join("battle.ron").to_str().unwrap()]).unwrap();
+    assert_eq!((setup.rounds, setup.seed, setup.physics.gun_cooling, setup.physics.inactivity_time), (3, 11, 0.2, 300));
+    assert_eq!(setup.physics.field.to_string(), "900x700");
+    assert_eq!(
+        setup.tanks().map(|(role, _)| (role.side, role.leader, role.droid)).collect::<Vec<_>>(),
+        [(0, false, false), (1, true, false), (1, false, true)]
+    );
+    assert_eq!(setup.entries[0].members[0].start.unwrap().position, (100.0, 200.0).into());
+    assert_eq!([value(&setup, 0, "distance"), value(&setup, 0, "by.distance")], [450.0, 5.0].map(Value::Number));
+
+    let learned = std::fs::read_to_string(fixtures.join("learned.json")).unwrap();
+    let mut taught = setup.clone();
+    taught.entries[0].members[0].recipe = setup.entries[0].members[0].recipe.taught(&learned).unwrap();
+    let count = |text: &str| text.matches("guess_factor").count();
+    assert_eq!((count(&learned), count(&crate::battle::Battle::new(taught).learned(0))), (4, 4));
+}
+
+#[test]
+fn a_file_reads_the_same_however_it_was_saved() {
+    let parameters = |text: &[u8]| load(text).unwrap().entries[0].members[0].recipe.parameters();
+    let utf16: Vec<u8> = format!("\u{feff}{SURFER}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let latin1 = [b"// caf\xe9\n", SURFER.as_bytes()].concat();
+    let texts = [
+        SURFER.replace('\n', "\r\n"),
+        format!("\u{feff}{SURFER}"),
+        SURFER.replace("    ", "\t"),
+        SURFER.replace("520", "520.0"),
+    ];
+    for bytes in texts.iter().map(String::as_bytes).chain([&utf16[..], &latin1[..]]) {
+        assert_eq!(parameters(bytes), parameters(SURFER.as_bytes()));
+    }
+}
+
+#[test]
+fn a_syntax_error_shows_the_path_line_column_and_text() {
+    assert_refused(&SURFER.replace("Lock(),", "Lock()"), &["Expected comma", "mine.ron:5:5", "movement: TrueSurf("]);
+    assert_refused(&SURFER.replace("Lock()", "Lock"), &["mine.ron:4:", "needs its brackets"]);
+    assert_refused("", &["mine.ron:1:1"]);
+}
+
+#[test]
+fn a_misspelt_name_gets_the_nearest_and_what_is_allowed() {
+    assert_refused(
+        &SURFER.replace("distance:", "distanse:"),
+        &["mine.ron:5:24", "did you mean `distance`?", "wall_stick"],
+    );
+    assert_refused(&SURFER.replace("Knn", "KNN"), &["mine.ron:6:10", "did you mean `Knn`?", "HeadOn"]);
+    assert_refused("Battle(bots: [\"duck\", \"wals\"])", &["mine.ron:1:23", "did you mean `walls`?"]);
+    assert_refused("Battle(bots: [\"duck\", (bot: \"walls\", set: {\"sped\": 3})])", &["mine.ron:1:52", "`speed`"]);
+}
+
+#[test]
+fn a_value_out_of_range_is_pointed_at_with_its_range() {
+    assert_refused(&SURFER.replace("520", "5200"), &["mine.ron:5:34", "from 100 to 1000, not 5200"]);
+    assert_refused(&SURFER.replace("0.95", "NaN"), &["mine.ron:5:", "`movement.danger.decay` must be"]);
+    assert_refused(&SURFER.replace("Distance(5)", "Distance(0)"), &["mine.ron:5:80", "from 1 to 9"]);
+    assert_refused("Bot(gun: Virtual(guns: [HeadOn(), Random(spread: 2)]))", &["mine.ron:1:50", "gun.guns.2.spread"]);
+    assert_refused("Bot(colour: \"blue\")", &["six hex digits"]);
+    assert_refused("Bot(format: 2, wings: 4)", &["format 2"]);
+}
+
+#[test]
+fn a_battle_past_a_limit_is_refused() {
+    let battle = |fields: &str| format!("Battle(bots: [\"duck\", \"duck\"], {fields})");
+    assert_refused(&battle("field: (399, 600)"), &["from 400 to 5000"]);
+    assert_refused(&battle("rounds: 0"), &["mine.ron:1:40", "from 1 to"]);
+    assert_refused(&battle("gun_cooling: 0"), &["from 0.01 to 3"]);
+    assert_refused(
+        &format!("Battle(field: (400, 400), bots: [{}])", "\"duck\",".repeat(21)),
+        &["21 tanks do not fit", "at most 20"],
+    );
+    assert_refused("Battle(bots: [\"duck\", (bot: \"duck\", start: (x: 5, y: 50))])", &["x must be from 18 to 782"]);
+    assert_refused(
+        "Battle(bots: [(bot: \"duck\", start: (x: 60, y: 50)), (bot: \"duck\", start: (x: 50, y: 50))])",
+        &["on top of"],
+    );
+    assert_refused(&format!("Bot(){}", " ".repeat(1 << 20)), &["limit of 1 MiB"]);
+    assert_refused(&format!("Bot(gun: {}", "Virtual(guns: [".repeat(5000)), &["nested too deeply"]);
+}
+
+#[test]
+fn files_cannot_include_themselves() {
+    assert_refused("Team(members: [\"mine.ron\", \"duck\"])", &["must be a single bot"]);
+    assert_refused("Battle(bots: [\"mine.ron\", \"duck\"])", &["a battle, not a bot"]);
+}
+
+#[test]
+fn the_working_folder_comes_first_and_a_broken_file_hides_no_other() {
+    let home = home(&[("bots/duck.RON", SURFER.as_bytes()), ("bots/bad.ron", b"Bot(gun: "), ("bots/notes.txt", b"")]);
+    let bots = Roster::new(Some(home.path())).bots();
+    assert_eq!(bots.len(), Roster::new(None).bots().len() + 1);
+    let broken: Vec<_> = bots.iter().filter(|bot| bot.content.is_err()).map(|bot| bot.name.as_str()).collect();
+    assert_eq!(broken, ["bad"]);
+    assert_eq!(bots.iter().find(|bot| bot.name == "duck").unwrap().description, "Surfs the two nearest waves.");
+}
+
+#[test]
+fn a_bot_entered_twice_gets_a_number_and_a_colour_of_its_own() {
+    let line_up = Roster::new(None).setup(&["duck"; 30]).unwrap().line_up();
+    assert_eq!([&line_up.sides[0].name, &line_up.sides[29].name], ["duck (1)", "duck (30)"]);
+    let colours: std::collections::BTreeSet<_> = line_up.sides.iter().map(|side| side.colour).collect();
+    assert_eq!(colours.len(), 30);
+}
+
+#[test]
+fn cut_and_scrambled_files_load_or_name_themselves() {
+    let mut dice = Stream::Shuffle.of(1);
+    for sample in [SURFER, include_str!("../../config/cornered.ron"), include_str!("../../bots/droid-squad.ron")] {
+        for _ in 0..200 {
+            let mut bytes = sample.as_bytes().to_vec();
+            for _ in 0..dice.random_range(1..4) {
+                let at = dice.random_range(0..bytes.len());
+                match dice.random_range(0..4) {
+                    0 => bytes.truncate(at + 1),
+                    1 => bytes[at] = dice.random(),
+                    2 => bytes.insert(at, b"0-9(\"\r\n"[dice.random_range(0..7)]),
+                    _ => drop(bytes.splice(at..at, "é世".bytes())),
+                }
+            }
+            if let Err(BadInput(message)) = load(&bytes) {
+                assert!(message.contains("mine.ron"), "{message}");
+            }
+        }
+    }
+}

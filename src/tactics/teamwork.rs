@@ -2,7 +2,7 @@
 
 use super::prelude::*;
 use crate::bot::Message;
-use crate::geometry::Segment;
+use crate::geometry::{Rect, Segment};
 use crate::rules::{HALF_TANK, MAX_VELOCITY, bullet_speed};
 
 /// How much of its top speed a mate is assumed to use to blunder into a shot.
@@ -17,7 +17,7 @@ pub struct Teamwork {
     /// Shoots the enemy that the leader names, unless another is much nearer.
     #[default(true)]
     pub share_target: bool,
-    /// Holds its fire while a mate is in the way, or could get there.
+    /// Holds its fire while a mate is in the way, or could get there, and tells its mates of each shot.
     #[default(true)]
     spare_mates: bool,
 }
@@ -30,6 +30,9 @@ impl Teamwork {
         }
         if self.share_scans {
             messages.extend(know.own_sightings().map(Message::Seen));
+        }
+        if self.spare_mates {
+            messages.extend(know.shot.map(Message::Fired));
         }
         if self.share_target && know.leads() {
             messages.extend(know.target().map(|target| Message::Target(target.tank)));
@@ -47,9 +50,7 @@ impl Teamwork {
                 let clearance = HALF_TANK + flight * MAX_VELOCITY * BLUNDER;
                 let line = Segment { from, to: from + along * know.physics.field.size().length() };
                 let ahead = know.physics.field.drivable().nearest_to(mate.position + mate.motion() * flight);
-                [mate.position, ahead]
-                    .into_iter()
-                    .any(|spot| line.touches(crate::geometry::Rect::around(spot, clearance)))
+                [mate.position, ahead].into_iter().any(|spot| line.touches(Rect::around(spot, clearance)))
             })
     }
 }

@@ -1,1 +1,208 @@
+//! The predictor against the engine and the traces, and shot detection in staged scenes.
 
+use rand::RngExt;
+
+use super::knowledge::{Fix, Knowledge, Needs, Timing, Wave};
+use super::predict::Future;
+use crate::bot::{Briefing, Event, Orders, Senses, Shot, Sighting, Status};
+use crate::dice::Stream;
+use crate::engine::tests::wild_orders;
+use crate::engine::{Engine, Role, Start};
+use crate::frame::Incident;
+use crate::geometry::{Angle, Point, Segment};
+use crate::rules::{Chassis, Field, Physics};
+
+#[test]
+fn the_predictor_equals_the_engine_over_random_orders_and_near_walls() {
+    let physics = Physics { field: Field::try_from((400, 5000)).unwrap(), inactivity_time: 1000, ..Physics::default() };
+    let mut wall_hits = 0;
+    for seed in 0..60 {
+        let mut dice = Stream::Tank(0).of(seed);
+        let start = Start {
+            position: Point::new(dice.random_range(18.0..60.0), dice.random_range(18.0..60.0)),
+            heading: Angle::FULL * dice.random(),
+        };
+        let far_away = Start { position: Point::new(200.0, 4900.0), ..start };
+        let mut engine = Engine::new(physics, None);
+        engine.start_round([(Role::default(), start), (Role { side: 1, ..Role::default() }, far_away)]);
+
+        let mut future = Future::new(engine.senses(0).me.chassis, 0);
+        while engine.turn() < 300 && engine.senses(0).me.energy > 10.0 {
+            let mut orders = Orders { fire: None, ..wild_orders(&mut dice) };
+            orders.drop_nan(|_| {});
+            future.step(&orders, &physics);
+            engine.order(0, orders);
+            engine.play_turn();
+            let me = engine.senses(0).me;
+            assert_eq!(future.chassis, me.chassis, "seed {seed}, turn {}", engine.turn());
+            assert!((100.0 - future.wall_damage - me.energy).abs() < 1e-9);
+            wall_hits +=
+                engine.incidents().iter().filter(|incident| matches!(incident, Incident::WallHit { .. })).count();
+        }
+    }
+    assert!(wall_hits > 300);
+}
+
+#[test]
+fn the_predictor_follows_each_recorded_tank_until_it_rams_or_runs_out_of_energy() {
+    let mut checked = 0;
+    for trace in crate::trace::recorded() {
+        for (tank, (_, start)) in trace.tanks.iter().enumerate() {
+            let mut future = Future::new(Chassis::new(start.position, start.heading), 0);
+            for turn in &trace.turns {
+                let state = &turn.tanks[tank];
+                let rammed = turn.events[tank]
+                    .as_array()
+                    .is_some_and(|events| events.iter().any(|event| event["my_fault"] == true));
+                if rammed || state["energy"].as_f64().is_none_or(|energy| energy < 3.5) {
+                    break;
+                }
+                future.step(&(&turn.orders[tank]).into(), &trace.physics);
+                let recorded = Point::new(state["x"].as_f64().unwrap(), state["y"].as_f64().unwrap());
+                assert!(future.chassis.position.distance(recorded) < 1e-6, "turn {}", future.turn);
+                checked += 1;
+            }
+        }
+    }
+    assert!(checked > 10_000, "{checked}");
+}
+
+#[test]
+fn the_precise_span_is_exactly_the_bullets_that_would_hit() {
+    let physics = Physics::default();
+    for seed in 0..200 {
+        let mut dice = Stream::Tank(0).of(seed);
+        let mut chassis = Chassis::new(
+            Point::new(dice.random_range(300.0..780.0), dice.random_range(20.0..580.0)),
+            Angle::FULL * dice.random(),
+        );
+        chassis.velocity = dice.random_range(-8.0..8.0);
+        let origin = Point::new(50.0, dice.random_range(20.0..580.0));
+        let target = Fix::first(Sighting {
+            position: chassis.position,
+            heading: chassis.heading,
+            velocity: chassis.velocity,
+            ..Sighting::default()
+        });
+        let wave = Wave::new(1, origin, 0, dice.random_range(0.1..3.0), origin, &target, &physics);
+        let orders = Orders {
+            ahead: Some(dice.random_range(-30.0..30.0)),
+            turn: Some(Angle::from_radians(dice.random_range(-0.05..0.05))),
+            ..Orders::default()
+        };
+
+        let hits = |guess_factor: f64| {
+            let mut future = Future::new(chassis, 0);
+            (0..150).any(|turn| {
+                let [from, to] = [turn, turn + 1].map(|turn| wave.fan.point(guess_factor, wave.radius(turn)));
+                let touches = Segment { from, to }.touches(physics.hit_box(future.chassis.position));
+                future.step(&orders, &physics);
+                touches
+            })
+        };
+        let span = Future::new(chassis, 0).cross(&wave, &physics, |_| orders.clone()).span;
+        let probes = [span.low - 1e-6, span.low + 1e-6, span.high - 1e-6, span.high + 1e-6];
+        assert_eq!(probes.map(hits), [false, true, true, false], "seed {seed}");
+    }
+}
+
+/// A bot that is shown whatever a test likes. It is tank 0, and scans tank 1 on every turn.
+pub struct Scene {
+    pub know: Knowledge,
+    pub me: Chassis,
+    pub enemy: Sighting,
+    energy: f64,
+    timing: Timing,
+    next_turn: u32,
+    /// For the next turn only.
+    events: Vec<Event>,
+}
+
+impl Scene {
+    pub fn new(timing: Timing, me: Point, enemy: Point) -> Self {
+        let mut know = Knowledge::new(Briefing { me: 0, physics: Physics::default(), sides: vec![0, 1] }, None);
+        know.start_round();
+        let enemy = Sighting { tank: 1, position: enemy, energy: 100.0, ..Sighting::default() };
+        Self { know, me: Chassis::new(me, Angle::ZERO), enemy, energy: 100.0, timing, next_turn: 0, events: Vec::new() }
+    }
+
+    pub fn run_to(&mut self, last: u32) {
+        for turn in self.next_turn..=last {
+            self.events.push(Event::Scanned(Sighting { turn, ..self.enemy }));
+            let me = Status { chassis: self.me, energy: self.energy, ..self.know.me };
+            let needs = Needs { enemy_waves: Some(self.timing), own_waves: false, follows_leader: false };
+            self.know.observe(&Senses { turn, me, events: &std::mem::take(&mut self.events) }, needs);
+        }
+        self.next_turn = last + 1;
+    }
+}
+
+/// The power of the shot that a bot sees on `turn`, when the enemy loses `drop` and `stage` does the rest.
+fn shot_seen(turn: u32, drop: f64, stage: impl FnOnce(&mut Scene)) -> Option<f64> {
+    let mut scene = Scene::new(Timing::Exact, Point::new(600.0, 300.0), Point::new(22.0, 300.0));
+    scene.enemy.velocity = 8.0;
+    scene.run_to(turn - 1);
+    scene.enemy.energy -= drop;
+    stage(&mut scene);
+    scene.run_to(turn);
+    scene.know.incoming.first().map(|threat| (threat.wave.power * 1e6).round() / 1e6)
+}
+
+fn bullet(owner: usize, power: f64) -> Shot {
+    Shot { id: 0, owner, position: Point::ZERO, heading: Angle::ZERO, power }
+}
+
+#[test]
+fn the_weakest_and_strongest_shots_survive_rounding() {
+    assert_eq!([0.09, 0.1, 3.0, 3.01].map(|drop| shot_seen(40, drop, |_| {})), [None, Some(0.1), Some(3.0), None]);
+}
+
+#[test]
+fn a_gun_that_must_still_be_hot_has_not_fired() {
+    assert_eq!([30, 31].map(|turn| shot_seen(turn, 2.0, |_| {})), [None, Some(2.0)]);
+}
+
+#[test]
+fn our_own_hit_is_no_shot_and_hides_none() {
+    let hit =
+        |scene: &mut Scene| scene.events.push(Event::BulletHit { bullet: bullet(0, 0.5), victim: 1, energy: 0.0 });
+    assert_eq!([2.0, 3.5].map(|drop| shot_seen(40, drop, hit)), [None, Some(1.5)]);
+}
+
+#[test]
+fn a_shot_is_found_behind_a_refund() {
+    let refund =
+        |scene: &mut Scene| scene.events.push(Event::HitByBullet { bullet: bullet(1, 2.0), bearing: Angle::ZERO });
+    assert_eq!([-6.0, -4.5].map(|drop| shot_seen(40, drop, refund)), [None, Some(1.5)]);
+}
+
+#[test]
+fn a_ram_is_no_shot() {
+    let ram = |scene: &mut Scene| {
+        scene.events.push(Event::HitTank { other: 1, bearing: Angle::ZERO, energy: 0.0, my_fault: false })
+    };
+    assert_eq!([0.6, 1.6].map(|drop| shot_seen(40, drop, ram)), [None, Some(1.0)]);
+}
+
+#[test]
+fn a_wall_hit_is_no_shot() {
+    let crash = |scene: &mut Scene| (scene.enemy.position.x, scene.enemy.velocity) = (18.0, 0.0);
+    assert_eq!([3.0, 2.0, 4.9].map(|drop| shot_seen(40, drop, crash)), [None, None, Some(1.9)]);
+}
+
+#[test]
+fn the_inactivity_drain_is_no_shot_and_hides_none() {
+    let drain = |scene: &mut Scene| scene.energy -= 0.1;
+    assert_eq!([0.1, 0.2].map(|drop| shot_seen(500, drop, drain)), [None, Some(0.1)]);
+}
+
+#[test]
+fn a_dead_enemy_s_waves_fly_on() {
+    let mut scene = Scene::new(Timing::Exact, Point::new(600.0, 300.0), Point::new(100.0, 300.0));
+    scene.run_to(39);
+    scene.enemy.energy -= 2.0;
+    scene.run_to(40);
+    scene.events.push(Event::TankDied(1));
+    scene.run_to(60);
+    assert_eq!(scene.know.incoming.ahead().count(), 1);
+}

@@ -55,3 +55,38 @@ pub fn recorded() -> Vec<Trace> {
     let folder = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/traces")).unwrap();
     folder.map(|entry| Trace::read(&entry.unwrap().path()).unwrap()).collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::{Value, json};
+
+    use super::*;
+
+    #[test]
+    fn the_engine_matches_every_recorded_trace() {
+        let traces = recorded();
+        assert_eq!(traces.len(), 20);
+        traces.iter().for_each(|trace| verify(trace).unwrap());
+    }
+
+    #[test]
+    fn a_difference_anywhere_is_named_with_its_turn() {
+        let nudge = |value: &mut Value| *value = json!(value.as_f64().unwrap() + 2e-6);
+        let blame = |spoil: &dyn Fn(&mut Trace)| {
+            let mut trace =
+                Trace::read(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/traces/teams-19.jsonl.gz").as_ref()).unwrap();
+            spoil(&mut trace);
+            let mismatch = verify(&trace).unwrap_err();
+            format!("{} {}", mismatch.turn, mismatch.field)
+        };
+        assert_eq!(blame(&|trace| nudge(&mut trace.turns[58].tanks[2]["radar"])), "59 tanks[2].radar");
+        assert_eq!(blame(&|trace| nudge(&mut trace.turns[58].bullets[3]["x"])), "59 bullets[3].x");
+        assert_eq!(
+            blame(&|trace| nudge(&mut trace.turns[58].events[0][0]["distance"])),
+            "59 events[0].scanned.distance"
+        );
+        assert_eq!(blame(&|trace| trace.turns[58].events[0] = json!([])), "59 events[0]");
+        assert_eq!(blame(&|trace| nudge(&mut trace.scores[1]["ram_bonus"])), "866 scores[1].ram_bonus");
+        assert_eq!(blame(&|trace| trace.turns.truncate(100)), "100 verdict");
+    }
+}

@@ -28,7 +28,7 @@ struct Burst {
 
 fn draw_effects(session: Res<Session>, mut sketch: ResMut<Sketch>) {
     let pen = sketch.on(Layer::Effects);
-    let position = |tank| session.pose(tank).map_or(Point::ZERO, |pose| pose.position);
+    let position = |tank| session.pose(tank).position;
     let colour = |tank| theme::rgb(session.colour_of(tank));
     for (age, incident) in session.aged_incidents() {
         let mut burst = |at, colour, radius, turns, sparks| Burst { at, colour, radius, turns, sparks }.draw(pen, age);

@@ -16,22 +16,20 @@ pub struct Pose {
 
 impl Session {
     /// A tank as it is drawn, living or dead.
-    pub fn pose(&self, tank: TankId) -> Option<Pose> {
-        let (before, now) = (self.previous.tanks.get(tank)?.status, self.frame.tanks.get(tank)?.status);
+    pub fn pose(&self, tank: TankId) -> Pose {
+        let (before, now) = (self.previous.tanks[tank].status, self.frame.tanks[tank].status);
         let swing = |from: Angle, to: Angle| from + from.turn_to(to) * self.blend;
-        Some(Pose {
+        Pose {
             position: before.chassis.position.lerp(now.chassis.position, self.blend),
             body: swing(before.chassis.heading, now.chassis.heading),
             gun: swing(before.gun_heading, now.gun_heading),
             radar: swing(before.radar_heading, now.radar_heading),
-        })
+        }
     }
 
     /// The living tanks as they are drawn.
     pub fn poses(&self) -> impl Iterator<Item = (TankId, Pose)> {
-        (0..self.frame.tanks.len())
-            .filter(|&tank| self.frame.tanks[tank].alive)
-            .filter_map(|tank| Some((tank, self.pose(tank)?)))
+        (0..self.frame.tanks.len()).filter(|&tank| self.frame.tanks[tank].alive).map(|tank| (tank, self.pose(tank)))
     }
 
     /// The drawn radius of a wave that was a point on turn `fired`.

@@ -8,7 +8,7 @@ use crate::app::session::Session;
 use crate::app::sketch::Layer;
 use crate::app::{Draw, theme};
 use crate::bot::TankId;
-use crate::geometry::Angle;
+use crate::frame::TankInfo;
 
 /// From one link of a tread to the next.
 const LINK_SPACING: f32 = 6.0;
@@ -52,7 +52,7 @@ struct Links {
 /// Keeps one entity for each tank of the line-up.
 fn spawn_tanks(mut commands: Commands, session: Res<Session>, spawned: Query<(Entity, &Tank)>) {
     let look = |id| {
-        session.line_up.tanks.get(id).map(|info: &crate::frame::TankInfo| Tank {
+        session.line_up.tanks.get(id).map(|info: &TankInfo| Tank {
             id,
             colour: session.colour_of(id),
             droid: info.droid,
@@ -159,11 +159,12 @@ fn at(x: f32, y: f32, z: f32) -> Transform {
 
 fn place_tanks(session: Res<Session>, mut tanks: Query<(&Tank, &mut Transform, &mut Visibility)>) {
     for (tank, mut transform, mut visibility) in &mut tanks {
-        let pose = session.pose(tank.id).filter(|_| session.frame.tanks[tank.id].alive);
-        visibility.set_if_neq(if pose.is_some() { Visibility::Inherited } else { Visibility::Hidden });
-        if let Some(pose) = pose {
-            transform.translation = pose.position.as_vec2().extend(Layer::Tanks.z() + 1.0);
-        }
+        visibility.set_if_neq(if session.frame.tanks[tank.id].alive {
+            Visibility::Inherited
+        } else {
+            Visibility::Hidden
+        });
+        transform.translation = session.pose(tank.id).position.as_vec2().extend(Layer::Tanks.z() + 1.0);
     }
 }
 
@@ -174,8 +175,8 @@ fn turn_parts(
 ) -> Result {
     for (part, parent, mut transform) in &mut parts {
         let tank = tanks.get(parent.parent())?.id;
-        let Some(pose) = session.pose(tank) else { continue };
-        let heading: Angle = match part {
+        let pose = session.pose(tank);
+        let heading = match part {
             Part::Body => pose.body,
             Part::Gun => pose.gun,
             Part::Radar => pose.radar,
@@ -192,10 +193,7 @@ fn turn_parts(
 /// The outer tread of a turn rolls further than the inner one.
 fn roll_treads(session: Res<Session>, mut treads: Query<(&mut Links, &mut Transform)>) {
     for (mut links, mut transform) in &mut treads {
-        let Some((before, now)) = session.previous.tanks.get(links.tank).zip(session.frame.tanks.get(links.tank))
-        else {
-            continue;
-        };
+        let (before, now) = (&session.previous.tanks[links.tank], &session.frame.tanks[links.tank]);
         let elapsed = (session.time() - std::mem::replace(&mut links.clock, session.time())).clamp(0.0, 1.0);
         let turn = before.status.chassis.heading.turn_to(now.status.chassis.heading).radians() as f32;
         // At true speed the links would strobe, so they are slowed to where the eye can follow.

@@ -17,7 +17,7 @@ pub const OVERLAY: Overlay = Overlay {
 const BAR_HEIGHT: f64 = 46.0;
 
 fn aim(session: &Session) -> Option<&Aim> {
-    session.insight()?.aim.as_ref()
+    session.insight().aim.as_ref()
 }
 
 fn draw(session: &Session, sketch: &mut Sketch) {

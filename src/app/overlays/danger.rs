@@ -11,7 +11,7 @@ pub const OVERLAY: Overlay = Overlay {
     help: "The waves that the chosen bot believes in, coloured by how dangerous it thinks each GuessFactor is.",
     draw,
     labels,
-    legend: |session| keys_if(session.insight().is_some_and(|insight| insight.waves.is_some()), [Key::Heat]),
+    legend: |session| keys_if(session.insight().waves.is_some(), [Key::Heat]),
     ..Overlay::PLAIN
 };
 
@@ -26,7 +26,7 @@ pub struct Band<'a> {
 
 /// The waves that the bot has yet to dodge, the first boldest, and any that are just passing.
 pub fn bands(session: &Session) -> impl Iterator<Item = Band<'_>> {
-    let waves = session.insight().and_then(|insight| insight.waves.as_deref()).unwrap_or_default();
+    let waves = session.insight().waves.as_deref().unwrap_or_default();
     let first = waves.iter().position(|wave| !wave.passed);
     waves.iter().enumerate().map(move |(index, wave)| {
         let (width, strength) = match (wave.passed, first == Some(index)) {

@@ -15,7 +15,7 @@ pub const OVERLAY: Overlay = Overlay {
     labels,
     legend: |session| {
         keys_if(
-            session.insight().is_some_and(|insight| insight.waves.is_some()),
+            session.insight().waves.is_some(),
             [Key::Dots(theme::SAFE, "chosen"), Key::Dots(theme::ALARM, "rejected")],
         )
     },
@@ -23,7 +23,7 @@ pub const OVERLAY: Overlay = Overlay {
 };
 
 fn paths(session: &Session) -> impl DoubleEndedIterator<Item = (&Path, Point, Color32)> {
-    let paths = session.insight().into_iter().flat_map(|insight| &insight.paths);
+    let paths = session.insight().paths.iter();
     paths.filter_map(|path| Some((path, *path.points.last()?, if path.chosen { theme::SAFE } else { theme::ALARM })))
 }
 

@@ -18,7 +18,7 @@ pub const OVERLAY: Overlay = Overlay {
 };
 
 fn stale_contacts(session: &Session) -> impl Iterator<Item = &Contact> {
-    session.insight().into_iter().flat_map(|insight| &insight.contacts).filter(|contact| contact.age > 1)
+    session.insight().contacts.iter().filter(|contact| contact.age > 1)
 }
 
 fn draw(session: &Session, sketch: &mut Sketch) {

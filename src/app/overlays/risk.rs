@@ -13,7 +13,7 @@ pub const OVERLAY: Overlay = Overlay {
 };
 
 fn risks(session: &Session) -> &[Risk] {
-    session.insight().map_or(&[], |insight| &insight.risks)
+    &session.insight().risks
 }
 
 fn draw(session: &Session, sketch: &mut Sketch) {
@@ -24,8 +24,8 @@ fn draw(session: &Session, sketch: &mut Sketch) {
         // Risks span orders of magnitude near an enemy.
         let heat = libm::log(spot.risk / least) / libm::log(most / least).max(1e-9);
         pen.dot(spot.position, 3.0, Ink::new(theme::heat(heat.max(0.0) as f32), 0.9));
-        if let Some(pose) = session.pose(session.chosen).filter(|_| spot.chosen) {
-            pen.line(pose.position, spot.position, 1.0, Ink::new(theme::SAFE, 0.7));
+        if spot.chosen {
+            pen.line(session.pose(session.chosen).position, spot.position, 1.0, Ink::new(theme::SAFE, 0.7));
             pen.circle(spot.position, pen.points(7.0), 1.5, theme::SAFE);
         }
     }

@@ -8,12 +8,7 @@ pub const OVERLAY: Overlay = Overlay {
     name: "Shadows",
     help: "Bullet shadows: the parts of a wave that the chosen bot's own bullets sweep clean. Fainter edges are only half safe.",
     draw,
-    legend: |session| {
-        keys_if(
-            session.insight().is_some_and(|insight| insight.waves.is_some()),
-            [Key::Patch(theme::SAFE, "bullet shadow")],
-        )
-    },
+    legend: |session| keys_if(session.insight().waves.is_some(), [Key::Patch(theme::SAFE, "bullet shadow")]),
     ..Overlay::PLAIN
 };
 

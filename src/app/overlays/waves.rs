@@ -18,7 +18,7 @@ fn draw(session: &Session, sketch: &mut Sketch) {
     for wave in &session.frame.waves {
         let radius = session.radius(wave.fired, wave.power);
         let hostile = session.side_of(wave.owner) != session.side_of(session.chosen);
-        let coming = hostile && viewer.is_some_and(|viewer| viewer.position.distance(wave.origin) > radius);
+        let coming = hostile && viewer.position.distance(wave.origin) > radius;
         let strength = if coming { 0.3 } else { 0.19 };
         pen.circle(wave.origin, radius, 1.0, Ink::new(theme::rgb(session.colour_of(wave.owner)), strength * crowd));
     }

@@ -20,7 +20,7 @@ pub struct DangerTab {
 
 impl DangerTab {
     pub fn show(&mut self, ui: &mut Ui, session: &Session) {
-        let segmentation = session.insight().and_then(|insight| insight.segments.as_deref());
+        let segmentation = session.insight().segments.as_deref();
         let browsed = segmentation.filter(|_| self.browsing);
         match browsed.zip(self.pinned).filter(|(segmentation, pinned)| *pinned < count(segmentation)) {
             Some((segmentation, pinned)) => segment_chart(ui, segmentation, pinned),
@@ -48,9 +48,7 @@ impl DangerTab {
         };
         row(ui, 18.0, |ui| drop(caption(ui, title)), switch);
         match browsed {
-            Some(segmentation) => {
-                self.browse(ui, segmentation, session.insight().and_then(|insight| insight.current_segment))
-            }
+            Some(segmentation) => self.browse(ui, segmentation, session.insight().current_segment),
             None => {
                 let mine = session.side_of(session.chosen);
                 let colour = match &session.line_up.sides[..] {
@@ -128,7 +126,7 @@ impl DangerTab {
 }
 
 fn wave_chart(ui: &mut Ui, session: &Session) {
-    let Some(tank) = session.chosen_tank() else { return };
+    let tank = session.chosen_tank();
     let position = tank.status.chassis.position;
     let nearest = tank.insight.waves.iter().flatten().find(|wave| !wave.passed);
     let title = nearest.map_or("Nearest wave".into(), |wave| {

@@ -10,7 +10,7 @@ use crate::bot::insight::VirtualGun;
 
 pub fn show(ui: &mut Ui, session: &Session) {
     let colour = theme::rgb(session.colour_of(session.chosen));
-    let aim = session.insight().and_then(|insight| insight.aim.as_ref());
+    let aim = session.insight().aim.as_ref();
     caption(
         ui,
         aim.map_or("Next shot".into(), |aim| {

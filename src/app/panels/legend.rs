@@ -1,17 +1,24 @@
-//! What the overlays' colours mean, in the arena's corner.
+//! What the overlays' colours mean, in a strip under the arena.
 
-use bevy_egui::egui::{Align2, Mesh, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, pos2, vec2};
+use bevy_egui::egui::{
+    Align2, Frame, Mesh, Painter, Panel, Pos2, Rect, Sense, Shape, Stroke, StrokeKind, Ui, pos2, vec2,
+};
 
 use crate::app::overlays::{Key, Overlays};
 use crate::app::session::Session;
 use crate::app::theme;
 
-const LINE_HEIGHT: f32 = 18.0;
-/// More than the widest entry takes.
-const ENTRY_ROOM: f32 = 110.0;
+const HEIGHT: f32 = 22.0;
 
-/// Draws it along the bottom of `area`, and on the lines above if it must.
-pub fn paint(painter: &Painter, area: Rect, session: &Session, overlays: &Overlays) {
+pub fn show(ui: &mut Ui, session: &Session, overlays: &Overlays) {
+    let strip = Panel::bottom("legend").resizable(false).exact_size(HEIGHT).show_separator_line(false);
+    strip.frame(Frame::new().fill(theme::WELL)).show(ui, |ui| {
+        let (response, painter) = ui.allocate_painter(ui.available_size(), Sense::hover());
+        paint(&painter, response.rect, session, overlays);
+    });
+}
+
+fn paint(painter: &Painter, area: Rect, session: &Session, overlays: &Overlays) {
     let mut keys = Vec::new();
     for key in overlays.shown().flat_map(|overlay| (overlay.legend)(session)) {
         if !keys.contains(&key) {
@@ -20,12 +27,8 @@ pub fn paint(painter: &Painter, area: Rect, session: &Session, overlays: &Overla
     }
     keys.sort_by_key(|key| *key != Key::Heat);
 
-    let start = area.left_bottom() + vec2(12.0, -15.0);
-    let mut cursor = start;
+    let mut cursor = area.left_center() + vec2(14.0, -2.0);
     for key in keys {
-        if cursor.x + ENTRY_ROOM > area.right() {
-            cursor = pos2(start.x, cursor.y - LINE_HEIGHT);
-        }
         let swatch = Rect::from_center_size(cursor + vec2(8.0, 0.0), vec2(16.0, 8.0));
         let (end, name) = match key {
             Key::Heat => (heat_scale(painter, pos2(word(painter, cursor, "safe") + 6.0, cursor.y)), "dangerous"),
@@ -56,7 +59,7 @@ pub fn paint(painter: &Painter, area: Rect, session: &Session, overlays: &Overla
                 (swatch.right(), name)
             }
         };
-        cursor.x = word(painter, pos2(end + 6.0, cursor.y), name) + 16.0;
+        cursor.x = word(painter, pos2(end + 6.0, cursor.y), name) + 12.0;
     }
 }
 
@@ -68,7 +71,7 @@ fn word(painter: &Painter, at: Pos2, word: &str) -> f32 {
 /// Returns where it ends.
 fn heat_scale(painter: &Painter, at: Pos2) -> f32 {
     const STEPS: u32 = 16;
-    const WIDTH: f32 = 84.0;
+    const WIDTH: f32 = 70.0;
     let mut mesh = Mesh::default();
     for step in 0..=STEPS {
         let along = step as f32 / STEPS as f32;

@@ -131,7 +131,7 @@ fn show(ui: &mut Ui, mut desk: Desk) -> Option<Setup> {
     fixed(Panel::top("top"), 44.0, Margin::symmetric(14, 0)).show(ui, |ui| top_bar::show(ui, &mut desk));
 
     let Desk { mut session, playback, overlays, view, dialogs } = desk;
-    if let Some(session) = session.as_deref_mut().filter(|session| !session.frame.tanks.is_empty()) {
+    if let Some(session) = session.as_deref_mut() {
         fixed(Panel::bottom("bottom"), 96.0, Margin::ZERO).show(ui, |ui| {
             fixed(Panel::left("transport"), LEFT_WIDTH, Margin::symmetric(14, 12))
                 .show_separator_line(false)
@@ -149,6 +149,7 @@ fn show(ui: &mut Ui, mut desk: Desk) -> Option<Setup> {
             dialogs.inspector.show(ui, session);
             tune::show(ui, session);
         });
+        legend::show(ui, session, overlays);
         stage::show(ui, session, overlays, view);
         results::show(ui.ctx(), session, playback, dialogs);
     }

@@ -108,7 +108,7 @@ impl Picker {
 
     fn presets(&mut self, ui: &mut Ui) {
         ui.horizontal_wrapped(|ui| {
-            caption(ui, "Presets");
+            ui.add_sized([48.0, 24.0], Label::new(text("Presets", theme::regular(12.0), theme::MUTED)));
             for preset in &self.presets {
                 let names = |setup: &Setup| setup.entries.iter().map(|entry| entry.name.clone()).collect::<Vec<_>>();
                 let loaded = preset

@@ -11,7 +11,7 @@ const STALE: f64 = 16.0;
 
 pub fn show(ui: &mut Ui, session: &Session) {
     caption(ui, "Turns since it last saw each enemy");
-    let contacts = session.insight().map_or(&[][..], |insight| &insight.contacts);
+    let contacts = &session.insight().contacts;
     if contacts.is_empty() {
         caption(ui, "It has no enemy in sight.");
     }

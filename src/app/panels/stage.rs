@@ -2,7 +2,6 @@
 
 use bevy_egui::egui::{self, Align2, Color32, Painter, PointerButton, Rect, Response, Sense, Stroke, Ui, vec2};
 
-use super::legend;
 use super::widgets::{paint_bar, quiet_button, text};
 use crate::app::camera::View;
 use crate::app::overlays::Overlays;
@@ -33,9 +32,6 @@ pub fn show(ui: &mut Ui, session: &mut Session, overlays: &Overlays, view: &mut 
             taken.push(rect);
         }
     }
-    let field = session.setup.physics.field.inset(0.0);
-    let field = Rect::from_two_pos(view.to_window(field.min), view.to_window(field.max));
-    legend::paint(&painter, if view.is_fitted() { field } else { room }, session, overlays);
     banner(&painter, session, room);
 
     if !view.is_fitted() {

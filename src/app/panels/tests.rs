@@ -1,1 +1,185 @@
+//! The panels, used by their labels, with a real battle behind them and no window.
 
+use bevy_egui::egui::{self, Key};
+use egui_kittest::Harness;
+use egui_kittest::kittest::Queryable;
+
+use super::{Desk, Dialogs, show};
+use crate::app::camera::View;
+use crate::app::overlays::Overlays;
+use crate::app::playback::Playback;
+use crate::app::session::{Session, State};
+use crate::battle::Setup;
+use crate::bot::{Value, find_parameter};
+use crate::files::BadInput;
+use crate::frame::Moment;
+use crate::tests::{fight, setup};
+
+#[derive(Default)]
+struct Window {
+    session: Option<Session>,
+    playback: Playback,
+    overlays: Overlays,
+    view: View,
+    dialogs: Dialogs,
+}
+
+struct User(Harness<'static, Window>);
+
+impl User {
+    fn opens(window: Window) -> Self {
+        let panels = |ui: &mut egui::Ui, Window { session, playback, overlays, view, dialogs }: &mut Window| {
+            if let Some(setup) = show(ui, Desk { session: session.as_mut(), playback, overlays, view, dialogs }) {
+                *session = Some(Session::start(setup, None));
+            }
+        };
+        let mut user = Self(Harness::builder().with_size([1280.0, 720.0]).build_ui_state(panels, window));
+        user.waits();
+        user
+    }
+
+    fn watches(setup: Setup, round: u32, turn: u32) -> Self {
+        Self::opens(Window { session: Some(Session::start(setup, Some(Moment { round, turn }))), ..Window::default() })
+    }
+
+    fn watches_a_duel() -> Self {
+        Self::watches(setup(&["true-surfer", "guessfactor"], 2, 7), 1, 100)
+    }
+
+    /// Until the battle has done what it was told, and the panels have settled.
+    fn waits(&mut self) {
+        for _ in 0..4 {
+            self.0.step();
+            while let Some(session) = self.0.state_mut().session.as_mut().filter(|session| session.backlog() > 0) {
+                session.receive();
+                std::thread::yield_now();
+            }
+        }
+    }
+
+    fn clicks(&mut self, label: &str) {
+        self.0.get_by_label(label).click();
+        self.waits();
+    }
+
+    fn presses(&mut self, key: Key) {
+        self.0.key_press(key);
+        self.waits();
+    }
+
+    fn types(&mut self, text: &str) {
+        self.0.event(egui::Event::Text(text.into()));
+        self.waits();
+    }
+
+    fn sees(&self, text: &str) -> bool {
+        self.0.query_all_by_label_contains(text).next().is_some()
+    }
+
+    fn session(&self) -> &Session {
+        self.0.state().session.as_ref().unwrap()
+    }
+
+    fn value(&self, name: &str) -> Value {
+        find_parameter(&self.session().parameters[self.session().chosen], name).unwrap().value.clone()
+    }
+}
+
+#[test]
+fn a_step_is_exactly_one_turn() {
+    let mut user = User::watches_a_duel();
+    user.clicks("Step");
+    assert_eq!(user.session().frame.moment, Moment { round: 1, turn: 101 });
+    user.presses(Key::Period);
+    assert_eq!((user.session().frame.moment.turn, user.session().state), (102, State::Paused));
+}
+
+#[test]
+fn a_restart_keeps_the_seed_and_the_sliders() {
+    let mut user = User::watches_a_duel();
+    user.clicks("movement.distance");
+    assert_eq!(user.value("distance"), Value::Number(550.0), "the middle of the slider");
+    user.clicks("Restart");
+    assert_eq!((user.session().frame.moment.turn, user.value("distance")), (0, Value::Number(550.0)));
+    user.clicks("Next round");
+    user.clicks("Next round");
+    assert_eq!(user.session().hash, Some(fight(&setup(&["true-surfer distance=550", "guessfactor"], 2, 7)).hash()));
+    assert!(user.sees("true-surfer wins") || user.sees("guessfactor wins"));
+}
+
+#[test]
+fn a_slider_changes_the_very_next_frame_and_can_be_reset() {
+    let mut user = User::watches_a_duel();
+    let bins = |user: &User| user.session().insight().waves.as_ref().unwrap()[0].danger.len();
+    let before = bins(&user);
+    user.clicks("movement.danger.bins");
+    user.clicks("Step");
+    assert_eq!(bins(&user), 77);
+    user.clicks("reset");
+    user.clicks("Step");
+    assert_eq!(bins(&user), before);
+}
+
+#[test]
+fn a_card_chooses_whose_view_is_shown_and_a_part_can_be_swapped() {
+    let mut user = User::watches_a_duel();
+    user.clicks("View guessfactor");
+    assert!(user.sees("TUNE · guessfactor") && user.session().insight().waves.is_none());
+    user.clicks("Choose movement");
+    user.clicks("GoToSurf");
+    user.clicks("Step");
+    assert!(user.sees("GoTo surfing · GuessFactor gun") && user.session().insight().waves.is_some());
+}
+
+#[test]
+fn the_danger_tab_lists_every_segment_with_its_samples() {
+    let mut user = User::watches(
+        setup(
+            &[
+                "true-surfer danger=Bins by.lateral_velocity=1 by.wall_distance=1 by.acceleration=1 by.distance=3",
+                "knn",
+            ],
+            3,
+            7,
+        ),
+        3,
+        100,
+    );
+    user.clicks("segments");
+    assert!(user.sees("of 3 segments have samples") && user.sees("Segment 3: "));
+    assert!(!user.sees("Segment 3: 0 samples") || !user.sees("Segment 2: 0 samples"));
+}
+
+#[test]
+fn the_picker_searches_adds_a_bot_twice_and_starts() {
+    let mut user = User::watches_a_duel();
+    user.presses(Key::N);
+    user.types("wall");
+    assert!(user.sees("Add walls") && !user.sees("Add duck"));
+    user.clicks("Add walls");
+    user.clicks("Add walls");
+    user.clicks("Remove guessfactor");
+    user.clicks("Start");
+    let names: Vec<_> = user.session().line_up.sides.iter().map(|side| side.name.as_str()).collect();
+    assert_eq!(names, ["true-surfer", "walls (1)", "walls (2)"]);
+}
+
+#[test]
+fn with_no_battle_the_window_says_why_and_a_preset_starts_one() {
+    let mut user = User::opens(Window {
+        dialogs: Dialogs::with_error(BadInput("bots/x.ron is broken".into())),
+        ..Window::default()
+    });
+    assert!(user.sees("bots/x.ron is broken") && user.sees("at least two bots"));
+    user.clicks("Start");
+    assert!(user.0.state().session.is_none());
+    user.clicks("melee");
+    user.clicks("Start");
+    assert_eq!(user.session().frame.tanks.len(), 10);
+}
+
+#[test]
+fn a_moment_past_the_round_s_end_stops_at_that_end_and_says_so() {
+    let user = User::watches(setup(&["rammer", "duck"], 2, 1), 1, 99_999);
+    assert!(user.session().frame.verdict.is_some() && user.sees("Round 1 ends on turn"));
+}

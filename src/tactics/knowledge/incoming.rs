@@ -2,7 +2,7 @@
 
 use std::ops::Deref;
 
-use super::shadows::{Cast, OwnBullet};
+use super::shadows::{Cast, FriendlyBullet};
 use super::shots::ShotDetector;
 use super::{Experience, Fix, Observation, Outcome, Sight, Wave};
 use crate::bot::insight::{BelievedWave, Shadow};
@@ -29,7 +29,7 @@ pub struct Incoming {
     /// First to arrive first.
     threats: Vec<Threat>,
     detector: ShotDetector,
-    bullets: Vec<OwnBullet>,
+    bullets: Vec<FriendlyBullet>,
     /// Changes whenever a wave or a shadow comes or goes.
     pub revision: u32,
 }
@@ -145,7 +145,7 @@ impl Incoming {
         for event in sight.events {
             match event {
                 Event::Fired(shot) => {
-                    let bullet = OwnBullet::new(shot, sight.turn);
+                    let bullet = FriendlyBullet::new(shot, sight.turn);
                     for threat in &mut self.threats {
                         threat.casts.extend(bullet.cast(&threat.wave, sight.turn, sight.physics));
                     }

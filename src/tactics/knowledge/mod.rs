@@ -12,11 +12,12 @@ mod wave;
 pub use self::experience::{Experience, Learned, Log, Observation, Outcome, Step};
 pub use self::incoming::{Incoming, Threat, Timing};
 pub use self::outgoing::Outgoing;
+use self::shadows::FriendlyBullet;
 pub use self::situation::{Axis, Situation};
 pub use self::track::Fix;
 use self::track::Track;
 pub use self::wave::Wave;
-use crate::bot::{Briefing, Controls, Event, Message, Senses, Sighting, Status, TankId};
+use crate::bot::{Briefing, Controls, Event, Message, Senses, Shot, Sighting, Status, TankId};
 use crate::geometry::{Angle, Point};
 use crate::rules::{Chassis, Physics};
 
@@ -42,6 +43,10 @@ pub struct Knowledge {
     pub incoming: Incoming,
     pub outgoing: Outgoing,
     pub experience: Experience,
+    /// The bullet that it fired on this turn.
+    pub shot: Option<Shot>,
+    /// The bullets that its teammates have told of, until they reach a wall.
+    pub mates_bullets: Vec<FriendlyBullet>,
     /// By tank id, its own included.
     tracks: Vec<Track>,
     sides: Vec<usize>,
@@ -67,6 +72,8 @@ impl Knowledge {
             incoming: Incoming::default(),
             outgoing: Outgoing::default(),
             experience: Experience::new(sides.len()),
+            shot: None,
+            mates_bullets: Vec::new(),
             tracks: Vec::new(),
             sides,
             target: None,
@@ -88,6 +95,7 @@ impl Knowledge {
         self.tracks = vec![Track::default(); self.sides.len()];
         self.incoming = Incoming::new(self.sides.len(), &self.physics);
         self.outgoing = Outgoing::default();
+        self.mates_bullets.clear();
         self.target = None;
         self.named_target = None;
     }
@@ -104,6 +112,8 @@ impl Knowledge {
             energy: self.me.energy,
         });
 
+        self.shot = None;
+        self.mates_bullets.retain(|bullet| !self.physics.stops_bullet(bullet.position(self.turn)));
         let mut seen = Vec::new();
         for event in senses.events {
             match *event {
@@ -112,6 +122,10 @@ impl Knowledge {
                     seen.extend((news && self.is_enemy(sighting.tank)).then_some(sighting.tank));
                 }
                 Event::Heard { message: Message::Target(enemy), .. } => self.named_target = Some(enemy),
+                Event::Heard { message: Message::Fired(shot), .. } => {
+                    self.mates_bullets.push(FriendlyBullet::new(&shot, self.turn - 1))
+                }
+                Event::Fired(shot) => self.shot = Some(shot),
                 Event::TankDied(tank) => self.tracks[tank].dead = true,
                 _ => {}
             }

@@ -6,12 +6,12 @@ use crate::bot::{BulletId, Shot};
 use crate::geometry::{Point, Segment};
 use crate::rules::{Physics, bullet_speed};
 
-/// One of the bot's bullets in flight.
+/// One of the bot's bullets in flight, or a teammate's.
 #[derive(Clone, Copy)]
-pub struct OwnBullet {
+pub struct FriendlyBullet {
     pub id: BulletId,
     origin: Point,
-    stride: Point,
+    pub stride: Point,
     /// The turn on which it was at its origin.
     fired: u32,
 }
@@ -24,7 +24,7 @@ pub struct Cast {
     pub turn: u32,
 }
 
-impl OwnBullet {
+impl FriendlyBullet {
     /// For a shot that left on `turn`.
     pub fn new(shot: &Shot, turn: u32) -> Self {
         Self {
@@ -35,11 +35,15 @@ impl OwnBullet {
         }
     }
 
+    pub fn position(&self, turn: u32) -> Point {
+        self.origin + self.stride * f64::from(turn - self.fired)
+    }
+
     /// The shadows that it casts on a wave, from `turn` on.
     pub fn cast(&self, wave: &Wave, turn: u32, physics: &Physics) -> Vec<Cast> {
         let mut casts = Vec::new();
         for turn in turn.max(self.fired + 1).. {
-            let to = self.origin + self.stride * f64::from(turn - self.fired);
+            let to = self.position(turn);
             let path = Segment { from: to - self.stride, to };
             if physics.stops_bullet(to) {
                 break;

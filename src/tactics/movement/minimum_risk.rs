@@ -1,5 +1,6 @@
 use super::{Drive, Movement};
 use crate::bot::insight::Risk;
+use crate::geometry::{Rect, Segment};
 use crate::rules::HALF_TANK;
 use crate::tactics::prelude::*;
 
@@ -9,6 +10,9 @@ const COMMITMENT: f64 = 0.9;
 const SHORTEST_MOVE: f64 = 60.0;
 /// Risks are scaled so that an even match at this distance rates about 1.
 const USUAL_DISTANCE: f64 = 300.0;
+
+/// A way that a teammate's bullet will cross is this many times as risky.
+const FRIENDLY_FIRE: f64 = 20.0;
 
 /// For melee: rates spots around it by who could shoot at them, and drives to the safest.
 #[derive(Clone, SmartDefault, Reflect, Deserialize)]
@@ -112,8 +116,21 @@ impl MinimumRisk {
                 * closeness(menace.position)
         });
         let from_mates = know.mates().map(|mate| self.crowding * closeness(mate.position));
-        from_enemies.chain(from_mates).sum::<f64>() + self.doubling_back * closeness(came_from)
+        let risk = from_enemies.chain(from_mates).sum::<f64>() + self.doubling_back * closeness(came_from);
+        if crosses_friendly_fire(spot, know) { risk * FRIENDLY_FIRE } else { risk }
     }
+}
+
+/// Whether driving to a spot would bring the tank near a teammate's bullet.
+fn crosses_friendly_fire(spot: Point, know: &Knowledge) -> bool {
+    let here = know.position();
+    know.mates_bullets.iter().any(|bullet| {
+        let from = bullet.position(know.turn);
+        // Turning and speeding up make the timing uncertain, so the tank may be anywhere along the way.
+        let turns = (from.distance(here) + here.distance(spot)) / bullet.stride.length();
+        let flight = Segment { from, to: from + bullet.stride * turns };
+        flight.crosses(Segment { from: here, to: spot }) || flight.touches(Rect::around(spot, 2.0 * HALF_TANK))
+    })
 }
 
 fn menaces(know: &Knowledge) -> Vec<Menace> {

@@ -1,0 +1,129 @@
+use super::{fight, setup, tallies, watch};
+use crate::battle::{Battle, Edit};
+use crate::bot::{Controls, Kind, Value};
+use crate::geometry::Point;
+use crate::roster::Roster;
+
+/// These change only with the rules or with a bot's behaviour, and then on purpose.
+#[test]
+fn a_seed_gives_the_same_battle_everywhere() {
+    let hash = |bots: &[&str], rounds| format!("{:016x}", fight(&setup(bots, rounds, 7)).hash());
+    let hashes = [
+        hash(&["walls", "spinner", "rammer", "duck"], 3),
+        hash(&["true-surfer", "guessfactor"], 3),
+        hash(&["teams"], 1),
+    ];
+    assert_eq!(hashes, ["GOLD1", "GOLD2", "GOLD3"]);
+}
+
+#[test]
+fn another_seed_gives_another_battle() {
+    let hash = |seed| fight(&setup(&["walls", "spinner"], 1, seed)).hash();
+    assert_ne!(hash(1), hash(2));
+}
+
+#[test]
+fn watching_changes_nothing_for_any_bot() {
+    let names: Vec<_> = Roster::new(None).bots().into_iter().map(|bot| bot.name).collect();
+    for group in names.chunks(4).filter(|group| group.len() > 1) {
+        let setup = setup(&group.iter().map(String::as_str).collect::<Vec<_>>(), 1, 3);
+        assert_eq!(watch(&setup, |_| {}).hash(), fight(&setup).hash(), "{group:?}");
+    }
+}
+
+#[test]
+fn of_two_equal_bots_the_first_scores_no_more() {
+    let tallies = tallies(&setup(&["rammer", "rammer"], 1000, 1));
+    let wins = f64::from(tallies[0].firsts()) / f64::from(tallies[0].firsts() + tallies[1].firsts());
+    assert!((wins - 0.5).abs() < 0.05, "the first won {wins}");
+}
+
+#[test]
+fn an_edit_acts_on_the_bot_s_next_decision() {
+    let mut battle = Battle::new(setup(&["spinner", "duck"], 1, 1));
+    let velocity_after_turn = |battle: &mut Battle| {
+        battle.advance();
+        battle.frame().tanks[0].status.chassis.velocity
+    };
+    assert_eq!([(); 2].map(|()| velocity_after_turn(&mut battle)), [1.0, 2.0]);
+    battle.edit(&Edit::Set { tank: 0, path: "movement.speed".into(), value: Value::Number(0.5) });
+    // The orders for turn 3 were given on seeing turn 2.
+    assert_eq!([(); 3].map(|()| velocity_after_turn(&mut battle)), [3.0, 1.0, 0.5]);
+}
+
+#[test]
+fn statistics_derived_afresh_are_the_ones_that_had_built_up() {
+    for bot in ["true-surfer", "true-surfer gun=GuessFactor danger=Knn", "book-surfer gun=Virtual"] {
+        let setup = setup(&[bot, "guessfactor"], 3, 5);
+        let mut battle = Battle::new(setup.clone());
+        while battle.advance() {
+            if battle.moment().turn == 100 {
+                // Any edit makes every part start again from the raw logs.
+                battle.edit(&Edit::Set { tank: 0, path: "power.usual".into(), value: Value::Number(1.95) });
+            }
+        }
+        assert_eq!(battle.hash(), fight(&setup).hash(), "{bot}");
+    }
+}
+
+#[test]
+fn every_part_can_be_swapped_in_and_every_value_taken_to_its_limits_in_mid_battle() {
+    let setup = setup(&["true-surfer", "knn"], 1000, 2);
+    let mut battle = Battle::new(setup.clone());
+    let mut pending = vec![(setup.entries[0].members[0].recipe.clone(), String::new(), Vec::new())];
+    let mut tried = 0;
+    while let Some((recipe, under, swaps)) = pending.pop() {
+        let depth = under.matches('.').count();
+        let below = recipe.parameters().into_iter().filter(|parameter| parameter.path.starts_with(&under));
+        for parameter in below.filter(|parameter| depth > 0 || !parameter.path.contains('.')) {
+            assert!(parameter.help.ends_with('.'), "{} has no help", parameter.path);
+            let values = match &parameter.kind {
+                Kind::Number { range, .. } => vec![Value::Number(*range.start()), Value::Number(*range.end())],
+                Kind::Switch => vec![Value::Switch(false), Value::Switch(true)],
+                Kind::Choice(options) => options.iter().map(|(name, _)| Value::Name((*name).into())).collect(),
+            };
+            for value in values {
+                let tuned = recipe.tuned(&parameter.path, &value).unwrap();
+                assert!(tuned.parameters().iter().any(|now| now.path == parameter.path && now.value == value));
+                let mut edits: Vec<_> = swaps.clone();
+                edits.push(Edit::Set { tank: 0, path: parameter.path.clone(), value: value.clone() });
+                edits.iter().for_each(|edit| battle.edit(edit));
+                for _ in 0..25 {
+                    battle.advance();
+                    assert_eq!(
+                        battle
+                            .frame()
+                            .incidents
+                            .iter()
+                            .find(|incident| matches!(incident, crate::frame::Incident::BadOrder { .. })),
+                        None,
+                        "{edits:?}"
+                    );
+                }
+                tried += 1;
+                if matches!(value, Value::Name(_)) && depth < 2 && !parameter.path.contains("guns") {
+                    pending.push((tuned, format!("{}.", parameter.path), edits));
+                }
+            }
+        }
+    }
+    assert!(tried > 400 && !battle.is_over(), "only {tried} were tried");
+}
+
+#[test]
+fn a_human_drives_aims_and_fires() {
+    let mut battle = Battle::new(setup(&["human", "duck"], 1, 4));
+    let [me, duck]: [Point; 2] = [0, 1].map(|tank| battle.frame().tanks[tank].status.chassis.position);
+    let mut hold = |controls, turns| {
+        battle.edit(&Edit::Control(controls));
+        for _ in 0..turns {
+            battle.advance();
+        }
+        battle.frame().tanks[0].clone()
+    };
+    let idle = hold(Controls { aim: Some(duck), ..Controls::default() }, 60);
+    assert_eq!((idle.status.chassis.position, idle.tally.shots), (me, 0));
+    assert!(hold(Controls { aim: Some(duck), trigger: true, ..Controls::default() }, 90).tally.hits > 0);
+    let moving = hold(Controls { throttle: -1.0, steering: 1.0, ..Controls::default() }, 3).status.chassis;
+    assert!(moving.velocity < 0.0 && idle.status.chassis.heading.turn_to(moving.heading).radians() > 0.0);
+}

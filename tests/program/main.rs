@@ -1,0 +1,27 @@
+//! The built program, used from outside. These are one binary, to link once.
+
+mod command_line;
+#[cfg(all(feature = "gui", target_os = "linux"))]
+mod window;
+
+use std::process::Command;
+
+/// The program with no display, and words for arguments.
+fn wavetank(arguments: &str) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_wavetank"));
+    command.args(arguments.split_whitespace()).env_remove("DISPLAY").current_dir(env!("CARGO_TARGET_TMPDIR"));
+    command
+}
+
+/// A command's exit code, standard output and standard error.
+fn run(command: &mut Command) -> (i32, String, String) {
+    let output = command.output().expect("the command starts");
+    let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+    (output.status.code().expect("it was not killed"), out, err)
+}
+
+fn json(arguments: &str) -> serde_json::Value {
+    let (code, out, err) = run(wavetank(arguments).arg("--json"));
+    assert_eq!(code, 0, "{err}");
+    serde_json::from_str(&out).expect("standard output is one JSON object")
+}

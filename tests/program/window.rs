@@ -1,0 +1,112 @@
+//! The real window, on an X server of its own, used by mouse and keys. Its title says what it shows.
+
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Command, Stdio};
+use std::thread::sleep;
+use std::time::{Duration, Instant};
+
+use crate::{json, run, wavetank};
+
+const BATTLE: &str = "true-surfer guessfactor --rounds 2 --seed 7";
+const PATIENCE: Duration = Duration::from_secs(120);
+
+// Where things are in a window of 1280 × 720.
+const RESTART: (u32, u32) = (35, 654);
+const PLAY: (u32, u32) = (84, 654);
+const STEP: (u32, u32) = (133, 654);
+const FLAT_OUT: (u32, u32) = (165, 693);
+const SHORTEST_DISTANCE: (u32, u32) = (1097, 411);
+
+/// A process that ends with the test, pass or fail.
+struct Running(Child);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}
+
+struct Screen {
+    display: String,
+    _server: Running,
+}
+
+impl Screen {
+    fn new() -> Self {
+        let mut server = Command::new("Xvfb");
+        server.args(["-displayfd", "1", "-noreset", "-screen", "0", "1280x720x24"]).stdout(Stdio::piped());
+        let mut server = Running(server.spawn().expect("Xvfb is installed"));
+        let mut number = String::new();
+        BufReader::new(server.0.stdout.as_mut().expect("it is piped"))
+            .read_line(&mut number)
+            .expect("Xvfb names its display");
+        Self { display: format!(":{}", number.trim()), _server: server }
+    }
+
+    fn xdotool(&self, arguments: &str) -> String {
+        run(Command::new("xdotool").args(arguments.split(' ')).env("DISPLAY", &self.display)).1
+    }
+
+    fn click(&self, (x, y): (u32, u32)) {
+        self.xdotool(&format!("mousemove {x} {y} sleep 0.7 click 1 sleep 0.7"));
+    }
+
+    #[track_caller]
+    fn expect_title(&self, phrase: &str) {
+        let start = Instant::now();
+        loop {
+            let title = self.xdotool("search --name wavetank getwindowname");
+            if title.contains(phrase) {
+                return;
+            }
+            assert!(start.elapsed() < PATIENCE, "the title is {title:?}, with no {phrase:?}");
+            sleep(Duration::from_millis(200));
+        }
+    }
+}
+
+fn hash(options: &str) -> String {
+    json(&format!("battle {BATTLE} {options}"))["hash"].as_str().expect("the hash is text").into()
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and a Vulkan driver"]
+fn clicking_steps_tunes_restarts_and_plays_the_command_line_s_battle() {
+    let screen = Screen::new();
+    let _window =
+        Running(wavetank(&format!("watch {BATTLE} --at 1:100")).env("DISPLAY", &screen.display).spawn().unwrap());
+    screen.expect_title("paused at round 1, turn 100");
+    screen.click(STEP);
+    screen.expect_title("paused at round 1, turn 101");
+
+    screen.click(SHORTEST_DISTANCE);
+    screen.click(RESTART);
+    screen.expect_title("paused at round 1, turn 0");
+    // Some of the battle goes at the fixed timestep, and the rest flat out.
+    screen.click(PLAY);
+    screen.click(FLAT_OUT);
+    let tuned = hash("--set true-surfer.distance=100");
+    assert_ne!(tuned, hash(""));
+    screen.expect_title(&format!("over, hash {tuned}"));
+}
+
+#[test]
+#[ignore = "needs Xvfb and a Vulkan driver"]
+fn a_screenshot_shows_both_tanks_and_the_danger_in_the_arena() {
+    let screen = Screen::new();
+    let folder = tempfile::TempDir::new().unwrap();
+    let path = folder.path().join("window.png");
+    let (code, _, err) =
+        run(wavetank(&format!("watch {BATTLE} --at 1:100 --screenshot")).arg(&path).env("DISPLAY", &screen.display));
+    assert_eq!(code, 0, "{err}");
+
+    let picture = image::open(&path).unwrap();
+    assert_eq!((picture.width(), picture.height()), (1280, 720));
+    let arena = picture.crop_imm(220, 46, 740, 550).to_rgb8();
+    let count = |colour: [u8; 3]| {
+        arena.pixels().filter(|pixel| pixel.0.iter().zip(colour).all(|(a, b)| a.abs_diff(b) < 8)).count()
+    };
+    let [surfer, enemy, worst_danger] = [[0x4c, 0xc9, 0xf0], [0xff, 0x9f, 0x43], [0xff, 0xe9, 0x82]].map(count);
+    assert!(surfer > 200 && enemy > 200 && worst_danger > 20, "{surfer}, {enemy} and {worst_danger} pixels");
+}
