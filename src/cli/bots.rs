@@ -3,10 +3,13 @@
 use std::process::ExitCode;
 
 use clap::Args;
+use comfy_table::{ColumnConstraint, ContentArrangement};
 
 use super::{Outcome, Output, note, plain_table};
 use crate::bot::{Kind, Parameter};
 use crate::roster::Roster;
+
+const REFERENCE_WIDTH: u16 = 130;
 
 /// List the bots that there are, or one bot's parts and parameters
 #[derive(Args)]
@@ -57,6 +60,9 @@ fn describe(roster: &Roster, name: &str, out: Output) -> Outcome {
         };
         let mut table = plain_table();
         table.add_rows(member.recipe.parameters().iter().map(row));
+        // Only the help wraps.
+        table.set_content_arrangement(ContentArrangement::Dynamic).set_width(REFERENCE_WIDTH);
+        table.set_constraints([ColumnConstraint::ContentWidth; 3]);
         writeln!(out, "\n{role}{}\n\n{}", member.recipe.summary(), table.trim_fmt())?;
     }
     Ok(ExitCode::SUCCESS)

@@ -3,6 +3,7 @@
 mod bullets;
 mod effects;
 mod floor;
+mod model;
 mod pose;
 mod tanks;
 

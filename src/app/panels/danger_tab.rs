@@ -46,7 +46,7 @@ impl DangerTab {
                 *self = Self { browsing: !self.browsing, pinned: None };
             }
         };
-        row(ui, 18.0, |ui| drop(caption(ui, title)), switch);
+        row(ui, 18.0, |ui| caption(ui, title), switch);
         match browsed {
             Some(segmentation) => self.browse(ui, segmentation, session.insight().current_segment),
             None => {

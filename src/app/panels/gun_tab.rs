@@ -31,7 +31,7 @@ pub fn show(ui: &mut Ui, session: &Session) {
     match aim.map(|aim| &aim.virtual_guns[..]).filter(|guns| !guns.is_empty()) {
         Some(guns) => virtual_guns(ui, guns, colour),
         None => {
-            row(ui, 18.0, |ui| drop(caption(ui, "Its own hit rate by round")), |_| {});
+            row(ui, 18.0, |ui| caption(ui, "Its own hit rate by round"), |_| {});
             charts::hit_rates(ui, session, |side| side == session.side_of(session.chosen), colour);
         }
     }
@@ -45,15 +45,15 @@ fn virtual_guns(ui: &mut Ui, guns: &[VirtualGun], colour: Color32) {
         for gun in guns {
             let ink = if gun.chosen { theme::TEXT } else { theme::MUTED };
             let left = |ui: &mut Ui| {
-                column(ui, 104.0, |ui| drop(ui.add(Label::new(text(gun.name, theme::regular(12.0), ink)).truncate())));
+                column(ui, 104.0, |ui| ui.add(Label::new(text(gun.name, theme::regular(12.0), ink)).truncate()));
                 bar(ui, gun.score / best, if gun.chosen { colour } else { theme::TREAD });
             };
             row(ui, 18.0, left, |ui| {
-                drop(ui.label(text(
+                ui.label(text(
                     format!("{:+.2} {:>6}", gun.guess_factor, percent(gun.score, 1)),
                     theme::figures(11.5),
                     ink,
-                )))
+                ))
             });
         }
     });

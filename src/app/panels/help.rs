@@ -24,7 +24,7 @@ pub fn show(context: &Context, open: &mut bool) {
     }
     let response = dialog("help").show(context, |ui| {
         ui.set_width(720.0);
-        row(ui, 24.0, |ui| drop(ui.heading("Help")), |ui| *open = !ui.button("Close").clicked());
+        row(ui, 24.0, |ui| ui.heading("Help"), |ui| *open = !ui.button("Close").clicked());
         ui.add_space(8.0);
         ui.label(READING);
         ui.add_space(14.0);

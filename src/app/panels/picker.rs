@@ -214,7 +214,7 @@ impl Picker {
     fn settings(&mut self, ui: &mut Ui) {
         let setting = |ui: &mut Ui, name: &str, contents: &mut dyn FnMut(&mut Ui)| {
             ui.horizontal(|ui| {
-                column(ui, 84.0, |ui| drop(caption(ui, name)));
+                column(ui, 84.0, |ui| caption(ui, name));
                 contents(ui);
             });
         };
@@ -272,7 +272,7 @@ fn listing(ui: &mut Ui, bot: &Listing<Entry>) -> bool {
                 ui.add(Label::new(text(&bot.name, theme::bold(13.0), theme::TEXT)).truncate());
             };
             row(ui, 18.0, name, |ui| {
-                drop(ui.label(text("+ add", theme::regular(12.0), if hovered { theme::ACCENT } else { theme::TREAD })))
+                ui.label(text("+ add", theme::regular(12.0), if hovered { theme::ACCENT } else { theme::TREAD }))
             });
             ui.add(Label::new(text(about.chars().take(300).collect::<String>(), theme::regular(11.5), ink)).wrap());
         });

@@ -18,12 +18,10 @@ pub fn show(ui: &mut Ui, session: &Session) {
     ScrollArea::vertical().id_salt("contacts").auto_shrink(false).show(ui, |ui| {
         for contact in contacts {
             let left = |ui: &mut Ui| {
-                column(ui, 120.0, |ui| drop(caption(ui, &session.line_up.tanks[contact.tank].name)));
+                column(ui, 120.0, |ui| caption(ui, &session.line_up.tanks[contact.tank].name));
                 bar(ui, f64::from(contact.age) / STALE, theme::rgb(session.colour_of(contact.tank)));
             };
-            row(ui, 18.0, left, |ui| {
-                drop(ui.label(text(format!("{:>3}", contact.age), theme::figures(12.0), theme::TEXT)))
-            });
+            row(ui, 18.0, left, |ui| ui.label(text(format!("{:>3}", contact.age), theme::figures(12.0), theme::TEXT)));
         }
     });
 }

@@ -53,7 +53,7 @@ pub fn show(context: &Context, session: &mut Session, playback: &Playback, dialo
 
 fn table(ui: &mut Ui, session: &Session, order: &[usize], tallies: &[Tally]) {
     let cell = |ui: &mut Ui, words| {
-        column(ui, 56.0, |ui| drop(ui.with_layout(Layout::right_to_left(Align::Center), |ui| ui.label(words))))
+        column(ui, 56.0, |ui| ui.with_layout(Layout::right_to_left(Align::Center), |ui| ui.label(words)))
     };
     Grid::new("results").spacing([2.0, 5.0]).striped(true).show(ui, |ui| {
         ui.label("");

@@ -46,9 +46,7 @@ fn card(ui: &mut Ui, session: &Session, side: usize, tallies: &[Tally]) -> Optio
                 dot(ui, colour);
                 ui.add(Label::new(text(&competitor.name, theme::bold(13.0), theme::TEXT)).truncate());
             };
-            row(ui, 18.0, name, |ui| {
-                drop(ui.label(text(percent(tally.share_of(tallies), 0), theme::bold(14.0), colour)))
-            });
+            row(ui, 18.0, name, |ui| ui.label(text(percent(tally.share_of(tallies), 0), theme::bold(14.0), colour)));
             if detailed {
                 let shown = if chosen { session.chosen } else { tanks[0] };
                 ui.add(
@@ -92,7 +90,7 @@ fn energy(ui: &mut Ui, session: &Session, tank: TankId, number: Option<usize>) {
         bar(ui, session.energy_fraction(tank), theme::rgb(session.colour_of(tank)));
     };
     row(ui, 14.0, left, |ui| {
-        drop(ui.label(text(figure, theme::figures(11.5), if state.alive { theme::TEXT } else { theme::MUTED })))
+        ui.label(text(figure, theme::figures(11.5), if state.alive { theme::TEXT } else { theme::MUTED }))
     });
 }
 

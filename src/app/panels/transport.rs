@@ -55,7 +55,7 @@ pub fn show(ui: &mut Ui, session: &mut Session, playback: &mut Playback) {
             slider(ui, "Speed", &mut notch, 0.0..=Playback::FLAT_OUT as f64, 1.0)
                 .on_hover_text("Turns a second, up to flat out (+ and -)");
         },
-        |ui| drop(ui.label(text(format!("{speed:>6}"), theme::figures(12.0), theme::TEXT))),
+        |ui| ui.label(text(format!("{speed:>6}"), theme::figures(12.0), theme::TEXT)),
     );
     playback.notch = notch as usize;
 }

@@ -1,8 +1,10 @@
 //! A control for every parameter of the chosen bot.
 
+use std::ops::RangeInclusive;
+
 use bevy_egui::egui::{
-    Align, Button, CollapsingHeader, ComboBox, DragValue, Label, Layout, ScrollArea, Sense, Stroke, Ui, WidgetInfo,
-    WidgetType,
+    Align, Button, CollapsingHeader, Color32, ComboBox, DragValue, Label, Layout, Response, RichText, ScrollArea,
+    Sense, Ui, WidgetInfo, WidgetType,
 };
 
 use super::widgets::{column, heading, row, slider, text};
@@ -12,6 +14,7 @@ use crate::bot::{Kind, Parameter, Value};
 
 /// From the panel's edge to the controls.
 const NAME_WIDTH: f32 = 108.0;
+const FIGURE_WIDTH: f32 = 52.0;
 const INDENT: f32 = 8.0;
 
 type Change = (String, Value);
@@ -89,96 +92,100 @@ impl Form<'_> {
     }
 
     fn control(&mut self, ui: &mut Ui, parameter: &Parameter, name: &str, is_part: bool) {
-        let Parameter { path, help, kind, .. } = parameter;
-        let original = self
-            .untuned
-            .iter()
-            .find(|untuned| untuned.path == *path && untuned.kind == *kind)
-            .map(|untuned| &untuned.value);
-        let changed = original.filter(|original| **original != parameter.value);
-        let ink = if changed.is_some() { theme::CHANGED } else { theme::TEXT };
-        let mut value = parameter.value.clone();
-        let mut restore = false;
+        let original =
+            self.untuned.iter().find(|untuned| untuned.path == parameter.path && untuned.kind == parameter.kind);
+        let original = original.map(|untuned| &untuned.value).filter(|original| **original != parameter.value);
+        let ink = |usual| if original.is_some() { theme::CHANGED } else { usual };
+        let name = if is_part {
+            text(name, theme::bold(12.5), ink(theme::TEXT))
+        } else {
+            text(name, theme::regular(12.5), ink(theme::MUTED))
+        };
 
+        let mut value = parameter.value.clone();
         ui.horizontal(|ui| {
             column(ui, NAME_WIDTH - (ui.cursor().left() - self.left), |ui| {
-                let (font, colour) =
-                    if is_part { (theme::bold(12.5), theme::TEXT) } else { (theme::regular(12.5), theme::MUTED) };
-                let label = Label::new(text(name, font, if changed.is_some() { ink } else { colour }))
-                    .truncate()
-                    .show_tooltip_when_elided(false);
-                let response = ui.add(label.sense(Sense::CLICK)).on_hover_ui(|ui| {
-                    ui.label(help);
-                    ui.label(text(path, theme::figures(11.0), theme::MUTED));
-                    changed.map(|original| {
-                        ui.label(text(format!("Click to put it back to {original}."), theme::regular(12.0), ink))
-                    });
-                });
-                restore = response.clicked();
+                if label(ui, name, parameter, original).clicked()
+                    && let Some(original) = original
+                {
+                    value = original.clone();
+                }
             });
-            match (kind, &mut value) {
-                (Kind::Number { range, whole, unit }, Value::Number(number)) => {
-                    let decimals = if *whole {
-                        0
-                    } else {
-                        (2.0 - libm::log10(range.end() - range.start()).round()).max(0.0) as usize
-                    };
-                    let step = libm::exp10(-(decimals as f64));
-                    column(ui, ui.available_width() - 52.0, |ui| {
-                        drop(slider(ui, path, number, range.clone(), step).on_hover_text(help))
-                    });
-                    ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                        ui.spacing_mut().button_padding = [2.0, 0.0].into();
-                        ui.visuals_mut().override_text_color = Some(ink);
-                        ui.visuals_mut().widgets.inactive.weak_bg_fill = theme::PANEL;
-                        ui.visuals_mut().widgets.inactive.bg_stroke = Stroke::new(1.0, theme::PANEL);
-                        let figure =
-                            DragValue::new(number).range(range.clone()).speed(step).update_while_editing(false);
-                        let figure = if *whole {
-                            figure.fixed_decimals(0)
-                        } else {
-                            figure.min_decimals(decimals).max_decimals(decimals + 2)
-                        };
-                        ui.add(figure).on_hover_text(format!(
-                            "{} to {} {unit}. Click to type a value.",
-                            range.start(),
-                            range.end()
-                        ));
-                    });
-                    if *whole {
-                        *number = number.round();
-                    }
+            match (&parameter.kind, &mut value) {
+                (Kind::Number { range, whole, unit }, Value::Number(value)) => {
+                    number(ui, parameter, value, range, *whole, unit, ink(theme::TEXT))
                 }
                 (Kind::Switch, Value::Switch(on)) => {
-                    let response = ui.checkbox(on, "").on_hover_text(help);
-                    response.widget_info(|| WidgetInfo::selected(WidgetType::Checkbox, true, *on, path));
+                    let response = ui.checkbox(on, "").on_hover_text(&parameter.help);
+                    response.widget_info(|| WidgetInfo::selected(WidgetType::Checkbox, true, *on, &parameter.path));
                 }
                 (Kind::Choice(options), Value::Name(chosen)) => {
-                    ui.spacing_mut().button_padding.y = 2.0;
-                    let choice = ComboBox::from_id_salt(path).width(ui.available_width()).selected_text(text(
-                        &*chosen,
-                        theme::regular(12.5),
-                        ink,
-                    ));
-                    let response = choice.show_ui(ui, |ui| {
-                        for (option, help) in options {
-                            ui.selectable_value(chosen, (*option).into(), *option).on_hover_text(help);
-                        }
-                    });
-                    response
-                        .response
-                        .widget_info(|| WidgetInfo::labeled(WidgetType::ComboBox, true, format!("Choose {path}")));
-                    response.response.on_hover_text(
-                        options.iter().find(|(option, _)| option == chosen).map_or(help, |(_, help)| help),
-                    );
+                    choice(ui, &parameter.path, chosen, options, ink(theme::TEXT))
                 }
                 _ => {}
             }
         });
-
-        let value = changed.filter(|_| restore).cloned().unwrap_or(value);
         if value != parameter.value {
-            self.changes.push((path.clone(), value));
+            self.changes.push((parameter.path.clone(), value));
         }
+    }
+}
+
+fn label(ui: &mut Ui, name: RichText, parameter: &Parameter, original: Option<&Value>) -> Response {
+    ui.add(Label::new(name).truncate().show_tooltip_when_elided(false).sense(Sense::CLICK)).on_hover_ui(|ui| {
+        ui.label(&parameter.help);
+        ui.label(text(&parameter.path, theme::figures(11.0), theme::MUTED));
+        if let Some(original) = original {
+            ui.label(text(format!("Click to put it back to {original}."), theme::regular(12.0), theme::CHANGED));
+        }
+    })
+}
+
+/// A slider, and a figure that can be typed over.
+fn number(
+    ui: &mut Ui,
+    parameter: &Parameter,
+    value: &mut f64,
+    range: &RangeInclusive<f64>,
+    whole: bool,
+    unit: &str,
+    ink: Color32,
+) {
+    // About a hundred steps from end to end.
+    let decimals = if whole { 0 } else { (2.0 - libm::log10(range.end() - range.start()).round()).max(0.0) as usize };
+    let step = libm::exp10(-(decimals as f64));
+    column(ui, ui.available_width() - FIGURE_WIDTH, |ui| {
+        slider(ui, &parameter.path, value, range.clone(), step).on_hover_text(&parameter.help)
+    });
+    ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+        ui.spacing_mut().button_padding = [2.0, 0.0].into();
+        let visuals = ui.visuals_mut();
+        visuals.override_text_color = Some(ink);
+        visuals.widgets.inactive.weak_bg_fill = theme::PANEL;
+        visuals.widgets.inactive.bg_stroke.color = theme::PANEL;
+        let figure = DragValue::new(value).range(range.clone()).speed(step).update_while_editing(false);
+        ui.add(figure.min_decimals(decimals).max_decimals(if whole { 0 } else { decimals + 2 }))
+            .on_hover_text(format!("{} to {} {unit}\nClick to type a value.", range.start(), range.end()));
+    });
+    if whole {
+        *value = value.round();
+    }
+}
+
+fn choice(ui: &mut Ui, path: &str, chosen: &mut String, options: &[(&str, String)], ink: Color32) {
+    ui.spacing_mut().button_padding.y = 2.0;
+    let list = ComboBox::from_id_salt(path).width(ui.available_width()).selected_text(text(
+        &*chosen,
+        theme::regular(12.5),
+        ink,
+    ));
+    let shown = list.show_ui(ui, |ui| {
+        for (option, help) in options {
+            ui.selectable_value(chosen, (*option).into(), *option).on_hover_text(help);
+        }
+    });
+    shown.response.widget_info(|| WidgetInfo::labeled(WidgetType::ComboBox, true, format!("Choose {path}")));
+    if let Some((_, help)) = options.iter().find(|(option, _)| option == chosen) {
+        shown.response.on_hover_text(help);
     }
 }

@@ -23,13 +23,13 @@ pub fn caption(ui: &mut Ui, caption: impl Into<String>) -> Response {
 }
 
 /// A row with `right` against its right edge, and `left` in what remains.
-pub fn row(ui: &mut Ui, height: f32, left: impl FnOnce(&mut Ui), right: impl FnOnce(&mut Ui)) {
+pub fn row<L, R>(ui: &mut Ui, height: f32, left: impl FnOnce(&mut Ui) -> L, right: impl FnOnce(&mut Ui) -> R) {
     egui::Sides::new().height(height).shrink_left().truncate().show(ui, left, right);
 }
 
 /// A name on the left and its figure on the right.
 pub fn statistic(ui: &mut Ui, name: &str, figure: String) {
-    row(ui, 15.0, |ui| drop(caption(ui, name)), |ui| drop(ui.label(text(figure, theme::figures(12.0), theme::TEXT))));
+    row(ui, 15.0, |ui| caption(ui, name), |ui| ui.label(text(figure, theme::figures(12.0), theme::TEXT)));
 }
 
 pub fn primary_button(label: &str) -> Button<'static> {
@@ -111,7 +111,7 @@ pub fn percent(fraction: f64, decimals: usize) -> String {
 }
 
 /// A stretch of a row that is `width` wide, whatever is in it.
-pub fn column(ui: &mut Ui, width: f32, contents: impl FnOnce(&mut Ui)) {
+pub fn column<R>(ui: &mut Ui, width: f32, contents: impl FnOnce(&mut Ui) -> R) {
     let (rect, _) = ui.allocate_exact_size(vec2(width, 18.0), Sense::hover());
     contents(
         &mut ui
