@@ -29,19 +29,18 @@ const MOVEMENTS: [&str; 10] = [
 ];
 
 /// Changes to `true-surfer`, to show what each of its habits is worth.
-const VARIANTS: [&str; 14] = [
+const VARIANTS: [&str; 13] = [
     "",
     "distance=300",
     "keep_away=0",
     "waves=1",
-    "waves=3",
     "stop=false",
     "precise=false",
     "shadows=false",
     "walls=SmoothWhenSafe",
     "learn_from=Passes",
     "learn_from=Both",
-    "flattener=0.5",
+    "flattener=0",
     "danger=Knn",
     "by.lateral_velocity=1 by.distance=1 by.wall_distance=1 by.acceleration=1",
 ];

@@ -81,13 +81,8 @@ impl Picker {
             }
             ui.add_space(8.0);
             let ready = self.ready();
-            let objection = |ui: &mut Ui| {
-                drop(
-                    ready
-                        .as_ref()
-                        .map_err(|why| ui.add(Label::new(text(why, theme::regular(12.5), theme::CHANGED)).truncate())),
-                )
-            };
+            let why_not = ready.as_ref().err().cloned().unwrap_or_default();
+            let objection = |ui: &mut Ui| ui.label(text(why_not, theme::regular(12.5), theme::CHANGED));
             row(ui, 28.0, objection, |ui| {
                 if ui.add_enabled(ready.is_ok(), primary_button("Start")).clicked() {
                     outcome = Some(ready.clone().ok());

@@ -20,7 +20,7 @@ pub struct Knn {
     #[reflect(@Within(0.1, 5.0, "half tanks"))]
     smoothing: f64,
     /// What a wave with no bullet counts for, beside a real one. One leaves on every turn.
-    #[default(0.5)]
+    #[default(0.8)]
     #[reflect(@Within(0.0, 1.0, ""))]
     virtual_waves: f64,
     weights: Weights,

@@ -27,7 +27,7 @@ pub type GoToSurf = Surf<styles::GoTo>;
 #[serde(default, deny_unknown_fields)]
 pub struct Surf<S: Style + TypePath> {
     /// The distance that it tries to keep from the enemy.
-    #[default(600.0)]
+    #[default(650.0)]
     #[reflect(@Within(100.0, 1000.0, "units"))]
     distance: f64,
     /// How it turns what it has learned into danger along a wave.
@@ -65,7 +65,7 @@ pub struct Surf<S: Style + TypePath> {
     #[reflect(@Within(0.0, 1.0, ""))]
     flattener: f64,
     /// The flattener is on only while the enemy's hit rate is at least this.
-    #[default(0.08)]
+    #[default(0.06)]
     #[reflect(@Within(0.0, 0.3, ""))]
     flatten_above: f64,
     #[reflect(ignore)]

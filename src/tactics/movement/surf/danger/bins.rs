@@ -22,14 +22,14 @@ pub struct Bins {
     #[reflect(@Within(0.0, 0.5, "GF"))]
     smoothing: f64,
     /// The weight that a segment's sightings keep each time it gets another.
-    #[default(0.9)]
+    #[default(0.97)]
     #[reflect(@Within(0.3, 1.0, ""))]
     decay: f64,
     /// A segment with fewer sightings than this goes mostly by the coarser ones.
     #[default(2.0)]
     #[reflect(@Within(0.01, 20.0, "sightings"))]
     trust_after: f64,
-    #[default(Segments { lateral_velocity: 4, distance: 3, wall_distance: 3, ..Segments::default() })]
+    #[default(Segments { lateral_velocity: 4, distance: 3, wall_distance: 3, acceleration: 3, ..Segments::default() })]
     by: Segments,
     #[reflect(ignore)]
     #[serde(skip)]
