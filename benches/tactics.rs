@@ -129,17 +129,9 @@ fn main() -> io::Result<()> {
     let variants = VARIANTS.into_iter().map(|variant| {
         let sets: String = variant.split_whitespace().map(|setting| format!(" --set 1.{setting}")).collect();
         let name = if variant.is_empty() { "none".into() } else { format!("`{variant}`") };
-        row(
-            &name,
-            ["circular", "guessfactor", "anti-surfer"]
-                .map(|gun| play(&format!("true-surfer {gun}{sets}")).percent("/1/hit_rate")),
-        )
+        row(&name, ["circular", "knn"].map(|gun| play(&format!("true-surfer {gun}{sets}")).percent("/1/hit_rate")))
     });
-    table(
-        "Hit rate on true-surfer with one change, in %",
-        &["Change", "circular", "guessfactor", "anti-surfer"],
-        variants,
-    )?;
+    table("Hit rate on true-surfer with one change, in %", &["Change", "circular", "knn"], variants)?;
 
     let corner = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/corner.ron");
     let radars = ["Spin", "Sweep", "Sweep --set 1.margin=FromDistance", "OldestFirst"].into_iter().map(|radar| {
