@@ -88,16 +88,24 @@ pub fn has_extension(path: &Path, extension: &str) -> bool {
 
 /// Writes a temporary file and renames it, so that a failure leaves the old file whole.
 pub fn save(path: &Path, bytes: &[u8]) -> Result<(), BadInput> {
+    save_with(path, |file| file.write_all(bytes))
+}
+
+/// As [`save`], for more than should be held in memory.
+pub fn save_with(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), BadInput> {
     let saved = draft(path).and_then(|mut draft| {
-        draft.write_all(bytes)?;
+        write(&mut draft)?;
         draft.as_file().sync_all()?;
         Ok(draft.persist(path)?)
     });
     saved.map(drop).map_err(|error| cannot_save(path, &error))
 }
 
-/// Finds out before any work is done whether its result could be saved.
+/// Finds out before any work is done whether its result could be saved, and would not replace a bot or a battle.
 pub fn check_can_save(path: &Path) -> Result<(), BadInput> {
+    if has_extension(path, "ron") {
+        return Err(BadInput::in_file(path, "cannot be saved: `.ron` is for bots and battles"));
+    }
     draft(path).map(drop).map_err(|error| cannot_save(path, &error))
 }
 

@@ -4,11 +4,14 @@ use std::fmt;
 use std::ops::AddAssign;
 use std::str::FromStr;
 
-use crate::bot::{BulletId, Insight, Shot, Status, TankId};
+use serde::{Deserialize, Serialize};
+
+use crate::bot::{BulletId, Insight, Shot, Status, TankId, Value};
+use crate::geometry::compact;
 use crate::geometry::{Angle, Point, Sector};
 
 /// A turn of a battle. Rounds count from 1; turn 0 is the line-up before anything moves.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Moment {
     pub round: u32,
     pub turn: u32,
@@ -30,7 +33,7 @@ impl fmt::Display for Moment {
     }
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Frame {
     pub moment: Moment,
     /// By tank id, the dead included.
@@ -42,9 +45,35 @@ pub struct Frame {
     pub incidents: Vec<Incident>,
     /// Set on a round's last turn.
     pub verdict: Option<Verdict>,
+    /// What the user changed just before the bots saw this turn.
+    pub changes: Vec<Change>,
 }
 
-#[derive(Clone, Debug)]
+/// An edit, as an onlooker sees it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Change {
+    Set { tank: TankId, path: String, value: Value },
+    Reloaded { tank: TankId },
+}
+
+impl Change {
+    pub fn tank(&self) -> TankId {
+        match self {
+            Self::Set { tank, .. } | Self::Reloaded { tank } => *tank,
+        }
+    }
+}
+
+impl fmt::Display for Change {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Set { path, value, .. } => write!(formatter, "{} = {value}", path.rsplit('.').next().unwrap_or(path)),
+            Self::Reloaded { .. } => write!(formatter, "file reloaded"),
+        }
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct TankFrame {
     pub alive: bool,
     pub status: Status,
@@ -57,17 +86,19 @@ pub struct TankFrame {
     pub insight: Insight,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct BulletFrame {
     pub shot: Shot,
+    #[serde(with = "compact::point")]
     pub origin: Point,
 }
 
 /// The circle on which a bullet lies. It outlives a bullet that strikes a wall.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct WaveFrame {
     pub bullet: BulletId,
     pub owner: TankId,
+    #[serde(with = "compact::point")]
     pub origin: Point,
     pub power: f64,
     /// The turn on which its radius was zero.
@@ -75,7 +106,7 @@ pub struct WaveFrame {
 }
 
 /// Something that an onlooker would notice.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Incident {
     /// The bullet is where it started.
     Fired(Shot),
@@ -85,6 +116,7 @@ pub enum Incident {
     },
     Missed(Shot),
     BulletsCollided {
+        #[serde(with = "compact::point")]
         at: Point,
     },
     WallHit {
@@ -99,12 +131,13 @@ pub enum Incident {
     /// An order was NaN, and was ignored.
     BadOrder {
         tank: TankId,
+        #[serde(skip)]
         order: &'static str,
     },
 }
 
 /// How a round ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Verdict {
     WonBy {
         side: usize,
@@ -114,7 +147,7 @@ pub enum Verdict {
 }
 
 /// What a tank or a side has earned.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Tally {
     pub survival: f64,
     pub last_survivor: f64,
@@ -183,7 +216,7 @@ impl AddAssign for Tally {
 }
 
 /// Who is fighting: what an onlooker needs beside the frames.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct LineUp {
     /// In entry order.
     pub sides: Vec<Competitor>,
@@ -191,14 +224,14 @@ pub struct LineUp {
     pub tanks: Vec<TankInfo>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Competitor {
     pub name: String,
     /// sRGB.
     pub colour: [u8; 3],
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct TankInfo {
     pub name: String,
     pub side: usize,

@@ -4,7 +4,7 @@
 //! uses only those listed before it.
 
 // Some of what bots and frames carry is there only to be drawn.
-#![cfg_attr(not(feature = "gui"), allow(dead_code))]
+#![cfg_attr(not(feature = "gui"), allow(dead_code, unused_imports))]
 
 mod dice;
 mod files;
@@ -22,6 +22,8 @@ mod engine;
 mod audit;
 mod battle;
 mod trace;
+
+mod replay;
 
 mod tactics;
 

@@ -4,14 +4,14 @@ use bevy::prelude::*;
 
 use super::camera::View;
 use super::session::Session;
-use super::worker::Command;
-use crate::battle::Edit;
 use crate::bot::Controls;
 
 pub fn plugin(app: &mut App) {
     app.add_systems(
         Update,
-        send_controls.run_if(|session: Option<Res<Session>>| session.is_some_and(|session| session.has_driver())),
+        send_controls.run_if(|session: Option<Res<Session>>| {
+            session.is_some_and(|session| session.is_live() && session.has_driver())
+        }),
     );
 }
 
@@ -36,7 +36,7 @@ fn send_controls(
     };
     // A restarted battle has new brains, which have heard nothing yet.
     if controls != last || session.frame.moment.turn < turn {
-        session.send(Command::Edit(Edit::Control(controls)));
+        session.control(controls);
         *sent = (controls, session.frame.moment.turn);
     }
 }

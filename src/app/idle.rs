@@ -33,8 +33,8 @@ fn sleep_when_still(
     mut still_for: Local<u32>,
 ) {
     let moving = session.is_some_and(|session| {
-        let playing = session.state != State::Paused && (!session.is_over() || playback.in_interval(&session));
-        playing || session.backlog() > 0
+        let playing = session.state != State::Paused && (!session.is_at_end() || playback.in_interval(&session));
+        playing || session.is_catching_up()
     });
     *still_for = if moving { 0 } else { still_for.saturating_add(1) };
     let mode = if *still_for < SETTLING_FRAMES {

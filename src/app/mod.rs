@@ -5,16 +5,16 @@
 mod arena;
 mod camera;
 mod driving;
-mod history;
 mod idle;
 mod overlays;
 mod panels;
 mod playback;
+mod recording;
+mod reloading;
 mod screenshot;
 mod session;
 mod sketch;
 mod theme;
-mod worker;
 
 use std::path::PathBuf;
 
@@ -27,9 +27,9 @@ use bevy_prototype_lyon::plugin::{BuildShapes, ShapePlugin};
 
 use self::panels::Dialogs;
 use self::session::Session;
-use crate::battle::Setup;
 use crate::files::BadInput;
 use crate::frame::Moment;
+use crate::replay::Show;
 
 /// The arena is drawn after the panels have run, since they decide how much room it has.
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
@@ -50,7 +50,12 @@ pub fn check_display() -> Result<(), &'static str> {
 }
 
 /// Opens the window on a battle, or on the reason why there is none, and returns when it is closed.
-pub fn open(setup: Result<Setup, BadInput>, at: Option<Moment>, screenshot: Option<PathBuf>) -> Result<(), BadInput> {
+pub fn open(
+    show: Result<Show, BadInput>,
+    at: Option<Moment>,
+    screenshot: Option<PathBuf>,
+    record: Option<PathBuf>,
+) -> Result<(), BadInput> {
     let window = Window {
         title: "wavetank".into(),
         resolution: (1280, 720).into(),
@@ -86,15 +91,18 @@ pub fn open(setup: Result<Setup, BadInput>, at: Option<Moment>, screenshot: Opti
         overlays::plugin,
         panels::plugin,
         driving::plugin,
+        reloading::plugin,
         idle::plugin,
     ));
 
-    match setup {
-        Ok(setup) => app.insert_resource(Session::start(setup, at)),
+    match show {
+        Ok(show) => app.insert_resource(Session::start(show, at)),
         Err(error) => app.insert_resource(Dialogs::with_error(error)),
     };
     let saved = screenshot.map(|path| screenshot::take_and_exit(&mut app, path));
+    let recorded = record.map(|path| recording::record_to(&mut app, path));
     app.run();
+    recorded.and_then(|results| results.try_iter().last()).transpose()?;
     saved.map_or(Ok(()), |saved| {
         saved.try_recv().unwrap_or_else(|_| Err(BadInput("the window closed before the screenshot was taken".into())))
     })

@@ -125,6 +125,14 @@ impl Pen {
         (0..4).for_each(|side| self.line(corners[side], corners[(side + 1) % 4], width, ink));
     }
 
+    /// An X whose arms are `size` points long.
+    pub fn cross(&mut self, centre: Point, size: f64, ink: impl Into<Ink>) {
+        let (ink, size) = (ink.into(), self.points(size));
+        for arm in [Point::new(size, size), Point::new(size, -size)] {
+            self.line(centre - arm, centre + arm, 2.0, ink);
+        }
+    }
+
     /// The part of a ring between two headings. Each radius has its own ink.
     pub fn band(&mut self, centre: Point, [from, to]: [Angle; 2], [inner, outer]: [(f64, Ink); 2]) {
         // Short enough pieces to stray from the true arc by about a tenth of a point.

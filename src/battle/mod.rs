@@ -5,19 +5,23 @@
 mod colour;
 mod setup;
 
+use std::sync::Arc;
+
 use xxhash_rust::xxh3::Xxh3Default;
 
 pub use self::colour::Colour;
-pub use self::setup::{Entry, Member, Setup};
-use crate::bot::{Brain, Briefing, Controls, TankId, Value};
+pub use self::setup::{Entry, Member, Origin, Setup};
+use crate::bot::insight::Line;
+use crate::bot::{Brain, Briefing, Controls, Recipe, TankId, Value};
 use crate::dice::{Dice, Stream};
 use crate::engine::{Engine, place_tanks};
-use crate::frame::{Frame, Incident, Moment, Tally};
+use crate::frame::{Change, Frame, Incident, Moment, Tally};
 
 /// A change from outside, between two turns.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone)]
 pub enum Edit {
     Set { tank: TankId, path: String, value: Value },
+    Reload { tank: TankId, recipe: Arc<dyn Recipe> },
     Control(Controls),
 }
 
@@ -29,6 +33,9 @@ pub struct Battle {
     round: u32,
     turns: u64,
     hash: Xxh3Default,
+    /// The edits made since the latest turn, and those made just before it.
+    new_changes: Vec<Change>,
+    changes: Vec<Change>,
 }
 
 /// A tank's brain, and its account over the battle.
@@ -56,6 +63,8 @@ impl Battle {
             round: 0,
             turns: 0,
             hash: Xxh3Default::new(),
+            new_changes: Vec::new(),
+            changes: Vec::new(),
             setup,
         };
         battle.start_round();
@@ -75,6 +84,7 @@ impl Battle {
         if self.is_over() {
             return false;
         }
+        self.changes = std::mem::take(&mut self.new_changes);
         if self.round_is_over() {
             self.start_round();
         } else {
@@ -88,7 +98,16 @@ impl Battle {
     /// The next time that a brain thinks, it does so with this.
     pub fn edit(&mut self, edit: &Edit) {
         match edit {
-            Edit::Set { tank, path, value } => self.seats[*tank].brain.set(path, value),
+            Edit::Set { tank, path, value } => {
+                self.seats[*tank].brain.set(path, value);
+                // A slider passes through many values between two turns, and only the last is seen.
+                self.new_changes.retain(|change| !matches!(change, Change::Set { tank: same, path: too, .. } if same == tank && too == path));
+                self.new_changes.push(Change::Set { tank: *tank, path: path.clone(), value: value.clone() });
+            }
+            Edit::Reload { tank, recipe } => {
+                self.seats[*tank].brain.reload(&**recipe);
+                self.new_changes.push(Change::Reloaded { tank: *tank });
+            }
             Edit::Control(controls) => self.seats.iter_mut().for_each(|seat| seat.brain.control(*controls)),
         }
     }
@@ -139,6 +158,13 @@ impl Battle {
         for (tank, seat) in frame.tanks.iter_mut().zip(&self.seats).filter(|(_, seat)| seat.playing) {
             tank.insight = seat.brain.explain();
         }
+        for incident in &frame.incidents {
+            if let Incident::BadOrder { tank, order } = *incident {
+                let text = format!("the `{order}` order was NaN, and was ignored");
+                frame.tanks[tank].insight.log.push(Line { text, error: true });
+            }
+        }
+        frame.changes.clone_from(&self.changes);
         frame
     }
 

@@ -1,10 +1,11 @@
 //! Everything that decides a battle before it starts.
 
 use std::ops::RangeInclusive;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::Colour;
-use crate::bot::{Recipe, Value, find_parameter};
+use crate::bot::{Parameter, Recipe, Value, find_parameter};
 use crate::engine::{Role, Start};
 use crate::frame::{Competitor, LineUp, TankInfo};
 use crate::rules::Physics;
@@ -34,9 +35,19 @@ pub struct Member {
     pub recipe: Arc<dyn Recipe>,
     /// The bot as its file has it, before any tuning.
     pub original: Arc<dyn Recipe>,
+    pub origin: Origin,
     pub droid: bool,
     /// Where it starts every round, if not by chance.
     pub start: Option<Start>,
+}
+
+/// Where a bot came from, so that it can be loaded again.
+#[derive(Clone, Debug, Default)]
+pub struct Origin {
+    /// The name or the path that finds it.
+    pub reference: String,
+    /// The files that define it, or that would if they existed: its own first, then those that it is based on.
+    pub files: Vec<PathBuf>,
 }
 
 impl Setup {
@@ -142,8 +153,35 @@ impl Setup {
 }
 
 impl Member {
-    pub fn new(recipe: Arc<dyn Recipe>) -> Self {
-        Self { original: recipe.clone(), recipe, droid: false, start: None }
+    pub fn new(recipe: Arc<dyn Recipe>, origin: Origin) -> Self {
+        Self { original: recipe.clone(), recipe, origin, droid: false, start: None }
+    }
+
+    /// The settings that make the original into this bot, in an order that works.
+    pub fn changes(&self) -> Vec<(String, Value)> {
+        let (mut recipe, mut changes) = (self.original.clone(), Vec::new());
+        let mut have = recipe.parameters();
+        for wanted in self.recipe.parameters() {
+            if have.iter().any(|has| has.path == wanted.path && has.value != wanted.value)
+                && let Ok(tuned) = recipe.tuned(&wanted.path, &wanted.value)
+            {
+                (have, recipe) = (tuned.parameters(), tuned);
+                changes.push((wanted.path, wanted.value));
+            }
+        }
+        changes
+    }
+
+    /// The same member from a newer file. Its tuning stays, except where the file itself has changed.
+    pub fn rebased(&self, newer: &Self) -> Self {
+        let [before, after] = [&self.original, &newer.original].map(|recipe| recipe.parameters());
+        let value = |parameters: &[Parameter], path: &str| {
+            parameters.iter().find(|one| one.path == path).map(|one| one.value.clone())
+        };
+        let kept = self.changes().into_iter().filter(|(path, _)| value(&before, path) == value(&after, path));
+        let recipe =
+            kept.fold(newer.recipe.clone(), |recipe, (path, value)| recipe.tuned(&path, &value).unwrap_or(recipe));
+        Self { recipe, original: newer.original.clone(), origin: newer.origin.clone(), ..self.clone() }
     }
 }
 

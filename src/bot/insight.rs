@@ -1,19 +1,27 @@
 //! How a bot explains itself: its beliefs and choices on one turn, as plain data.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use super::TankId;
+use crate::geometry::compact;
 use crate::geometry::{Angle, Point};
+use crate::rules::{HALF_TANK, escape_angle};
 
 /// Whatever a bot cares to show of its thinking. All of it is optional.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Insight {
     /// The enemy waves that it believes in, first to arrive first; `None` if it does not look for any.
     pub waves: Option<Vec<BelievedWave>>,
     /// The ways to go that it weighed.
     pub paths: Vec<Path>,
     /// Its danger statistics, if they are segmented.
+    ///
+    /// They change seldom, so a replay stores them apart from the frames.
+    #[serde(skip)]
     pub segments: Option<Arc<Segmentation>>,
     /// The segment that the first wave falls in.
     pub current_segment: Option<usize>,
@@ -22,11 +30,45 @@ pub struct Insight {
     pub risks: Vec<Risk>,
     /// Where it last saw each living enemy.
     pub contacts: Vec<Contact>,
+    /// Named values, which are plotted over time.
+    pub watched: Vec<(Cow<'static, str>, f32)>,
+    /// What it has to say on this turn.
+    pub log: Vec<Line>,
+    pub paint: Vec<Paint>,
+}
+
+/// A line of a bot's console.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Line {
+    pub text: String,
+    pub error: bool,
+}
+
+/// Something that a bot draws on the field, in its own colour.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Paint {
+    Line {
+        #[serde(with = "compact::point")]
+        from: Point,
+        #[serde(with = "compact::point")]
+        to: Point,
+    },
+    Circle {
+        #[serde(with = "compact::point")]
+        centre: Point,
+        radius: f32,
+    },
+    Text {
+        #[serde(with = "compact::point")]
+        at: Point,
+        text: String,
+    },
 }
 
 /// The angles that GuessFactors stand for on one wave.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Fan {
+    #[serde(with = "compact::point")]
     pub origin: Point,
     /// The heading of GuessFactor 0.
     pub bearing: Angle,
@@ -35,6 +77,17 @@ pub struct Fan {
 }
 
 impl Fan {
+    /// For a bullet from `origin`, aimed along `line` at a target that last moved along `course`.
+    pub fn new(origin: Point, line: Point, course: Point, power: f64) -> Self {
+        let direction = if course.perp_dot(line) >= 0.0 { 1.0 } else { -1.0 };
+        Self { origin, bearing: Angle::of(line), escape: escape_angle(power) * direction }
+    }
+
+    /// Half a tank's width at `distance`, in GuessFactors.
+    pub fn half_width(&self, distance: f64) -> f64 {
+        Angle::asin(HALF_TANK / distance) / self.escape.abs()
+    }
+
     pub fn heading(&self, guess_factor: f64) -> Angle {
         self.bearing + self.escape * guess_factor
     }
@@ -54,7 +107,7 @@ impl Fan {
 }
 
 /// A range of GuessFactors.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Span {
     pub low: f64,
     pub high: f64,
@@ -81,14 +134,14 @@ impl Span {
 }
 
 /// A part of a wave that one of the bot's own bullets sweeps.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Shadow {
     pub span: Span,
     /// The chance that an enemy bullet there is shot down: 1, or a half where the order of moves decides.
     pub safety: f64,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct BelievedWave {
     pub shooter: TankId,
     pub fan: Fan,
@@ -98,6 +151,7 @@ pub struct BelievedWave {
     /// It has reached the tank, and the bot no longer dodges it.
     pub passed: bool,
     /// Evenly spaced from GuessFactor -1 to +1; empty if the bot does not rate waves.
+    #[serde(with = "compact::bins")]
     pub danger: Vec<f32>,
     pub shadows: Vec<Shadow>,
     /// Where the tank's centre can be when the wave arrives.
@@ -106,30 +160,31 @@ pub struct BelievedWave {
     pub goal: Option<f64>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Path {
     /// The tank's position on each turn until the wave arrives, starting from now.
+    #[serde(with = "compact::path")]
     pub points: Vec<Point>,
     pub danger: f64,
     pub chosen: bool,
 }
 
 /// Statistics kept apart by situation.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Segmentation {
     pub axes: Vec<Axis>,
     /// Those that have samples, numbered by their slices with the last axis varying fastest.
     pub segments: BTreeMap<usize, Segment>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Axis {
-    pub name: &'static str,
+    pub name: Cow<'static, str>,
     /// The range that each slice covers, in words.
     pub slices: Vec<String>,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Segment {
     pub samples: u32,
     /// Evenly spaced from GuessFactor -1 to +1.
@@ -137,7 +192,7 @@ pub struct Segment {
 }
 
 /// The shot that the gun would take now.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Aim {
     pub fan: Fan,
     /// How far off the target is.
@@ -145,31 +200,35 @@ pub struct Aim {
     pub power: f64,
     pub guess_factor: f64,
     /// Where the gun expects the target, evenly spaced from GuessFactor -1 to +1; empty if it keeps no statistics.
+    #[serde(with = "compact::bins")]
     pub histogram: Vec<f32>,
     /// The way that it expects the target to drive, if it predicts one.
+    #[serde(with = "compact::path")]
     pub forecast: Vec<Point>,
     pub virtual_guns: Vec<VirtualGun>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct VirtualGun {
-    pub name: &'static str,
+    pub name: Cow<'static, str>,
     pub guess_factor: f64,
     /// The part of recent shots that it would have hit with.
     pub score: f64,
     pub chosen: bool,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Risk {
+    #[serde(with = "compact::point")]
     pub position: Point,
     pub risk: f64,
     pub chosen: bool,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Contact {
     pub tank: TankId,
+    #[serde(with = "compact::point")]
     pub position: Point,
     /// Turns since it was seen there.
     pub age: u32,

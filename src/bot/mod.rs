@@ -7,6 +7,7 @@ mod orders;
 mod parameter;
 mod senses;
 
+use std::any::Any;
 use std::sync::Arc;
 
 pub use insight::Insight;
@@ -39,6 +40,9 @@ pub trait Brain {
     /// Changes a parameter, to a value that [`Recipe::tuned`] has accepted.
     fn set(&mut self, path: &str, value: &Value);
 
+    /// Becomes the bot of another recipe, and keeps what it can of what it has learned.
+    fn reload(&mut self, recipe: &dyn Recipe);
+
     /// Takes the user's keys and mouse, if the bot has a use for them.
     fn control(&mut self, controls: Controls);
 
@@ -47,7 +51,7 @@ pub trait Brain {
 }
 
 /// A bot as loaded: enough to describe it, and to build any number of fresh brains on any thread.
-pub trait Recipe: Send + Sync {
+pub trait Recipe: Any + Send + Sync {
     fn build(&self, briefing: Briefing, dice: Dice) -> Box<dyn Brain>;
 
     /// A few words on how it fights, such as "true surfing · KNN gun".

@@ -1,13 +1,14 @@
 //! A bot's tunable values, as plain records that serve files, sliders, `--set` and the reference alike.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::ops::RangeInclusive;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::spelling;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Parameter {
     /// Field names joined by dots, as the bot's file nests them: `movement.danger.decay`.
     pub path: String,
@@ -16,19 +17,19 @@ pub struct Parameter {
     pub value: Value,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Kind {
     Number {
         range: RangeInclusive<f64>,
         whole: bool,
-        unit: &'static str,
+        unit: Cow<'static, str>,
     },
     Switch,
     /// A part or a mode: each option's name, and a sentence on it.
-    Choice(Vec<(&'static str, String)>),
+    Choice(Vec<(String, String)>),
 }
 
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
 #[serde(untagged, expecting = "expected a number, true, false or a name in quotes")]
 pub enum Value {
     Number(f64),
@@ -67,7 +68,7 @@ impl fmt::Display for Kind {
             }
             Self::Switch => write!(formatter, "true or false"),
             Self::Choice(options) => {
-                let names: Vec<_> = options.iter().map(|(name, _)| *name).collect();
+                let names: Vec<_> = options.iter().map(|(name, _)| name.as_str()).collect();
                 write!(formatter, "one of {}", names.join(", "))
             }
         }
@@ -84,7 +85,7 @@ impl Parameter {
             }
             (Kind::Switch, Value::Switch(_)) => true,
             (Kind::Choice(options), Value::Name(name)) => {
-                hint = spelling::hint(name, options.iter().map(|(option, _)| *option));
+                hint = spelling::hint(name, options.iter().map(|(option, _)| option.as_str()));
                 options.iter().any(|(option, _)| option == name)
             }
             _ => false,

@@ -1,6 +1,9 @@
 //! What a bot is told.
 
+use serde::{Deserialize, Serialize};
+
 use super::{BulletId, Message, TankId};
+use crate::geometry::compact;
 use crate::geometry::{Angle, Point};
 use crate::rules::{Chassis, Physics};
 
@@ -22,13 +25,14 @@ pub struct Senses<'a> {
 }
 
 /// A tank's own state.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Status {
     pub chassis: Chassis,
     pub energy: f64,
     pub gun_heading: Angle,
     pub gun_heat: f64,
     pub radar_heading: Angle,
+    #[serde(skip)]
     pub radar_turn_remaining: Angle,
 }
 
@@ -44,10 +48,11 @@ pub struct Sighting {
 }
 
 /// A bullet as an event shows it.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Shot {
     pub id: BulletId,
     pub owner: TankId,
+    #[serde(with = "compact::point")]
     pub position: Point,
     pub heading: Angle,
     pub power: f64,

@@ -9,10 +9,11 @@ use indicatif::{ProgressBar, ProgressStyle};
 use super::options::{BattleOptions, BotFile};
 use super::results::Results;
 use super::{Outcome, Output, note};
-use crate::audit::Audit;
+use crate::audit::Summary;
 use crate::battle::Battle;
-use crate::files;
+use crate::files::{self, BadInput};
 use crate::frame::Incident;
+use crate::replay::{Header, Recorder};
 
 /// Fight a battle with no window, and print the results
 #[derive(Args, Default)]
@@ -54,13 +55,19 @@ impl Fight {
             .expect("the template is valid");
         let progress =
             ProgressBar::new(setup.rounds.into()).with_style(style).with_message(format!("seed {}", setup.seed));
-        let mut audit = self.audit.then(|| Audit::new(&line_up));
+        let mut audit = self.audit.then(|| Summary::new(&line_up));
+        let mut recorder = self.options.record.is_some().then(|| Recorder::new(Header::from(&setup)));
         let mut rounds = Vec::new();
         let mut reported = BTreeSet::new();
         let mut battle = Battle::new(setup.clone());
         loop {
-            if let Some(audit) = &mut audit {
-                audit.add(&battle.frame());
+            if audit.is_some() || recorder.is_some() {
+                let frame = battle.frame();
+                audit.iter_mut().for_each(|audit| audit.add(&frame));
+                let recorded = recorder.as_mut().map(|recorder| recorder.record(frame)).transpose();
+                recorded.map_err(|error| {
+                    BadInput(format!("the battle cannot be recorded in the temporary folder: {error}"))
+                })?;
             }
             for incident in battle.incidents() {
                 if let Incident::BadOrder { tank, order } = *incident
@@ -85,8 +92,13 @@ impl Fight {
         }
         progress.finish_and_clear();
 
+        if let Some((recorder, path)) = recorder.as_mut().zip(self.options.record.as_deref()) {
+            recorder.finish(battle.hash());
+            recorder.timeline().save(path)?;
+        }
         for (tank, file) in saves {
             files::save(file, battle.learned(tank).as_bytes())?;
+            note(format_args!("what {} learned is saved in {}", line_up.tanks[tank].name, file.display()));
         }
         let results = Results::new(&setup, &line_up, &battle, audit.as_ref(), &rounds);
         if self.json {

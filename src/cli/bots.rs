@@ -45,6 +45,8 @@ fn list(roster: &Roster, out: Output) -> Outcome {
         column.set_padding((0, 2));
     });
     writeln!(out, "{}", table.trim_fmt())?;
+    let presets: Vec<_> = roster.presets().into_iter().map(|preset| preset.name).collect();
+    note(format_args!("\nPresets, which stand for a whole list: {}", presets.join(", ")));
     Ok(ExitCode::SUCCESS)
 }
 
@@ -74,7 +76,7 @@ fn row(Parameter { path, help, kind, value }: &Parameter) -> [String; 4] {
         Kind::Switch => (kind.to_string(), help.clone()),
         Kind::Choice(options) => {
             let chosen = options.iter().find(|(name, _)| *name == value.to_string());
-            ("a choice".into(), format!("{}\nIt can be {kind}.", chosen.map_or(help, |(_, help)| help)))
+            ("a choice".into(), format!("{help} It can be {kind}.\n{value}: {}", chosen.map_or("", |(_, help)| help)))
         }
     };
     [path.clone(), value.to_string(), allowed, help]

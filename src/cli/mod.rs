@@ -22,6 +22,7 @@ Examples:
   wavetank battle true-surfer head-on --rounds 200 --json
   wavetank battle true-surfer linear --set true-surfer.distance=400
   wavetank battle melee                       a preset, or a battle file
+  wavetank battle true-surfer knn --record duel.replay && wavetank watch duel.replay
   wavetank bots true-surfer                   its parts and parameters";
 
 /// Programmed tanks fight on Robocode's physics, with their waves and thinking on show.

@@ -12,7 +12,7 @@ use crate::rules::Field;
 
 const MAX_LEARNED_MEBIBYTES: u64 = 256;
 
-#[derive(Args, Default)]
+#[derive(Args, Default, PartialEq)]
 pub struct BattleOptions {
     /// How many rounds to fight [default: 35]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(i64::from(*Setup::ROUNDS.start())..=i64::from(*Setup::ROUNDS.end())))]
@@ -29,6 +29,9 @@ pub struct BattleOptions {
     /// Start a bot from what `battle --save-learned` saved
     #[arg(long, value_name = "BOT=FILE")]
     learned: Vec<BotFile>,
+    /// Save the battle as a replay, for `wavetank watch FILE`
+    #[arg(long, value_name = "FILE")]
+    pub record: Option<PathBuf>,
 }
 
 impl BattleOptions {
@@ -39,6 +42,7 @@ impl BattleOptions {
         setup.seed = self.seed.unwrap_or(setup.seed);
         setup.physics.field = self.field.unwrap_or(setup.physics.field);
         setup.check()?;
+        self.record.as_deref().map(files::check_can_save).transpose()?;
         for setting in &self.set {
             apply(setting, &mut setup).map_err(|cause| format!("--set {setting}: {cause}"))?;
         }
@@ -66,7 +70,7 @@ fn apply(setting: &str, setup: &mut Setup) -> Result<(), String> {
 }
 
 /// A file that belongs to one bot of a battle.
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub struct BotFile {
     bot: String,
     file: PathBuf,

@@ -6,7 +6,7 @@ use comfy_table::CellAlignment;
 use serde::Serialize;
 
 use super::plain_table;
-use crate::audit::{Audit, WaveCounts};
+use crate::audit::{Summary, WaveCounts};
 use crate::battle::{Battle, Setup};
 use crate::frame::{LineUp, Tally};
 
@@ -48,7 +48,13 @@ struct RoundResult {
 
 impl Results {
     /// `rounds` has each side's tally in each round, if those are wanted.
-    pub fn new(setup: &Setup, line_up: &LineUp, battle: &Battle, audit: Option<&Audit>, rounds: &[Vec<Tally>]) -> Self {
+    pub fn new(
+        setup: &Setup,
+        line_up: &LineUp,
+        battle: &Battle,
+        audit: Option<&Summary>,
+        rounds: &[Vec<Tally>],
+    ) -> Self {
         let totals = line_up.by_side(battle.totals());
         let bots = line_up.sides.iter().zip(&totals).enumerate().map(|(side, (competitor, &tally))| BotResult {
             name: competitor.name.clone(),
@@ -59,7 +65,7 @@ impl Results {
             hits: tally.hits,
             hit_rate: tally.hit_rate(),
             waves: audit.and_then(|audit| audit.waves(line_up.tanks_of(side))),
-            scan_age: audit.map(|audit| audit.scan_age(line_up.tanks_of(side))),
+            scan_age: audit.map(|audit| audit.audit.scan_age(line_up.tanks_of(side))),
             by_round: rounds
                 .iter()
                 .map(|round| RoundResult {

@@ -1,6 +1,6 @@
 //! `wavetank watch`, and `wavetank` with no command.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::Args;
@@ -12,7 +12,8 @@ use super::{Outcome, Output, note};
 
 use crate::files::{self, BadInput};
 use crate::frame::Moment;
-use crate::roster::DEFAULT_BOTS;
+use crate::replay::{self, Replay, Show};
+use crate::roster::{DEFAULT_BOTS, Roster};
 
 /// By now the first shots are in the air.
 const SCREENSHOT_MOMENT: Moment = Moment { round: 1, turn: 100 };
@@ -20,7 +21,7 @@ const SCREENSHOT_MOMENT: Moment = Moment { round: 1, turn: 100 };
 /// Watch a battle in the window
 #[derive(Args)]
 pub struct Watch {
-    /// Names or paths of bots, or one battle file or preset
+    /// Names or paths of bots, or one battle file, preset or replay
     #[arg(value_name = "BOT", default_values = DEFAULT_BOTS)]
     bots: Vec<String>,
     #[command(flatten)]
@@ -35,18 +36,36 @@ pub struct Watch {
 
 impl Watch {
     pub fn run(self) -> Outcome {
-        let setup = self.options.setup(&self.bots)?;
-        if let Some(at) = self.at.filter(|at| at.round > setup.rounds) {
-            return Err(
-                BadInput(format!("--at names round {}, but the battle has only {}", at.round, setup.rounds)).into()
-            );
+        let show = match self.replay() {
+            Some(_) if self.options != BattleOptions::default() => {
+                return Err(
+                    BadInput("a replay is a finished battle: only --at and --screenshot apply to it".into()).into()
+                );
+            }
+            Some(path) => Show::Replay(Box::new(Replay::open(path)?)),
+            None => Show::Battle(self.options.setup(&self.bots)?),
+        };
+        let rounds = match &show {
+            Show::Battle(setup) => setup.rounds,
+            Show::Replay(replay) => replay.timeline().header.rounds,
+        };
+        if let Some(at) = self.at.filter(|at| at.round > rounds) {
+            return Err(BadInput(format!("--at names round {}, but the battle has only {rounds}", at.round)).into());
         }
         self.screenshot.as_deref().map(files::check_can_save).transpose()?;
         check_display()
             .map_err(|why| BadInput(format!("{why}, so there can be no window; `wavetank battle` needs none")))?;
         let at = self.at.or(self.screenshot.is_some().then_some(SCREENSHOT_MOMENT));
-        open(Ok(setup), at, self.screenshot)?;
+        open(Ok(show), at, self.screenshot, self.options.record)?;
         Ok(ExitCode::SUCCESS)
+    }
+
+    /// A lone file that is no bot or battle is taken for a replay, whatever it is called.
+    fn replay(&self) -> Option<&Path> {
+        let [name] = &self.bots[..] else { return None };
+        let path = Path::new(name);
+        (!Roster::here().knows(name) && (path.is_file() || files::has_extension(path, replay::EXTENSION)))
+            .then_some(path)
     }
 }
 
@@ -56,6 +75,6 @@ pub fn default_battle(out: Output) -> Outcome {
         return Fight::between(&DEFAULT_BOTS).run(out);
     }
     // A broken default bot is the window's to report: the user can pick others there.
-    open(BattleOptions::default().setup(&DEFAULT_BOTS), None, None)?;
+    open(BattleOptions::default().setup(&DEFAULT_BOTS).map(Show::Battle), None, None, None)?;
     Ok(ExitCode::SUCCESS)
 }

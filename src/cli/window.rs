@@ -9,9 +9,9 @@ pub use headless::{check_display, open};
 mod headless {
     use std::path::PathBuf;
 
-    use crate::battle::Setup;
     use crate::files::BadInput;
     use crate::frame::Moment;
+    use crate::replay::Show;
 
     const NO_GUI: &str = "this wavetank was built without its `gui` feature";
 
@@ -19,7 +19,12 @@ mod headless {
         Err(NO_GUI)
     }
 
-    pub fn open(_: Result<Setup, BadInput>, _: Option<Moment>, _: Option<PathBuf>) -> Result<(), BadInput> {
+    pub fn open(
+        _: Result<Show, BadInput>,
+        _: Option<Moment>,
+        _: Option<PathBuf>,
+        _: Option<PathBuf>,
+    ) -> Result<(), BadInput> {
         Err(BadInput(NO_GUI.into()))
     }
 }

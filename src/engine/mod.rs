@@ -130,7 +130,15 @@ impl Engine {
         let mut waves = self.each(|wave: &Wave| wave.0);
         waves.sort_by_key(|wave| wave.bullet);
         let moment = Moment { round, turn: self.turn() };
-        Frame { moment, tanks, bullets, waves, incidents: self.incidents().to_vec(), verdict: self.verdict() }
+        Frame {
+            moment,
+            tanks,
+            bullets,
+            waves,
+            incidents: self.incidents().to_vec(),
+            verdict: self.verdict(),
+            changes: Vec::new(),
+        }
     }
 
     fn tank_frame(&self, tank: TankId) -> TankFrame {

@@ -3,6 +3,8 @@
 use std::f64::consts::{FRAC_PI_2, PI, TAU};
 use std::ops::{Add, AddAssign, Div, Mul, Neg, Sub, SubAssign};
 
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
 use super::Point;
 
 /// A heading (0 is north) or a turn. Both grow clockwise.
@@ -102,6 +104,19 @@ impl Angle {
     fn within_a_circle(self) -> f64 {
         // The remainder is slow, and rarely needed.
         if self.0.abs() < TAU { self.0 } else { self.0 % TAU }
+    }
+}
+
+/// As an `f32` of radians, which is exact enough to draw.
+impl Serialize for Angle {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_f32(self.0 as f32)
+    }
+}
+
+impl<'de> Deserialize<'de> for Angle {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        f64::deserialize(deserializer).map(Self)
     }
 }
 

@@ -1,6 +1,7 @@
 //! Points, angles, boxes and sectors, in Robocode's frame: origin bottom-left, y up.
 
 mod angle;
+pub mod compact;
 mod shapes;
 
 pub use angle::Angle;

@@ -1,5 +1,8 @@
 //! The shapes that collide: boxes, segments and radar sectors.
 
+use serde::{Deserialize, Serialize};
+
+use super::compact;
 use super::{Angle, Point};
 
 /// An axis-aligned box.
@@ -91,8 +94,9 @@ impl Segment {
 }
 
 /// A slice of a disc, narrower than a half.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Sector {
+    #[serde(with = "compact::point")]
     pub centre: Point,
     pub radius: f64,
     pub start: Angle,

@@ -1,4 +1,4 @@
-//! The three kinds of RON file, as they are written.
+//! The kinds of RON file, as they are written.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -17,8 +17,21 @@ use crate::tactics::Design;
 #[serde(rename = "a file")]
 pub enum File {
     Bot(Box<Design>),
+    Tuned(TunedFile),
     Team(TeamFile),
     Battle(BattleFile),
+}
+
+/// Another bot, with some of its values changed.
+#[derive(Deserialize)]
+#[serde(rename = "Tuned", deny_unknown_fields)]
+pub struct TunedFile {
+    #[serde(default, rename = "format")]
+    _format: Format<1>,
+    pub bot: String,
+    pub colour: Option<Colour>,
+    #[serde(default)]
+    pub set: BTreeMap<String, Value>,
 }
 
 #[derive(Deserialize)]

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use include_dir::{Dir, include_dir};
 
 use super::source::Source;
+use crate::battle::Origin;
 use crate::files::{BadInput, has_extension};
 
 pub const EXTENSION: &str = "ron";
@@ -14,7 +15,11 @@ static BOTS: Dir = include_dir!("$CARGO_MANIFEST_DIR/bots");
 static PRESETS: Dir = include_dir!("$CARGO_MANIFEST_DIR/config");
 
 /// Files by name, which is the file's own without its extension.
-pub struct Shelf(BTreeMap<String, Place>);
+pub struct Shelf {
+    places: BTreeMap<String, Place>,
+    /// The user's folder, whether or not it exists.
+    folder: Option<PathBuf>,
+}
 
 enum Place {
     BuiltIn { path: PathBuf, text: &'static str },
@@ -39,18 +44,24 @@ impl Shelf {
         let mut paths: Vec<_> = listing.map(|entry| entry.path()).filter(|path| path.is_file()).collect();
         paths.sort();
         let on_disk = paths.into_iter().filter_map(|path| Some((shelf_name(&path)?, Place::OnDisk(path))));
-        Self(built_in.chain(on_disk).collect())
+        Self { places: built_in.chain(on_disk).collect(), folder: home.map(|home| home.join(folder)) }
     }
 
     /// In alphabetical order.
     pub fn names(&self) -> impl Iterator<Item = &str> {
-        self.0.keys().map(String::as_str)
+        self.places.keys().map(String::as_str)
     }
 
     pub fn open(&self, name: &str) -> Option<Result<Source, BadInput>> {
-        Some(match self.0.get(name)? {
-            Place::BuiltIn { path, text } => Ok(Source { path: path.clone(), text: (*text).into() }),
-            Place::OnDisk(path) => Source::read(path),
+        let origin = |file: Option<PathBuf>| Origin { reference: name.into(), files: file.into_iter().collect() };
+        Some(match self.places.get(name)? {
+            Place::BuiltIn { path, text } => {
+                let stand_in = self.folder.as_ref().map(|folder| folder.join(format!("{name}.{EXTENSION}")));
+                Ok(Source { path: path.clone(), text: (*text).into(), origin: origin(stand_in) })
+            }
+            Place::OnDisk(path) => {
+                Source::read(path).map(|source| Source { origin: origin(Some(path.clone())), ..source })
+            }
         })
     }
 }

@@ -5,13 +5,14 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
-use ron::error::{Error, Position};
+use ron::error::Position;
 use ron::extensions::Extensions;
 use ron::value::RawValue;
 use serde::de::{DeserializeOwned, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 
+use super::wording::explain;
+use crate::battle::Origin;
 use crate::files::{self, BadInput};
-use crate::spelling;
 
 const MAX_MEBIBYTES: u64 = 1;
 /// Far deeper than any real file nests, and far short of the stack's end.
@@ -20,11 +21,18 @@ const MAX_DEPTH: usize = 48;
 pub struct Source {
     pub path: PathBuf,
     pub text: String,
+    pub origin: Origin,
 }
 
 impl Source {
     pub fn read(path: &Path) -> Result<Self, BadInput> {
-        Ok(Self { path: path.into(), text: files::read_text(path, MAX_MEBIBYTES)? })
+        let origin = Origin { reference: path.to_string_lossy().into(), files: vec![path.into()] };
+        Ok(Self { path: path.into(), text: files::read_text(path, MAX_MEBIBYTES)?, origin })
+    }
+
+    /// The folder from which the paths in it are taken.
+    pub fn folder(&self) -> &Path {
+        self.path.parent().unwrap_or(Path::new(""))
     }
 
     /// The file's opening comment, up to its first blank line.
@@ -37,7 +45,7 @@ impl Source {
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T, BadInput> {
         options().from_str(&self.text).map_err(|error| {
             let span = self.offset(error.span.start)..self.offset(error.span.end);
-            self.error(span, &explain(&error.code))
+            self.error(span.clone(), &explain(&error.code, &self.text[span.end..]))
         })
     }
 
@@ -71,34 +79,6 @@ impl Source {
 fn options() -> ron::Options {
     let extensions = Extensions::UNWRAP_VARIANT_NEWTYPES | Extensions::IMPLICIT_SOME;
     ron::Options::default().with_default_extension(extensions).with_recursion_limit(MAX_DEPTH)
-}
-
-/// RON's own message, with what a person needs to mend the commonest slips.
-fn explain(error: &Error) -> String {
-    match error {
-        Error::NoSuchStructField { expected, found, .. } => {
-            format!("there is no field `{found}` here{}", options_for(found, expected))
-        }
-        Error::NoSuchEnumVariant { expected, found, outer } => {
-            format!("there is no `{found}` for {}{}", outer.as_deref().unwrap_or("this"), options_for(found, expected))
-        }
-        Error::ExpectedStructLike => {
-            "expected `(`: a part needs its brackets even when they are empty, as in `Lock()`".into()
-        }
-        Error::ExceededRecursionLimit => "brackets are nested too deeply".into(),
-        Error::ExpectedFloat => "expected a number".into(),
-        Error::ExpectedInteger | Error::IntegerOutOfBounds => {
-            "expected a whole number, not negative and not huge".into()
-        }
-        other => other.to_string(),
-    }
-}
-
-fn options_for(found: &str, expected: &[&str]) -> String {
-    match spelling::hint(found, expected.iter().copied()) {
-        hint if hint.is_empty() => "; this part takes none".into(),
-        hint => format!("{hint} Allowed: {}", expected.join(", ")),
-    }
 }
 
 /// Finds the text of one field of a struct or map, or of one item of a list.

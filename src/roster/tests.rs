@@ -101,7 +101,17 @@ fn a_file_reads_the_same_however_it_was_saved() {
 fn a_syntax_error_shows_the_path_line_column_and_text() {
     assert_refused(&SURFER.replace("Lock(),", "Lock()"), &["Expected comma", "mine.ron:5:5", "movement: TrueSurf("]);
     assert_refused(&SURFER.replace("Lock()", "Lock"), &["mine.ron:4:", "needs its brackets"]);
-    assert_refused("", &["mine.ron:1:1"]);
+    for (text, advice) in [
+        ("", "ends too soon"),
+        ("Bot(gun: Knn()", "every bracket closed"),
+        ("Bot(power: 2.0)", "Fixed(always: 2)"),
+        ("Bot(gun: \"Knn\")", "no quotes"),
+        ("Bot(movement: TrueSurf(waves: 1.5))", "whole number"),
+        ("Bot(movement: TrueSurf(walls: Smooth()))", "no brackets"),
+        ("# mine\nBot()", "starts with `//`"),
+    ] {
+        assert_refused(text, &["mine.ron:1:", advice]);
+    }
 }
 
 #[test]
@@ -188,4 +198,39 @@ fn cut_and_scrambled_files_load_or_name_themselves() {
             }
         }
     }
+}
+
+#[test]
+fn a_saved_bot_names_its_original_and_loads_as_it_was_tuned() {
+    let home = home(&[("bots/mine.ron", SURFER.as_bytes()), ("elsewhere/other.ron", SURFER.as_bytes())]);
+    let by_path = home.path().join("elsewhere/other.ron");
+    for name in ["mine", "true-surfer", by_path.to_str().unwrap()] {
+        let mut entry = Roster::new(Some(home.path())).describe(name).unwrap().0;
+        for (path, value) in
+            [("distance", "333.5"), ("gun", "Virtual"), ("guns.2", "Pattern"), ("window", "9"), ("stop", "false")]
+        {
+            entry.tune(path, &Value::parse(value)).unwrap();
+        }
+        let (member, path) = (&entry.members[0], home.path().join("bots/tuned.ron"));
+        super::save_tuned(member, &path).unwrap();
+        assert_eq!(std::fs::read_to_string(&path).unwrap().matches("\": ").count(), 5, "only what changed is listed");
+        let loaded = Roster::new(Some(home.path())).describe("tuned").unwrap().0;
+        assert_eq!(loaded.members[0].recipe.parameters(), member.recipe.parameters());
+        assert!(super::save_tuned(member, &member.origin.files[0]).unwrap_err().0.contains("based on"));
+    }
+    assert_eq!(std::fs::read_to_string(home.path().join("bots/mine.ron")).unwrap(), SURFER);
+    assert_refused("Tuned(bot: \"mine.ron\")", &["in a circle"]);
+}
+
+#[test]
+fn a_reloaded_bot_keeps_its_tuning_except_where_the_file_changed() {
+    let home = home(&[("bots/mine.ron", SURFER.as_bytes())]);
+    let roster = || Roster::new(Some(home.path()));
+    let mut setup = roster().setup(&["mine"]).unwrap();
+    [("distance", 300.0), ("waves", 3.0)]
+        .into_iter()
+        .for_each(|(path, number)| setup.entries[0].tune(path, &Value::Number(number)).unwrap());
+    std::fs::write(home.path().join("bots/mine.ron"), SURFER.replace("520", "700")).unwrap();
+    setup.entries[0].members[0] = roster().reload(&setup.entries[0].members[0], false).unwrap();
+    assert_eq!([value(&setup, 0, "distance"), value(&setup, 0, "waves")], [700.0, 3.0].map(Value::Number));
 }

@@ -1,22 +1,32 @@
 //! The state that decides how a tank moves.
 
+use serde::{Deserialize, Serialize};
+
 use super::{MAX_BODY_TURN, MAX_VELOCITY};
+use crate::geometry::compact;
 use crate::geometry::{Angle, Point};
 
-/// A tank's body, and the orders that it is still working off.
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// A tank's body, and the orders that it is still working off. Replays leave the orders out.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Chassis {
+    #[serde(with = "compact::point")]
     pub position: Point,
     pub heading: Angle,
     /// Units a turn; negative in reverse.
     pub velocity: f64,
+    #[serde(skip)]
     pub distance_remaining: f64,
+    #[serde(skip)]
     pub turn_remaining: Angle,
+    #[serde(skip)]
     pub max_velocity: f64,
+    #[serde(skip)]
     pub max_turn_rate: Angle,
     /// The tank cannot stop within its remaining distance, and will not drive back for it.
+    #[serde(skip)]
     pub overshooting: bool,
     /// The tank rammed another on its last move, which costs it this turn's steering.
+    #[serde(skip)]
     pub rammed: bool,
 }
 

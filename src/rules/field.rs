@@ -4,14 +4,14 @@ use std::fmt;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::HALF_TANK;
 use crate::geometry::{Point, Rect};
 
 /// The size of a battlefield, always within [`Field::SIDES`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
-#[serde(try_from = "(u32, u32)")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(try_from = "(u32, u32)", into = "(u32, u32)")]
 pub struct Field {
     width: u32,
     height: u32,
@@ -68,6 +68,12 @@ impl TryFrom<(u32, u32)> for Field {
         }
         let (least, most) = Self::SIDES.into_inner();
         Err(format!("a field's sides must be from {least} to {most}, not {width}x{height}"))
+    }
+}
+
+impl From<Field> for (u32, u32) {
+    fn from(field: Field) -> Self {
+        (field.width, field.height)
     }
 }
 

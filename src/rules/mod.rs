@@ -8,6 +8,8 @@ mod field;
 
 use std::ops::RangeInclusive;
 
+use serde::{Deserialize, Serialize};
+
 pub use chassis::{Chassis, WallHit};
 pub use field::Field;
 
@@ -63,7 +65,7 @@ pub fn escape_angle(power: f64) -> Angle {
 }
 
 /// The physics of one battle. Tactics ask this, and never a rule set directly.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Physics {
     pub field: Field,
     /// Heat that a gun loses each turn.

@@ -1,6 +1,9 @@
 //! The dispatcher: update what is known, then ask each part for its share of the orders.
 
-use super::design::Design;
+use std::any::Any;
+
+use super::commentary;
+use super::design::{Composed, Design};
 use super::gun::Gun;
 use super::gunner::Gunner;
 use super::knowledge::Needs;
@@ -9,7 +12,7 @@ use super::prelude::*;
 use super::radar::Radar;
 use super::tuning;
 use crate::bot::insight::Contact;
-use crate::bot::{Brain, Controls, Orders, Senses, Value};
+use crate::bot::{Brain, Controls, Orders, Recipe, Senses, Value};
 
 pub struct ComposedBrain {
     design: Design,
@@ -70,6 +73,8 @@ impl Brain for ComposedBrain {
                 .map(|_| self.know.incoming.iter().map(|threat| threat.belief()).collect()),
             aim: self.gunner.explain(&self.design, &self.know),
             contacts: contacts.collect(),
+            watched: commentary::watched(&self.know),
+            log: commentary::log(&self.know),
             ..Insight::default()
         };
         self.design.movement.explain(&self.know, &mut insight);
@@ -79,6 +84,13 @@ impl Brain for ComposedBrain {
     fn set(&mut self, path: &str, value: &Value) {
         tuning::set(&mut self.design, path, value);
         self.know.experience.reconsider();
+    }
+
+    fn reload(&mut self, recipe: &dyn Recipe) {
+        if let Some(composed) = (recipe as &dyn Any).downcast_ref::<Composed>() {
+            self.design.adopt(&composed.design);
+            self.know.experience.reconsider();
+        }
     }
 
     fn control(&mut self, controls: Controls) {

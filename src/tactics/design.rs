@@ -34,10 +34,31 @@ pub struct Design {
     pub(super) teamwork: Teamwork,
 }
 
+impl Design {
+    /// Becomes another design. A part that is the same in both is left as it is, in the middle of whatever it is doing.
+    pub(super) fn adopt(&mut self, other: &Self) {
+        let [before, after] = [&*self, other].map(|design| tuning::parameters(design));
+        let differs = |part: &str| {
+            let of_part = |parameter: &&Parameter| parameter.path.starts_with(part);
+            !before.iter().filter(of_part).eq(after.iter().filter(of_part))
+        };
+        let old = std::mem::replace(self, other.clone());
+        if !differs("movement") {
+            self.movement = old.movement;
+        }
+        if !differs("gun") {
+            self.gun = old.gun;
+        }
+        if !differs("radar") {
+            self.radar = old.radar;
+        }
+    }
+}
+
 /// The recipe for a bot made of parts.
 #[derive(Clone)]
 pub struct Composed {
-    design: Design,
+    pub(super) design: Design,
     in_team: bool,
     learned: Option<Arc<Learned>>,
 }

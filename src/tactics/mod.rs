@@ -5,6 +5,7 @@
 //! serves the file, the slider and the reference; whatever else it holds can be derived again.
 
 mod brain;
+mod commentary;
 mod design;
 mod gun;
 mod gunner;

@@ -3,7 +3,7 @@
 use super::prelude::*;
 use crate::bot::Orders;
 use crate::geometry::Rect;
-use crate::rules::{Chassis, Field, HALF_TANK, MAX_VELOCITY};
+use crate::rules::{Chassis, Field, HALF_TANK, MAX_VELOCITY, Physics};
 
 /// Nearer than this, a tank has arrived.
 const ARRIVED: f64 = 0.5;
@@ -45,6 +45,16 @@ impl Drive {
         }
         // Only the part of the way that lies ahead is driven, so a tank turns before it sets off sideways.
         Self { ahead: course.dot(chassis.heading.unit()), ..Self::along(chassis, course, 0.0) }
+    }
+
+    /// Brakes instead, if there would be no room to stop after this turn.
+    pub fn short_of_walls(self, chassis: &Chassis, physics: &Physics) -> Self {
+        let (mut future, braking) = (*chassis, Self { ahead: 0.0, ..self });
+        let crashes = [self, braking, braking, braking].into_iter().any(|drive| {
+            drive.orders().steer(&mut future, false);
+            physics.step(&mut future).is_some()
+        });
+        if crashes { braking } else { self }
     }
 
     pub fn orders(self) -> Orders {

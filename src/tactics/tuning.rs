@@ -53,7 +53,7 @@ fn describe(field: &dyn PartialReflect, within: Option<&Within>) -> Option<(Kind
     if let (ReflectRef::Enum(choice), Some(TypeInfo::Enum(info))) =
         (field.reflect_ref(), field.get_represented_type_info())
     {
-        let options = info.iter().map(|variant| (variant.name(), variant_help(variant))).collect();
+        let options = info.iter().map(|variant| (variant.name().into(), variant_help(variant))).collect();
         return Some((Kind::Choice(options), Value::Name(choice.variant_name().into())));
     }
     if let Some(&on) = field.try_downcast_ref() {
@@ -62,7 +62,7 @@ fn describe(field: &dyn PartialReflect, within: Option<&Within>) -> Option<(Kind
     let count = field.try_downcast_ref::<u32>().map(|&count| f64::from(count));
     let number = count.or(field.try_downcast_ref().copied())?;
     let &Within(least, most, unit) = within.expect("every numeric parameter has a `Within` attribute");
-    Some((Kind::Number { range: least..=most, whole: count.is_some(), unit }, Value::Number(number)))
+    Some((Kind::Number { range: least..=most, whole: count.is_some(), unit: unit.into() }, Value::Number(number)))
 }
 
 /// A variant's own doc comment, or else that of the part that it holds.

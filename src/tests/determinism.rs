@@ -80,7 +80,7 @@ fn every_part_can_be_swapped_in_and_every_value_taken_to_its_limits_in_mid_battl
             let values = match &parameter.kind {
                 Kind::Number { range, .. } => vec![Value::Number(*range.start()), Value::Number(*range.end())],
                 Kind::Switch => vec![Value::Switch(false), Value::Switch(true)],
-                Kind::Choice(options) => options.iter().map(|(name, _)| Value::Name((*name).into())).collect(),
+                Kind::Choice(options) => options.iter().map(|(name, _)| Value::Name(name.clone())).collect(),
             };
             for value in values {
                 let tuned = recipe.tuned(&parameter.path, &value).unwrap();
@@ -97,7 +97,8 @@ fn every_part_can_be_swapped_in_and_every_value_taken_to_its_limits_in_mid_battl
                             .iter()
                             .find(|incident| matches!(incident, crate::frame::Incident::BadOrder { .. })),
                         None,
-                        "{edits:?}"
+                        "{} = {value}",
+                        parameter.path
                     );
                 }
                 tried += 1;

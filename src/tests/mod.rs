@@ -1,11 +1,12 @@
 //! Whole battles between the shipped bots.
 
+mod debugging;
 mod determinism;
 mod orderings;
 mod surfing;
 mod teams;
 
-use crate::audit::Audit;
+use crate::audit::Summary;
 use crate::battle::{Battle, Setup};
 use crate::bot::Value;
 use crate::frame::{Frame, Tally};
@@ -43,8 +44,8 @@ fn watch(setup: &Setup, mut see: impl FnMut(&Frame)) -> Battle {
     battle
 }
 
-fn audit(setup: &Setup) -> Audit {
-    let mut audit = Audit::new(&setup.line_up());
+fn audit(setup: &Setup) -> Summary {
+    let mut audit = Summary::new(&setup.line_up());
     watch(setup, |frame| audit.add(frame));
     audit
 }

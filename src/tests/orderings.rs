@@ -28,6 +28,13 @@ fn both_surfers_beat_a_guess_factor_gun() {
 }
 
 #[test]
+fn an_anti_surfer_gun_hits_a_surfer_more_than_a_guess_factor_gun_does() {
+    // Without the flattener the gap is wide enough for a short test to see.
+    let surfer = "true-surfer flattener=0";
+    assert!(hit_rate("anti-surfer", surfer, 50) > hit_rate("guessfactor", surfer, 50) + 0.005);
+}
+
+#[test]
 fn the_textbook_surfer_is_far_weaker_than_a_true_one() {
     assert!(hit_rate("head-on", "book-surfer", 5) > 0.1);
 }
@@ -80,7 +87,7 @@ fn from_a_corner_a_sweep_has_fresher_scans_than_a_spin() {
             1,
         );
         setup.entries[0].members[0].start = Some(Start { position: Point::splat(18.0), heading: Angle::ZERO });
-        audit(&setup).scan_age([0])
+        audit(&setup).audit.scan_age([0])
     };
     let spin = age("Spin");
     for radar in ["Sweep", "Sweep margin=FromDistance", "OldestFirst"] {

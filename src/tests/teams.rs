@@ -21,7 +21,6 @@ fn hits(team: &str) -> (u32, u32) {
 #[test]
 fn sparing_mates_cuts_friendly_fire() {
     let ((careful, hostile), (careless, _)) = (hits("wolf-pack"), hits("wolf-pack spare_mates=false"));
-    println!("{careful} {careless} {hostile}");
     assert!(careful * 3 <= careless && careful * 30 < hostile, "{careful} against {careless}, of {hostile}");
 }
 

@@ -41,13 +41,9 @@ fn draw_effects(session: Res<Session>, mut sketch: ResMut<Sketch>) {
                 let side = position(victim) - bullet.heading.unit() * (HALF_TANK - 4.0);
                 burst(side, theme::FLAME, 22.0 + 9.0 * bullet.power, 14.0, 6 + 3 * bullet.power as u32);
             }
-            Incident::Missed(shot) => burst(
-                session.setup.physics.field.inset(0.0).nearest_to(shot.position),
-                colour(shot.owner),
-                12.0,
-                7.0,
-                0,
-            ),
+            Incident::Missed(shot) => {
+                burst(session.physics.field.inset(0.0).nearest_to(shot.position), colour(shot.owner), 12.0, 7.0, 0)
+            }
             Incident::BulletsCollided { at } => burst(at, theme::SAFE, 24.0, 12.0, 8),
             Incident::WallHit { tank, wall } => {
                 burst(position(tank) + wall.unit() * HALF_TANK, theme::TEXT, 18.0, 8.0, 5)
@@ -93,8 +89,6 @@ fn draw_wrecks(session: Res<Session>, mut sketch: ResMut<Sketch>) {
     for (id, tank) in session.frame.tanks.iter().enumerate().filter(|(_, tank)| !tank.alive) {
         let (centre, colour) = (tank.status.chassis.position, theme::rgb(session.colour_of(id)));
         pen.glow(centre, 2.2 * HALF_TANK, Color32::BLACK, 1.0);
-        for arm in [Point::new(7.0, 7.0), Point::new(7.0, -7.0)] {
-            pen.line(centre - arm, centre + arm, 2.0, Ink::new(colour, 0.45));
-        }
+        pen.cross(centre, 6.0, Ink::new(colour, 0.45));
     }
 }

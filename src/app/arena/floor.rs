@@ -17,7 +17,7 @@ pub fn plugin(app: &mut App) {
 }
 
 fn draw_floor(session: Res<Session>, mut sketch: ResMut<Sketch>) {
-    let field = session.setup.physics.field;
+    let field = session.physics.field;
     let (size, corners) = (field.size(), field.inset(0.0).corners());
 
     let floor = sketch.on(Layer::Floor);

@@ -1,8 +1,10 @@
-//! What is always on the field: the floor, tanks, bullets, and the flashes and explosions.
+//! What is on the field whatever the overlays: the floor, tanks, bullets, effects, a re-run's ghost and a hit's evidence.
 
 mod bullets;
 mod effects;
+mod evidence;
 mod floor;
+mod ghost;
 mod model;
 mod pose;
 mod tanks;
@@ -10,5 +12,5 @@ mod tanks;
 use bevy::prelude::*;
 
 pub fn plugin(app: &mut App) {
-    app.add_plugins((floor::plugin, tanks::plugin, bullets::plugin, effects::plugin));
+    app.add_plugins((floor::plugin, tanks::plugin, bullets::plugin, effects::plugin, ghost::plugin, evidence::plugin));
 }

@@ -17,7 +17,7 @@ pub struct Pose {
 impl Session {
     /// A tank as it is drawn, living or dead.
     pub fn pose(&self, tank: TankId) -> Pose {
-        let (before, now) = (self.previous.tanks[tank].status, self.frame.tanks[tank].status);
+        let (before, now) = (self.previous().tanks[tank].status, self.frame.tanks[tank].status);
         let swing = |from: Angle, to: Angle| from + from.turn_to(to) * self.blend;
         Pose {
             position: before.chassis.position.lerp(now.chassis.position, self.blend),
@@ -37,14 +37,17 @@ impl Session {
         ((f64::from(self.frame.moment.turn) - 1.0 + self.blend - f64::from(fired)) * bullet_speed(power)).max(0.0)
     }
 
-    /// The clock, between turns too.
+    /// The round's time in turns: between them, and after its end too.
     pub fn time(&self) -> f64 {
-        self.clock - 1.0 + self.blend
+        f64::from(self.frame.moment.turn) - 1.0 + self.blend + self.interval
     }
 
     /// The recent incidents, each with the turns since the picture began to move into its turn.
     pub fn aged_incidents(&self) -> impl DoubleEndedIterator<Item = (f64, Incident)> {
-        self.recent.iter().map(|&(time, incident)| (self.time() + 1.0 - time, incident))
+        self.trail.iter().flat_map(|frame| {
+            let age = self.time() + 1.0 - f64::from(frame.moment.turn);
+            frame.incidents.iter().map(move |&incident| (age, incident))
+        })
     }
 
     pub fn since_shot(&self, tank: TankId) -> Option<f64> {

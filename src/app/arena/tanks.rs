@@ -110,7 +110,7 @@ fn turn_parts(
 /// The outer tread of a turn rolls further than the inner one.
 fn roll_treads(session: Res<Session>, mut treads: Query<(&mut Links, &mut Transform)>) {
     for (mut links, mut transform) in &mut treads {
-        let (before, now) = (&session.previous.tanks[links.tank], &session.frame.tanks[links.tank]);
+        let (before, now) = (&session.previous().tanks[links.tank], &session.frame.tanks[links.tank]);
         let elapsed = (session.time() - std::mem::replace(&mut links.clock, session.time())).clamp(0.0, 1.0);
         let turn = before.status.chassis.heading.turn_to(now.status.chassis.heading).radians() as f32;
         // At true speed the links would strobe, so they are slowed to where the eye can follow.

@@ -15,7 +15,7 @@ pub const OVERLAY: Overlay = Overlay {
 fn draw(session: &Session, sketch: &mut Sketch) {
     for (_, pose) in session.poses() {
         sketch.on(Layer::Bullets).outline(
-            session.setup.physics.hit_box(pose.position).corners(),
+            session.physics.hit_box(pose.position).corners(),
             1.0,
             Ink::new(theme::TEXT, 0.9),
         );

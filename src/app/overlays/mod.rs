@@ -1,8 +1,10 @@
 //! What can be drawn over the battle, each with a switch. A new overlay is one file and one line of [`ALL`].
 
 mod aim;
+mod beliefs;
 mod danger;
 mod hit_boxes;
+mod paint;
 mod paths;
 mod radar;
 mod risk;
@@ -18,7 +20,7 @@ use super::sketch::Sketch;
 use crate::geometry::Point;
 
 /// In the order of their switches and their number keys.
-pub const ALL: [Overlay; 8] = [
+pub const ALL: [Overlay; 10] = [
     waves::OVERLAY,
     danger::OVERLAY,
     paths::OVERLAY,
@@ -27,6 +29,8 @@ pub const ALL: [Overlay; 8] = [
     aim::OVERLAY,
     risk::OVERLAY,
     hit_boxes::OVERLAY,
+    beliefs::OVERLAY,
+    paint::OVERLAY,
 ];
 
 pub fn plugin(app: &mut App) {

@@ -32,18 +32,18 @@ fn draw(session: &Session, sketch: &mut Sketch) {
     for (path, end, colour) in paths(session) {
         let strength = if path.chosen { 1.0 } else { 0.7 };
         path.points.iter().for_each(|&point| pen.dot(point, 1.6, Ink::new(colour, strength)));
-        pen.outline(session.setup.physics.hit_box(end).corners(), 1.0, Ink::new(colour, 0.8 * strength));
+        pen.outline(session.physics.hit_box(end).corners(), 1.0, Ink::new(colour, 0.8 * strength));
     }
 }
 
 /// The chosen path's label comes first, so that it is the one kept where two would overlap.
 fn labels(session: &Session) -> Vec<Label> {
-    let middle = session.setup.physics.field.centre().x;
+    let middle = session.physics.field.centre().x;
     let label = |(path, end, colour): (&Path, Point, Color32)| {
         // Beside the box, on the side that has room.
         let (side, anchor) = if end.x < middle { (1.0, Align2::LEFT_CENTER) } else { (-1.0, Align2::RIGHT_CENTER) };
         let text = format!("{:.3}{}", path.danger, if path.chosen { " chosen" } else { "" });
-        Label { at: end + Point::X * side * (HALF_TANK + 8.0), anchor, text, colour }
+        Label { at: end + Point::X * side * (HALF_TANK + 10.0), anchor, text, colour }
     };
     paths(session).rev().map(label).collect()
 }

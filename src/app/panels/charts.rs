@@ -10,6 +10,9 @@ use crate::bot::insight::Span;
 /// The hit rate that the best surfers stay under.
 const BENCHMARK_RATE: f32 = 0.1;
 
+/// A longer battle's chart shows its latest rounds.
+const MOST_ROUNDS: usize = 500;
+
 /// A chart with GuessFactors from -1 to +1 along the bottom.
 pub struct GuessFactorChart {
     painter: Painter,
@@ -20,8 +23,10 @@ pub struct GuessFactorChart {
 }
 
 impl GuessFactorChart {
-    pub fn new(ui: &mut Ui) -> Self {
-        let (painter, response) = well(ui, 132.0);
+    pub const HEIGHT: f32 = 124.0;
+
+    pub fn new(ui: &mut Ui, height: f32) -> Self {
+        let (painter, response) = well(ui, height);
         let plot = Rect::from_min_max(response.rect.min + vec2(10.0, 19.0), response.rect.max - vec2(10.0, 19.0));
         let chart = Self { painter, plot, response, names: Vec::new() };
         for (guess_factor, name) in [(-1.0, "-1"), (-0.5, "-0.5"), (0.0, "0"), (0.5, "0.5"), (1.0, "+1")] {
@@ -86,7 +91,7 @@ impl GuessFactorChart {
 }
 
 /// Bins from GuessFactor -1 at the left edge of `plot` to +1 at its right, scaled to the highest.
-pub fn bars(painter: &Painter, plot: Rect, bins: &[f32], colour: impl Fn(f32) -> Color32) {
+fn bars(painter: &Painter, plot: Rect, bins: &[f32], colour: impl Fn(f32) -> Color32) {
     let highest = bins.iter().copied().fold(f32::MIN_POSITIVE, f32::max);
     let pitch = plot.width() / (bins.len() as f32 - 1.0).max(1.0);
     let gap = if pitch > 3.5 { 0.5 } else { 0.0 };
@@ -102,7 +107,10 @@ pub fn bars(painter: &Painter, plot: Rect, bins: &[f32], colour: impl Fn(f32) ->
 pub fn hit_rates(ui: &mut Ui, session: &Session, counts: impl Fn(usize) -> bool, colour: Color32) {
     let (painter, response) = well(ui, ui.available_height());
     let plot = response.rect.shrink(9.0);
-    let rounds = &session.history.rounds;
+    let finished = (session.frame.moment.round as usize - usize::from(session.frame.verdict.is_none()))
+        .min(session.outlines.len());
+    let first = finished.saturating_sub(MOST_ROUNDS);
+    let rounds = &session.outlines[first..finished];
     let rate = |shooting: &[(u32, u32)]| {
         let counted = shooting.iter().enumerate().filter(|&(side, _)| counts(side));
         let (shots, hits) = counted.fold((0, 0), |sum, (_, (shots, hits))| (sum.0 + shots, sum.1 + hits));
@@ -110,7 +118,7 @@ pub fn hit_rates(ui: &mut Ui, session: &Session, counts: impl Fn(usize) -> bool,
     };
     let rates: Vec<_> = rounds.iter().map(|round| rate(&round.shooting)).collect();
     let top = rates.iter().copied().fold(2.5 * BENCHMARK_RATE, f32::max);
-    let span = rates.len().max(session.setup.rounds.clamp(2, 35) as usize) - 1;
+    let span = rates.len().max(session.timeline.header.rounds.clamp(2, 35) as usize) - 1;
     let place = |round: usize, rate: f32| plot.lerp_inside(vec2(round as f32 / span as f32, 1.0 - rate / top));
 
     let benchmark = [place(0, BENCHMARK_RATE), place(span, BENCHMARK_RATE)];
@@ -123,22 +131,17 @@ pub fn hit_rates(ui: &mut Ui, session: &Session, counts: impl Fn(usize) -> bool,
         theme::MUTED,
     );
     let curve: Vec<_> = rates.iter().enumerate().map(|(round, &rate)| place(round, rate)).collect();
-    match curve.last() {
-        Some(&end) => drop(painter.circle_filled(end, 2.5, colour)),
-        None => drop(painter.text(
-            plot.left_top(),
-            Align2::LEFT_TOP,
-            "after the first round",
-            theme::regular(11.0),
-            theme::MUTED,
-        )),
+    if let Some(&end) = curve.last() {
+        painter.circle_filled(end, 2.5, colour);
+    } else {
+        painter.text(plot.left_top(), Align2::LEFT_TOP, "after the first round", theme::regular(11.0), theme::MUTED);
     }
     painter.add(Shape::line(curve, Stroke::new(1.6, colour)));
 
     let hovered =
         response.hover_pos().map(|pointer| ((pointer.x - plot.left()) / plot.width() * span as f32).round() as usize);
-    if let Some((round, rate)) = hovered.and_then(|index| rounds.get(index).zip(rates.get(index))) {
-        response.on_hover_text_at_pointer(format!("Round {}: {}", round.number, percent((*rate).into(), 1)));
+    if let Some((round, rate)) = hovered.and_then(|index| Some((first + index + 1, rates.get(index)?))) {
+        response.on_hover_text_at_pointer(format!("Round {round}: {}", percent((*rate).into(), 1)));
     }
 }
 

@@ -1,53 +1,65 @@
-//! What has happened to the chosen tank in this round, latest first.
+//! What has happened to the chosen tank in this round, latest first. Clicking a line goes there.
 
-use bevy_egui::egui::{Color32, Label, Ui};
+use bevy_egui::egui::{Color32, Ui};
 
-use super::widgets::{heading, text};
+use super::widgets::{heading, turn_line};
 use crate::app::session::Session;
 use crate::app::theme;
-use crate::frame::Incident;
+use crate::audit::Finding;
+use crate::frame::{Incident, Moment};
+use crate::replay::Note;
 
-const LINE_HEIGHT: f32 = 20.0;
-const LEAST_LINES: usize = 5;
+const MOST_LINES: usize = 40;
 
-pub fn show(ui: &mut Ui, session: &Session) {
-    ui.add_space(10.0);
+pub fn show(ui: &mut Ui, session: &mut Session) {
+    ui.add_space(8.0);
     heading(ui, "EVENTS");
-    let room = LEAST_LINES.max(((ui.clip_rect().bottom() - ui.cursor().top()) / LINE_HEIGHT - 0.5) as usize);
-    ui.spacing_mut().item_spacing.y = 2.0;
-    let lines = session
-        .history
-        .incidents
-        .iter()
-        .rev()
-        .filter_map(|(moment, incident)| Some((moment.turn, describe(*incident, session)?)));
-    for (turn, (line, colour)) in lines.take(room) {
-        ui.horizontal(|ui| {
-            ui.label(text(format!("{turn:>4}"), theme::figures(11.5), theme::MUTED));
-            ui.add(Label::new(text(line, theme::regular(12.0), colour)).truncate());
-        });
+    ui.spacing_mut().item_spacing.y = 1.0;
+    let round = session.round.clone();
+    let notes = round.notes_until(session.frame.moment.turn).iter().rev();
+    let mut lines: Vec<_> = notes.filter_map(|(turn, note)| Some((*turn, note, describe(note, session)?))).collect();
+    // A tank that leans on a wall hits it on every turn.
+    lines.dedup_by(|(_, note, (a, _)), (_, _, (b, _))| {
+        a == b && matches!(note, Note::Incident(_) | Note::Finding(_, Finding::Phantom { .. }))
+    });
+    for (turn, note, (line, colour)) in lines.into_iter().take(MOST_LINES) {
+        match (turn_line(ui, turn, &line, colour).clicked(), note) {
+            (false, _) => {}
+            (_, Note::Finding(victim, Finding::Struck(inquest))) if *victim == session.chosen => {
+                session.ask_why(*victim, *inquest)
+            }
+            _ => session.seek(Moment { round: round.number, turn }),
+        }
     }
 }
 
-fn describe(incident: Incident, session: &Session) -> Option<(String, Color32)> {
+fn describe(note: &Note, session: &Session) -> Option<(String, Color32)> {
     let me = session.chosen;
     let name = |tank: usize| &session.line_up.tanks[tank].name;
     let colour = |tank| theme::rgb(session.colour_of(tank));
     let duel = session.line_up.tanks.len() == 2;
-    Some(match incident {
-        Incident::Fired(shot) if duel && shot.owner != me => {
-            (format!("{} fires {:.2}", name(shot.owner), shot.power), theme::MUTED)
+    Some(match *note {
+        Note::Finding(victim, Finding::Struck(hit)) if victim == me => {
+            (format!("was hit, GF {:+.2} · why?", hit.guess_factor), colour(hit.wave.owner))
         }
-        Incident::Hit { bullet, victim } if bullet.owner == me => (format!("hit {}", name(victim)), colour(me)),
-        Incident::Hit { bullet, victim } if victim == me => {
-            (format!("was hit by {}", name(bullet.owner)), colour(bullet.owner))
+        Note::Finding(victim, Finding::Struck(hit)) if hit.wave.owner == me => {
+            (format!("hit {}, GF {:+.2}", name(victim), hit.guess_factor), colour(me))
         }
-        Incident::BulletsCollided { .. } if duel => ("bullets collide".into(), theme::SAFE),
-        Incident::WallHit { tank, .. } if tank == me => ("hit a wall".into(), theme::ALARM),
-        Incident::Rammed { rammer, victim } if rammer == me => (format!("rammed {}", name(victim)), theme::MUTED),
-        Incident::Rammed { rammer, victim } if victim == me => (format!("rammed by {}", name(rammer)), theme::MUTED),
-        Incident::Died(tank) => (format!("{} is destroyed", name(tank)), theme::TEXT),
-        Incident::BadOrder { tank, order } if tank == me => (format!("{order} was NaN"), theme::ALARM),
+        Note::Finding(tank, Finding::Missed(_)) if tank == me => ("missed a wave".into(), theme::ALARM),
+        Note::Finding(tank, Finding::Phantom { cause, .. }) if tank == me => {
+            (format!("phantom: {cause}"), theme::ALARM)
+        }
+        Note::Said(tank, ref line) if tank == me && line.error => (line.text.clone(), theme::ALARM),
+        Note::Change(ref change) if change.tank() == me => (change.to_string(), theme::CHANGED),
+        Note::Incident(Incident::BulletsCollided { .. }) if duel => ("bullets collide".into(), theme::SAFE),
+        Note::Incident(Incident::WallHit { tank, .. }) if tank == me => ("hit a wall".into(), theme::ALARM),
+        Note::Incident(Incident::Rammed { rammer, victim }) if rammer == me => {
+            (format!("rammed {}", name(victim)), theme::MUTED)
+        }
+        Note::Incident(Incident::Rammed { rammer, victim }) if victim == me => {
+            (format!("rammed by {}", name(rammer)), theme::MUTED)
+        }
+        Note::Incident(Incident::Died(tank)) => (format!("{} is destroyed", name(tank)), theme::TEXT),
         _ => return None,
     })
 }

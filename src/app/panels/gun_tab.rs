@@ -18,7 +18,7 @@ pub fn show(ui: &mut Ui, session: &Session) {
         }),
     );
 
-    let mut chart = GuessFactorChart::new(ui);
+    let mut chart = GuessFactorChart::new(ui, GuessFactorChart::HEIGHT);
     match aim {
         Some(aim) => {
             chart.bars(&aim.histogram, |height| theme::WELL.lerp_to_gamma(colour, 0.3 + 0.7 * height));
@@ -40,15 +40,15 @@ pub fn show(ui: &mut Ui, session: &Session) {
 fn virtual_guns(ui: &mut Ui, guns: &[VirtualGun], colour: Color32) {
     caption(ui, "Virtual guns · what each would have hit");
     let best = guns.iter().map(|gun| gun.score).fold(f64::MIN_POSITIVE, f64::max);
-    ui.spacing_mut().item_spacing.y = 1.0;
+    ui.spacing_mut().item_spacing.y = 0.0;
     ScrollArea::vertical().id_salt("virtual guns").auto_shrink(false).show(ui, |ui| {
         for gun in guns {
             let ink = if gun.chosen { theme::TEXT } else { theme::MUTED };
             let left = |ui: &mut Ui| {
-                column(ui, 104.0, |ui| ui.add(Label::new(text(gun.name, theme::regular(12.0), ink)).truncate()));
+                column(ui, 104.0, |ui| ui.add(Label::new(text(&*gun.name, theme::regular(12.0), ink)).truncate()));
                 bar(ui, gun.score / best, if gun.chosen { colour } else { theme::TREAD });
             };
-            row(ui, 18.0, left, |ui| {
+            row(ui, 16.0, left, |ui| {
                 ui.label(text(
                     format!("{:+.2} {:>6}", gun.guess_factor, percent(gun.score, 1)),
                     theme::figures(11.5),

@@ -4,10 +4,12 @@ use bevy_egui::egui::{Context, Grid, Label, Ui};
 
 use super::keys::SHORTCUTS;
 use super::widgets::{dialog, heading, row, text};
-use crate::app::{overlays, theme};
+use crate::app::theme;
 
-const MOUSE: [(&str, &str); 5] = [
+const MOUSE: [(&str, &str); 7] = [
     ("Click", "Choose a tank's view, on the field or by its card"),
+    ("Hover", "The numbers of a tank, a bullet or a wave"),
+    ("Timeline", "Drag to go back; click a hit to see why"),
     ("Wheel", "Zoom"),
     ("Drag", "Pan; with the right button while you drive"),
     ("Double-click", "Fit the field"),
@@ -29,9 +31,8 @@ pub fn show(context: &Context, open: &mut bool) {
         ui.label(READING);
         ui.add_space(14.0);
         ui.columns_const(|[left, right]| {
-            let overlay_keys = format!("1 to {}", overlays::ALL.len());
             let keys = SHORTCUTS.iter().map(|shortcut| (shortcut.name, shortcut.help));
-            table(left, "KEYS", keys.chain([(overlay_keys.as_str(), "Switch an overlay")]));
+            table(left, "KEYS", keys.chain([("1 to 9, 0", "Switch an overlay")]));
             table(right, "MOUSE AND DRIVING", MOUSE.into_iter());
         });
     });

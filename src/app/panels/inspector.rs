@@ -4,43 +4,52 @@ use bevy_egui::egui::{Button, Rect, Stroke, Ui, UiBuilder, WidgetInfo, WidgetTyp
 
 use super::danger_tab::DangerTab;
 use super::widgets::text;
-use super::{gun_tab, radar_tab};
+use super::{console_tab, gun_tab, radar_tab, truth_tab, watch_tab};
 use crate::app::session::Session;
 use crate::app::theme;
 
 /// Fixed, so that the sliders below never move under the pointer.
-const HEIGHT: f32 = 258.0;
+const HEIGHT: f32 = 236.0;
 
 #[derive(Default)]
 pub struct Inspector {
-    tab: Tab,
+    /// `None` until the user picks one.
+    tab: Option<Tab>,
     danger: DangerTab,
 }
 
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, PartialEq)]
 enum Tab {
-    #[default]
     Danger,
     Gun,
     Radar,
+    Truth,
+    Watch,
+    Console,
 }
 
-const TABS: [(Tab, &str, &str); 3] = [
+const TABS: [(Tab, &str, &str); 6] = [
     (Tab::Danger, "Danger", "Where the chosen bot expects to be shot"),
     (Tab::Gun, "Gun", "Where it expects its target to be"),
     (Tab::Radar, "Radar", "How long ago it saw each enemy"),
+    (Tab::Truth, "Truth", "Where it really fires, and where it really ends up"),
+    (Tab::Watch, "Watch", "The values that it watches, over time"),
+    (Tab::Console, "Console", "What it has said in this round"),
 ];
 
 impl Inspector {
-    pub fn show(&mut self, ui: &mut Ui, session: &Session) {
+    pub fn show(&mut self, ui: &mut Ui, session: &mut Session) {
+        let looks_for_waves =
+            session.insight().waves.is_some() || session.round.report(session.chosen, u32::MAX).waves.matched > 0;
+        let shown = self.tab.unwrap_or(if looks_for_waves { Tab::Danger } else { Tab::Gun });
         ui.horizontal(|ui| {
-            ui.spacing_mut().item_spacing.x = 22.0;
+            ui.spacing_mut().item_spacing.x = 11.0;
             for (tab, name, help) in TABS {
-                let colour = if self.tab == tab { theme::TEXT } else { theme::MUTED };
+                let colour = if shown == tab { theme::TEXT } else { theme::MUTED };
                 let response =
-                    ui.add(Button::new(text(name, theme::bold(13.5), colour)).frame(false).min_size(vec2(0.0, 26.0)));
+                    ui.add(Button::new(text(name, theme::bold(12.5), colour)).frame(false).min_size(vec2(0.0, 26.0)));
                 response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, format!("{name} tab")));
-                if self.tab == tab {
+                if shown == tab {
                     ui.painter().hline(
                         response.rect.x_range(),
                         response.rect.bottom(),
@@ -48,7 +57,7 @@ impl Inspector {
                     );
                 }
                 if response.on_hover_text(help).clicked() {
-                    self.tab = tab;
+                    self.tab = Some(tab);
                 }
             }
         });
@@ -56,10 +65,13 @@ impl Inspector {
 
         let area = Rect::from_min_size(ui.cursor().min, vec2(ui.available_width() - 8.0, HEIGHT));
         let inside = &mut ui.new_child(UiBuilder::new().max_rect(area));
-        match self.tab {
+        match shown {
             Tab::Danger => self.danger.show(inside, session),
             Tab::Gun => gun_tab::show(inside, session),
             Tab::Radar => radar_tab::show(inside, session),
+            Tab::Truth => truth_tab::show(inside, session),
+            Tab::Watch => watch_tab::show(inside, session),
+            Tab::Console => console_tab::show(inside, session),
         }
         ui.advance_cursor_after_rect(area);
         ui.add_space(4.0);

@@ -14,7 +14,7 @@ pub struct Shortcut {
     action: fn(&mut Desk),
 }
 
-pub const SHORTCUTS: [Shortcut; 10] = [
+pub const SHORTCUTS: [Shortcut; 13] = [
     Shortcut {
         keys: &[Key::Space],
         name: "Space",
@@ -27,6 +27,19 @@ pub const SHORTCUTS: [Shortcut; 10] = [
         help: "Play exactly one turn",
         action: |desk| on_session(desk, Session::step),
     },
+    Shortcut {
+        keys: &[Key::Comma],
+        name: ",",
+        help: "Go back one turn",
+        action: |desk| on_session(desk, Session::step_back),
+    },
+    Shortcut {
+        keys: &[Key::L, Key::End],
+        name: "L, End",
+        help: "Go to the latest turn",
+        action: |desk| on_session(desk, Session::seek_front),
+    },
+    Shortcut { keys: &[Key::G], name: "G", help: "Re-run from here", action: |desk| on_session(desk, Session::rerun) },
     Shortcut {
         keys: &[Key::E],
         name: "E",
@@ -67,11 +80,11 @@ pub const SHORTCUTS: [Shortcut; 10] = [
     Shortcut { keys: &[Key::F1, Key::H], name: "F1, H", help: "Help", action: |desk| desk.dialogs.help ^= true },
 ];
 
-const OVERLAY_KEYS: [Key; 9] =
-    [Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5, Key::Num6, Key::Num7, Key::Num8, Key::Num9];
+const OVERLAY_KEYS: [Key; 10] =
+    [Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5, Key::Num6, Key::Num7, Key::Num8, Key::Num9, Key::Num0];
 
 pub fn act(context: &Context, desk: &mut Desk) {
-    if desk.dialogs.picker.is_some()
+    if desk.dialogs.has_keyboard()
         || context.egui_wants_keyboard_input()
         || context.input(|input| input.modifiers.command || input.modifiers.alt)
     {
@@ -86,7 +99,7 @@ pub fn act(context: &Context, desk: &mut Desk) {
         *on ^= presses(key) % 2 == 1;
     }
     // What is typed next belongs to the dialog that has just opened, but this key does not.
-    if desk.dialogs.picker.is_some() {
+    if desk.dialogs.has_keyboard() {
         context.input_mut(|input| input.events.clear());
     }
 }

@@ -1,16 +1,21 @@
 //! The egui panels around the arena, and the dialogs over it.
 
+mod audit;
 mod charts;
+mod console_tab;
 mod danger_tab;
 mod events;
+mod files;
 mod gun_tab;
 mod help;
+mod hover;
 mod inspector;
 mod keys;
 mod legend;
 mod picker;
 mod radar_tab;
 mod results;
+mod segments;
 mod stage;
 mod standings;
 #[cfg(test)]
@@ -18,27 +23,31 @@ mod tests;
 mod timeline;
 mod top_bar;
 mod transport;
+mod truth_tab;
 mod tune;
+mod verdict;
+mod watch_tab;
 mod widgets;
 
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Margin, Panel, Ui};
 use bevy_egui::{EguiContexts, EguiPrimaryContextPass};
 
+use self::files::{Done, Files};
 use self::inspector::Inspector;
 use self::picker::Picker;
 use super::camera::View;
 use super::overlays::Overlays;
 use super::playback::Playback;
-use super::session::Session;
+use super::session::{Session, State};
 use super::theme;
-use crate::battle::Setup;
 use crate::files::BadInput;
+use crate::replay::{Replay, Show};
 
 const LEFT_WIDTH: f32 = 218.0;
 const RIGHT_WIDTH: f32 = 316.0;
 /// In a smaller window than this, everything is drawn smaller.
-const LEAST_SIZE: Vec2 = Vec2::new(1100.0, 620.0);
+const LEAST_SIZE: Vec2 = Vec2::new(1280.0, 660.0);
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<Dialogs>().add_systems(EguiPrimaryContextPass, show_panels);
@@ -48,6 +57,7 @@ pub fn plugin(app: &mut App) {
 #[derive(Resource, Default)]
 pub struct Dialogs {
     picker: Option<Picker>,
+    files: Option<Files>,
     help: bool,
     results_closed: bool,
     inspector: Inspector,
@@ -60,7 +70,12 @@ impl Dialogs {
     }
 
     fn open_picker(&mut self, session: Option<&Session>) {
-        self.picker = Some(Picker::open(session.map(|session| &session.setup)));
+        self.picker = Some(Picker::open(session.and_then(Session::setup)));
+    }
+
+    /// Whether a dialog is open that takes typing.
+    fn has_keyboard(&self) -> bool {
+        self.picker.is_some() || self.files.is_some()
     }
 }
 
@@ -82,6 +97,7 @@ fn show_panels(
     mut overlays: ResMut<Overlays>,
     mut view: ResMut<View>,
     mut dialogs: ResMut<Dialogs>,
+    mut drops: MessageReader<FileDragAndDrop>,
 ) -> Result {
     let context = contexts.ctx_mut()?;
     context.set_zoom_factor((window.size() / LEAST_SIZE).min_element().clamp(0.4, 1.0));
@@ -91,15 +107,22 @@ fn show_panels(
     }
 
     let root = egui::UiBuilder::new().layer_id(egui::LayerId::background()).max_rect(context.viewport_rect());
-    let desk = Desk {
+    let mut desk = Desk {
         session: session.map(ResMut::into_inner),
         playback: &mut playback,
         overlays: &mut overlays,
         view: &mut view,
         dialogs: &mut dialogs,
     };
-    if let Some(setup) = show(&mut Ui::new(context.clone(), "root".into(), root), desk) {
-        commands.insert_resource(Session::start(setup, None));
+    let dropped = drops.read().filter_map(|message| match message {
+        FileDragAndDrop::DroppedFile { path_buf, .. } => Some(path_buf),
+        _ => None,
+    });
+    let dropped =
+        dropped.last().and_then(|path| desk.act_on(Replay::open(path).map(|replay| Done::Opened(Box::new(replay)))));
+    if let Some(next) = show(&mut Ui::new(context.clone(), "root".into(), root), &mut desk).or(dropped) {
+        playback.slow_to_watch();
+        commands.insert_resource(Session::start(next, None));
     }
     Ok(())
 }
@@ -111,29 +134,29 @@ fn title(session: Option<&Session>) -> String {
         [first, second] => format!("{} vs {}", first.name, second.name),
         sides => format!("{} bots", sides.len()),
     };
-    let state = match session.hash {
+    let state = match session.timeline.hash().filter(|_| session.is_over()) {
         Some(hash) => format!(" - over, hash {hash:016x}"),
-        None if session.state == super::session::State::Paused => format!(" - paused at {}", session.frame.moment),
+        None if session.state == State::Paused => format!(" - paused at {}", session.frame.moment),
         None => String::new(),
     };
     format!("{bots}{state} - wavetank")
 }
 
-/// Lays the whole window out, and returns a new battle if the user has started one.
-fn show(ui: &mut Ui, mut desk: Desk) -> Option<Setup> {
+/// Lays the whole window out, and returns whatever the user has chosen to watch next.
+fn show(ui: &mut Ui, desk: &mut Desk) -> Option<Show> {
     if !theme::install(ui.ctx()) {
         return None;
     }
-    keys::act(ui.ctx(), &mut desk);
+    keys::act(ui.ctx(), desk);
     let fixed = |panel: Panel, size: f32, margin: Margin| {
         panel.resizable(false).exact_size(size).frame(egui::Frame::new().fill(theme::PANEL).inner_margin(margin))
     };
-    fixed(Panel::top("top"), 44.0, Margin::symmetric(14, 0)).show(ui, |ui| top_bar::show(ui, &mut desk));
+    fixed(Panel::top("top"), 44.0, Margin::symmetric(14, 0)).show(ui, |ui| top_bar::show(ui, desk));
 
-    let Desk { mut session, playback, overlays, view, dialogs } = desk;
+    let Desk { session, playback, overlays, view, dialogs } = desk;
     if let Some(session) = session.as_deref_mut() {
-        fixed(Panel::bottom("bottom"), 96.0, Margin::ZERO).show(ui, |ui| {
-            fixed(Panel::left("transport"), LEFT_WIDTH, Margin::symmetric(14, 12))
+        fixed(Panel::bottom("bottom"), 104.0, Margin::ZERO).show(ui, |ui| {
+            fixed(Panel::left("transport"), LEFT_WIDTH, Margin::symmetric(14, 10))
                 .show_separator_line(false)
                 .show(ui, |ui| transport::show(ui, session, playback));
             egui::Frame::new().inner_margin(Margin::symmetric(14, 10)).show(ui, |ui| timeline::show(ui, session));
@@ -142,22 +165,42 @@ fn show(ui: &mut Ui, mut desk: Desk) -> Option<Setup> {
             egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
                 ui.set_width(LEFT_WIDTH - 24.0);
                 standings::show(ui, session);
+                audit::show(ui, session);
                 events::show(ui, session);
             });
         });
         fixed(Panel::right("right"), RIGHT_WIDTH, Margin { left: 14, right: 6, top: 8, bottom: 6 }).show(ui, |ui| {
             dialogs.inspector.show(ui, session);
-            tune::show(ui, session);
+            tune::show(ui, session, &mut dialogs.files);
         });
         legend::show(ui, session, overlays);
         stage::show(ui, session, overlays, view);
+        verdict::show(ui, session, view);
         results::show(ui.ctx(), session, playback, dialogs);
     }
 
     help::show(ui.ctx(), &mut dialogs.help);
-    let outcome = dialogs.picker.as_mut()?.show(ui.ctx(), session.is_some());
-    if outcome.is_some() {
-        dialogs.picker = None;
+    if let Some(done) = dialogs.files.as_mut().and_then(|files| files.show(ui.ctx())) {
+        dialogs.files = None;
+        return desk.act_on(done);
     }
-    outcome.flatten()
+    let picked = dialogs.picker.as_mut()?.show(ui.ctx(), session.is_some())?;
+    dialogs.picker = None;
+    picked.map(Show::Battle)
+}
+
+impl Desk<'_> {
+    /// Returns a replay that has been opened, and tells the user of anything else.
+    fn act_on(&mut self, done: Result<Done, BadInput>) -> Option<Show> {
+        match (done, &mut self.session) {
+            (Ok(Done::Opened(replay)), _) => {
+                self.dialogs.picker = None;
+                return Some(Show::Replay(replay));
+            }
+            (Ok(Done::Saved(message)) | Err(BadInput(message)), Some(session)) => session.notice = Some(message),
+            (Err(error), None) => *self.dialogs = Dialogs::with_error(error),
+            (Ok(_), _) => {}
+        }
+        None
+    }
 }

@@ -29,9 +29,9 @@ pub struct Picker {
 
 impl Picker {
     /// Starts from the battle on show, with a new seed. The folders are read afresh each time.
-    pub fn open(current: Option<&Setup>) -> Self {
+    pub fn open(current: Option<Setup>) -> Self {
         let roster = Roster::here();
-        let draft = current.cloned().unwrap_or_else(|| Setup::new(Vec::new()));
+        let draft = current.unwrap_or_else(|| Setup::new(Vec::new()));
         let (bots, presets) = (roster.bots(), roster.presets());
         Self {
             roster,
@@ -267,7 +267,11 @@ fn listing(ui: &mut Ui, bot: &Listing<Entry>) -> bool {
                 ui.add(Label::new(text(&bot.name, theme::bold(13.0), theme::TEXT)).truncate());
             };
             row(ui, 18.0, name, |ui| {
-                ui.label(text("+ add", theme::regular(12.0), if hovered { theme::ACCENT } else { theme::TREAD }))
+                ui.label(text(
+                    if bot.content.is_ok() { "+ add" } else { "" },
+                    theme::regular(12.0),
+                    if hovered { theme::ACCENT } else { theme::MUTED },
+                ))
             });
             ui.add(Label::new(text(about.chars().take(300).collect::<String>(), theme::regular(11.5), ink)).wrap());
         });

@@ -10,13 +10,17 @@ use crate::app::theme;
 use crate::frame::Tally;
 
 pub fn show(context: &Context, session: &mut Session, playback: &Playback, dialogs: &mut Dialogs) {
-    dialogs.results_closed &= session.is_over();
+    // Once closed it stays closed, so that the last turn can be looked at, until there is another ending.
+    dialogs.results_closed &= session.timeline.hash().is_some();
     let last_explosion = session.state == State::Playing && playback.in_interval(session);
-    let Some(hash) = session.hash.filter(|_| !dialogs.results_closed && !last_explosion && dialogs.picker.is_none())
+    let Some(hash) = session
+        .timeline
+        .hash()
+        .filter(|_| session.is_over() && !dialogs.results_closed && !last_explosion && !dialogs.has_keyboard())
     else {
         return;
     };
-    let tallies = session.line_up.by_side(session.history.standings(&session.frame));
+    let tallies = session.standings();
     let mut order: Vec<_> = (0..tallies.len()).collect();
     order.sort_by(|&a, &b| tallies[b].score().total_cmp(&tallies[a].score()));
 
@@ -31,8 +35,8 @@ pub fn show(context: &Context, session: &mut Session, playback: &Playback, dialo
         caption(
             ui,
             format!(
-                "{} rounds on {} · seed {} · hash {hash:016x}",
-                session.setup.rounds, session.setup.physics.field, session.setup.seed
+                "To round {} on {} · seed {} · hash {hash:016x}",
+                session.timeline.header.rounds, session.physics.field, session.timeline.header.seed
             ),
         );
         ui.add_space(10.0);
@@ -42,7 +46,7 @@ pub fn show(context: &Context, session: &mut Session, playback: &Playback, dialo
             if ui.add(primary_button("Pick another battle")).clicked() {
                 dialogs.open_picker(Some(session));
             }
-            if ui.button("Fight it again").on_hover_text("With the same seed and sliders (R)").clicked() {
+            if ui.button("Watch it again").on_hover_text("With the same seed and sliders (R)").clicked() {
                 session.restart();
             }
             dialogs.results_closed |= ui.button("Close").clicked();

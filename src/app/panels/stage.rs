@@ -1,7 +1,10 @@
 //! The arena's share of the interface: its mouse, and all the text that lies over the field.
 
-use bevy_egui::egui::{self, Align2, Color32, Painter, PointerButton, Rect, Response, Sense, Stroke, Ui, vec2};
+use bevy_egui::egui::{
+    self, Align2, Color32, Painter, PointerButton, PopupAnchor, Rect, Response, Sense, Stroke, Tooltip, Ui, vec2,
+};
 
+use super::hover;
 use super::widgets::{paint_bar, quiet_button, text};
 use crate::app::camera::View;
 use crate::app::overlays::Overlays;
@@ -17,17 +20,20 @@ const CROWD: usize = 24;
 
 pub fn show(ui: &mut Ui, session: &mut Session, overlays: &Overlays, view: &mut View) {
     let (room, response) = ui.allocate_exact_size(ui.available_size(), Sense::CLICK | Sense::DRAG);
-    view.place(session.setup.physics.field, room);
+    view.place(session.physics.field, room);
     use_mouse(&response, session, view);
+    if let Some(numbers) = hover::describe(session, view).filter(|_| session.state != State::Playing) {
+        Tooltip::always_open(ui.ctx().clone(), ui.layer_id(), response.id, PopupAnchor::Pointer)
+            .gap(14.0)
+            .show(|ui| ui.label(text(numbers, theme::figures(11.5), theme::TEXT)));
+    }
 
     let painter = ui.painter_at(room);
     let mut taken = name_tags(&painter, session, view);
     for label in overlays.shown().flat_map(|overlay| (overlay.labels)(session)) {
         let galley = painter.layout_no_wrap(label.text, theme::figures(11.0), label.colour);
         let rect = label.anchor.anchor_size(view.to_window(label.at), galley.size());
-        if session.setup.physics.field.inset(0.0).contains(label.at)
-            && !taken.iter().any(|other| other.intersects(rect))
-        {
+        if session.physics.field.inset(0.0).contains(label.at) && !taken.iter().any(|other| other.intersects(rect)) {
             painter.galley(rect.min, galley, label.colour);
             taken.push(rect);
         }
@@ -38,6 +44,16 @@ pub fn show(ui: &mut Ui, session: &mut Session, overlays: &Overlays, view: &mut 
         let corner = Rect::from_min_size(room.right_top() + vec2(-58.0, 8.0), vec2(50.0, 24.0));
         if ui.place(corner, egui::Button::new("Fit")).on_hover_text("Fit the field to the window (F)").clicked() {
             view.fit();
+        }
+    }
+    if session.ghost.is_some() {
+        let corner = Rect::from_min_size(room.left_top() + vec2(8.0, 8.0), vec2(92.0, 24.0));
+        if ui
+            .place(corner, egui::Button::new("Hide ghost"))
+            .on_hover_text("The faint tanks are the run before the re-run; a red cross is a hit that it had")
+            .clicked()
+        {
+            session.ghost = None;
         }
     }
     notice(ui, session, room);
@@ -105,7 +121,7 @@ fn name_tags(painter: &Painter, session: &Session, view: &View) -> Vec<Rect> {
 fn banner(painter: &Painter, session: &Session, room: Rect) {
     let round = session.frame.moment.round;
     let (words, colour): (String, Color32) = match (session.state, session.frame.verdict) {
-        (State::Seeking(goal), _) => (format!("Playing up to {goal}…"), theme::TEXT),
+        (State::Seeking { goal, .. }, _) => (format!("Playing up to round {}…", goal.round), theme::TEXT),
         (_, Some(Verdict::WonBy { side })) => {
             let winner = &session.line_up.sides[side];
             (format!("{} wins round {round}", winner.name), theme::rgb(winner.colour))
@@ -132,8 +148,11 @@ fn notice(ui: &Ui, session: &mut Session, room: Rect) {
         .fixed_pos(room.center_bottom() - vec2(0.0, 50.0))
         .show(ui.ctx(), |ui| {
             egui::Frame::popup(ui.style()).stroke(Stroke::new(1.0, theme::CHANGED)).show(ui, |ui| {
+                ui.set_max_width(room.width() - 140.0);
                 ui.horizontal(|ui| {
-                    ui.label(text(notice, theme::regular(13.0), theme::TEXT));
+                    // An error that quotes a file lines up only in a fixed-width font.
+                    let font = if notice.contains('\n') { theme::figures(11.5) } else { theme::regular(13.0) };
+                    ui.add(egui::Label::new(text(notice, font, theme::TEXT)).wrap());
                     if ui.add(quiet_button("Dismiss")).clicked() {
                         session.notice = None;
                     }

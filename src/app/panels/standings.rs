@@ -15,12 +15,10 @@ const ROOMY: usize = 3;
 
 pub fn show(ui: &mut Ui, session: &mut Session) {
     heading(ui, "STANDINGS");
-    let tallies = session.line_up.by_side(session.history.standings(&session.frame));
+    let tallies = session.standings();
     let mut order: Vec<_> = (0..tallies.len()).collect();
     if order.len() > 2 {
-        // By finished rounds, so that cards hold still long enough to be clicked.
-        let finished = session.line_up.by_side(session.history.totals.iter().copied());
-        order.sort_by(|&a, &b| finished[b].score().total_cmp(&finished[a].score()));
+        order.sort_by(|&a, &b| tallies[b].score().total_cmp(&tallies[a].score()));
     }
     for side in order {
         session.chosen = card(ui, session, side, &tallies).unwrap_or(session.chosen);
@@ -38,15 +36,18 @@ fn card(ui: &mut Ui, session: &Session, side: usize, tallies: &[Tally]) -> Optio
 
     let response = clickable(ui, &competitor.name, |ui| {
         let border = Stroke::new(1.0, if chosen { colour } else { theme::LINE });
-        let margin = Margin::symmetric(10, if detailed { 9 } else { 4 });
+        let margin = Margin::symmetric(10, if detailed { 7 } else { 3 });
         Frame::new().fill(theme::CARD).stroke(border).corner_radius(8).inner_margin(margin).show(ui, |ui| {
-            ui.spacing_mut().item_spacing.y = if detailed { 3.0 } else { 0.0 };
+            ui.spacing_mut().item_spacing.y = if detailed { 2.0 } else { 0.0 };
             ui.spacing_mut().interact_size.y = 12.0;
             let name = |ui: &mut Ui| {
                 dot(ui, colour);
                 ui.add(Label::new(text(&competitor.name, theme::bold(13.0), theme::TEXT)).truncate());
             };
-            row(ui, 18.0, name, |ui| ui.label(text(percent(tally.share_of(tallies), 0), theme::bold(14.0), colour)));
+            row(ui, 18.0, name, |ui| {
+                ui.label(text(percent(tally.share_of(tallies), 0), theme::bold(14.0), colour))
+                    .on_hover_text(format!("Its share of all points. It has {:.0}.", tally.score()))
+            });
             if detailed {
                 let shown = if chosen { session.chosen } else { tanks[0] };
                 ui.add(
@@ -66,7 +67,6 @@ fn card(ui: &mut Ui, session: &Session, side: usize, tallies: &[Tally]) -> Optio
                 }
             }
             if detailed {
-                statistic(ui, "score", format!("{:.0}", tally.score()));
                 statistic(ui, "hit rate", percent(tally.hit_rate(), 1));
                 statistic(ui, "rounds won", tally.firsts().to_string());
             }

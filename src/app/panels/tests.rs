@@ -8,11 +8,12 @@ use super::{Desk, Dialogs, show};
 use crate::app::camera::View;
 use crate::app::overlays::Overlays;
 use crate::app::playback::Playback;
-use crate::app::session::{Session, State};
+use crate::app::session::{Alert, Session, State};
 use crate::battle::Setup;
 use crate::bot::{Value, find_parameter};
 use crate::files::BadInput;
-use crate::frame::Moment;
+use crate::frame::{Incident, Moment};
+use crate::replay::{Replay, Show};
 use crate::tests::{fight, setup};
 
 #[derive(Default)]
@@ -29,8 +30,8 @@ struct User(Harness<'static, Window>);
 impl User {
     fn opens(window: Window) -> Self {
         let panels = |ui: &mut egui::Ui, Window { session, playback, overlays, view, dialogs }: &mut Window| {
-            if let Some(setup) = show(ui, Desk { session: session.as_mut(), playback, overlays, view, dialogs }) {
-                *session = Some(Session::start(setup, None));
+            if let Some(next) = show(ui, &mut Desk { session: session.as_mut(), playback, overlays, view, dialogs }) {
+                *session = Some(Session::start(next, None));
             }
         };
         let mut user = Self(Harness::builder().with_size([1280.0, 720.0]).build_ui_state(panels, window));
@@ -39,7 +40,10 @@ impl User {
     }
 
     fn watches(setup: Setup, round: u32, turn: u32) -> Self {
-        Self::opens(Window { session: Some(Session::start(setup, Some(Moment { round, turn }))), ..Window::default() })
+        Self::opens(Window {
+            session: Some(Session::start(Show::Battle(setup), Some(Moment { round, turn }))),
+            ..Window::default()
+        })
     }
 
     fn watches_a_duel() -> Self {
@@ -50,11 +54,40 @@ impl User {
     fn waits(&mut self) {
         for _ in 0..4 {
             self.0.step();
-            while let Some(session) = self.0.state_mut().session.as_mut().filter(|session| session.backlog() > 0) {
-                session.receive();
+            while let Some(session) = &mut self.0.state_mut().session {
+                session.update();
+                if !session.is_catching_up() {
+                    break;
+                }
                 std::thread::yield_now();
             }
         }
+    }
+
+    fn session_mut(&mut self) -> &mut Session {
+        self.0.state_mut().session.as_mut().unwrap()
+    }
+
+    /// Plays as flat out does, until it pauses or ends.
+    fn plays(&mut self) {
+        let session = self.session_mut();
+        session.state = State::Playing;
+        while session.state == State::Playing && !session.is_at_end() {
+            session.sprint(true);
+            session.update();
+            std::thread::yield_now();
+        }
+        self.waits();
+    }
+
+    fn goes_to(&mut self, round: u32, turn: u32) {
+        self.session_mut().seek(Moment { round, turn });
+        self.waits();
+    }
+
+    fn clicks_first(&mut self, text: &str) {
+        self.0.query_all_by_label_contains(text).next().unwrap().click_accesskit();
+        self.waits();
     }
 
     fn clicks(&mut self, label: &str) {
@@ -81,7 +114,7 @@ impl User {
     }
 
     fn value(&self, name: &str) -> Value {
-        find_parameter(&self.session().parameters[self.session().chosen], name).unwrap().value.clone()
+        find_parameter(&self.session().sliders().unwrap().now, name).unwrap().value.clone()
     }
 }
 
@@ -103,8 +136,11 @@ fn a_restart_keeps_the_seed_and_the_sliders() {
     assert_eq!((user.session().frame.moment.turn, user.value("distance")), (0, Value::Number(550.0)));
     user.clicks("Next round");
     user.clicks("Next round");
-    assert_eq!(user.session().hash, Some(fight(&setup(&["true-surfer distance=550", "guessfactor"], 2, 7)).hash()));
-    assert!(user.sees("true-surfer wins") || user.sees("guessfactor wins"));
+    assert_eq!(
+        user.session().timeline.hash(),
+        Some(fight(&setup(&["true-surfer distance=550", "guessfactor"], 2, 7)).hash())
+    );
+    assert!(user.sees("Pick another battle"), "the results are shown");
 }
 
 #[test]
@@ -182,4 +218,129 @@ fn with_no_battle_the_window_says_why_and_a_preset_starts_one() {
 fn a_moment_past_the_round_s_end_stops_at_that_end_and_says_so() {
     let user = User::watches(setup(&["rammer", "duck"], 2, 1), 1, 99_999);
     assert!(user.session().frame.verdict.is_some() && user.sees("Round 1 ends on turn"));
+}
+
+#[test]
+fn going_back_shows_every_panel_as_it_was() {
+    let mut user = User::watches_a_duel();
+    let picture = |user: &User| {
+        let session = user.session();
+        (
+            session.standings(),
+            session.round.report(0, session.frame.moment.turn).waves,
+            user.value("distance"),
+            session.chosen_tank().status.energy,
+        )
+    };
+    let then = picture(&user);
+    user.clicks("Step");
+    user.clicks("movement.distance");
+    user.clicks("Next round");
+    assert_ne!(picture(&user), then);
+    user.clicks("Step back");
+    assert!(user.session().frame.verdict.is_some());
+    user.clicks("Go to round 1");
+    assert_eq!(user.session().frame.moment, Moment { round: 1, turn: 0 });
+    user.goes_to(1, 100);
+    assert_eq!(picture(&user), then);
+    user.clicks("Timeline");
+    assert!(user.session().frame.moment.turn > 200 && !user.session().is_live());
+}
+
+#[test]
+fn it_pauses_on_the_turn_of_a_hit_and_one_click_says_why() {
+    let mut user = User::watches(setup(&["true-surfer", "guessfactor"], 5, 7), 1, 0);
+    user.clicks("pause when…");
+    user.clicks("it is hit");
+    user.presses(Key::Escape);
+    user.plays();
+    let hit = user.session().frame.clone();
+    assert!(hit.incidents.iter().any(|incident| matches!(incident, Incident::Hit { victim: 0, .. })));
+
+    user.clicks_first("why?");
+    assert!(
+        user.session()
+            .frame
+            .incidents
+            .iter()
+            .any(|incident| matches!(incident, Incident::Fired(shot) if shot.owner == 1))
+    );
+    assert!(user.sees("The bullet came at GF") && user.sees("That wave"));
+    user.clicks("Go to the hit");
+    assert_eq!(user.session().frame.moment, hit.moment);
+}
+
+#[test]
+fn a_rerun_with_nothing_changed_is_the_same_battle_even_in_round_30() {
+    let mut user = User::watches(setup(&["true-surfer", "rammer"], 31, 7), 3, 20);
+    user.clicks("movement.distance");
+    user.session_mut().pause_when.insert(Alert::RoundEnd);
+    user.plays();
+    user.session_mut().pause_when.clear();
+    user.plays();
+    user.clicks("Close");
+    let hash = user.session().timeline.hash().unwrap();
+    assert_ne!(hash, fight(&setup(&["true-surfer", "rammer"], 31, 7)).hash(), "the edit is part of the battle");
+    let standings = user.session().standings();
+
+    for (round, turn) in [(30, 40), (1, 0), (2, 0)] {
+        user.goes_to(round, turn);
+        user.clicks("Re-run from here");
+        assert_eq!(user.session().frame.moment, Moment { round, turn });
+        user.plays();
+        user.clicks("Close");
+        assert_eq!((user.session().timeline.hash(), user.session().standings()), (Some(hash), standings.clone()));
+    }
+}
+
+#[test]
+fn a_slider_moved_while_rewound_waits_for_a_rerun_which_parts_from_its_ghost_there() {
+    let mut user = User::watches(setup(&["true-surfer", "guessfactor"], 2, 7), 1, 300);
+    user.goes_to(1, 100);
+    user.session_mut().tune("movement.distance", Value::Number(100.0));
+    user.waits();
+    assert!(user.session().has_pending() && user.sees("applies in a re-run"));
+    user.clicks("Re-run from here");
+    user.clicks("Pause");
+    let apart = |user: &User| {
+        let session = user.session();
+        session.ghost_frame().unwrap().tanks[0]
+            .status
+            .chassis
+            .position
+            .distance(session.chosen_tank().status.chassis.position)
+    };
+    assert!(apart(&user) < 1e-3);
+    (0..15).for_each(|_| user.presses(Key::Period));
+    assert!(apart(&user) > 5.0 && user.sees("101: distance = 100"));
+}
+
+#[test]
+fn the_audit_shows_the_textbook_surfer_s_late_waves() {
+    let user = User::watches(setup(&["book-surfer", "guessfactor"], 1, 7), 1, 100);
+    assert!(user.sees("WAVE AUDIT") && user.sees("+1.00"));
+}
+
+#[test]
+fn every_tab_has_something_to_say_of_a_replay_too() {
+    let folder = tempfile::TempDir::new().unwrap();
+    let path = folder.path().join("duel.replay");
+    User::watches_a_duel().session().timeline.save(&path).unwrap();
+    let session =
+        Session::start(Show::Replay(Box::new(Replay::open(&path).unwrap())), Some(Moment { round: 1, turn: 99 }));
+    let mut user = User::opens(Window { session: Some(session), ..Window::default() });
+    assert!(user.sees("a replay cannot be tuned"));
+    for (tab, words) in [
+        ("Danger", "arrives in"),
+        ("Gun", "Next shot · GF"),
+        ("Radar", "guessfactor"),
+        ("Truth", "true waves"),
+        ("Watch", "Plot of distance"),
+        ("Console", "wave of power 1.95"),
+    ] {
+        user.clicks(&format!("{tab} tab"));
+        assert!(user.sees(words), "{tab}");
+    }
+    user.clicks("Step");
+    assert!(user.session().is_at_end());
 }

@@ -1,75 +1,158 @@
-//! Along the bottom: the rounds, coloured by winner, and this round's energy curves.
+//! Along the bottom: the rounds, coloured by winner, and the chosen round's energy curves. Both seek.
 
-use bevy_egui::egui::{Align2, Rect, Sense, Shape, Stroke, Ui, pos2, vec2};
+use bevy_egui::egui::{
+    Align2, CursorIcon, Painter, Pos2, Rect, Sense, Shape, Stroke, Ui, WidgetInfo, WidgetType, pos2, vec2,
+};
 
 use crate::app::session::Session;
 use crate::app::theme;
-use crate::frame::{Incident, Verdict};
+use crate::audit::Finding;
+use crate::frame::{Moment, Verdict};
+use crate::replay::{Note, Round};
 
-/// A longer battle shows its rounds this many at a time.
+/// A longer battle shows about this many rounds around the playhead's.
 const ROUNDS_SHOWN: u32 = 100;
 /// The chart spans a multiple of this many turns, so that it does not rescale on every one.
-const TURNS_SHOWN: u32 = 600;
+const TURNS_SHOWN: u32 = 400;
+/// A mark this many points from the pointer is under it.
+const MARK_REACH: f32 = 6.0;
 
-pub fn show(ui: &mut Ui, session: &Session) {
+pub fn show(ui: &mut Ui, session: &mut Session) {
     rounds(ui, session);
     energies(ui, session);
 }
 
-fn rounds(ui: &mut Ui, session: &Session) {
-    let (strip, response) = ui.allocate_exact_size(vec2(ui.available_width(), 9.0), Sense::hover());
-    let (now, count) = (session.frame.moment.round, session.setup.rounds.min(ROUNDS_SHOWN));
-    let first = (now - 1) / count * count + 1;
+fn rounds(ui: &mut Ui, session: &mut Session) {
+    let (strip, _) = ui.allocate_exact_size(vec2(ui.available_width(), 13.0), Sense::hover());
+    let (now, total) = (session.frame.moment.round, session.timeline.header.rounds);
+    let count = total.min(ROUNDS_SHOWN);
+    let first = now.saturating_sub(count / 2).clamp(1, total - count + 1);
     let width = strip.width() / count as f32;
-    for round in first..(first + count).min(session.setup.rounds + 1) {
-        let verdict =
-            session.history.rounds.iter().rfind(|finished| finished.number == round).map(|finished| finished.verdict);
-        let (colour, outcome) = match verdict {
+    for round in first..first + count {
+        let outline = session.outlines.get(round as usize - 1);
+        let begun = outline.is_some()
+            || (round as usize == session.outlines.len() + 1 && session.timeline.round(round).is_some());
+        let (colour, outcome) = match outline.map(|outline| outline.verdict) {
             Some(Verdict::WonBy { side }) => (
                 theme::rgb(session.line_up.sides[side].colour).gamma_multiply(0.85),
                 session.line_up.sides[side].name.as_str(),
             ),
             Some(Verdict::Draw) => (theme::MUTED, "a draw"),
-            None if round == now => (theme::TEXT, "being fought"),
+            None if begun => (theme::TEXT, "not decided"),
             None => (theme::CARD, "still to come"),
         };
         let cell =
             Rect::from_min_size(strip.min + vec2(width * (round - first) as f32, 0.0), vec2(width, strip.height()));
-        ui.painter().rect_filled(cell.shrink2(vec2(1.5, 0.0)), 2.0, colour);
-        if response.hover_pos().is_some_and(|pointer| cell.contains(pointer)) {
-            response.clone().on_hover_text_at_pointer(format!("Round {round}: {outcome}"));
+        let bar = cell.shrink2(vec2(1.5, 0.0)).with_max_y(cell.top() + 9.0);
+        ui.painter().rect_filled(bar, 2.0, colour);
+        if outline.is_some_and(|outline| outline.edited) {
+            ui.painter().circle_filled(bar.center(), 2.0, theme::WELL);
+        }
+        if round == now {
+            ui.painter().hline(bar.x_range(), cell.bottom() - 0.5, Stroke::new(2.0, theme::TEXT));
+        }
+        let response = ui.interact(cell, ui.id().with(round), Sense::CLICK);
+        response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, begun, format!("Go to round {round}")));
+        if response.on_hover_text(format!("Round {round}: {outcome}")).clicked() {
+            session.seek(Moment { round, turn: 0 });
         }
     }
 }
 
-fn energies(ui: &mut Ui, session: &Session) {
-    let (well, response) = ui.allocate_exact_size(ui.available_size(), Sense::hover());
-    response.on_hover_text("Each tank's energy in this round. Dots are hits taken.");
-    let (painter, plot) = (ui.painter_at(well), well.shrink(7.0));
+/// Where turns and energies lie on the chart.
+struct Scale {
+    plot: Rect,
+    turns: f32,
+    energy: f32,
+}
+
+impl Scale {
+    fn place(&self, turn: u32, energy: f32) -> Pos2 {
+        self.plot.lerp_inside(vec2(turn as f32 / self.turns, 1.0 - energy / self.energy))
+    }
+
+    fn turn_at(&self, x: f32) -> u32 {
+        ((x - self.plot.left()) / self.plot.width() * self.turns).round() as u32
+    }
+
+    /// `lift` keeps equal curves from hiding each other.
+    fn curve(&self, painter: &Painter, energies: &[f32], tanks: usize, lift: f32, stroke: Stroke) {
+        let points = energies.iter().zip(0..).step_by(1 + energies.len() * tanks / 4000);
+        painter.add(Shape::line(
+            points.map(|(&energy, turn)| self.place(turn, energy) - vec2(0.0, lift)).collect(),
+            stroke,
+        ));
+    }
+}
+
+fn energies(ui: &mut Ui, session: &mut Session) {
+    let (well, response) = ui.allocate_exact_size(ui.available_size(), Sense::CLICK | Sense::DRAG);
+    let (painter, round, turn) = (ui.painter_at(well), session.round.clone(), session.frame.moment.turn);
+    response.widget_info(|| WidgetInfo::slider(true, turn.into(), "Timeline"));
     painter.rect_filled(well, 6.0, theme::WELL);
 
-    let (samples, turn) = (&session.history.energies, session.frame.moment.turn);
-    let span = (turn + TURNS_SHOWN / 15).next_multiple_of(TURNS_SHOWN) as f32;
-    let top = samples.iter().flat_map(|(_, energies)| energies).copied().fold(1.0, f32::max);
-    let place = |turn: u32, energy: f32| plot.lerp_inside(vec2(turn as f32 / span, 1.0 - energy / top));
+    let ghost = session.ghost.as_ref().and_then(|ghost| ghost.round(round.number));
+    let runs = || [Some(&*round), ghost.as_deref()].into_iter().flatten();
+    let longest = runs().map(Round::last_turn).max().unwrap_or(0);
+    let scale = Scale {
+        plot: well.shrink(8.0),
+        turns: (longest + TURNS_SHOWN / 10).next_multiple_of(TURNS_SHOWN) as f32,
+        energy: runs().flat_map(|run| run.energies.iter().flatten()).copied().fold(1.0, f32::max),
+    };
+    let tanks = round.energies.len();
     // The chosen tank goes last, to lie on top.
-    let others = (0..session.frame.tanks.len()).filter(|&tank| tank != session.chosen);
-    for tank in others.chain([session.chosen]) {
+    for tank in (0..tanks).filter(|&tank| tank != session.chosen).chain([session.chosen]) {
         let colour = theme::rgb(session.colour_of(tank));
-        let stride = 1 + samples.len() * session.frame.tanks.len() / 4000;
-        let curve = samples.iter().step_by(stride).map(|(turn, energies)| place(*turn, energies[tank]));
-        painter.add(Shape::line(curve.collect(), Stroke::new(if tank == session.chosen { 1.8 } else { 1.2 }, colour)));
+        let (lift, width) = if tank == session.chosen { (1.5, 1.8) } else { (0.0, 1.2) };
+        if let Some(ghost) = &ghost {
+            scale.curve(&painter, &ghost.energies[tank], tanks, lift, Stroke::new(1.0, colour.gamma_multiply(0.4)));
+        }
+        scale.curve(&painter, &round.energies[tank], tanks, lift, Stroke::new(width, colour));
     }
-    for &(moment, incident) in &session.history.incidents {
-        if let Incident::Hit { victim, .. } = incident
-            && (session.frame.tanks.len() == 2 || victim == session.chosen)
-            && let Some((_, energies)) = samples.get(samples.partition_point(|(turn, _)| *turn < moment.turn))
-        {
-            painter.circle_filled(place(moment.turn, energies[victim]), 3.0, theme::rgb(session.colour_of(victim)));
+
+    let (mut hint, mut asked) = (None, None);
+    let pointer = response.hover_pos();
+    for (noted, note) in &round.notes {
+        match note {
+            Note::Finding(victim, Finding::Struck(inquest)) if tanks == 2 || *victim == session.chosen => {
+                let at = scale.place(*noted, round.energies[*victim][*noted as usize]);
+                painter.circle_filled(at, 3.2, theme::rgb(session.colour_of(*victim)));
+                if pointer.is_some_and(|pointer| pointer.distance(at) < MARK_REACH) {
+                    (hint, asked) = (
+                        Some(format!("{} was hit. Click to see why.", session.line_up.tanks[*victim].name)),
+                        Some((*victim, *inquest)),
+                    );
+                }
+            }
+            Note::Change(change) => {
+                let at = pos2(scale.place(*noted, 0.0).x, well.bottom() - 4.0);
+                painter.add(Shape::convex_polygon(
+                    vec![at - vec2(0.0, 5.0), at + vec2(4.0, 3.0), at + vec2(-4.0, 3.0)],
+                    theme::CHANGED,
+                    Stroke::NONE,
+                ));
+                if pointer.is_some_and(|pointer| pointer.distance(at) < MARK_REACH) {
+                    hint = Some(format!("{}: {change}", session.line_up.tanks[change.tank()].name));
+                }
+            }
+            _ => {}
         }
     }
 
-    let x = place(turn, 0.0).x;
-    painter.vline(x, well.y_range(), Stroke::new(1.0, theme::TEXT));
-    painter.text(pos2(x + 6.0, plot.top() - 2.0), Align2::LEFT_TOP, turn, theme::figures(11.0), theme::TEXT);
+    let x = scale.place(turn, 0.0).x;
+    let colour = if session.is_live() { theme::TEXT } else { theme::ACCENT };
+    painter.vline(x, well.y_range(), Stroke::new(1.5, colour));
+    painter.text(pos2(x + 6.0, well.bottom() - 3.0), Align2::LEFT_BOTTOM, turn, theme::figures(11.0), colour);
+
+    match (asked.filter(|_| response.clicked()), response.interact_pointer_pos()) {
+        (Some((victim, inquest)), _) => session.ask_why(victim, inquest),
+        (None, Some(pointer)) if response.clicked() || response.dragged() => {
+            session.seek(Moment { round: round.number, turn: scale.turn_at(pointer.x) })
+        }
+        _ => {}
+    }
+    let hint = hint.unwrap_or(
+        "Each tank's energy in this round. Drag to go back and forth; dots are hits, and triangles are edits.".into(),
+    );
+    response.on_hover_cursor(CursorIcon::PointingHand).on_hover_text_at_pointer(hint);
 }

@@ -3,33 +3,43 @@
 use bevy_egui::egui::{Align, Label, Layout, Ui};
 
 use super::Desk;
+use super::files::Files;
 use super::widgets::{pill, primary_button, quiet_button, text};
 use crate::app::{overlays, theme};
 use crate::frame::Moment;
 
 /// What the switches and the clock take up together, roughly.
-const SWITCHES_AND_CLOCK: f32 = 860.0;
+const SWITCHES_AND_CLOCK: f32 = 850.0;
 
 pub fn show(ui: &mut Ui, desk: &mut Desk) {
     ui.horizontal_centered(|ui| {
         ui.label(text("wavetank", theme::bold(16.0), theme::TEXT));
-        ui.add_space(10.0);
+        ui.add_space(2.0);
+        ui.spacing_mut().item_spacing.x = 4.0;
+        ui.spacing_mut().button_padding.x = 8.0;
         if ui.add(primary_button("New battle")).on_hover_text("Pick bots, rounds, field and seed (N)").clicked() {
             desk.dialogs.open_picker(desk.session.as_deref());
+        }
+        if ui.add(quiet_button("Open")).on_hover_text("Play a replay. Dropping one on the window does too").clicked() {
+            desk.dialogs.files = Some(Files::open_replay());
+        }
+        if let Some(session) = &desk.session
+            && ui.add(quiet_button("Save replay")).on_hover_text("Save the battle so far, overlays included").clicked()
+        {
+            desk.dialogs.files = Some(Files::save_replay(session));
         }
         desk.dialogs.help |=
             ui.add(quiet_button("Help")).on_hover_text("Keys, and how to read the picture (F1)").clicked();
 
         ui.add_space(((ui.available_width() - SWITCHES_AND_CLOCK) / 2.0).max(0.0));
-        ui.spacing_mut().item_spacing.x = 5.0;
         for (number, (overlay, on)) in (1..).zip(overlays::ALL.iter().zip(&mut desk.overlays.0)) {
-            *on ^= pill(ui, overlay.name, *on).on_hover_text(format!("{} ({number})", overlay.help)).clicked();
+            *on ^= pill(ui, overlay.name, *on).on_hover_text(format!("{} ({})", overlay.help, number % 10)).clicked();
         }
 
         let Some(session) = &desk.session else { return };
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            let (Moment { round, turn }, seed) = (session.frame.moment, session.setup.seed);
-            let clock = format!("Round {round}/{}  turn {turn:<4} seed {seed}", session.setup.rounds);
+            let (Moment { round, turn }, seed) = (session.frame.moment, session.timeline.header.seed);
+            let clock = format!("Round {round}/{}  turn {turn:<4} seed {seed}", session.timeline.header.rounds);
             ui.add(Label::new(text(clock, theme::figures(12.0), theme::MUTED)).truncate());
         });
     });

@@ -1,10 +1,14 @@
-//! Restart, play, step, skip and speed.
+//! Restart, step, play, skip, speed, and what to pause for.
 
-use bevy_egui::egui::{Color32, Painter, Pos2, Rect, Response, Sense, Shape, Stroke, Ui, WidgetInfo, WidgetType, vec2};
+use bevy_egui::egui::containers::menu::{MenuButton, MenuConfig};
+use bevy_egui::egui::{
+    Button, Color32, Painter, PopupCloseBehavior, Pos2, Rect, Response, Sense, Shape, Stroke, Ui, WidgetInfo,
+    WidgetType, vec2,
+};
 
 use super::widgets::{caption, row, slider, text};
 use crate::app::playback::Playback;
-use crate::app::session::{Session, State};
+use crate::app::session::{Alert, Session, State};
 use crate::app::theme;
 
 /// The pieces that the buttons' icons are made of, each at an offset from the centre.
@@ -16,52 +20,79 @@ enum Glyph {
 }
 
 pub fn show(ui: &mut Ui, session: &mut Session, playback: &mut Playback) {
+    ui.horizontal(|ui| buttons(ui, session));
+    ui.add_space(2.0);
+    speed(ui, playback);
+    pause_when(ui, session);
+}
+
+fn buttons(ui: &mut Ui, session: &mut Session) {
     use Glyph::*;
-    ui.horizontal(|ui| {
-        ui.spacing_mut().item_spacing.x = 6.0;
-        if button(ui, "Restart", "Start again, with the same seed and sliders (R)", &[Bar(-6.0), Back(1.5)], false)
+    ui.spacing_mut().item_spacing.x = 5.0;
+    if button(
+        ui,
+        "Restart",
+        "Start again, with the same seed and sliders (R)",
+        &[Bar(-8.5), Back(-2.0), Back(6.0)],
+        false,
+    )
+    .clicked()
+    {
+        session.restart();
+    }
+    if button(ui, "Step back", "Go back one turn (,)", &[Back(-3.5), Bar(5.5)], false).clicked() {
+        session.step_back();
+    }
+    ui.add_enabled_ui(!session.is_at_end(), |ui| {
+        let (label, icon): (_, &[_]) =
+            if session.state == State::Paused { ("Play", &[Forward(1.0)]) } else { ("Pause", &[Bar(-3.5), Bar(3.5)]) };
+        if button(ui, label, "Play or pause (Space)", icon, true).clicked() {
+            session.toggle_pause();
+        }
+        if button(ui, "Step", "Play exactly one turn (.)", &[Bar(-5.5), Forward(3.5)], false).clicked() {
+            session.step();
+        }
+        if button(ui, "Next round", "Skip to the next round (E)", &[Forward(-6.0), Forward(2.0), Bar(8.5)], false)
             .clicked()
         {
-            session.restart();
+            session.skip_round();
         }
-        ui.add_enabled_ui(!session.is_over(), |ui| {
-            let (label, icon): (_, &[_]) = if session.state == State::Paused {
-                ("Play", &[Forward(1.0)])
-            } else {
-                ("Pause", &[Bar(-3.5), Bar(3.5)])
-            };
-            if button(ui, label, "Play or pause (Space)", icon, true).clicked() {
-                session.toggle_pause();
-            }
-            if button(ui, "Step", "Play exactly one turn (.)", &[Bar(-5.5), Forward(3.5)], false).clicked() {
-                session.step();
-            }
-            if button(ui, "Next round", "Skip to the next round (E)", &[Forward(-6.0), Forward(3.0), Bar(9.0)], false)
-                .clicked()
-            {
-                session.skip_round();
-            }
-        });
     });
-    ui.add_space(8.0);
+}
 
+fn speed(ui: &mut Ui, playback: &mut Playback) {
     let speed = playback.speed().map_or("max".into(), |speed| format!("{speed}/s"));
     let mut notch = playback.notch as f64;
-    row(
-        ui,
-        18.0,
-        |ui| {
-            caption(ui, "speed");
-            slider(ui, "Speed", &mut notch, 0.0..=Playback::FLAT_OUT as f64, 1.0)
-                .on_hover_text("Turns a second, up to flat out (+ and -)");
-        },
-        |ui| ui.label(text(format!("{speed:>6}"), theme::figures(12.0), theme::TEXT)),
-    );
+    let control = |ui: &mut Ui| {
+        caption(ui, "speed");
+        slider(ui, "Speed", &mut notch, 0.0..=Playback::FLAT_OUT as f64, 1.0)
+            .on_hover_text("Turns a second, up to flat out (+ and -)");
+    };
+    row(ui, 18.0, control, |ui| ui.label(text(format!("{speed:>6}"), theme::figures(12.0), theme::TEXT)));
     playback.notch = notch as usize;
 }
 
+fn pause_when(ui: &mut Ui, session: &mut Session) {
+    let (summary, colour) = match Vec::from_iter(&session.pause_when)[..] {
+        [] => ("pause when…".into(), theme::MUTED),
+        [only] => (format!("pause when {}", only.name()), theme::ACCENT),
+        ref several => (format!("pause when: {} things", several.len()), theme::ACCENT),
+    };
+    let button = Button::new(text(summary, theme::regular(12.0), colour)).frame(false).truncate();
+    let menu = MenuButton::from_button(button)
+        .config(MenuConfig::new().close_behavior(PopupCloseBehavior::CloseOnClickOutside));
+    let (response, _) = menu.ui(ui, |ui| {
+        for alert in Alert::ALL {
+            let mut on = session.pause_when.remove(&alert);
+            ui.checkbox(&mut on, alert.name());
+            session.pause_when.extend(on.then_some(alert));
+        }
+    });
+    response.on_hover_text("Pause by itself when something happens to the chosen bot");
+}
+
 fn button(ui: &mut Ui, label: &str, help: &str, icon: &[Glyph], lit: bool) -> Response {
-    let (rect, response) = ui.allocate_exact_size(vec2(43.0, 34.0), Sense::CLICK);
+    let (rect, response) = ui.allocate_exact_size(vec2(34.0, 32.0), Sense::CLICK);
     response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, ui.is_enabled(), label));
     let (fill, ink) =
         if lit { (theme::ACCENT, theme::WELL) } else { (ui.style().interact(&response).bg_fill, theme::TEXT) };
@@ -73,15 +104,15 @@ fn button(ui: &mut Ui, label: &str, help: &str, icon: &[Glyph], lit: bool) -> Re
 impl Glyph {
     fn paint(self, painter: &Painter, centre: Pos2, ink: Color32) {
         let triangle = |x: f32, tip: f32| {
-            let corners = [vec2(x - tip, -6.5), vec2(x + tip, 0.0), vec2(x - tip, 6.5)];
+            let corners = [vec2(x - tip, -6.0), vec2(x + tip, 0.0), vec2(x - tip, 6.0)];
             Shape::convex_polygon(corners.map(|corner| centre + corner).into(), ink, Stroke::NONE)
         };
         painter.add(match self {
             Self::Bar(x) => {
-                Shape::rect_filled(Rect::from_center_size(centre + vec2(x, 0.0), vec2(3.0, 13.0)), 0.5, ink)
+                Shape::rect_filled(Rect::from_center_size(centre + vec2(x, 0.0), vec2(2.6, 12.0)), 0.5, ink)
             }
-            Self::Forward(x) => triangle(x, 5.0),
-            Self::Back(x) => triangle(x, -5.0),
+            Self::Forward(x) => triangle(x, 4.5),
+            Self::Back(x) => triangle(x, -4.5),
         });
     }
 }

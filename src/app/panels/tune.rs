@@ -7,24 +7,30 @@ use bevy_egui::egui::{
     Sense, Ui, WidgetInfo, WidgetType,
 };
 
-use super::widgets::{column, heading, row, slider, text};
+use super::files::Files;
+use super::widgets::{column, heading, primary_button, row, slider, text};
 use crate::app::session::Session;
 use crate::app::theme;
+use crate::battle::Member;
 use crate::bot::{Kind, Parameter, Value};
+use crate::frame;
+use crate::replay::Note;
 
 /// From the panel's edge to the controls.
 const NAME_WIDTH: f32 = 108.0;
 const FIGURE_WIDTH: f32 = 52.0;
+const FOOTER_HEIGHT: f32 = 36.0;
 const INDENT: f32 = 8.0;
 
 type Change = (String, Value);
 
-pub fn show(ui: &mut Ui, session: &mut Session) {
-    let tank = session.chosen;
-    let mut form = Form { untuned: &session.untuned[tank], left: ui.cursor().left(), changes: Vec::new() };
-    let parameters = &session.parameters[tank];
+pub fn show(ui: &mut Ui, session: &mut Session, files: &mut Option<Files>) {
+    session.refresh_sliders();
+    let Some(sliders) = session.sliders() else { return show_replayed(ui, session) };
+    let mut form = Form { untuned: &sliders.untuned, left: ui.cursor().left(), changes: Vec::new() };
+    let effect = if session.is_live() { "applies at once" } else { "applies in a re-run" };
+    let title = format!("TUNE · {} · {effect}", session.line_up.tanks[session.chosen].name);
     let mut reset = false;
-    let title = format!("TUNE · {} · applies at once", session.line_up.tanks[tank].name);
     row(
         ui,
         18.0,
@@ -32,26 +38,60 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
         |ui| {
             ui.add_space(8.0);
             let button = Button::new(text("reset", theme::regular(12.0), theme::CHANGED)).frame(false);
-            reset = parameters != form.untuned
+            reset = sliders.now != sliders.untuned
                 && ui.add(button).on_hover_text("Put every value back to what the bot's file says").clicked();
         },
     );
-    ScrollArea::vertical().id_salt(("tune", tank)).auto_shrink(false).show(ui, |ui| {
-        ui.set_width(super::RIGHT_WIDTH - 30.0);
-        ui.spacing_mut().item_spacing.y = 3.0;
-        ui.spacing_mut().indent = INDENT;
-        ui.visuals_mut().indent_has_left_vline = false;
-        form.list(ui, parameters, 0);
-    });
+    form.scroll(ui, &sliders.now, session.chosen, FOOTER_HEIGHT);
 
-    let mut changes = form.changes;
-    if reset {
-        changes =
-            session.untuned[tank].iter().map(|parameter| (parameter.path.clone(), parameter.value.clone())).collect();
+    let changes = form.changes;
+    changes.into_iter().for_each(|(path, value)| session.tune(&path, value));
+    if let Some(member) = session.member(session.chosen).filter(|_| reset) {
+        session.replace(session.chosen, Member { recipe: member.original.clone(), ..member });
     }
-    for (path, value) in changes {
-        session.tune(&path, value);
+    ui.horizontal(|ui| footer(ui, session, files));
+}
+
+fn footer(ui: &mut Ui, session: &mut Session, files: &mut Option<Files>) {
+    const RERUN: &str = "Re-run from here";
+    let rerun = if session.has_pending() { primary_button(RERUN) } else { Button::new(RERUN) };
+    let help = "Play on from the playhead with these values, with the old run as a ghost (G)";
+    if ui.add_sized([160.0, 28.0], rerun).on_hover_text(help).clicked() {
+        session.rerun();
     }
+    if ui
+        .add_sized([120.0, 28.0], Button::new("Save bot"))
+        .on_hover_text("Write a file that names this bot and lists the changed values")
+        .clicked()
+    {
+        *files = session.member(session.chosen).map(Files::save_bot);
+    }
+}
+
+/// A replay has no bots to tune, only the values that they had.
+fn show_replayed(ui: &mut Ui, session: &Session) {
+    let (tank, untuned) = (session.chosen, &session.timeline.header.parameters[session.chosen]);
+    let mut parameters = untuned.clone();
+    let edited = (1..session.round.number)
+        .filter(|&round| session.outlines.get(round as usize - 1).is_some_and(|outline| outline.edited));
+    let earlier: Vec<_> = edited.filter_map(|round| session.timeline.round(round)).collect();
+    for (_, note) in
+        earlier.iter().flat_map(|round| &round.notes).chain(session.round.notes_until(session.frame.moment.turn))
+    {
+        if let Note::Change(frame::Change::Set { tank: whose, path, value }) = note
+            && let Some(parameter) = parameters.iter_mut().find(|parameter| *whose == tank && parameter.path == *path)
+        {
+            parameter.value = value.clone();
+        }
+    }
+    row(
+        ui,
+        18.0,
+        |ui| heading(ui, &format!("VALUES · {} · a replay cannot be tuned", session.line_up.tanks[tank].name)),
+        |_| {},
+    );
+    ui.multiply_opacity(0.6);
+    Form { untuned, left: ui.cursor().left(), changes: Vec::new() }.scroll(ui, &parameters, tank, 0.0);
 }
 
 struct Form<'a> {
@@ -62,6 +102,21 @@ struct Form<'a> {
 }
 
 impl Form<'_> {
+    /// Fills the panel, but for `footer` at the bottom.
+    fn scroll(&mut self, ui: &mut Ui, parameters: &[Parameter], tank: usize, footer: f32) {
+        ScrollArea::vertical()
+            .id_salt(("tune", tank))
+            .auto_shrink(false)
+            .max_height(ui.available_height() - footer)
+            .show(ui, |ui| {
+                ui.set_width(super::RIGHT_WIDTH - 30.0);
+                ui.spacing_mut().item_spacing.y = 3.0;
+                ui.spacing_mut().indent = INDENT;
+                ui.visuals_mut().indent_has_left_vline = false;
+                self.list(ui, parameters, 0);
+            });
+    }
+
     /// Shows parameters whose paths agree on their first `depth` names.
     fn list(&mut self, ui: &mut Ui, parameters: &[Parameter], depth: usize) {
         let name = |parameter: &Parameter| parameter.path.split('.').nth(depth).unwrap_or_default().replace('_', " ");
@@ -163,16 +218,23 @@ fn number(
         visuals.override_text_color = Some(ink);
         visuals.widgets.inactive.weak_bg_fill = theme::PANEL;
         visuals.widgets.inactive.bg_stroke.color = theme::PANEL;
+        // As many more decimals as a typed value has.
+        let shown = (decimals..decimals + 3)
+            .find(|&shown| format!("{value:.shown$}").parse() == Ok(*value))
+            .unwrap_or(decimals + 3);
         let figure = DragValue::new(value).range(range.clone()).speed(step).update_while_editing(false);
-        ui.add(figure.min_decimals(decimals).max_decimals(if whole { 0 } else { decimals + 2 }))
-            .on_hover_text(format!("{} to {} {unit}\nClick to type a value.", range.start(), range.end()));
+        ui.add(figure.fixed_decimals(shown)).on_hover_text(format!(
+            "{} to {} {unit}\nClick to type a value.",
+            range.start(),
+            range.end()
+        ));
     });
     if whole {
         *value = value.round();
     }
 }
 
-fn choice(ui: &mut Ui, path: &str, chosen: &mut String, options: &[(&str, String)], ink: Color32) {
+fn choice(ui: &mut Ui, path: &str, chosen: &mut String, options: &[(String, String)], ink: Color32) {
     ui.spacing_mut().button_padding.y = 2.0;
     let list = ComboBox::from_id_salt(path).width(ui.available_width()).selected_text(text(
         &*chosen,
@@ -181,7 +243,7 @@ fn choice(ui: &mut Ui, path: &str, chosen: &mut String, options: &[(&str, String
     ));
     let shown = list.show_ui(ui, |ui| {
         for (option, help) in options {
-            ui.selectable_value(chosen, (*option).into(), *option).on_hover_text(help);
+            ui.selectable_value(chosen, option.clone(), option).on_hover_text(help);
         }
     });
     shown.response.widget_info(|| WidgetInfo::labeled(WidgetType::ComboBox, true, format!("Choose {path}")));

@@ -118,3 +118,31 @@ pub fn column<R>(ui: &mut Ui, width: f32, contents: impl FnOnce(&mut Ui) -> R) {
             .new_child(egui::UiBuilder::new().max_rect(rect).layout(egui::Layout::left_to_right(egui::Align::Center))),
     );
 }
+
+pub const TURN_LINE_HEIGHT: f32 = 18.0;
+
+/// A line of a log, after its turn. It can be clicked.
+pub fn turn_line(ui: &mut Ui, turn: u32, line: &str, colour: Color32) -> Response {
+    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), TURN_LINE_HEIGHT), Sense::CLICK);
+    response.widget_info(|| WidgetInfo::labeled(egui::WidgetType::Button, true, format!("{turn}: {line}")));
+    let painter = ui.painter_at(rect);
+    if response.hovered() {
+        painter.rect_filled(rect, 3.0, theme::LINE);
+    }
+    painter.text(
+        rect.left_center() + vec2(29.0, 0.0),
+        egui::Align2::RIGHT_CENTER,
+        turn,
+        theme::figures(11.5),
+        theme::MUTED,
+    );
+    let written = painter.text(
+        rect.left_center() + vec2(36.0, 0.0),
+        egui::Align2::LEFT_CENTER,
+        line,
+        theme::regular(12.0),
+        colour,
+    );
+    let response = response.on_hover_cursor(egui::CursorIcon::PointingHand);
+    if written.right() > rect.right() { response.on_hover_text(line) } else { response }
+}

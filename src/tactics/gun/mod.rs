@@ -88,6 +88,6 @@ fn aim_along(wave: &Wave, know: &Knowledge, steps: impl Iterator<Item = (f64, An
 
 /// Aims at the densest part of a histogram, once it is blurred by `smoothing` half-widths of the target.
 fn aim_at_peak(wave: &Wave, histogram: &Histogram, smoothing: f64) -> Aim {
-    let blurred = histogram.blurred(smoothing * wave.half_width(wave.distance()));
+    let blurred = histogram.blurred(smoothing * wave.fan.half_width(wave.distance()));
     Aim { guess_factor: blurred.peak(), histogram: blurred.0, ..Aim::default() }
 }

@@ -81,7 +81,7 @@ impl Gun for Virtual {
         };
         let mut aims: Vec<_> = self.guns.iter().map(|gun| gun.aim(wave, know)).collect();
         let rows = self.guns.iter().zip(&aims).enumerate().map(|(index, (gun, aim))| VirtualGun {
-            name: gun.label(),
+            name: gun.label().into(),
             guess_factor: aim.guess_factor,
             score: self.score(index),
             chosen: index == best,

@@ -32,10 +32,13 @@ pub struct Incoming {
     bullets: Vec<FriendlyBullet>,
     /// Changes whenever a wave or a shadow comes or goes.
     pub revision: u32,
+    /// The enemy bullets that showed themselves on this turn, with the GuessFactor of each that had a wave.
+    pub lessons: Vec<(Outcome, Option<f64>)>,
 }
 
 pub struct Threat {
     pub wave: Wave,
+    pub seen_on: u32,
     /// It has reached the tank, and there is nothing more to do about it.
     pub passed: bool,
     casts: Vec<Cast>,
@@ -82,6 +85,7 @@ impl Incoming {
 
     pub(super) fn update(&mut self, sight: &Sight, timing: Option<Timing>, experience: &mut Experience) {
         // Kept up even for a movement that ignores waves, since one that does not may replace it.
+        self.lessons.clear();
         self.detector.account(sight);
         self.follow_own_bullets(sight);
         for track in sight.seen.iter().map(|&tank| &sight.tracks[tank]) {
@@ -94,7 +98,7 @@ impl Incoming {
             if let Some(wave) = wave {
                 let casts =
                     self.bullets.iter().flat_map(|bullet| bullet.cast(&wave, sight.turn, sight.physics)).collect();
-                self.threats.push(Threat { wave, passed: false, casts });
+                self.threats.push(Threat { wave, seen_on: sight.turn, passed: false, casts });
                 self.revision += 1;
             }
         }
@@ -172,9 +176,12 @@ impl Incoming {
         };
         let candidates = self.threats.iter().enumerate().filter(|(_, threat)| threat.wave.shooter == bullet.owner);
         let nearest = candidates.map(|(index, threat)| (index, mismatch(threat))).min_by(|a, b| a.1.total_cmp(&b.1));
-        let Some((index, _)) = nearest.filter(|&(_, mismatch)| mismatch < MATCHING_TURNS) else { return };
+        let Some((index, _)) = nearest.filter(|&(_, mismatch)| mismatch < MATCHING_TURNS) else {
+            return self.lessons.push((outcome, None));
+        };
 
         let Threat { wave, passed, .. } = self.threats.remove(index);
+        self.lessons.push((outcome, Some(wave.fan.guess_factor(bullet.heading))));
         if outcome == Outcome::Hit && !passed {
             note_pass(&wave, position, experience);
         }

@@ -3,8 +3,8 @@
 use super::{Fix, Situation};
 use crate::bot::TankId;
 use crate::bot::insight::{Fan, Span};
-use crate::geometry::{Angle, Point};
-use crate::rules::{HALF_TANK, Physics, bullet_speed, escape_angle};
+use crate::geometry::Point;
+use crate::rules::{Field, Physics, bullet_speed};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Wave {
@@ -18,7 +18,7 @@ pub struct Wave {
     pub target: Fix,
     /// Where the shooter stood to aim.
     aimed_from: Point,
-    field: crate::rules::Field,
+    field: Field,
 }
 
 impl Wave {
@@ -31,9 +31,7 @@ impl Wave {
         target: &Fix,
         physics: &Physics,
     ) -> Self {
-        let line = target.position - aimed_from;
-        let direction = if target.course.perp_dot(line) >= 0.0 { 1.0 } else { -1.0 };
-        let fan = Fan { origin, bearing: Angle::of(line), escape: escape_angle(power) * direction };
+        let fan = Fan::new(origin, target.position - aimed_from, target.course, power);
         Self {
             shooter,
             fan,
@@ -69,14 +67,10 @@ impl Wave {
         (self.fan.origin.distance(position) - self.radius(turn)) / self.speed
     }
 
-    /// Half a tank's width at `distance`, in GuessFactors.
-    pub fn half_width(&self, distance: f64) -> f64 {
-        Angle::asin(HALF_TANK / distance) / self.fan.escape.abs()
-    }
-
     /// The GuessFactors that a round tank at `position` would cover.
     pub fn span_of_disc(&self, position: Point) -> Span {
-        let (centre, half) = (self.fan.guess_factor_at(position), self.half_width(self.fan.origin.distance(position)));
+        let (centre, half) =
+            (self.fan.guess_factor_at(position), self.fan.half_width(self.fan.origin.distance(position)));
         Span::between(centre - half, centre + half)
     }
 }

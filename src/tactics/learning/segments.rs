@@ -145,5 +145,5 @@ fn describe(axis: Axis, slices: usize) -> insight::Axis {
     let range = |slice| {
         if slice + 1 < slices { format!("{}–{}", edge(slice), edge(slice + 1)) } else { format!("{}+", edge(slice)) }
     };
-    insight::Axis { name, slices: (0..slices).map(range).collect() }
+    insight::Axis { name: name.into(), slices: (0..slices).map(range).collect() }
 }

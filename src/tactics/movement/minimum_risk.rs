@@ -94,7 +94,7 @@ impl Movement for MinimumRisk {
         let trip = better.map_or(trip, |spot| Trip { from: here, to: spot.position });
         rated.extend(better.or(present).map(|spot| Risk { chosen: true, ..spot }));
         (self.trip, self.rated) = (Some(trip), rated);
-        Drive::to(&know.me.chassis, trip.to)
+        Drive::to(&know.me.chassis, trip.to).short_of_walls(&know.me.chassis, &know.physics)
     }
 
     fn explain(&self, _: &Knowledge, insight: &mut Insight) {

@@ -1,0 +1,64 @@
+//! The run that a re-run replaced, drawn faintly wherever it differs.
+
+use bevy::prelude::*;
+
+use crate::app::session::Session;
+use crate::app::sketch::{Ink, Layer, Sketch};
+use crate::app::{Draw, theme};
+use crate::frame::Incident;
+use crate::rules::HALF_TANK;
+
+/// Nearer than this, the two runs have not parted.
+const APART: f64 = 0.05;
+/// A ghost's hit is marked for this many turns.
+const HIT_TURNS: usize = 30;
+
+pub fn plugin(app: &mut App) {
+    app.add_systems(PostUpdate, draw_ghost.in_set(Draw::Scene));
+}
+
+fn draw_ghost(session: Res<Session>, mut sketch: ResMut<Sketch>) {
+    let (Some(ghost), Some(frame)) = (&session.ghost, session.ghost_frame()) else { return };
+    let Some(now) = ghost.number_of(frame.moment) else { return };
+    let trail: Vec<_> = (now + 1 - session.trail.len()..=now).filter_map(|number| ghost.frame(number)).collect();
+    let before = &trail[trail.len().saturating_sub(2)];
+    let pen = sketch.on(Layer::Marks);
+
+    for (id, tank) in frame.tanks.iter().enumerate().filter(|(_, tank)| tank.alive) {
+        let (body, colour) = (tank.status.chassis, theme::rgb(session.colour_of(id)));
+        for (steps, real) in trail.windows(2).zip(&session.trail[1..]) {
+            let [from, to] = [&steps[0], &steps[1]].map(|frame| frame.tanks[id].status.chassis.position);
+            if to.distance(real.tanks[id].status.chassis.position) > APART {
+                pen.line(from, to, 1.5, Ink::new(colour, 0.45));
+            }
+        }
+        if body.position.distance(session.frame.tanks[id].status.chassis.position) > APART {
+            let centre = before.tanks[id].status.chassis.position.lerp(body.position, session.blend);
+            let (ahead, across) =
+                (body.heading.unit() * (HALF_TANK - 2.0), body.heading.unit().perp() * (HALF_TANK - 2.0));
+            let corners =
+                [centre - ahead - across, centre + ahead - across, centre + ahead + across, centre - ahead + across];
+            pen.quad(corners.map(|corner| (corner, Ink::new(colour, 0.3))));
+            pen.outline(corners, 1.2, Ink::new(colour, 0.7));
+            pen.line(centre, centre + tank.status.gun_heading.unit() * 26.0, 2.0, Ink::new(theme::TEXT, 0.5));
+        }
+    }
+
+    for shot in frame.bullets.iter().map(|bullet| bullet.shot) {
+        if !session.frame.bullets.iter().any(|real| real.shot.position.distance(shot.position) <= APART) {
+            pen.circle(shot.position, pen.points(3.0), 1.0, Ink::new(theme::rgb(session.colour_of(shot.owner)), 0.7));
+        }
+    }
+    for (past, real) in trail.iter().zip(&session.trail).rev().take(HIT_TURNS) {
+        let hit_now = |id| {
+            real.incidents.iter().any(|incident| matches!(incident, Incident::Hit { bullet, .. } if bullet.id == id))
+        };
+        for incident in &past.incidents {
+            if let Incident::Hit { bullet, .. } = incident
+                && !hit_now(bullet.id)
+            {
+                pen.cross(bullet.position, 7.0, theme::ALARM);
+            }
+        }
+    }
+}

@@ -1,0 +1,34 @@
+//! What the chosen bot has said in this round, up to the playhead. Clicking a line goes there.
+
+use bevy_egui::egui::{ScrollArea, Ui};
+
+use super::widgets::{TURN_LINE_HEIGHT, caption, turn_line};
+use crate::app::session::Session;
+use crate::app::theme;
+use crate::frame::Moment;
+use crate::replay::Note;
+
+pub fn show(ui: &mut Ui, session: &mut Session) {
+    let round = session.round.clone();
+    let lines = round.notes_until(session.frame.moment.turn).iter().filter_map(|(turn, note)| match note {
+        Note::Said(tank, line) if *tank == session.chosen => Some((*turn, line)),
+        _ => None,
+    });
+    let lines: Vec<_> = lines.collect();
+    if lines.is_empty() {
+        caption(ui, "It has said nothing yet in this round.");
+    }
+    ui.spacing_mut().item_spacing.y = 0.0;
+    ScrollArea::vertical().id_salt("console").auto_shrink(false).stick_to_bottom(true).show_rows(
+        ui,
+        TURN_LINE_HEIGHT,
+        lines.len(),
+        |ui, rows| {
+            for &(turn, line) in &lines[rows] {
+                if turn_line(ui, turn, &line.text, if line.error { theme::ALARM } else { theme::TEXT }).clicked() {
+                    session.seek(Moment { round: round.number, turn });
+                }
+            }
+        },
+    );
+}

@@ -1,0 +1,18 @@
+//! Where any bot fires and where it ends up, from the true waves.
+
+use bevy_egui::egui::Ui;
+
+use super::charts::GuessFactorChart;
+use super::widgets::caption;
+use crate::app::session::Session;
+use crate::app::theme;
+
+pub fn show(ui: &mut Ui, session: &Session) {
+    let report = session.round.report(session.chosen, session.frame.moment.turn);
+    let colour = theme::rgb(session.colour_of(session.chosen));
+    let height = ui.available_height() / 2.0 - 23.0;
+    for (title, bins) in [("Where it fires", report.fired_at), ("Where enemy waves find it", report.ended_at)] {
+        caption(ui, format!("{title} · {} true waves", bins.iter().sum::<f32>()));
+        GuessFactorChart::new(ui, height).bars(&bins, |height| theme::WELL.lerp_to_gamma(colour, 0.3 + 0.7 * height));
+    }
+}

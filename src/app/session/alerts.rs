@@ -1,0 +1,46 @@
+//! "Pause when".
+
+use crate::audit::Finding;
+use crate::bot::TankId;
+use crate::frame::Incident;
+use crate::replay::{Note, Round};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Alert {
+    Hit,
+    WaveFault,
+    WallHit,
+    Error,
+    RoundEnd,
+}
+
+impl Alert {
+    pub const ALL: [Self; 5] = [Self::Hit, Self::WaveFault, Self::WallHit, Self::Error, Self::RoundEnd];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Hit => "it is hit",
+            Self::WaveFault => "it misses a wave or sees a phantom",
+            Self::WallHit => "it hits a wall",
+            Self::Error => "it logs an error",
+            Self::RoundEnd => "the round ends",
+        }
+    }
+
+    fn raised_by(note: &Note, tank: TankId) -> Option<Self> {
+        let (whose, alert) = match note {
+            Note::Incident(Incident::Hit { victim, .. }) => (victim, Self::Hit),
+            Note::Finding(tank, Finding::Missed(_) | Finding::Phantom { .. }) => (tank, Self::WaveFault),
+            Note::Incident(Incident::WallHit { tank, .. }) => (tank, Self::WallHit),
+            Note::Said(tank, line) if line.error => (tank, Self::Error),
+            _ => return None,
+        };
+        (*whose == tank).then_some(alert)
+    }
+
+    /// A tank's alerts in a round, with their turns, in order.
+    pub fn all_in(round: &Round, tank: TankId) -> impl Iterator<Item = (u32, Self)> {
+        let noted = round.notes.iter().filter_map(move |(turn, note)| Some((*turn, Self::raised_by(note, tank)?)));
+        noted.chain(round.verdict.map(|_| (round.last_turn(), Self::RoundEnd)))
+    }
+}

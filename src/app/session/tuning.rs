@@ -1,0 +1,129 @@
+//! Changing a battle: sliders, reloaded files, the user's driving, and re-running from the playhead.
+
+use std::sync::Arc;
+
+use super::script::{Script, Step};
+use super::worker::Worker;
+use super::{Session, State};
+use crate::battle::{Edit, Member, Setup};
+use crate::bot::{Controls, Parameter, TankId, Value};
+use crate::replay::Recorder;
+
+pub struct Tuning {
+    /// As the battle began.
+    setup: Setup,
+    script: Script,
+    /// Changes made while rewound. They wait for a re-run, or for the playhead to reach the front.
+    pending: Vec<Step>,
+    /// The chosen tank's controls.
+    sliders: Option<Sliders>,
+}
+
+pub struct Sliders {
+    member: Member,
+    /// As they are at the playhead, and as the bot's file has them.
+    pub now: Vec<Parameter>,
+    pub untuned: Vec<Parameter>,
+}
+
+impl Tuning {
+    pub fn new(setup: Setup, script: Script) -> Self {
+        Self { setup, script, pending: Vec::new(), sliders: None }
+    }
+}
+
+impl Session {
+    /// A tank as it is at the playhead, with any pending changes. A replay has none.
+    pub fn member(&self, tank: TankId) -> Option<Member> {
+        let Tuning { setup, script, pending, .. } = self.tuning.as_ref()?;
+        let pending = pending.iter().rev().find_map(|step| step.made_of(tank)).cloned();
+        let edited = || script.member(tank, (!self.live).then(|| self.playhead()));
+        pending.or_else(edited).or_else(|| setup.tanks().nth(tank).map(|(_, member)| member.clone()))
+    }
+
+    /// The battle with every tank as it is at the playhead.
+    pub fn setup(&self) -> Option<Setup> {
+        let mut setup = self.tuning.as_ref()?.setup.clone();
+        for (tank, member) in setup.members_mut().enumerate() {
+            *member = self.member(tank)?;
+        }
+        Some(setup)
+    }
+
+    pub fn sliders(&self) -> Option<&Sliders> {
+        self.tuning.as_ref()?.sliders.as_ref()
+    }
+
+    /// Lists the chosen tank's parameters again, if it is no longer the same.
+    pub fn refresh_sliders(&mut self) {
+        let (Some(member), Some(tuning)) = (self.member(self.chosen), &mut self.tuning) else { return };
+        if !tuning.sliders.as_ref().is_some_and(|sliders| Arc::ptr_eq(&sliders.member.recipe, &member.recipe)) {
+            tuning.sliders =
+                Some(Sliders { now: member.recipe.parameters(), untuned: member.original.parameters(), member });
+        }
+        if let Some(sliders) = &tuning.sliders {
+            self.line_up.tanks[self.chosen].summary = sliders.member.recipe.summary();
+        }
+    }
+
+    /// Changes a parameter of the chosen tank.
+    pub fn tune(&mut self, path: &str, value: Value) {
+        let (tank, Some(member)) = (self.chosen, self.member(self.chosen)) else { return };
+        match member.recipe.tuned(path, &value) {
+            Ok(recipe) => self.change(tank, Edit::Set { tank, path: path.into(), value }, Member { recipe, ..member }),
+            Err(error) => self.notice = Some(error),
+        }
+    }
+
+    /// Makes a tank into another bot, such as its file now describes.
+    pub fn replace(&mut self, tank: TankId, member: Member) {
+        self.change(tank, Edit::Reload { tank, recipe: member.recipe.clone() }, member);
+    }
+
+    fn change(&mut self, tank: TankId, edit: Edit, member: Member) {
+        if let Some(tuning) = &mut self.tuning {
+            tuning.pending.push(Step { edit, result: Some((tank, member)) });
+        }
+        if self.live {
+            self.apply_pending();
+        }
+        self.refresh_sliders();
+    }
+
+    pub(super) fn apply_pending(&mut self) {
+        if let Some(tuning) = &mut self.tuning {
+            tuning.pending.drain(..).for_each(|step| tuning.script.add(step));
+        }
+    }
+
+    pub fn has_pending(&self) -> bool {
+        self.tuning.as_ref().is_some_and(|tuning| !tuning.pending.is_empty())
+    }
+
+    pub fn has_driver(&self) -> bool {
+        (0..self.line_up.tanks.len()).any(|tank| self.member(tank).is_some_and(|member| member.recipe.wants_controls()))
+    }
+
+    pub fn control(&mut self, controls: Controls) {
+        if let Some(tuning) = self.tuning.as_ref().filter(|_| self.live) {
+            tuning.script.add(Step { edit: Edit::Control(controls), result: None });
+        }
+    }
+
+    /// Fights the battle again with the pending changes made at the playhead, and keeps this run as a ghost.
+    ///
+    /// Brains cannot be copied, so they are built anew and played from round 1.
+    pub fn rerun(&mut self) {
+        let playhead = self.playhead();
+        let Some(tuning) = self.tuning.as_mut().filter(|_| !matches!(self.state, State::Seeking { .. })) else {
+            return;
+        };
+        tuning.script = tuning.script.rewritten(playhead, std::mem::take(&mut tuning.pending));
+        let recorder = Recorder::fork(&self.timeline, &self.round);
+        self.ghost = Some(std::mem::replace(&mut self.timeline, recorder.timeline().clone()));
+        self.outlines.truncate(self.round.number as usize - 1);
+        self.worker = Worker::fight(tuning.setup.clone(), tuning.script.clone(), recorder);
+        (self.live, self.case) = (false, None);
+        self.run_to(self.frame.moment, true);
+    }
+}

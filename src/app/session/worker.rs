@@ -1,0 +1,161 @@
+//! The thread that fills a timeline: by fighting a battle as it is granted turns, or by reading a replay.
+
+use std::io;
+use std::sync::mpsc::{self, Receiver, Sender, TryRecvError};
+use std::thread;
+
+use bevy::platform::cell::SyncCell;
+
+use super::script::Script;
+use crate::battle::{Battle, Setup};
+use crate::frame::Moment;
+use crate::replay::{Recorder, Replay};
+
+pub enum Command {
+    /// Play one more turn.
+    Step,
+    /// Play as fast as possible, until this moment or the end of its round.
+    RunTo(Moment),
+    /// Stop running.
+    Halt,
+}
+
+enum Report {
+    /// Everything asked for by the first this many commands is done.
+    Idle(u64),
+    Failed(String),
+}
+
+/// The window's end of the thread. Dropping it ends the thread.
+pub struct Worker {
+    commands: Sender<Command>,
+    reports: SyncCell<Receiver<Report>>,
+    sent: u64,
+    done: u64,
+    stopped: bool,
+}
+
+impl Worker {
+    /// The frames that the recorder's timeline has already are played again, but not recorded.
+    pub fn fight(setup: Setup, script: Script, recorder: Recorder) -> Self {
+        Self::start(move |inbox, outbox| {
+            let fight = Fight { battle: Battle::new(setup), script, recorder };
+            fight
+                .serve(inbox, outbox)
+                .map_err(|error| format!("The battle stopped, since the temporary folder cannot hold it: {error}"))
+        })
+    }
+
+    pub fn read(mut replay: Replay) -> Self {
+        Self::start(move |inbox, outbox| {
+            let mut done = 1;
+            while replay.read_more().map_err(|error| error.0)? {
+                match inbox.try_recv() {
+                    Ok(_) => done += 1,
+                    Err(TryRecvError::Empty) => {}
+                    Err(TryRecvError::Disconnected) => return Ok(()),
+                }
+            }
+            while outbox.send(Report::Idle(done)).is_ok() && inbox.recv().is_ok() {
+                done += 1;
+            }
+            Ok(())
+        })
+    }
+
+    fn start(work: impl FnOnce(&Receiver<Command>, &Sender<Report>) -> Result<(), String> + Send + 'static) -> Self {
+        let (commands, inbox) = mpsc::channel();
+        let (outbox, reports) = mpsc::channel();
+        thread::spawn(move || work(&inbox, &outbox).map_err(|why| outbox.send(Report::Failed(why))));
+        // Setting up counts as a command, so that the worker is busy until its first frame is in.
+        Self { commands, reports: SyncCell::new(reports), sent: 1, done: 0, stopped: false }
+    }
+
+    pub fn send(&mut self, command: Command) {
+        self.sent += 1;
+        // A thread that has gone is noticed by `poll`.
+        let _ = self.commands.send(command);
+    }
+
+    /// How many commands it has yet to finish.
+    pub fn backlog(&self) -> u64 {
+        if self.stopped { 0 } else { self.sent - self.done }
+    }
+
+    /// Catches up with the thread's reports. If it has stopped, this says why, once.
+    pub fn poll(&mut self) -> Option<String> {
+        while !self.stopped {
+            let why = match self.reports.get().try_recv() {
+                Ok(Report::Idle(done)) => {
+                    self.done = done;
+                    continue;
+                }
+                Err(TryRecvError::Empty) => break,
+                Ok(Report::Failed(why)) => why,
+                Err(TryRecvError::Disconnected) => {
+                    "The battle stopped because of a fault in wavetank. The terminal has the details.".into()
+                }
+            };
+            self.stopped = true;
+            return Some(why);
+        }
+        None
+    }
+}
+
+struct Fight {
+    battle: Battle,
+    script: Script,
+    recorder: Recorder,
+}
+
+impl Fight {
+    /// Returns when the window has gone.
+    fn serve(mut self, inbox: &Receiver<Command>, outbox: &Sender<Report>) -> io::Result<()> {
+        let (mut goal, mut done) = (None, 1);
+        let mut unrecorded = self.recorder.timeline().head().map_or(0, |head| head + 1);
+        if unrecorded == 0 {
+            self.record()?;
+        }
+        loop {
+            let now = self.battle.moment();
+            let reached = |goal: &Moment| {
+                now >= *goal || (now.round == goal.round && self.battle.round_is_over()) || self.battle.is_over()
+            };
+            goal.take_if(|goal| reached(goal));
+            let command = if unrecorded > 0 || goal.is_some() {
+                unrecorded = unrecorded.saturating_sub(1);
+                self.play(unrecorded == 0)?;
+                inbox.try_recv()
+            } else {
+                let _ = outbox.send(Report::Idle(done));
+                inbox.recv().map_err(|_| TryRecvError::Disconnected)
+            };
+            match command {
+                Ok(Command::Step) => self.play(unrecorded == 0)?,
+                Ok(Command::RunTo(moment)) => goal = Some(moment),
+                Ok(Command::Halt) => goal = None,
+                Err(TryRecvError::Empty) => continue,
+                Err(TryRecvError::Disconnected) => return Ok(()),
+            }
+            done += 1;
+        }
+    }
+
+    fn play(&mut self, record: bool) -> io::Result<()> {
+        if self.battle.is_over() {
+            return Ok(());
+        }
+        self.script.take_due().iter().for_each(|edit| self.battle.edit(edit));
+        self.battle.advance();
+        if record { self.record() } else { Ok(()) }
+    }
+
+    fn record(&mut self) -> io::Result<()> {
+        self.recorder.record(self.battle.frame())?;
+        if self.battle.is_over() {
+            self.recorder.finish(self.battle.hash());
+        }
+        Ok(())
+    }
+}

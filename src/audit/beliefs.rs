@@ -1,0 +1,118 @@
+//! One bot's waves, path and scans, checked against the truth.
+
+use serde::{Deserialize, Serialize};
+
+use super::findings::{Cause, Finding};
+use crate::bot::TankId;
+use crate::bot::insight::BelievedWave;
+use crate::frame::{Frame, Incident, WaveFrame};
+use crate::geometry::Point;
+use crate::rules::INACTIVITY_DRAIN;
+
+/// A believed wave is a true one if their dates differ by no more than this.
+const DATE_TOLERANCE: u32 = 2;
+/// A replay keeps paths no more exactly than this.
+const PATH_TOLERANCE: f64 = 0.02;
+
+/// How far a believed wave is from the true one.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct WaveError {
+    pub origin: f64,
+    /// Positive when the belief is late.
+    pub turns: f64,
+    pub power: f64,
+}
+
+impl WaveError {
+    pub fn between(belief: &BelievedWave, truth: &WaveFrame) -> Self {
+        Self {
+            origin: belief.fan.origin.distance(truth.origin),
+            turns: f64::from(belief.fired) - f64::from(truth.fired),
+            power: (belief.power - truth.power).abs(),
+        }
+    }
+}
+
+pub fn is_wave_of(belief: &BelievedWave, truth: &WaveFrame) -> bool {
+    belief.shooter == truth.owner && belief.fired.abs_diff(truth.fired) <= DATE_TOLERANCE
+}
+
+#[derive(Default)]
+pub struct Beliefs {
+    tank: TankId,
+    pub reports_waves: bool,
+    /// The sum of its scans' ages over all turns and living enemies, and how many there were.
+    pub scan_ages: (u64, u64),
+    /// True enemy waves that it has yet to find.
+    unfound: Vec<WaveFrame>,
+    /// The shooter and date of each wave that it believed in on the turn before.
+    believed: Vec<(TankId, u32)>,
+    /// By tank id, the turn on which its own radar last saw each.
+    last_scans: Vec<u32>,
+    /// Where its chosen path has it on this turn.
+    expected: Option<Point>,
+}
+
+impl Beliefs {
+    pub fn new(tank: TankId) -> Self {
+        Self { tank, ..Self::default() }
+    }
+
+    pub fn add(&mut self, frame: &Frame, sides: &[usize]) -> Vec<Finding> {
+        let (me, turn, side) = (&frame.tanks[self.tank], frame.moment.turn, sides[self.tank]);
+        if turn == 0 {
+            self.last_scans = vec![0; sides.len()];
+            self.believed.clear();
+            self.expected = None;
+        }
+        let mut findings = Vec::new();
+        if me.alive {
+            me.scanned.iter().for_each(|&other| self.last_scans[other] = turn);
+            for other in (0..sides.len()).filter(|&other| sides[other] != side && frame.tanks[other].alive) {
+                self.scan_ages = (self.scan_ages.0 + u64::from(turn - self.last_scans[other]), self.scan_ages.1 + 1);
+            }
+            let strayed = self.expected.map(|expected| expected.distance(me.status.chassis.position));
+            findings.extend(strayed.filter(|&distance| distance > PATH_TOLERANCE).map(Finding::Strayed));
+        }
+        self.expected = me.insight.paths.iter().find(|path| path.chosen).and_then(|path| path.points.get(1).copied());
+
+        let Some(waves) = &me.insight.waves else {
+            findings.extend(self.unfound.drain(..).map(Finding::Missed));
+            return findings;
+        };
+        self.reports_waves = true;
+        // A bullet that ends on the turn of its firing never has a wave to dodge.
+        let flying = |wave: &&WaveFrame| frame.bullets.iter().any(|bullet| bullet.shot.id == wave.bullet);
+        self.unfound.extend(
+            frame.waves.iter().filter(|wave| wave.fired + 1 == turn && sides[wave.owner] != side).filter(flying),
+        );
+
+        for belief in waves.iter().filter(|belief| !self.believed.contains(&(belief.shooter, belief.fired))) {
+            findings.push(match self.unfound.iter().position(|truth| is_wave_of(belief, truth)) {
+                Some(index) => Finding::Matched(WaveError::between(belief, &self.unfound.remove(index))),
+                None => Finding::Phantom { shooter: belief.shooter, fired: belief.fired, cause: cause(belief, frame) },
+            });
+        }
+        self.believed = waves.iter().map(|belief| (belief.shooter, belief.fired)).collect();
+
+        // Once it has had a good look at the shooter, or the wave is gone, it is too late.
+        let overdue = |wave: &mut WaveFrame| {
+            self.last_scans[wave.owner] > wave.fired + DATE_TOLERANCE
+                || !frame.waves.iter().any(|still| still.bullet == wave.bullet)
+        };
+        findings.extend(self.unfound.extract_if(.., overdue).map(Finding::Missed));
+        findings
+    }
+}
+
+fn cause(phantom: &BelievedWave, frame: &Frame) -> Cause {
+    let shooter = phantom.shooter;
+    let found = frame.incidents.iter().find_map(|incident| match *incident {
+        Incident::WallHit { tank, .. } if tank == shooter => Some(Cause::WallHit),
+        Incident::Rammed { rammer, victim } if rammer == shooter || victim == shooter => Some(Cause::Ram),
+        Incident::Hit { victim, .. } if victim == shooter => Some(Cause::BulletHit),
+        Incident::Hit { bullet, .. } if bullet.owner == shooter => Some(Cause::Refund),
+        _ => None,
+    });
+    found.unwrap_or(if (phantom.power - INACTIVITY_DRAIN).abs() < 1e-6 { Cause::Drain } else { Cause::Unknown })
+}

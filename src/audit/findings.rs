@@ -1,0 +1,136 @@
+//! What the audit can find, and what its findings add up to.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::WaveError;
+use crate::bot::TankId;
+use crate::bot::insight::Span;
+use crate::frame::WaveFrame;
+use crate::geometry::{Point, compact};
+
+/// Bins in the histograms of true GuessFactors.
+const BINS: usize = 31;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Finding {
+    /// It believed in a true wave.
+    Matched(WaveError),
+    /// It never did.
+    Missed(WaveFrame),
+    /// It believed in a wave that nobody fired.
+    Phantom {
+        shooter: TankId,
+        fired: u32,
+        cause: Cause,
+    },
+    /// It ended a turn this far from where its chosen path had it.
+    Strayed(f64),
+    /// It fired at this GuessFactor.
+    FiredAt(f64),
+    /// An enemy's wave found it at this GuessFactor.
+    EndedAt(f64),
+    Struck(Inquest),
+}
+
+/// What really changed the energy of a phantom wave's shooter.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Cause {
+    WallHit,
+    Ram,
+    BulletHit,
+    Refund,
+    Drain,
+    Unknown,
+}
+
+impl fmt::Display for Cause {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(match self {
+            Self::WallHit => "wall hit",
+            Self::Ram => "ram",
+            Self::BulletHit => "bullet damage",
+            Self::Refund => "refund",
+            Self::Drain => "inactivity drain",
+            Self::Unknown => "cause unknown",
+        })
+    }
+}
+
+/// Why a tank was hit, with the evidence.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Inquest {
+    pub wave: WaveFrame,
+    pub hit_on: u32,
+    /// Where the bullet ended.
+    #[serde(with = "compact::point")]
+    pub impact: Point,
+    /// The bullet's: on the victim's own wave if it had one, and otherwise on the true one.
+    pub guess_factor: f64,
+    /// What the victim could reach when it first planned for the wave, and where it last meant to go.
+    pub reach: Option<Span>,
+    pub goal: Option<f64>,
+    pub blame: Blame,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Blame {
+    NeverSeen,
+    /// It had this many turns for the wave.
+    NoTime {
+        turns: u32,
+    },
+    /// It rated the bullet's spot at this part of the wave's worst danger, if it rates waves.
+    RatedSafe {
+        danger: Option<f64>,
+    },
+    /// It meant to be elsewhere, and was at this GuessFactor.
+    FellShort {
+        ended_at: f64,
+    },
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct WaveCounts {
+    pub matched: u32,
+    pub missed: u32,
+    pub phantom: u32,
+}
+
+/// One tank's findings, added up.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Report {
+    pub waves: WaveCounts,
+    /// Over the matched waves. Those of time keep their sign.
+    error_sums: WaveError,
+    pub furthest_strayed: f64,
+    /// Evenly spaced from GuessFactor -1 to +1.
+    pub fired_at: [f32; BINS],
+    pub ended_at: [f32; BINS],
+}
+
+impl Report {
+    pub fn add(&mut self, finding: &Finding) {
+        let bin = |guess_factor: f64| ((guess_factor.clamp(-1.0, 1.0) + 1.0) * (BINS / 2) as f64).round() as usize;
+        match *finding {
+            Finding::Matched(error) => {
+                self.waves.matched += 1;
+                self.error_sums.origin += error.origin;
+                self.error_sums.turns += error.turns;
+                self.error_sums.power += error.power;
+            }
+            Finding::Missed(_) => self.waves.missed += 1,
+            Finding::Phantom { .. } => self.waves.phantom += 1,
+            Finding::Strayed(distance) => self.furthest_strayed = self.furthest_strayed.max(distance),
+            Finding::FiredAt(guess_factor) => self.fired_at[bin(guess_factor)] += 1.0,
+            Finding::EndedAt(guess_factor) => self.ended_at[bin(guess_factor)] += 1.0,
+            Finding::Struck(_) => {}
+        }
+    }
+
+    pub fn mean_error(&self) -> WaveError {
+        let (WaveError { origin, turns, power }, count) = (self.error_sums, f64::from(self.waves.matched.max(1)));
+        WaveError { origin: origin / count, turns: turns / count, power: power / count }
+    }
+}

@@ -1,0 +1,77 @@
+//! Belief against truth: a fold over frames that finds where a bot's picture of the battle is wrong.
+
+mod beliefs;
+mod findings;
+mod shots;
+
+use self::beliefs::Beliefs;
+pub use self::beliefs::{WaveError, is_wave_of};
+pub use self::findings::{Blame, Finding, Inquest, Report, WaveCounts};
+use self::shots::Shots;
+use crate::bot::TankId;
+use crate::frame::{Frame, LineUp};
+
+pub struct Audit {
+    sides: Vec<usize>,
+    /// By tank id.
+    beliefs: Vec<Beliefs>,
+    shots: Shots,
+}
+
+impl Audit {
+    pub fn new(line_up: &LineUp) -> Self {
+        let sides: Vec<_> = line_up.tanks.iter().map(|tank| tank.side).collect();
+        Self { beliefs: (0..sides.len()).map(Beliefs::new).collect(), shots: Shots::default(), sides }
+    }
+
+    /// Takes in a frame, and returns what it shows of each tank. It must be given every frame of a round, in order.
+    pub fn add(&mut self, frame: &Frame) -> Vec<(TankId, Finding)> {
+        let mut findings = self.shots.add(frame, &self.sides);
+        for (tank, beliefs) in self.beliefs.iter_mut().enumerate() {
+            findings.extend(beliefs.add(frame, &self.sides).into_iter().map(|finding| (tank, finding)));
+        }
+        findings
+    }
+
+    /// Whether a tank has ever said that it looks for waves.
+    pub fn reports_waves(&self, tank: TankId) -> bool {
+        self.beliefs[tank].reports_waves
+    }
+
+    /// The mean turns since these tanks' radars last saw each living enemy.
+    pub fn scan_age(&self, tanks: impl IntoIterator<Item = TankId>) -> f64 {
+        let ages = tanks.into_iter().map(|tank| self.beliefs[tank].scan_ages);
+        let (sum, samples) = ages.fold((0, 0), |total, (sum, samples)| (total.0 + sum, total.1 + samples));
+        sum as f64 / samples.max(1) as f64
+    }
+}
+
+/// An audit, and its findings added up over a whole battle.
+pub struct Summary {
+    pub audit: Audit,
+    /// By tank id.
+    pub reports: Vec<Report>,
+}
+
+impl Summary {
+    pub fn new(line_up: &LineUp) -> Self {
+        Self { audit: Audit::new(line_up), reports: vec![Report::default(); line_up.tanks.len()] }
+    }
+
+    pub fn add(&mut self, frame: &Frame) {
+        for (tank, finding) in self.audit.add(frame) {
+            self.reports[tank].add(&finding);
+        }
+    }
+
+    /// The counts for some tanks together, if any of them reports waves.
+    pub fn waves(&self, tanks: impl IntoIterator<Item = TankId>) -> Option<WaveCounts> {
+        let counts =
+            tanks.into_iter().filter(|&tank| self.audit.reports_waves(tank)).map(|tank| self.reports[tank].waves);
+        counts.reduce(|a, b| WaveCounts {
+            matched: a.matched + b.matched,
+            missed: a.missed + b.missed,
+            phantom: a.phantom + b.phantom,
+        })
+    }
+}

@@ -1,0 +1,172 @@
+//! Each true shot from firing to arrival: where it was aimed, where its target went, and why it hit.
+
+use super::findings::{Blame, Finding, Inquest};
+use super::is_wave_of;
+use crate::bot::insight::{Fan, Span};
+use crate::bot::{Shot, TankId};
+use crate::frame::{Frame, Incident, WaveFrame};
+use crate::geometry::{Angle, Point};
+use crate::rules::bullet_speed;
+
+/// A tank's box reaches this many half-widths from its centre, corner to corner and moving.
+const BOX_REACH: f64 = 1.6;
+/// A bot that says nothing of its reach had no time if it had fewer turns than this.
+const LEAST_TURNS: u32 = 8;
+
+#[derive(Default)]
+pub struct Shots {
+    flights: Vec<Flight>,
+    /// Each tank's position and last course of travel: on the turn before, and on the one before that.
+    earlier: [Vec<(Point, Point)>; 2],
+}
+
+struct Flight {
+    wave: WaveFrame,
+    /// The enemy that lay nearest the line of fire.
+    target: TankId,
+    fan: Fan,
+    arrived: bool,
+    /// What each tank that believed in this wave made of it.
+    dodges: Vec<(TankId, Dodge)>,
+}
+
+struct Dodge {
+    fan: Fan,
+    /// When it first planned for the wave, or else first saw it.
+    since: u32,
+    reach: Option<Span>,
+    goal: Option<f64>,
+    /// It plans for some wave, even if never for this one.
+    plans: bool,
+    danger: Vec<f32>,
+}
+
+impl Shots {
+    pub fn add(&mut self, frame: &Frame, sides: &[usize]) -> Vec<(TankId, Finding)> {
+        let turn = frame.moment.turn;
+        if turn == 0 {
+            let start: Vec<_> = frame
+                .tanks
+                .iter()
+                .map(|tank| (tank.status.chassis.position, tank.status.chassis.heading.unit()))
+                .collect();
+            *self = Self { flights: Vec::new(), earlier: [start.clone(), start] };
+        }
+        let mut findings = Vec::new();
+        for incident in &frame.incidents {
+            match *incident {
+                Incident::Fired(shot) => findings.extend(self.launch(shot, frame, sides)),
+                Incident::Hit { bullet, victim } => {
+                    let flight = self.flights.iter().find(|flight| flight.wave.bullet == bullet.id);
+                    let stood = self.earlier[0][victim].0;
+                    findings.extend(
+                        flight.map(|flight| (victim, Finding::Struck(flight.inquest(bullet, victim, stood, turn)))),
+                    );
+                }
+                _ => {}
+            }
+        }
+
+        for flight in &mut self.flights {
+            flight.note_dodges(frame);
+            let target = &frame.tanks[flight.target];
+            let reached = f64::from(turn + 1 - flight.wave.fired) * bullet_speed(flight.wave.power);
+            if !flight.arrived && target.alive && reached >= flight.wave.origin.distance(target.status.chassis.position)
+            {
+                flight.arrived = true;
+                findings.push((
+                    flight.target,
+                    Finding::EndedAt(flight.fan.guess_factor_at(target.status.chassis.position)),
+                ));
+            }
+        }
+        self.flights.retain(|flight| frame.waves.iter().any(|wave| wave.bullet == flight.wave.bullet));
+
+        self.earlier.swap(0, 1);
+        for (tank, state) in frame.tanks.iter().enumerate() {
+            let body = state.status.chassis;
+            let course = if body.velocity == 0.0 {
+                self.earlier[1][tank].1
+            } else {
+                body.heading.unit() * body.velocity.signum()
+            };
+            self.earlier[0][tank] = (body.position, course);
+        }
+        findings
+    }
+
+    fn launch(&mut self, shot: Shot, frame: &Frame, sides: &[usize]) -> Option<(TankId, Finding)> {
+        // The shooter aimed with what it saw two turns ago.
+        let seen = &self.earlier[1];
+        let line = |enemy: TankId| seen[enemy].0 - seen[shot.owner].0;
+        let off_line = |&enemy: &TankId| shot.heading.turn_to(Angle::of(line(enemy))).radians().abs();
+        let in_the_fight = |tank: TankId| frame.tanks[tank].alive || frame.incidents.contains(&Incident::Died(tank));
+        let enemies = (0..sides.len()).filter(|&tank| sides[tank] != sides[shot.owner] && in_the_fight(tank));
+        let target = enemies.min_by(|a, b| off_line(a).total_cmp(&off_line(b)))?;
+
+        let fan = Fan::new(shot.position, line(target), seen[target].1, shot.power);
+        let fired = frame.moment.turn.checked_sub(1)?;
+        let wave = WaveFrame { bullet: shot.id, owner: shot.owner, origin: shot.position, power: shot.power, fired };
+        self.flights.push(Flight { wave, target, fan, arrived: false, dodges: Vec::new() });
+        Some((shot.owner, Finding::FiredAt(fan.guess_factor(shot.heading))))
+    }
+}
+
+impl Flight {
+    fn note_dodges(&mut self, frame: &Frame) {
+        for (tank, state) in frame.tanks.iter().enumerate() {
+            let Some(belief) =
+                state.insight.waves.iter().flatten().find(|belief| is_wave_of(belief, &self.wave) && !belief.passed)
+            else {
+                continue;
+            };
+            let since = frame.moment.turn;
+            if !self.dodges.iter().any(|(dodger, _)| *dodger == tank) {
+                self.dodges.push((
+                    tank,
+                    Dodge { fan: belief.fan, since, reach: None, goal: None, plans: false, danger: Vec::new() },
+                ));
+            }
+            for (_, dodge) in self.dodges.iter_mut().filter(|(dodger, _)| *dodger == tank) {
+                if dodge.reach.is_none() && belief.reach.is_some() {
+                    (dodge.reach, dodge.since) = (belief.reach, since);
+                }
+                dodge.goal = belief.goal.or(dodge.goal);
+                dodge.plans |= !state.insight.paths.is_empty();
+                dodge.danger.clone_from(&belief.danger);
+            }
+        }
+    }
+
+    /// The victim `stood` there when the bullet struck.
+    fn inquest(&self, bullet: Shot, victim: TankId, stood: Point, turn: u32) -> Inquest {
+        let dodge = self.dodges.iter().find(|(dodger, _)| *dodger == victim).map(|(_, dodge)| dodge);
+        let guess_factor = dodge.map_or(self.fan, |dodge| dodge.fan).guess_factor(bullet.heading);
+        let blame = match dodge {
+            Some(dodge) => dodge.blame(guess_factor, stood, turn),
+            None if turn == self.wave.fired + 1 => Blame::NoTime { turns: 0 },
+            None => Blame::NeverSeen,
+        };
+        let (reach, goal) = dodge.map_or((None, None), |dodge| (dodge.reach, dodge.goal));
+        Inquest { wave: self.wave, hit_on: turn, impact: bullet.position, guess_factor, reach, goal, blame }
+    }
+}
+
+impl Dodge {
+    fn blame(&self, bullet: f64, stood: Point, turn: u32) -> Blame {
+        let width = BOX_REACH * self.fan.half_width(self.fan.origin.distance(stood));
+        let clear = |spot: f64| (spot - bullet).abs() > width;
+        let turns = turn - self.since;
+        let trapped =
+            self.reach.map_or(self.plans || turns < LEAST_TURNS, |reach| !clear(reach.low) && !clear(reach.high));
+        if trapped {
+            Blame::NoTime { turns }
+        } else if self.goal.is_some_and(clear) {
+            Blame::FellShort { ended_at: self.fan.guess_factor_at(stood) }
+        } else {
+            let bin = ((bullet.clamp(-1.0, 1.0) + 1.0) / 2.0 * (self.danger.len() as f64 - 1.0)).round() as usize;
+            let worst = self.danger.iter().copied().fold(f32::MIN_POSITIVE, f32::max);
+            Blame::RatedSafe { danger: self.danger.get(bin).map(|danger| f64::from(danger / worst)) }
+        }
+    }
+}

@@ -1,0 +1,52 @@
+//! A run of frames, compressed together and readable without any other.
+
+use std::io;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::records;
+use crate::bot::TankId;
+use crate::bot::insight::Segmentation;
+use crate::frame::Frame;
+
+/// A chunk holds about this many tanks' worth of frames, so that any one unpacks in a few milliseconds.
+const TANK_FRAMES: usize = 256;
+
+#[derive(Serialize, Deserialize)]
+struct Chunk<F, S> {
+    frames: Vec<F>,
+    /// Each time that a tank's segments differ from the frame before: the frame's place, the tank, and the new ones.
+    segments: Vec<(usize, TankId, Option<S>)>,
+}
+
+pub fn capacity(tanks: usize) -> usize {
+    (TANK_FRAMES / tanks).max(1)
+}
+
+pub fn pack(frames: &[Arc<Frame>]) -> io::Result<Vec<u8>> {
+    let mut segments = Vec::new();
+    for (place, frame) in frames.iter().enumerate() {
+        for (tank, state) in frame.tanks.iter().enumerate() {
+            let before = place.checked_sub(1).and_then(|before| frames[before].tanks[tank].insight.segments.as_ref());
+            if state.insight.segments.as_ref().map(Arc::as_ptr) != before.map(Arc::as_ptr) {
+                segments.push((place, tank, state.insight.segments.as_deref()));
+            }
+        }
+    }
+    records::pack(&Chunk { frames: frames.iter().map(|frame| &**frame).collect(), segments })
+}
+
+pub fn unpack(payload: &[u8]) -> io::Result<Vec<Arc<Frame>>> {
+    let Chunk::<Frame, Segmentation> { mut frames, segments } = records::unpack(payload)?;
+    let mut changes = segments.into_iter().peekable();
+    let mut current = vec![None; frames.first().map_or(0, |frame| frame.tanks.len())];
+    for (place, frame) in frames.iter_mut().enumerate() {
+        while let Some((_, tank, segments)) = changes.next_if(|(at, ..)| *at == place) {
+            *current.get_mut(tank).ok_or(io::Error::other("segments of a tank that is not there"))? =
+                segments.map(Arc::new);
+        }
+        frame.tanks.iter_mut().zip(&current).for_each(|(tank, segments)| tank.insight.segments.clone_from(segments));
+    }
+    Ok(frames.into_iter().map(Arc::new).collect())
+}

@@ -1,0 +1,129 @@
+//! The replay file: a signature, a format version, and then a header, chunks and an end as [records](super::records).
+
+use std::fs::File;
+use std::io::{self, BufReader, ErrorKind, Read, Seek, SeekFrom};
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::checks::{frame_is_sound, header_is_sound};
+use super::{Header, Recorder, Timeline, chunk, records};
+use crate::files::{self, BadInput, Format};
+use crate::frame::Moment;
+
+pub const EXTENSION: &str = "replay";
+
+const SIGNATURE: &[u8; 16] = b"wavetank replay\n";
+type Version = Format<1>;
+
+#[derive(Serialize, Deserialize)]
+struct End {
+    /// `None` if it was saved before the battle was over.
+    hash: Option<u64>,
+}
+
+impl Timeline {
+    /// Saves all that has been recorded so far.
+    pub fn save(&self, path: &Path) -> Result<(), BadInput> {
+        files::save_with(path, |out| {
+            out.write_all(SIGNATURE)?;
+            out.write_all(&u32::from(Version::CURRENT).to_le_bytes())?;
+            records::write(out, records::HEADER, &records::pack(&*self.header)?)?;
+            let hash = self.each_chunk(|payload| records::write(out, records::CHUNK, payload))?;
+            records::write(out, records::END, &records::pack(&End { hash })?)
+        })
+    }
+}
+
+/// A replay being read into a timeline.
+pub struct Replay {
+    pub path: PathBuf,
+    /// The file stops before its end.
+    pub cut_short: bool,
+    input: BufReader<File>,
+    recorder: Recorder,
+    next: Moment,
+}
+
+impl Replay {
+    /// Checks the whole file for damage, and reads its first frames.
+    pub fn open(path: &Path) -> Result<Self, BadInput> {
+        let error = |cause: &dyn std::fmt::Display| BadInput::in_file(path, cause);
+        let mut input = BufReader::new(File::open(path).map_err(|cause| error(&cause))?);
+        let (mut signature, mut version) = ([0; SIGNATURE.len()], [0; 4]);
+        if input.read_exact(&mut signature).is_err() || signature != *SIGNATURE {
+            return Err(error(&"this is not a wavetank replay"));
+        }
+        let too_short = || error(&"the replay is cut short before its first turn");
+        input.read_exact(&mut version).map_err(|_| too_short())?;
+        Version::try_from(u32::from_le_bytes(version)).map_err(|cause| error(&cause))?;
+
+        let (header, cut_short) = match survey(&mut input) {
+            Ok(found) => found,
+            Err(cause) if cause.kind() == ErrorKind::UnexpectedEof => return Err(too_short()),
+            Err(cause) => return Err(damaged(path, &mut input, &cause)),
+        };
+        let next = Moment { round: 1, turn: 0 };
+        let mut replay = Self { path: path.into(), cut_short, input, recorder: Recorder::new(header), next };
+        replay.read_more()?;
+        if replay.timeline().head().is_some() { Ok(replay) } else { Err(too_short()) }
+    }
+
+    pub fn timeline(&self) -> &Timeline {
+        self.recorder.timeline()
+    }
+
+    /// Reads one more chunk, and returns false if there was none.
+    pub fn read_more(&mut self) -> Result<bool, BadInput> {
+        match records::read(&mut self.input) {
+            Err(cause) if cause.kind() == ErrorKind::UnexpectedEof => Ok(false),
+            record => record
+                .and_then(|(kind, payload)| self.take(kind, &payload))
+                .map_err(|cause| damaged(&self.path, &mut self.input, &cause)),
+        }
+    }
+
+    fn take(&mut self, kind: u8, payload: &[u8]) -> io::Result<bool> {
+        if kind == records::END {
+            records::unpack::<End>(payload)?.hash.into_iter().for_each(|hash| self.recorder.finish(hash));
+            return Ok(false);
+        }
+        let frames = chunk::unpack(payload)?;
+        for frame in &frames {
+            if !frame_is_sound(frame, self.next, &self.timeline().header) {
+                return Err(io::Error::other(format!("{} makes no sense", self.next)));
+            }
+            let Moment { round, turn } = self.next;
+            self.next = if frame.verdict.is_some() {
+                Moment { round: round + 1, turn: 0 }
+            } else {
+                Moment { round, turn: turn + 1 }
+            };
+        }
+        self.recorder.record_chunk(payload, frames).map(|()| true)
+    }
+}
+
+/// Reads the header, checks every record after it, and goes back to the first of them. Says too whether the end is missing.
+fn survey(input: &mut BufReader<File>) -> io::Result<(Header, bool)> {
+    let header = records::unpack(&records::read(input)?.1).ok().filter(header_is_sound);
+    let header = header.ok_or(io::Error::other("its header makes no sense"))?;
+    let start = input.stream_position()?;
+    let cut_short = loop {
+        match records::read(input) {
+            Ok((records::END, _)) => break false,
+            Ok(_) => {}
+            Err(cause) if cause.kind() == ErrorKind::UnexpectedEof => break true,
+            Err(cause) => return Err(cause),
+        }
+    };
+    input.seek(SeekFrom::Start(start))?;
+    Ok((header, cut_short))
+}
+
+fn damaged(path: &Path, input: &mut impl Seek, cause: &io::Error) -> BadInput {
+    BadInput::in_file(
+        path,
+        format!("the replay is corrupt before byte {}: {cause}", input.stream_position().unwrap_or(0)),
+    )
+}

@@ -1,0 +1,47 @@
+//! A battle's past: the timeline that the window reads, and the replay file that keeps it.
+//!
+//! A [`Recorder`] writes frames into a [`Timeline`], from a live battle or from a [`Replay`].
+
+mod checks;
+mod chunk;
+mod file;
+mod records;
+mod round;
+mod store;
+#[cfg(test)]
+mod tests;
+mod timeline;
+
+use serde::{Deserialize, Serialize};
+
+pub use self::file::{EXTENSION, Replay};
+pub use self::round::{Account, Note, Outline, Round};
+pub use self::timeline::{Recorder, Timeline};
+use crate::battle::Setup;
+use crate::bot::Parameter;
+use crate::frame::LineUp;
+use crate::rules::Physics;
+
+/// Something to watch.
+pub enum Show {
+    Battle(Setup),
+    Replay(Box<Replay>),
+}
+
+/// What is known of a battle before its first frame.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Header {
+    pub line_up: LineUp,
+    pub physics: Physics,
+    pub rounds: u32,
+    pub seed: u64,
+    /// Each tank's, at the start.
+    pub parameters: Vec<Vec<Parameter>>,
+}
+
+impl From<&Setup> for Header {
+    fn from(setup: &Setup) -> Self {
+        let parameters = setup.tanks().map(|(_, member)| member.recipe.parameters()).collect();
+        Self { line_up: setup.line_up(), physics: setup.physics, rounds: setup.rounds, seed: setup.seed, parameters }
+    }
+}

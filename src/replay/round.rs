@@ -1,0 +1,135 @@
+//! What the panels need of a round without unpacking its frames. It is derived, and no replay file holds it.
+
+use std::borrow::Cow;
+
+use serde::{Deserialize, Serialize};
+
+use crate::audit::{Finding, Report};
+use crate::bot::TankId;
+use crate::bot::insight::Line;
+use crate::frame::{Change, Frame, Incident, Tally, Verdict};
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Round {
+    pub number: u32,
+    /// The place of its turn 0 in the timeline.
+    pub first: usize,
+    pub verdict: Option<Verdict>,
+    /// Each tank's account over the rounds before.
+    pub before: Vec<Account>,
+    /// Each tank's energy on each turn.
+    pub energies: Vec<Vec<f32>>,
+    /// Each tank's watched values.
+    pub watched: Vec<Vec<Series>>,
+    /// With their turns, in order.
+    pub notes: Vec<(u32, Note)>,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Account {
+    pub tally: Tally,
+    pub report: Report,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Series {
+    pub name: Cow<'static, str>,
+    /// With their turns, in order.
+    pub values: Vec<(u32, f32)>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub enum Note {
+    Incident(Incident),
+    Finding(TankId, Finding),
+    Said(TankId, Line),
+    Change(Change),
+}
+
+/// The little that is kept in memory of every finished round.
+#[derive(Clone)]
+pub struct Outline {
+    pub verdict: Verdict,
+    /// Each side's shots and hits.
+    pub shooting: Vec<(u32, u32)>,
+    /// Whether the user changed anything in it.
+    pub edited: bool,
+}
+
+/// Only this many of a tank's watched values are plotted.
+const MAX_SERIES: usize = 32;
+
+impl Round {
+    pub fn new(number: u32, first: usize, before: Vec<Account>) -> Self {
+        let tanks = before.len();
+        Self {
+            number,
+            first,
+            verdict: None,
+            before,
+            energies: vec![Vec::new(); tanks],
+            watched: vec![Vec::new(); tanks],
+            notes: Vec::new(),
+        }
+    }
+
+    pub fn add(&mut self, frame: &Frame, findings: Vec<(TankId, Finding)>) {
+        let turn = frame.moment.turn;
+        self.verdict = frame.verdict;
+        let changes = frame.changes.iter().cloned().map(Note::Change);
+        let incidents = frame
+            .incidents
+            .iter()
+            .filter(|incident| !matches!(incident, Incident::Missed(_)))
+            .copied()
+            .map(Note::Incident);
+        let findings = findings.into_iter().map(|(tank, finding)| Note::Finding(tank, finding));
+        self.notes.extend(changes.chain(incidents).chain(findings).map(|note| (turn, note)));
+
+        for (tank, state) in frame.tanks.iter().enumerate() {
+            self.energies[tank].push(state.status.energy as f32);
+            self.notes.extend(state.insight.log.iter().map(|line| (turn, Note::Said(tank, line.clone()))));
+            let watched = &mut self.watched[tank];
+            for (name, value) in &state.insight.watched {
+                match watched.iter().position(|series| series.name == *name) {
+                    Some(index) => watched[index].values.push((turn, *value)),
+                    None if watched.len() < MAX_SERIES => {
+                        watched.push(Series { name: name.clone(), values: vec![(turn, *value)] })
+                    }
+                    None => {}
+                }
+            }
+        }
+    }
+
+    /// The latest turn that has been recorded.
+    pub fn last_turn(&self) -> u32 {
+        self.energies[0].len().saturating_sub(1) as u32
+    }
+
+    pub fn notes_until(&self, turn: u32) -> &[(u32, Note)] {
+        &self.notes[..self.notes.partition_point(|(noted, _)| *noted <= turn)]
+    }
+
+    /// A tank's findings in this round, up to a turn.
+    pub fn findings(&self, tank: TankId, turn: u32) -> impl DoubleEndedIterator<Item = &Finding> {
+        self.notes_until(turn).iter().filter_map(move |(_, note)| match note {
+            Note::Finding(whose, finding) if *whose == tank => Some(finding),
+            _ => None,
+        })
+    }
+
+    /// A tank's tally over the whole battle, up to one of this round's frames.
+    pub fn tally(&self, tank: TankId, frame: &Frame) -> Tally {
+        let mut tally = self.before[tank].tally;
+        tally += frame.tanks[tank].tally;
+        tally
+    }
+
+    /// A tank's audit over the whole battle, up to a turn of this round.
+    pub fn report(&self, tank: TankId, turn: u32) -> Report {
+        let mut report = self.before[tank].report.clone();
+        self.findings(tank, turn).for_each(|finding| report.add(finding));
+        report
+    }
+}

@@ -1,0 +1,156 @@
+use std::path::{Path, PathBuf};
+
+use rand::RngExt;
+use tempfile::TempDir;
+
+use super::{Header, Note, Recorder, Replay, Timeline};
+use crate::battle::{Battle, Edit, Setup};
+use crate::bot::Value;
+use crate::dice::Stream;
+use crate::files::BadInput;
+use crate::frame::{Change, Frame, Moment};
+use crate::tests::setup;
+
+/// Records a battle, with one edit in it. Returns the frames as they were, too.
+fn record(setup: &Setup) -> (Timeline, Vec<Frame>) {
+    let (mut battle, mut recorder) = (Battle::new(setup.clone()), Recorder::new(Header::from(setup)));
+    let mut frames = vec![battle.frame()];
+    while battle.advance() {
+        frames.push(battle.frame());
+        if frames.len() == 50 {
+            battle.edit(&Edit::Set { tank: 0, path: "power.usual".into(), value: Value::Number(2.5) });
+        }
+    }
+    frames.iter().for_each(|frame| recorder.record(frame.clone()).unwrap());
+    recorder.finish(battle.hash());
+    (recorder.timeline().clone(), frames)
+}
+
+fn saved(timeline: &Timeline) -> (TempDir, PathBuf) {
+    let folder = TempDir::new().unwrap();
+    let path = folder.path().join("battle.replay");
+    timeline.save(&path).unwrap();
+    (folder, path)
+}
+
+fn read(path: &Path) -> Result<Replay, BadInput> {
+    let mut replay = Replay::open(path)?;
+    while replay.read_more()? {}
+    Ok(replay)
+}
+
+#[test]
+fn a_replay_gives_back_every_frame_with_its_overlays_and_the_same_audit() {
+    let (live, frames) = record(&setup(&["true-surfer", "rammer"], 3, 1));
+    let (_folder, path) = saved(&live);
+    let replay = read(&path).unwrap();
+    let timeline = replay.timeline();
+    assert_eq!((timeline.head(), timeline.hash(), replay.cut_short), (Some(frames.len() - 1), live.hash(), false));
+
+    // Backwards, as scrubbing goes.
+    for (number, was) in frames.iter().enumerate().rev() {
+        let is = timeline.frame(number).unwrap();
+        assert_eq!(
+            (is.moment, is.verdict, is.bullets.len(), &is.changes),
+            (was.moment, was.verdict, was.bullets.len(), &was.changes)
+        );
+        assert_eq!(timeline.number_of(was.moment), Some(number));
+        let [is, was] = [&is.tanks[0], &was.tanks[0]];
+        assert!(is.status.chassis.position.distance(was.status.chassis.position) < 1e-3);
+        assert_eq!((is.status.energy, is.tally), (was.status.energy, was.tally));
+        let [is, was] = [&is.insight, &was.insight];
+        for (is, was) in
+            is.paths.iter().flat_map(|path| &path.points).zip(was.paths.iter().flat_map(|path| &path.points))
+        {
+            assert!(is.distance(*was) < 0.02);
+        }
+        let outline = |insight: &crate::bot::Insight| {
+            let bins: Vec<_> = insight.waves.iter().flatten().map(|wave| wave.danger.len()).collect();
+            let samples =
+                insight.segments.as_ref().map(|all| all.segments.values().map(|segment| segment.samples).sum::<u32>());
+            (bins, samples, insight.paths.len(), insight.log.len(), insight.paint.len(), insight.watched.clone())
+        };
+        assert_eq!(outline(is), outline(was));
+    }
+    let [replayed, watched] = [timeline, &live].map(|timeline| timeline.round(3).unwrap().report(0, u32::MAX));
+    assert_eq!((replayed.waves, replayed.fired_at), (watched.waves, watched.fired_at));
+    assert!(
+        timeline
+            .round(1)
+            .unwrap()
+            .notes
+            .iter()
+            .any(|(turn, note)| *turn == 50 && matches!(note, Note::Change(Change::Set { .. })))
+    );
+}
+
+#[test]
+fn a_replay_of_format_1_still_opens() {
+    let replay = read(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/format-1/duel.replay")).unwrap();
+    let timeline = replay.timeline();
+    assert!(
+        timeline.hash().is_some()
+            && timeline.header.line_up.sides[0].name == "true-surfer"
+            && timeline.header.seed == 7
+    );
+    let frame = timeline.frame(timeline.number_of(Moment { round: 1, turn: 40 }).unwrap()).unwrap();
+    let insight = &frame.tanks[0].insight;
+    assert_eq!((insight.waves.as_ref().unwrap()[0].danger.len(), insight.paths.len()), (47, 3));
+    assert!(
+        insight.aim.is_some() && insight.segments.is_some() && !insight.paint.is_empty() && !frame.bullets.is_empty()
+    );
+}
+
+#[test]
+fn a_replay_that_is_cut_short_plays_as_far_as_it_goes() {
+    let (live, frames) = record(&setup(&["linear", "rammer"], 3, 1));
+    let (_folder, path) = saved(&live);
+    let bytes = std::fs::read(&path).unwrap();
+    std::fs::write(&path, &bytes[..bytes.len() * 2 / 3]).unwrap();
+    let replay = read(&path).unwrap();
+    assert!(replay.cut_short && replay.timeline().hash().is_none());
+    assert!((frames.len() / 4..frames.len() - 1).contains(&replay.timeline().head().unwrap()));
+    for length in [20, 25, 60] {
+        std::fs::write(&path, &bytes[..length]).unwrap();
+        assert!(read(&path).err().unwrap().0.contains("cut short before its first turn"));
+    }
+}
+
+#[test]
+fn a_corrupt_newer_or_foreign_file_is_refused_with_the_reason() {
+    let (_folder, path) = saved(&record(&setup(&["linear", "rammer"], 1, 1)).0);
+    let bytes = std::fs::read(&path).unwrap();
+    let refusal = |at: usize, flip: u8| {
+        let mut bytes = bytes.clone();
+        bytes[at] ^= flip;
+        std::fs::write(&path, bytes).unwrap();
+        Replay::open(&path).err().expect("it was accepted").0
+    };
+    assert!(refusal(0, 1).contains("not a wavetank replay"));
+    assert!(refusal(16, 3).contains("this is format 2"));
+    let mut dice = Stream::Shuffle.of(1);
+    for at in (20..40).chain((0..100).map(|_| dice.random_range(40..bytes.len()))) {
+        assert!(refusal(at, 0x80).contains("corrupt before byte"), "byte {at}");
+    }
+}
+
+#[test]
+fn a_well_formed_replay_that_names_a_missing_tank_is_refused() {
+    let setup = setup(&["linear", "rammer"], 1, 1);
+    let mut frame = Battle::preview(&setup);
+    frame.changes.push(Change::Reloaded { tank: 9 });
+    let mut recorder = Recorder::new(Header::from(&setup));
+    recorder.record(frame).unwrap();
+    let (_folder, path) = saved(recorder.timeline());
+    assert!(read(&path).err().unwrap().0.contains("round 1, turn 0 makes no sense"));
+}
+
+#[test]
+fn a_failed_save_leaves_the_old_file_whole() {
+    let (folder, path) = saved(&record(&setup(&["linear", "rammer"], 1, 1)).0);
+    let before = std::fs::read(&path).unwrap();
+    let failed =
+        crate::files::save_with(&path, |out| out.write_all(b"half").and(Err(std::io::ErrorKind::StorageFull.into())));
+    assert!(failed.unwrap_err().0.contains("cannot be saved"));
+    assert_eq!((std::fs::read(&path).unwrap(), folder.path().read_dir().unwrap().count()), (before, 1));
+}

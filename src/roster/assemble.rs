@@ -1,0 +1,174 @@
+//! Turning parsed files into entries and set-ups, with every value checked.
+
+use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use super::Roster;
+use super::formats::{BattleFile, File, Pick, TeamFile};
+use super::shelf::name_of;
+use super::source::Source;
+use crate::battle::{Entry, Member, Origin, Setup};
+use crate::bot::{Recipe, Value};
+use crate::engine::Start;
+use crate::files::BadInput;
+use crate::geometry::{Angle, Point};
+use crate::rules::{Field, Physics};
+use crate::tactics::{Composed, Design};
+
+/// Only nested virtual guns come anywhere near this.
+const MAX_PARAMETERS: usize = 500;
+const MAX_TUNED_DEPTH: usize = 32;
+
+impl Roster {
+    pub(super) fn entry_from(&self, source: &Source) -> Result<Entry, BadInput> {
+        self.entry(source, source.parse()?)
+    }
+
+    pub(super) fn entry(&self, source: &Source, file: File) -> Result<Entry, BadInput> {
+        match file {
+            File::Bot(_) | File::Tuned(_) => self.single(source, file, false, 0),
+            File::Team(file) => self.team(source, &file),
+            File::Battle(_) => Err(source
+                .error_at([], "this is a battle, not a bot: `watch` and `battle` take it in place of the whole list")),
+        }
+    }
+
+    /// One bot, at the end of a chain of `depth` tuned ones.
+    pub(super) fn single(&self, source: &Source, file: File, in_team: bool, depth: usize) -> Result<Entry, BadInput> {
+        let file = match file {
+            File::Bot(design) => return bot(source, *design, in_team),
+            File::Tuned(file) if depth < MAX_TUNED_DEPTH => file,
+            File::Tuned(_) => {
+                return Err(source.error_at(["bot"], "tuned bots are based on each other in a circle, or too deeply"));
+            }
+            _ => return Err(source.error_at([], "this must be a single bot, to be a team's member or to be tuned")),
+        };
+        let base = self.open(&file.bot, source.folder()).map_err(|cause| source.error_at(["bot"], &cause.0))?;
+        let mut entry = self.single(&base, base.parse()?, in_team, depth + 1)?;
+        apply(&file.set, &mut entry).map_err(|(path, cause)| source.error_at(["set", path], &cause))?;
+        let base = entry.members.swap_remove(0);
+        let origin =
+            Origin { files: [source.origin.files.clone(), base.origin.files].concat(), ..source.origin.clone() };
+        Ok(Entry {
+            name: name_of(&source.path),
+            colour: file.colour.or(entry.colour),
+            members: vec![Member::new(base.recipe, origin)],
+        })
+    }
+
+    fn team(&self, source: &Source, file: &TeamFile) -> Result<Entry, BadInput> {
+        let members =
+            self.picks(source, "members", &file.members, |member| self.single(member, member.parse()?, true, 0))?;
+        Ok(Entry {
+            name: name_of(&source.path),
+            colour: file.colour,
+            members: members.into_iter().flat_map(|entry| entry.members).collect(),
+        })
+    }
+
+    pub(super) fn battle(&self, source: &Source, file: BattleFile) -> Result<Setup, BadInput> {
+        let usual = Physics::default();
+        let setup = Setup {
+            physics: Physics {
+                field: file.field.unwrap_or(usual.field),
+                gun_cooling: within(
+                    source,
+                    "gun_cooling",
+                    file.gun_cooling.unwrap_or(usual.gun_cooling),
+                    Physics::GUN_COOLINGS,
+                )?,
+                inactivity_time: within(
+                    source,
+                    "inactivity_time",
+                    file.inactivity_time.unwrap_or(usual.inactivity_time),
+                    Physics::INACTIVITY_TIMES,
+                )?,
+            },
+            rounds: within(source, "rounds", file.rounds.unwrap_or(Setup::DEFAULT_ROUNDS), Setup::ROUNDS)?,
+            seed: file.seed.unwrap_or_else(Setup::random_seed),
+            entries: self.picks(source, "bots", &file.bots, |source| self.entry_from(source))?,
+        };
+        setup.check().map_err(|error| source.error_at(["bots"], &error))?;
+        Ok(setup)
+    }
+
+    /// Loads the bots that a file lists under `field`, each changed as the list says.
+    fn picks(
+        &self,
+        source: &Source,
+        field: &str,
+        picks: &[Pick],
+        load: impl Fn(&Source) -> Result<Entry, BadInput>,
+    ) -> Result<Vec<Entry>, BadInput> {
+        let sizes = 2..=Field::MAX_TANKS;
+        if !sizes.contains(&picks.len()) {
+            return Err(source
+                .error_at([field], &format!("`{field}` must list from 2 to {}, not {}", sizes.end(), picks.len())));
+        }
+        let mut entries: Vec<Entry> = Vec::new();
+        for (number, pick) in (1..).zip(picks) {
+            let number = number.to_string();
+            let error = |path: &[&str], message: &str| source.error_at([&[field, &number], path].concat(), message);
+            let mut entry = load(&self.open(&pick.bot, source.folder()).map_err(|cause| error(&["bot"], &cause.0))?)?;
+            if entries.iter().chain([&entry]).map(|entry| entry.members.len()).sum::<usize>() > Field::MAX_TANKS {
+                return Err(error(&[], &format!("no field takes more than {} tanks", Field::MAX_TANKS)));
+            }
+            apply(&pick.set, &mut entry).map_err(|(path, cause)| error(&["set", path], &cause))?;
+            if pick.droid || pick.start.is_some() {
+                let [member] = &mut entry.members[..] else {
+                    return Err(error(
+                        &[],
+                        "`start` and `droid` are for single tanks; set them on the members, in the team's file",
+                    ));
+                };
+                if pick.start.is_some_and(|spot| !spot.heading.is_finite()) {
+                    return Err(error(&["start", "heading"], "a heading is a number of degrees, clockwise from north"));
+                }
+                member.droid = pick.droid;
+                member.start = pick.start.map(|spot| Start {
+                    position: Point::new(spot.x, spot.y),
+                    heading: Angle::from_degrees(spot.heading).absolute(),
+                });
+            }
+            entries.push(entry);
+        }
+        Ok(entries)
+    }
+}
+
+/// Changes an entry's parameters, or says which could not be changed and why.
+fn apply<'a>(set: &'a BTreeMap<String, Value>, entry: &mut Entry) -> Result<(), (&'a str, String)> {
+    // Choosing a part resets its parameters, so parts go first, and outer ones before inner.
+    let mut settings: Vec<_> = set.iter().collect();
+    settings.sort_by_key(|(path, value)| (!matches!(value, Value::Name(_)), path.matches('.').count()));
+    settings.into_iter().try_for_each(|(path, value)| entry.tune(path, value).map_err(|cause| (path.as_str(), cause)))
+}
+
+fn bot(source: &Source, design: Design, in_team: bool) -> Result<Entry, BadInput> {
+    let parameters = Composed::new(design.clone(), true).parameters();
+    if parameters.len() > MAX_PARAMETERS {
+        return Err(source.error_at(
+            ["gun"],
+            &format!("a bot can have at most {MAX_PARAMETERS} parameters, not {}", parameters.len()),
+        ));
+    }
+    for parameter in parameters {
+        parameter.check(&parameter.value).map_err(|error| source.error_at(parameter.path.split('.'), &error))?;
+    }
+    let colour = design.colour;
+    let member = Member::new(Arc::new(Composed::new(design, in_team)), source.origin.clone());
+    Ok(Entry { name: name_of(&source.path), colour, members: vec![member] })
+}
+
+fn within<T: PartialOrd + std::fmt::Display>(
+    source: &Source,
+    field: &str,
+    value: T,
+    range: RangeInclusive<T>,
+) -> Result<T, BadInput> {
+    if range.contains(&value) {
+        return Ok(value);
+    }
+    Err(source.error_at([field], &format!("`{field}` must be from {} to {}, not {value}", range.start(), range.end())))
+}

@@ -1,0 +1,31 @@
+//! What a bot made of parts puts in its console and its watched values.
+
+use std::borrow::Cow;
+
+use super::knowledge::{Knowledge, Outcome};
+use crate::bot::insight::Line;
+
+pub fn watched(know: &Knowledge) -> Vec<(Cow<'static, str>, f32)> {
+    let body = &know.me.chassis;
+    let mut watched = vec![("velocity", body.velocity), ("gun heat", know.me.gun_heat)];
+    if let Some(target) = know.target() {
+        let (outward, distance) = (body.position - target.position).normalize_and_length();
+        watched.extend([
+            ("distance", distance),
+            ("lateral velocity", body.velocity * body.heading.unit().perp_dot(outward)),
+        ]);
+    }
+    watched.into_iter().map(|(name, value)| (name.into(), value as f32)).collect()
+}
+
+pub fn log(know: &Knowledge) -> Vec<Line> {
+    let new_waves = know.incoming.iter().filter(|threat| threat.seen_on == know.turn);
+    let waves = new_waves
+        .map(|threat| format!("wave of power {:.2} from {:.0} away", threat.wave.power, threat.wave.distance()));
+    let lessons = know.incoming.lessons.iter().map(|&(outcome, guess_factor)| {
+        let what = if outcome == Outcome::Hit { "was hit" } else { "shot a bullet down" };
+        guess_factor.map_or(format!("{what}, with no wave for it"), |at| format!("{what} at GF {at:+.2}"))
+    });
+    let shot = know.shot.map(|shot| format!("fired at power {:.2}", shot.power));
+    waves.chain(lessons).chain(shot).map(|text| Line { text, error: false }).collect()
+}

@@ -1,0 +1,84 @@
+//! The audit's findings, on bots whose faults are known.
+
+use super::{audit, fight, setup, watch};
+use crate::audit::{Audit, Blame, Finding};
+use crate::battle::{Battle, Edit, Setup};
+
+fn findings(setup: &Setup) -> Vec<Finding> {
+    let (mut audit, mut found) = (Audit::new(&setup.line_up()), Vec::new());
+    watch(setup, |frame| {
+        found.extend(audit.add(frame).into_iter().filter(|(tank, _)| *tank == 0).map(|(_, finding)| finding))
+    });
+    found
+}
+
+/// The part of the first bot's hits taken that `is` the reason for.
+fn blamed(bots: &[&str], is: fn(Blame) -> bool) -> f64 {
+    let inquests = findings(&setup(bots, 5, 1))
+        .into_iter()
+        .filter_map(|finding| if let Finding::Struck(inquest) = finding { Some(inquest.blame) } else { None });
+    let blames: Vec<_> = inquests.collect();
+    assert!(blames.len() >= 8, "{bots:?}: {blames:?}");
+    blames.iter().filter(|&&blame| is(blame)).count() as f64 / blames.len() as f64
+}
+
+#[test]
+fn each_kind_of_hit_gets_its_own_reason() {
+    assert_eq!(blamed(&["walls gun=Unarmed", "linear distance=900"], |blame| blame == Blame::NeverSeen), 1.0);
+    assert!(blamed(&["true-surfer", "knn"], |blame| matches!(blame, Blame::RatedSafe { danger: Some(_) })) > 0.6);
+    assert!(
+        blamed(&["true-surfer distance=100 keep_away=0", "rammer"], |blame| matches!(blame, Blame::NoTime { .. }))
+            > 0.5
+    );
+    assert!(blamed(&["book-surfer", "head-on"], |blame| matches!(blame, Blame::FellShort { .. })) > 0.2);
+}
+
+#[test]
+fn the_textbook_surfer_s_waves_are_one_turn_late_and_a_true_surfer_s_are_not() {
+    let error = |surfer| audit(&setup(&[surfer, "guessfactor"], 2, 1)).reports[0].mean_error();
+    let (book, exact) = (error("book-surfer"), error("true-surfer"));
+    assert!(book.turns == 1.0 && book.origin > 3.0, "{book:?}");
+    assert!(exact.turns == 0.0 && exact.origin == 0.0 && exact.power < 1e-9, "{exact:?}");
+}
+
+#[test]
+fn a_phantom_is_given_its_cause() {
+    let causes = |enemy| -> std::collections::BTreeSet<_> {
+        let phantoms = findings(&setup(&["book-surfer gun=Unarmed", enemy], 3, 1)).into_iter();
+        phantoms
+            .filter_map(
+                |finding| if let Finding::Phantom { cause, .. } = finding { Some(cause.to_string()) } else { None },
+            )
+            .collect()
+    };
+    assert_eq!(causes("duck"), ["inactivity drain".to_owned()].into());
+    assert!(causes("rammer gun=Unarmed").contains("ram"));
+    assert!(causes("spinner gun=Unarmed speed=8").contains("wall hit"));
+}
+
+#[test]
+fn a_surfer_strays_from_its_path_only_when_it_rams() {
+    assert_eq!(audit(&setup(&["true-surfer", "linear"], 1, 1)).reports[0].furthest_strayed, 0.0);
+    assert!(audit(&setup(&["true-surfer distance=100 keep_away=0", "rammer"], 5, 1)).reports[0].furthest_strayed > 0.5);
+}
+
+#[test]
+fn the_true_histograms_need_nothing_from_the_bot() {
+    let reports = audit(&setup(&["head-on", "walls gun=Unarmed"], 2, 1)).reports;
+    let share =
+        |bins: &[f32], range: std::ops::Range<usize>| bins[range].iter().sum::<f32>() / bins.iter().sum::<f32>();
+    assert!(share(&reports[0].fired_at, 14..17) > 0.95, "a head-on gun fires at GuessFactor 0");
+    assert!(share(&reports[1].ended_at, 17..31) > 0.7, "a tank that drives on ends up ahead");
+}
+
+#[test]
+fn reloading_an_unchanged_bot_changes_nothing() {
+    let setup = setup(&["true-surfer gun=Virtual", "guessfactor"], 2, 1);
+    let mut battle = Battle::new(setup.clone());
+    while battle.advance() {
+        if battle.moment().turn == 200 {
+            battle.edit(&Edit::Reload { tank: 0, recipe: setup.entries[0].members[0].recipe.clone() });
+        }
+    }
+    assert_eq!(battle.hash(), fight(&setup).hash());
+}
