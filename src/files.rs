@@ -103,8 +103,8 @@ pub fn save_with(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<(
 
 /// Finds out before any work is done whether its result could be saved, and would not replace a bot or a battle.
 pub fn check_can_save(path: &Path) -> Result<(), BadInput> {
-    if has_extension(path, "ron") {
-        return Err(BadInput::in_file(path, "cannot be saved: `.ron` is for bots and battles"));
+    if let Some(extension) = ["ron", "luau", "lua"].into_iter().find(|extension| has_extension(path, extension)) {
+        return Err(BadInput::in_file(path, format!("cannot be saved: `.{extension}` is for bots and battles")));
     }
     draft(path).map(drop).map_err(|error| cannot_save(path, &error))
 }

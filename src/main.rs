@@ -1,5 +1,5 @@
 //! The `wavetank` program.
 
 fn main() -> std::process::ExitCode {
-    wavetank::run()
+    wavetank::Wavetank::new().run()
 }

@@ -30,6 +30,7 @@ use self::session::Session;
 use crate::files::BadInput;
 use crate::frame::Moment;
 use crate::replay::Show;
+use crate::roster::Roster;
 
 /// The arena is drawn after the panels have run, since they decide how much room it has.
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
@@ -51,6 +52,7 @@ pub fn check_display() -> Result<(), &'static str> {
 
 /// Opens the window on a battle, or on the reason why there is none, and returns when it is closed.
 pub fn open(
+    roster: &Roster,
     show: Result<Show, BadInput>,
     at: Option<Moment>,
     screenshot: Option<PathBuf>,
@@ -91,14 +93,16 @@ pub fn open(
         overlays::plugin,
         panels::plugin,
         driving::plugin,
-        reloading::plugin,
+        reloading::plugin(roster.clone()),
         idle::plugin,
     ));
 
+    let mut dialogs = Dialogs::new(roster.clone());
     match show {
-        Ok(show) => app.insert_resource(Session::start(show, at)),
-        Err(error) => app.insert_resource(Dialogs::with_error(error)),
-    };
+        Ok(show) => drop(app.insert_resource(Session::start(show, at))),
+        Err(error) => dialogs.show_error(error),
+    }
+    app.insert_resource(dialogs);
     let saved = screenshot.map(|path| screenshot::take_and_exit(&mut app, path));
     let recorded = record.map(|path| recording::record_to(&mut app, path));
     app.run();

@@ -15,9 +15,16 @@ use crate::roster::Roster;
 /// Asking is simpler than being told: it sees files that editors replace by renaming, and ones that do not exist yet.
 const POLL: Duration = Duration::from_millis(200);
 
-pub fn plugin(app: &mut App) {
-    app.init_resource::<Watcher>().add_systems(Update, reload_saved_bots.run_if(resource_exists::<Session>));
+pub fn plugin(roster: Roster) -> impl Plugin {
+    move |app: &mut App| {
+        app.insert_resource(Bots(roster.clone()))
+            .init_resource::<Watcher>()
+            .add_systems(Update, reload_saved_bots.run_if(resource_exists::<Session>));
+    }
 }
+
+#[derive(Resource, Deref)]
+struct Bots(Roster);
 
 #[derive(Resource)]
 struct Watcher {
@@ -62,7 +69,7 @@ fn watch(lists: &Receiver<Vec<PathBuf>>, report: impl Fn(PathBuf)) {
     }
 }
 
-fn reload_saved_bots(mut session: ResMut<Session>, mut watcher: ResMut<Watcher>) {
+fn reload_saved_bots(mut session: ResMut<Session>, mut watcher: ResMut<Watcher>, bots: Res<Bots>) {
     let Some(setup) = session.setup() else { return };
     let files: Vec<_> = setup.tanks().flat_map(|(_, member)| member.origin.files.clone()).collect();
     if files != watcher.watched {
@@ -73,10 +80,11 @@ fn reload_saved_bots(mut session: ResMut<Session>, mut watcher: ResMut<Watcher>)
     let saved: Vec<_> = watcher.saved.get().try_iter().collect();
     for (tank, (role, member)) in setup.tanks().enumerate() {
         let Some(file) = member.origin.files.iter().find(|file| saved.contains(file)) else { continue };
-        session.notice = Some(match Roster::here().reload(member, setup.entries[role.side].is_team()) {
+        session.notice = Some(match bots.refreshed().reload(member, setup.entries[role.side].is_team()) {
             Ok(member) => {
                 session.replace(tank, member);
-                format!("Reloaded {}.", file.display())
+                let next = if session.is_live() { "" } else { " \"Re-run from here\" plays on with it." };
+                format!("Reloaded {}.{next}", file.display())
             }
             Err(error) => {
                 format!("{} carries on as it was, since its file is broken:\n{error}", session.line_up.tanks[tank].name)

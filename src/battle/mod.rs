@@ -3,16 +3,20 @@
 //! A battle is a function of its [`Setup`] and of the [`Edit`]s made along the way.
 
 mod colour;
+mod seat;
 mod setup;
+mod warnings;
 
 use std::sync::Arc;
 
 use xxhash_rust::xxh3::Xxh3Default;
 
 pub use self::colour::Colour;
+use self::seat::Seat;
 pub use self::setup::{Entry, Member, Origin, Setup};
-use crate::bot::insight::Line;
-use crate::bot::{Brain, Briefing, Controls, Recipe, TankId, Value};
+pub use self::warnings::Warnings;
+use crate::bot::insight::{Level, Line};
+use crate::bot::{Briefing, Controls, Fate, Fault, Recipe, TankId, Value};
 use crate::dice::{Dice, Stream};
 use crate::engine::{Engine, place_tanks};
 use crate::frame::{Change, Frame, Incident, Moment, Tally};
@@ -29,6 +33,8 @@ pub struct Battle {
     setup: Setup,
     engine: Engine,
     seats: Vec<Seat>,
+    /// Whether each tank was alive a turn ago, and so has a part in the hash.
+    standing: Vec<bool>,
     placement: Dice,
     round: u32,
     turns: u64,
@@ -38,27 +44,18 @@ pub struct Battle {
     changes: Vec<Change>,
 }
 
-/// A tank's brain, and its account over the battle.
-struct Seat {
-    brain: Box<dyn Brain>,
-    /// It has yet to be told that its round is over.
-    playing: bool,
-    /// Over the finished rounds.
-    total: Tally,
-}
-
 impl Battle {
     /// A battle at turn 0 of round 1. The set-up must have passed [`Setup::check`].
     pub fn new(setup: Setup) -> Self {
         let sides: Vec<_> = setup.tanks().map(|(role, _)| role.side).collect();
         let seats = setup.tanks().enumerate().map(|(me, (_, member))| {
-            let briefing = Briefing { me, physics: setup.physics, sides: sides.clone() };
-            let brain = member.recipe.build(briefing, Stream::Tank(me).of(setup.seed));
-            Seat { brain, playing: false, total: Tally::default() }
+            let briefing = Briefing { me, physics: setup.physics, rounds: setup.rounds, sides: sides.clone() };
+            Seat::new(&*member.recipe, briefing, Stream::Tank(me).of(setup.seed))
         });
         let mut battle = Self {
             engine: Engine::new(setup.physics, Some(Stream::Shuffle.of(setup.seed))),
             seats: seats.collect(),
+            standing: vec![true; sides.len()],
             placement: Stream::Placement.of(setup.seed),
             round: 0,
             turns: 0,
@@ -105,7 +102,7 @@ impl Battle {
                 self.new_changes.push(Change::Set { tank: *tank, path: path.clone(), value: value.clone() });
             }
             Edit::Reload { tank, recipe } => {
-                self.seats[*tank].brain.reload(&**recipe);
+                self.seats[*tank].reload(&**recipe, self.round);
                 self.new_changes.push(Change::Reloaded { tank: *tank });
             }
             Edit::Control(controls) => self.seats.iter_mut().for_each(|seat| seat.brain.control(*controls)),
@@ -134,10 +131,6 @@ impl Battle {
         self.hash.digest()
     }
 
-    pub fn incidents(&self) -> &[Incident] {
-        self.engine.incidents()
-    }
-
     /// Each tank's tally in the present round.
     pub fn round_tallies(&self) -> impl Iterator<Item = Tally> {
         (0..self.seats.len()).map(|tank| self.engine.tally(tank))
@@ -148,21 +141,36 @@ impl Battle {
         self.seats.iter().map(|seat| seat.total)
     }
 
-    pub fn learned(&self, tank: TankId) -> String {
+    /// The brains that failed on this turn.
+    pub fn faults(&self) -> impl Iterator<Item = (TankId, &Fault)> {
+        self.seats.iter().enumerate().filter_map(|(tank, seat)| Some((tank, seat.fault()?)))
+    }
+
+    /// In how many rounds a tank's brain has failed.
+    pub fn fault_count(&self, tank: TankId) -> u32 {
+        self.seats[tank].faults
+    }
+
+    /// The orders that this turn ignored, in words.
+    pub fn bad_orders(&self) -> impl Iterator<Item = (TankId, String)> {
+        self.engine.incidents().iter().filter_map(|incident| match *incident {
+            Incident::BadOrder { tank, order } => Some((tank, format!("the `{order}` order was NaN, and was ignored"))),
+            _ => None,
+        })
+    }
+
+    pub fn learned(&self, tank: TankId) -> Option<String> {
         self.seats[tank].brain.learned()
     }
 
-    /// The present turn, with what each living bot makes of it.
+    /// The present turn, with what each bot makes of it.
     pub fn frame(&self) -> Frame {
         let mut frame = self.engine.frame(self.round);
-        for (tank, seat) in frame.tanks.iter_mut().zip(&self.seats).filter(|(_, seat)| seat.playing) {
-            tank.insight = seat.brain.explain();
+        for (tank, seat) in frame.tanks.iter_mut().zip(&self.seats) {
+            tank.insight = seat.insight();
         }
-        for incident in &frame.incidents {
-            if let Incident::BadOrder { tank, order } = *incident {
-                let text = format!("the `{order}` order was NaN, and was ignored");
-                frame.tanks[tank].insight.log.push(Line { text, error: true });
-            }
+        for (tank, text) in self.bad_orders() {
+            frame.tanks[tank].insight.log.push(Line::new(Level::Error, text));
         }
         frame.changes.clone_from(&self.changes);
         frame
@@ -171,34 +179,32 @@ impl Battle {
     fn start_round(&mut self) {
         self.round += 1;
         line_up(&mut self.engine, &self.setup, &mut self.placement);
-        for seat in &mut self.seats {
-            seat.playing = true;
-            seat.brain.start_round();
-        }
+        self.seats.iter_mut().for_each(|seat| seat.start_round(self.round));
+        self.standing.fill(true);
     }
 
     /// Shows each brain the turn just played, and takes its orders for the next.
     fn consult_brains(&mut self) {
         let decided = self.round_is_over();
         for (tank, seat) in self.seats.iter_mut().enumerate() {
+            let (senses, alive) = (self.engine.senses(tank), self.engine.is_alive(tank));
+            if std::mem::replace(&mut self.standing[tank], alive) {
+                let (me, body) = (senses.me, senses.me.chassis);
+                let [heading, gun, radar] =
+                    [body.heading, me.gun_heading, me.radar_heading].map(|angle| angle.radians());
+                let state =
+                    [body.position.x, body.position.y, body.velocity, heading, gun, radar, me.energy, me.gun_heat];
+                self.hash.update(state.map(f64::to_le_bytes).as_flattened());
+            }
+
+            let fate = if alive { decided.then_some(Fate::Won) } else { Some(Fate::Died) };
+            match seat.consult(&senses, fate) {
+                Some(orders) => self.engine.order(tank, orders),
+                None if fate.is_none() && seat.fault().is_some() => self.engine.disable(tank),
+                None => {}
+            }
             if decided {
                 seat.total += self.engine.tally(tank);
-            }
-            if !seat.playing {
-                continue;
-            }
-            let senses = self.engine.senses(tank);
-            let (me, body) = (senses.me, senses.me.chassis);
-            let [heading, gun, radar] = [body.heading, me.gun_heading, me.radar_heading].map(|angle| angle.radians());
-            let state = [body.position.x, body.position.y, body.velocity, heading, gun, radar, me.energy, me.gun_heat];
-            self.hash.update(state.map(f64::to_le_bytes).as_flattened());
-
-            if decided || !self.engine.is_alive(tank) {
-                seat.playing = false;
-                seat.brain.end_round(&senses);
-            } else {
-                let orders = seat.brain.think(&senses);
-                self.engine.order(tank, orders);
             }
         }
     }

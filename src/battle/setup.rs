@@ -8,7 +8,7 @@ use super::Colour;
 use crate::bot::{Parameter, Recipe, Value, find_parameter};
 use crate::engine::{Role, Start};
 use crate::frame::{Competitor, LineUp, TankInfo};
-use crate::rules::Physics;
+use crate::rules::{Field, Physics};
 use crate::spelling;
 
 #[derive(Clone)]
@@ -77,11 +77,34 @@ impl Setup {
         self.entries.iter_mut().flat_map(|entry| &mut entry.members)
     }
 
+    /// Takes whichever of these are given, and then [checks](Self::check) the battle.
+    pub fn overrule(&mut self, rounds: Option<u32>, seed: Option<u64>, field: Option<Field>) -> Result<(), String> {
+        self.rounds = rounds.unwrap_or(self.rounds);
+        self.seed = seed.unwrap_or(self.seed);
+        self.physics.field = field.unwrap_or(self.physics.field);
+        self.check()
+    }
+
+    /// Changes a parameter as `BOT.PARAMETER=VALUE` says.
+    pub fn apply(&mut self, setting: &str) -> Result<(), String> {
+        const USAGE: &str = "expected BOT.PARAMETER=VALUE, such as 1.distance=400";
+        let (target, value) = setting.rsplit_once('=').ok_or(USAGE)?;
+        // A bot's name can have dots of its own, so the longest name that fits is the one meant.
+        let mut splits = target.rmatch_indices('.').map(|(dot, _)| (&target[..dot], &target[dot + 1..]));
+        let named = splits.find(|(bot, _)| self.entries.iter().any(|entry| entry.name == *bot));
+        let (bot, parameter) = named.or(target.split_once('.')).ok_or(USAGE)?;
+        let entry = self.entry_index(bot.trim())?;
+        self.entries[entry].tune(parameter.trim(), &Value::parse(value))
+    }
+
     /// Says why this battle cannot be fought, if it cannot.
     pub fn check(&self) -> Result<(), String> {
         let field = self.physics.field;
         if self.entries.len() < 2 {
             return Err("a battle needs at least two bots; name one twice to have it fight itself".into());
+        }
+        if !Self::ROUNDS.contains(&self.rounds) {
+            return Err(format!("a battle has from 1 to {} rounds, not {}", Self::ROUNDS.end(), self.rounds));
         }
         let tanks = self.tanks().count();
         if tanks > field.capacity() {
@@ -152,6 +175,12 @@ impl Setup {
     }
 }
 
+impl Origin {
+    pub fn based_on(&self, base: &Self) -> Self {
+        Self { files: [&*self.files, &base.files].concat(), ..self.clone() }
+    }
+}
+
 impl Member {
     pub fn new(recipe: Arc<dyn Recipe>, origin: Origin) -> Self {
         Self { original: recipe.clone(), recipe, origin, droid: false, start: None }
@@ -196,7 +225,8 @@ impl Entry {
         for member in &mut self.members {
             match find_parameter(&member.recipe.parameters(), name) {
                 Ok(parameter) => member.recipe = member.recipe.tuned(&parameter.path, value)?,
-                Err(error) => missing.push(error),
+                // A script that fails at its top never gets to declare anything.
+                Err(error) => missing.push(member.recipe.defect().map_or(error, ToString::to_string)),
             }
         }
         if missing.len() == self.members.len() { Err(missing.swap_remove(0)) } else { Ok(()) }

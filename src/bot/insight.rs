@@ -41,7 +41,21 @@ pub struct Insight {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Line {
     pub text: String,
-    pub error: bool,
+    pub level: Level,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Level {
+    Remark,
+    /// The bot asks the window to stop on this turn.
+    Breakpoint,
+    Error,
+}
+
+impl Line {
+    pub fn new(level: Level, text: impl Into<String>) -> Self {
+        Self { text: text.into(), level }
+    }
 }
 
 /// Something that a bot draws on the field, in its own colour.

@@ -11,9 +11,9 @@ use std::any::Any;
 use std::sync::Arc;
 
 pub use insight::Insight;
-pub use orders::{Controls, Message, Orders};
+pub use orders::{Controls, Datum, Message, Orders};
 pub use parameter::{Kind, Parameter, Value, find_parameter};
-pub use senses::{Briefing, Event, Senses, Shot, Sighting, Status};
+pub use senses::{Briefing, Event, Fate, Senses, Shot, Sighting, Status};
 
 use crate::dice::Dice;
 
@@ -23,31 +23,44 @@ pub type TankId = usize;
 /// A bullet's place in its round's firing order, from 0.
 pub type BulletId = u32;
 
+pub const CANNOT_BE_TAUGHT: &str = "only a bot made of built-in parts can save and load what it learns";
+
+/// Why a brain could not go on. It costs its tank the rest of the round.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("{0}")]
+pub struct Fault(pub String);
+
 /// A bot's mind for the length of one battle. It lives on the battle's thread.
 pub trait Brain {
-    /// A round is about to start.
-    fn start_round(&mut self);
+    /// A round is about to start. They count from 1.
+    fn start_round(&mut self, round: u32);
 
     /// Decides the next turn. The first call of a round is for turn 0, before anything has moved.
-    fn think(&mut self, senses: &Senses) -> Orders;
+    fn think(&mut self, senses: &Senses) -> Result<Orders, Fault>;
 
     /// The tank has died or the round is decided. These are its last senses, and it gives no orders.
-    fn end_round(&mut self, senses: &Senses);
+    fn end_round(&mut self, senses: &Senses, fate: Fate) -> Result<(), Fault>;
 
     /// What lay behind the latest orders. Taking `&self` keeps a watched battle the same as an unwatched one.
     fn explain(&self) -> Insight;
 
     /// Changes a parameter, to a value that [`Recipe::tuned`] has accepted.
-    fn set(&mut self, path: &str, value: &Value);
+    fn set(&mut self, _path: &str, _value: &Value) {}
 
     /// Becomes the bot of another recipe, and keeps what it can of what it has learned.
-    fn reload(&mut self, recipe: &dyn Recipe);
+    ///
+    /// Returns false if that is another kind of bot, which needs a new brain.
+    fn reload(&mut self, _recipe: &dyn Recipe) -> bool {
+        false
+    }
 
     /// Takes the user's keys and mouse, if the bot has a use for them.
-    fn control(&mut self, controls: Controls);
+    fn control(&mut self, _controls: Controls) {}
 
     /// What the bot has learned so far, as the text of a file that [`Recipe::taught`] takes.
-    fn learned(&self) -> String;
+    fn learned(&self) -> Option<String> {
+        None
+    }
 }
 
 /// A bot as loaded: enough to describe it, and to build any number of fresh brains on any thread.
@@ -64,8 +77,22 @@ pub trait Recipe: Any + Send + Sync {
     fn tuned(&self, path: &str, value: &Value) -> Result<Arc<dyn Recipe>, String>;
 
     /// The same bot, starting from what a brain once [learned](Brain::learned).
-    fn taught(&self, learned: &str) -> Result<Arc<dyn Recipe>, String>;
+    fn taught(&self, _learned: &str) -> Result<Arc<dyn Recipe>, String> {
+        Err(CANNOT_BE_TAUGHT.into())
+    }
+
+    /// Whether its brains can say what they have [learned](Brain::learned).
+    fn can_be_taught(&self) -> bool {
+        false
+    }
 
     /// Whether the user drives or aims this bot.
-    fn wants_controls(&self) -> bool;
+    fn wants_controls(&self) -> bool {
+        false
+    }
+
+    /// A fault that every round is already known to begin with.
+    fn defect(&self) -> Option<&Fault> {
+        None
+    }
 }

@@ -1,5 +1,7 @@
 //! What a bot can ask for.
 
+use std::sync::Arc;
+
 use super::{Shot, Sighting, TankId};
 use crate::geometry::{Angle, Point};
 use crate::rules::{Chassis, MAX_BODY_TURN, MAX_VELOCITY};
@@ -65,7 +67,7 @@ impl Orders {
 }
 
 /// What teammates tell each other.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Message {
     /// A tank that the sender saw, or the sender itself.
     Seen(Sighting),
@@ -73,6 +75,17 @@ pub enum Message {
     Target(TankId),
     /// A bullet of the sender's, which was at its start two turns before this is heard.
     Fired(Shot),
+    /// Whatever a script has to say.
+    Data(Arc<Datum>),
+}
+
+/// A value that can pass from one script to another.
+#[derive(Debug, PartialEq)]
+pub enum Datum {
+    Switch(bool),
+    Number(f64),
+    Text(Vec<u8>),
+    Table(Vec<(Datum, Datum)>),
 }
 
 /// The state of the user's keys and mouse, for a tank driven by hand.

@@ -12,6 +12,7 @@ use crate::rules::{Chassis, Physics};
 pub struct Briefing {
     pub me: TankId,
     pub physics: Physics,
+    pub rounds: u32,
     /// Each tank's side. Tanks of one side are a team, and the first of them leads it.
     pub sides: Vec<usize>,
 }
@@ -24,6 +25,13 @@ pub struct Senses<'a> {
     pub events: &'a [Event],
 }
 
+/// How a round ended for a tank.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fate {
+    Died,
+    Won,
+}
+
 /// A tank's own state.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Status {
@@ -33,7 +41,25 @@ pub struct Status {
     pub gun_heat: f64,
     pub radar_heading: Angle,
     #[serde(skip)]
+    pub gun_turn_remaining: Angle,
+    #[serde(skip)]
     pub radar_turn_remaining: Angle,
+}
+
+impl Status {
+    /// With its gun and radar along its body, and no turn left for either.
+    pub fn at_rest(chassis: Chassis, energy: f64, gun_heat: f64) -> Self {
+        let (heading, none) = (chassis.heading, Angle::ZERO);
+        Self {
+            chassis,
+            energy,
+            gun_heading: heading,
+            gun_heat,
+            radar_heading: heading,
+            gun_turn_remaining: none,
+            radar_turn_remaining: none,
+        }
+    }
 }
 
 /// A tank as a scan finds it.
@@ -59,7 +85,7 @@ pub struct Shot {
 }
 
 /// Something that happened to a tank during a turn. Bearings are relative to its body.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Event {
     Scanned(Sighting),
     /// The tank's own gun went off. The bullet is where it started.

@@ -1,6 +1,5 @@
 //! `wavetank battle`
 
-use std::collections::BTreeSet;
 use std::process::ExitCode;
 
 use clap::Args;
@@ -10,10 +9,12 @@ use super::options::{BattleOptions, BotFile};
 use super::results::Results;
 use super::{Outcome, Output, note};
 use crate::audit::Summary;
-use crate::battle::Battle;
+use crate::battle::{Battle, Warnings};
+use crate::bot::insight::Level;
 use crate::files::{self, BadInput};
-use crate::frame::Incident;
+use crate::frame::{Frame, LineUp};
 use crate::replay::{Header, Recorder};
+use crate::roster::Roster;
 
 /// Fight a battle with no window, and print the results
 #[derive(Args, Default)]
@@ -32,6 +33,9 @@ pub struct Fight {
     /// Also give each bot's score, shots and hits in every round
     #[arg(long)]
     by_round: bool,
+    /// Show what the bots print, on standard error
+    #[arg(long)]
+    console: bool,
     /// Save what a bot has learned by the end, for `--learned`
     #[arg(long, value_name = "BOT=FILE")]
     save_learned: Vec<BotFile>,
@@ -42,8 +46,8 @@ impl Fight {
         Self { bots: bots.iter().map(ToString::to_string).collect(), ..Self::default() }
     }
 
-    pub fn run(self, out: Output) -> Outcome {
-        let setup = self.options.setup(&self.bots)?;
+    pub fn run(self, roster: &Roster, out: Output) -> Outcome {
+        let setup = self.options.setup(roster, &self.bots)?;
         let mut saves = Vec::new();
         for save in &self.save_learned {
             files::check_can_save(save.file())?;
@@ -58,30 +62,21 @@ impl Fight {
         let mut audit = self.audit.then(|| Summary::new(&line_up));
         let mut recorder = self.options.record.is_some().then(|| Recorder::new(Header::from(&setup)));
         let mut rounds = Vec::new();
-        let mut reported = BTreeSet::new();
+        let mut warnings = Warnings::new(&line_up);
         let mut battle = Battle::new(setup.clone());
         loop {
-            if audit.is_some() || recorder.is_some() {
+            if audit.is_some() || recorder.is_some() || self.console {
                 let frame = battle.frame();
+                if self.console {
+                    prints(&frame, &line_up).for_each(|line| progress.suspend(|| note(line)));
+                }
                 audit.iter_mut().for_each(|audit| audit.add(&frame));
                 let recorded = recorder.as_mut().map(|recorder| recorder.record(frame)).transpose();
                 recorded.map_err(|error| {
                     BadInput(format!("the battle cannot be recorded in the temporary folder: {error}"))
                 })?;
             }
-            for incident in battle.incidents() {
-                if let Incident::BadOrder { tank, order } = *incident
-                    && reported.insert((tank, order))
-                {
-                    let name = &line_up.tanks[tank].name;
-                    progress.suspend(|| {
-                        note(format_args!(
-                            "warning: {}: {name}'s `{order}` order was NaN, and such orders are ignored",
-                            battle.moment()
-                        ))
-                    });
-                }
-            }
+            warnings.tell(&battle, |warning| progress.suspend(|| note(warning)));
             if battle.round_is_over() {
                 progress.inc(1);
                 rounds.extend(self.by_round.then(|| line_up.by_side(battle.round_tallies())));
@@ -97,7 +92,7 @@ impl Fight {
             recorder.timeline().save(path)?;
         }
         for (tank, file) in saves {
-            files::save(file, battle.learned(tank).as_bytes())?;
+            files::save(file, battle.learned(tank).unwrap_or_default().as_bytes())?;
             note(format_args!("what {} learned is saved in {}", line_up.tanks[tank].name, file.display()));
         }
         let results = Results::new(&setup, &line_up, &battle, audit.as_ref(), &rounds);
@@ -108,4 +103,12 @@ impl Fight {
         }
         Ok(ExitCode::SUCCESS)
     }
+}
+
+/// Errors are left out, since they are warnings anyway.
+fn prints(frame: &Frame, line_up: &LineUp) -> impl Iterator<Item = String> {
+    frame.tanks.iter().zip(&line_up.tanks).flat_map(|(tank, info)| {
+        let lines = tank.insight.log.iter().filter(|line| line.level != Level::Error);
+        lines.map(|line| format!("{}:{} {}: {}", frame.moment.round, frame.moment.turn, info.name, line.text))
+    })
 }

@@ -20,11 +20,10 @@ pub struct Bots {
 }
 
 impl Bots {
-    pub fn run(self, out: Output) -> Outcome {
-        let roster = Roster::here();
+    pub fn run(self, roster: &Roster, out: Output) -> Outcome {
         match self.bot {
-            Some(name) => describe(&roster, &name, out),
-            None => list(&roster, out),
+            Some(name) => describe(roster, &name, out),
+            None => list(roster, out),
         }
     }
 }
@@ -60,6 +59,7 @@ fn describe(roster: &Roster, name: &str, out: Output) -> Outcome {
             (_, _, true) => format!("#{number}, a droid: "),
             _ => format!("#{number}: "),
         };
+        member.recipe.defect().iter().for_each(|fault| note(format_args!("warning: {fault}")));
         let mut table = plain_table();
         table.add_rows(member.recipe.parameters().iter().map(row));
         // Only the help wraps.
@@ -76,7 +76,8 @@ fn row(Parameter { path, help, kind, value }: &Parameter) -> [String; 4] {
         Kind::Switch => (kind.to_string(), help.clone()),
         Kind::Choice(options) => {
             let chosen = options.iter().find(|(name, _)| *name == value.to_string());
-            ("a choice".into(), format!("{help} It can be {kind}.\n{value}: {}", chosen.map_or("", |(_, help)| help)))
+            let about = chosen.filter(|(_, about)| !about.is_empty()).map(|(_, about)| format!("\n{value}: {about}"));
+            ("a choice".into(), format!("{help} It can be {kind}.{}", about.unwrap_or_default()))
         }
     };
     [path.clone(), value.to_string(), allowed, help]

@@ -2,6 +2,8 @@
 
 mod battle;
 mod bots;
+mod check;
+mod new;
 mod options;
 mod results;
 mod verify;
@@ -14,6 +16,7 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 
 use crate::files::BadInput;
+use crate::roster::Roster;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -23,7 +26,8 @@ Examples:
   wavetank battle true-surfer linear --set true-surfer.distance=400
   wavetank battle melee                       a preset, or a battle file
   wavetank battle true-surfer knn --record duel.replay && wavetank watch duel.replay
-  wavetank bots true-surfer                   its parts and parameters";
+  wavetank bots true-surfer                   its parts and parameters
+  wavetank new my-bot && wavetank check my-bot";
 
 /// Programmed tanks fight on Robocode's physics, with their waves and thinking on show.
 ///
@@ -40,6 +44,8 @@ enum Command {
     Watch(watch::Watch),
     Battle(battle::Fight),
     Bots(bots::Bots),
+    New(new::New),
+    Check(check::Check),
     Verify(verify::Verify),
 }
 
@@ -57,15 +63,19 @@ type Outcome = Result<ExitCode, Failure>;
 /// Where a command's results go. Progress and warnings go to standard error.
 type Output<'a> = &'a mut dyn Write;
 
+/// A check ran, and what it checked is wrong.
+const FOUND_FAULT: u8 = 1;
 const BAD_INPUT: u8 = 2;
 
-pub fn run() -> ExitCode {
+pub fn run(roster: &Roster) -> ExitCode {
     let out = &mut io::stdout();
     let outcome = match Arguments::parse().command {
-        None => watch::default_battle(out),
-        Some(Command::Watch(command)) => command.run(),
-        Some(Command::Battle(command)) => command.run(out),
-        Some(Command::Bots(command)) => command.run(out),
+        None => watch::default_battle(roster, out),
+        Some(Command::Watch(command)) => command.run(roster),
+        Some(Command::Battle(command)) => command.run(roster, out),
+        Some(Command::Bots(command)) => command.run(roster, out),
+        Some(Command::New(command)) => command.run(roster, out),
+        Some(Command::Check(command)) => command.run(roster, out),
         Some(Command::Verify(command)) => command.run(out),
     };
     match outcome {

@@ -3,19 +3,25 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
+use clap::builder::RangedI64ValueParser;
 
 use crate::battle::Setup;
-use crate::bot::{TankId, Value};
+use crate::bot::{CANNOT_BE_TAUGHT, TankId};
 use crate::files::{self, BadInput};
 use crate::roster::Roster;
 use crate::rules::Field;
 
 const MAX_LEARNED_MEBIBYTES: u64 = 256;
 
+/// Reads a number of rounds.
+pub fn rounds() -> RangedI64ValueParser<u32> {
+    clap::value_parser!(u32).range(i64::from(*Setup::ROUNDS.start())..=i64::from(*Setup::ROUNDS.end()))
+}
+
 #[derive(Args, Default, PartialEq)]
 pub struct BattleOptions {
     /// How many rounds to fight [default: 35]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(i64::from(*Setup::ROUNDS.start())..=i64::from(*Setup::ROUNDS.end())))]
+    #[arg(long, value_name = "N", value_parser = rounds())]
     rounds: Option<u32>,
     /// The same seed gives the same battle [default: random]
     #[arg(long, value_name = "N")]
@@ -36,15 +42,12 @@ pub struct BattleOptions {
 
 impl BattleOptions {
     /// The checked set-up for these bots, or for the battle file that stands for them.
-    pub fn setup(&self, bots: &[impl AsRef<str>]) -> Result<Setup, BadInput> {
-        let mut setup = Roster::here().setup(bots)?;
-        setup.rounds = self.rounds.unwrap_or(setup.rounds);
-        setup.seed = self.seed.unwrap_or(setup.seed);
-        setup.physics.field = self.field.unwrap_or(setup.physics.field);
-        setup.check()?;
+    pub fn setup(&self, roster: &Roster, bots: &[impl AsRef<str>]) -> Result<Setup, BadInput> {
+        let mut setup = roster.setup(bots)?;
+        setup.overrule(self.rounds, self.seed, self.field)?;
         self.record.as_deref().map(files::check_can_save).transpose()?;
         for setting in &self.set {
-            apply(setting, &mut setup).map_err(|cause| format!("--set {setting}: {cause}"))?;
+            setup.apply(setting).map_err(|cause| format!("--set {setting}: {cause}"))?;
         }
         for learned in &self.learned {
             let tank = learned.tank(&setup)?;
@@ -56,17 +59,6 @@ impl BattleOptions {
         }
         Ok(setup)
     }
-}
-
-fn apply(setting: &str, setup: &mut Setup) -> Result<(), String> {
-    const USAGE: &str = "expected BOT.PARAMETER=VALUE, such as 1.distance=400";
-    let (target, value) = setting.rsplit_once('=').ok_or(USAGE)?;
-    // A bot's name can have dots of its own, so the longest name that fits is the one meant.
-    let mut splits = target.rmatch_indices('.').map(|(dot, _)| (&target[..dot], &target[dot + 1..]));
-    let named = splits.find(|(bot, _)| setup.entries.iter().any(|entry| entry.name == *bot));
-    let (bot, parameter) = named.or(target.split_once('.')).ok_or(USAGE)?;
-    let entry = setup.entry_index(bot.trim())?;
-    setup.entries[entry].tune(parameter.trim(), &Value::parse(value))
 }
 
 /// A file that belongs to one bot of a battle.
@@ -85,6 +77,9 @@ impl BotFile {
         let entry = setup.entry_index(&self.bot)?;
         if setup.entries[entry].is_team() {
             return Err(format!("`{}` is a team; learned data belongs to a single bot", self.bot).into());
+        }
+        if !setup.entries[entry].members[0].recipe.can_be_taught() {
+            return Err(format!("`{}`: {CANNOT_BE_TAUGHT}", setup.entries[entry].name).into());
         }
         Ok(setup.entries[..entry].iter().map(|entry| entry.members.len()).sum())
     }

@@ -1,6 +1,7 @@
 //! A battle's results, as JSON and as a table. The JSON's field names are promised for good.
 
 use std::fmt;
+use std::num::NonZero;
 
 use comfy_table::CellAlignment;
 use serde::Serialize;
@@ -29,6 +30,8 @@ struct BotResult {
     shots: u32,
     hits: u32,
     hit_rate: f64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    faults: Option<NonZero<u32>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     waves: Option<WaveCounts>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -64,6 +67,7 @@ impl Results {
             shots: tally.shots,
             hits: tally.hits,
             hit_rate: tally.hit_rate(),
+            faults: NonZero::new(line_up.tanks_of(side).map(|tank| battle.fault_count(tank)).sum()),
             waves: audit.and_then(|audit| audit.waves(line_up.tanks_of(side))),
             scan_age: audit.map(|audit| audit.audit.scan_age(line_up.tanks_of(side))),
             by_round: rounds
@@ -131,6 +135,9 @@ impl fmt::Display for Results {
                 .skip(1)
                 .for_each(|column| column.set_cell_alignment(CellAlignment::Right));
             writeln!(formatter, "{}\n", table.trim_fmt())?;
+        }
+        for (name, faults) in self.bots.iter().filter_map(|bot| Some((&bot.name, bot.faults?))) {
+            writeln!(formatter, " {name} was disabled by an error in {faults} of its rounds")?;
         }
         let Self { seed, rounds, turns, hash, .. } = self;
         writeln!(

@@ -5,10 +5,8 @@ use std::process::ExitCode;
 
 use clap::Args;
 
-use super::{BAD_INPUT, Outcome, Output, note};
+use super::{BAD_INPUT, FOUND_FAULT, Outcome, Output, note};
 use crate::trace::{Trace, verify};
-
-const MISMATCH: u8 = 1;
 
 /// Check the engine against battles recorded from Robocode
 ///
@@ -30,7 +28,7 @@ impl Verify {
                     writeln!(out, "{}: matches for all {turns} turns", path.display())?;
                 }
                 Ok(Err(mismatch)) => {
-                    code = code.max(MISMATCH);
+                    code = code.max(FOUND_FAULT);
                     writeln!(out, "{}: differs at {mismatch}", path.display())?;
                 }
                 Err(error) => {

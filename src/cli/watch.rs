@@ -35,15 +35,15 @@ pub struct Watch {
 }
 
 impl Watch {
-    pub fn run(self) -> Outcome {
-        let show = match self.replay() {
+    pub fn run(self, roster: &Roster) -> Outcome {
+        let show = match self.replay(roster) {
             Some(_) if self.options != BattleOptions::default() => {
                 return Err(
                     BadInput("a replay is a finished battle: only --at and --screenshot apply to it".into()).into()
                 );
             }
             Some(path) => Show::Replay(Box::new(Replay::open(path)?)),
-            None => Show::Battle(self.options.setup(&self.bots)?),
+            None => Show::Battle(self.options.setup(roster, &self.bots)?),
         };
         let rounds = match &show {
             Show::Battle(setup) => setup.rounds,
@@ -56,25 +56,24 @@ impl Watch {
         check_display()
             .map_err(|why| BadInput(format!("{why}, so there can be no window; `wavetank battle` needs none")))?;
         let at = self.at.or(self.screenshot.is_some().then_some(SCREENSHOT_MOMENT));
-        open(Ok(show), at, self.screenshot, self.options.record)?;
+        open(roster, Ok(show), at, self.screenshot, self.options.record)?;
         Ok(ExitCode::SUCCESS)
     }
 
     /// A lone file that is no bot or battle is taken for a replay, whatever it is called.
-    fn replay(&self) -> Option<&Path> {
+    fn replay(&self, roster: &Roster) -> Option<&Path> {
         let [name] = &self.bots[..] else { return None };
         let path = Path::new(name);
-        (!Roster::here().knows(name) && (path.is_file() || files::has_extension(path, replay::EXTENSION)))
-            .then_some(path)
+        (!roster.knows(name) && (path.is_file() || files::has_extension(path, replay::EXTENSION))).then_some(path)
     }
 }
 
-pub fn default_battle(out: Output) -> Outcome {
+pub fn default_battle(roster: &Roster, out: Output) -> Outcome {
     if let Err(why) = check_display() {
         note(format_args!("{why}, so the default battle plays in the terminal."));
-        return Fight::between(&DEFAULT_BOTS).run(out);
+        return Fight::between(&DEFAULT_BOTS).run(roster, out);
     }
     // A broken default bot is the window's to report: the user can pick others there.
-    open(BattleOptions::default().setup(&DEFAULT_BOTS).map(Show::Battle), None, None, None)?;
+    open(roster, BattleOptions::default().setup(roster, &DEFAULT_BOTS).map(Show::Battle), None, None, None)?;
     Ok(ExitCode::SUCCESS)
 }

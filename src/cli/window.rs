@@ -12,6 +12,7 @@ mod headless {
     use crate::files::BadInput;
     use crate::frame::Moment;
     use crate::replay::Show;
+    use crate::roster::Roster;
 
     const NO_GUI: &str = "this wavetank was built without its `gui` feature";
 
@@ -20,6 +21,7 @@ mod headless {
     }
 
     pub fn open(
+        _: &Roster,
         _: Result<Show, BadInput>,
         _: Option<Moment>,
         _: Option<PathBuf>,

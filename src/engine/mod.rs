@@ -18,6 +18,7 @@ use self::resources::*;
 use crate::bot::{Event, Insight, Orders, Senses, Status, TankId};
 use crate::dice::Dice;
 use crate::frame::{BulletFrame, Frame, Incident, Moment, Tally, TankFrame, Verdict};
+use crate::geometry::Angle;
 use crate::rules::Physics;
 
 /// The schedule of one turn.
@@ -78,6 +79,14 @@ impl Engine {
         self.world.get_mut::<Commanded>(entity).expect("tanks last the round").0 = orders;
     }
 
+    /// Drains a tank whose brain has failed, and stops all that it was doing.
+    pub fn disable(&mut self, tank: TankId) {
+        let entity = self.world.resource::<Roll>()[tank];
+        self.world.get_mut::<Vitals>(entity).expect("tanks last the round").energy = 0.0;
+        self.world.get_mut::<Body>(entity).expect("tanks last the round").cancel_orders();
+        self.order(tank, Orders { turn_gun: Some(Angle::ZERO), turn_radar: Some(Angle::ZERO), ..Orders::default() });
+    }
+
     pub fn play_turn(&mut self) {
         self.turn.run(&mut self.world);
         self.world.check_change_ticks();
@@ -114,6 +123,7 @@ impl Engine {
             gun_heading: gun.swivel.heading,
             gun_heat: gun.heat,
             radar_heading: radar.swivel.heading,
+            gun_turn_remaining: gun.swivel.turn_remaining,
             radar_turn_remaining: radar.swivel.turn_remaining,
         };
         Senses { turn: self.turn(), me, events: inbox }

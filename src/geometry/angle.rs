@@ -53,6 +53,10 @@ impl Angle {
         self.0
     }
 
+    pub const fn degrees(self) -> f64 {
+        self.0.to_degrees()
+    }
+
     /// One step along this heading.
     pub fn unit(self) -> Point {
         let (sin, cos) = libm::sincos(self.0);

@@ -13,7 +13,7 @@ use serde::de::DeserializeOwned;
 use xxhash_rust::xxh3::xxh3_64;
 
 /// No record is larger than this, packed or unpacked.
-const MAX_BYTES: u64 = 16 << 20;
+const MAX_BYTES: u64 = 32 << 20;
 const LEAD: usize = 13;
 
 pub const HEADER: u8 = b'H';

@@ -8,11 +8,12 @@ use super::Roster;
 use super::formats::{BattleFile, File, Pick, TeamFile};
 use super::shelf::name_of;
 use super::source::Source;
-use crate::battle::{Entry, Member, Origin, Setup};
+use crate::battle::{Colour, Entry, Member, Origin, Setup};
 use crate::bot::{Recipe, Value};
 use crate::engine::Start;
 use crate::files::BadInput;
 use crate::geometry::{Angle, Point};
+use crate::hosts::luau::Script;
 use crate::rules::{Field, Physics};
 use crate::tactics::{Composed, Design};
 
@@ -27,10 +28,10 @@ impl Roster {
 
     pub(super) fn entry(&self, source: &Source, file: File) -> Result<Entry, BadInput> {
         match file {
-            File::Bot(_) | File::Tuned(_) => self.single(source, file, false, 0),
             File::Team(file) => self.team(source, &file),
             File::Battle(_) => Err(source
                 .error_at([], "this is a battle, not a bot: `watch` and `battle` take it in place of the whole list")),
+            _ => self.single(source, file, false, 0),
         }
     }
 
@@ -38,6 +39,8 @@ impl Roster {
     pub(super) fn single(&self, source: &Source, file: File, in_team: bool, depth: usize) -> Result<Entry, BadInput> {
         let file = match file {
             File::Bot(design) => return bot(source, *design, in_team),
+            File::Script(script) => return self.script(source, *script, in_team, depth),
+            File::Compiled(recipe) => return Ok(lone_entry(source, None, recipe, source.origin.clone())),
             File::Tuned(file) if depth < MAX_TUNED_DEPTH => file,
             File::Tuned(_) => {
                 return Err(source.error_at(["bot"], "tuned bots are based on each other in a circle, or too deeply"));
@@ -48,13 +51,23 @@ impl Roster {
         let mut entry = self.single(&base, base.parse()?, in_team, depth + 1)?;
         apply(&file.set, &mut entry).map_err(|(path, cause)| source.error_at(["set", path], &cause))?;
         let base = entry.members.swap_remove(0);
-        let origin =
-            Origin { files: [source.origin.files.clone(), base.origin.files].concat(), ..source.origin.clone() };
-        Ok(Entry {
-            name: name_of(&source.path),
-            colour: file.colour.or(entry.colour),
-            members: vec![Member::new(base.recipe, origin)],
-        })
+        Ok(lone_entry(source, file.colour.or(entry.colour), base.recipe, source.origin.based_on(&base.origin)))
+    }
+
+    fn script(&self, source: &Source, script: Script, in_team: bool, depth: usize) -> Result<Entry, BadInput> {
+        let colour = script.colour();
+        let Some(lender) = script.lender() else {
+            return Ok(lone_entry(source, colour, Arc::new(script), source.origin.clone()));
+        };
+        let line = source.text.lines().position(|line| line.trim_start().starts_with("borrow")).unwrap_or(0) + 1;
+        let error = |cause: &str| source.error_on_line(line, cause);
+        if depth >= MAX_TUNED_DEPTH {
+            return Err(error("bots borrow from each other in a circle; only a RON bot has parts to borrow"));
+        }
+        let lender = self.open(lender, source.folder()).map_err(|cause| error(&cause.0))?;
+        let lender = self.single(&lender, lender.parse()?, in_team, depth + 1)?.members.swap_remove(0);
+        let script = script.borrowing(&*lender.recipe).map_err(error)?;
+        Ok(lone_entry(source, colour, Arc::new(script), source.origin.based_on(&lender.origin)))
     }
 
     fn team(&self, source: &Source, file: &TeamFile) -> Result<Entry, BadInput> {
@@ -156,9 +169,11 @@ fn bot(source: &Source, design: Design, in_team: bool) -> Result<Entry, BadInput
     for parameter in parameters {
         parameter.check(&parameter.value).map_err(|error| source.error_at(parameter.path.split('.'), &error))?;
     }
-    let colour = design.colour;
-    let member = Member::new(Arc::new(Composed::new(design, in_team)), source.origin.clone());
-    Ok(Entry { name: name_of(&source.path), colour, members: vec![member] })
+    Ok(lone_entry(source, design.colour, Arc::new(Composed::new(design, in_team)), source.origin.clone()))
+}
+
+fn lone_entry(source: &Source, colour: Option<Colour>, recipe: Arc<dyn Recipe>, origin: Origin) -> Entry {
+    Entry { name: name_of(&source.path), colour, members: vec![Member::new(recipe, origin)] }
 }
 
 fn within<T: PartialOrd + std::fmt::Display>(

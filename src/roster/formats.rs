@@ -1,15 +1,17 @@
-//! The kinds of RON file, as they are written.
+//! The kinds of file, as they are written.
 
 use std::collections::BTreeMap;
 use std::fmt;
+use std::sync::Arc;
 
 use serde::de::value::MapAccessDeserializer;
 use serde::de::{self, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
 use crate::battle::Colour;
-use crate::bot::Value;
+use crate::bot::{Recipe, Value};
 use crate::files::Format;
+use crate::hosts::luau::Script;
 use crate::rules::Field;
 use crate::tactics::Design;
 
@@ -20,6 +22,10 @@ pub enum File {
     Tuned(TunedFile),
     Team(TeamFile),
     Battle(BattleFile),
+    #[serde(skip)]
+    Script(Box<Script>),
+    #[serde(skip)]
+    Compiled(Arc<dyn Recipe>),
 }
 
 /// Another bot, with some of its values changed.

@@ -5,26 +5,39 @@ mod formats;
 mod saving;
 mod shelf;
 mod source;
+mod templates;
 #[cfg(test)]
 mod tests;
 mod wording;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use self::formats::File;
 pub use self::saving::save_tuned;
-use self::shelf::{EXTENSION, Shelf, name_of};
-use self::source::Source;
+pub use self::shelf::Registered;
+use self::shelf::{Shelf, name_of};
+use self::source::{Language, Source};
+pub use self::templates::Template;
 use crate::battle::{Entry, Member, Setup};
-use crate::files::{BadInput, has_extension};
+use crate::files::BadInput;
 use crate::rules::Field;
 use crate::spelling;
 
 pub const DEFAULT_BOTS: [&str; 2] = ["true-surfer", "guessfactor"];
 
+#[derive(Clone)]
 pub struct Roster {
+    home: Option<PathBuf>,
+    registered: Vec<Registered>,
     bots: Shelf,
     presets: Shelf,
+}
+
+/// Only what is built in.
+impl Default for Roster {
+    fn default() -> Self {
+        Self::new(None)
+    }
 }
 
 /// A file on a shelf, loaded or not.
@@ -36,13 +49,20 @@ pub struct Listing<T> {
 
 impl Roster {
     /// What is in the working folder's `bots` and `config` right now, and what is built in.
-    pub fn here() -> Self {
-        Self::new(Some(Path::new("")))
+    pub fn here(registered: Vec<Registered>) -> Self {
+        Self { registered, ..Self::new(Some(Path::new(""))) }.refreshed()
     }
 
     /// Without a `home` folder, only what is built in.
     pub fn new(home: Option<&Path>) -> Self {
-        Self { bots: Shelf::bots(home), presets: Shelf::presets(home) }
+        let (bots, presets) = (Shelf::bots(home, &[]), Shelf::presets(home));
+        Self { home: home.map(PathBuf::from), registered: Vec::new(), bots, presets }
+    }
+
+    /// With the files that its folders have now.
+    pub fn refreshed(&self) -> Self {
+        let home = self.home.as_deref();
+        Self { bots: Shelf::bots(home, &self.registered), presets: Shelf::presets(home), ..self.clone() }
     }
 
     /// Every bot and team. A broken file is listed with its error.
@@ -83,15 +103,16 @@ impl Roster {
         Ok(Setup::new(entries))
     }
 
-    /// A member as its files have it now.
+    /// A member as its files have it now, unless that is one that could not even start.
     pub fn reload(&self, member: &Member, in_team: bool) -> Result<Member, BadInput> {
         let source = self.open(&member.origin.reference, Path::new(""))?;
-        Ok(member.rebased(&self.single(&source, source.parse()?, in_team, 0)?.members[0]))
+        let newer = self.single(&source, source.parse()?, in_team, 0)?.members.swap_remove(0);
+        newer.recipe.defect().map_or_else(|| Ok(member.rebased(&newer)), |fault| Err(fault.to_string().into()))
     }
 
-    /// Whether a name is that of a bot, a preset or a RON file.
+    /// Whether a name is that of a bot, a preset, a RON file or a script.
     pub fn knows(&self, name: &str) -> bool {
-        has_extension(Path::new(name), EXTENSION) || self.names().any(|known| known == name)
+        Language::of(Path::new(name)).is_some() || self.names().any(|known| known == name)
     }
 
     fn names(&self) -> impl Iterator<Item = &str> {
@@ -107,7 +128,7 @@ impl Roster {
         if !path.exists() && self.names().any(|known| known == name_of(&path)) {
             return Err(BadInput::in_file(&path, format!("there is no such file; did you mean `{}`?", name_of(&path))));
         }
-        if has_extension(&path, EXTENSION) || name.contains(std::path::is_separator) || path.is_file() {
+        if Language::of(&path).is_some() || name.contains(std::path::is_separator) || path.is_file() {
             return Source::read(&path);
         }
         let hint = spelling::hint(name, self.names());

@@ -15,6 +15,9 @@ pub fn save_tuned(member: &Member, path: &Path) -> Result<(), BadInput> {
     if origin.files.iter().any(|file| place(file) == place(path)) {
         return Err(BadInput::in_file(path, "this is the bot that the tuned one is based on; choose another name"));
     }
+    if !files::has_extension(path, "ron") {
+        return Err(BadInput::in_file(path, "a tuned bot's file must end in `.ron`, even if it tunes a script"));
+    }
     // A path in a file is taken from that file's folder.
     let reference = match origin.files.first().filter(|file| **file == Path::new(&origin.reference)) {
         Some(file) => {

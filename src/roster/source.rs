@@ -1,18 +1,22 @@
-//! A RON file's text, and errors that point into it.
+//! A file's text, and errors that point into it.
 
 use std::fmt;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 use ron::error::Position;
 use ron::extensions::Extensions;
 use ron::value::RawValue;
-use serde::de::{DeserializeOwned, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
+use serde::de::{DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 
+use super::formats::File;
 use super::wording::explain;
 use crate::battle::Origin;
-use crate::files::{self, BadInput};
+use crate::bot::Recipe;
+use crate::files::{self, BadInput, has_extension};
+use crate::hosts::luau::Script;
 
 const MAX_MEBIBYTES: u64 = 1;
 /// Far deeper than any real file nests, and far short of the stack's end.
@@ -22,12 +26,32 @@ pub struct Source {
     pub path: PathBuf,
     pub text: String,
     pub origin: Origin,
+    pub language: Language,
+}
+
+pub enum Language {
+    Ron,
+    Luau,
+    /// A registered bot has no file, and its text is its description.
+    Rust(Arc<dyn Recipe>),
+}
+
+impl Language {
+    pub fn of(path: &Path) -> Option<Self> {
+        let script = has_extension(path, "luau") || has_extension(path, "lua");
+        script.then_some(Self::Luau).or(has_extension(path, "ron").then_some(Self::Ron))
+    }
 }
 
 impl Source {
+    /// A file with no known extension is taken for RON.
+    pub fn new(path: PathBuf, text: String, origin: Origin) -> Self {
+        Self { language: Language::of(&path).unwrap_or(Language::Ron), path, text, origin }
+    }
+
     pub fn read(path: &Path) -> Result<Self, BadInput> {
         let origin = Origin { reference: path.to_string_lossy().into(), files: vec![path.into()] };
-        Ok(Self { path: path.into(), text: files::read_text(path, MAX_MEBIBYTES)?, origin })
+        Ok(Self::new(path.into(), files::read_text(path, MAX_MEBIBYTES)?, origin))
     }
 
     /// The folder from which the paths in it are taken.
@@ -37,16 +61,35 @@ impl Source {
 
     /// The file's opening comment, up to its first blank line.
     pub fn description(&self) -> String {
-        let comment = self.text.trim_start().lines().map_while(|line| line.trim_start().strip_prefix("//"));
-        let lines = comment.map(|line| line.trim_start_matches(['/', '!']).trim()).take_while(|line| !line.is_empty());
+        let marker = match self.language {
+            Language::Ron => "//",
+            Language::Luau => "--",
+            Language::Rust(_) => "",
+        };
+        let opening = self.text.lines().map(str::trim).skip_while(|line| line.is_empty() || line.starts_with("--!"));
+        let comment = opening.map_while(|line| line.strip_prefix(marker).filter(|line| !line.starts_with("[[")));
+        let lines =
+            comment.map(|line| line.trim_start_matches(['/', '!', '-']).trim()).take_while(|line| !line.is_empty());
         lines.collect::<Vec<_>>().join(" ").replace(char::is_control, " ")
     }
 
-    pub fn parse<T: DeserializeOwned>(&self) -> Result<T, BadInput> {
-        options().from_str(&self.text).map_err(|error| {
-            let span = self.offset(error.span.start)..self.offset(error.span.end);
-            self.error(span.clone(), &explain(&error.code, &self.text[span.end..]))
-        })
+    pub fn parse(&self) -> Result<File, BadInput> {
+        match &self.language {
+            Language::Ron => options().from_str(&self.text).map_err(|error| {
+                let span = self.offset(error.span.start)..self.offset(error.span.end);
+                self.error(span.clone(), &explain(&error.code, &self.text[span.end..]))
+            }),
+            Language::Luau => Script::load(&self.path.to_string_lossy(), &self.text)
+                .map(|script| File::Script(Box::new(script)))
+                .map_err(|error| self.error_on_line(error.line, &error.message)),
+            Language::Rust(recipe) => Ok(File::Compiled(recipe.clone())),
+        }
+    }
+
+    /// An error about a line, from 1. One past the end means the last that has any text.
+    pub fn error_on_line(&self, line: usize, message: &str) -> BadInput {
+        let lines = self.text.lines().take(line).map(str::trim).filter(|line| !line.is_empty());
+        self.error_in(lines.last().unwrap_or(&self.text[..0]), message)
     }
 
     /// An error about the value at a path of field names and list positions (from 1), or as far along it as the file goes.
@@ -58,6 +101,11 @@ impl Source {
                 _ => break,
             }
         }
+        self.error_in(text, message)
+    }
+
+    /// An error about the first line of `text`, which is a part of the file's.
+    fn error_in(&self, text: &str, message: &str) -> BadInput {
         let start = text.as_ptr().addr() - self.text.as_ptr().addr();
         self.error(start..start + text.lines().next().map_or(0, str::len), message)
     }

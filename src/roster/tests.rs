@@ -78,7 +78,7 @@ fn files_of_format_1_still_open() {
     let mut taught = setup.clone();
     taught.entries[0].members[0].recipe = setup.entries[0].members[0].recipe.taught(&learned).unwrap();
     let count = |text: &str| text.matches("guess_factor").count();
-    assert_eq!((count(&learned), count(&crate::battle::Battle::new(taught).learned(0))), (4, 4));
+    assert_eq!((count(&learned), count(&crate::battle::Battle::new(taught).learned(0).unwrap())), (4, 4));
 }
 
 #[test]

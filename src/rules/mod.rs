@@ -90,6 +90,11 @@ impl Physics {
         classic::drive(chassis, self.field)
     }
 
+    /// How far a tank at this velocity can turn.
+    pub fn turn_limit(&self, velocity: f64) -> Angle {
+        classic::body_turn_limit(velocity)
+    }
+
     /// What bullets and scans must touch to find a tank at `position`.
     pub fn hit_box(&self, position: Point) -> Rect {
         Rect::around(position, HALF_TANK)

@@ -12,7 +12,7 @@ use super::prelude::*;
 use super::radar::Radar;
 use super::tuning;
 use crate::bot::insight::Contact;
-use crate::bot::{Brain, Controls, Orders, Recipe, Senses, Value};
+use crate::bot::{Brain, Controls, Fate, Fault, Orders, Recipe, Senses, Value};
 
 pub struct ComposedBrain {
     design: Design,
@@ -34,32 +34,43 @@ impl ComposedBrain {
         };
         self.know.observe(senses, needs);
     }
-}
 
-impl Brain for ComposedBrain {
-    fn start_round(&mut self) {
-        self.know.start_round();
-        self.gunner = Gunner::default();
+    /// The first half of a turn: takes in the senses, and gives the body's orders.
+    pub fn drive(&mut self, senses: &Senses) -> Orders {
+        self.observe(senses);
+        self.design.movement.drive(&self.know, &mut self.dice).orders()
     }
 
-    fn think(&mut self, senses: &Senses) -> Orders {
-        self.observe(senses);
-        let mut orders = self.design.movement.drive(&self.know, &mut self.dice).orders();
+    /// The second half: adds the gun's orders and the radar's to those for the body, whoever gave them.
+    pub fn aim_and_look(&mut self, mut orders: Orders) -> Orders {
         self.gunner.work(&mut self.design, &mut self.know, &mut self.dice, &mut orders);
+        orders.messages.extend(self.design.teamwork.messages(&self.know));
         Orders {
             turn_radar: self.design.radar.turn(&self.know),
             scan: true,
             adjust_gun_for_body: Some(true),
             adjust_radar_for_gun: Some(true),
             adjust_radar_for_body: Some(true),
-            messages: self.design.teamwork.messages(&self.know),
             ..orders
         }
     }
+}
 
-    fn end_round(&mut self, senses: &Senses) {
+impl Brain for ComposedBrain {
+    fn start_round(&mut self, _: u32) {
+        self.know.start_round();
+        self.gunner = Gunner::default();
+    }
+
+    fn think(&mut self, senses: &Senses) -> Result<Orders, Fault> {
+        let orders = self.drive(senses);
+        Ok(self.aim_and_look(orders))
+    }
+
+    fn end_round(&mut self, senses: &Senses, _: Fate) -> Result<(), Fault> {
         // The shot that ended the round is worth learning from too.
         self.observe(senses);
+        Ok(())
     }
 
     fn explain(&self) -> Insight {
@@ -86,18 +97,18 @@ impl Brain for ComposedBrain {
         self.know.experience.reconsider();
     }
 
-    fn reload(&mut self, recipe: &dyn Recipe) {
-        if let Some(composed) = (recipe as &dyn Any).downcast_ref::<Composed>() {
-            self.design.adopt(&composed.design);
-            self.know.experience.reconsider();
-        }
+    fn reload(&mut self, recipe: &dyn Recipe) -> bool {
+        let Some(composed) = (recipe as &dyn Any).downcast_ref::<Composed>() else { return false };
+        self.design.adopt(&composed.design);
+        self.know.experience.reconsider();
+        true
     }
 
     fn control(&mut self, controls: Controls) {
         self.know.controls = controls;
     }
 
-    fn learned(&self) -> String {
-        self.know.learned().to_json()
+    fn learned(&self) -> Option<String> {
+        Some(self.know.learned().to_json())
     }
 }

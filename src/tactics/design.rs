@@ -55,6 +55,29 @@ impl Design {
     }
 }
 
+/// A choice among a bot's parts. The power rule goes with the gun.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Parts {
+    pub movement: bool,
+    pub gun: bool,
+    pub radar: bool,
+}
+
+impl Parts {
+    /// The names with which parameters' paths begin.
+    pub const ROOTS: [&str; 5] = ["movement", "gun", "power", "radar", "teamwork"];
+
+    /// Whether a parameter belongs to one of these parts.
+    pub fn have(self, path: &str) -> bool {
+        match path.split('.').next() {
+            Some("movement") => self.movement,
+            Some("gun" | "power") => self.gun,
+            Some("radar") => self.radar,
+            _ => true,
+        }
+    }
+}
+
 /// The recipe for a bot made of parts.
 #[derive(Clone)]
 pub struct Composed {
@@ -67,11 +90,36 @@ impl Composed {
     pub fn new(design: Design, in_team: bool) -> Self {
         Self { design, in_team, learned: None }
     }
+
+    /// The same bot with only some of its parts. The others do nothing.
+    pub fn keeping(&self, parts: Parts) -> Self {
+        let mut kept = self.clone();
+        if !parts.movement {
+            kept.design.movement = AnyMovement::default();
+        }
+        if !parts.gun {
+            kept.design.gun = AnyGun::default();
+        }
+        if !parts.radar {
+            kept.design.radar = AnyRadar::OFF;
+        }
+        kept
+    }
+
+    /// A few words for each of these parts.
+    pub fn labels(&self, parts: Parts) -> impl Iterator<Item = &'static str> {
+        let labels = [parts.movement.then(|| self.design.movement.label()), parts.gun.then(|| self.design.gun.label())];
+        labels.into_iter().flatten()
+    }
+
+    pub fn brain(&self, briefing: Briefing, dice: Dice) -> ComposedBrain {
+        ComposedBrain::new(self.design.clone(), Knowledge::new(briefing, self.learned.as_deref()), dice)
+    }
 }
 
 impl Recipe for Composed {
     fn build(&self, briefing: Briefing, dice: Dice) -> Box<dyn Brain> {
-        Box::new(ComposedBrain::new(self.design.clone(), Knowledge::new(briefing, self.learned.as_deref()), dice))
+        Box::new(self.brain(briefing, dice))
     }
 
     fn summary(&self) -> String {
@@ -96,6 +144,10 @@ impl Recipe for Composed {
 
     fn taught(&self, learned: &str) -> Result<Arc<dyn Recipe>, String> {
         Ok(Arc::new(Self { learned: Some(Arc::new(Learned::from_json(learned)?)), ..self.clone() }))
+    }
+
+    fn can_be_taught(&self) -> bool {
+        true
     }
 
     fn wants_controls(&self) -> bool {

@@ -21,7 +21,9 @@ mod teamwork;
 mod tests;
 mod tuning;
 
-pub use design::{Composed, Design};
+pub use brain::ComposedBrain;
+pub use design::{Composed, Design, Parts};
+pub use learning::KdTree;
 
 /// What nearly every part's file needs.
 mod prelude {

@@ -3,13 +3,17 @@
 mod debugging;
 mod determinism;
 mod orderings;
+mod rust_brains;
+mod sandbox;
+mod scripts;
 mod surfing;
 mod teams;
 
 use crate::audit::Summary;
-use crate::battle::{Battle, Setup};
+use crate::battle::{Battle, Entry, Setup};
 use crate::bot::Value;
-use crate::frame::{Frame, Tally};
+use crate::bot::insight::Level;
+use crate::frame::{Frame, Moment, Tally};
 use crate::roster::Roster;
 
 /// Each bot is a name, and then any settings: `"true-surfer distance=400 stop=false"`.
@@ -24,10 +28,38 @@ pub fn setup(bots: &[&str], rounds: u32, seed: u64) -> Setup {
     setup
 }
 
+/// A script, loaded as a user's `mine.luau` is.
+pub fn script(text: &str) -> Entry {
+    let folder = tempfile::TempDir::new().unwrap();
+    let path = folder.path().join("mine.luau");
+    std::fs::write(&path, text).unwrap();
+    Roster::new(None).describe(path.to_str().unwrap()).unwrap_or_else(|error| panic!("{error}")).0
+}
+
+/// A script against one other bot.
+pub fn scripted(text: &str, enemy: &str, rounds: u32) -> Setup {
+    let mut setup = setup(&["duck", enemy], rounds, 1);
+    setup.entries[0] = script(text);
+    setup
+}
+
+/// Plays a battle in which no brain may fail.
 pub fn fight(setup: &Setup) -> Battle {
     let mut battle = Battle::new(setup.clone());
-    while battle.advance() {}
+    while battle.advance() {
+        assert_eq!(battle.faults().next(), None);
+    }
     battle
+}
+
+/// All that the first tank says at a level, and when.
+fn console(setup: &Setup, level: Level) -> Vec<(Moment, String)> {
+    let mut lines = Vec::new();
+    watch(setup, |frame| {
+        let said = frame.tanks[0].insight.log.iter().filter(|line| line.level == level);
+        lines.extend(said.map(|line| (frame.moment, line.text.clone())));
+    });
+    lines
 }
 
 /// Each side's totals.

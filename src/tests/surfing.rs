@@ -107,14 +107,14 @@ fn the_flattener_waits_for_the_enemy_s_hit_rate() {
 
 #[test]
 fn what_was_learned_in_one_battle_gives_a_head_start_in_the_next() {
-    let learned = fight(&setup(&["knn", "oscillator"], 8, 1)).learned(0);
+    let learned = fight(&setup(&["knn", "oscillator"], 8, 1)).learned(0).unwrap();
     let first_round_hits = |learned: Option<&str>| -> f64 {
         let rates = (0..5).map(|seed| {
             let mut setup = setup(&["knn", "oscillator"], 1, seed);
             let member = &mut setup.entries[0].members[0];
             if let Some(learned) = learned {
                 member.recipe = member.recipe.taught(learned).unwrap();
-                assert_eq!(Battle::new(setup.clone()).learned(0), learned, "it is read back whole");
+                assert_eq!(Battle::new(setup.clone()).learned(0).unwrap(), learned, "it is read back whole");
             }
             fight(&setup).totals().next().unwrap().hit_rate()
         });

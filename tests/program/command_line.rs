@@ -62,6 +62,11 @@ fn bad_input_exits_2_with_the_cause_and_no_output() {
         ("battle duck duck --save-learned 1=no/such/folder.json", "cannot be saved"),
         ("watch duck duck --rounds 2 --at 3:1", "only 2"),
         ("verify missing.jsonl", "missing.jsonl"),
+        ("watch missing.replay", "missing.replay"),
+        ("battle duck duck --record bots/duck.ron", "is for bots and battles"),
+        ("battle first-bot duck --save-learned 1=first.json", "built-in parts"),
+        ("new ../up", "a letter, and then"),
+        ("new Duck", "already a bot"),
     ] {
         let (code, out, err) = run(&mut wavetank(arguments));
         assert!(code == 2 && err.contains(phrase), "{arguments}: exit {code}, {err}");
@@ -84,7 +89,8 @@ fn bots_lists_a_line_each_and_a_broken_file_among_them() {
     fs::write(home.path().join("bots/oops.ron"), "Bot(gun: Knn(").unwrap();
     let (code, out, err) = run(wavetank("bots").current_dir(&home));
     let shipped = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/bots")).unwrap().count();
-    assert_eq!((code, out.lines().count()), (0, shipped + 1));
+    // The broken file has a line, and the scripts' definitions have none.
+    assert_eq!((code, out.lines().count()), (0, shipped));
     assert!(err.contains("oops.ron:1:"), "{err}");
     assert!(run(&mut wavetank("bots true-surfer")).1.contains("movement.wall_stick"));
 }
@@ -121,4 +127,51 @@ fn learned_data_is_used_only_when_asked_for_and_then_repeats() {
     fs::write(home.path().join("knn.json"), "{\"format\": 2}").unwrap();
     let (code, _, err) = battle("--learned 1=knn.json");
     assert!(code == 2 && err.contains("knn.json") && err.contains("format 2"), "{err}");
+}
+
+#[test]
+fn recording_changes_nothing_and_a_file_that_is_no_replay_is_refused() {
+    let home = TempDir::new().unwrap();
+    let at_home = |arguments: &str| run(wavetank(arguments).current_dir(&home));
+    let battle = "battle true-surfer knn --rounds 1 --seed 1";
+    assert_eq!(at_home(&format!("{battle} --record duel.replay")), at_home(battle));
+    assert!(at_home("watch duel.replay --at 2:0").2.contains("has only 1"), "its header is read");
+
+    let mut bytes = fs::read(home.path().join("duel.replay")).unwrap();
+    bytes[5000] ^= 1;
+    for (bytes, phrase) in [(&bytes[..], "corrupt"), (b"hello", "not a wavetank replay")] {
+        fs::write(home.path().join("bad.replay"), bytes).unwrap();
+        let (code, _, err) = at_home("watch bad.replay");
+        assert!(code == 2 && err.contains("bad.replay") && err.contains(phrase), "{err}");
+    }
+}
+
+#[test]
+fn every_new_bot_passes_its_check_and_is_never_written_over() {
+    let home = TempDir::new().unwrap();
+    let at_home = |arguments: &str| run(wavetank(arguments).current_dir(&home));
+    for (name, option) in [("a", ""), ("b", "--gun"), ("c", "--surfer"), ("d", "--ron")] {
+        assert!(at_home(&format!("new {name} {option}")).1.contains(&format!("wavetank watch {name} ")));
+        assert_eq!(at_home(&format!("new {name}")).0, 2);
+    }
+    let (code, out, err) = at_home("check a b c d --rounds 1");
+    assert_eq!((code, out.matches(": ok.").count()), (0, 4), "{out}{err}");
+    assert!(home.path().join("bots/wavetank.d.luau").exists());
+}
+
+#[test]
+fn a_script_s_error_fails_its_check_but_not_its_battle() {
+    let home = TempDir::new().unwrap();
+    let at_home = |arguments: &str| run(wavetank(arguments).current_dir(&home));
+    fs::write(home.path().join("late.luau"), "function run()\n\tahead(20)\n\tprint('so far')\n\toops()\nend\n")
+        .unwrap();
+    fs::write(home.path().join("torn.luau"), "function run()\n\tahead(20\nend\n").unwrap();
+
+    let (code, out, _) = at_home("check late.luau");
+    assert!(code == 1 && out.contains("late.luau:4:") && out.contains("wavetank watch late.luau linear"), "{out}");
+    let (code, _, err) = at_home("check torn.luau");
+    assert!(code == 2 && err.contains("torn.luau:3:"), "{err}");
+    let (code, out, err) = at_home("battle late.luau rammer --rounds 2 --json --console");
+    assert!(code == 0 && out.contains("\"faults\": 2"), "{out}");
+    assert_eq!((err.matches("late: so far").count(), err.matches("is disabled").count()), (2, 1), "{err}");
 }

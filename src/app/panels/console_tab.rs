@@ -1,10 +1,11 @@
 //! What the chosen bot has said in this round, up to the playhead. Clicking a line goes there.
 
-use bevy_egui::egui::{ScrollArea, Ui};
+use bevy_egui::egui::{Color32, ScrollArea, Ui};
 
 use super::widgets::{TURN_LINE_HEIGHT, caption, turn_line};
 use crate::app::session::Session;
 use crate::app::theme;
+use crate::bot::insight::Level;
 use crate::frame::Moment;
 use crate::replay::Note;
 
@@ -14,7 +15,8 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
         Note::Said(tank, line) if *tank == session.chosen => Some((*turn, line)),
         _ => None,
     });
-    let lines: Vec<_> = lines.collect();
+    let lines: Vec<_> =
+        lines.flat_map(|(turn, line)| line.text.lines().map(move |text| (turn, text, line.level))).collect();
     if lines.is_empty() {
         caption(ui, "It has said nothing yet in this round.");
     }
@@ -24,11 +26,19 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
         TURN_LINE_HEIGHT,
         lines.len(),
         |ui, rows| {
-            for &(turn, line) in &lines[rows] {
-                if turn_line(ui, turn, &line.text, if line.error { theme::ALARM } else { theme::TEXT }).clicked() {
+            for &(turn, text, level) in &lines[rows] {
+                if turn_line(ui, turn, text, ink(level)).clicked() {
                     session.seek(Moment { round: round.number, turn });
                 }
             }
         },
     );
+}
+
+pub fn ink(level: Level) -> Color32 {
+    match level {
+        Level::Remark => theme::TEXT,
+        Level::Breakpoint => theme::CHANGED,
+        Level::Error => theme::ALARM,
+    }
 }

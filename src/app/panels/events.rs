@@ -2,10 +2,12 @@
 
 use bevy_egui::egui::{Color32, Ui};
 
+use super::console_tab;
 use super::widgets::{heading, turn_line};
 use crate::app::session::Session;
 use crate::app::theme;
 use crate::audit::Finding;
+use crate::bot::insight::Level;
 use crate::frame::{Incident, Moment};
 use crate::replay::Note;
 
@@ -49,7 +51,9 @@ fn describe(note: &Note, session: &Session) -> Option<(String, Color32)> {
         Note::Finding(tank, Finding::Phantom { cause, .. }) if tank == me => {
             (format!("phantom: {cause}"), theme::ALARM)
         }
-        Note::Said(tank, ref line) if tank == me && line.error => (line.text.clone(), theme::ALARM),
+        Note::Said(tank, ref line) if tank == me && line.level != Level::Remark => {
+            (line.text.lines().next()?.into(), console_tab::ink(line.level))
+        }
         Note::Change(ref change) if change.tank() == me => (change.to_string(), theme::CHANGED),
         Note::Incident(Incident::BulletsCollided { .. }) if duel => ("bullets collide".into(), theme::SAFE),
         Note::Incident(Incident::WallHit { tank, .. }) if tank == me => ("hit a wall".into(), theme::ALARM),

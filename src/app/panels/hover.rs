@@ -14,7 +14,7 @@ pub fn describe(session: &Session, view: &View) -> Option<String> {
 }
 
 fn degrees(angle: Angle) -> String {
-    format!("{:.1}°", angle.radians().to_degrees())
+    format!("{:.1}°", angle.degrees())
 }
 
 fn bullet(session: &Session, pointer: Point, reach: f64) -> Option<String> {

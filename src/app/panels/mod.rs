@@ -43,6 +43,7 @@ use super::session::{Session, State};
 use super::theme;
 use crate::files::BadInput;
 use crate::replay::{Replay, Show};
+use crate::roster::Roster;
 
 const LEFT_WIDTH: f32 = 218.0;
 const RIGHT_WIDTH: f32 = 316.0;
@@ -50,12 +51,13 @@ const RIGHT_WIDTH: f32 = 316.0;
 const LEAST_SIZE: Vec2 = Vec2::new(1280.0, 660.0);
 
 pub fn plugin(app: &mut App) {
-    app.init_resource::<Dialogs>().add_systems(EguiPrimaryContextPass, show_panels);
+    app.add_systems(EguiPrimaryContextPass, show_panels);
 }
 
 /// What is open, and which tabs are chosen.
 #[derive(Resource, Default)]
 pub struct Dialogs {
+    roster: Roster,
     picker: Option<Picker>,
     files: Option<Files>,
     help: bool,
@@ -64,13 +66,17 @@ pub struct Dialogs {
 }
 
 impl Dialogs {
-    /// Opens on the picker, which says why there is no battle.
-    pub fn with_error(error: BadInput) -> Self {
-        Self { picker: Some(Picker::open(None).with_error(error)), ..default() }
+    pub fn new(roster: Roster) -> Self {
+        Self { roster, ..default() }
+    }
+
+    /// Opens the picker, which says why there is no battle.
+    pub fn show_error(&mut self, error: BadInput) {
+        self.picker = Some(Picker::open(&self.roster, None).with_error(error));
     }
 
     fn open_picker(&mut self, session: Option<&Session>) {
-        self.picker = Some(Picker::open(session.and_then(Session::setup)));
+        self.picker = Some(Picker::open(&self.roster, session.and_then(Session::setup)));
     }
 
     /// Whether a dialog is open that takes typing.
@@ -198,7 +204,7 @@ impl Desk<'_> {
                 return Some(Show::Replay(replay));
             }
             (Ok(Done::Saved(message)) | Err(BadInput(message)), Some(session)) => session.notice = Some(message),
-            (Err(error), None) => *self.dialogs = Dialogs::with_error(error),
+            (Err(error), None) => self.dialogs.show_error(error),
             (Ok(_), _) => {}
         }
         None

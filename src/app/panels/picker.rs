@@ -29,8 +29,8 @@ pub struct Picker {
 
 impl Picker {
     /// Starts from the battle on show, with a new seed. The folders are read afresh each time.
-    pub fn open(current: Option<Setup>) -> Self {
-        let roster = Roster::here();
+    pub fn open(roster: &Roster, current: Option<Setup>) -> Self {
+        let roster = roster.refreshed();
         let draft = current.unwrap_or_else(|| Setup::new(Vec::new()));
         let (bots, presets) = (roster.bots(), roster.presets());
         Self {

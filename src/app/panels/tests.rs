@@ -14,7 +14,7 @@ use crate::bot::{Value, find_parameter};
 use crate::files::BadInput;
 use crate::frame::{Incident, Moment};
 use crate::replay::{Replay, Show};
-use crate::tests::{fight, setup};
+use crate::tests::{fight, script, scripted, setup};
 
 #[derive(Default)]
 struct Window {
@@ -202,10 +202,9 @@ fn the_picker_searches_adds_a_bot_twice_and_starts() {
 
 #[test]
 fn with_no_battle_the_window_says_why_and_a_preset_starts_one() {
-    let mut user = User::opens(Window {
-        dialogs: Dialogs::with_error(BadInput("bots/x.ron is broken".into())),
-        ..Window::default()
-    });
+    let mut window = Window::default();
+    window.dialogs.show_error(BadInput("bots/x.ron is broken".into()));
+    let mut user = User::opens(window);
     assert!(user.sees("bots/x.ron is broken") && user.sees("at least two bots"));
     user.clicks("Start");
     assert!(user.0.state().session.is_none());
@@ -343,4 +342,25 @@ fn every_tab_has_something_to_say_of_a_replay_too() {
     }
     user.clicks("Step");
     assert!(user.session().is_at_end());
+}
+
+#[test]
+fn a_breakpoint_stops_the_window_on_its_turn_and_says_why() {
+    let code = "function onTurn() if battle.turn == 70 then pause('look at', 7) end end";
+    let mut user = User::watches(scripted(code, "walls", 1), 1, 0);
+    user.plays();
+    assert_eq!((user.session().frame.moment.turn, user.session().state), (70, State::Paused));
+    assert!(user.sees("mine paused: look at 7"));
+}
+
+#[test]
+fn a_rerun_plays_the_old_code_up_to_the_playhead_and_the_new_code_after_it() {
+    let code = |word: &str| format!("function onTurn() memory.n = (memory.n or 0) + 1 print('{word}', memory.n) end");
+    let mut user = User::watches(scripted(&code("old"), "walls", 1), 1, 90);
+    user.goes_to(1, 50);
+    user.session_mut().replace(0, script(&code("new")).members.remove(0));
+    user.clicks("Re-run from here");
+    user.plays();
+    let said = |turn| user.session().timeline.frame(turn).unwrap().tanks[0].insight.log[0].text.clone();
+    assert_eq!([49, 50, 51, 90].map(said), ["old 50", "old 51", "new 52", "new 91"]);
 }

@@ -73,7 +73,9 @@ fn speed(ui: &mut Ui, playback: &mut Playback) {
 }
 
 fn pause_when(ui: &mut Ui, session: &mut Session) {
-    let (summary, colour) = match Vec::from_iter(&session.pause_when)[..] {
+    // Breakpoints are on from the start, and say nothing of what the user has chosen.
+    let chosen: Vec<_> = session.pause_when.iter().filter(|alert| **alert != Alert::Breakpoint).collect();
+    let (summary, colour) = match chosen[..] {
         [] => ("pause when…".into(), theme::MUTED),
         [only] => (format!("pause when {}", only.name()), theme::ACCENT),
         ref several => (format!("pause when: {} things", several.len()), theme::ACCENT),

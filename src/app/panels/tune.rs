@@ -171,7 +171,7 @@ impl Form<'_> {
                     number(ui, parameter, value, range, *whole, unit, ink(theme::TEXT))
                 }
                 (Kind::Switch, Value::Switch(on)) => {
-                    let response = ui.checkbox(on, "").on_hover_text(&parameter.help);
+                    let response = ui.checkbox(on, "").on_hover_text(help(parameter));
                     response.widget_info(|| WidgetInfo::selected(WidgetType::Checkbox, true, *on, &parameter.path));
                 }
                 (Kind::Choice(options), Value::Name(chosen)) => {
@@ -186,9 +186,14 @@ impl Form<'_> {
     }
 }
 
+/// A script need not give any.
+fn help(parameter: &Parameter) -> &str {
+    if parameter.help.is_empty() { &parameter.path } else { &parameter.help }
+}
+
 fn label(ui: &mut Ui, name: RichText, parameter: &Parameter, original: Option<&Value>) -> Response {
     ui.add(Label::new(name).truncate().show_tooltip_when_elided(false).sense(Sense::CLICK)).on_hover_ui(|ui| {
-        ui.label(&parameter.help);
+        ui.label(help(parameter));
         ui.label(text(&parameter.path, theme::figures(11.0), theme::MUTED));
         if let Some(original) = original {
             ui.label(text(format!("Click to put it back to {original}."), theme::regular(12.0), theme::CHANGED));
@@ -210,7 +215,7 @@ fn number(
     let decimals = if whole { 0 } else { (2.0 - libm::log10(range.end() - range.start()).round()).max(0.0) as usize };
     let step = libm::exp10(-(decimals as f64));
     column(ui, ui.available_width() - FIGURE_WIDTH, |ui| {
-        slider(ui, &parameter.path, value, range.clone(), step).on_hover_text(&parameter.help)
+        slider(ui, &parameter.path, value, range.clone(), step).on_hover_text(help(parameter))
     });
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
         ui.spacing_mut().button_padding = [2.0, 0.0].into();
@@ -243,11 +248,15 @@ fn choice(ui: &mut Ui, path: &str, chosen: &mut String, options: &[(String, Stri
     ));
     let shown = list.show_ui(ui, |ui| {
         for (option, help) in options {
-            ui.selectable_value(chosen, option.clone(), option).on_hover_text(help);
+            ui.selectable_value(chosen, option.clone(), option).on_hover_text(if help.is_empty() {
+                option
+            } else {
+                help
+            });
         }
     });
     shown.response.widget_info(|| WidgetInfo::labeled(WidgetType::ComboBox, true, format!("Choose {path}")));
-    if let Some((_, help)) = options.iter().find(|(option, _)| option == chosen) {
+    if let Some((_, help)) = options.iter().find(|(option, help)| option == chosen && !help.is_empty()) {
         shown.response.on_hover_text(help);
     }
 }

@@ -2,6 +2,7 @@
 
 use crate::audit::Finding;
 use crate::bot::TankId;
+use crate::bot::insight::Level;
 use crate::frame::Incident;
 use crate::replay::{Note, Round};
 
@@ -12,10 +13,13 @@ pub enum Alert {
     WallHit,
     Error,
     RoundEnd,
+    /// Any bot's, not only the chosen one's.
+    Breakpoint,
 }
 
 impl Alert {
-    pub const ALL: [Self; 5] = [Self::Hit, Self::WaveFault, Self::WallHit, Self::Error, Self::RoundEnd];
+    pub const ALL: [Self; 6] =
+        [Self::Hit, Self::WaveFault, Self::WallHit, Self::Error, Self::RoundEnd, Self::Breakpoint];
 
     pub fn name(self) -> &'static str {
         match self {
@@ -24,6 +28,7 @@ impl Alert {
             Self::WallHit => "it hits a wall",
             Self::Error => "it logs an error",
             Self::RoundEnd => "the round ends",
+            Self::Breakpoint => "any script calls pause()",
         }
     }
 
@@ -32,7 +37,8 @@ impl Alert {
             Note::Incident(Incident::Hit { victim, .. }) => (victim, Self::Hit),
             Note::Finding(tank, Finding::Missed(_) | Finding::Phantom { .. }) => (tank, Self::WaveFault),
             Note::Incident(Incident::WallHit { tank, .. }) => (tank, Self::WallHit),
-            Note::Said(tank, line) if line.error => (tank, Self::Error),
+            Note::Said(tank, line) if line.level == Level::Error => (tank, Self::Error),
+            Note::Said(_, line) if line.level == Level::Breakpoint => (&tank, Self::Breakpoint),
             _ => return None,
         };
         (*whose == tank).then_some(alert)

@@ -57,6 +57,10 @@ pub struct Session {
 
     /// The playhead keeps up with the battle's latest frame, so edits act at once.
     live: bool,
+    /// Whether any recorded frame has been shown, and not only the line-up's preview.
+    begun: bool,
+    /// The last error that was made a notice, which is not made one again.
+    announced: String,
     /// Recorded turns that the playhead has been granted.
     due: usize,
     /// `None` for a replay.
@@ -123,7 +127,7 @@ impl Session {
             physics: timeline.header.physics,
             chosen: 0,
             state: State::Playing,
-            pause_when: BTreeSet::new(),
+            pause_when: [Alert::Breakpoint].into(),
             round: Arc::new(round),
             trail: vec![frame.clone()],
             outlines: Vec::new(),
@@ -133,6 +137,8 @@ impl Session {
             case: None,
             notice: None,
             live: tuning.is_some(),
+            begun: false,
+            announced: String::new(),
             due: 0,
             timeline,
             frame,

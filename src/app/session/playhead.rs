@@ -1,10 +1,14 @@
 //! Moving the playhead: playing, stepping and seeking.
 
+use std::ops::RangeInclusive;
+
 use super::worker::Command;
 use super::{Alert, Case, DRIVING, EFFECT_TURNS, Session, State};
 use crate::audit::Inquest;
 use crate::bot::TankId;
+use crate::bot::insight::Level;
 use crate::frame::Moment;
+use crate::replay::{Note, Round};
 
 const THE_END: Moment = Moment { round: u32::MAX, turn: 0 };
 
@@ -147,21 +151,38 @@ impl Session {
 
     /// Moves on to a frame, unless something that the user is waiting for happens on the way.
     fn advance(&mut self, target: usize) {
-        let (from, mut round) = (self.playhead(), self.timeline.round(self.round.number));
+        let (from, mut round) = (self.playhead() + usize::from(self.begun), self.timeline.round(self.round.number));
         while let Some(passed) = round {
             let alerts = Alert::all_in(&passed, self.chosen)
                 .filter(|(_, alert)| self.state == State::Playing && self.pause_when.contains(alert));
             let stop =
-                alerts.map(|(turn, _)| passed.first + turn as usize).find(|&frame| frame > from && frame <= target);
+                alerts.map(|(turn, _)| passed.first + turn as usize).find(|frame| (from..=target).contains(frame));
             if stop.is_some() {
                 self.worker.send(Command::Halt);
                 (self.state, self.live) = (State::Paused, false);
             }
             let turn = (stop.unwrap_or(target) - passed.first) as u32;
+            self.announce(&passed, from.saturating_sub(passed.first) as u32..=turn);
             if turn <= passed.last_turn() {
                 return self.show(Moment { round: passed.number, turn });
             }
             round = self.timeline.round(passed.number + 1);
+        }
+    }
+
+    /// Brings up a breakpoint that has stopped play, or a new error, among the turns just passed.
+    fn announce(&mut self, round: &Round, turns: RangeInclusive<u32>) {
+        let recent = round.notes_until(*turns.end()).iter().rev().take_while(|(turn, _)| turns.contains(turn));
+        for (turn, note) in recent {
+            let Note::Said(tank, line) = note else { continue };
+            let name = &self.line_up.tanks[*tank].name;
+            if line.level == Level::Breakpoint && self.state == State::Paused && turn == turns.end() {
+                (self.notice, self.chosen) = (Some(format!("{name} paused: {}", line.text)), *tank);
+            } else if line.level == Level::Error && line.text != self.announced {
+                self.notice = Some(format!("{name}, in round {}, turn {turn}:\n{}", round.number, line.text));
+                self.announced.clone_from(&line.text);
+                return;
+            }
         }
     }
 
@@ -174,6 +195,6 @@ impl Session {
         if round.number != self.round.number {
             self.case = None;
         }
-        (self.frame, self.trail, self.round) = (frame, trail, round);
+        (self.frame, self.trail, self.round, self.begun) = (frame, trail, round, true);
     }
 }

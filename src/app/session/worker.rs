@@ -1,13 +1,13 @@
 //! The thread that fills a timeline: by fighting a battle as it is granted turns, or by reading a replay.
 
-use std::io;
+use std::io::{self, Write};
 use std::sync::mpsc::{self, Receiver, Sender, TryRecvError};
 use std::thread;
 
 use bevy::platform::cell::SyncCell;
 
 use super::script::Script;
-use crate::battle::{Battle, Setup};
+use crate::battle::{Battle, Setup, Warnings};
 use crate::frame::Moment;
 use crate::replay::{Recorder, Replay};
 
@@ -39,7 +39,8 @@ impl Worker {
     /// The frames that the recorder's timeline has already are played again, but not recorded.
     pub fn fight(setup: Setup, script: Script, recorder: Recorder) -> Self {
         Self::start(move |inbox, outbox| {
-            let fight = Fight { battle: Battle::new(setup), script, recorder };
+            let warnings = Warnings::new(&setup.line_up());
+            let fight = Fight { battle: Battle::new(setup), script, recorder, warnings };
             fight
                 .serve(inbox, outbox)
                 .map_err(|error| format!("The battle stopped, since the temporary folder cannot hold it: {error}"))
@@ -107,6 +108,7 @@ struct Fight {
     battle: Battle,
     script: Script,
     recorder: Recorder,
+    warnings: Warnings,
 }
 
 impl Fight {
@@ -152,6 +154,7 @@ impl Fight {
     }
 
     fn record(&mut self) -> io::Result<()> {
+        self.warnings.tell(&self.battle, |warning| drop(writeln!(io::stderr(), "{warning}")));
         self.recorder.record(self.battle.frame())?;
         if self.battle.is_over() {
             self.recorder.finish(self.battle.hash());

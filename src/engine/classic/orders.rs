@@ -46,7 +46,7 @@ pub fn deliver_messages(
         }
         for (receiver, mut inbox) in &mut receivers {
             if receiver.side == sender.side && receiver.id != sender.id {
-                inbox.extend(messages.iter().map(|&message| Event::Heard { from: sender.id, message }));
+                inbox.extend(messages.iter().cloned().map(|message| Event::Heard { from: sender.id, message }));
             }
         }
     }

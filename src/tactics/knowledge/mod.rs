@@ -55,19 +55,12 @@ pub struct Knowledge {
 }
 
 impl Knowledge {
-    pub fn new(Briefing { me: id, physics, sides }: Briefing, learned: Option<&Learned>) -> Self {
+    pub fn new(Briefing { me: id, physics, sides, .. }: Briefing, learned: Option<&Learned>) -> Self {
         let mut know = Self {
             id,
             physics,
             turn: 0,
-            me: Status {
-                chassis: Chassis::new(physics.field.centre(), Angle::ZERO),
-                energy: 0.0,
-                gun_heading: Angle::ZERO,
-                gun_heat: 0.0,
-                radar_heading: Angle::ZERO,
-                radar_turn_remaining: Angle::ZERO,
-            },
+            me: Status::at_rest(Chassis::new(physics.field.centre(), Angle::ZERO), 0.0, 0.0),
             controls: Controls::default(),
             incoming: Incoming::default(),
             outgoing: Outgoing::default(),

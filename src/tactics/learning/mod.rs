@@ -8,6 +8,7 @@ mod tree;
 pub use self::histogram::Histogram;
 pub use self::neighbours::{Neighbours, Weights};
 pub use self::segments::{Segments, Table};
+pub use self::tree::KdTree;
 use super::knowledge::{Log, Observation};
 use crate::bot::TankId;
 

@@ -27,6 +27,10 @@ pub enum AnyRadar {
     Off(spin::Off),
 }
 
+impl AnyRadar {
+    pub const OFF: Self = Self::Off(spin::Off {});
+}
+
 /// The shortest turn that points the radar at a spot.
 fn turn_towards(know: &Knowledge, spot: Point) -> Angle {
     know.me.radar_heading.turn_to(Angle::between(know.position(), spot))

@@ -1,0 +1,35 @@
+//! What a terminal is told of bots' mistakes.
+
+use std::collections::BTreeSet;
+
+use super::Battle;
+use crate::bot::TankId;
+use crate::frame::LineUp;
+
+/// A bot whose every fault reads differently must not bury the rest.
+const MOST_FOR_A_TANK: usize = 10;
+
+/// Remembers what has been said, since a bot tends to make the same mistake in every round.
+pub struct Warnings {
+    names: Vec<String>,
+    said: Vec<BTreeSet<String>>,
+}
+
+impl Warnings {
+    pub fn new(line_up: &LineUp) -> Self {
+        let names: Vec<_> = line_up.tanks.iter().map(|tank| tank.name.clone()).collect();
+        Self { said: vec![BTreeSet::new(); names.len()], names }
+    }
+
+    /// Calls `tell` with each of this turn's mistakes that is news.
+    pub fn tell(&mut self, battle: &Battle, mut tell: impl FnMut(String)) {
+        let mut warn = |tank: TankId, verb: &str, text: &str| {
+            let said = &mut self.said[tank];
+            if said.len() < MOST_FOR_A_TANK && said.insert(text.into()) {
+                tell(format!("warning: {}: {}{verb}: {text}", battle.moment(), self.names[tank]));
+            }
+        };
+        battle.bad_orders().for_each(|(tank, text)| warn(tank, "", &text));
+        battle.faults().for_each(|(tank, fault)| warn(tank, " is disabled for the round", &fault.0));
+    }
+}

@@ -1,0 +1,41 @@
+//! `wavetank new`
+
+use std::process::ExitCode;
+
+use clap::Args;
+
+use super::{Outcome, Output};
+use crate::roster::{Roster, Template};
+
+/// Write a working bot into `bots/`, to make your own
+///
+/// With no option it is a Luau script of ten lines.
+#[derive(Args)]
+pub struct New {
+    /// What to call it, such as my-bot
+    name: String,
+    /// Start from a script with a GuessFactor gun, which borrows the stock surfing
+    #[arg(long, group = "template")]
+    gun: bool,
+    /// Start from a script that is a whole wave surfer
+    #[arg(long, group = "template")]
+    surfer: bool,
+    /// Start from a RON file that composes built-in parts
+    #[arg(long, group = "template")]
+    ron: bool,
+}
+
+impl New {
+    pub fn run(self, roster: &Roster, out: Output) -> Outcome {
+        let (template, opponent) = match self {
+            Self { gun: true, .. } => (Template::Gun, "oscillator"),
+            Self { surfer: true, .. } => (Template::Surfer, "linear"),
+            Self { ron: true, .. } => (Template::Parts, "guessfactor"),
+            _ => (Template::First, "spinner"),
+        };
+        let (name, path) = roster.create(&self.name, template)?;
+        writeln!(out, "Wrote {}. Watch it fight with:\n\n  wavetank watch {name} {opponent}\n", path.display())?;
+        writeln!(out, "The window reloads the file whenever you save it.")?;
+        Ok(ExitCode::SUCCESS)
+    }
+}

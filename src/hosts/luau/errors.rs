@@ -1,0 +1,70 @@
+//! Luau's errors, worded for a bot's author.
+
+use mlua::Error;
+
+use super::sandbox::MEMORY_MEBIBYTES;
+use crate::bot::Fault;
+
+const MAX_MESSAGE_CHARS: usize = 500;
+const MAX_FRAMES: usize = 8;
+
+#[derive(Debug)]
+pub struct SyntaxError {
+    /// From 1.
+    pub line: usize,
+    pub message: String,
+}
+
+impl From<Error> for SyntaxError {
+    fn from(error: Error) -> Self {
+        let text = cause(&error);
+        let parts = text.split_once(": ").and_then(|(line, message)| Some((line.parse().ok()?, message)));
+        let (line, message) = parts.unwrap_or((1, &text));
+        Self { line, message: message.into() }
+    }
+}
+
+/// An error with its file and line, and the script's own frames of `traceback` beneath.
+pub fn fault(error: &Error, traceback: &str, file: &str, runtime: &str) -> Fault {
+    let mut frames: Vec<_> = traceback.lines().filter(|frame| frame.starts_with(file)).collect();
+    // Recursion fills a stack with one frame.
+    frames.dedup();
+    let cause = cause(error);
+    let bare = cause.strip_prefix(runtime).and_then(|rest| rest.split_once(": ")).map_or(&*cause, |(_, bare)| bare);
+    let message = printable(bare, MAX_MESSAGE_CHARS);
+    let place = frames.first().map_or(file, |frame| frame.split(" function ").next().unwrap_or(frame));
+    let mut text = if message.starts_with(file) { message } else { format!("{place}: {message}") };
+    for frame in frames.into_iter().take(MAX_FRAMES) {
+        text = text + "\n  at " + &frame.replace(" function ", ", in ");
+    }
+    Fault(text)
+}
+
+/// The heart of an error, without mlua's wrappings.
+pub fn cause(error: &Error) -> String {
+    match error {
+        Error::CallbackError { cause: inner, .. } => cause(inner),
+        Error::BadArgument { pos, cause: inner, .. } => format!("argument {pos}: {}", cause(inner)),
+        Error::WithContext { context, cause: inner } => format!("{context}: {}", cause(inner)),
+        Error::FromLuaConversionError { from, to, .. } => {
+            let wanted = match to.to_lowercase() {
+                name if name.contains("table") || name.contains("vec") => "a table",
+                name if name.contains("str") => "a string",
+                name if name.starts_with(['u', 'i']) => "a whole number that is not negative",
+                _ => "a number",
+            };
+            format!("expected {wanted}, got {}", if *from == "integer" { "number" } else { from })
+        }
+        Error::MemoryError(_) => format!("out of memory: a script may use {MEMORY_MEBIBYTES} MiB"),
+        Error::RuntimeError(text) => text.split("\nstack traceback:").next().unwrap_or(text).into(),
+        Error::SyntaxError { message, .. } => message.clone(),
+        other => other.to_string(),
+    }
+}
+
+/// The start of a script's text, on one line, with nothing in it that a terminal would obey.
+pub fn printable(text: &str, most_chars: usize) -> String {
+    let mut chars = text.chars().map(|char| if char.is_control() { ' ' } else { char });
+    let start: String = chars.by_ref().take(most_chars).collect();
+    if chars.next().is_some() { start + "…" } else { start }
+}

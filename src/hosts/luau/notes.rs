@@ -1,0 +1,235 @@
+//! What a script shows the debugger: prints, breakpoints, watched values, paint, waves, paths and its aim.
+//!
+//! The larger things are kept as the script's own tables, and read only if a frame is wanted. No Luau code
+//! runs for that, and a mistake in one is a line in the console and no fault, so watching changes nothing.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use mlua::{Error, ErrorContext, FromLua, FromLuaMulti, Lua, MultiValue, Result, Table, Value};
+
+use super::errors::{cause, printable};
+use crate::bot::Insight;
+use crate::bot::insight::{Aim, BelievedWave, Fan, Level, Line, Paint, Path, Span};
+use crate::geometry::{Angle, Point};
+use crate::rules::{MAX_POWER, bullet_speed, escape_angle};
+
+const MAX_LINES_A_TURN: usize = 20;
+const MAX_LINES_A_ROUND: usize = 2000;
+const MAX_LINE_CHARS: usize = 300;
+const MAX_LABEL_CHARS: usize = 40;
+const MAX_WATCHED: usize = 32;
+const MAX_PAINT: usize = 400;
+const MAX_WAVES: usize = 32;
+const MAX_BINS: usize = 255;
+const MAX_PATHS: usize = 16;
+const MAX_PATH_POINTS: usize = 200;
+/// Nothing is drawn further than this from the field's corner.
+const MAX_COORDINATE: f64 = 100_000.0;
+
+#[derive(Default)]
+pub struct Notes {
+    log: Vec<Line>,
+    lines_this_round: usize,
+    watched: Vec<(String, f32)>,
+    paint: Vec<Paint>,
+    /// Unlike the rest, this lasts for the round.
+    waves: Option<Table>,
+    paths: Vec<(Table, f64, bool)>,
+    aim: Option<Table>,
+}
+
+/// What the waves are drawn against.
+#[derive(Clone, Copy, Default)]
+pub struct Viewpoint {
+    pub turn: u32,
+    pub position: Point,
+    pub tanks: usize,
+}
+
+/// Any table with an `x` and a `y`.
+struct Spot(Point);
+
+impl FromLua for Spot {
+    fn from_lua(value: Value, lua: &Lua) -> Result<Self> {
+        let table = Table::from_lua(value, lua)?;
+        let point = Point::new(field(&table, "x")?, field(&table, "y")?);
+        Ok(Self(point.clamp(Point::splat(-MAX_COORDINATE), Point::splat(MAX_COORDINATE))))
+    }
+}
+
+fn field<T: FromLua>(table: &Table, name: &str) -> Result<T> {
+    table.raw_get(name).with_context(|_| format!("`{name}`"))
+}
+
+fn finite(table: &Table, name: &str) -> Result<f64> {
+    let number: f64 = field(table, name)?;
+    if (number as f32).is_finite() { Ok(number) } else { Err(Error::runtime(format!("`{name}` is {number:?}"))) }
+}
+
+pub fn install(lua: &Lua) -> Result<Rc<RefCell<Notes>>> {
+    let notes = Rc::<RefCell<Notes>>::default();
+    let (globals, paint) = (lua.globals(), lua.create_table()?);
+    let shelf = Shelf { lua, notes: &notes };
+    for (name, level) in [("print", Level::Remark), ("pause", Level::Breakpoint)] {
+        let notes = notes.clone();
+        globals.set(name, lua.create_function(move |_, words| say(&notes, level, words))?)?;
+    }
+    shelf.add(&globals, "watch", |notes, (name, value): (String, f64)| notes.watch(&name, value as f32))?;
+    shelf.add(&globals, "showWaves", |notes, waves: Table| notes.waves = Some(waves))?;
+    shelf.add(&globals, "showAim", |notes, aim: Table| notes.aim = Some(aim))?;
+    shelf
+        .add(&globals, "showPath", |notes, path| notes.paths.extend((notes.paths.len() < MAX_PATHS).then_some(path)))?;
+    shelf.add(&paint, "line", |notes, (Spot(from), Spot(to))| notes.draw([from, to], Paint::Line { from, to }))?;
+    shelf.add(&paint, "circle", |notes, (Spot(centre), radius): (_, f64)| {
+        let radius = radius.abs().clamp(0.0, MAX_COORDINATE);
+        notes.draw([centre, Point::splat(radius)], Paint::Circle { centre, radius: radius as f32 });
+    })?;
+    shelf.add(&paint, "text", |notes, (Spot(at), text): (_, String)| {
+        notes.draw([at; 2], Paint::Text { at, text: printable(&text, MAX_LABEL_CHARS) });
+    })?;
+    globals.set("paint", paint)?;
+    Ok(notes)
+}
+
+struct Shelf<'a> {
+    lua: &'a Lua,
+    notes: &'a Rc<RefCell<Notes>>,
+}
+
+impl Shelf<'_> {
+    fn add<A: FromLuaMulti + 'static>(&self, table: &Table, name: &str, note: fn(&mut Notes, A)) -> Result<()> {
+        let notes = self.notes.clone();
+        let function = self.lua.create_function(move |_, arguments| {
+            note(&mut notes.borrow_mut(), arguments);
+            Ok(())
+        });
+        table.set(name, function?)
+    }
+}
+
+fn say(notes: &RefCell<Notes>, level: Level, words: MultiValue) -> Result<()> {
+    let (this_turn, this_round) = (notes.borrow().log.len(), notes.borrow().lines_this_round);
+    // A breakpoint works however much has been printed.
+    let is_first_breakpoint = level == Level::Breakpoint && notes.borrow().log.iter().all(|line| line.level != level);
+    let text = if is_first_breakpoint || (this_turn < MAX_LINES_A_TURN && this_round < MAX_LINES_A_ROUND) {
+        // `__tostring` may print too, so the notes are not borrowed meanwhile.
+        let words = words.iter().take(MAX_LINE_CHARS).map(|word| Ok(printable(&word.to_string()?, MAX_LINE_CHARS)));
+        printable(&words.collect::<Result<Vec<_>>>()?.join(" "), MAX_LINE_CHARS)
+    } else if this_turn <= MAX_LINES_A_TURN && this_round <= MAX_LINES_A_ROUND {
+        format!(
+            "(a bot can print {MAX_LINES_A_TURN} lines a turn and {MAX_LINES_A_ROUND} a round; the rest are dropped)"
+        )
+    } else {
+        return Ok(());
+    };
+    let notes = &mut *notes.borrow_mut();
+    notes.log.push(Line::new(level, text));
+    notes.lines_this_round += 1;
+    Ok(())
+}
+
+impl Notes {
+    pub fn start_round(&mut self) {
+        (self.waves, self.lines_this_round) = (None, 0);
+    }
+
+    pub fn start_turn(&mut self) {
+        self.log.clear();
+        self.watched.clear();
+        self.paint.clear();
+        self.paths.clear();
+        self.aim = None;
+    }
+
+    fn watch(&mut self, name: &str, value: f32) {
+        let name = printable(name, MAX_LABEL_CHARS);
+        self.watched.retain(|(other, _)| *other != name);
+        self.watched.extend((self.watched.len() < MAX_WATCHED && value.is_finite()).then_some((name, value)));
+    }
+
+    fn draw(&mut self, figures: [Point; 2], paint: Paint) {
+        let drawable = self.paint.len() < MAX_PAINT && figures.iter().all(|point| point.is_finite());
+        self.paint.extend(drawable.then_some(paint));
+    }
+
+    /// Adds to what any borrowed parts have shown. Waves and an aim replace theirs.
+    pub fn explain(&self, view: Viewpoint, insight: &mut Insight) {
+        insight.log.extend(self.log.iter().cloned());
+        insight.watched.splice(..0, self.watched.iter().map(|(name, value)| (name.clone().into(), *value)));
+        insight.paint.extend(self.paint.iter().cloned());
+
+        let mut mistakes = Vec::new();
+        let mut excuse = |call: &str, error: Error| mistakes.push(format!("`{call}`: {}", cause(&error)));
+        for (points, danger, chosen) in &self.paths {
+            match points.sequence_values().take(MAX_PATH_POINTS).map(|spot| spot.and_then(finite_point)).collect() {
+                Ok(points) => insight.paths.push(Path { points, danger: *danger, chosen: *chosen }),
+                Err(error) => excuse("showPath", error),
+            }
+        }
+        match self.waves.as_ref().map(|list| read_waves(list, view, &insight.paths)) {
+            Some(Ok(waves)) => insight.waves = Some(waves),
+            Some(Err(error)) => excuse("showWaves", error),
+            None => {}
+        }
+        match self.aim.as_ref().map(read_aim) {
+            Some(Ok(aim)) => insight.aim = Some(aim),
+            Some(Err(error)) => excuse("showAim", error),
+            None => {}
+        }
+        insight.log.extend(mistakes.into_iter().map(|text| Line::new(Level::Error, printable(&text, MAX_LINE_CHARS))));
+    }
+}
+
+fn finite_point(Spot(point): Spot) -> Result<Point> {
+    if point.is_finite() { Ok(point) } else { Err(Error::runtime("a point is NaN")) }
+}
+
+/// A wave's fan and power.
+fn read_fan(wave: &Table) -> Result<(Fan, f64)> {
+    let power = finite(wave, "power")?.clamp(0.0, MAX_POWER);
+    let origin = Point::new(finite(wave, "x")?, finite(wave, "y")?).clamp_length_max(MAX_COORDINATE);
+    let escape = escape_angle(power) * finite(wave, "direction")?.signum();
+    Ok((Fan { origin, bearing: Angle::from_degrees(finite(wave, "bearing")?).absolute(), escape }, power))
+}
+
+fn read_bins(wave: &Table, name: &str) -> Result<Vec<f32>> {
+    let Some(bins) = field::<Option<Table>>(wave, name)? else { return Ok(Vec::new()) };
+    let usable = |bin: &f32| bin.is_finite() && *bin >= 0.0;
+    let bins: Option<Vec<_>> = bins.sequence_values().take(MAX_BINS + 1).map(|bin| bin.ok().filter(usable)).collect();
+    bins.filter(|bins| (2..=MAX_BINS).contains(&bins.len()))
+        .ok_or_else(|| Error::runtime(format!("`{name}` must list from 2 to {MAX_BINS} finite numbers, none negative")))
+}
+
+fn read_wave(wave: &Table, view: Viewpoint) -> Result<BelievedWave> {
+    let ((fan, power), shooter, fired) = (read_fan(wave)?, finite(wave, "shooter")?, finite(wave, "fired")?);
+    if !(1.0..=view.tanks as f64).contains(&shooter) || !(0.0..=view.turn.into()).contains(&fired) {
+        return Err(Error::runtime("`shooter` must be a tank's id, and `fired` a turn that has come"));
+    }
+    let (shooter, fired, danger) = (shooter as usize - 1, fired as u32, read_bins(wave, "danger")?);
+    Ok(BelievedWave { shooter, fan, fired, power, passed: false, danger, shadows: Vec::new(), reach: None, goal: None })
+}
+
+/// First to arrive first. The paths' ends say what the tank can reach on the next wave, and where it is going.
+fn read_waves(list: &Table, view: Viewpoint, paths: &[Path]) -> Result<Vec<BelievedWave>> {
+    let waves = list.sequence_values().take(MAX_WAVES).map(|wave| read_wave(&wave?, view));
+    let mut waves = waves.collect::<Result<Vec<_>>>()?;
+    let turns_off = |wave: &BelievedWave| {
+        wave.fan.origin.distance(view.position) / bullet_speed(wave.power) - f64::from(view.turn - wave.fired)
+    };
+    waves.sort_by(|a, b| turns_off(a).total_cmp(&turns_off(b)));
+    waves.iter_mut().for_each(|wave| wave.passed = turns_off(wave) <= 1.0);
+    if let Some(next) = waves.iter_mut().find(|wave| !wave.passed) {
+        let fan = next.fan;
+        let end = |path: &Path| path.points.last().map(|&point| fan.guess_factor_at(point));
+        next.reach = paths.iter().filter_map(end).map(|end| Span::between(end, end)).reduce(Span::join);
+        next.goal = paths.iter().find(|path| path.chosen).and_then(end);
+    }
+    Ok(waves)
+}
+
+fn read_aim(aim: &Table) -> Result<Aim> {
+    let ((fan, power), histogram) = (read_fan(aim)?, read_bins(aim, "histogram")?);
+    let (distance, guess_factor) = (finite(aim, "distance")?.clamp(0.0, MAX_COORDINATE), finite(aim, "guessFactor")?);
+    Ok(Aim { fan, power, distance, guess_factor, histogram, ..Aim::default() })
+}

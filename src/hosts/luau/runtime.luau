@@ -1,0 +1,389 @@
+--!strict
+-- The half of a script's API that is written in Luau, since crossing into Rust costs more than any of it.
+-- It keeps the tank's state and orders, queues events, and makes the blocking calls wait.
+--
+-- Its errors are raised at level 0. The host adds the script's own file and line.
+
+type Point = { x: number, y: number }
+type Record = { [string]: any }
+type Queued = { handler: string, priority: number, turn: number, event: Record }
+
+local native: Record = ...
+
+local api: Record = {}
+local me: Record = {}
+local battle: Record = {}
+local params: Record = {}
+local memory: Record = {}
+local roundMemory: Record = {}
+
+-- The script's globals, which are made anew whenever it starts.
+local script: Record = {}
+local orders: Record = {}
+local borrowed: { [string]: boolean } = {}
+local queue: { Queued } = {}
+-- The priority of the handler that is running.
+local handling = -math.huge
+-- The coroutine that the host resumes, or nil while the top of the file runs.
+local main: thread? = nil
+
+local function number(value: unknown, call: string): number
+	if type(value) ~= "number" then
+		error(`\`{call}\` takes a number, not {if value == nil then "nil" else "a " .. type(value)}`, 0)
+	end
+	return value
+end
+
+local function own(part: string, call: string)
+	if borrowed[part] then
+		error(`\`{call}\` is for the {part}, which this bot has borrowed`, 0)
+	end
+end
+
+-- Events
+
+-- Robocode's, highest first.
+local PRIORITIES: { [string]: number } = {
+	onBulletFired = 95,
+	onMessageReceived = 75,
+	onScanReported = 75,
+	onRobotDeath = 70,
+	onBulletMissed = 60,
+	onBulletHitBullet = 55,
+	onBulletHit = 50,
+	onHitRobot = 40,
+	onHitWall = 30,
+	onHitByBullet = 20,
+	onScannedRobot = 10,
+	onTurn = 0,
+	onDeath = -1,
+	onWin = -1,
+}
+-- An event that a busy handler keeps waiting for more turns than this is dropped.
+local PATIENCE = 2
+
+local function post(handler: string, event: Record)
+	local turn, priority = battle.turn, PRIORITIES[handler]
+	event.turn = turn
+	local place = #queue + 1
+	while place > 1 and queue[place - 1].turn == turn and queue[place - 1].priority < priority do
+		queue[place] = queue[place - 1]
+		place -= 1
+	end
+	queue[place] = { handler = handler, priority = priority, turn = turn, event = event }
+end
+
+local function handle(queued: Queued)
+	local handler = script[queued.handler]
+	if handler ~= nil then
+		handler(queued.event)
+	end
+end
+
+local function nextAbove(priority: number): Queued?
+	while queue[1] ~= nil and queue[1].turn < battle.turn - PATIENCE do
+		table.remove(queue, 1)
+	end
+	for place, queued in queue do
+		if queued.priority > priority then
+			return table.remove(queue, place)
+		end
+	end
+	return nil
+end
+
+-- While one handler waits, only the events of a higher priority get through.
+local function dispatch()
+	if script.onTurn ~= nil then
+		post("onTurn", {})
+	end
+	local interrupted = handling
+	while #queue > 0 do
+		local queued = nextAbove(interrupted)
+		if queued == nil then
+			return
+		end
+		handling = queued.priority
+		handle(queued)
+		handling = interrupted
+	end
+end
+
+local function endTurn(call: string)
+	if coroutine.running() ~= main then
+		local place = if main == nil then "at the top of the file" else "in a coroutine of the script's own"
+		error(`\`{call}\` waits for a turn, so it belongs in \`run\` or a handler, not {place}`, 0)
+	end
+	coroutine.yield()
+	dispatch()
+end
+
+function api.execute()
+	endTurn("execute")
+end
+
+function api.waitFor(condition: () -> boolean)
+	repeat
+		endTurn("waitFor")
+	until condition()
+end
+
+-- Orders
+
+-- A call that waits until it is done, and its twin that does not.
+local function motion(call: string, twin: string, part: string, remaining: string, sign: number)
+	api[twin] = function(amount: number)
+		own(part, twin)
+		orders[remaining] = sign * number(amount, twin)
+		me[remaining] = orders[remaining]
+	end
+	api[call] = function(amount: number)
+		own(part, call)
+		orders[remaining] = sign * number(amount, call)
+		repeat
+			endTurn(call)
+		until me[remaining] == 0
+	end
+end
+
+motion("ahead", "setAhead", "movement", "distanceRemaining", 1)
+motion("back", "setBack", "movement", "distanceRemaining", -1)
+motion("turnRight", "setTurnRight", "movement", "turnRemaining", 1)
+motion("turnLeft", "setTurnLeft", "movement", "turnRemaining", -1)
+motion("turnGunRight", "setTurnGunRight", "gun", "gunTurnRemaining", 1)
+motion("turnGunLeft", "setTurnGunLeft", "gun", "gunTurnRemaining", -1)
+motion("turnRadarRight", "setTurnRadarRight", "radar", "radarTurnRemaining", 1)
+motion("turnRadarLeft", "setTurnRadarLeft", "radar", "radarTurnRemaining", -1)
+
+for call, limit in { setMaxVelocity = "maxVelocity", setMaxTurnRate = "maxTurnRate" } :: { [string]: string } do
+	api[call] = function(amount: number)
+		own("movement", call)
+		orders[limit] = number(amount, call)
+		me[limit] = amount
+	end
+end
+
+for _, call in { "setAdjustGunForRobotTurn", "setAdjustRadarForGunTurn", "setAdjustRadarForRobotTurn" } do
+	api[call] = function(on: unknown)
+		if type(on) ~= "boolean" then
+			error(`\`{call}\` takes true or false`, 0)
+		end
+		orders[call] = on
+	end
+end
+
+function api.setFire(power: number)
+	own("gun", "setFire")
+	orders.fire = number(power, "setFire")
+end
+
+function api.fire(power: number)
+	own("gun", "fire")
+	orders.fire = number(power, "fire")
+	endTurn("fire")
+end
+
+function api.setScan()
+	orders.scan = true
+end
+
+function api.scan()
+	orders.scan = true
+	endTurn("scan")
+end
+
+-- Geometry and prediction
+
+function api.normalRelativeAngle(angle: number): number
+	return (number(angle, "normalRelativeAngle") + 180) % 360 - 180
+end
+
+function api.normalAbsoluteAngle(angle: number): number
+	return number(angle, "normalAbsoluteAngle") % 360
+end
+
+function api.distanceTo(from: Point, to: Point): number
+	local dx, dy = to.x - from.x, to.y - from.y
+	return math.sqrt(dx * dx + dy * dy)
+end
+
+function api.headingTo(from: Point, to: Point): number
+	return native.heading(to.x - from.x, to.y - from.y)
+end
+
+function api.project(from: Point, heading: number, distance: number): Point
+	local dx, dy = native.step(number(heading, "project"))
+	return { x = from.x + dx * distance, y = from.y + dy * distance }
+end
+
+function api.predict(tank: Record, ahead: number?, turn: number?, maxVelocity: number?): Record
+	local speedLimit, turnLimit = maxVelocity or tank.maxVelocity, tank.maxTurnRate
+	local x, y, heading, velocity, distanceRemaining, turnRemaining, overshooting, hitWall = native.predict(
+		tank.x,
+		tank.y,
+		tank.heading,
+		tank.velocity,
+		ahead or tank.distanceRemaining,
+		turn or tank.turnRemaining,
+		speedLimit,
+		turnLimit,
+		tank.overshooting,
+		tank.rammed
+	)
+	return {
+		x = x,
+		y = y,
+		heading = heading,
+		velocity = velocity,
+		distanceRemaining = distanceRemaining,
+		turnRemaining = turnRemaining,
+		maxVelocity = speedLimit,
+		maxTurnRate = turnLimit,
+		overshooting = overshooting,
+		hitWall = hitWall,
+	}
+end
+
+-- The tree holds the points, and the values stay on this side.
+local function addNeighbour(self: Record, point: { number }, value: unknown)
+	self.size = self.tree:add(point)
+	self.values[self.size] = value
+end
+
+local function nearest(self: Record, point: { number }, count: number): { Record }
+	local numbers, distances = self.tree:nearest(point, count)
+	local found: { Record } = table.create(#numbers)
+	for rank = 1, #numbers do
+		found[rank] = { value = self.values[numbers[rank]], distance = distances[rank] }
+	end
+	return found
+end
+
+function api.neighbours(): Record
+	return { size = 0, tree = native.tree(), values = {}, add = addNeighbour, nearest = nearest }
+end
+
+-- Declarations
+
+local function declaring(call: string)
+	if main ~= nil then
+		error(`\`{call}\` belongs at the top of the file, not in \`run\` or a handler`, 0)
+	end
+end
+
+setmetatable(params, {
+	__index = function(_: unknown, name: unknown)
+		error(`there is no parameter \`{name}\`; declare it with \`parameter\``, 0)
+	end,
+})
+
+function api.parameter(name: string, default: unknown, options: Record?)
+	declaring("parameter")
+	native.declare(name, default, options or {})
+	if rawget(params, name) == nil then
+		params[name] = default
+	end
+end
+
+function api.borrow(bot: string, ...: string)
+	declaring("borrow")
+	native.borrow(bot, ...)
+	for _, part in { ... } do
+		borrowed[part] = true
+	end
+end
+
+function api.setColour(colour: string)
+	declaring("setColour")
+	native.colour(colour)
+end
+
+-- What the host calls
+
+local host: Record = { api = api, me = me, battle = battle, params = params, post = post }
+
+function host.startRound(round: number)
+	battle.round = round
+	roundMemory, queue = {}, {}
+	table.clear(orders)
+end
+
+-- Gives a script that is about to start its share of the globals.
+function host.furnish(globals: Record)
+	globals._G, globals.me, globals.battle, globals.params = globals, me, battle, params
+	globals.memory, globals.roundMemory = memory, roundMemory
+	script, borrowed, handling, main = globals, {}, -math.huge, nil
+end
+
+-- A script's whole life in one round, or until it is reloaded.
+function host.live(top: () -> ())
+	top()
+	-- `memory = {}` is a natural thing to write, and would quietly lose everything.
+	if script.memory ~= memory or script.roundMemory ~= roundMemory then
+		error("`memory` and `roundMemory` cannot be replaced; set their fields, as in `memory.hits = 0`", 0)
+	end
+	main = coroutine.running()
+	-- The host looks at the declarations here, and goes on at once.
+	coroutine.yield()
+	dispatch()
+	if script.run ~= nil then
+		script.run()
+	end
+	while true do
+		endTurn("execute")
+	end
+end
+
+-- The last events each get a coroutine, which is dropped if it waits for a turn that will never come.
+function host.handleLast(): boolean
+	local queued = table.remove(queue, 1)
+	if queued ~= nil then
+		main = coroutine.running()
+		handle(queued)
+	end
+	return queued == nil
+end
+
+function host.sense(turn: number, enemies: number, energy: number, gunHeading: number, gunHeat: number, ...: any)
+	battle.turn, battle.enemies, me.energy, me.gunHeading, me.gunHeat = turn, enemies, energy, gunHeading, gunHeat
+	me.radarHeading, me.gunTurnRemaining, me.radarTurnRemaining = ...
+end
+
+function host.senseBody(x: number, y: number, heading: number, velocity: number, ...: any)
+	me.x, me.y, me.heading, me.velocity = x, y, heading, velocity
+	me.distanceRemaining, me.turnRemaining, me.maxVelocity, me.maxTurnRate, me.overshooting, me.rammed = ...
+end
+
+function host.sighted(handler: string, id: number, teammate: boolean, x: number, y: number, ...: number)
+	local heading, velocity, energy, distance, absoluteBearing, bearing = ...
+	post(handler, {
+		id = id,
+		teammate = teammate,
+		x = x,
+		y = y,
+		heading = heading,
+		velocity = velocity,
+		energy = energy,
+		distance = distance,
+		absoluteBearing = absoluteBearing,
+		bearing = bearing,
+	})
+end
+
+function host.takeOrders(): ...any
+	local given = orders
+	orders = {}
+	return given.distanceRemaining,
+		given.turnRemaining,
+		given.gunTurnRemaining,
+		given.radarTurnRemaining,
+		given.fire,
+		given.scan,
+		given.maxVelocity,
+		given.maxTurnRate,
+		given.setAdjustGunForRobotTurn,
+		given.setAdjustRadarForGunTurn,
+		given.setAdjustRadarForRobotTurn
+end
+
+return host

@@ -1,0 +1,4 @@
+//! Brains that run users' own code.
+
+pub mod luau;
+pub mod rust;

@@ -1,0 +1,100 @@
+//! Bots written in Rust, outside this crate.
+//!
+//! They see plain types of their own, which are promised for good, so that the engine's stay free to change.
+
+mod orders;
+mod senses;
+
+use std::sync::Arc;
+
+use rand::Rng;
+
+pub use self::orders::Orders;
+pub use self::senses::{Bullet, Event, Scan, Senses, Tank};
+use crate::bot::insight::{Level, Line};
+use crate::bot::{self, Briefing, Fate, Fault, Insight, Parameter, Recipe, Value};
+use crate::dice::Dice;
+
+/// A bot's mind. One is made for each battle, on that battle's thread, and lasts through all its rounds.
+///
+/// If it panics, its tank is disabled for the round, and the battle goes on. For a seed to repeat its
+/// battle, a brain must depend only on its senses: no clock, and no randomness but from [`Senses::seed`].
+pub trait Brain {
+    /// Decides the next turn. The first call of each round is for turn 0, before anything has moved.
+    fn think(&mut self, senses: &Senses) -> Orders;
+
+    /// The tank has died or won. These are its last senses of the round.
+    fn end_round(&mut self, _senses: &Senses) {}
+}
+
+type Maker = Arc<dyn Fn() -> Box<dyn Brain> + Send + Sync>;
+
+/// The recipe for a bot that is compiled into the program.
+pub struct Compiled(Maker);
+
+impl Compiled {
+    pub fn new<B: Brain + 'static>(make: impl Fn() -> B + Send + Sync + 'static) -> Self {
+        Self(Arc::new(move || Box::new(make())))
+    }
+}
+
+impl Recipe for Compiled {
+    fn build(&self, briefing: Briefing, mut dice: Dice) -> Box<dyn bot::Brain> {
+        let seed = dice.next_u64();
+        Box::new(Adapter { make: self.0.clone(), brain: None, briefing, seed, round: 0, shown: Insight::default() })
+    }
+
+    fn summary(&self) -> String {
+        "Rust".into()
+    }
+
+    fn parameters(&self) -> Vec<Parameter> {
+        Vec::new()
+    }
+
+    fn tuned(&self, path: &str, _: &Value) -> Result<Arc<dyn Recipe>, String> {
+        Err(format!("there is no parameter `{path}`"))
+    }
+}
+
+struct Adapter {
+    make: Maker,
+    /// Made on its first turn, where a panic is only a fault.
+    brain: Option<Box<dyn Brain>>,
+    briefing: Briefing,
+    seed: u64,
+    round: u32,
+    shown: Insight,
+}
+
+impl Adapter {
+    fn prepare(&mut self, senses: &bot::Senses) -> (&mut dyn Brain, Senses) {
+        self.shown = Insight::default();
+        let senses = Senses::new(senses, &self.briefing, self.round, self.seed);
+        (&mut **self.brain.get_or_insert_with(&*self.make), senses)
+    }
+}
+
+impl bot::Brain for Adapter {
+    fn start_round(&mut self, round: u32) {
+        self.round = round;
+    }
+
+    fn think(&mut self, senses: &bot::Senses) -> Result<bot::Orders, Fault> {
+        let (brain, senses) = self.prepare(senses);
+        let Orders { orders, watched, printed } = brain.think(&senses);
+        self.shown.watched = watched;
+        self.shown.log = printed.into_iter().map(|text| Line::new(Level::Remark, text)).collect();
+        Ok(orders)
+    }
+
+    fn end_round(&mut self, senses: &bot::Senses, _: Fate) -> Result<(), Fault> {
+        let (brain, senses) = self.prepare(senses);
+        brain.end_round(&senses);
+        Ok(())
+    }
+
+    fn explain(&self) -> Insight {
+        self.shown.clone()
+    }
+}

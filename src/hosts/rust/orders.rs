@@ -1,0 +1,86 @@
+//! What a Rust bot asks for.
+
+use std::borrow::Cow;
+
+use crate::bot;
+use crate::geometry::Angle;
+
+/// One turn's orders. Whatever is left out carries on as it was, and one that is NaN is ignored with a warning.
+///
+/// Angles are in degrees, and clockwise.
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct Orders {
+    pub(super) orders: bot::Orders,
+    pub(super) watched: Vec<(Cow<'static, str>, f32)>,
+    pub(super) printed: Vec<String>,
+}
+
+impl Orders {
+    /// Orders that change nothing.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Sets the distance left to drive. A negative one backs up.
+    pub fn ahead(mut self, distance: f64) -> Self {
+        self.orders.ahead = Some(distance);
+        self
+    }
+
+    /// Sets the angle left for the body to turn.
+    pub fn turn(mut self, degrees: f64) -> Self {
+        self.orders.turn = Some(Angle::from_degrees(degrees));
+        self
+    }
+
+    /// Sets the angle left for the gun to turn.
+    pub fn turn_gun(mut self, degrees: f64) -> Self {
+        self.orders.turn_gun = Some(Angle::from_degrees(degrees));
+        self
+    }
+
+    /// Sets the angle left for the radar to turn.
+    pub fn turn_radar(mut self, degrees: f64) -> Self {
+        self.orders.turn_radar = Some(Angle::from_degrees(degrees));
+        self
+    }
+
+    /// Fires with a power from 0.1 to 3 if the gun is cool, before anything turns.
+    pub fn fire(mut self, power: f64) -> Self {
+        self.orders.fire = Some(power);
+        self
+    }
+
+    /// Scans on this turn even if nothing moves.
+    pub fn scan(mut self) -> Self {
+        self.orders.scan = true;
+        self
+    }
+
+    /// Limits the tank's speed for the rest of the round.
+    pub fn max_velocity(mut self, limit: f64) -> Self {
+        self.orders.max_velocity = Some(limit);
+        self
+    }
+
+    /// For the rest of the round, has the gun and the radar keep their headings when what carries them turns.
+    pub fn turn_independently(mut self) -> Self {
+        self.orders.adjust_gun_for_body = Some(true);
+        self.orders.adjust_radar_for_gun = Some(true);
+        self.orders.adjust_radar_for_body = Some(true);
+        self
+    }
+
+    /// Plots a value in the window's Watch tab.
+    pub fn watch(mut self, name: &'static str, value: f64) -> Self {
+        self.watched.push((name.into(), value as f32));
+        self
+    }
+
+    /// Writes a line in the bot's console.
+    pub fn print(mut self, line: impl Into<String>) -> Self {
+        self.printed.push(line.into());
+        self
+    }
+}

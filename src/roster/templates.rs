@@ -1,0 +1,60 @@
+//! Starting a new bot as a copy of a shipped one.
+
+use std::path::{Path, PathBuf};
+
+use super::Roster;
+use super::shelf::{BOTS, BOTS_FOLDER, DEFINITIONS};
+use crate::files::{self, BadInput};
+
+const MAX_NAME_CHARS: usize = 60;
+
+#[derive(Clone, Copy)]
+pub enum Template {
+    First,
+    Gun,
+    Surfer,
+    Parts,
+}
+
+impl Template {
+    fn file(self) -> &'static Path {
+        Path::new(match self {
+            Self::First => "first-bot.luau",
+            Self::Gun => "script-gun.luau",
+            Self::Surfer => "script-surfer.luau",
+            Self::Parts => "true-surfer.ron",
+        })
+    }
+}
+
+fn shipped(file: &Path) -> &'static [u8] {
+    BOTS.get_file(file).expect("it is shipped").contents()
+}
+
+impl Roster {
+    /// Writes a bot into the working folder's `bots`, with the API's types beside a script. Returns its name and path.
+    pub fn create(&self, name: &str, template: Template) -> Result<(String, PathBuf), BadInput> {
+        let extension = template.file().extension().unwrap_or_default().to_string_lossy();
+        let name = name.strip_suffix(&format!(".{extension}")).unwrap_or(name);
+        // Whatever a shell, a file system or `--set` could take for something else is left out.
+        let plain = name.starts_with(char::is_alphabetic)
+            && name.chars().all(|char| char.is_alphanumeric() || char == '-' || char == '_')
+            && name.chars().count() <= MAX_NAME_CHARS;
+        if !plain {
+            let rule = format!("a letter, and then up to {} letters, digits, `-` and `_`", MAX_NAME_CHARS - 1);
+            return Err(format!("a new bot's name is {rule}, such as `my-bot`").into());
+        }
+        if let Some(taken) = self.names().find(|known| known.to_lowercase() == name.to_lowercase()) {
+            return Err(format!("there is already a bot or preset named `{taken}`; choose another name").into());
+        }
+
+        let folder = Path::new(BOTS_FOLDER);
+        std::fs::create_dir_all(folder).map_err(|error| BadInput::in_file(folder, error))?;
+        if extension == "luau" {
+            files::save(&folder.join(DEFINITIONS), shipped(Path::new(DEFINITIONS)))?;
+        }
+        let path = folder.join(format!("{name}.{extension}"));
+        files::save(&path, shipped(template.file()))?;
+        Ok((name.into(), path))
+    }
+}

@@ -1,0 +1,183 @@
+//! The script API, the shipped scripts, and the manual's examples.
+
+use std::collections::BTreeSet;
+
+use super::{audit, console, fight, script, scripted, setup, tallies, watch};
+use crate::battle::{Battle, Edit, Setup};
+use crate::bot::Value;
+use crate::bot::insight::Level;
+
+const MANUAL: &str = include_str!("../../docs/writing-bots.md");
+const DEFINITIONS: &str = include_str!("../../bots/wavetank.d.luau");
+
+#[track_caller]
+fn prints(setup: &Setup) -> Vec<String> {
+    assert_eq!(console(setup, Level::Error), []);
+    console(setup, Level::Remark).into_iter().map(|(_, text)| text).collect()
+}
+
+#[test]
+fn a_blocking_call_returns_when_it_is_done_and_set_calls_run_together() {
+    let code = "function run()
+        turnRight(normalRelativeAngle(headingTo(me, { x = 400, y = 300 }) - me.heading))
+        local start, turn, gun = table.clone(me), battle.turn, me.gunHeading
+        ahead(100)
+        print(math.round(distanceTo(start, me)), me.velocity)
+        turn = battle.turn
+        setTurnGunLeft(100) setTurnRight(20)
+        waitFor(function() return me.gunTurnRemaining == 0 end)
+        print(battle.turn - turn, math.round(normalRelativeAngle(me.gunHeading - gun)))
+    end";
+    assert_eq!(prints(&scripted(code, "duck", 1)), ["100 0", "5 -80"]);
+}
+
+#[test]
+fn every_handler_is_called() {
+    let handlers = "onTurn onScannedRobot onBulletFired onBulletHit onBulletMissed onHitByBullet onHitWall onHitRobot \
+                    onDeath onWin onRobotDeath onBulletHitBullet";
+    let code = format!(
+        "for name in string.gmatch('{handlers}', '%w+') do
+            _G[name] = function() if not memory[name] then memory[name] = true print(name) end end
+        end
+        local noted = onScannedRobot
+        function onScannedRobot(enemy)
+            noted()
+            setTurnGunRight(normalRelativeAngle(enemy.absoluteBearing - me.gunHeading))
+            setFire(3)
+        end
+        function run() setTurnRadarRight(math.huge) ahead(1000) end"
+    );
+    let heard: BTreeSet<_> =
+        ["rammer", "duck", "walls"].into_iter().flat_map(|enemy| prints(&scripted(&code, enemy, 5))).collect();
+    assert_eq!(heard, handlers.split_whitespace().map(String::from).collect());
+}
+
+#[test]
+fn memory_lasts_the_battle_and_round_memory_and_globals_do_not() {
+    let code = "memory.n = (memory.n or 0) + 1 roundMemory.n = (roundMemory.n or 0) + 1 n = (n or 0) + 1
+        print(battle.round, memory.n, roundMemory.n, n)";
+    assert_eq!(prints(&scripted(code, "rammer", 3)), ["1 1 1 1", "2 2 1 1", "3 3 1 1"]);
+}
+
+#[test]
+fn randomness_follows_the_seed() {
+    let setup = scripted("print(math.random(), math.random(1e9))", "rammer", 2);
+    let rolls = prints(&setup);
+    assert!(rolls == prints(&setup) && rolls[0] != rolls[1] && rolls != prints(&Setup { seed: 2, ..setup }));
+}
+
+#[test]
+fn a_script_that_borrows_every_part_is_the_bot_that_it_borrows_from() {
+    let borrower = scripted("borrow('true-surfer', 'movement', 'gun', 'radar')", "guessfactor", 2);
+    assert_eq!(fight(&borrower).hash(), fight(&setup(&["true-surfer", "guessfactor"], 2, 1)).hash());
+}
+
+#[test]
+fn the_predictor_is_exact_even_into_walls() {
+    let code = "local worst, walls, expected = 0, 0, nil
+    function onTurn()
+        if expected then
+            worst = math.max(worst, distanceTo(expected, me), math.abs(expected.velocity - me.velocity))
+            walls += if expected.hitWall then 1 else 0
+        end
+        if math.random(12) == 1 then
+            setAhead(math.random(-400, 400)) setTurnRight(math.random(-40, 40)) setMaxVelocity(math.random(4, 8))
+        end
+        expected = predict(me)
+        if battle.turn == 1000 then print(worst < 1e-9, walls > 0) end
+    end";
+    let mut setup = scripted(code, "duck", 1);
+    setup.physics.field = (5000, 400).try_into().unwrap();
+    assert_eq!(prints(&setup), ["true true"]);
+}
+
+#[test]
+fn neighbours_come_nearest_first_with_their_values() {
+    let code = "local points = neighbours()
+    for x = 1, 100 do points:add({ x, 0 }, `at {x}`) end
+    for _, found in points:nearest({ 40.25, 0 }, 3) do print(found.value, found.distance) end";
+    assert_eq!(prints(&scripted(code, "rammer", 1)), ["at 40 0.25", "at 41 0.75", "at 39 1.25"]);
+}
+
+#[test]
+fn a_message_reaches_teammates_a_turn_later_as_a_copy() {
+    let code = "function run() broadcast({ from = me.id, list = { 'a', true } }) end
+    function onMessageReceived(e) print(e.turn, e.sender, e.message.from, e.message.list[1], e.message.list[2]) end";
+    let mut setup = scripted(code, "rammer", 1);
+    let mate = setup.entries[0].members[0].clone();
+    setup.entries[0].members.push(mate);
+    assert_eq!(prints(&setup), ["1 2 2 a true"]);
+}
+
+#[test]
+fn a_parameter_can_be_set_before_the_battle_and_during_it_and_survives_a_new_round() {
+    let code = "parameter('n', 1, { min = 0, max = 9 }) parameter('mode', 'a', { choices = { 'a', 'b' } })
+    function onTurn() print(params.n, params.mode) end";
+    let mut setup = scripted(code, "rammer", 2);
+    setup.apply("mine.mode=b").unwrap();
+    let mut battle = Battle::new(setup);
+    let said = |battle: &Battle| battle.frame().tanks[0].insight.log[0].text.clone();
+    assert_eq!(said(&battle), "1 b");
+    battle.edit(&Edit::Set { tank: 0, path: "n".into(), value: Value::Number(2.5) });
+    battle.advance();
+    assert_eq!(said(&battle), "2.5 b");
+    while battle.moment().round == 1 {
+        battle.advance();
+    }
+    assert_eq!(said(&battle), "2.5 b");
+}
+
+#[test]
+fn a_reload_keeps_both_memories_and_starts_the_new_code_on_the_next_turn() {
+    let mut battle = Battle::new(scripted("memory.a, roundMemory.b, c = 1, 2, 3", "walls", 1));
+    battle.advance();
+    let recipe = script("function run() print(memory.a, roundMemory.b, c) end").members.remove(0).recipe;
+    battle.edit(&Edit::Reload { tank: 0, recipe });
+    battle.advance();
+    assert_eq!(battle.frame().tanks[0].insight.log[0].text, "1 2 nil");
+}
+
+#[test]
+fn the_script_surfer_is_short_passes_the_audit_and_dodges_a_head_on_gun() {
+    assert!(include_str!("../../bots/script-surfer.luau").lines().count() < 200);
+    assert!(tallies(&setup(&["script-surfer", "head-on"], 10, 1))[1].hit_rate() <= 0.03);
+    let report = audit(&setup(&["script-surfer", "guessfactor"], 5, 1)).reports.swap_remove(0);
+    let waves = report.waves;
+    assert!(waves.matched > 200 && (waves.missed + waves.phantom) * 200 <= waves.matched, "{waves:?}");
+    assert!(report.mean_error().origin < 0.01 && report.mean_error().turns == 0.0);
+}
+
+#[test]
+fn the_script_gun_learns_an_oscillator() {
+    assert!(tallies(&setup(&["script-gun", "oscillator"], 8, 1))[0].hit_rate() > 0.3);
+}
+
+#[test]
+fn watching_a_script_changes_nothing() {
+    let setup = setup(&["script-surfer", "script-gun"], 1, 1);
+    assert_eq!(watch(&setup, |_| {}).hash(), fight(&setup).hash());
+}
+
+#[test]
+fn every_example_in_the_manual_is_a_bot_that_plays_without_an_error() {
+    let examples: Vec<_> = MANUAL.split("```lua").skip(1).map(|rest| rest.split("```").next().unwrap()).collect();
+    assert!(examples.len() >= 6);
+    for example in &examples {
+        assert_eq!(console(&scripted(example, "linear", 2), Level::Error), [], "{example}");
+    }
+    let surfer = examples.iter().find(|example| example.contains("showPath")).unwrap();
+    assert!(tallies(&scripted(surfer, "head-on", 5))[1].hit_rate() < 0.05, "the manual's surfer dodges");
+}
+
+#[test]
+fn all_that_the_definitions_declare_exists_and_is_in_the_manual() {
+    let declared = DEFINITIONS.lines().filter_map(|line| line.strip_prefix("declare "));
+    let names: Vec<_> =
+        declared.map(|rest| rest.trim_start_matches("function ").split(['(', '<', ':']).next().unwrap()).collect();
+    assert!(names.len() > 40);
+    for name in &names {
+        assert!(MANUAL.contains(&format!("`{name}")), "{name} is not in the manual");
+    }
+    let code: String = names.iter().map(|name| format!("assert({name} ~= nil, '{name}')\n")).collect();
+    assert_eq!(prints(&scripted(&(code + "print('all there')"), "rammer", 1)), ["all there"]);
+}
