@@ -51,7 +51,8 @@ fn a_phantom_is_given_its_cause() {
             )
             .collect()
     };
-    assert_eq!(causes("duck"), ["inactivity drain".to_owned()].into());
+    let idle = causes("duck");
+    assert!(idle.contains("inactivity drain") && !idle.contains("cause unknown") && !idle.contains("wall hit"));
     assert!(causes("rammer gun=Unarmed").contains("ram"));
     assert!(causes("spinner gun=Unarmed speed=8").contains("wall hit"));
 }

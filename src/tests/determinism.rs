@@ -13,7 +13,7 @@ fn a_seed_gives_the_same_battle_everywhere() {
         hash(&["true-surfer", "guessfactor"], 3),
         hash(&["teams"], 1),
     ];
-    assert_eq!(hashes, ["GOLD1", "GOLD2", "GOLD3"]);
+    assert_eq!(hashes, ["a0a120a1aa682262", "27d6c24b939061ad", "1f37da87916f69b1"]);
 }
 
 #[test]

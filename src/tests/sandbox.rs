@@ -95,7 +95,7 @@ fn floods_of_print_and_paint_are_cut_short() {
         print(string.rep('\\27', 400)) paint.circle(me, i) watch(`v{i}`, i) showPath({ me }, 1)
     end end";
     let mut lines = 0;
-    watch(&scripted(code, "rammer", 1), |frame| {
+    watch(&scripted(code, "walls", 1), |frame| {
         let insight = &frame.tanks[0].insight;
         assert!(insight.log.len() <= 21 && insight.paint.len() <= 400 && insight.watched.len() <= 32);
         assert!(insight.log.iter().all(|line| line.text.chars().count() <= 301 && !line.text.contains('\x1b')));

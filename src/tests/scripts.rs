@@ -22,7 +22,7 @@ fn a_blocking_call_returns_when_it_is_done_and_set_calls_run_together() {
         turnRight(normalRelativeAngle(headingTo(me, { x = 400, y = 300 }) - me.heading))
         local start, turn, gun = table.clone(me), battle.turn, me.gunHeading
         ahead(100)
-        print(math.round(distanceTo(start, me)), me.velocity)
+        print(math.round(distanceTo(start, me)), me.distanceRemaining)
         turn = battle.turn
         setTurnGunLeft(100) setTurnRight(20)
         waitFor(function() return me.gunTurnRemaining == 0 end)

@@ -70,6 +70,7 @@ impl User {
 
     /// Plays as flat out does, until it pauses or ends.
     fn plays(&mut self) {
+        self.0.state_mut().playback.notch = Playback::FLAT_OUT;
         let session = self.session_mut();
         session.state = State::Playing;
         while session.state == State::Playing && !session.is_at_end() {

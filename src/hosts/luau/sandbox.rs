@@ -19,9 +19,9 @@ const SLOW_STRETCH: Duration = Duration::from_micros(100);
 const STRETCH_CAP: Duration = Duration::from_millis(250);
 const SLOW_TIME_A_TURN: Duration = Duration::from_secs(2);
 
-/// Globals that reach files, other code or the collector's timing.
-const REMOVED: [&str; 8] =
-    ["require", "loadstring", "getfenv", "setfenv", "collectgarbage", "gcinfo", "newproxy", "debug"];
+/// Globals that reach files, other code or the collector's timing, and the shared `_G`, which would hide a script's own.
+const REMOVED: [&str; 9] =
+    ["_G", "require", "loadstring", "getfenv", "setfenv", "collectgarbage", "gcinfo", "newproxy", "debug"];
 
 /// The platform's own versions of these differ in their last bits.
 const PORTABLE: [(&str, fn(f64) -> f64); 11] = [
