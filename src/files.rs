@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use flate2::read::MultiGzDecoder;
 use serde::{Deserialize, Serialize};
@@ -82,6 +82,11 @@ fn text_of(reader: impl Read, mebibytes: u64) -> io::Result<String> {
     Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
 }
 
+/// One name for a file however it was reached, and whether or not it exists.
+pub fn place(path: &Path) -> PathBuf {
+    path.canonicalize().or_else(|_| std::path::absolute(path)).unwrap_or_else(|_| path.into())
+}
+
 pub fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
 }
@@ -106,6 +111,10 @@ pub fn check_can_save(path: &Path) -> Result<(), BadInput> {
     if let Some(extension) = ["ron", "luau", "lua"].into_iter().find(|extension| has_extension(path, extension)) {
         return Err(BadInput::in_file(path, format!("cannot be saved: `.{extension}` is for bots and battles")));
     }
+    check_can_write(path)
+}
+
+pub fn check_can_write(path: &Path) -> Result<(), BadInput> {
     draft(path).map(drop).map_err(|error| cannot_save(path, &error))
 }
 
@@ -118,7 +127,7 @@ fn draft(path: &Path) -> io::Result<NamedTempFile> {
     tempfile::Builder::new().make_in(folder, |path| File::create_new(path))
 }
 
-fn cannot_save(path: &Path, error: &io::Error) -> BadInput {
+pub fn cannot_save(path: &Path, error: &io::Error) -> BadInput {
     let cause = if error.kind() == io::ErrorKind::NotFound {
         "there is no such folder".into()
     } else {

@@ -51,6 +51,8 @@ mod hosts;
 
 mod roster;
 
+mod lab;
+
 #[cfg(feature = "gui")]
 mod app;
 

@@ -85,8 +85,8 @@ impl Setup {
         self.check()
     }
 
-    /// Changes a parameter as `BOT.PARAMETER=VALUE` says.
-    pub fn apply(&mut self, setting: &str) -> Result<(), String> {
+    /// Changes a parameter as `BOT.PARAMETER=VALUE` says. Returns the entry, and the `PARAMETER=VALUE`.
+    pub fn apply(&mut self, setting: &str) -> Result<(usize, String), String> {
         const USAGE: &str = "expected BOT.PARAMETER=VALUE, such as 1.distance=400";
         let (target, value) = setting.rsplit_once('=').ok_or(USAGE)?;
         // A bot's name can have dots of its own, so the longest name that fits is the one meant.
@@ -94,7 +94,8 @@ impl Setup {
         let named = splits.find(|(bot, _)| self.entries.iter().any(|entry| entry.name == *bot));
         let (bot, parameter) = named.or(target.split_once('.')).ok_or(USAGE)?;
         let entry = self.entry_index(bot.trim())?;
-        self.entries[entry].tune(parameter.trim(), &Value::parse(value))
+        self.entries[entry].tune(parameter.trim(), &Value::parse(value))?;
+        Ok((entry, format!("{parameter}={value}")))
     }
 
     /// Says why this battle cannot be fought, if it cannot.

@@ -73,6 +73,9 @@ pub trait Recipe: Any + Send + Sync {
     /// Everything that can be tuned, each part before its own parameters.
     fn parameters(&self) -> Vec<Parameter>;
 
+    /// A number that changes with whatever else decides how it fights, such as its code.
+    fn digest(&self) -> u64;
+
     /// The same bot with one parameter changed, or why it cannot be. `path` is a [`Parameter::path`].
     fn tuned(&self, path: &str, value: &Value) -> Result<Arc<dyn Recipe>, String>;
 

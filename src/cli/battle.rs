@@ -7,7 +7,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::options::{BattleOptions, BotFile};
 use super::results::Results;
-use super::{Outcome, Output, note};
+use super::{Outcome, Output, note, write_json};
 use crate::audit::Summary;
 use crate::battle::{Battle, Warnings};
 use crate::bot::insight::Level;
@@ -97,7 +97,7 @@ impl Fight {
         }
         let results = Results::new(&setup, &line_up, &battle, audit.as_ref(), &rounds);
         if self.json {
-            writeln!(out, "{}", serde_json::to_string_pretty(&results).map_err(std::io::Error::from)?)?;
+            write_json(out, &results)?;
         } else {
             write!(out, "{results}")?;
         }

@@ -3,9 +3,14 @@
 mod battle;
 mod bots;
 mod check;
+mod compare;
+mod lab;
+mod league;
 mod new;
 mod options;
+mod report;
 mod results;
+mod tune;
 mod verify;
 mod watch;
 mod window;
@@ -14,6 +19,7 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
+use comfy_table::CellAlignment;
 
 use crate::files::BadInput;
 use crate::roster::Roster;
@@ -27,7 +33,9 @@ Examples:
   wavetank battle melee                       a preset, or a battle file
   wavetank battle true-surfer knn --record duel.replay && wavetank watch duel.replay
   wavetank bots true-surfer                   its parts and parameters
-  wavetank new my-bot && wavetank check my-bot";
+  wavetank new my-bot && wavetank check my-bot
+  wavetank league true-surfer knn pattern walls --html league.html
+  wavetank compare true-surfer goto-surfer --against knn circular";
 
 /// Programmed tanks fight on Robocode's physics, with their waves and thinking on show.
 ///
@@ -46,6 +54,10 @@ enum Command {
     Bots(bots::Bots),
     New(new::New),
     Check(check::Check),
+    League(league::Rank),
+    Compare(compare::Compare),
+    Tune(tune::Tune),
+    Report(report::Report),
     Verify(verify::Verify),
 }
 
@@ -76,6 +88,10 @@ pub fn run(roster: &Roster) -> ExitCode {
         Some(Command::Bots(command)) => command.run(roster, out),
         Some(Command::New(command)) => command.run(roster, out),
         Some(Command::Check(command)) => command.run(roster, out),
+        Some(Command::League(command)) => command.run(roster, out),
+        Some(Command::Compare(command)) => command.run(roster, out),
+        Some(Command::Tune(command)) => command.run(roster, out),
+        Some(Command::Report(command)) => command.run(out),
         Some(Command::Verify(command)) => command.run(out),
     };
     match outcome {
@@ -91,6 +107,17 @@ pub fn run(roster: &Roster) -> ExitCode {
 /// A line on standard error. If even that is closed, there is nobody left to tell.
 fn note(line: impl std::fmt::Display) {
     let _ = writeln!(io::stderr(), "{line}");
+}
+
+fn write_json(out: Output, value: &impl serde::Serialize) -> io::Result<()> {
+    writeln!(out, "{}", serde_json::to_string_pretty(value)?)
+}
+
+/// Names on the left, and figures against the right of their columns.
+fn figure_table(rows: impl IntoIterator<Item = Vec<String>>) -> String {
+    let mut table = plain_table();
+    table.add_rows(rows).column_iter_mut().skip(1).for_each(|column| column.set_cell_alignment(CellAlignment::Right));
+    table.trim_fmt()
 }
 
 /// A table with no lines, only aligned columns.

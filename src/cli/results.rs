@@ -3,10 +3,9 @@
 use std::fmt;
 use std::num::NonZero;
 
-use comfy_table::CellAlignment;
 use serde::Serialize;
 
-use super::plain_table;
+use super::figure_table;
 use crate::audit::{Summary, WaveCounts};
 use crate::battle::{Battle, Setup};
 use crate::frame::{LineUp, Tally};
@@ -128,13 +127,7 @@ impl fmt::Display for Results {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         // A table with only its header was not asked for.
         for rows in [self.by_round(), self.audit(), self.ranking()].into_iter().filter(|rows| rows.len() > 1) {
-            let mut table = plain_table();
-            table
-                .add_rows(rows)
-                .column_iter_mut()
-                .skip(1)
-                .for_each(|column| column.set_cell_alignment(CellAlignment::Right));
-            writeln!(formatter, "{}\n", table.trim_fmt())?;
+            writeln!(formatter, "{}\n", figure_table(rows))?;
         }
         for (name, faults) in self.bots.iter().filter_map(|bot| Some((&bot.name, bot.faults?))) {
             writeln!(formatter, " {name} was disabled by an error in {faults} of its rounds")?;

@@ -13,7 +13,7 @@ mod wording;
 use std::path::{Path, PathBuf};
 
 use self::formats::File;
-pub use self::saving::save_tuned;
+pub use self::saving::{check_can_save_tuned, save_tuned};
 pub use self::shelf::Registered;
 use self::shelf::{Shelf, name_of};
 use self::source::{Language, Source};

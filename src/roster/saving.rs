@@ -1,23 +1,38 @@
 //! Writing a tuned bot as a file that names its original.
 
 use std::fmt::Write;
-use std::path::{Path, absolute};
+use std::path::Path;
 
+use super::formats::File;
 use super::shelf::name_of;
+use super::source::Source;
 use crate::battle::Member;
 use crate::bot::Value;
-use crate::files::{self, BadInput};
+use crate::files::{self, BadInput, place};
 
-/// The original and its comments stay as they are, so this refuses to write over it.
-pub fn save_tuned(member: &Member, path: &Path) -> Result<(), BadInput> {
-    let place = |path: &Path| path.canonicalize().or_else(|_| absolute(path)).unwrap_or_else(|_| path.into());
-    let origin = &member.origin;
-    if origin.files.iter().any(|file| place(file) == place(path)) {
+/// The original and its comments stay as they are.
+fn check_name(member: &Member, path: &Path) -> Result<(), BadInput> {
+    if member.origin.files.iter().any(|file| place(file) == place(path)) {
         return Err(BadInput::in_file(path, "this is the bot that the tuned one is based on; choose another name"));
     }
     if !files::has_extension(path, "ron") {
         return Err(BadInput::in_file(path, "a tuned bot's file must end in `.ron`, even if it tunes a script"));
     }
+    Ok(())
+}
+
+/// For when there is nobody to ask: whether [`save_tuned`] would work, and replace nothing but another tuned bot.
+pub fn check_can_save_tuned(member: &Member, path: &Path) -> Result<(), BadInput> {
+    check_name(member, path)?;
+    if path.is_file() && !matches!(Source::read(path)?.parse(), Ok(File::Tuned(_))) {
+        return Err(BadInput::in_file(path, "this file exists, and is not a tuned bot; choose another name"));
+    }
+    files::check_can_write(path)
+}
+
+pub fn save_tuned(member: &Member, path: &Path) -> Result<(), BadInput> {
+    check_name(member, path)?;
+    let origin = &member.origin;
     // A path in a file is taken from that file's folder.
     let reference = match origin.files.first().filter(|file| **file == Path::new(&origin.reference)) {
         Some(file) => {

@@ -21,6 +21,9 @@ impl Field {
     pub const SIDES: RangeInclusive<u32> = 400..=5000;
     /// No field takes more tanks than this.
     pub const MAX_TANKS: usize = 256;
+    pub const DUEL: Self = Self { width: 800, height: 600 };
+    /// The RoboRumble's, for ten bots.
+    pub const MELEE: Self = Self { width: 1000, height: 1000 };
 
     pub fn size(self) -> Point {
         Point::new(self.width.into(), self.height.into())
@@ -55,7 +58,7 @@ impl Field {
 
 impl Default for Field {
     fn default() -> Self {
-        Self { width: 800, height: 600 }
+        Self::DUEL
     }
 }
 

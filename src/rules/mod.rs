@@ -76,11 +76,12 @@ pub struct Physics {
 
 impl Default for Physics {
     fn default() -> Self {
-        Self { field: Field::default(), gun_cooling: 0.1, inactivity_time: 450 }
+        Self::USUAL
     }
 }
 
 impl Physics {
+    pub const USUAL: Self = Self { field: Field::DUEL, gun_cooling: 0.1, inactivity_time: 450 };
     pub const GUN_COOLINGS: RangeInclusive<f64> = 0.01..=3.0;
     pub const INACTIVITY_TIMES: RangeInclusive<u32> = 0..=100_000;
 

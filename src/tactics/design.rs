@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use xxhash_rust::xxh3::xxh3_64;
+
 use super::brain::ComposedBrain;
 use super::gun::{AnyGun, Gun, Trigger};
 use super::knowledge::Learned;
@@ -131,6 +133,10 @@ impl Recipe for Composed {
         let mut parameters = tuning::parameters(&self.design);
         parameters.retain(|parameter| self.in_team || !parameter.path.starts_with("teamwork."));
         parameters
+    }
+
+    fn digest(&self) -> u64 {
+        self.learned.as_ref().map_or(0, |learned| xxh3_64(learned.to_json().as_bytes()))
     }
 
     fn tuned(&self, path: &str, value: &Value) -> Result<Arc<dyn Recipe>, String> {

@@ -37,6 +37,10 @@ impl Code {
         Ok(Self { name: errors::printable(name, MAX_NAME_BYTES), bytecode: sandbox::compiler().compile(text)? })
     }
 
+    pub fn digest(&self) -> u64 {
+        xxhash_rust::xxh3::xxh3_64(&self.bytecode)
+    }
+
     fn load(&self, lua: &Lua, globals: Table) -> Result<Function> {
         let chunk = lua.load(&self.bytecode).set_name(format!("={}", self.name));
         chunk.set_mode(ChunkMode::Binary).set_environment(globals).into_function()

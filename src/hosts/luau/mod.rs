@@ -75,6 +75,10 @@ impl Recipe for Script {
         self.declared.parameters.iter().cloned().chain(borrowed).collect()
     }
 
+    fn digest(&self) -> u64 {
+        self.code.digest()
+    }
+
     fn tuned(&self, path: &str, value: &Value) -> Result<Arc<dyn Recipe>, String> {
         let parameters = self.parameters();
         let parameter = find_parameter(&parameters, path)?;

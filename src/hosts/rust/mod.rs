@@ -5,9 +5,10 @@
 mod orders;
 mod senses;
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use rand::Rng;
+use xxhash_rust::xxh3::xxh3_64;
 
 pub use self::orders::Orders;
 pub use self::senses::{Bullet, Event, Scan, Senses, Tank};
@@ -50,6 +51,14 @@ impl Recipe for Compiled {
 
     fn parameters(&self) -> Vec<Parameter> {
         Vec::new()
+    }
+
+    /// Its code is somewhere in the program. If that cannot be read, it counts as new on every run.
+    fn digest(&self) -> u64 {
+        static PROGRAM: LazyLock<u64> = LazyLock::new(|| {
+            std::env::current_exe().and_then(std::fs::read).map_or_else(|_| rand::random(), |bytes| xxh3_64(&bytes))
+        });
+        *PROGRAM
     }
 
     fn tuned(&self, path: &str, _: &Value) -> Result<Arc<dyn Recipe>, String> {

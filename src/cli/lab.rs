@@ -1,0 +1,136 @@
+//! What `league`, `compare` and `tune` share: their options, their bots and their progress bar.
+
+use std::io;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use clap::Args;
+use clap::builder::RangedU64ValueParser;
+use indicatif::{ProgressBar, ProgressStyle};
+use itertools::Itertools;
+
+use super::{Output, note, options};
+use crate::battle::{Entry, Setup};
+use crate::files::BadInput;
+use crate::lab::{Contender, Failure, Gauntlet, Job, Journal, MAX_BATTLES, Record, Runner, Terms};
+use crate::roster::Roster;
+use crate::rules::{Field, Physics};
+
+const MAX_THREADS: usize = 1024;
+
+/// Reads a whole number within limits.
+pub fn count(least: usize, most: usize) -> RangedU64ValueParser<usize> {
+    RangedU64ValueParser::new().range(least as u64..=most as u64)
+}
+
+#[derive(Args)]
+pub struct LabOptions {
+    /// The rounds of each battle
+    #[arg(long, value_name = "N", default_value_t = Setup::DEFAULT_ROUNDS, value_parser = options::rounds())]
+    rounds: u32,
+    /// Every battle's seed follows from this. It is not random, so that a run can be resumed or split
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    pub seed: u64,
+    /// The field's size [default: 800x600, and 1000x1000 for melees]
+    #[arg(long, value_name = "WxH")]
+    field: Option<Field>,
+    /// Change a parameter. BOT is a name, or a place among all the bots named, from 1
+    #[arg(long, value_name = "BOT.PARAMETER=VALUE")]
+    set: Vec<String>,
+    /// Append each finished battle to this file, and skip those that it already has
+    #[arg(long, value_name = "FILE")]
+    pub results: Option<PathBuf>,
+    /// How many battles to fight at once [default: every core]
+    #[arg(long, value_name = "N", value_parser = count(1, MAX_THREADS))]
+    threads: Option<usize>,
+    /// Print one JSON object instead of tables
+    #[arg(long)]
+    pub json: bool,
+}
+
+impl LabOptions {
+    pub fn terms(&self, usual_field: Field) -> Terms {
+        let physics = Physics { field: self.field.unwrap_or(usual_field), ..Physics::default() };
+        Terms { physics, rounds: self.rounds, seed: self.seed }
+    }
+
+    pub fn contenders(&self, roster: &Roster, names: &[String]) -> Result<Vec<Arc<Contender>>, BadInput> {
+        let mut setup =
+            Setup::new(names.iter().map(|name| roster.describe(name).map(|(entry, _)| entry)).try_collect()?);
+        let mut settings = vec![Vec::new(); names.len()];
+        for setting in &self.set {
+            let (entry, change) = setup.apply(setting).map_err(|cause| format!("--set {setting}: {cause}"))?;
+            settings[entry].push(change);
+        }
+        let all = itertools::izip!(setup.line_up().sides, setup.entries, names, settings);
+        Ok(all
+            .map(|(side, entry, name, settings)| {
+                Contender::new(Entry { name: side.name, ..entry }, name.clone(), settings)
+            })
+            .collect())
+    }
+
+    /// Some bots, and duels to try each of them in.
+    pub fn gauntlet(
+        &self,
+        roster: &Roster,
+        bots: &[String],
+        against: &[String],
+    ) -> Result<(Vec<Arc<Contender>>, Gauntlet), BadInput> {
+        let mut tried = self.contenders(roster, &[bots, against].concat())?;
+        let fields = tried.drain(bots.len()..).map(|opponent| vec![opponent]).collect();
+        let gauntlet = Gauntlet { terms: self.terms(Field::default()), fields };
+        gauntlet.check(&tried)?;
+        Ok((tried, gauntlet))
+    }
+
+    pub fn start(&self, battles: usize) -> Result<Run, BadInput> {
+        if battles > MAX_BATTLES {
+            return Err(format!("that is {battles} battles, and the limit is {MAX_BATTLES}").into());
+        }
+        let journal = self.results.as_deref().map(Journal::open).transpose()?;
+        let style =
+            ProgressStyle::with_template("{wide_bar} battle {pos}/{len}, {eta} left").expect("the template is valid");
+        Ok(Run {
+            runner: Runner::new(self.threads.unwrap_or_else(Runner::cores), journal)?,
+            progress: ProgressBar::new(battles as u64).with_style(style),
+            recalled: AtomicUsize::new(0),
+        })
+    }
+}
+
+/// A runner with a progress bar.
+pub struct Run {
+    runner: Runner,
+    progress: ProgressBar,
+    recalled: AtomicUsize,
+}
+
+impl Run {
+    pub fn fight(&self, jobs: &[Job]) -> Result<Vec<Record>, BadInput> {
+        self.progress.tick();
+        self.runner.run(jobs, |_, _, fought| {
+            self.progress.inc(1);
+            if !fought {
+                self.recalled.fetch_add(1, Ordering::Relaxed);
+                self.progress.reset_eta();
+            }
+        })
+    }
+}
+
+impl Drop for Run {
+    fn drop(&mut self) {
+        self.progress.finish_and_clear();
+        if let recalled @ 1.. = *self.recalled.get_mut() {
+            note(format_args!("{recalled} of {} battles were in the results file already", self.progress.position()));
+        }
+    }
+}
+
+pub fn write_failures(out: Output, failures: &[Failure]) -> io::Result<()> {
+    failures.iter().try_for_each(|Failure { name, battles, error, command }| {
+        writeln!(out, " {name} failed, and so lost, in {battles} of its battles: {error}\n To see it: {command}\n")
+    })
+}

@@ -1,0 +1,69 @@
+//! `wavetank league`
+
+use std::str::FromStr;
+
+use clap::Args;
+
+use super::lab::{LabOptions, count};
+use super::report::Publication;
+use super::{Outcome, Output, note};
+use crate::files::BadInput;
+use crate::lab::{League, MAX_BATTLES};
+use crate::roster::Roster;
+use crate::rules::Field;
+
+/// Have every bot fight every other, and rank them with error bars
+#[derive(Args)]
+pub struct Rank {
+    /// Names or paths of bots and teams
+    #[arg(value_name = "BOT", required = true)]
+    bots: Vec<String>,
+    /// How many of them are in each battle
+    #[arg(long, value_name = "N", default_value_t = 2, value_parser = count(2, Field::MAX_TANKS))]
+    size: usize,
+    /// How many times each grouping fights
+    #[arg(long, value_name = "N", default_value_t = League::USUAL_SEASONS, value_parser = count(1, MAX_BATTLES))]
+    seasons: usize,
+    /// Fight only the Kth of N parts, counted from 1. `wavetank report` merges their results files
+    #[arg(long, value_name = "K/N")]
+    shard: Option<Shard>,
+    #[command(flatten)]
+    publication: Publication,
+    #[command(flatten)]
+    options: LabOptions,
+}
+
+#[derive(Clone, Copy)]
+struct Shard {
+    number: usize,
+    of: usize,
+}
+
+impl FromStr for Shard {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let parse = |(number, of): (&str, &str)| Some(Self { number: number.parse().ok()?, of: of.parse().ok()? });
+        let shard = text.split_once('/').and_then(parse).filter(|shard| (1..=shard.of).contains(&shard.number));
+        shard.ok_or("expected K/N with K from 1 to N, such as 2/8")
+    }
+}
+
+impl Rank {
+    pub fn run(self, roster: &Roster, out: Output) -> Outcome {
+        self.publication.check(self.options.results.as_slice())?;
+        let terms = self.options.terms(if self.size > 2 { Field::MELEE } else { Field::default() });
+        let bots = self.options.contenders(roster, &self.bots)?;
+        let League { jobs, sampled_from } = League::new(bots, self.size, self.seasons, terms).map_err(BadInput)?;
+        let sample = sampled_from
+            .map(|all| format!(" Each season is a sample of {} of the {all:.0} groupings.", jobs.len() / self.seasons));
+        if self.shard.is_some() && self.options.results.is_none() {
+            note("warning: without --results, this shard's battles cannot be merged with the others'");
+        }
+        let Shard { number, of } = self.shard.unwrap_or(Shard { number: 1, of: 1 });
+        let jobs: Vec<_> = jobs.into_iter().skip(number - 1).step_by(of).collect();
+        let records = self.options.start(jobs.len())?.fight(&jobs)?;
+        let remarks = format!(" Seed {}.{}", self.options.seed, sample.unwrap_or_default());
+        self.publication.publish(&records, &remarks, self.options.json, out)
+    }
+}

@@ -1,0 +1,113 @@
+//! `wavetank report`, and how any league is shown.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::Args;
+use serde::Serialize;
+
+use super::lab::write_failures;
+use super::{Outcome, Output, figure_table, note, write_json};
+use crate::files::{self, BadInput};
+use crate::lab::{self, Record, Standings};
+
+/// With more bots, the pairwise table is too wide for a terminal.
+const MOST_COLUMNS: usize = 24;
+
+/// Merge a league's results files into one ranking
+#[derive(Args)]
+pub struct Report {
+    /// Files that `league --results` wrote
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
+    #[command(flatten)]
+    publication: Publication,
+    /// Print one JSON object instead of tables
+    #[arg(long)]
+    json: bool,
+}
+
+impl Report {
+    pub fn run(self, out: Output) -> Outcome {
+        self.publication.check(&self.files)?;
+        let (records, left_out) = lab::latest_league(&self.files)?;
+        if left_out > 0 {
+            note(format_args!(
+                "{left_out} battles are left out: they are of another study, or of bots that have since changed"
+            ));
+        }
+        self.publication.publish(&records, "", self.json, out)
+    }
+}
+
+#[derive(Args)]
+pub struct Publication {
+    /// Also write one self-contained web page, with plots and every battle's command
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+}
+
+#[derive(Serialize)]
+struct Published<'a> {
+    planned: usize,
+    #[serde(flatten)]
+    standings: &'a Standings,
+}
+
+impl Publication {
+    /// Finds out early whether the page can be saved, without replacing any of the `results` files.
+    pub fn check(&self, results: &[PathBuf]) -> Result<(), BadInput> {
+        let Some(path) = &self.html else { return Ok(()) };
+        if results.iter().any(|file| files::place(file) == files::place(path)) {
+            return Err(BadInput::in_file(path, "this is a results file; give the page another name"));
+        }
+        files::check_can_save(path)
+    }
+
+    pub fn publish(&self, records: &[Record], remarks: &str, json: bool, out: Output) -> Outcome {
+        let standings = Standings::of(records);
+        let planned = records.iter().filter_map(|record| record.planned).min().unwrap_or(0).max(records.len());
+        let of_planned = if planned > records.len() { format!(" of the league's {planned}") } else { String::new() };
+        let terms = records
+            .first()
+            .map(|first| format!(", each of {} bots for {} rounds on {}", first.bots.len(), first.rounds, first.field));
+        let summary = format!("{}{of_planned} battles{}.{remarks}", records.len(), terms.unwrap_or_default());
+        if let Some(path) = &self.html {
+            files::save(path, lab::page(&standings, records, &summary).as_bytes())?;
+            note(format_args!("the page is saved in {}", path.display()));
+        }
+        if json {
+            note(&summary);
+            write_json(out, &Published { planned, standings: &standings })?;
+            return Ok(ExitCode::SUCCESS);
+        }
+        writeln!(out, "{}\n", figure_table(ranking(&standings)))?;
+        if standings.bots.len() <= MOST_COLUMNS {
+            writeln!(out, "{}\n", figure_table(pairs(&standings)))?;
+        } else {
+            writeln!(out, " --html and --json have the table of pairs.\n")?;
+        }
+        write_failures(out, &standings.failures)?;
+        writeln!(out, " {summary} Figures are in per cent, with 95 % intervals.")?;
+        Ok(ExitCode::SUCCESS)
+    }
+}
+
+fn ranking(standings: &Standings) -> impl Iterator<Item = Vec<String>> {
+    let rows = (1..).zip(&standings.bots).map(|(rank, bot)| {
+        let [aps, wins, survival] = [bot.aps, bot.wins, bot.survival].map(|estimate| estimate.percent());
+        vec![format!("{rank:>2} {}", bot.name), aps, wins, survival, bot.battles.to_string()]
+    });
+    std::iter::once(["   bot", "APS", "wins", "survival", "battles"].map(String::from).into()).chain(rows)
+}
+
+fn pairs(standings: &Standings) -> impl Iterator<Item = Vec<String>> {
+    let header =
+        std::iter::once("   share against".into()).chain((1..=standings.bots.len()).map(|rank| rank.to_string()));
+    let rows = (1..).zip(&standings.bots).map(|(rank, bot)| {
+        let shares = standings.bots.iter().map(|rival| bot.against.get(&rival.name));
+        let cells = shares.map(|share| share.map_or("-".into(), |share| format!("{:.1}", 100.0 * share.mean)));
+        std::iter::once(format!("{rank:>2} {}", bot.name)).chain(cells).collect()
+    });
+    std::iter::once(header.collect()).chain(rows)
+}

@@ -1,0 +1,99 @@
+//! "Is it better?" Its JSON is promised for good.
+//!
+//! The number of battles is fixed beforehand, since stopping once a difference shows would find too many.
+
+use std::fmt;
+
+use itertools::Itertools;
+use serde::Serialize;
+
+use super::{Estimate, Failure, Record};
+
+#[derive(Serialize)]
+pub struct Comparison {
+    #[serde(flatten)]
+    pub overall: Difference,
+    pub opponents: Vec<Opponent>,
+    /// Every pair of battles was the same, turn for turn.
+    pub identical: bool,
+    pub failures: Vec<Failure>,
+}
+
+#[derive(Serialize)]
+pub struct Opponent {
+    pub name: String,
+    #[serde(flatten)]
+    pub result: Difference,
+}
+
+#[derive(Serialize)]
+pub struct Difference {
+    pub verdict: Judgement,
+    /// A's share less B's.
+    pub difference: Estimate,
+    pub share_a: f64,
+    pub share_b: f64,
+    /// For each of the two.
+    pub battles: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Judgement {
+    Better,
+    Worse,
+    #[serde(rename = "cannot tell")]
+    CannotTell,
+}
+
+impl fmt::Display for Judgement {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(match self {
+            Self::Better => "better",
+            Self::Worse => "worse",
+            Self::CannotTell => "cannot tell",
+        })
+    }
+}
+
+/// A's battle and B's, against the same opponents on the same seed.
+type Pair<'a> = (&'a Record, &'a Record);
+
+fn opponents((record, _): &Pair) -> String {
+    record.bots[1..].iter().map(|bot| &bot.name).join(", ")
+}
+
+impl Comparison {
+    pub const USUAL_BATTLES: usize = 30;
+
+    /// `None` if there are no pairs.
+    pub fn of<'a>(pairs: impl IntoIterator<Item = Pair<'a>>) -> Option<Self> {
+        let pairs: Vec<_> = pairs.into_iter().collect();
+        let opponent = |name: String| {
+            let theirs: Vec<_> = pairs.iter().copied().filter(|pair| opponents(pair) == name).collect();
+            Some(Opponent { result: Difference::of(&theirs)?, name })
+        };
+        Some(Self {
+            overall: Difference::of(&pairs)?,
+            opponents: pairs.iter().map(opponents).unique().filter_map(opponent).collect(),
+            identical: pairs.iter().all(|(a, b)| a.hash == b.hash),
+            failures: Failure::all_in(pairs.iter().flat_map(|&(a, b)| [a, b])),
+        })
+    }
+}
+
+impl Difference {
+    fn of(pairs: &[Pair]) -> Option<Self> {
+        let estimate = |value: fn(&Pair) -> f64| {
+            Estimate::stratified(&pairs.iter().map(|pair| vec![(opponents(pair), value(pair))]).collect::<Vec<_>>())
+        };
+        let difference = estimate(|(a, b)| a.share() - b.share())?.clamped(-1.0, 1.0);
+        let verdict = match (difference.is_above(0.0), difference.is_below(0.0)) {
+            (true, _) => Judgement::Better,
+            (_, true) => Judgement::Worse,
+            _ => Judgement::CannotTell,
+        };
+        let (share_a, share_b) = (estimate(|(a, _)| a.share())?.mean, estimate(|(_, b)| b.share())?.mean);
+        Some(Self { verdict, difference, share_a, share_b, battles: pairs.len() })
+    }
+}

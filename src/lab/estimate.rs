@@ -1,0 +1,138 @@
+//! Means with 95 % intervals. The sample is always the battle, since the rounds of one are not independent.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+use statrs::distribution::{ContinuousCDF, StudentsT};
+
+const CONFIDENCE: f64 = 0.95;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Estimate {
+    pub mean: f64,
+    /// `None` until there are two battles of every kind.
+    pub low: Option<f64>,
+    pub high: Option<f64>,
+}
+
+#[derive(Default)]
+struct Stratum {
+    count: f64,
+    sum: f64,
+    /// Its part of the estimate's variance.
+    variance: f64,
+}
+
+impl Estimate {
+    pub fn of(values: impl IntoIterator<Item = f64>) -> Option<Self> {
+        Self::stratified(&values.into_iter().map(|value| vec![((), value)]).collect::<Vec<_>>())
+    }
+
+    /// The mean of the means against each opponent, with Welch's interval.
+    ///
+    /// A battle has a value for each opponent in it. Those of a melee rise and fall together, and are counted so.
+    pub fn stratified<K: Ord>(battles: &[Vec<(K, f64)>]) -> Option<Self> {
+        let mut strata = BTreeMap::<_, Stratum>::new();
+        for (opponent, value) in battles.iter().flatten() {
+            let stratum = strata.entry(opponent).or_default();
+            (stratum.count, stratum.sum) = (stratum.count + 1.0, stratum.sum + value);
+        }
+        let kinds = Some(strata.len() as f64).filter(|kinds| *kinds > 0.0)?;
+        let mean = strata.values().map(|stratum| stratum.sum / stratum.count).sum::<f64>() / kinds;
+        // A sampled melee can have pairs that met once. Their spread is unknown, so the rest stand in for them.
+        let repeated = strata.values().filter(|stratum| stratum.count > 1.0).count() as f64;
+        if 2.0 * repeated <= kinds {
+            return Some(Self { mean, low: None, high: None });
+        }
+
+        let mut variance = 0.0;
+        for battle in battles {
+            let mut pull = 0.0;
+            for (opponent, value) in battle {
+                let Some(stratum) = strata.get_mut(opponent).filter(|stratum| stratum.count > 1.0) else { continue };
+                let part =
+                    (value - stratum.sum / stratum.count) / (stratum.count * (stratum.count - 1.0)).sqrt() / kinds;
+                stratum.variance += part * part;
+                pull += part;
+            }
+            variance += pull * pull;
+        }
+        let apart: f64 = strata.values().map(|stratum| stratum.variance).sum();
+        if apart == 0.0 {
+            return Some(Self { mean, low: Some(mean), high: Some(mean) });
+        }
+        let of_one_battle = strata.values().map(|stratum| stratum.variance * stratum.count).sum::<f64>() / repeated;
+        let variance = variance + (kinds - repeated) * of_one_battle;
+
+        let doubt = strata.values().map(|stratum| (stratum.variance / apart).powi(2) / (stratum.count - 1.0).max(1.0));
+        let freedom = doubt.sum::<f64>().recip().min(battles.len() as f64 - 1.0).max(1.0);
+        let margin = StudentsT::new(0.0, 1.0, freedom).ok()?.inverse_cdf(0.5 + CONFIDENCE / 2.0) * variance.sqrt();
+        Some(Self { mean, low: Some(mean - margin), high: Some(mean + margin) })
+    }
+
+    /// With its interval kept within what is possible.
+    pub fn clamped(self, least: f64, most: f64) -> Self {
+        Self { low: self.low.map(|low| low.max(least)), high: self.high.map(|high| high.min(most)), ..self }
+    }
+
+    pub fn is_above(&self, level: f64) -> bool {
+        self.low.is_some_and(|low| low > level)
+    }
+
+    pub fn is_below(&self, level: f64) -> bool {
+        self.high.is_some_and(|high| high < level)
+    }
+
+    /// In per cent: "61.2 (58.0 to 64.4)".
+    pub fn percent(&self) -> String {
+        self.worded(|fraction| format!("{:.1}", 100.0 * fraction))
+    }
+
+    /// In points, with signs: "+1.2 (-0.5 to +2.9)".
+    pub fn points(&self) -> String {
+        self.worded(|fraction| format!("{:+.1}", 100.0 * fraction))
+    }
+
+    fn worded(&self, word: fn(f64) -> String) -> String {
+        let interval = self.low.zip(self.high).map(|(low, high)| format!(" ({} to {})", word(low), word(high)));
+        word(self.mean) + &interval.unwrap_or_default()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::RngExt;
+
+    use super::*;
+    use crate::dice::Stream;
+
+    #[test]
+    fn one_sample_gets_student_s_interval() {
+        // The standard error is 1 / √2, and t is 2.7764 on 4 degrees of freedom.
+        let estimate = Estimate::of([1.0, 2.0, 3.0, 4.0, 5.0]).unwrap();
+        assert!(estimate.mean == 3.0 && (estimate.high.unwrap() - 4.9632).abs() < 1e-4, "{estimate:?}");
+        assert_eq!((Estimate::of([1.0]).unwrap().low, Estimate::of([])), (None, None));
+    }
+
+    #[test]
+    fn intervals_miss_the_truth_one_time_in_twenty_in_duels_and_in_melees() {
+        let mut dice = Stream::Shuffle.of(1);
+        let mut noise = |scale: f64| (0..3).map(|_| dice.random_range(-scale..scale)).sum::<f64>();
+        for melee in [false, true] {
+            let misses = (0..2000).filter(|_| {
+                let battles: Vec<Vec<_>> = (0..15)
+                    .map(|battle| {
+                        let (form, opponents) = (noise(1.0), if melee { 0..3 } else { battle % 3..battle % 3 + 1 });
+                        opponents
+                            .map(|other| (other, f64::from(other) + form + noise(0.1 + f64::from(other))))
+                            .collect()
+                    })
+                    .collect();
+                let estimate = Estimate::stratified(&battles).unwrap();
+                estimate.is_above(1.0) || estimate.is_below(1.0)
+            });
+            let rate = misses.count() as f64 / 2000.0;
+            assert!((0.035..0.065).contains(&rate), "{rate} with melee {melee}");
+        }
+    }
+}

@@ -1,0 +1,28 @@
+//! A league as one web page that needs nothing else.
+
+use itertools::Itertools;
+use minijinja::{Environment, context};
+
+use super::{Record, Standings};
+
+/// `records` are those that the standings were made from, and `summary` says what was played.
+pub fn page(standings: &Standings, records: &[Record], summary: &str) -> String {
+    let in_order = records
+        .iter()
+        .sorted_by_cached_key(|record| (record.bots.iter().map(|bot| &bot.name).collect_vec(), record.seed));
+    let battles = in_order.map(|record| {
+        let share = |index: usize| {
+            let others = record.bots.iter().enumerate().filter(|(other, _)| *other != index);
+            record.bots[index].share(others.map(|(_, rival)| rival))
+        };
+        context! { bots => record.bots, shares => (0..record.bots.len()).map(share).collect_vec(), seed => record.seed, command => record.command }
+    });
+    let mut templates = Environment::new();
+    templates.add_filter("percent", |fraction: f64| format!("{:.1}", 100.0 * fraction));
+    let script = include_str!("../../assets/report.js");
+    // The name's extension is what has every value escaped.
+    let values = context! { standings, summary, script, battles => battles.collect_vec() };
+    templates
+        .render_named_str("report.html", include_str!("../../assets/report.html"), values)
+        .expect("the template is valid")
+}

@@ -1,0 +1,76 @@
+//! A league's table, by the RoboRumble's measures. Its JSON is promised for good.
+
+use std::collections::BTreeMap;
+
+use itertools::Itertools;
+use serde::Serialize;
+
+use super::{Estimate, Failure, Record};
+
+#[derive(Default, Serialize)]
+pub struct Standings {
+    pub battles: usize,
+    /// Best first.
+    pub bots: Vec<Standing>,
+    pub failures: Vec<Failure>,
+}
+
+#[derive(Serialize)]
+pub struct Standing {
+    pub name: String,
+    pub battles: usize,
+    /// Average percentage score: the mean over opponents of its share of the two bots' scores.
+    pub aps: Estimate,
+    /// The part of its opponents from whom it takes more than half. The interval runs from those that it
+    /// surely beats to those that it may.
+    pub wins: Estimate,
+    /// The part of its rounds that it wins.
+    pub survival: Estimate,
+    /// Its share against each opponent that it has met.
+    pub against: BTreeMap<String, Estimate>,
+}
+
+/// For each of a bot's battles, a value against each opponent in it.
+type Values<'a> = Vec<Vec<(&'a str, f64)>>;
+
+impl Standings {
+    pub fn of<'a>(records: impl IntoIterator<Item = &'a Record>) -> Self {
+        // Sums depend on their order, in the last bit.
+        let records: Vec<_> = records.into_iter().sorted_by_key(|record| &record.id).collect();
+        let mut values = BTreeMap::<_, [Values; 2]>::new();
+        for record in &records {
+            for bot in &record.bots {
+                let rivals = record.bots.iter().filter(|rival| rival.name != bot.name);
+                let survival = if bot.error.is_some() { 0.0 } else { f64::from(bot.firsts) / f64::from(record.rounds) };
+                let [shares, survivals] = values.entry(&bot.name).or_default();
+                shares.push(rivals.clone().map(|rival| (&*rival.name, bot.share([rival]))).collect());
+                survivals.push(rivals.map(|rival| (&*rival.name, survival)).collect());
+            }
+        }
+        let bots = values.iter().filter_map(|(name, [shares, survivals])| Standing::new(name, shares, survivals));
+        Self {
+            battles: records.len(),
+            bots: bots.sorted_by(|a, b| b.aps.mean.total_cmp(&a.aps.mean)).collect(),
+            failures: Failure::all_in(records),
+        }
+    }
+}
+
+impl Standing {
+    fn new(name: &str, shares: &Values, survivals: &Values) -> Option<Self> {
+        let by_rival = shares.iter().flatten().copied().into_group_map().into_iter();
+        let against: BTreeMap<_, _> = by_rival
+            .filter_map(|(rival, shares)| Some((rival.into(), Estimate::of(shares)?.clamped(0.0, 1.0))))
+            .collect();
+        let part = |counts: fn(&Estimate) -> bool| {
+            against.values().filter(|one| counts(one)).count() as f64 / against.len() as f64
+        };
+        let wins = Estimate {
+            mean: part(|share| share.mean > 0.5),
+            low: Some(part(|share| share.is_above(0.5))),
+            high: Some(part(|share| !share.is_below(0.5))),
+        };
+        let [aps, survival] = [shares, survivals].map(|values| Some(Estimate::stratified(values)?.clamped(0.0, 1.0)));
+        Some(Self { name: name.into(), battles: shares.len(), aps: aps?, wins, survival: survival?, against })
+    }
+}

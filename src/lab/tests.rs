@@ -1,0 +1,110 @@
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+use std::sync::Arc;
+
+use itertools::Itertools;
+
+use super::*;
+use crate::battle::Setup;
+use crate::bot::Value;
+use crate::rules::Physics;
+use crate::tests::{fight, script, setup};
+
+const TERMS: Terms = Terms { physics: Physics::USUAL, rounds: 2, seed: 1 };
+
+fn contenders(bots: &[&str]) -> Vec<Arc<Contender>> {
+    Contender::all_in(&setup(bots, 1, 1))
+}
+
+fn run(jobs: &[Job], threads: usize) -> Vec<Record> {
+    Runner::new(threads, None).unwrap().run(jobs, |_, _, _| {}).unwrap()
+}
+
+fn gauntlet(opponents: &[&str]) -> Gauntlet {
+    Gauntlet { terms: TERMS, fields: contenders(opponents).into_iter().map(|opponent| vec![opponent]).collect() }
+}
+
+#[test]
+fn a_league_is_the_same_on_any_number_of_threads_and_in_any_order() {
+    let table = |bots: &[&str], threads| {
+        let jobs = League::new(contenders(bots), 2, 3, TERMS).unwrap().jobs;
+        serde_json::to_string(&Standings::of(&run(&jobs, threads))).unwrap()
+    };
+    assert_eq!(table(&["walls", "rammer", "spinner"], 1), table(&["spinner", "walls", "rammer"], 5));
+}
+
+#[test]
+fn the_ranking_is_the_mean_share_against_each_opponent() {
+    let jobs = League::new(contenders(&["duck", "linear", "walls"]), 2, 2, TERMS).unwrap().jobs;
+    let standings = Standings::of(&run(&jobs, 2));
+    assert_eq!(
+        standings.bots.iter().map(|bot| (&*bot.name, bot.wins.mean)).collect_vec(),
+        [("linear", 1.0), ("walls", 0.5), ("duck", 0.0)]
+    );
+
+    let shares = jobs.iter().filter_map(|job| {
+        let totals = fight(&job.setup()).totals().collect_vec();
+        Some(totals[job.bots.iter().position(|bot| bot.entry.name == "walls")?].share_of(&totals))
+    });
+    assert!((standings.bots[1].aps.mean - shares.sum::<f64>() / 4.0).abs() < 1e-12);
+}
+
+#[test]
+fn melees_play_every_grouping_or_else_an_even_sample() {
+    let league = |bots: usize, size| League::new(contenders(&vec!["duck"; bots]), size, 1, TERMS).unwrap();
+    assert_eq!((league(6, 3).jobs.len(), league(6, 3).sampled_from), (20, None));
+
+    let League { jobs, sampled_from } = league(20, 10);
+    let groups: BTreeSet<_> = jobs.iter().map(|job| job.bots.iter().map(|bot| &bot.entry.name).collect_vec()).collect();
+    let plays: BTreeMap<_, _> = groups.iter().flatten().counts().into_iter().collect();
+    assert_eq!((groups.len(), sampled_from), (200, Some(184_756.0)));
+    assert!(plays.len() == 20 && plays.values().all(|count| (98..=102).contains(count)), "{plays:?}");
+}
+
+#[test]
+fn a_bot_that_fails_loses_that_battle_and_is_named() {
+    let mut entries = setup(&["duck"], 1, 1).entries;
+    entries.push(script("borrow('linear', 'movement', 'gun', 'radar') function onWin() assert(battle.round < 2) end"));
+    let jobs = League::new(Contender::all_in(&Setup::new(entries)), 2, 2, TERMS).unwrap().jobs;
+    let Standings { bots, failures, .. } = Standings::of(&run(&jobs, 1));
+    assert_eq!((&*bots[1].name, bots[1].aps.mean, bots[1].survival.mean, bots[0].aps.mean), ("mine", 0.0, 0.0, 1.0));
+    assert!(failures[0].name == "mine" && failures[0].battles == 2 && failures[0].error.contains("mine.luau:1"));
+}
+
+#[test]
+fn a_comparison_tells_better_from_worse_from_the_same() {
+    let compare = |bots: &[&str]| {
+        let records = run(&gauntlet(&["walls", "spinner"]).jobs(Study::Compare, &contenders(bots), 8), 2);
+        Comparison::of(records.iter().tuples()).unwrap()
+    };
+    let clear = compare(&["circular", "head-on"]);
+    assert_eq!((clear.overall.verdict, clear.overall.battles, clear.opponents.len()), (Judgement::Better, 16, 2));
+    assert_eq!(compare(&["head-on", "circular"]).overall.verdict, Judgement::Worse);
+    let same = compare(&["linear", "linear"]);
+    assert!(same.identical && !clear.identical && same.overall.verdict == Judgement::CannotTell);
+}
+
+#[test]
+fn the_tuner_repairs_a_bot_and_confirms_it_on_seeds_that_the_search_never_saw() {
+    let bot = contenders(&["circular power=Fixed always=0.1"]).remove(0);
+    let tuner = Tuner::new(bot, gauntlet(&["spinner"]), &["always".into()], 160).unwrap();
+    let mut batches = Vec::new();
+    let tuned = tuner
+        .run(|jobs| {
+            batches.push(jobs.iter().map(|job| job.terms.seed).collect_vec());
+            Ok(run(jobs, 2))
+        })
+        .unwrap();
+    assert!(matches!(tuned.changes[0].1, Value::Number(power) if power > 0.6), "{:?}", tuned.changes);
+    assert_eq!(tuned.confirmation.overall.verdict, Judgement::Better);
+    let (confirming, searched) = (batches.pop().unwrap(), batches.concat());
+    assert!(confirming.len() + searched.len() == 160 && confirming.iter().all(|seed| !searched.contains(seed)));
+}
+
+#[test]
+fn results_of_format_1_still_open() {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/format-1/results.jsonl");
+    let (records, left_out) = latest_league(&[path]).unwrap();
+    let standings = Standings::of(&records);
+    assert_eq!((records.len(), left_out, &*standings.bots[0].name, standings.failures.len()), (6, 0, "linear", 1));
+}

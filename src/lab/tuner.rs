@@ -1,0 +1,189 @@
+//! Searching a bot's parameters by SPSA, which is made for noisy scores.
+//!
+//! Each pair of battles nudges every parameter at once, up or down by chance, and then the opposite way on the
+//! same seed. The difference in score is a noisy vote on all of them, and the votes add up to a slope.
+
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use itertools::Itertools;
+use rand::RngExt;
+
+use super::{Comparison, Contender, Gauntlet, Job, Record, Study};
+use crate::bot::{Kind, Parameter, Value, find_parameter};
+use crate::dice::Stream;
+use crate::files::BadInput;
+
+/// The part of the battles that is kept back to confirm the winner.
+const CONFIRMING: f64 = 0.2;
+/// Fixed, and not the number of cores, so that every machine finds the same bot.
+const PAIRS_A_STEP: usize = 8;
+/// The nudge at the start and at the end, as parts of a parameter's range.
+const NUDGES: [f64; 2] = [0.18, 0.08];
+/// How many ranges a parameter would cross if it alone decided every pair of the search.
+const REACH: f64 = 2.5;
+const LONGEST_STEP: f64 = 0.25;
+/// A parameter that ends fewer standard deviations from its start than this, of where chance alone would
+/// have left it, is put back.
+const LEAST_EVIDENCE: f64 = 1.0;
+
+pub struct Tuner {
+    bot: Arc<Contender>,
+    gauntlet: Gauntlet,
+    knobs: Vec<Knob>,
+    steps: usize,
+    /// Pairs of battles against each opponent.
+    confirming: usize,
+}
+
+/// A parameter, scaled to run from 0 to 1.
+struct Knob {
+    parameter: Parameter,
+    range: RangeInclusive<f64>,
+    /// Its values are multiples of 1 over this.
+    fineness: f64,
+    start: f64,
+}
+
+pub struct Tuned {
+    pub bot: Arc<Contender>,
+    /// Each parameter that changed, as it was, and its new value.
+    pub changes: Vec<(Parameter, Value)>,
+    /// Against the original, on seeds that the search never saw.
+    pub confirmation: Comparison,
+}
+
+impl Tuner {
+    pub const LEAST_BATTLES: usize = 40;
+
+    /// With no `paths`, it searches every number and switch.
+    pub fn new(bot: Arc<Contender>, gauntlet: Gauntlet, paths: &[String], battles: usize) -> Result<Self, String> {
+        let [member] = &bot.entry.members[..] else {
+            return Err(format!("`{}` is a team; tune one of its members", bot.entry.name));
+        };
+        if let Some(defect) = member.recipe.defect() {
+            return Err(defect.to_string());
+        }
+        let parameters = member.recipe.parameters();
+        let named = |path: &String| {
+            let parameter = find_parameter(&parameters, path)?;
+            Knob::new(parameter)
+                .ok_or(format!("`{path}` is a choice, and has no slope; try its options with `compare`"))
+        };
+        let mut knobs: Vec<_> = paths.iter().map(named).try_collect()?;
+        if paths.is_empty() {
+            knobs = parameters.iter().filter_map(Knob::new).collect();
+        }
+        let knobs: Vec<_> = knobs.into_iter().unique_by(|knob| knob.parameter.path.clone()).collect();
+        if knobs.is_empty() {
+            return Err(format!("`{}` has no number or switch to tune", bot.entry.name));
+        }
+        let opponents = gauntlet.fields.len();
+        let confirming = ((battles as f64 * CONFIRMING) as usize / 2 / opponents).max(2);
+        let steps = battles.saturating_sub(2 * confirming * opponents) / (2 * PAIRS_A_STEP);
+        if steps == 0 {
+            return Err(format!("{battles} battles are too few for {opponents} opponents"));
+        }
+        Ok(Self { bot, gauntlet, knobs, steps, confirming })
+    }
+
+    pub fn battles(&self) -> usize {
+        2 * (self.steps * PAIRS_A_STEP + self.confirming * self.gauntlet.fields.len())
+    }
+
+    pub fn run(&self, mut fight: impl FnMut(&[Job]) -> Result<Vec<Record>, BadInput>) -> Result<Tuned, BadInput> {
+        let found = self.search(|number, places| {
+            let job = |(index, place): (usize, &Vec<f64>)| {
+                Ok::<_, BadInput>(self.gauntlet.job(
+                    Study::Tune,
+                    &self.bot.tuned(&self.values(place))?,
+                    number + index / 2,
+                ))
+            };
+            let jobs: Vec<_> = places.iter().enumerate().map(job).try_collect()?;
+            Ok(fight(&jobs)?.iter().map(Record::share).collect())
+        })?;
+        let values = self.values(&found);
+        let bot = self.bot.tuned(&values)?;
+        let records = fight(&self.gauntlet.jobs(Study::Compare, &[bot.clone(), self.bot.clone()], self.confirming))?;
+        let old = |path: &str| self.knobs.iter().map(|knob| &knob.parameter).find(|old| old.path == path).cloned();
+        Ok(Tuned {
+            bot,
+            changes: values.into_iter().filter_map(|(path, value)| Some((old(&path)?, value))).collect(),
+            confirmation: Comparison::of(records.iter().tuples()).expect("there are at least two pairs"),
+        })
+    }
+
+    /// `score` takes the number of a pair, and the places for that and the next pairs, two for each.
+    fn search(
+        &self,
+        mut score: impl FnMut(usize, &[Vec<f64>]) -> Result<Vec<f64>, BadInput>,
+    ) -> Result<Vec<f64>, BadInput> {
+        let mut dice = Stream::Shuffle.of(self.gauntlet.terms.seed);
+        let mut place: Vec<_> = self.knobs.iter().map(|knob| knob.start).collect();
+        let stride = (REACH / self.steps as f64).min(LONGEST_STEP);
+        // The later places are averaged, which steadies the answer.
+        let (averaged, mut sum) = (self.steps.div_ceil(4), vec![0.0; place.len()]);
+        for step in 0..self.steps {
+            let nudge = NUDGES[0] + (NUDGES[1] - NUDGES[0]) * step as f64 / self.steps as f64;
+            let mut coin = || if dice.random() { 1.0 } else { -1.0 };
+            let ways: Vec<Vec<f64>> = (0..PAIRS_A_STEP).map(|_| place.iter().map(|_| coin()).collect()).collect();
+            let nudged = |ways: &[f64], sign: f64| {
+                let each = self.knobs.iter().zip(&place).zip(ways);
+                each.map(|((knob, at), way)| at + sign * way * nudge.max(knob.least_nudge())).collect()
+            };
+            let places: Vec<_> = ways.iter().flat_map(|ways| [nudged(ways, 1.0), nudged(ways, -1.0)]).collect();
+            let gains: Vec<_> =
+                score(step * PAIRS_A_STEP, &places)?.iter().tuples().map(|(up, down)| up - down).collect();
+
+            // Scaled by their own size, the votes need no tuning to suit the opponents or the number of rounds.
+            let size =
+                (gains.iter().map(|gain| gain * gain).sum::<f64>() * PAIRS_A_STEP as f64).sqrt().max(f64::MIN_POSITIVE);
+            for (knob, at) in place.iter_mut().enumerate() {
+                let slope: f64 = gains.iter().zip(&ways).map(|(gain, ways)| gain * ways[knob]).sum();
+                *at = (*at + stride * slope / size).clamp(0.0, 1.0);
+                sum[knob] += if step + averaged >= self.steps { *at } else { 0.0 };
+            }
+        }
+        let drift = stride * (self.steps as f64 / PAIRS_A_STEP as f64).sqrt();
+        let settle = |(knob, sum): (&Knob, f64)| {
+            Some(sum / averaged as f64)
+                .filter(|at| (at - knob.start).abs() > LEAST_EVIDENCE * drift)
+                .unwrap_or(knob.start)
+        };
+        Ok(self.knobs.iter().zip(sum).map(settle).collect())
+    }
+
+    /// The values at a place that differ from the bot's own.
+    fn values(&self, place: &[f64]) -> Vec<(String, Value)> {
+        let moved = self.knobs.iter().zip(place).filter(|(knob, at)| **at != knob.start);
+        let values =
+            moved.map(|(knob, at)| (&knob.parameter, knob.value(*at))).filter(|(old, value)| old.value != *value);
+        values.map(|(old, value)| (old.path.clone(), value)).collect()
+    }
+}
+
+impl Knob {
+    fn new(parameter: &Parameter) -> Option<Self> {
+        let (range, whole, value) = match (&parameter.kind, &parameter.value) {
+            (Kind::Number { range, whole, .. }, Value::Number(value)) => (range.clone(), *whole, *value),
+            (Kind::Switch, Value::Switch(on)) => (0.0..=1.0, true, f64::from(*on)),
+            _ => return None,
+        };
+        let width = range.end() - range.start();
+        // About a thousand stops, at round numbers.
+        let fineness = if whole { 1.0 } else { libm::exp10((3.0 - libm::log10(width).round()).max(0.0)) };
+        Some(Self { parameter: parameter.clone(), start: (value - range.start()) / width, range, fineness })
+    }
+
+    /// Anything less could leave a whole number the same on both sides.
+    fn least_nudge(&self) -> f64 {
+        0.5 / self.fineness / (self.range.end() - self.range.start())
+    }
+
+    fn value(&self, at: f64) -> Value {
+        let (least, most) = self.range.clone().into_inner();
+        let number = (((least + at * (most - least)) * self.fineness).round() / self.fineness).clamp(least, most);
+        if self.parameter.kind == Kind::Switch { Value::Switch(number == 1.0) } else { Value::Number(number) }
+    }
+}
