@@ -1,1 +1,91 @@
-fn main() {}
+//! Times wavetank beside Robocode, and prints the tables of `docs/performance.md`.
+//!
+//! `cargo bench --no-default-features --bench speed [-- FOLDER_OF_ROBOTS]`
+//!
+//! It needs Debian's `robocode`, a JDK and GNU `time`.
+
+mod common;
+#[path = "common/robocode.rs"]
+mod robocode;
+
+use std::io;
+use std::process::Command;
+use std::time::Instant;
+
+use itertools::Itertools;
+
+use self::common::{json, number, row, table, wavetank};
+use self::robocode::Robocode;
+
+const SAMPLES: [&str; 2] = ["sample.Walls", "sample.SpinBot"];
+const SURFERS: [&str; 2] = ["wiki.BasicGFSurfer", "jam.micro.RaikoMicro"];
+/// Each of our timings is the median of so many runs.
+const RUNS: usize = 5;
+
+fn seconds(command: &mut Command) -> f64 {
+    let time = |_| {
+        let start = Instant::now();
+        json(command);
+        start.elapsed().as_secs_f64()
+    };
+    (0..RUNS).map(time).sorted_by(f64::total_cmp).nth(RUNS / 2).expect("there are runs")
+}
+
+fn battle(bots: &str, rounds: u32) -> Command {
+    wavetank(&format!("battle {bots} --rounds {rounds} --seed 1 --json"))
+}
+
+/// The whole command counts, start-up and all.
+fn our_rate(bots: &str, rounds: u32) -> f64 {
+    number(&json(&mut battle(bots, rounds)), "/turns") / seconds(&mut battle(bots, rounds))
+}
+
+/// That of its faster rounds: the upper quartile, once a first battle has warmed the JVM up.
+fn their_rate(robocode: &Robocode, robots: [&str; 2], rounds: u32) -> Option<f64> {
+    let played = json(&mut robocode.battles(3, rounds, robots));
+    let rates = played["rates"].as_array()?.iter().skip(rounds as usize).filter_map(serde_json::Value::as_f64);
+    rates.sorted_by(f64::total_cmp).nth(rounds as usize * 3 / 2)
+}
+
+/// The most memory that a command held at once.
+fn megabytes(command: &Command) -> io::Result<f64> {
+    let mut timed = Command::new("time");
+    let output = timed.args(["-f", "%M"]).arg(command.get_program()).args(command.get_args()).output()?;
+    let kibibytes = String::from_utf8_lossy(&output.stderr).lines().last().and_then(|line| line.parse::<f64>().ok());
+    kibibytes.map(|kibibytes| kibibytes * 1024.0 / 1e6).ok_or(io::Error::other("`time` is not GNU's"))
+}
+
+fn main() -> io::Result<()> {
+    let robocode = Robocode::new()?;
+    let (samples, surfers) = (their_rate(&robocode, SAMPLES, 100), their_rate(&robocode, SURFERS, 35));
+    let duels = [
+        ("walls spinner", 1000, SAMPLES, samples),
+        ("first-bot circler.luau", 300, SAMPLES, samples),
+        ("true-surfer guessfactor", 35, SURFERS, surfers),
+    ];
+    let rows = duels.map(|(bots, rounds, robots, theirs)| {
+        let ours = our_rate(bots, rounds);
+        let [theirs, ratio] = theirs.map_or(["not found".into(), String::new()], |theirs| {
+            [format!("{theirs:.0}"), format!("{:.1}", ours / theirs)]
+        });
+        row(&format!("`{bots}`"), [format!("{ours:.0}"), robots.join(", "), theirs, ratio])
+    });
+    table("Turns a second", &["Duel", "wavetank", "Robocode's duel", "Robocode", "Ratio"], rows)?;
+
+    let start_up =
+        [&mut battle("walls spinner", 1), &mut robocode.battles(1, 1, SAMPLES)].map(|one| 1e3 * seconds(one));
+    let memory = [megabytes(&battle("true-surfer guessfactor", 35))?, megabytes(&robocode.battles(1, 35, SAMPLES))?];
+    let rows = [("A one-round battle, in ms", start_up), ("Peak memory of a 35-round duel, in MB", memory)]
+        .map(|(name, [ours, theirs])| row(name, [format!("{ours:.0}"), format!("{theirs:.0}")]));
+    table("From the command to its result", &["Measure", "wavetank", "Robocode"], rows)?;
+
+    let league = |threads: u32| {
+        seconds(&mut wavetank(&format!("league walls spinner linear circular --seasons 4 --json --threads {threads}")))
+    };
+    let bins = |rounds| seconds(&mut battle("true-surfer guessfactor --set 1.gun=GuessFactor", rounds));
+    let ratios = [
+        ("A league's speed on two cores, to that on one", league(1) / league(2)),
+        ("The time of 350 rounds between bots with bins, to that of 35", bins(350) / bins(35)),
+    ];
+    table("Scaling", &["Measure", "Ratio"], ratios.map(|(name, ratio)| row(name, [format!("{ratio:.2}")])))
+}

@@ -2,12 +2,14 @@
 //!
 //! `cargo bench --no-default-features --bench tactics [-- FIRST_SEED]`
 
-use std::io::{self, Write};
-use std::process::Command;
-use std::sync::atomic::{AtomicU64, Ordering};
-use std::thread;
+mod common;
 
+use std::io;
+
+use rayon::prelude::*;
 use serde_json::Value;
+
+use self::common::{json, number, row, table, wavetank};
 
 const BATTLES: u64 = 10;
 /// No default was tuned on these seeds.
@@ -50,51 +52,18 @@ struct Series(Vec<Value>);
 
 impl Series {
     fn play(arguments: &str, first_seed: u64) -> Self {
-        let next = AtomicU64::new(0);
-        let work = || {
-            let indices =
-                std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed)).take_while(|&index| index < BATTLES);
-            indices.map(|index| battle(arguments, first_seed + index)).collect::<Vec<_>>()
-        };
-        thread::scope(|scope| {
-            let workers: Vec<_> =
-                (0..thread::available_parallelism().map_or(1, usize::from)).map(|_| scope.spawn(work)).collect();
-            Self(workers.into_iter().flat_map(|worker| worker.join().expect("every battle is played")).collect())
-        })
+        let battle = |seed| json(&mut wavetank(&format!("battle {arguments} --json --seed {seed}")));
+        Self((first_seed..first_seed + BATTLES).into_par_iter().map(battle).collect())
     }
 
     /// The mean of the number at a JSON pointer under `bots`.
     fn mean(&self, pointer: &str) -> f64 {
-        self.0
-            .iter()
-            .map(|results| results["bots"].pointer(pointer).and_then(Value::as_f64).expect("the field exists"))
-            .sum::<f64>()
-            / self.0.len() as f64
+        self.0.iter().map(|results| number(&results["bots"], pointer)).sum::<f64>() / self.0.len() as f64
     }
 
     fn percent(&self, pointer: &str) -> String {
         format!("{:.1}", 100.0 * self.mean(pointer))
     }
-}
-
-fn battle(arguments: &str, seed: u64) -> Value {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_wavetank"));
-    let output = command
-        .args(format!("battle {arguments} --json --seed {seed}").split_whitespace())
-        .output()
-        .expect("wavetank starts");
-    serde_json::from_slice(&output.stdout)
-        .unwrap_or_else(|_| panic!("{arguments}: {}", String::from_utf8_lossy(&output.stderr)))
-}
-
-fn table(title: &str, header: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> io::Result<()> {
-    let mut out = io::stdout();
-    writeln!(out, "\n{title}\n\n| {} |\n|---|{}", header.join(" | "), "--:|".repeat(header.len() - 1))?;
-    rows.into_iter().try_for_each(|row| writeln!(out, "| {} |", row.join(" | ")))
-}
-
-fn row(name: &str, cells: impl IntoIterator<Item = String>) -> Vec<String> {
-    std::iter::once(name.into()).chain(cells).collect()
 }
 
 fn main() -> io::Result<()> {
@@ -133,9 +102,8 @@ fn main() -> io::Result<()> {
     });
     table("Hit rate on true-surfer with one change, in %", &["Change", "circular", "knn"], variants)?;
 
-    let corner = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/corner.ron");
     let radars = ["Spin", "Sweep", "Sweep --set 1.margin=FromDistance", "OldestFirst"].into_iter().map(|radar| {
-        let age = play(&format!("{corner} --audit --set 1.radar={radar}")).mean("/0/scan_age");
+        let age = play(&format!("corner.ron --audit --set 1.radar={radar}")).mean("/0/scan_age");
         row(&format!("`{}`", radar.replace("--set 1.", "")), [format!("{age:.2}")])
     });
     table("From a corner of a melee", &["Radar", "Mean age of a scan, in turns"], radars)?;

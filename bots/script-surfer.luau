@@ -174,8 +174,9 @@ function onScannedRobot(enemy: Scan)
 	findShot(enemy)
 	explained = 0
 	local lateral = -me.velocity * math.sin(math.rad(me.heading - enemy.absoluteBearing))
-	local direction = if lateral ~= 0 or #sights == 0 then (if lateral < 0 then -1 else 1) else sights[#sights].direction
-	table.insert(sights, { enemy = enemy, bearing = enemy.absoluteBearing + 180, direction = direction, lateral = lateral })
+	local kept = if #sights > 0 then sights[#sights].direction else 1
+	local direction, bearing = if lateral == 0 then kept else math.sign(lateral), enemy.absoluteBearing + 180
+	table.insert(sights, { enemy = enemy, bearing = bearing, direction = direction, lateral = lateral })
 	surf(enemy)
 
 	setTurnRadarRight(2 * normalRelativeAngle(enemy.absoluteBearing - me.radarHeading))

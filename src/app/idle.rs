@@ -7,11 +7,15 @@ use bevy::winit::{UpdateMode, WinitSettings};
 use bevy_egui::egui::{Event, Modifiers};
 use bevy_egui::{EguiInput, EguiPreUpdateSet};
 
+use super::panels::Dialogs;
 use super::playback::Playback;
 use super::session::{Session, State};
 
 /// Layout and new meshes take a few frames to settle.
 const SETTLING_FRAMES: u32 = 4;
+/// How often a still window looks in on the Lab's battles, and how long it sleeps when there are none.
+const LAB_NAP: Duration = Duration::from_millis(250);
+const SLEEP: Duration = Duration::from_secs(60);
 
 pub fn plugin(app: &mut App) {
     let before_egui = drop_repeated_modifiers.after(EguiPreUpdateSet::ProcessInput).before(EguiPreUpdateSet::BeginPass);
@@ -29,6 +33,7 @@ fn drop_repeated_modifiers(mut input: Single<&mut EguiInput>, mut last: Local<Mo
 fn sleep_when_still(
     session: Option<Res<Session>>,
     playback: Res<Playback>,
+    dialogs: Res<Dialogs>,
     mut winit: ResMut<WinitSettings>,
     mut still_for: Local<u32>,
 ) {
@@ -40,7 +45,7 @@ fn sleep_when_still(
     let mode = if *still_for < SETTLING_FRAMES {
         UpdateMode::Continuous
     } else {
-        UpdateMode::reactive_low_power(Duration::from_secs(60))
+        UpdateMode::reactive_low_power(if dialogs.lab_is_working() { LAB_NAP } else { SLEEP })
     };
     *winit = WinitSettings { focused_mode: mode, unfocused_mode: mode };
 }

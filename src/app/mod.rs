@@ -5,6 +5,7 @@
 mod arena;
 mod camera;
 mod driving;
+mod experiment;
 mod idle;
 mod overlays;
 mod panels;

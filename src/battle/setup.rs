@@ -220,6 +220,10 @@ impl Entry {
         self.members.len() > 1
     }
 
+    pub fn is_tuned(&self) -> bool {
+        self.members.iter().any(|member| !Arc::ptr_eq(&member.recipe, &member.original))
+    }
+
     /// Sets a parameter on each member that has it.
     pub fn tune(&mut self, name: &str, value: &Value) -> Result<(), String> {
         let mut missing = Vec::new();

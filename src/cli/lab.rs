@@ -30,7 +30,7 @@ pub struct LabOptions {
     #[arg(long, value_name = "N", default_value_t = Setup::DEFAULT_ROUNDS, value_parser = options::rounds())]
     rounds: u32,
     /// Every battle's seed follows from this. It is not random, so that a run can be resumed or split
-    #[arg(long, value_name = "N", default_value_t = 1)]
+    #[arg(long, value_name = "N", default_value_t = Terms::USUAL_SEED)]
     pub seed: u64,
     /// The field's size [default: 800x600, and 1000x1000 for melees]
     #[arg(long, value_name = "WxH")]

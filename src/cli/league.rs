@@ -52,7 +52,7 @@ impl FromStr for Shard {
 impl Rank {
     pub fn run(self, roster: &Roster, out: Output) -> Outcome {
         self.publication.check(self.options.results.as_slice())?;
-        let terms = self.options.terms(if self.size > 2 { Field::MELEE } else { Field::default() });
+        let terms = self.options.terms(League::usual_field(self.size));
         let bots = self.options.contenders(roster, &self.bots)?;
         let League { jobs, sampled_from } = League::new(bots, self.size, self.seasons, terms).map_err(BadInput)?;
         let sample = sampled_from

@@ -64,7 +64,8 @@ impl Estimate {
         let of_one_battle = strata.values().map(|stratum| stratum.variance * stratum.count).sum::<f64>() / repeated;
         let variance = variance + (kinds - repeated) * of_one_battle;
 
-        let doubt = strata.values().map(|stratum| (stratum.variance / apart).powi(2) / (stratum.count - 1.0).max(1.0));
+        let weights = strata.values().map(|stratum| (stratum.variance / apart, (stratum.count - 1.0).max(1.0)));
+        let doubt = weights.map(|(weight, freedom)| weight * weight / freedom);
         let freedom = doubt.sum::<f64>().recip().min(battles.len() as f64 - 1.0).max(1.0);
         let margin = StudentsT::new(0.0, 1.0, freedom).ok()?.inverse_cdf(0.5 + CONFIDENCE / 2.0) * variance.sqrt();
         Some(Self { mean, low: Some(mean - margin), high: Some(mean + margin) })

@@ -80,6 +80,9 @@ fn fingerprint(text: &str) -> String {
 }
 
 impl Terms {
+    /// Not random, so that a run can be resumed or split.
+    pub const USUAL_SEED: u64 = 1;
+
     /// The seed for one meeting of some bots. Others joining the study do not change it.
     pub fn seed_for(&self, study: Study, meeting: usize, bots: &[Arc<Contender>]) -> u64 {
         let names: Vec<_> = bots.iter().map(|bot| &*bot.entry.name).collect();
@@ -211,6 +214,13 @@ impl Record {
     /// The first bot's.
     pub fn share(&self) -> f64 {
         self.bots[0].share(&self.bots[1..])
+    }
+
+    /// Each bot's part of everyone's score.
+    pub fn shares(&self) -> impl Iterator<Item = f64> {
+        let share =
+            |(index, bot): (usize, &Outcome)| bot.share(self.bots[..index].iter().chain(&self.bots[index + 1..]));
+        self.bots.iter().enumerate().map(share)
     }
 
     /// Whether a battle could have ended like this.

@@ -7,6 +7,7 @@ use rand::seq::SliceRandom;
 
 use super::{Contender, Job, MAX_BATTLES, Study, Terms};
 use crate::dice::Stream;
+use crate::rules::Field;
 
 /// A season of melees has at most this many groupings, unless so few would leave a bot out.
 const MAX_MELEES: usize = 200;
@@ -20,6 +21,10 @@ pub struct League {
 
 impl League {
     pub const USUAL_SEASONS: usize = 5;
+
+    pub fn usual_field(size: usize) -> Field {
+        if size > 2 { Field::MELEE } else { Field::DUEL }
+    }
 
     pub fn new(mut bots: Vec<Arc<Contender>>, size: usize, seasons: usize, terms: Terms) -> Result<Self, String> {
         if bots.len() < size {

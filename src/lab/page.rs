@@ -11,11 +11,8 @@ pub fn page(standings: &Standings, records: &[Record], summary: &str) -> String 
         .iter()
         .sorted_by_cached_key(|record| (record.bots.iter().map(|bot| &bot.name).collect_vec(), record.seed));
     let battles = in_order.map(|record| {
-        let share = |index: usize| {
-            let others = record.bots.iter().enumerate().filter(|(other, _)| *other != index);
-            record.bots[index].share(others.map(|(_, rival)| rival))
-        };
-        context! { bots => record.bots, shares => (0..record.bots.len()).map(share).collect_vec(), seed => record.seed, command => record.command }
+        let Record { bots, seed, command, .. } = record;
+        context! { bots, seed, command, shares => record.shares().collect_vec() }
     });
     let mut templates = Environment::new();
     templates.add_filter("percent", |fraction: f64| format!("{:.1}", 100.0 * fraction));

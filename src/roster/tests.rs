@@ -74,6 +74,12 @@ fn files_of_format_1_still_open() {
     assert_eq!(setup.entries[0].members[0].start.unwrap().position, (100.0, 200.0).into());
     assert_eq!([value(&setup, 0, "distance"), value(&setup, 0, "by.distance")], [450.0, 5.0].map(Value::Number));
 
+    let tuned = Roster::new(None).setup(&[fixtures.join("tuned.ron").to_str().unwrap()]).unwrap();
+    assert_eq!(
+        ["distance", "stop", "gun"].map(|name| value(&tuned, 0, name).to_string()),
+        ["400", "false", "AntiSurfer"]
+    );
+
     let learned = std::fs::read_to_string(fixtures.join("learned.json")).unwrap();
     let mut taught = setup.clone();
     taught.entries[0].members[0].recipe = setup.entries[0].members[0].recipe.taught(&learned).unwrap();

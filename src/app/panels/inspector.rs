@@ -1,12 +1,11 @@
 //! The tabs that show the chosen bot's thinking.
 
-use bevy_egui::egui::{Button, Rect, Stroke, Ui, UiBuilder, WidgetInfo, WidgetType, vec2};
+use bevy_egui::egui::{Rect, Ui, UiBuilder, vec2};
 
 use super::danger_tab::DangerTab;
-use super::widgets::text;
+use super::widgets::tab;
 use super::{console_tab, gun_tab, radar_tab, truth_tab, watch_tab};
 use crate::app::session::Session;
-use crate::app::theme;
 
 /// Fixed, so that the sliders below never move under the pointer.
 const HEIGHT: f32 = 236.0;
@@ -44,20 +43,9 @@ impl Inspector {
         let shown = self.tab.unwrap_or(if looks_for_waves { Tab::Danger } else { Tab::Gun });
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 11.0;
-            for (tab, name, help) in TABS {
-                let colour = if shown == tab { theme::TEXT } else { theme::MUTED };
-                let response =
-                    ui.add(Button::new(text(name, theme::bold(12.5), colour)).frame(false).min_size(vec2(0.0, 26.0)));
-                response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, format!("{name} tab")));
-                if shown == tab {
-                    ui.painter().hline(
-                        response.rect.x_range(),
-                        response.rect.bottom(),
-                        Stroke::new(2.0, theme::ACCENT),
-                    );
-                }
-                if response.on_hover_text(help).clicked() {
-                    self.tab = Some(tab);
+            for (this, name, help) in TABS {
+                if tab(ui, name, shown == this).on_hover_text(help).clicked() {
+                    self.tab = Some(this);
                 }
             }
         });

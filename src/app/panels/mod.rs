@@ -11,6 +11,7 @@ mod help;
 mod hover;
 mod inspector;
 mod keys;
+mod lab;
 mod legend;
 mod picker;
 mod radar_tab;
@@ -35,6 +36,7 @@ use bevy_egui::{EguiContexts, EguiPrimaryContextPass};
 
 use self::files::{Done, Files};
 use self::inspector::Inspector;
+use self::lab::Lab;
 use self::picker::Picker;
 use super::camera::View;
 use super::overlays::Overlays;
@@ -60,6 +62,7 @@ pub struct Dialogs {
     roster: Roster,
     picker: Option<Picker>,
     files: Option<Files>,
+    lab: Lab,
     help: bool,
     results_closed: bool,
     inspector: Inspector,
@@ -75,13 +78,17 @@ impl Dialogs {
         self.picker = Some(Picker::open(&self.roster, None).with_error(error));
     }
 
+    pub fn lab_is_working(&self) -> bool {
+        self.lab.is_working()
+    }
+
     fn open_picker(&mut self, session: Option<&Session>) {
         self.picker = Some(Picker::open(&self.roster, session.and_then(Session::setup)));
     }
 
     /// Whether a dialog is open that takes typing.
     fn has_keyboard(&self) -> bool {
-        self.picker.is_some() || self.files.is_some()
+        self.picker.is_some() || self.files.is_some() || self.lab.is_open
     }
 }
 
@@ -177,7 +184,7 @@ fn show(ui: &mut Ui, desk: &mut Desk) -> Option<Show> {
         });
         fixed(Panel::right("right"), RIGHT_WIDTH, Margin { left: 14, right: 6, top: 8, bottom: 6 }).show(ui, |ui| {
             dialogs.inspector.show(ui, session);
-            tune::show(ui, session, &mut dialogs.files);
+            tune::show(ui, session, dialogs);
         });
         legend::show(ui, session, overlays);
         stage::show(ui, session, overlays, view);
@@ -189,6 +196,9 @@ fn show(ui: &mut Ui, desk: &mut Desk) -> Option<Show> {
     if let Some(done) = dialogs.files.as_mut().and_then(|files| files.show(ui.ctx())) {
         dialogs.files = None;
         return desk.act_on(done);
+    }
+    if let Some(setup) = dialogs.lab.show(ui.ctx(), session.as_deref()) {
+        return Some(Show::Battle(setup));
     }
     let picked = dialogs.picker.as_mut()?.show(ui.ctx(), session.is_some())?;
     dialogs.picker = None;

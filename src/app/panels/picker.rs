@@ -179,10 +179,8 @@ impl Picker {
             .show(ui, |ui| {
                 ui.spacing_mut().item_spacing.y = 0.0;
                 for (index, (entry, side)) in self.draft.entries.iter().zip(&line_up.sides).enumerate() {
-                    let tuned =
-                        entry.members.iter().any(|member| !std::sync::Arc::ptr_eq(&member.recipe, &member.original));
                     let staged = entry.members.iter().any(|member| member.start.is_some());
-                    let notes = [(tuned, "tuned"), (staged, "fixed start")]
+                    let notes = [(entry.is_tuned(), "tuned"), (staged, "fixed start")]
                         .into_iter()
                         .filter_map(|(is, note)| is.then_some(note));
                     let name = |ui: &mut Ui| {

@@ -81,6 +81,13 @@ impl User {
         self.waits();
     }
 
+    fn waits_for_the_lab(&mut self) {
+        while self.0.state().dialogs.lab_is_working() {
+            self.0.step();
+        }
+        self.waits();
+    }
+
     fn goes_to(&mut self, round: u32, turn: u32) {
         self.session_mut().seek(Moment { round, turn });
         self.waits();
@@ -364,4 +371,44 @@ fn a_rerun_plays_the_old_code_up_to_the_playhead_and_the_new_code_after_it() {
     user.plays();
     let said = |turn| user.session().timeline.frame(turn).unwrap().tanks[0].insight.log[0].text.clone();
     assert_eq!([49, 50, 51, 90].map(said), ["old 50", "old 51", "new 52", "new 91"]);
+}
+
+#[test]
+fn is_it_better_needs_a_change_and_then_judges_it() {
+    let mut user = User::watches(setup(&["linear", "walls"], 2, 1), 1, 0);
+    user.clicks("Is it better?");
+    assert!(user.sees("Move a slider first"));
+    user.session_mut().tune("gun", Value::Name("HeadOn".into()));
+    user.clicks("Is it better?");
+    user.waits_for_the_lab();
+    assert!(user.sees("It is worse"));
+    user.clicks("The comparison's interval");
+    assert!(user.sees("60 OF 60 BATTLES") && user.sees("linear with gun = HeadOn"));
+}
+
+#[test]
+fn a_league_fills_in_and_its_battles_open_in_the_arena() {
+    let mut user = User::watches(setup(&["rammer", "duck"], 2, 1), 1, 0);
+    user.clicks("Lab");
+    user.clicks("Start");
+    user.waits_for_the_lab();
+    assert!(user.sees("1  rammer") && user.sees("2  duck") && user.sees("5 OF 5 BATTLES"));
+    user.clicks_first("Watch duck 0.0 %");
+    let header = &user.session().timeline.header;
+    assert!(!user.sees("5 OF 5") && header.rounds == 35 && header.line_up.sides[0].name == "duck");
+}
+
+#[test]
+fn a_sweep_plots_each_value_and_opens_a_battle_with_it() {
+    let mut user = User::watches(setup(&["linear", "rammer"], 1, 1), 1, 0);
+    user.clicks("Lab");
+    user.clicks("Sweep tab");
+    user.clicks("Choose the parameter");
+    user.0.query_all_by_label("movement.distance").last().unwrap().click_accesskit();
+    user.waits();
+    user.clicks("Start");
+    user.waits_for_the_lab();
+    user.clicks_first("At 1000: ");
+    user.clicks_first("Watch At ");
+    assert_eq!(user.value("distance"), Value::Number(1000.0));
 }

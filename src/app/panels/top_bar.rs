@@ -28,6 +28,9 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
         {
             desk.dialogs.files = Some(Files::save_replay(session));
         }
+        if ui.add(quiet_button("Lab")).on_hover_text("Leagues, sweeps and comparisons, with error bars").clicked() {
+            desk.dialogs.lab.open(&desk.dialogs.roster, desk.session.as_deref());
+        }
         desk.dialogs.help |=
             ui.add(quiet_button("Help")).on_hover_text("Keys, and how to read the picture (F1)").clicked();
 

@@ -7,6 +7,7 @@ use bevy_egui::egui::{
     Sense, Ui, WidgetInfo, WidgetType,
 };
 
+use super::Dialogs;
 use super::files::Files;
 use super::widgets::{column, heading, primary_button, row, slider, text};
 use crate::app::session::Session;
@@ -24,7 +25,7 @@ const INDENT: f32 = 8.0;
 
 type Change = (String, Value);
 
-pub fn show(ui: &mut Ui, session: &mut Session, files: &mut Option<Files>) {
+pub fn show(ui: &mut Ui, session: &mut Session, dialogs: &mut Dialogs) {
     session.refresh_sliders();
     let Some(sliders) = session.sliders() else { return show_replayed(ui, session) };
     let mut form = Form { untuned: &sliders.untuned, left: ui.cursor().left(), changes: Vec::new() };
@@ -42,29 +43,32 @@ pub fn show(ui: &mut Ui, session: &mut Session, files: &mut Option<Files>) {
                 && ui.add(button).on_hover_text("Put every value back to what the bot's file says").clicked();
         },
     );
-    form.scroll(ui, &sliders.now, session.chosen, FOOTER_HEIGHT);
+    form.scroll(ui, &sliders.now, session.chosen, FOOTER_HEIGHT + dialogs.lab.comparison_height());
 
     let changes = form.changes;
     changes.into_iter().for_each(|(path, value)| session.tune(&path, value));
     if let Some(member) = session.member(session.chosen).filter(|_| reset) {
         session.replace(session.chosen, Member { recipe: member.original.clone(), ..member });
     }
-    ui.horizontal(|ui| footer(ui, session, files));
+    dialogs.lab.show_comparison(ui);
+    ui.horizontal(|ui| footer(ui, session, dialogs));
 }
 
-fn footer(ui: &mut Ui, session: &mut Session, files: &mut Option<Files>) {
+fn footer(ui: &mut Ui, session: &mut Session, dialogs: &mut Dialogs) {
     const RERUN: &str = "Re-run from here";
     let rerun = if session.has_pending() { primary_button(RERUN) } else { Button::new(RERUN) };
     let help = "Play on from the playhead with these values, with the old run as a ghost (G)";
-    if ui.add_sized([160.0, 28.0], rerun).on_hover_text(help).clicked() {
+    (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (5.0, 4.0);
+    if ui.add_sized([122.0, 28.0], rerun).on_hover_text(help).clicked() {
         session.rerun();
     }
-    if ui
-        .add_sized([120.0, 28.0], Button::new("Save bot"))
-        .on_hover_text("Write a file that names this bot and lists the changed values")
-        .clicked()
-    {
-        *files = session.member(session.chosen).map(Files::save_bot);
+    let help = "Have these values and the saved ones each fight many battles, in the background";
+    if ui.add_sized([86.0, 28.0], Button::new("Is it better?")).on_hover_text(help).clicked() {
+        session.notice = dialogs.lab.compare(session).err();
+    }
+    let help = "Write a file that names this bot and lists the changed values";
+    if ui.add_sized([70.0, 28.0], Button::new("Save bot")).on_hover_text(help).clicked() {
+        dialogs.files = session.member(session.chosen).map(Files::save_bot);
     }
 }
 

@@ -55,6 +55,17 @@ pub fn pill(ui: &mut Ui, label: &str, on: bool) -> Response {
     ui.add(button.corner_radius(12).min_size(vec2(0.0, 24.0)))
 }
 
+/// A tab's name, underlined if it is the one shown.
+pub fn tab(ui: &mut Ui, name: &str, shown: bool) -> Response {
+    let colour = if shown { theme::TEXT } else { theme::MUTED };
+    let response = ui.add(Button::new(text(name, theme::bold(12.5), colour)).frame(false).min_size(vec2(0.0, 26.0)));
+    response.widget_info(|| WidgetInfo::labeled(egui::WidgetType::Button, true, format!("{name} tab")));
+    if shown {
+        ui.painter().hline(response.rect.x_range(), response.rect.bottom(), Stroke::new(2.0, theme::ACCENT));
+    }
+    response
+}
+
 pub fn dot(ui: &mut Ui, colour: Color32) {
     let (rect, _) = ui.allocate_exact_size(vec2(11.0, 11.0), Sense::hover());
     ui.painter().circle_filled(rect.center(), 5.0, colour);

@@ -1,0 +1,183 @@
+//! "Is it better?": the chosen bot's sliders against the values that its file has.
+
+use bevy_egui::egui::{Align2, Color32, CursorIcon, Label, Rect, Sense, Ui, WidgetInfo, WidgetType, pos2, vec2};
+use itertools::Itertools;
+use smart_default::SmartDefault;
+
+use super::controls::{self, count, paint_interval, paragraph, start_or_stop};
+use super::{battle_on_show, battles, gauntlet};
+use crate::app::experiment::Experiment;
+use crate::app::panels::widgets::{caption, heading, percent, quiet_button, row, text};
+use crate::app::session::Session;
+use crate::app::theme;
+use crate::battle::Setup;
+use crate::lab::{Comparison, Estimate, Job, Judgement, Study};
+
+pub const STRIP_HEIGHT: f32 = 48.0;
+/// An axis reaches at least this far each way, as a share.
+const LEAST_REACH: f64 = 0.1;
+
+#[derive(SmartDefault)]
+pub struct BetterTab {
+    #[default(Comparison::USUAL_BATTLES)]
+    battles: usize,
+    run: Option<Run>,
+}
+
+struct Run {
+    /// What is being tried, in words.
+    changes: String,
+    /// The tuned bot's battles and the saved one's, by turns.
+    experiment: Experiment,
+    comparison: Option<Comparison>,
+    /// The difference as it stood after each pair of battles.
+    history: Vec<Estimate>,
+}
+
+impl BetterTab {
+    pub fn experiment(&self) -> Option<&Experiment> {
+        self.run.as_ref().map(|run| &run.experiment)
+    }
+
+    pub fn start(&mut self, session: &Session) -> Result<(), String> {
+        let (changes, jobs) = self.plan(Some(session))?;
+        let experiment = Experiment::start(jobs).map_err(|error| error.0)?;
+        self.run = Some(Run { changes, experiment, comparison: None, history: Vec::new() });
+        Ok(())
+    }
+
+    fn plan(&self, session: Option<&Session>) -> Result<(String, Vec<Job>), String> {
+        let (session, mut setup) = battle_on_show(session)?;
+        let side = session.side_of(session.chosen);
+        let (tuned, trial) = gauntlet(&setup, side)?;
+        let changes = tuned.entry.members.iter().flat_map(|member| member.changes()).collect_vec();
+        if changes.is_empty() {
+            return Err("Move a slider first: this compares the sliders with the bot's file.".into());
+        }
+        setup.entries[side].members.iter_mut().for_each(|member| member.recipe = member.original.clone());
+        let (saved, _) = gauntlet(&setup, side)?;
+        let changes = changes.iter().map(|(path, value)| format!("{path} = {value}")).unique().join(", ");
+        Ok((format!("{} with {changes}", tuned.entry.name), trial.jobs(Study::Compare, &[tuned, saved], self.battles)))
+    }
+
+    pub fn update(&mut self) {
+        let Some(Run { experiment, comparison, history, .. }) = &mut self.run else { return };
+        if experiment.poll() {
+            // Only an unbroken run of pairs, since the battles that finish first are the short ones.
+            let pairs = experiment.records.iter().map_while(Option::as_ref).tuples().collect_vec();
+            for count in history.len() + 1..=pairs.len() {
+                *comparison = Comparison::of(pairs[..count].iter().copied());
+                history.extend(comparison.as_ref().map(|comparison| comparison.overall.difference));
+            }
+        }
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, session: Option<&Session>) -> Option<Setup> {
+        let [settings, answer, list] = &mut controls::areas(ui);
+        heading(settings, "IS IT BETTER?");
+        paragraph(settings, "The sliders' values and the saved ones fight the rest of the battle, on the same seeds.");
+        count(settings, "Battles each", "Four times as many halve the interval", &mut self.battles, 2..=1000);
+        let ready = self.plan(session).map(drop);
+        let experiment = self.run.as_mut().map(|run| &mut run.experiment);
+        if start_or_stop(settings, experiment, ready.as_ref().copied().map_err(String::as_str)) {
+            session.map(|session| self.start(session));
+        }
+
+        let run = self.run.as_ref()?;
+        let (verdict, ink) = run.verdict();
+        answer.label(text(verdict, theme::bold(16.0), ink));
+        caption(answer, &run.changes);
+        if let Some(Comparison { overall, failures, .. }) = &run.comparison {
+            let [tuned, saved] = [overall.share_a, overall.share_b].map(|share| percent(share, 1));
+            caption(answer, format!("{tuned} against the saved bot's {saved}: {} points", overall.difference.points()));
+            controls::failures(list, failures);
+        }
+        run.funnel(answer);
+        battles::show(list, &run.experiment, |index, _| Some(["Tuned:  ", "Saved:  "][index % 2].into()))
+    }
+
+    /// The answer so far, small. Returns whether it was clicked.
+    pub fn strip(&mut self, ui: &mut Ui) -> bool {
+        let Some(run) = &self.run else { return false };
+        let (verdict, ink) = run.verdict();
+        let (mut dismissed, difference) = (false, run.history.last());
+        ui.spacing_mut().item_spacing.y = 3.0;
+        let words = |ui: &mut Ui| ui.add(Label::new(text(verdict, theme::bold(12.5), ink)).truncate());
+        row(ui, 22.0, words, |ui| {
+            dismissed = ui.add(quiet_button("×").small()).on_hover_text("Forget this comparison").clicked();
+            let points = difference.map(Estimate::points).unwrap_or_default();
+            ui.label(text(points, theme::figures(11.0), theme::TEXT));
+        });
+
+        let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width() - 8.0, 16.0), Sense::CLICK);
+        response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, "The comparison's interval"));
+        let (painter, reach) = (ui.painter(), run.reach());
+        painter.rect_filled(rect, 4.0, theme::WELL);
+        painter.vline(rect.center().x, rect.y_range(), (1.0, theme::MUTED));
+        painter.text(
+            rect.left_center() + vec2(5.0, 0.0),
+            Align2::LEFT_CENTER,
+            "worse",
+            theme::regular(10.5),
+            theme::MUTED,
+        );
+        painter.text(
+            rect.right_center() - vec2(5.0, 0.0),
+            Align2::RIGHT_CENTER,
+            "better",
+            theme::regular(10.5),
+            theme::MUTED,
+        );
+        difference.inspect(|difference| paint_interval(painter, rect.shrink(4.0), [-reach, reach], difference));
+        let help = format!("{}\nPoints of share, with a 95 % interval. Click for the battles.", run.changes);
+        let clicked = response.on_hover_cursor(CursorIcon::PointingHand).on_hover_text(help).clicked();
+        ui.add_space(4.0);
+        self.run.take_if(|_| dismissed);
+        clicked
+    }
+}
+
+impl Run {
+    /// There is none before the end: stopping once the interval clears zero would find differences that are not there.
+    fn verdict(&self) -> (String, Color32) {
+        let progress = format!("{} of {}", self.history.len(), self.experiment.jobs.len() / 2);
+        match self.comparison.as_ref().filter(|_| self.experiment.is_complete()) {
+            None if self.experiment.is_running() => (format!("Fought {progress}…"), theme::MUTED),
+            None => (format!("Stopped at {progress}"), theme::MUTED),
+            Some(comparison) if comparison.identical => ("No effect at all".into(), theme::TEXT),
+            Some(comparison) => match comparison.overall.verdict {
+                Judgement::Better => ("It is better".into(), theme::SAFE),
+                Judgement::Worse => ("It is worse".into(), theme::ALARM),
+                Judgement::CannotTell => ("Cannot tell".into(), theme::TEXT),
+            },
+        }
+    }
+
+    /// How far an axis must reach each way to show the latest difference well.
+    fn reach(&self) -> f64 {
+        let mean = self.history.last().map_or(0.0, |difference| difference.mean.abs());
+        ((1.5 * mean / LEAST_REACH).ceil() * LEAST_REACH).max(LEAST_REACH)
+    }
+
+    /// The interval after each pair of battles.
+    fn funnel(&self, ui: &mut Ui) {
+        let (response, painter) = ui.allocate_painter(ui.available_size(), Sense::hover());
+        painter.rect_filled(response.rect, 6.0, theme::WELL);
+        let plot = Rect::from_min_max(response.rect.min + vec2(44.0, 14.0), response.rect.max - vec2(10.0, 14.0));
+        let (reach, pitch) = (self.reach(), plot.width() / (self.experiment.jobs.len() / 2) as f32);
+        let y = |share: f64| plot.center().y - plot.height() / 2.0 * (share / reach).clamp(-1.0, 1.0) as f32;
+        for (share, ink) in [(-reach, theme::GRID), (0.0, theme::TREAD), (reach, theme::GRID)] {
+            painter.hline(plot.x_range(), y(share), (1.0, ink));
+            let (at, points) = (pos2(plot.left() - 6.0, y(share)), format!("{:+.0}", 100.0 * share));
+            painter.text(at, Align2::RIGHT_CENTER, points, theme::figures(10.5), theme::MUTED);
+        }
+        for (pair, difference) in self.history.iter().enumerate() {
+            let (x, half) = (plot.left() + pitch * (pair as f32 + 0.5), (pitch / 2.0).min(4.0));
+            if let Some((low, high)) = difference.low.zip(difference.high) {
+                let band = Rect::from_x_y_ranges(x - half..=x + half, y(high)..=y(low));
+                painter.rect_filled(band, half, theme::ACCENT.gamma_multiply(0.4));
+            }
+            painter.circle_filled(pos2(x, y(difference.mean)), half.clamp(1.0, 3.0), theme::ACCENT);
+        }
+    }
+}

@@ -1,0 +1,73 @@
+//! What the Lab's tabs have in common.
+
+use std::ops::RangeInclusive;
+
+use bevy_egui::egui::emath::Numeric;
+use bevy_egui::egui::{Button, DragValue, Label, Painter, Rect, Sense, Ui, UiBuilder, pos2, vec2};
+
+use crate::app::experiment::Experiment;
+use crate::app::panels::widgets::{bar, caption, column, primary_button, text};
+use crate::app::theme;
+use crate::lab::{Estimate, Failure};
+
+const SETTINGS_WIDTH: f32 = 230.0;
+const GAP: f32 = 20.0;
+const ANSWER_HEIGHT: f32 = 300.0;
+/// What [`start_or_stop`] takes.
+pub const STARTER_HEIGHT: f32 = 92.0;
+
+/// A tab's three parts: its settings on the left, and on the right its answer over its battles.
+pub fn areas(ui: &mut Ui) -> [Ui; 3] {
+    let (whole, _) = ui.allocate_exact_size(vec2(super::WIDTH, super::HEIGHT), Sense::hover());
+    let (settings, rest) = whole.split_left_right_at_x(whole.left() + SETTINGS_WIDTH);
+    let (answer, battles) = rest.with_min_x(rest.left() + GAP).split_top_bottom_at_y(rest.top() + ANSWER_HEIGHT);
+    [("settings", settings), ("answer", answer), ("battles", battles.with_min_y(battles.top() + 12.0))]
+        .map(|(name, area)| ui.new_child(UiBuilder::new().id_salt(name).max_rect(area)))
+}
+
+pub fn count<N: Numeric>(ui: &mut Ui, name: &str, help: &str, value: &mut N, range: RangeInclusive<N>) {
+    ui.horizontal(|ui| {
+        column(ui, 120.0, |ui| caption(ui, name));
+        ui.spacing_mut().button_padding.y = 2.0;
+        ui.add(DragValue::new(value).range(range).speed(0.2)).on_hover_text(help);
+    });
+}
+
+pub fn paragraph(ui: &mut Ui, words: impl Into<String>) {
+    ui.add(Label::new(text(words, theme::regular(12.5), theme::MUTED)).wrap());
+}
+
+/// A running experiment's progress and its Stop button, or else a Start button and any reason that it cannot
+/// be used. Returns whether to start.
+pub fn start_or_stop(ui: &mut Ui, experiment: Option<&mut Experiment>, ready: Result<(), &str>) -> bool {
+    ui.add_space(6.0);
+    if let Some(experiment) = experiment.filter(|experiment| experiment.is_running()) {
+        if ui.add_sized([96.0, 27.0], Button::new("Stop")).clicked() {
+            experiment.stop();
+        }
+        bar(ui, experiment.finished as f64 / experiment.jobs.len() as f64, theme::ACCENT);
+        return false;
+    }
+    let start = ui.add_enabled(ready.is_ok(), primary_button("Start")).clicked();
+    if let Err(why) = ready {
+        ui.add(Label::new(text(why, theme::regular(12.5), theme::CHANGED)).wrap());
+    }
+    start
+}
+
+/// An estimate as a dot on a band, along an axis that runs across `rect` from `least` to `most`.
+pub fn paint_interval(painter: &Painter, rect: Rect, [least, most]: [f64; 2], estimate: &Estimate) {
+    let x = |value: f64| rect.left() + rect.width() * ((value - least) / (most - least)).clamp(0.0, 1.0) as f32;
+    if let Some((low, high)) = estimate.low.zip(estimate.high) {
+        let band = Rect::from_x_y_ranges(x(low)..=x(high), rect.center().y - 4.0..=rect.center().y + 4.0);
+        painter.rect_filled(band, 4.0, theme::ACCENT.gamma_multiply(0.4));
+    }
+    painter.circle_filled(pos2(x(estimate.mean), rect.center().y), 3.5, theme::ACCENT);
+}
+
+pub fn failures(ui: &mut Ui, failures: &[Failure]) {
+    for Failure { name, battles, error, .. } in failures {
+        let words = format!("{name} failed, and so lost, in {battles} of its battles");
+        ui.add(Label::new(text(words, theme::regular(12.0), theme::ALARM)).truncate()).on_hover_text(error);
+    }
+}

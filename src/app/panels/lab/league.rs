@@ -1,0 +1,163 @@
+//! The League tab: a table that fills in.
+
+use std::collections::BTreeSet;
+
+use bevy_egui::egui::{Align, Button, Label, Layout, ScrollArea, Sense, Ui, UiBuilder, vec2};
+use smart_default::SmartDefault;
+
+use super::battles;
+use super::controls::{self, STARTER_HEIGHT, count, paint_interval, paragraph, start_or_stop};
+use crate::app::experiment::Experiment;
+use crate::app::panels::widgets::{caption, column, heading, text};
+use crate::app::theme;
+use crate::battle::{Entry, Setup};
+use crate::lab::{Contender, Estimate, League, Standings, Terms};
+use crate::roster::Roster;
+use crate::rules::{Field, Physics};
+
+const NAME_WIDTH: f32 = 150.0;
+const PLOT_WIDTH: f32 = 130.0;
+const FIGURE_WIDTH: f32 = 124.0;
+
+#[derive(SmartDefault)]
+pub struct LeagueTab {
+    /// Those of the battle on show come first, with their tuning.
+    bots: Vec<Entry>,
+    ticked: BTreeSet<String>,
+    #[default = 2]
+    size: usize,
+    #[default(League::USUAL_SEASONS)]
+    seasons: usize,
+    #[default(Setup::DEFAULT_ROUNDS)]
+    rounds: u32,
+    /// Why the latest start failed.
+    error: Option<String>,
+    experiment: Option<Experiment>,
+    standings: Standings,
+    /// Only this bot's battles are listed.
+    chosen: Option<String>,
+}
+
+impl LeagueTab {
+    pub fn offer(&mut self, roster: &Roster, on_show: Option<Setup>) {
+        self.bots = on_show.map(|setup| setup.entries).unwrap_or_default();
+        if self.ticked.is_empty() {
+            self.ticked.extend(self.bots.iter().map(|bot| bot.name.clone()));
+        }
+        self.bots.extend(roster.bots().into_iter().filter_map(|listing| listing.content.ok()));
+        let mut seen = BTreeSet::new();
+        self.bots.retain(|bot| {
+            seen.insert(bot.name.clone()) && !bot.members.iter().any(|member| member.recipe.wants_controls())
+        });
+        self.bots.iter_mut().flat_map(|bot| &mut bot.members).for_each(|member| member.start = None);
+    }
+
+    pub fn experiment(&self) -> Option<&Experiment> {
+        self.experiment.as_ref()
+    }
+
+    pub fn update(&mut self) {
+        if let Some(experiment) = &mut self.experiment
+            && experiment.poll()
+        {
+            self.standings = Standings::of(experiment.fought().map(|(_, record)| record));
+        }
+    }
+
+    pub fn show(&mut self, ui: &mut Ui) -> Option<Setup> {
+        let [settings, table, list] = &mut controls::areas(ui);
+        self.settings(settings);
+        let Some(experiment) = &self.experiment else {
+            paragraph(table, "Tick some bots and start. Each fights every other, and the table fills in as they do.");
+            return None;
+        };
+        show_table(table, &self.standings, &mut self.chosen);
+        controls::failures(list, &self.standings.failures);
+        battles::show(list, experiment, |_, record| {
+            let plays = |name: &String| record.bots.iter().any(|bot| bot.name == *name);
+            self.chosen.as_ref().is_none_or(plays).then(String::new)
+        })
+    }
+
+    fn settings(&mut self, ui: &mut Ui) {
+        heading(ui, "BOTS");
+        let height = ui.available_height() - STARTER_HEIGHT - 80.0;
+        ScrollArea::vertical().max_height(height).auto_shrink(false).show(ui, |ui| {
+            ui.spacing_mut().item_spacing.y = 2.0;
+            for bot in &self.bots {
+                let mut ticked = self.ticked.contains(&bot.name);
+                let name = if bot.is_tuned() { format!("{} (as tuned)", bot.name) } else { bot.name.clone() };
+                if ui.checkbox(&mut ticked, name).changed() && !self.ticked.remove(&bot.name) {
+                    self.ticked.insert(bot.name.clone());
+                }
+            }
+        });
+        ui.add_space(6.0);
+        count(ui, "Bots in a battle", "More than 2 make melees", &mut self.size, 2..=Field::MAX_TANKS);
+        count(ui, "Seasons", "How many times each grouping fights", &mut self.seasons, 1..=1000);
+        count(ui, "Rounds", "Of each battle", &mut self.rounds, Setup::ROUNDS);
+        if start_or_stop(ui, self.experiment.as_mut(), Ok(())) {
+            self.error = self.start().err();
+        }
+        if let Some(error) = &self.error {
+            ui.add(Label::new(text(error, theme::regular(12.5), theme::CHANGED)).wrap());
+        }
+    }
+
+    fn start(&mut self) -> Result<(), String> {
+        let entries = self.bots.iter().filter(|bot| self.ticked.contains(&bot.name)).cloned().collect();
+        let physics = Physics { field: League::usual_field(self.size), ..Physics::USUAL };
+        let terms = Terms { physics, rounds: self.rounds, seed: Terms::USUAL_SEED };
+        let league = League::new(Contender::all_in(&Setup::new(entries)), self.size, self.seasons, terms)?;
+        self.experiment = Some(Experiment::start(league.jobs).map_err(|error| error.0)?);
+        (self.standings, self.chosen) = (Standings::default(), None);
+        Ok(())
+    }
+}
+
+fn show_table(ui: &mut Ui, standings: &Standings, chosen: &mut Option<String>) {
+    let cell = |ui: &mut Ui, words, font, ink| {
+        let against_the_right = Layout::right_to_left(Align::Center);
+        let (rect, _) = ui.allocate_exact_size(vec2(FIGURE_WIDTH, 18.0), Sense::hover());
+        ui.new_child(UiBuilder::new().max_rect(rect).layout(against_the_right)).label(text(words, font, ink))
+    };
+    ui.spacing_mut().item_spacing.x = 6.0;
+    ui.horizontal(|ui| {
+        column(ui, NAME_WIDTH + PLOT_WIDTH + 6.0, |ui| caption(ui, "In per cent, with 95 % intervals"));
+        for (title, help) in [
+            ("APS", "Average percentage score: its mean share against each opponent"),
+            ("wins", "The opponents from whom it takes more than half"),
+            ("survival", "The rounds that it wins"),
+        ] {
+            cell(ui, title.to_string(), theme::regular(12.0), theme::MUTED).on_hover_text(help);
+        }
+    });
+    ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+        for (rank, bot) in (1..).zip(&standings.bots) {
+            ui.horizontal(|ui| {
+                let is_chosen = chosen.as_ref() == Some(&bot.name);
+                column(ui, NAME_WIDTH, |ui| {
+                    let ink = if is_chosen { theme::ACCENT } else { theme::TEXT };
+                    let name = Button::new(text(format!("{rank}  {}", bot.name), theme::bold(12.5), ink));
+                    if ui.add(name.frame(false).truncate()).on_hover_text("List only its battles").clicked() {
+                        *chosen = (!is_chosen).then(|| bot.name.clone());
+                    }
+                });
+                let (plot, _) = ui.allocate_exact_size(vec2(PLOT_WIDTH, 16.0), Sense::hover());
+                ui.painter().rect_filled(plot, 4.0, theme::WELL);
+                ui.painter().vline(plot.center().x, plot.y_range(), (1.0, theme::LINE));
+                paint_interval(ui.painter(), plot.shrink(4.0), [0.0, 1.0], &bot.aps);
+                for estimate in [bot.aps, bot.wins, bot.survival] {
+                    cell(ui, briefly(&estimate), theme::figures(11.5), theme::TEXT);
+                }
+            });
+        }
+    });
+}
+
+/// "61.2  58–64", in columns that line up.
+fn briefly(estimate: &Estimate) -> String {
+    let interval = estimate.low.zip(estimate.high);
+    let interval = interval.map(|(low, high)| format!("{:.0}–{:.0}", (100.0 * low).floor(), (100.0 * high).ceil()));
+    format!("{:.1} {:>8}", 100.0 * estimate.mean, interval.map(|span| format!("({span})")).unwrap_or_default())
+}
