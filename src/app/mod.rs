@@ -47,7 +47,8 @@ enum Draw {
 /// Says why no window can be opened, where that can be known beforehand.
 pub fn check_display() -> Result<(), &'static str> {
     #[cfg(all(unix, not(target_os = "macos")))]
-    x11rb::connect(None).map_err(|_| "there is no display")?;
+    // It stays open, since a bare X server resets when its last client leaves, and refuses the next meanwhile.
+    std::mem::forget(x11rb::connect(None).map_err(|_| "there is no display")?);
     Ok(())
 }
 

@@ -37,6 +37,10 @@ pub struct Engine {
     world: World,
     turn: Schedule,
     tanks: QueryState<TankState>,
+    commanded: QueryState<&'static mut Commanded>,
+    /// Copies of the resources that a battle asks about most, which are slow to look up.
+    roll: Vec<Entity>,
+    round: Round,
 }
 
 type TankState = (&'static Body, &'static Vitals, &'static Gun, &'static Radar, &'static Inbox, &'static Earnings);
@@ -53,8 +57,8 @@ impl Engine {
         turn.set_build_settings(ScheduleBuildSettings { ambiguity_detection: LogLevel::Error, ..default() });
         classic::add_steps(&mut turn);
 
-        let tanks = world.query();
-        Self { world, turn, tanks }
+        let (tanks, commanded) = (world.query(), world.query());
+        Self { world, turn, tanks, commanded, roll: Vec::new(), round: Round::default() }
     }
 
     /// Clears the field and lines the tanks up, at turn 0.
@@ -65,9 +69,9 @@ impl Engine {
             self.world.despawn(entity);
         }
         let spawn = |(id, (role, start))| classic::spawn_tank(&mut self.world, id, role, start);
-        let roll = Roll(tanks.into_iter().enumerate().map(spawn).collect());
-        self.world.insert_resource(roll);
-        self.world.insert_resource(Round::default());
+        (self.roll, self.round) = (tanks.into_iter().enumerate().map(spawn).collect(), Round::default());
+        self.world.insert_resource(Roll(self.roll.clone()));
+        self.world.insert_resource(self.round);
         self.world.insert_resource(Inactivity::default());
         self.world.insert_resource(Incidents::default());
         self.tanks.update_archetypes(&self.world);
@@ -75,13 +79,12 @@ impl Engine {
 
     /// Sets a tank's orders for the next turn.
     pub fn order(&mut self, tank: TankId, orders: Orders) {
-        let entity = self.world.resource::<Roll>()[tank];
-        self.world.get_mut::<Commanded>(entity).expect("tanks last the round").0 = orders;
+        self.commanded.get_mut(&mut self.world, self.roll[tank]).expect("tanks last the round").0 = orders;
     }
 
     /// Drains a tank whose brain has failed, and stops all that it was doing.
     pub fn disable(&mut self, tank: TankId) {
-        let entity = self.world.resource::<Roll>()[tank];
+        let entity = self.roll[tank];
         self.world.get_mut::<Vitals>(entity).expect("tanks last the round").energy = 0.0;
         self.world.get_mut::<Body>(entity).expect("tanks last the round").cancel_orders();
         self.order(tank, Orders { turn_gun: Some(Angle::ZERO), turn_radar: Some(Angle::ZERO), ..Orders::default() });
@@ -89,17 +92,17 @@ impl Engine {
 
     pub fn play_turn(&mut self) {
         self.turn.run(&mut self.world);
-        self.world.check_change_ticks();
+        self.round = *self.world.resource();
         // Despawning logs removed components, and nothing else would ever empty that log.
         self.world.clear_trackers();
     }
 
     pub fn turn(&self) -> u32 {
-        self.world.resource::<Round>().turn
+        self.round.turn
     }
 
     pub fn verdict(&self) -> Option<Verdict> {
-        self.world.resource::<Round>().verdict
+        self.round.verdict
     }
 
     pub fn incidents(&self) -> &[Incident] {
@@ -131,7 +134,7 @@ impl Engine {
 
     /// The present turn as plain data, with every insight left empty.
     pub fn frame(&self, round: u32) -> Frame {
-        let mut tanks: Vec<_> = (0..self.world.resource::<Roll>().len()).map(|tank| self.tank_frame(tank)).collect();
+        let mut tanks: Vec<_> = (0..self.roll.len()).map(|tank| self.tank_frame(tank)).collect();
         for (tank, beam) in self.each(|arc: &RadarArc| (arc.tank, arc.beam)) {
             tanks[tank].beam = beam;
         }
@@ -168,8 +171,7 @@ impl Engine {
     }
 
     fn state(&self, tank: TankId) -> (&Body, &Vitals, &Gun, &Radar, &Inbox, &Earnings) {
-        let entity = self.world.resource::<Roll>()[tank];
-        self.tanks.get_manual(&self.world, entity).expect("tanks last the round")
+        self.tanks.get_manual(&self.world, self.roll[tank]).expect("tanks last the round")
     }
 
     /// Reads every `C` in the world, in no particular order.

@@ -15,7 +15,7 @@ pub struct Laws(pub Physics);
 #[derive(Resource, Default, Deref)]
 pub struct Roll(pub Vec<Entity>);
 
-#[derive(Resource, Default)]
+#[derive(Resource, Clone, Copy, Default)]
 pub struct Round {
     pub turn: u32,
     pub next_bullet: BulletId,
@@ -47,8 +47,8 @@ impl Shuffle {
     }
 
     /// The candidate that would come first in a shuffled list.
-    pub fn first<T: Copy>(&mut self, candidates: impl Iterator<Item = T>) -> Option<T> {
-        let candidates: Vec<T> = candidates.collect();
+    pub fn first<T: Copy>(&mut self, mut candidates: impl Iterator<Item = T>) -> Option<T> {
+        let candidates: Vec<T> = std::iter::once(candidates.next()?).chain(candidates).collect();
         match &mut self.0 {
             Some(dice) if candidates.len() > 1 => candidates.choose(dice).copied(),
             _ => candidates.first().copied(),

@@ -55,10 +55,19 @@ pub struct Segment {
 }
 
 impl Segment {
+    fn bounds(self) -> Rect {
+        Rect { min: self.from.min(self.to), max: self.from.max(self.to) }
+    }
+
+    /// A quick test, in one branch that nearly always goes the same way.
+    fn is_clear_of(self, rect: Rect) -> bool {
+        let Rect { min, max } = self.bounds();
+        (min - rect.max).max(rect.min - max).max_element() > 0.0
+    }
+
     /// Whether any of the segment lies in the box or on its edge.
     pub fn touches(self, rect: Rect) -> bool {
-        let (low, high) = (self.from.min(self.to), self.from.max(self.to));
-        if low.cmpgt(rect.max).any() || high.cmplt(rect.min).any() {
+        if self.is_clear_of(rect) {
             return false;
         }
         let along = self.to - self.from;
@@ -68,6 +77,9 @@ impl Segment {
 
     /// Whether two segments meet, ends included. Parallel ones never do.
     pub fn crosses(self, other: Self) -> bool {
+        if self.is_clear_of(other.bounds()) {
+            return false;
+        }
         let (mine, theirs) = (self.to - self.from, other.to - other.from);
         let apart = other.from - self.from;
         // Parallel segments divide by zero, which lands outside the range.

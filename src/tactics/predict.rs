@@ -12,7 +12,7 @@ use crate::rules::{Chassis, HALF_TANK, Physics};
 const CORNER: f64 = HALF_TANK * std::f64::consts::SQRT_2;
 
 /// A tank at some turn in an imagined future.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Future {
     pub chassis: Chassis,
     pub turn: u32,
@@ -77,6 +77,8 @@ impl Future {
             if outer >= distance - CORNER {
                 let corners = physics.hit_box(self.chassis.position).corners();
                 let edges = (0..4).map(|edge| Segment { from: corners[edge], to: corners[(edge + 1) % 4] });
+                let passed = |corner: Point| corner.distance_squared(origin) < inner * inner - 1.0;
+                let edges = edges.filter(|edge| !(passed(edge.from) && passed(edge.to)));
                 for end in edges.flat_map(|edge| edge.in_ring(origin, inner, outer)).flatten() {
                     covered.get_or_insert(Coverage::towards(self.chassis.position - origin)).include(end - origin);
                 }

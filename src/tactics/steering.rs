@@ -29,7 +29,11 @@ impl Drive {
 
     /// Drives `distance` along `course`, in reverse if that is the smaller turn.
     pub fn along(chassis: &Chassis, course: Point, distance: f64) -> Self {
-        let turn = chassis.heading.turn_to(Angle::of(course));
+        Self::on_heading(chassis, Angle::of(course), distance)
+    }
+
+    pub fn on_heading(chassis: &Chassis, heading: Angle, distance: f64) -> Self {
+        let turn = chassis.heading.turn_to(heading);
         if turn.abs() <= Angle::QUARTER {
             Self { ahead: distance, turn, ..Self::STOP }
         } else {

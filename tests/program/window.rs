@@ -11,11 +11,16 @@ const BATTLE: &str = "true-surfer guessfactor --rounds 2 --seed 7";
 const PATIENCE: Duration = Duration::from_secs(120);
 
 // Where things are in a window of 1280 × 720.
-const RESTART: (u32, u32) = (35, 654);
-const PLAY: (u32, u32) = (84, 654);
-const STEP: (u32, u32) = (133, 654);
-const FLAT_OUT: (u32, u32) = (165, 693);
-const SHORTEST_DISTANCE: (u32, u32) = (1097, 411);
+const RESTART: (u32, u32) = (31, 643);
+const PLAY: (u32, u32) = (109, 643);
+const STEP: (u32, u32) = (148, 643);
+const FLAT_OUT: (u32, u32) = (165, 675);
+const SHORTEST_DISTANCE: (u32, u32) = (1098, 389);
+const MUCH_SMOOTHING: (u32, u32) = (1190, 454);
+const LATEST_EVENT: (u32, u32) = (110, 456);
+const RERUN: (u32, u32) = (1038, 593);
+const PAUSE_WHEN: (u32, u32) = (45, 699);
+const WHEN_IT_IS_HIT: (u32, u32) = (50, 550);
 
 /// A process that ends with the test, pass or fail.
 struct Running(Child);
@@ -89,6 +94,24 @@ fn clicking_steps_tunes_restarts_and_plays_the_command_line_s_battle() {
     let tuned = hash("--set true-surfer.distance=100");
     assert_ne!(tuned, hash(""));
     screen.expect_title(&format!("over, hash {tuned}"));
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and a Vulkan driver"]
+fn a_hit_is_traced_to_its_shot_and_misses_in_a_rerun_with_a_slider_moved() {
+    let screen = Screen::new();
+    let watch = "watch true-surfer guessfactor --rounds 4 --seed 7 --at 4:420";
+    let _window = Running(wavetank(watch).env("DISPLAY", &screen.display).spawn().unwrap());
+    screen.expect_title("paused at round 4, turn 420");
+    screen.click(LATEST_EVENT);
+    screen.expect_title("paused at round 4, turn 326");
+    [PAUSE_WHEN, WHEN_IT_IS_HIT, PAUSE_WHEN, RERUN].into_iter().for_each(|spot| screen.click(spot));
+    screen.expect_title("paused at round 4, turn 367");
+
+    screen.click(LATEST_EVENT);
+    screen.expect_title("paused at round 4, turn 326");
+    [MUCH_SMOOTHING, RERUN].into_iter().for_each(|spot| screen.click(spot));
+    screen.expect_title("NEXTHIT");
 }
 
 #[test]

@@ -17,6 +17,8 @@ use crate::rules::HALF_TANK;
 const CLICK_REACH: f32 = 14.0;
 /// With more tanks than this, only the chosen one is named.
 const CROWD: usize = 24;
+/// A label that would cover something tries these many points down, and is left out if none is free.
+const LABEL_SHIFTS: [f32; 5] = [0.0, 15.0, -15.0, 30.0, -30.0];
 
 pub fn show(ui: &mut Ui, session: &mut Session, overlays: &Overlays, view: &mut View) {
     let (room, response) = ui.allocate_exact_size(ui.available_size(), Sense::CLICK | Sense::DRAG);
@@ -30,10 +32,15 @@ pub fn show(ui: &mut Ui, session: &mut Session, overlays: &Overlays, view: &mut 
 
     let painter = ui.painter_at(room);
     let mut taken = name_tags(&painter, session, view);
+    let tank = vec2(2.0, 2.0) * HALF_TANK as f32 * view.scale();
+    taken.extend(session.poses().map(|(_, pose)| Rect::from_center_size(view.to_window(pose.position), tank)));
     for label in overlays.shown().flat_map(|overlay| (overlay.labels)(session)) {
         let galley = painter.layout_no_wrap(label.text, theme::figures(11.0), label.colour);
         let rect = label.anchor.anchor_size(view.to_window(label.at), galley.size());
-        if session.physics.field.inset(0.0).contains(label.at) && !taken.iter().any(|other| other.intersects(rect)) {
+        let mut places = LABEL_SHIFTS.into_iter().map(|shift| rect.translate(vec2(0.0, shift)));
+        if session.physics.field.inset(0.0).contains(label.at)
+            && let Some(rect) = places.find(|rect| !taken.iter().any(|other| other.intersects(*rect)))
+        {
             painter.galley(rect.min, galley, label.colour);
             taken.push(rect);
         }

@@ -403,9 +403,6 @@ fn a_sweep_plots_each_value_and_opens_a_battle_with_it() {
     let mut user = User::watches(setup(&["linear", "rammer"], 1, 1), 1, 0);
     user.clicks("Lab");
     user.clicks("Sweep tab");
-    user.clicks("Choose the parameter");
-    user.0.query_all_by_label("movement.distance").last().unwrap().click_accesskit();
-    user.waits();
     user.clicks("Start");
     user.waits_for_the_lab();
     user.clicks_first("At 1000: ");

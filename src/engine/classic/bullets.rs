@@ -1,8 +1,9 @@
 //! Bullets in flight, and what ends them.
 
 use bevy::prelude::*;
+use smallvec::SmallVec;
 
-use super::tanks::Tanks;
+use super::tanks::{Muster, Tanks};
 use crate::bot::{Event, TankId};
 use crate::engine::components::*;
 use crate::engine::resources::*;
@@ -16,10 +17,12 @@ pub fn fly_bullets(
     mut commands: Commands,
     laws: Res<Laws>,
     mut shuffle: ResMut<Shuffle>,
-    mut tanks: Tanks,
+    mut muster: Muster,
     mut query: Query<(Entity, &mut Bullet)>,
 ) {
-    let mut bullets: Vec<_> = query.iter_mut().map(|(entity, bullet)| (entity, bullet.into_inner())).collect();
+    let mut tanks = muster.tanks();
+    let mut bullets: SmallVec<[_; 8]> =
+        query.iter_mut().map(|(entity, bullet)| (entity, bullet.into_inner())).collect();
     bullets.sort_unstable_by_key(|(_, bullet)| bullet.id);
     shuffle.mix(&mut bullets);
 
@@ -35,14 +38,15 @@ pub fn fly_bullets(
             miss(bullet, &mut tanks);
             continue;
         }
-        let touched = tanks.living().filter(|tank| tank.tank.id != owner && path.touches(laws.hit_box(**tank.hit_box)));
+        let touched = tanks.living().filter(|tank| path.touches(laws.hit_box(**tank.hit_box)) && tank.tank.id != owner);
         if let Some(victim) = shuffle.first(touched.map(|tank| tank.tank.id)) {
             hit_tank(bullet, victim, &mut tanks);
             continue;
         }
         // A bullet that has not moved yet is met on last turn's path.
-        let crosses = |other: &Bullet| !other.spent && other.owner != owner && path.crosses(other.path);
-        let crossed = shuffle.first((0..bullets.len()).filter(|&other| crosses(bullets[other].1)));
+        let crosses = |other: &Bullet| path.crosses(other.path) && !other.spent && other.owner != owner;
+        let others = (0..index).chain(index + 1..bullets.len());
+        let crossed = shuffle.first(others.filter(|&other| crosses(bullets[other].1)));
         if let Some(Ok([(_, bullet), (_, other)])) = crossed.map(|other| bullets.get_disjoint_mut([index, other])) {
             collide(bullet, other, &mut tanks);
         }
@@ -68,7 +72,7 @@ fn hit_tank(bullet: &mut Bullet, victim: TankId, tanks: &mut Tanks) {
     let scored = damage.min(tanks.get(victim).vitals.energy);
     let killed = tanks.strike(victim, damage);
     if let Some(done_by_side) = tanks.credit(bullet.owner, victim, scored) {
-        let mut earnings = tanks.get_mut(bullet.owner).earnings;
+        let earnings = &mut tanks.get_mut(bullet.owner).earnings;
         earnings.bullet_damage += scored;
         earnings.hits += u32::from(bullet.counted);
         if killed {
@@ -80,7 +84,7 @@ fn hit_tank(bullet: &mut Bullet, victim: TankId, tanks: &mut Tanks) {
         tanks.set_energy(bullet.owner, owner.vitals.energy + bullet_refund(bullet.power));
     }
 
-    let mut struck = tanks.get_mut(victim);
+    let struck = tanks.get_mut(victim);
     let (bearing, energy) = (struck.body.heading.turn_to(bullet.heading + Angle::HALF), struck.vitals.energy);
     struck.inbox.push(Event::HitByBullet { bullet: shot, bearing });
     tanks.get_mut(bullet.owner).inbox.push(Event::BulletHit { bullet: shot, victim, energy });

@@ -4,19 +4,23 @@ use std::collections::BTreeSet;
 
 use bevy::prelude::*;
 
-use super::tanks::Tanks;
+use super::tanks::{Muster, Tanks};
 use crate::bot::{Event, TankId};
 use crate::engine::resources::*;
 use crate::frame::{Incident, Verdict};
 use crate::rules::classic::{LAST_SURVIVOR_POINTS, SURVIVAL_POINTS};
 
-pub fn score_deaths(mut tanks: Tanks) {
-    let mut fallen_sides = BTreeSet::new();
-    for dead in died_this_turn(&tanks) {
+pub fn score_deaths(mut muster: Muster) {
+    let died = died_this_turn(&muster.incidents);
+    if died.is_empty() {
+        return;
+    }
+    let (mut tanks, mut fallen_sides) = (muster.tanks(), BTreeSet::new());
+    for dead in died {
         let side = tanks.get(dead).tank.side;
         fallen_sides.insert(side);
         for id in tanks.ids() {
-            let mut tank = tanks.get_mut(id);
+            let tank = tanks.get_mut(id);
             if tank.vitals.alive {
                 tank.inbox.push(Event::TankDied(dead));
                 if tank.tank.side != side {
@@ -34,8 +38,12 @@ pub fn score_deaths(mut tanks: Tanks) {
 }
 
 /// A round ends on the turn that leaves at most one side alive.
-pub fn decide_round(mut round: ResMut<Round>, mut tanks: Tanks) {
-    tanks.inactivity.idle_turns += 1;
+pub fn decide_round(mut round: ResMut<Round>, mut muster: Muster) {
+    muster.inactivity.idle_turns += 1;
+    if died_this_turn(&muster.incidents).is_empty() {
+        return;
+    }
+    let mut tanks = muster.tanks();
     let mut sides = tanks.living().map(|tank| tank.tank.side);
     let first = sides.next();
     if sides.any(|side| Some(side) != first) {
@@ -48,15 +56,15 @@ pub fn decide_round(mut round: ResMut<Round>, mut tanks: Tanks) {
     award_place(side, 0, &mut tanks);
     let beaten = tanks.ids().filter(|&id| tanks.get(id).tank.side != side).count();
     for id in tanks.ids() {
-        let mut tank = tanks.get_mut(id);
+        let tank = tanks.get_mut(id);
         if tank.vitals.alive {
             tank.earnings.last_survivor += LAST_SURVIVOR_POINTS * beaten as f64;
         }
     }
 }
 
-fn died_this_turn(tanks: &Tanks) -> Vec<TankId> {
-    let dead = tanks.incidents.iter().filter_map(|incident| match incident {
+fn died_this_turn(incidents: &Incidents) -> Vec<TankId> {
+    let dead = incidents.iter().filter_map(|incident| match incident {
         Incident::Died(tank) => Some(*tank),
         _ => None,
     });

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::tanks::Tanks;
+use super::tanks::Muster;
 use crate::bot::Event;
 use crate::engine::components::*;
 use crate::engine::resources::*;
@@ -14,7 +14,7 @@ use crate::rules::{MAX_GUN_TURN, MAX_POWER, MAX_RADAR_TURN, MIN_POWER, bullet_sp
 pub fn fire_guns(
     mut commands: Commands,
     mut round: ResMut<Round>,
-    mut tanks: Tanks,
+    mut muster: Muster,
     roll: Res<Roll>,
     mut guns: Query<(&Tank, &Commanded, &mut Gun)>,
 ) {
@@ -23,6 +23,7 @@ pub fn fire_guns(
     let mut guns = guns.iter_many_mut(roll.iter());
     while let Some((tank, orders, mut gun)) = guns.fetch_next() {
         let Some(request) = orders.fire.filter(|_| gun.heat == 0.0) else { continue };
+        let mut tanks = muster.tanks();
         let shooter = tanks.get(tank.id);
         if shooter.vitals.energy == 0.0 {
             continue;
@@ -47,7 +48,7 @@ pub fn fire_guns(
         gun.heat += gun_heat(power);
         tanks.harm(tank.id, power);
         tanks.incidents.push(Incident::Fired(bullet.shot()));
-        let mut shooter = tanks.get_mut(tank.id);
+        let shooter = tanks.get_mut(tank.id);
         shooter.earnings.shots += u32::from(bullet.counted);
         shooter.inbox.push(Event::Fired(bullet.shot()));
         commands.spawn(bullet);

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::tanks::Tanks;
+use super::tanks::{Muster, Tanks};
 use crate::bot::{Event, TankId};
 use crate::engine::components::Stir;
 use crate::engine::resources::*;
@@ -12,14 +12,15 @@ use crate::rules::classic::{self, RAM_KILL_BONUS, RAM_POINTS};
 use crate::rules::{INACTIVITY_DRAIN, Physics, RAM_DAMAGE};
 
 /// One system, because each tank finishes all of this before the next one starts.
-pub fn move_tanks(laws: Res<Laws>, mut shuffle: ResMut<Shuffle>, mut tanks: Tanks, mut order: Local<Vec<TankId>>) {
+pub fn move_tanks(laws: Res<Laws>, mut shuffle: ResMut<Shuffle>, mut muster: Muster, mut order: Local<Vec<TankId>>) {
+    let mut tanks = muster.tanks();
     let draining = tanks.inactivity.idle_turns > laws.inactivity_time;
     order.clear();
     order.extend(tanks.ids());
     shuffle.mix(&mut order);
 
     for &id in &order {
-        let mut tank = tanks.get_mut(id);
+        let tank = tanks.get_mut(id);
         if !tank.vitals.alive {
             continue;
         }
@@ -29,7 +30,7 @@ pub fn move_tanks(laws: Res<Laws>, mut shuffle: ResMut<Shuffle>, mut tanks: Tank
         if let Some(victim) = shuffle.first(in_the_way(id, &laws, &tanks)) {
             ram(id, victim, &mut tanks);
         }
-        let mut tank = tanks.get_mut(id);
+        let tank = tanks.get_mut(id);
         let moved = tank.body.position != before.position || tank.body.heading != before.heading;
         *tank.stir = Stir { body_turn, moved };
         if draining {
@@ -39,13 +40,13 @@ pub fn move_tanks(laws: Res<Laws>, mut shuffle: ResMut<Shuffle>, mut tanks: Tank
 
     // Only now does the box of a tank that bounced follow it back.
     for id in tanks.ids() {
-        let mut tank = tanks.get_mut(id);
+        let tank = tanks.get_mut(id);
         tank.hit_box.0 = tank.body.position;
     }
 }
 
 fn drive(id: TankId, physics: &Physics, tanks: &mut Tanks) {
-    let mut tank = tanks.get_mut(id);
+    let tank = tanks.get_mut(id);
     let hit = classic::drive(&mut tank.body, physics.field);
     tank.hit_box.0 = tank.body.position;
     if let Some(hit) = hit {
@@ -75,7 +76,7 @@ fn in_the_way(id: TankId, physics: &Physics, tanks: &Tanks) -> impl Iterator<Ite
 fn ram(rammer: TankId, victim: TankId, tanks: &mut Tanks) {
     tanks.incidents.push(Incident::Rammed { rammer, victim });
     let towards = Angle::between(tanks.get(rammer).body.position, tanks.get(victim).body.position);
-    let mut body = tanks.get_mut(rammer).body;
+    let body = &mut tanks.get_mut(rammer).body;
     let step = body.heading.unit() * body.velocity;
     body.position -= step;
     body.rammed = true;
@@ -84,7 +85,7 @@ fn ram(rammer: TankId, victim: TankId, tanks: &mut Tanks) {
     tanks.harm(rammer, RAM_DAMAGE);
     let killed = tanks.strike(victim, RAM_DAMAGE);
     if let Some(done_by_side) = tanks.credit(rammer, victim, RAM_DAMAGE) {
-        let mut earnings = tanks.get_mut(rammer).earnings;
+        let earnings = &mut tanks.get_mut(rammer).earnings;
         earnings.ram_damage += RAM_POINTS;
         if killed {
             earnings.ram_bonus += done_by_side * RAM_KILL_BONUS;
@@ -93,7 +94,7 @@ fn ram(rammer: TankId, victim: TankId, tanks: &mut Tanks) {
 
     for (id, other, direction) in [(rammer, victim, towards), (victim, rammer, towards + Angle::HALF)] {
         let energy = tanks.get(other).vitals.energy;
-        let mut tank = tanks.get_mut(id);
+        let tank = tanks.get_mut(id);
         let bearing = tank.body.heading.turn_to(direction);
         tank.inbox.push(Event::HitTank { other, bearing, energy, my_fault: id == rammer });
     }

@@ -3,6 +3,7 @@
 use bevy::ecs::query::QueryData;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
+use smallvec::SmallVec;
 
 use crate::bot::TankId;
 use crate::engine::components::*;
@@ -46,29 +47,43 @@ pub struct Combatant {
 }
 
 #[derive(SystemParam)]
-pub struct Tanks<'w, 's> {
-    roll: Res<'w, Roll>,
+pub struct Muster<'w, 's> {
     query: Query<'w, 's, Combatant>,
     pub inactivity: ResMut<'w, Inactivity>,
     pub incidents: ResMut<'w, Incidents>,
 }
 
-impl<'s> Tanks<'_, 's> {
+impl<'s> Muster<'_, 's> {
+    /// Fetches every tank once, since a step goes back and forth between them.
+    pub fn tanks(&mut self) -> Tanks<'_, 's> {
+        let mut all: SmallVec<_> = self.query.iter_mut().collect();
+        all.sort_unstable_by_key(|tank: &CombatantItem| tank.tank.id);
+        Tanks { all, inactivity: &mut self.inactivity, incidents: &mut self.incidents }
+    }
+}
+
+pub struct Tanks<'w, 's> {
+    all: SmallVec<[CombatantItem<'w, 's>; 2]>,
+    pub inactivity: &'w mut Inactivity,
+    pub incidents: &'w mut Incidents,
+}
+
+impl<'w, 's> Tanks<'w, 's> {
     pub fn ids(&self) -> std::ops::Range<TankId> {
-        0..self.roll.len()
+        0..self.all.len()
     }
 
-    pub fn get(&self, id: TankId) -> CombatantReadOnlyItem<'_, 's> {
-        self.query.get(self.roll[id]).expect("tanks last the round")
+    pub fn get(&self, id: TankId) -> &CombatantItem<'w, 's> {
+        &self.all[id]
     }
 
-    pub fn get_mut(&mut self, id: TankId) -> CombatantItem<'_, 's> {
-        self.query.get_mut(self.roll[id]).expect("tanks last the round")
+    pub fn get_mut(&mut self, id: TankId) -> &mut CombatantItem<'w, 's> {
+        &mut self.all[id]
     }
 
     /// In entry order.
-    pub fn living(&self) -> impl Iterator<Item = CombatantReadOnlyItem<'_, 's>> {
-        self.ids().map(|id| self.get(id)).filter(|tank| tank.vitals.alive)
+    pub fn living(&self) -> impl Iterator<Item = &CombatantItem<'w, 's>> {
+        self.all.iter().filter(|tank| tank.vitals.alive)
     }
 
     /// Takes energy in a way that shows the battle to be active. Overkill counts.
@@ -81,7 +96,7 @@ impl<'s> Tanks<'_, 's> {
     }
 
     pub fn set_energy(&mut self, id: TankId, energy: f64) {
-        let mut tank = self.get_mut(id);
+        let tank = self.get_mut(id);
         tank.vitals.energy = energy;
         if energy < LEAST_ENERGY {
             tank.vitals.energy = 0.0;
@@ -118,7 +133,7 @@ impl<'s> Tanks<'_, 's> {
     /// Harm to a teammate earns nothing, and gives `None`.
     pub fn credit(&mut self, attacker: TankId, victim: TankId, damage: f64) -> Option<f64> {
         let side = self.get(attacker).tank.side;
-        let mut victim = self.get_mut(victim);
+        let victim = self.get_mut(victim);
         (victim.tank.side != side).then(|| victim.wounds.add(side, damage))
     }
 

@@ -68,7 +68,7 @@ impl Track {
 
     /// The latest fix that was taken by `turn`, or else the oldest that is kept.
     pub fn as_of(&self, turn: u32) -> Option<&Fix> {
-        self.fixes.iter().rev().find(|fix| fix.turn <= turn).or(self.fixes.front())
+        self.fixes.get(self.fixes.partition_point(|fix| fix.turn <= turn).saturating_sub(1))
     }
 
     /// Adds a sighting, and returns true, unless it is old news.
@@ -81,11 +81,12 @@ impl Track {
                 let backing = if sighting.velocity == 0.0 { last.backing } else { sighting.velocity < 0.0 };
                 let acceleration = (sighting.velocity.abs() - last.velocity.abs()) / turns;
                 let earlier = self.as_of(sighting.turn.saturating_sub(TRAVEL_TURNS)).unwrap_or(last);
+                let straight_on = sighting.heading == last.heading && backing == last.backing;
                 Fix {
                     sighting,
                     turn_rate: last.heading.turn_to(sighting.heading) * turns.recip(),
                     acceleration,
-                    course: course(sighting.heading, backing),
+                    course: if straight_on { last.course } else { course(sighting.heading, backing) },
                     reversed_on: if backing == last.backing { last.reversed_on } else { sighting.turn },
                     braked_on: if acceleration < 0.0 { sighting.turn } else { last.braked_on },
                     travelled: earlier.position.distance(sighting.position),

@@ -3,24 +3,39 @@
 //! It is our own because battles need two unusual things of it: thousands of identical points
 //! (a tank that sits still), and ties broken the same way everywhere (newest first).
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-
 /// A leaf is split when it reaches this size, or any higher power of two if it could not be before.
-const BUCKET: usize = 32;
+const BUCKET: usize = 64;
+/// A leaf keeps its points in blocks of this many, axis by axis, so that their distances are found side by side.
+const LANES: usize = 8;
 
 #[derive(Clone)]
 pub enum KdTree<const N: usize> {
-    Leaf(Vec<([f32; N], u32)>),
+    Leaf(Leaf<N>),
     Split { axis: usize, at: f32, halves: Box<[Self; 2]> },
 }
 
-/// The best so far, worst on top. The bits of a non-negative float sort as the float does.
-type Shortlist = BinaryHeap<(u32, Reverse<u32>)>;
+#[derive(Clone, Default)]
+pub struct Leaf<const N: usize> {
+    blocks: Vec<[[f32; LANES]; N]>,
+    ids: Vec<u32>,
+}
+
+/// The best so far, and some that were. Weeding them out in batches costs less than keeping a heap.
+struct Shortlist {
+    count: usize,
+    ranks: Vec<u64>,
+    /// Nothing of a higher rank can be among the best.
+    bound: u64,
+}
+
+/// Nearer first, and then newer. The bits of a non-negative float sort as the float does.
+fn rank(squared_distance: f32, id: u32) -> u64 {
+    u64::from(squared_distance.to_bits()) << 32 | u64::from(!id)
+}
 
 impl<const N: usize> Default for KdTree<N> {
     fn default() -> Self {
-        Self::Leaf(Vec::new())
+        Self::Leaf(Leaf::default())
     }
 }
 
@@ -28,14 +43,15 @@ impl<const N: usize> KdTree<N> {
     pub fn insert(&mut self, point: [f32; N], id: u32) {
         match self {
             Self::Split { axis, at, halves } => halves[usize::from(point[*axis] > *at)].insert(point, id),
-            Self::Leaf(points) => {
-                points.push((point, id));
-                if points.len() >= BUCKET
-                    && points.len().is_power_of_two()
-                    && let Some((axis, at)) = widest_gap(points)
+            Self::Leaf(leaf) => {
+                leaf.push(point, id);
+                if leaf.ids.len() >= BUCKET
+                    && leaf.ids.len().is_power_of_two()
+                    && let Some((axis, at)) = leaf.widest_gap()
                 {
-                    let (upper, lower) = points.iter().partition(|(point, _)| point[axis] > at);
-                    *self = Self::Split { axis, at, halves: Box::new([Self::Leaf(lower), Self::Leaf(upper)]) };
+                    let mut halves = [Leaf::default(), Leaf::default()];
+                    leaf.points().for_each(|(point, id)| halves[usize::from(point[axis] > at)].push(point, id));
+                    *self = Self::Split { axis, at, halves: Box::new(halves.map(Self::Leaf)) };
                 }
             }
         }
@@ -43,54 +59,81 @@ impl<const N: usize> KdTree<N> {
 
     /// The squared distances and ids of the `count` nearest points, in no order. Higher ids win ties.
     pub fn nearest(&self, query: &[f32; N], count: usize) -> Vec<(f32, u32)> {
-        let mut shortlist = Shortlist::with_capacity(count);
-        self.search(query, count, [0.0; N], &mut shortlist);
-        shortlist.into_iter().map(|(bits, Reverse(id))| (f32::from_bits(bits), id)).collect()
+        if count == 0 {
+            return Vec::new();
+        }
+        let mut shortlist = Shortlist { count, ranks: Vec::new(), bound: u64::MAX };
+        self.search(query, [0.0; N], &mut shortlist);
+        shortlist.weed();
+        shortlist.ranks.into_iter().map(|rank| (f32::from_bits((rank >> 32) as u32), !(rank as u32))).collect()
     }
 
     /// `gaps` is how far the query is outside this subtree's region, along each axis.
-    fn search(&self, query: &[f32; N], count: usize, mut gaps: [f32; N], shortlist: &mut Shortlist) {
+    fn search(&self, query: &[f32; N], mut gaps: [f32; N], shortlist: &mut Shortlist) {
         match self {
-            Self::Leaf(points) => {
-                for (point, id) in points.iter().rev() {
-                    let candidate = (
-                        squared_length(std::array::from_fn::<_, N, _>(|axis| point[axis] - query[axis])).to_bits(),
-                        Reverse(*id),
-                    );
-                    if shortlist.len() < count {
-                        shortlist.push(candidate);
-                    } else if let Some(mut worst) = shortlist.peek_mut().filter(|worst| candidate < **worst) {
-                        *worst = candidate;
-                    }
-                }
-            }
+            Self::Leaf(leaf) => leaf.search(query, shortlist),
             Self::Split { axis, at, halves } => {
                 let near = usize::from(query[*axis] > *at);
-                halves[near].search(query, count, gaps, shortlist);
+                halves[near].search(query, gaps, shortlist);
                 gaps[*axis] = query[*axis] - at;
-                let least = squared_length(gaps).to_bits();
-                if shortlist.len() < count || shortlist.peek().is_some_and(|&(worst, _)| least <= worst) {
-                    halves[1 - near].search(query, count, gaps, shortlist);
+                if rank(squared_length(gaps), u32::MAX) <= shortlist.bound {
+                    halves[1 - near].search(query, gaps, shortlist);
                 }
             }
         }
     }
 }
 
-fn squared_length<const N: usize>(offset: [f32; N]) -> f32 {
-    offset.iter().fold(0.0, |sum, gap| sum + gap * gap)
+impl<const N: usize> Leaf<N> {
+    fn push(&mut self, point: [f32; N], id: u32) {
+        let (block, lane) = (self.ids.len() / LANES, self.ids.len() % LANES);
+        self.blocks.resize(block + 1, [[0.0; LANES]; N]);
+        self.blocks[block].iter_mut().zip(point).for_each(|(lanes, value)| lanes[lane] = value);
+        self.ids.push(id);
+    }
+
+    fn points(&self) -> impl Iterator<Item = ([f32; N], u32)> {
+        let point = |index: usize| self.blocks[index / LANES].map(|lanes| lanes[index % LANES]);
+        self.ids.iter().enumerate().map(move |(index, &id)| (point(index), id))
+    }
+
+    /// Newest first, which among identical points finds the winners at once.
+    fn search(&self, query: &[f32; N], shortlist: &mut Shortlist) {
+        for (block, ids) in self.blocks.iter().zip(self.ids.chunks(LANES)).rev() {
+            let mut sums = [0.0; LANES];
+            for (lanes, wanted) in block.iter().zip(query) {
+                sums = std::array::from_fn(|lane| sums[lane] + (lanes[lane] - wanted) * (lanes[lane] - wanted));
+            }
+            let ranks = sums.into_iter().zip(ids).map(|(sum, &id)| rank(sum, id));
+            shortlist.ranks.extend(ranks.filter(|&rank| rank < shortlist.bound));
+            if shortlist.ranks.len() / 2 >= shortlist.count {
+                shortlist.weed();
+            }
+        }
+    }
+
+    /// The middle of the axis along which the points lie widest, unless they all but coincide.
+    fn widest_gap(&self) -> Option<(usize, f32)> {
+        let mut extents = [(f32::MAX, f32::MIN); N];
+        for (point, _) in self.points() {
+            extents = std::array::from_fn(|axis| (extents[axis].0.min(point[axis]), extents[axis].1.max(point[axis])));
+        }
+        let widest = extents.into_iter().enumerate().max_by(|(_, a), (_, b)| (a.1 - a.0).total_cmp(&(b.1 - b.0)));
+        widest.filter(|(_, (low, high))| high - low > 1e-4).map(|(axis, (low, high))| (axis, low.midpoint(high)))
+    }
 }
 
-/// The middle of the axis along which the points lie widest, unless they all but coincide.
-fn widest_gap<const N: usize>(points: &[([f32; N], u32)]) -> Option<(usize, f32)> {
-    let extent = |axis: usize| {
-        points
-            .iter()
-            .fold((f32::MAX, f32::MIN), |(low, high), (point, _)| (low.min(point[axis]), high.max(point[axis])))
-    };
-    let (axis, (low, high)) =
-        (0..N).map(|axis| (axis, extent(axis))).max_by(|(_, a), (_, b)| (a.1 - a.0).total_cmp(&(b.1 - b.0)))?;
-    (high - low > 1e-4).then_some((axis, low.midpoint(high)))
+impl Shortlist {
+    fn weed(&mut self) {
+        if self.ranks.len() >= self.count {
+            self.bound = *self.ranks.select_nth_unstable(self.count - 1).1;
+            self.ranks.truncate(self.count);
+        }
+    }
+}
+
+fn squared_length<const N: usize>(offset: [f32; N]) -> f32 {
+    offset.iter().fold(0.0, |sum, gap| sum + gap * gap)
 }
 
 #[cfg(test)]

@@ -48,7 +48,7 @@ pub fn start_or_stop(ui: &mut Ui, experiment: Option<&mut Experiment>, ready: Re
         bar(ui, experiment.finished as f64 / experiment.jobs.len() as f64, theme::ACCENT);
         return false;
     }
-    let start = ui.add_enabled(ready.is_ok(), primary_button("Start")).clicked();
+    let start = ui.horizontal(|ui| ui.add_enabled(ready.is_ok(), primary_button("Start"))).inner.clicked();
     if let Err(why) = ready {
         ui.add(Label::new(text(why, theme::regular(12.5), theme::CHANGED)).wrap());
     }

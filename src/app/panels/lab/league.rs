@@ -84,6 +84,7 @@ impl LeagueTab {
         let height = ui.available_height() - STARTER_HEIGHT - 80.0;
         ScrollArea::vertical().max_height(height).auto_shrink(false).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 2.0;
+            ui.visuals_mut().widgets.inactive.bg_stroke.color = theme::TREAD;
             for bot in &self.bots {
                 let mut ticked = self.ticked.contains(&bot.name);
                 let name = if bot.is_tuned() { format!("{} (as tuned)", bot.name) } else { bot.name.clone() };
@@ -155,9 +156,9 @@ fn show_table(ui: &mut Ui, standings: &Standings, chosen: &mut Option<String>) {
     });
 }
 
-/// "61.2  58–64", in columns that line up.
+/// "61.2  (58–64)", in columns that line up.
 fn briefly(estimate: &Estimate) -> String {
     let interval = estimate.low.zip(estimate.high);
     let interval = interval.map(|(low, high)| format!("{:.0}–{:.0}", (100.0 * low).floor(), (100.0 * high).ceil()));
-    format!("{:.1} {:>8}", 100.0 * estimate.mean, interval.map(|span| format!("({span})")).unwrap_or_default())
+    format!("{:.1} {:>8}", 100.0 * estimate.mean, format!("({})", interval.as_deref().unwrap_or("…")))
 }

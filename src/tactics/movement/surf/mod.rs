@@ -10,7 +10,7 @@ use bevy::reflect::TypePath;
 
 pub use self::book::BookSurf;
 use self::danger::{AnyDanger, Danger, LearnFrom};
-use self::plans::{Plan, Planner};
+use self::plans::{Forecasts, Plan, Planner};
 use self::ratings::Ratings;
 use self::styles::Style;
 use super::{Drive, Movement, Timing};
@@ -74,6 +74,9 @@ pub struct Surf<S: Style + TypePath> {
     #[reflect(ignore)]
     #[serde(skip)]
     circling: Circling,
+    #[reflect(ignore)]
+    #[serde(skip)]
+    forecasts: Forecasts,
     /// What it is doing about the first wave, if there is one.
     #[reflect(ignore)]
     #[serde(skip)]
@@ -119,6 +122,7 @@ impl<S: Style + TypePath> Movement for Surf<S> {
             .filter(|_| !reconsider)
             .unwrap_or_else(|| planner.safest(&S::plans(&planner, self.circling.direction)));
         let drive = planner.drive(plan);
+        self.forecasts = planner.into_forecasts();
         if let Plan::Orbit(direction) = plan {
             self.circling.direction = direction;
         }

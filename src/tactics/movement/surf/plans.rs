@@ -1,9 +1,12 @@
 //! The things that a surfer can do about a wave, and how dangerous each would be.
 
+use std::cell::RefCell;
+
 use bevy::reflect::TypePath;
 
 use super::styles::Style;
 use super::{Surf, Walls};
+use crate::bot::insight::Fan;
 use crate::rules::{Chassis, HALF_TANK, bullet_damage};
 use crate::tactics::knowledge::Threat;
 use crate::tactics::learning::Histogram;
@@ -27,6 +30,19 @@ impl Plan {
     }
 }
 
+/// The crossings that were predicted on one turn.
+#[derive(Clone, Default)]
+pub struct Forecasts(Vec<(Question, Crossing)>);
+
+/// All that a crossing depends on.
+#[derive(Clone, Copy, PartialEq)]
+struct Question {
+    start: Future,
+    plan: Plan,
+    wave: (Fan, u32, f64),
+    style: (f64, Option<f64>, bool),
+}
+
 /// Weighs plans against the waves that are in the air on one turn.
 pub struct Planner<'a> {
     know: &'a Knowledge,
@@ -40,6 +56,9 @@ pub struct Planner<'a> {
     stop: bool,
     precise: bool,
     shadows: bool,
+    /// The turn before's, and this one's.
+    recalled: &'a Forecasts,
+    made: RefCell<Forecasts>,
 }
 
 impl<'a> Planner<'a> {
@@ -59,7 +78,13 @@ impl<'a> Planner<'a> {
             stop,
             precise,
             shadows,
+            recalled: &surf.forecasts,
+            made: RefCell::default(),
         })
+    }
+
+    pub fn into_forecasts(self) -> Forecasts {
+        self.made.into_inner()
     }
 
     /// Onwards, stop if that is allowed, and back.
@@ -79,13 +104,14 @@ impl<'a> Planner<'a> {
 
     /// This turn's orders under a plan.
     pub fn drive(&self, plan: Plan) -> Drive {
-        self.steer(plan, &self.waves[0].0.wave, &self.know.me.chassis)
+        self.driver(plan, &self.waves[0].0.wave)(&self.know.me.chassis)
     }
 
     /// Where a plan puts the tank on each turn, from now until the first wave arrives.
     pub fn path(&self, plan: Plan) -> Vec<Point> {
         let wave = &self.waves[0].0.wave;
-        self.now().path(wave, &self.know.physics, |chassis| self.steer(plan, wave, chassis).orders())
+        let mut driver = self.driver(plan, wave);
+        self.now().path(wave, &self.know.physics, |chassis| driver(chassis).orders())
     }
 
     fn now(&self) -> Future {
@@ -116,10 +142,7 @@ impl<'a> Planner<'a> {
     /// The danger of one wave under a plan, and where that leaves the tank.
     fn rate(&self, plan: Plan, depth: usize, start: Future) -> (f64, Future) {
         let (threat, histogram) = self.waves[depth];
-        let (wave, physics) = (&threat.wave, &self.know.physics);
-        let driver = |chassis: &Chassis| self.steer(plan, wave, chassis).orders();
-        let Crossing { span, arrival } =
-            if self.precise { start.cross(wave, physics, driver) } else { start.meet(wave, physics, driver) };
+        let (wave, Crossing { span, arrival }) = (&threat.wave, self.crossing(plan, depth, start));
 
         let shaded = threat
             .shadows()
@@ -133,18 +156,51 @@ impl<'a> Planner<'a> {
         (harm / bullet_damage(self.waves[0].0.wave.power) * libm::pow(nearing, self.keep_away), arrival)
     }
 
-    fn steer(&self, plan: Plan, wave: &Wave, chassis: &Chassis) -> Drive {
-        let (direction, go) = match plan {
-            Plan::GoTo(spot) => return Drive::to(chassis, spot),
-            Plan::Orbit(direction) => (direction, true),
-            Plan::Stop(direction) => (direction, false),
+    /// How a wave passes over the tank under a plan. While the tank keeps to its plan for the first wave, it
+    /// meets the later ones from the same place turn after turn, so those are remembered.
+    fn crossing(&self, plan: Plan, depth: usize, start: Future) -> Crossing {
+        let (wave, physics) = (&self.waves[depth].0.wave, &self.know.physics);
+        let predict = || {
+            let mut driver = self.driver(plan, wave);
+            let driver = |chassis: &Chassis| driver(chassis).orders();
+            if self.precise { start.cross(wave, physics, driver) } else { start.meet(wave, physics, driver) }
         };
-        let (position, field) = (chassis.position, self.know.physics.field);
-        let orbit = Orbit { centre: wave.fan.origin, direction, distance: self.distance };
-        let (course, room) = match self.stick {
-            Some(stick) => (orbit.smoothed(position, stick, field), f64::INFINITY),
-            None => (orbit.course(position), field.inset(HALF_TANK + 2.0).room(position, orbit.course(position))),
+        if depth == 0 {
+            return predict();
+        }
+        let question = Question {
+            start,
+            plan,
+            wave: (wave.fan, wave.fired, wave.speed),
+            style: (self.distance, self.stick, self.precise),
         };
-        Drive::along(chassis, course, if go { room } else { 0.0 })
+        let known = self.recalled.0.iter().find(|(asked, _)| *asked == question);
+        let crossing = known.map_or_else(predict, |(_, crossing)| *crossing);
+        self.made.borrow_mut().0.push((question, crossing));
+        crossing
+    }
+
+    fn driver(&self, plan: Plan, wave: &Wave) -> impl FnMut(&Chassis) -> Drive {
+        // A tank that stands still would work the same course out on every turn.
+        let mut last = (Point::NAN, Angle::ZERO, 0.0);
+        move |chassis| {
+            let (direction, go) = match plan {
+                Plan::GoTo(spot) => return Drive::to(chassis, spot),
+                Plan::Orbit(direction) => (direction, true),
+                Plan::Stop(direction) => (direction, false),
+            };
+            let (position, field) = (chassis.position, self.know.physics.field);
+            if position != last.0 {
+                let orbit = Orbit { centre: wave.fan.origin, direction, distance: self.distance };
+                let (course, room) = match self.stick {
+                    Some(stick) => (orbit.smoothed(position, stick, field), f64::INFINITY),
+                    None => {
+                        (orbit.course(position), field.inset(HALF_TANK + 2.0).room(position, orbit.course(position)))
+                    }
+                };
+                last = (position, Angle::of(course), room);
+            }
+            Drive::on_heading(chassis, last.1, if go { last.2 } else { 0.0 })
+        }
     }
 }
