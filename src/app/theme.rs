@@ -132,7 +132,7 @@ fn style(style: &mut egui::Style) {
     let widgets = &mut visuals.widgets;
     for (state, fill, border) in [
         (&mut widgets.noninteractive, PANEL, LINE),
-        (&mut widgets.inactive, CARD, LINE),
+        (&mut widgets.inactive, CARD, LINE.lerp_to_gamma(TREAD, 0.5)),
         (&mut widgets.hovered, LINE, TREAD),
         (&mut widgets.active, TREAD, ACCENT),
         (&mut widgets.open, LINE, TREAD),

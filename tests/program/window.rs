@@ -20,7 +20,7 @@ const MUCH_SMOOTHING: (u32, u32) = (1190, 454);
 const LATEST_EVENT: (u32, u32) = (110, 456);
 const RERUN: (u32, u32) = (1038, 593);
 const PAUSE_WHEN: (u32, u32) = (45, 699);
-const WHEN_IT_IS_HIT: (u32, u32) = (50, 550);
+const WHEN_IT_IS_HIT: (u32, u32) = (50, 559);
 
 /// A process that ends with the test, pass or fail.
 struct Running(Child);
@@ -111,7 +111,8 @@ fn a_hit_is_traced_to_its_shot_and_misses_in_a_rerun_with_a_slider_moved() {
     screen.click(LATEST_EVENT);
     screen.expect_title("paused at round 4, turn 326");
     [MUCH_SMOOTHING, RERUN].into_iter().for_each(|spot| screen.click(spot));
-    screen.expect_title("NEXTHIT");
+    // It would pause for any hit.
+    screen.expect_title("over, hash");
 }
 
 #[test]

@@ -41,6 +41,7 @@ pub fn show(ui: &mut Ui, session: &mut Session, overlays: &Overlays, view: &mut 
         if session.physics.field.inset(0.0).contains(label.at)
             && let Some(rect) = places.find(|rect| !taken.iter().any(|other| other.intersects(*rect)))
         {
+            painter.rect_filled(rect.expand2(vec2(2.0, 0.0)), 3.0, theme::FIELD.gamma_multiply(0.8));
             painter.galley(rect.min, galley, label.colour);
             taken.push(rect);
         }
