@@ -1,4 +1,4 @@
-//! Guesses at what a misspelt name was meant to be.
+//! Words for messages: what a misspelt name was meant to be, and plurals.
 
 /// Names longer than this are nobody's typing slip, and would be slow to compare.
 const LONGEST_NAME: usize = 100;
@@ -17,4 +17,9 @@ pub fn nearest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Opt
 /// The end of an error message, naming the nearest known name if there is any.
 pub fn hint<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     nearest(typed, known).map(|name| format!("; did you mean `{name}`?")).unwrap_or_default()
+}
+
+/// "1 round" or "2 rounds".
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -10,6 +10,7 @@ use super::lab::write_failures;
 use super::{Outcome, Output, figure_table, note, write_json};
 use crate::files::{self, BadInput};
 use crate::lab::{self, Record, Standings};
+use crate::spelling::counted;
 
 /// With more bots, the pairwise table is too wide for a terminal.
 const MOST_COLUMNS: usize = 24;
@@ -67,11 +68,13 @@ impl Publication {
     pub fn publish(&self, records: &[Record], remarks: &str, json: bool, out: Output) -> Outcome {
         let standings = Standings::of(records);
         let planned = records.iter().filter_map(|record| record.planned).min().unwrap_or(0).max(records.len());
-        let of_planned = if planned > records.len() { format!(" of the league's {planned}") } else { String::new() };
-        let terms = records
-            .first()
-            .map(|first| format!(", each of {} bots for {} rounds on {}", first.bots.len(), first.rounds, first.field));
-        let summary = format!("{}{of_planned} battles{}.{remarks}", records.len(), terms.unwrap_or_default());
+        let played =
+            if planned > records.len() { format!("{} of the league's ", records.len()) } else { String::new() };
+        let terms = records.first().map(|first| {
+            let rounds = counted(first.rounds as usize, "round");
+            format!(" of {} bots for {rounds} on {}", first.bots.len(), first.field)
+        });
+        let summary = format!("{played}{}{}.{remarks}", counted(planned, "battle"), terms.unwrap_or_default());
         if let Some(path) = &self.html {
             files::save(path, lab::page(&standings, records, &summary).as_bytes())?;
             note(format_args!("the page is saved in {}", path.display()));

@@ -9,6 +9,7 @@ use super::figure_table;
 use crate::audit::{Summary, WaveCounts};
 use crate::battle::{Battle, Setup};
 use crate::frame::{LineUp, Tally};
+use crate::spelling::counted;
 
 #[derive(Serialize)]
 pub struct Results {
@@ -133,10 +134,6 @@ impl fmt::Display for Results {
             writeln!(formatter, " {name} was disabled by an error in {faults} of its rounds")?;
         }
         let Self { seed, rounds, turns, hash, .. } = self;
-        writeln!(
-            formatter,
-            " seed {seed}, {rounds} round{}, {turns} turns, hash {hash}",
-            if *rounds == 1 { "" } else { "s" }
-        )
+        writeln!(formatter, " seed {seed}, {}, {turns} turns, hash {hash}", counted(*rounds as usize, "round"))
     }
 }

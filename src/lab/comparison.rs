@@ -85,9 +85,10 @@ impl Comparison {
 impl Difference {
     fn of(pairs: &[Pair]) -> Option<Self> {
         let estimate = |value: fn(&Pair) -> f64| {
-            Estimate::stratified(&pairs.iter().map(|pair| vec![(opponents(pair), value(pair))]).collect::<Vec<_>>())
+            let values = pairs.iter().map(|pair| vec![(opponents(pair), value(pair))]);
+            Estimate::stratified(&values.collect_vec(), -1.0..=1.0)
         };
-        let difference = estimate(|(a, b)| a.share() - b.share())?.clamped(-1.0, 1.0);
+        let difference = estimate(|(a, b)| a.share() - b.share())?;
         let verdict = match (difference.is_above(0.0), difference.is_below(0.0)) {
             (true, _) => Judgement::Better,
             (_, true) => Judgement::Worse,

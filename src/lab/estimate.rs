@@ -1,11 +1,15 @@
 //! Means with 95 % intervals. The sample is always the battle, since the rounds of one are not independent.
 
 use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
 
 use serde::Serialize;
 use statrs::distribution::{ContinuousCDF, StudentsT};
 
 const CONFIDENCE: f64 = 0.95;
+
+/// What a share or a rate can be.
+pub const FRACTIONS: RangeInclusive<f64> = 0.0..=1.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Estimate {
@@ -24,14 +28,15 @@ struct Stratum {
 }
 
 impl Estimate {
-    pub fn of(values: impl IntoIterator<Item = f64>) -> Option<Self> {
-        Self::stratified(&values.into_iter().map(|value| vec![((), value)]).collect::<Vec<_>>())
+    pub fn of(fractions: impl IntoIterator<Item = f64>) -> Option<Self> {
+        Self::stratified(&fractions.into_iter().map(|value| vec![((), value)]).collect::<Vec<_>>(), FRACTIONS)
     }
 
     /// The mean of the means against each opponent, with Welch's interval.
     ///
     /// A battle has a value for each opponent in it. Those of a melee rise and fall together, and are counted so.
-    pub fn stratified<K: Ord>(battles: &[Vec<(K, f64)>]) -> Option<Self> {
+    pub fn stratified<K: Ord>(battles: &[Vec<(K, f64)>], possible: RangeInclusive<f64>) -> Option<Self> {
+        let (least, most) = possible.into_inner();
         let mut strata = BTreeMap::<_, Stratum>::new();
         for (opponent, value) in battles.iter().flatten() {
             let stratum = strata.entry(opponent).or_default();
@@ -58,8 +63,11 @@ impl Estimate {
             variance += pull * pull;
         }
         let apart: f64 = strata.values().map(|stratum| stratum.variance).sum();
-        if apart == 0.0 {
-            return Some(Self { mean, low: Some(mean), high: Some(mean) });
+        if apart < 1e-24 {
+            // That no battle differed is no certainty: this part of all battles still could, by any amount.
+            let unseen = 1.0 - libm::pow((1.0 - CONFIDENCE) / 2.0, (battles.len() as f64).recip());
+            let [low, high] = [least, most].map(|end| Some(mean + (end - mean) * unseen));
+            return Some(Self { mean, low, high });
         }
         let of_one_battle = strata.values().map(|stratum| stratum.variance * stratum.count).sum::<f64>() / repeated;
         let variance = variance + (kinds - repeated) * of_one_battle;
@@ -68,12 +76,7 @@ impl Estimate {
         let doubt = weights.map(|(weight, freedom)| weight * weight / freedom);
         let freedom = doubt.sum::<f64>().recip().min(battles.len() as f64 - 1.0).max(1.0);
         let margin = StudentsT::new(0.0, 1.0, freedom).ok()?.inverse_cdf(0.5 + CONFIDENCE / 2.0) * variance.sqrt();
-        Some(Self { mean, low: Some(mean - margin), high: Some(mean + margin) })
-    }
-
-    /// With its interval kept within what is possible.
-    pub fn clamped(self, least: f64, most: f64) -> Self {
-        Self { low: self.low.map(|low| low.max(least)), high: self.high.map(|high| high.min(most)), ..self }
+        Some(Self { mean, low: Some((mean - margin).max(least)), high: Some((mean + margin).min(most)) })
     }
 
     pub fn is_above(&self, level: f64) -> bool {
@@ -109,10 +112,15 @@ mod tests {
 
     #[test]
     fn one_sample_gets_student_s_interval() {
-        // The standard error is 1 / √2, and t is 2.7764 on 4 degrees of freedom.
-        let estimate = Estimate::of([1.0, 2.0, 3.0, 4.0, 5.0]).unwrap();
-        assert!(estimate.mean == 3.0 && (estimate.high.unwrap() - 4.9632).abs() < 1e-4, "{estimate:?}");
+        // The standard error is 0.1 / √2, and t is 2.7764 on 4 degrees of freedom.
+        let estimate = Estimate::of([0.1, 0.2, 0.3, 0.4, 0.5]).unwrap();
+        assert!((estimate.mean - 0.3).abs() < 1e-12 && (estimate.high.unwrap() - 0.49632).abs() < 1e-5, "{estimate:?}");
         assert_eq!((Estimate::of([1.0]).unwrap().low, Estimate::of([])), (None, None));
+    }
+
+    #[test]
+    fn ten_wins_in_ten_get_the_exact_binomial_interval() {
+        assert_eq!(Estimate::of([1.0; 10]).unwrap().percent(), "100.0 (69.2 to 100.0)");
     }
 
     #[test]
@@ -129,7 +137,7 @@ mod tests {
                             .collect()
                     })
                     .collect();
-                let estimate = Estimate::stratified(&battles).unwrap();
+                let estimate = Estimate::stratified(&battles, -99.0..=99.0).unwrap();
                 estimate.is_above(1.0) || estimate.is_below(1.0)
             });
             let rate = misses.count() as f64 / 2000.0;

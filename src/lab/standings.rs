@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 use serde::Serialize;
 
+use super::estimate::FRACTIONS;
 use super::{Estimate, Failure, Record};
 
 #[derive(Default, Serialize)]
@@ -59,9 +60,8 @@ impl Standings {
 impl Standing {
     fn new(name: &str, shares: &Values, survivals: &Values) -> Option<Self> {
         let by_rival = shares.iter().flatten().copied().into_group_map().into_iter();
-        let against: BTreeMap<_, _> = by_rival
-            .filter_map(|(rival, shares)| Some((rival.into(), Estimate::of(shares)?.clamped(0.0, 1.0))))
-            .collect();
+        let against: BTreeMap<_, _> =
+            by_rival.filter_map(|(rival, shares)| Some((rival.into(), Estimate::of(shares)?))).collect();
         let part = |counts: fn(&Estimate) -> bool| {
             against.values().filter(|one| counts(one)).count() as f64 / against.len() as f64
         };
@@ -70,7 +70,7 @@ impl Standing {
             low: Some(part(|share| share.is_above(0.5))),
             high: Some(part(|share| !share.is_below(0.5))),
         };
-        let [aps, survival] = [shares, survivals].map(|values| Some(Estimate::stratified(values)?.clamped(0.0, 1.0)));
+        let [aps, survival] = [shares, survivals].map(|values| Estimate::stratified(values, FRACTIONS));
         Some(Self { name: name.into(), battles: shares.len(), aps: aps?, wins, survival: survival?, against })
     }
 }

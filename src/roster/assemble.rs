@@ -29,8 +29,10 @@ impl Roster {
     pub(super) fn entry(&self, source: &Source, file: File) -> Result<Entry, BadInput> {
         match file {
             File::Team(file) => self.team(source, &file),
-            File::Battle(_) => Err(source
-                .error_at([], "this is a battle, not a bot: `watch` and `battle` take it in place of the whole list")),
+            File::Battle(_) => Err(BadInput::in_file(
+                &source.path,
+                "this is a battle, not a bot: `watch` and `battle` take it in place of the whole list",
+            )),
             _ => self.single(source, file, false, 0),
         }
     }

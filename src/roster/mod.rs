@@ -19,9 +19,9 @@ use self::shelf::{Shelf, name_of};
 use self::source::{Language, Source};
 pub use self::templates::Template;
 use crate::battle::{Entry, Member, Setup};
-use crate::files::BadInput;
+use crate::files::{self, BadInput};
 use crate::rules::Field;
-use crate::spelling;
+use crate::{replay, spelling};
 
 pub const DEFAULT_BOTS: [&str; 2] = ["true-surfer", "guessfactor"];
 
@@ -127,6 +127,9 @@ impl Roster {
         let path = folder.join(name);
         if !path.exists() && self.names().any(|known| known == name_of(&path)) {
             return Err(BadInput::in_file(&path, format!("there is no such file; did you mean `{}`?", name_of(&path))));
+        }
+        if files::has_extension(&path, replay::EXTENSION) {
+            return Err(BadInput::in_file(&path, "this is a replay, not a bot; `wavetank watch` plays one by itself"));
         }
         if Language::of(&path).is_some() || name.contains(std::path::is_separator) || path.is_file() {
             return Source::read(&path);

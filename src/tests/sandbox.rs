@@ -84,7 +84,8 @@ fn a_wrong_call_says_what_it_takes() {
 fn a_nan_order_is_ignored_and_reported() {
     let setup = scripted("function run() setAhead(20) execute() setAhead(0 / 0) end", "walls", 1);
     let errors = console(&setup, Level::Error);
-    assert!(errors.len() == 1 && errors[0].1.contains("`ahead` order was NaN"), "{errors:?}");
+    assert!(errors.len() == 2 && errors[1].1.contains("`ahead` order was NaN"), "{errors:?}");
+    assert!(errors[0].1.contains("mine.luau:1: `") && errors[0].1.ends_with("was given NaN"), "{errors:?}");
     let battle = watch(&setup, |frame| assert!(frame.tanks[0].status.chassis.position.is_finite()));
     assert_eq!(battle.fault_count(0), 0);
 }

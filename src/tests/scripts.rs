@@ -181,3 +181,15 @@ fn all_that_the_definitions_declare_exists_and_is_in_the_manual() {
     let code: String = names.iter().map(|name| format!("assert({name} ~= nil, '{name}')\n")).collect();
     assert_eq!(prints(&scripted(&(code + "print('all there')"), "rammer", 1)), ["all there"]);
 }
+
+#[test]
+fn mistakes_that_would_be_silent_are_named() {
+    for (code, words) in [
+        ("function run() end function onScanedRobot() end", "did you mean `onScannedRobot`?"),
+        ("local function run() end", "this bot does nothing"),
+        ("function run() print(getX()) end", "use `me.x`"),
+    ] {
+        let errors = console(&scripted(code, "rammer", 1), Level::Error);
+        assert!(errors[0].1.contains(words), "{errors:?}");
+    }
+}

@@ -111,8 +111,8 @@ fn a_hit_is_traced_to_its_shot_and_misses_in_a_rerun_with_a_slider_moved() {
     screen.click(LATEST_EVENT);
     screen.expect_title("paused at round 4, turn 326");
     [MUCH_SMOOTHING, RERUN].into_iter().for_each(|spot| screen.click(spot));
-    // It would pause for any hit.
-    screen.expect_title("over, hash");
+    // Just after the old hit, which would have stopped it sooner.
+    screen.expect_title("paused at round 4, turn 369");
 }
 
 #[test]

@@ -5,7 +5,8 @@ use bevy_egui::egui::{Rect, Ui, UiBuilder, vec2};
 use super::danger_tab::DangerTab;
 use super::widgets::tab;
 use super::{console_tab, gun_tab, radar_tab, truth_tab, watch_tab};
-use crate::app::session::Session;
+use crate::app::session::{Session, State};
+use crate::bot::insight::Level;
 
 /// Fixed, so that the sliders below never move under the pointer.
 const HEIGHT: f32 = 236.0;
@@ -40,7 +41,10 @@ impl Inspector {
     pub fn show(&mut self, ui: &mut Ui, session: &mut Session) {
         let looks_for_waves =
             session.insight().waves.is_some() || session.round.report(session.chosen, u32::MAX).waves.matched > 0;
-        let shown = self.tab.unwrap_or(if looks_for_waves { Tab::Danger } else { Tab::Gun });
+        let usual = if looks_for_waves { Tab::Danger } else { Tab::Gun };
+        let complains =
+            session.state == State::Paused && session.insight().log.iter().any(|line| line.level != Level::Remark);
+        let shown = self.tab.unwrap_or(if complains { Tab::Console } else { usual });
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 11.0;
             for (this, name, help) in TABS {

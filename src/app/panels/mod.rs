@@ -168,6 +168,9 @@ fn show(ui: &mut Ui, desk: &mut Desk) -> Option<Show> {
 
     let Desk { session, playback, overlays, view, dialogs } = desk;
     if let Some(session) = session.as_deref_mut() {
+        if dialogs.files.is_some() && session.state == State::Playing {
+            session.toggle_pause();
+        }
         fixed(Panel::bottom("bottom"), 104.0, Margin::ZERO).show(ui, |ui| {
             fixed(Panel::left("transport"), LEFT_WIDTH, Margin::symmetric(14, 10))
                 .show_separator_line(false)

@@ -63,6 +63,8 @@ pub struct Session {
     announced: String,
     /// Recorded turns that the playhead has been granted.
     due: usize,
+    /// A frame to pause on.
+    stop_at: Option<usize>,
     /// `None` for a replay.
     tuning: Option<Tuning>,
     worker: Worker,
@@ -140,6 +142,7 @@ impl Session {
             begun: false,
             announced: String::new(),
             due: 0,
+            stop_at: None,
             timeline,
             frame,
             tuning,

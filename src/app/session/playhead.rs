@@ -155,9 +155,10 @@ impl Session {
         while let Some(passed) = round {
             let alerts = Alert::all_in(&passed, self.chosen)
                 .filter(|(_, alert)| self.state == State::Playing && self.pause_when.contains(alert));
-            let stop =
-                alerts.map(|(turn, _)| passed.first + turn as usize).find(|frame| (from..=target).contains(frame));
+            let stops = alerts.map(|(turn, _)| passed.first + turn as usize).chain(self.stop_at);
+            let stop = stops.filter(|frame| (from..=target).contains(frame)).min();
             if stop.is_some() {
+                self.stop_at = None;
                 self.worker.send(Command::Halt);
                 (self.state, self.live) = (State::Paused, false);
             }

@@ -9,6 +9,9 @@ use crate::battle::{Edit, Member, Setup};
 use crate::bot::{Controls, Parameter, TankId, Value};
 use crate::replay::Recorder;
 
+/// After a bullet's old hit, by when it has clearly gone by.
+const TURNS_TO_PASS: usize = 2;
+
 pub struct Tuning {
     /// As the battle began.
     setup: Setup,
@@ -123,7 +126,9 @@ impl Session {
         self.ghost = Some(std::mem::replace(&mut self.timeline, recorder.timeline().clone()));
         self.outlines.truncate(self.round.number as usize - 1);
         self.worker = Worker::fight(tuning.setup.clone(), tuning.script.clone(), recorder);
-        (self.live, self.case) = (false, None);
+        // Whoever asked why a bullet hit wants to see what becomes of it this time.
+        self.stop_at = self.case.take().map(|case| self.round.first + case.inquest.hit_on as usize + TURNS_TO_PASS);
+        self.live = false;
         self.run_to(self.frame.moment, true);
     }
 }

@@ -73,9 +73,11 @@ impl Machine {
         library::install(&lua, &native, briefing.physics, dice)?;
         neighbours::install(&lua, &native, &budget)?;
         let declarations = declarations::install(&lua, &native)?;
-        let (notes, outbox) = (notes::install(&lua)?, messages::install(&lua)?);
+        let (notes, outbox) = (notes::install(&lua, &native)?, messages::install(&lua)?);
         let host: Table = RUNTIME.load(&lua, globals.clone())?.call(native)?;
-        host.get::<Table>("api")?.for_each(|name: String, function: Function| globals.set(name, function))?;
+        for calls in ["api", "signposts"] {
+            host.get::<Table>(calls)?.for_each(|name: String, function: Function| globals.set(name, function))?;
+        }
         let traceback = globals.get::<Table>("debug")?.get("traceback")?;
         sandbox::seal(&lua)?;
         let (informer, take_orders) = (Informer::new(&host, briefing)?, host.get("takeOrders")?);

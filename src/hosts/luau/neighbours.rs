@@ -45,7 +45,7 @@ impl Tree {
             return Err(Error::runtime(format!("a point is a list of 1 to {MAX_AXES} numbers, not {axes}")));
         }
         if let Some(earlier) = self.axes.filter(|&earlier| earlier != axes) {
-            return Err(Error::runtime(format!("this point has {axes} numbers, and the earlier ones have {earlier}")));
+            return Err(Error::runtime(format!("the earlier points are of length {earlier}, and this one of {axes}")));
         }
         let mut point = [0.0; MAX_AXES];
         for (axis, slot) in (1..=axes).zip(&mut point) {

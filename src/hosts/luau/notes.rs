@@ -4,6 +4,7 @@
 //! runs for that, and a mistake in one is a line in the console and no fault, so watching changes nothing.
 
 use std::cell::RefCell;
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use mlua::{Error, ErrorContext, FromLua, FromLuaMulti, Lua, MultiValue, Result, Table, Value};
@@ -13,6 +14,7 @@ use crate::bot::Insight;
 use crate::bot::insight::{Aim, BelievedWave, Fan, Level, Line, Paint, Path, Span};
 use crate::geometry::{Angle, Point};
 use crate::rules::{MAX_POWER, bullet_speed, escape_angle};
+use crate::spelling;
 
 const MAX_LINES_A_TURN: usize = 20;
 const MAX_LINES_A_ROUND: usize = 2000;
@@ -67,7 +69,7 @@ fn finite(table: &Table, name: &str) -> Result<f64> {
     if (number as f32).is_finite() { Ok(number) } else { Err(Error::runtime(format!("`{name}` is {number:?}"))) }
 }
 
-pub fn install(lua: &Lua) -> Result<Rc<RefCell<Notes>>> {
+pub fn install(lua: &Lua, native: &Table) -> Result<Rc<RefCell<Notes>>> {
     let notes = Rc::<RefCell<Notes>>::default();
     let (globals, paint) = (lua.globals(), lua.create_table()?);
     let shelf = Shelf { lua, notes: &notes };
@@ -75,6 +77,12 @@ pub fn install(lua: &Lua) -> Result<Rc<RefCell<Notes>>> {
         let notes = notes.clone();
         globals.set(name, lua.create_function(move |_, words| say(&notes, level, words))?)?;
     }
+    let complaints = notes.clone();
+    native.set("complain", lua.create_function(move |_, words| say(&complaints, Level::Error, words))?)?;
+    let hint = |_: &Lua, (typed, known): (String, BTreeMap<String, Value>)| {
+        Ok(spelling::hint(&typed, known.keys().map(String::as_str)))
+    };
+    native.set("hint", lua.create_function(hint)?)?;
     shelf.add(&globals, "watch", |notes, (name, value): (String, f64)| notes.watch(&name, value as f32))?;
     shelf.add(&globals, "showWaves", |notes, waves: Table| notes.waves = Some(waves))?;
     shelf.add(&globals, "showAim", |notes, aim: Table| notes.aim = Some(aim))?;
@@ -212,7 +220,8 @@ fn read_wave(wave: &Table, view: Viewpoint) -> Result<BelievedWave> {
 
 /// First to arrive first. The paths' ends say what the tank can reach on the next wave, and where it is going.
 fn read_waves(list: &Table, view: Viewpoint, paths: &[Path]) -> Result<Vec<BelievedWave>> {
-    let waves = list.sequence_values().take(MAX_WAVES).map(|wave| read_wave(&wave?, view));
+    let waves = list.sequence_values().take(MAX_WAVES).zip(1..);
+    let waves = waves.map(|(wave, number)| read_wave(&wave?, view).with_context(|_| format!("wave {number}")));
     let mut waves = waves.collect::<Result<Vec<_>>>()?;
     let turns_off = |wave: &BelievedWave| {
         wave.fan.origin.distance(view.position) / bullet_speed(wave.power) - f64::from(view.turn - wave.fired)

@@ -34,6 +34,21 @@ local function number(value: unknown, call: string): number
 	return value
 end
 
+local frameAt = debug.info
+
+-- The engine ignores an order that is NaN, but only here is it known where that came from.
+local function amountFor(call: string, value: unknown): number
+	if value ~= value then
+		local level = 1
+		while frameAt(level, "s") == frameAt(1, "s") do
+			level += 1
+		end
+		local file, line = frameAt(level, "sl")
+		native.complain(`{file}:{line}: \`{call}\` was given NaN`)
+	end
+	return number(value, call)
+end
+
 local function own(part: string, call: string)
 	if borrowed[part] then
 		error(`\`{call}\` is for the {part}, which this bot has borrowed`, 0)
@@ -134,12 +149,12 @@ end
 local function motion(call: string, twin: string, part: string, remaining: string, sign: number)
 	api[twin] = function(amount: number)
 		own(part, twin)
-		orders[remaining] = sign * number(amount, twin)
+		orders[remaining] = sign * amountFor(twin, amount)
 		me[remaining] = orders[remaining]
 	end
 	api[call] = function(amount: number)
 		own(part, call)
-		orders[remaining] = sign * number(amount, call)
+		orders[remaining] = sign * amountFor(call, amount)
 		repeat
 			endTurn(call)
 		until me[remaining] == 0
@@ -158,7 +173,7 @@ motion("turnRadarLeft", "setTurnRadarLeft", "radar", "radarTurnRemaining", -1)
 for call, limit in { setMaxVelocity = "maxVelocity", setMaxTurnRate = "maxTurnRate" } :: { [string]: string } do
 	api[call] = function(amount: number)
 		own("movement", call)
-		orders[limit] = number(amount, call)
+		orders[limit] = amountFor(call, amount)
 		me[limit] = amount
 	end
 end
@@ -174,12 +189,12 @@ end
 
 function api.setFire(power: number)
 	own("gun", "setFire")
-	orders.fire = number(power, "setFire")
+	orders.fire = amountFor("setFire", power)
 end
 
 function api.fire(power: number)
 	own("gun", "fire")
-	orders.fire = number(power, "fire")
+	orders.fire = amountFor("fire", power)
 	endTurn("fire")
 end
 
@@ -298,9 +313,59 @@ function api.setColour(colour: string)
 	native.colour(colour)
 end
 
+-- Mistakes that would otherwise be silent or obscure
+
+-- Robocode's calls that have another form here.
+local ELSEWHERE: { [string]: string } = {
+	getX = "me.x",
+	getY = "me.y",
+	getHeading = "me.heading",
+	getVelocity = "me.velocity",
+	getEnergy = "me.energy",
+	getGunHeading = "me.gunHeading",
+	getGunHeat = "me.gunHeat",
+	getRadarHeading = "me.radarHeading",
+	getDistanceRemaining = "me.distanceRemaining",
+	getTurnRemaining = "me.turnRemaining",
+	getTime = "battle.turn",
+	getOthers = "battle.enemies",
+	getBattleFieldWidth = "battle.width",
+	getBattleFieldHeight = "battle.height",
+	setTurnRightRadians = "setTurnRight(math.deg(…))",
+	setTurnGunRightRadians = "setTurnGunRight(math.deg(…))",
+	setTurnRadarRightRadians = "setTurnRadarRight(math.deg(…))",
+	setColor = "setColour",
+	setColors = "setColour",
+	stop = "setAhead(0)",
+}
+
+local signposts: Record = {}
+for call, instead in ELSEWHERE do
+	signposts[call] = function()
+		error(`there is no \`{call}\`; use \`{instead}\``, 0)
+	end
+end
+
+local function checkHandlers()
+	local acts, strangers = script.run ~= nil or next(borrowed) ~= nil, {}
+	for name, value in script do
+		acts = acts or PRIORITIES[name] ~= nil
+		if type(value) == "function" and PRIORITIES[name] == nil and string.find(tostring(name), "^on%u") then
+			table.insert(strangers, name)
+		end
+	end
+	table.sort(strangers)
+	for _, name in strangers do
+		native.complain(`\`{name}\` is no handler, so make it local if it is your own{native.hint(name, PRIORITIES)}`)
+	end
+	if not acts then
+		native.complain("this bot does nothing: it has no global `run` or handler, and borrows no part")
+	end
+end
+
 -- What the host calls
 
-local host: Record = { api = api, me = me, battle = battle, params = params, post = post }
+local host: Record = { api = api, signposts = signposts, me = me, battle = battle, params = params, post = post }
 
 function host.startRound(round: number)
 	battle.round = round
@@ -322,6 +387,7 @@ function host.live(top: () -> ())
 	if script.memory ~= memory or script.roundMemory ~= roundMemory then
 		error("`memory` and `roundMemory` cannot be replaced; set their fields, as in `memory.hits = 0`", 0)
 	end
+	checkHandlers()
 	main = coroutine.running()
 	-- The host looks at the declarations here, and goes on at once.
 	coroutine.yield()

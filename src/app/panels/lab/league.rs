@@ -15,6 +15,7 @@ use crate::lab::{Contender, Estimate, League, Standings, Terms};
 use crate::roster::Roster;
 use crate::rules::{Field, Physics};
 
+const TUNED: &str = " (tuned)";
 const NAME_WIDTH: f32 = 150.0;
 const PLOT_WIDTH: f32 = 130.0;
 const FIGURE_WIDTH: f32 = 124.0;
@@ -41,7 +42,11 @@ pub struct LeagueTab {
 impl LeagueTab {
     pub fn offer(&mut self, roster: &Roster, on_show: Option<Setup>) {
         self.bots = on_show.map(|setup| setup.entries).unwrap_or_default();
-        if self.ticked.is_empty() {
+        self.bots
+            .iter_mut()
+            .filter(|bot| bot.is_tuned() && !bot.name.ends_with(TUNED))
+            .for_each(|bot| bot.name += TUNED);
+        if self.experiment.is_none() {
             self.ticked.extend(self.bots.iter().map(|bot| bot.name.clone()));
         }
         self.bots.extend(roster.bots().into_iter().filter_map(|listing| listing.content.ok()));
@@ -87,8 +92,7 @@ impl LeagueTab {
             ui.visuals_mut().widgets.inactive.bg_stroke.color = theme::TREAD;
             for bot in &self.bots {
                 let mut ticked = self.ticked.contains(&bot.name);
-                let name = if bot.is_tuned() { format!("{} (as tuned)", bot.name) } else { bot.name.clone() };
-                if ui.checkbox(&mut ticked, name).changed() && !self.ticked.remove(&bot.name) {
+                if ui.checkbox(&mut ticked, &bot.name).changed() && !self.ticked.remove(&bot.name) {
                     self.ticked.insert(bot.name.clone());
                 }
             }

@@ -50,7 +50,7 @@ impl SweepTab {
             let stops = shares.len();
             for (stop, share) in shares.iter_mut().enumerate() {
                 let records = experiment.records.iter().skip(stop).step_by(stops).flatten();
-                *share = Estimate::of(records.map(|record| record.share())).map(|share| share.clamped(0.0, 1.0));
+                *share = Estimate::of(records.map(|record| record.share()));
             }
             *failures = Failure::all_in(experiment.records.iter().flatten());
         }
