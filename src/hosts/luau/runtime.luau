@@ -89,7 +89,7 @@ local function post(handler: string, event: Record)
 end
 
 local function handle(queued: Queued)
-	local handler = script[queued.handler]
+	local handler: ((Record) -> ())? = script[queued.handler]
 	if handler ~= nil then
 		handler(queued.event)
 	end
@@ -267,7 +267,7 @@ end
 
 local function nearest(self: Record, point: { number }, count: number): { Record }
 	local numbers, distances = self.tree:nearest(point, count)
-	local found: { Record } = table.create(#numbers)
+	local found: { Record } = {}
 	for rank = 1, #numbers do
 		found[rank] = { value = self.values[numbers[rank]], distance = distances[rank] }
 	end
@@ -392,8 +392,9 @@ function host.live(top: () -> ())
 	-- The host looks at the declarations here, and goes on at once.
 	coroutine.yield()
 	dispatch()
-	if script.run ~= nil then
-		script.run()
+	local run: (() -> ())? = script.run
+	if run ~= nil then
+		run()
 	end
 	while true do
 		endTurn("execute")
