@@ -55,13 +55,13 @@ fn every_handler_is_called() {
 #[test]
 fn memory_lasts_the_battle_and_round_memory_and_globals_do_not() {
     let code = "memory.n = (memory.n or 0) + 1 roundMemory.n = (roundMemory.n or 0) + 1 n = (n or 0) + 1
-        print(battle.round, memory.n, roundMemory.n, n)";
+        function run() print(battle.round, memory.n, roundMemory.n, n) end";
     assert_eq!(prints(&scripted(code, "rammer", 3)), ["1 1 1 1", "2 2 1 1", "3 3 1 1"]);
 }
 
 #[test]
 fn randomness_follows_the_seed() {
-    let setup = scripted("print(math.random(), math.random(1e9))", "rammer", 2);
+    let setup = scripted("function run() print(math.random(), math.random(1e9)) end", "rammer", 2);
     let rolls = prints(&setup);
     assert!(rolls == prints(&setup) && rolls[0] != rolls[1] && rolls != prints(&Setup { seed: 2, ..setup }));
 }
@@ -95,7 +95,7 @@ fn the_predictor_is_exact_even_into_walls() {
 fn neighbours_come_nearest_first_with_their_values() {
     let code = "local points = neighbours()
     for x = 1, 100 do points:add({ x, 0 }, `at {x}`) end
-    for _, found in points:nearest({ 40.25, 0 }, 3) do print(found.value, found.distance) end";
+    function run() for _, found in points:nearest({ 40.25, 0 }, 3) do print(found.value, found.distance) end end";
     assert_eq!(prints(&scripted(code, "rammer", 1)), ["at 40 0.25", "at 41 0.75", "at 39 1.25"]);
 }
 
@@ -179,7 +179,7 @@ fn all_that_the_definitions_declare_exists_and_is_in_the_manual() {
         assert!(MANUAL.contains(&format!("`{name}")), "{name} is not in the manual");
     }
     let code: String = names.iter().map(|name| format!("assert({name} ~= nil, '{name}')\n")).collect();
-    assert_eq!(prints(&scripted(&(code + "print('all there')"), "rammer", 1)), ["all there"]);
+    assert_eq!(prints(&scripted(&(code + "function run() print('all there') end"), "rammer", 1)), ["all there"]);
 }
 
 #[test]
