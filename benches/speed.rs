@@ -61,6 +61,7 @@ fn main() -> io::Result<()> {
     let duels = [
         ("walls spinner", 1000, SAMPLES, samples),
         ("first-bot circler.luau", 300, SAMPLES, samples),
+        ("sample.Walls sample.SpinBot", 500, SAMPLES, samples),
         ("true-surfer guessfactor", 35, SURFERS, surfers),
     ];
     let rows = duels.map(|(bots, rounds, robots, theirs)| {

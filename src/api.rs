@@ -35,7 +35,7 @@ impl Wavetank {
 
     /// Runs the command line, and the window if that asks for it, with the process's arguments.
     pub fn run(self) -> ExitCode {
-        cli::run(&Roster::here(self.registered))
+        cli::run(Roster::here(self.registered))
     }
 
     /// Prepares a battle between bots given by name or path, or the one in a battle file that stands for them all.

@@ -73,7 +73,8 @@ pub fn read_packed_text(path: &Path, mebibytes: u64) -> Result<String, BadInput>
     text.map_err(|error| BadInput::in_file(path, error))
 }
 
-fn text_of(reader: impl Read, mebibytes: u64) -> io::Result<String> {
+/// Reads text of at most `mebibytes`.
+pub fn text_of(reader: impl Read, mebibytes: u64) -> io::Result<String> {
     let limit = mebibytes << 20;
     let mut bytes = Vec::new();
     if reader.take(limit + 1).read_to_end(&mut bytes)? as u64 > limit {

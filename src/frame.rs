@@ -236,6 +236,8 @@ pub struct TankInfo {
     pub name: String,
     pub side: usize,
     pub droid: bool,
+    #[serde(default)]
+    pub sentry: bool,
     pub summary: String,
 }
 

@@ -32,9 +32,13 @@ impl Robocode {
         Ok(Self(home))
     }
 
+    pub fn folder(&self) -> &Path {
+        self.0.path()
+    }
+
     /// Fights some battles between robots named by class. See `Peer.java` for what it prints.
     pub fn battles(&self, battles: u32, rounds: u32, robots: [&str; 2]) -> Command {
-        let (mut java, home) = (Command::new("java"), self.0.path().display());
+        let (mut java, home) = (Command::new("java"), self.folder().display());
         java.args(["-Djava.awt.headless=true", "-DNOSECURITY=true", "--add-opens"])
             .args(["java.base/sun.net.www.protocol.jar=ALL-UNNAMED", &format!("-DWORKINGDIRECTORY={home}")])
             .args(["-cp", &format!("{JAR}:{home}"), "Peer", &home.to_string()])

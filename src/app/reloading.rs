@@ -82,8 +82,12 @@ fn reload_saved_bots(mut session: ResMut<Session>, mut watcher: ResMut<Watcher>,
         let Some(file) = member.origin.files.iter().find(|file| saved.contains(file)) else { continue };
         session.notice = Some(match bots.refreshed().reload(member, setup.entries[role.side].is_team()) {
             Ok(member) => {
+                let next = match (member.recipe.runs_apart(), session.is_live()) {
+                    (true, _) => " Restart plays the new build.",
+                    (false, false) => " \"Re-run from here\" plays on with it.",
+                    (false, true) => "",
+                };
                 session.replace(tank, member);
-                let next = if session.is_live() { "" } else { " \"Re-run from here\" plays on with it." };
                 format!("Reloaded {}.{next}", file.display())
             }
             Err(error) => {

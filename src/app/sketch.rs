@@ -8,6 +8,9 @@ use bevy::camera::visibility::NoFrustumCulling;
 use bevy::mesh::PrimitiveTopology;
 use bevy::prelude::*;
 use bevy_egui::egui::Color32;
+use bevy_prototype_lyon::prelude::tess::{
+    self, BuffersBuilder, FillOptions, FillTessellator, FillVertex, VertexBuffers,
+};
 
 use super::camera::View;
 use super::{Draw, theme};
@@ -99,6 +102,18 @@ impl Pen {
         for (position, ink) in [0, 1, 2, 0, 2, 3].map(|index| corners[index]) {
             self.positions.push(position.as_vec2().extend(0.0).into());
             self.colours.push(ink.0.to_f32_array());
+        }
+    }
+
+    /// Fills an outline of any shape.
+    pub fn polygon(&mut self, corners: &[Point], ink: Ink) {
+        let points: Vec<_> = corners.iter().map(|corner| corner.as_vec2().to_array().into()).collect();
+        let mut mesh = VertexBuffers::<_, u32>::new();
+        let mut output = BuffersBuilder::new(&mut mesh, |vertex: FillVertex| vertex.position().to_3d().to_array());
+        let outline = tess::path::Polygon { points: &points, closed: true };
+        if FillTessellator::new().tessellate_polygon(outline, &FillOptions::DEFAULT, &mut output).is_ok() {
+            self.positions.extend(mesh.indices.iter().map(|&index| mesh.vertices[index as usize]));
+            self.colours.resize(self.positions.len(), ink.0.to_f32_array());
         }
     }
 

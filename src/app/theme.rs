@@ -43,6 +43,13 @@ pub fn rgb([red, green, blue]: [u8; 3]) -> Color32 {
     Color32::from_rgb(red, green, blue)
 }
 
+/// A bot's own choice of colour, lightened if it would be lost on the field.
+pub fn visible(colour: [u8; 3]) -> Color32 {
+    const LEAST_INTENSITY: f32 = 0.25;
+    let colour = rgb(colour);
+    colour.lerp_to_gamma(Color32::WHITE, (LEAST_INTENSITY - colour.intensity()).max(0.0))
+}
+
 /// The same colour for Bevy.
 pub fn paint(colour: Color32) -> Color {
     Color::srgb_u8(colour.r(), colour.g(), colour.b())

@@ -9,6 +9,7 @@ mod warnings;
 
 use std::sync::Arc;
 
+use itertools::Itertools;
 use xxhash_rust::xxh3::Xxh3Default;
 
 pub use self::colour::Colour;
@@ -16,7 +17,7 @@ use self::seat::Seat;
 pub use self::setup::{Entry, Member, Origin, Setup};
 pub use self::warnings::Warnings;
 use crate::bot::insight::{Level, Line};
-use crate::bot::{Briefing, Controls, Fate, Fault, Recipe, TankId, Value};
+use crate::bot::{Briefing, Controls, Fate, Fault, Occasion, Placing, Recipe, TankId, Value};
 use crate::dice::{Dice, Stream};
 use crate::engine::{Engine, place_tanks};
 use crate::frame::{Change, Frame, Incident, Moment, Tally};
@@ -45,11 +46,25 @@ pub struct Battle {
 }
 
 impl Battle {
-    /// A battle at turn 0 of round 1. The set-up must have passed [`Setup::check`].
+    /// A battle at turn 0 of round 1 that nobody watches. The set-up must have passed [`Setup::check`].
     pub fn new(setup: Setup) -> Self {
+        Self::for_occasion(setup, Occasion::default())
+    }
+
+    pub fn for_occasion(setup: Setup, occasion: Occasion) -> Self {
         let sides: Vec<_> = setup.tanks().map(|(role, _)| role.side).collect();
+        let common = Briefing {
+            me: 0,
+            physics: setup.physics,
+            rounds: setup.rounds,
+            sides: sides.clone(),
+            sentries: setup.tanks().positions(|(role, _)| role.build.sentry).collect(),
+            names: setup.call_signs(),
+            occasion,
+            debug_port: None,
+        };
         let seats = setup.tanks().enumerate().map(|(me, (_, member))| {
-            let briefing = Briefing { me, physics: setup.physics, rounds: setup.rounds, sides: sides.clone() };
+            let briefing = Briefing { me, debug_port: member.debug_port, ..common.clone() };
             Seat::new(&*member.recipe, briefing, Stream::Tank(me).of(setup.seed))
         });
         let mut battle = Self {
@@ -186,6 +201,10 @@ impl Battle {
     /// Shows each brain the turn just played, and takes its orders for the next.
     fn consult_brains(&mut self) {
         let decided = self.round_is_over();
+        let fate = |alive: bool| if alive { decided.then_some(Fate::Won) } else { Some(Fate::Died) };
+        for (tank, seat) in self.seats.iter_mut().enumerate().filter(|(_, seat)| seat.listens_first()) {
+            seat.brain.hear(&self.engine.senses(tank), fate(self.engine.is_alive(tank)));
+        }
         for (tank, seat) in self.seats.iter_mut().enumerate() {
             let (senses, alive) = (self.engine.senses(tank), self.engine.is_alive(tank));
             if std::mem::replace(&mut self.standing[tank], alive) {
@@ -197,7 +216,7 @@ impl Battle {
                 self.hash.update(state.map(f64::to_le_bytes).as_flattened());
             }
 
-            let fate = if alive { decided.then_some(Fate::Won) } else { Some(Fate::Died) };
+            let fate = fate(alive);
             match seat.consult(&senses, fate) {
                 Some(orders) => self.engine.order(tank, orders),
                 None if fate.is_none() && seat.fault().is_some() => self.engine.disable(tank),
@@ -207,11 +226,28 @@ impl Battle {
                 seat.total += self.engine.tally(tank);
             }
         }
+        if self.is_over() {
+            self.announce_results();
+        }
+    }
+
+    fn announce_results(&mut self) {
+        let totals = self.totals().collect_vec();
+        for (seat, total) in self.seats.iter_mut().zip(&totals) {
+            let Tally { survival, last_survivor, bullet_damage, bullet_bonus, ram_damage, ram_bonus, places, .. } =
+                *total;
+            seat.brain.end_battle(Placing {
+                rank: 1 + totals.iter().filter(|other| other.score() > total.score()).count() as u32,
+                points: [total.score(), survival, last_survivor, bullet_damage, bullet_bonus, ram_damage, ram_bonus],
+                places,
+            });
+        }
     }
 }
 
 fn line_up(engine: &mut Engine, setup: &Setup, placement: &mut Dice) {
-    let (roles, fixed): (Vec<_>, Vec<_>) = setup.tanks().map(|(role, member)| (role, member.start)).unzip();
-    let starts = place_tanks(&fixed, &setup.physics, placement);
+    let (roles, wishes): (Vec<_>, Vec<_>) =
+        setup.tanks().map(|(role, member)| (role, (member.start, role.build.sentry))).unzip();
+    let starts = place_tanks(&wishes, &setup.physics, placement);
     engine.start_round(roles.into_iter().zip(starts));
 }

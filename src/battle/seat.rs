@@ -13,6 +13,7 @@ pub struct Seat {
     briefing: Briefing,
     dice: Dice,
     state: State,
+    runs_apart: bool,
     /// Over the finished rounds.
     pub total: Tally,
     /// The rounds in which its brain failed.
@@ -29,7 +30,15 @@ enum State {
 impl Seat {
     pub fn new(recipe: &dyn Recipe, briefing: Briefing, dice: Dice) -> Self {
         let brain = recipe.build(briefing.clone(), dice.clone());
-        Self { brain, briefing, dice, state: State::Out, total: Tally::default(), faults: 0 }
+        Self {
+            brain,
+            briefing,
+            dice,
+            state: State::Out,
+            runs_apart: recipe.runs_apart(),
+            total: Tally::default(),
+            faults: 0,
+        }
     }
 
     pub fn start_round(&mut self, round: u32) {
@@ -40,8 +49,14 @@ impl Seat {
     pub fn reload(&mut self, recipe: &dyn Recipe, round: u32) {
         if !self.brain.reload(recipe) {
             self.brain = recipe.build(self.briefing.clone(), self.dice.clone());
+            self.runs_apart = recipe.runs_apart();
             self.brain.start_round(round);
         }
+    }
+
+    /// Whether its brain is to [hear](Brain::hear) of this turn before it is consulted.
+    pub fn listens_first(&self) -> bool {
+        self.runs_apart && matches!(self.state, State::Playing)
     }
 
     /// Gives the brain a turn's senses, or its last ones if it has met its `fate`. Only a playing brain has orders.

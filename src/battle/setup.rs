@@ -1,14 +1,14 @@
 //! Everything that decides a battle before it starts.
 
 use std::ops::RangeInclusive;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::Colour;
 use crate::bot::{Parameter, Recipe, Value, find_parameter};
-use crate::engine::{Role, Start};
+use crate::engine::{Role, Wish};
 use crate::frame::{Competitor, LineUp, TankInfo};
-use crate::rules::{Field, Physics};
+use crate::rules::{Build, Field, Physics};
 use crate::spelling;
 
 #[derive(Clone)]
@@ -37,8 +37,10 @@ pub struct Member {
     pub original: Arc<dyn Recipe>,
     pub origin: Origin,
     pub droid: bool,
-    /// Where it starts every round, if not by chance.
-    pub start: Option<Start>,
+    /// Where it starts every round.
+    pub start: Wish,
+    /// The port on which it waits for a debugger.
+    pub debug_port: Option<u16>,
 }
 
 /// Where a bot came from, so that it can be loaded again.
@@ -67,8 +69,11 @@ impl Setup {
     /// Every tank, in the order of their ids.
     pub fn tanks(&self) -> impl Iterator<Item = (Role, &Member)> {
         self.entries.iter().enumerate().flat_map(|(side, entry)| {
-            let role =
-                move |index, member: &Member| Role { side, leader: index == 0 && entry.is_team(), droid: member.droid };
+            let role = move |index, member: &Member| Role {
+                side,
+                leader: index == 0 && entry.is_team(),
+                build: member.build(),
+            };
             entry.members.iter().enumerate().map(move |(index, member)| (role(index, member), member))
         })
     }
@@ -111,24 +116,22 @@ impl Setup {
         if tanks > field.capacity() {
             return Err(format!("{tanks} tanks do not fit: a field of {field} takes at most {}", field.capacity()));
         }
-        let starts: Vec<_> =
-            self.tanks().filter_map(|(role, member)| Some((role.side, member.start?.position))).collect();
-        for (index, &(side, position)) in starts.iter().enumerate() {
-            let place = format!("`{}` starts at ({}, {})", self.entries[side].name, position.x, position.y);
-            let inside = field.drivable();
-            if !inside.contains(position) {
+        let mut starts = Vec::new();
+        for (Role { side, .. }, &Member { start, .. }) in self.tanks() {
+            let [x, y] = [start.x, start.y].map(|part| part.map_or("?".into(), |part| part.to_string()));
+            let (place, inside) = (format!("`{}` starts at ({x}, {y})", self.entries[side].name), field.drivable());
+            if !inside.contains((start.x.unwrap_or(inside.min.x), start.y.unwrap_or(inside.min.y)).into()) {
                 let (min, max) = (inside.min, inside.max);
                 return Err(format!(
                     "{place}, but on a field of {field} x must be from {} to {} and y from {} to {}",
                     min.x, max.x, min.y, max.y
                 ));
             }
-            let hit_box = self.physics.hit_box(position);
-            if let Some(&(other, _)) =
-                starts[..index].iter().find(|(_, other)| self.physics.hit_box(*other).overlaps(hit_box))
-            {
-                return Err(format!("{place}, on top of `{}`; tanks are 36 wide", self.entries[other].name));
+            let Some(hit_box) = start.position().map(|position| self.physics.hit_box(position)) else { continue };
+            if let Some((other, _)) = starts.iter().find(|(_, other)| hit_box.overlaps(*other)) {
+                return Err(format!("{place}, on top of `{other}`; tanks are 36 wide"));
             }
+            starts.push((&self.entries[side].name, hit_box));
         }
         Ok(())
     }
@@ -154,19 +157,23 @@ impl Setup {
         }
     }
 
+    /// What robots are told that each tank is called, which is as Robocode would have it.
+    pub fn call_signs(&self) -> Vec<String> {
+        let signs =
+            self.tanks().map(|(role, member)| member.recipe.call_sign().unwrap_or(&self.entries[role.side].name));
+        numbered(&signs.collect::<Vec<_>>())
+    }
+
     /// Gives every side and tank a name and a colour of its own.
     pub fn line_up(&self) -> LineUp {
         let mut line_up = LineUp::default();
         let mut colours = Vec::new();
-        for (side, entry) in self.entries.iter().enumerate() {
-            let namesakes = |entries: &[Entry]| entries.iter().filter(|other| other.name == entry.name).count();
-            let name = match namesakes(&self.entries) {
-                1 => entry.name.clone(),
-                _ => format!("{} ({})", entry.name, namesakes(&self.entries[..=side])),
-            };
+        let names = numbered(&self.entries.iter().map(|entry| &*entry.name).collect::<Vec<_>>());
+        for (side, (entry, name)) in self.entries.iter().zip(names).enumerate() {
             for (index, member) in entry.members.iter().enumerate() {
                 let name = if entry.is_team() { format!("{name} #{}", index + 1) } else { name.clone() };
-                line_up.tanks.push(TankInfo { name, side, droid: member.droid, summary: member.recipe.summary() });
+                let Build { droid, sentry, .. } = member.build();
+                line_up.tanks.push(TankInfo { name, side, droid, sentry, summary: member.recipe.summary() });
             }
             let colour = Colour::distinct(entry.colour, &colours);
             colours.push(colour);
@@ -176,7 +183,22 @@ impl Setup {
     }
 }
 
+/// Tells namesakes apart, as in `walls (2)`.
+fn numbered(names: &[&str]) -> Vec<String> {
+    let number = |(index, name): (usize, &&str)| {
+        let namesakes = |names: &[&str]| names.iter().filter(|other| *other == name).count();
+        if namesakes(names) == 1 { name.to_string() } else { format!("{name} ({})", namesakes(&names[..=index])) }
+    };
+    names.iter().enumerate().map(number).collect()
+}
+
 impl Origin {
+    /// A few letters for it, fit to begin a file's name.
+    pub fn name(&self) -> String {
+        let file = self.files.first().map_or(Path::new(&self.reference), PathBuf::as_path);
+        file.file_stem().unwrap_or_default().to_string_lossy().replace(char::is_control, " ")
+    }
+
     pub fn based_on(&self, base: &Self) -> Self {
         Self { files: [&*self.files, &base.files].concat(), ..self.clone() }
     }
@@ -184,7 +206,12 @@ impl Origin {
 
 impl Member {
     pub fn new(recipe: Arc<dyn Recipe>, origin: Origin) -> Self {
-        Self { original: recipe.clone(), recipe, origin, droid: false, start: None }
+        Self { original: recipe.clone(), recipe, origin, droid: false, start: Wish::default(), debug_port: None }
+    }
+
+    pub fn build(&self) -> Build {
+        let own = self.recipe.tank();
+        Build { droid: self.droid || own.droid, ..own }
     }
 
     /// The settings that make the original into this bot, in an order that works.

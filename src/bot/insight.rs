@@ -35,6 +35,21 @@ pub struct Insight {
     /// What it has to say on this turn.
     pub log: Vec<Line>,
     pub paint: Vec<Paint>,
+    /// Named values that are not numbers.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub noted: Vec<(String, String)>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub livery: Option<Livery>,
+}
+
+/// The sRGB colours that a bot has given its tank.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Livery {
+    pub body: Option<[u8; 3]>,
+    pub gun: Option<[u8; 3]>,
+    pub radar: Option<[u8; 3]>,
+    pub bullet: Option<[u8; 3]>,
+    pub scan: Option<[u8; 3]>,
 }
 
 /// A line of a bot's console.
@@ -58,15 +73,24 @@ impl Line {
     }
 }
 
-/// Something that a bot draws on the field, in its own colour.
+/// Something that a bot draws on the field.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub enum Paint {
-    Line {
-        #[serde(with = "compact::point")]
-        from: Point,
-        #[serde(with = "compact::point")]
-        to: Point,
-    },
+pub struct Paint {
+    pub figure: Figure,
+    /// sRGB and opacity; `None` for the bot's own colour.
+    pub colour: Option<[u8; 4]>,
+    pub filled: bool,
+}
+
+impl From<Figure> for Paint {
+    fn from(figure: Figure) -> Self {
+        Self { figure, colour: None, filled: false }
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Figure {
+    Line(#[serde(with = "compact::path")] Vec<Point>),
     Circle {
         #[serde(with = "compact::point")]
         centre: Point,

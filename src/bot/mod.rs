@@ -13,9 +13,10 @@ use std::sync::Arc;
 pub use insight::Insight;
 pub use orders::{Controls, Datum, Message, Orders};
 pub use parameter::{Kind, Parameter, Value, find_parameter};
-pub use senses::{Briefing, Event, Fate, Senses, Shot, Sighting, Status};
+pub use senses::{Briefing, Event, Fate, Occasion, Placing, Senses, Shot, Sighting, Status};
 
 use crate::dice::Dice;
+use crate::rules::Build;
 
 /// A tank's place in the battle's line-up, from 0.
 pub type TankId = usize;
@@ -35,11 +36,18 @@ pub trait Brain {
     /// A round is about to start. They count from 1.
     fn start_round(&mut self, round: u32);
 
+    /// A brain that [runs apart](Recipe::runs_apart) is sent each turn's senses before any brain is asked to think,
+    /// so that such brains think side by side.
+    fn hear(&mut self, _senses: &Senses, _fate: Option<Fate>) {}
+
     /// Decides the next turn. The first call of a round is for turn 0, before anything has moved.
     fn think(&mut self, senses: &Senses) -> Result<Orders, Fault>;
 
     /// The tank has died or the round is decided. These are its last senses, and it gives no orders.
     fn end_round(&mut self, senses: &Senses, fate: Fate) -> Result<(), Fault>;
+
+    /// Follows the last round, whether or not the tank saw its end.
+    fn end_battle(&mut self, _placing: Placing) {}
 
     /// What lay behind the latest orders. Taking `&self` keeps a watched battle the same as an unwatched one.
     fn explain(&self) -> Insight;
@@ -91,6 +99,20 @@ pub trait Recipe: Any + Send + Sync {
 
     /// Whether the user drives or aims this bot.
     fn wants_controls(&self) -> bool {
+        false
+    }
+
+    fn tank(&self) -> Build {
+        Build::default()
+    }
+
+    /// The name that it goes by among robots, if that is not its entry's.
+    fn call_sign(&self) -> Option<&str> {
+        None
+    }
+
+    /// Whether it is a program of its own, which may not repeat, and takes up new code only in a new battle.
+    fn runs_apart(&self) -> bool {
         false
     }
 

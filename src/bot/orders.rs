@@ -17,6 +17,8 @@ pub struct Orders {
     pub turn_radar: Option<Angle>,
     /// The power of a shot, on this turn only.
     pub fire: Option<f64>,
+    /// Aim assist: where a beginner's shot is to go, which it does if the radar has kept in line with the gun.
+    pub fire_along: Option<Angle>,
     /// Scans on this turn even if nothing moves.
     pub scan: bool,
     pub max_velocity: Option<f64>,
@@ -41,6 +43,7 @@ impl Orders {
         }
         for (name, order) in [
             ("turn", &mut self.turn),
+            ("fire", &mut self.fire_along),
             ("turn_gun", &mut self.turn_gun),
             ("turn_radar", &mut self.turn_radar),
             ("max_turn_rate", &mut self.max_turn_rate),
@@ -77,6 +80,8 @@ pub enum Message {
     Fired(Shot),
     /// Whatever a script has to say.
     Data(Arc<Datum>),
+    /// A Java object, for the teammates whose names start with `to`.
+    Serialized { to: String, bytes: Arc<[u8]> },
 }
 
 /// A value that can pass from one script to another.

@@ -15,6 +15,48 @@ pub struct Briefing {
     pub rounds: u32,
     /// Each tank's side. Tanks of one side are a team, and the first of them leads it.
     pub sides: Vec<usize>,
+    pub sentries: Vec<TankId>,
+    /// What each tank is called, with a number if it has namesakes.
+    pub names: Vec<String>,
+    pub occasion: Occasion,
+    /// The port on which to wait for a debugger.
+    pub debug_port: Option<u16>,
+}
+
+/// What a battle is being fought for. It makes no difference to a bot that repeats.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Occasion {
+    /// Its frames will be looked at.
+    pub observed: bool,
+    /// What a bot writes to its files is kept. It is not where many battles must be independent.
+    pub keeps_files: bool,
+}
+
+impl Briefing {
+    /// For the first tank of a duel of one round.
+    pub fn duel() -> Self {
+        Self {
+            me: 0,
+            physics: Physics::USUAL,
+            rounds: 1,
+            sides: vec![0, 1],
+            sentries: Vec::new(),
+            names: vec![String::new(); 2],
+            occasion: Occasion::default(),
+            debug_port: None,
+        }
+    }
+}
+
+/// How a battle went for a tank.
+#[derive(Clone, Copy, Debug)]
+pub struct Placing {
+    /// By score, from 1.
+    pub rank: u32,
+    /// In all, and then for survival, last survivor, bullets, their bonus, rams and their bonus.
+    pub points: [f64; 7],
+    /// First, second and third places.
+    pub places: [u32; 3],
 }
 
 /// Everything that a bot learns from one turn.

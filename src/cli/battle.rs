@@ -10,7 +10,7 @@ use super::results::Results;
 use super::{Outcome, Output, note, write_json};
 use crate::audit::Summary;
 use crate::battle::{Battle, Warnings};
-use crate::bot::insight::Level;
+use crate::bot::Occasion;
 use crate::files::{self, BadInput};
 use crate::frame::{Frame, LineUp};
 use crate::replay::{Header, Recorder};
@@ -63,12 +63,13 @@ impl Fight {
         let mut recorder = self.options.record.is_some().then(|| Recorder::new(Header::from(&setup)));
         let mut rounds = Vec::new();
         let mut warnings = Warnings::new(&line_up);
-        let mut battle = Battle::new(setup.clone());
+        let observed = audit.is_some() || recorder.is_some() || self.console;
+        let mut battle = Battle::for_occasion(setup.clone(), Occasion { observed, keeps_files: true });
         loop {
-            if audit.is_some() || recorder.is_some() || self.console {
+            if observed {
                 let frame = battle.frame();
                 if self.console {
-                    prints(&frame, &line_up).for_each(|line| progress.suspend(|| note(line)));
+                    prints(&frame, &line_up, &battle).for_each(|line| progress.suspend(|| note(line)));
                 }
                 audit.iter_mut().for_each(|audit| audit.add(&frame));
                 let recorded = recorder.as_mut().map(|recorder| recorder.record(frame)).transpose();
@@ -105,10 +106,10 @@ impl Fight {
     }
 }
 
-/// Errors are left out, since they are warnings anyway.
-fn prints(frame: &Frame, line_up: &LineUp) -> impl Iterator<Item = String> {
+/// Faults are left out, since they are warnings anyway.
+fn prints(frame: &Frame, line_up: &LineUp, battle: &Battle) -> impl Iterator<Item = String> {
     frame.tanks.iter().zip(&line_up.tanks).flat_map(|(tank, info)| {
-        let lines = tank.insight.log.iter().filter(|line| line.level != Level::Error);
+        let lines = tank.insight.log.iter().filter(|line| battle.faults().all(|(_, fault)| fault.0 != line.text));
         lines.map(|line| format!("{}:{} {}: {}", frame.moment.round, frame.moment.turn, info.name, line.text))
     })
 }

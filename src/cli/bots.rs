@@ -30,10 +30,10 @@ impl Bots {
 
 fn list(roster: &Roster, out: Output) -> Outcome {
     let mut table = plain_table();
-    for listing in roster.bots() {
+    for listing in roster.bots().into_iter().chain(roster.java_bots()) {
         let line = match &listing.content {
-            Ok(_) => listing.description,
-            Err(error) => {
+            None | Some(Ok(_)) => listing.description,
+            Some(Err(error)) => {
                 note(format_args!("warning: {error}\n"));
                 "(broken: it cannot be loaded)".into()
             }

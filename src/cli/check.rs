@@ -7,6 +7,7 @@ use clap::Args;
 use super::{BAD_INPUT, FOUND_FAULT, Outcome, Output, note, options};
 use crate::audit::Summary;
 use crate::battle::{Battle, Setup};
+use crate::bot::Occasion;
 use crate::bot::insight::Level;
 use crate::files::BadInput;
 use crate::frame::Moment;
@@ -56,7 +57,8 @@ impl Check {
 
     fn try_out(&self, bot: &str, setup: Setup, out: Output) -> std::io::Result<u8> {
         let line_up = setup.line_up();
-        let (mut audit, mut battle) = (Summary::new(&line_up), Battle::new(setup));
+        let occasion = Occasion { observed: true, keeps_files: false };
+        let (mut audit, mut battle) = (Summary::new(&line_up), Battle::for_occasion(setup, occasion));
         let mut errors: Vec<(Moment, String)> = Vec::new();
         loop {
             let frame = battle.frame();

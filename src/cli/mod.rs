@@ -15,13 +15,16 @@ mod verify;
 mod watch;
 mod window;
 
+use std::ffi::OsString;
 use std::io::{self, Write};
 use std::process::ExitCode;
+use std::time::Duration;
 
 use clap::{Parser, Subcommand};
 use comfy_table::CellAlignment;
 
 use crate::files::BadInput;
+use crate::hosts::java::Installation;
 use crate::roster::Roster;
 
 const EXAMPLES: &str = "\
@@ -32,6 +35,7 @@ Examples:
   wavetank battle true-surfer linear --set true-surfer.distance=400
   wavetank battle melee                       a preset, or a battle file
   wavetank battle true-surfer knn --record duel.replay && wavetank watch duel.replay
+  wavetank watch sample.Walls true-surfer     a robot in your Robocode, or the path of a jar
   wavetank bots true-surfer                   its parts and parameters
   wavetank new my-bot && wavetank check my-bot
   wavetank league true-surfer knn pattern walls --html league.html
@@ -45,6 +49,17 @@ Examples:
 struct Arguments {
     #[command(subcommand)]
     command: Option<Command>,
+    /// Robocode's folder, for Java robots [default: Debian's package]
+    #[arg(long, global = true, value_name = "DIR", env = Installation::VARIABLE, help_heading = "Java robots")]
+    robocode: Option<OsString>,
+    /// How long a Java robot may take over one turn before it loses the round
+    #[arg(long, global = true, value_name = "SECONDS", help_heading = "Java robots")]
+    #[arg(default_value_t = Installation::USUAL_TURN_SECONDS, value_parser = turn_seconds)]
+    turn_time: f64,
+}
+
+fn turn_seconds(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|seconds| (0.1..=86_400.0).contains(seconds)).ok_or("expected seconds, from 0.1 to 86400")
 }
 
 #[derive(Subcommand)]
@@ -79,9 +94,12 @@ type Output<'a> = &'a mut dyn Write;
 const FOUND_FAULT: u8 = 1;
 const BAD_INPUT: u8 = 2;
 
-pub fn run(roster: &Roster) -> ExitCode {
-    let out = &mut io::stdout();
-    let outcome = match Arguments::parse().command {
+pub fn run(mut roster: Roster) -> ExitCode {
+    let Arguments { command, robocode, turn_time } = Arguments::parse();
+    let folder = robocode.filter(|folder| !folder.is_empty()).map(Into::into);
+    roster.robocode = Installation { folder, turn_time: Duration::from_secs_f64(turn_time) };
+    let (roster, out) = (&roster, &mut io::stdout());
+    let outcome = match command {
         None => watch::default_battle(roster, out),
         Some(Command::Watch(command)) => command.run(roster),
         Some(Command::Battle(command)) => command.run(roster, out),

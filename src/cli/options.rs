@@ -1,17 +1,20 @@
 //! The options with which `watch` and `battle` shape a battle.
 
+use std::num::NonZero;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
 use clap::builder::RangedI64ValueParser;
 
-use crate::battle::Setup;
+use crate::battle::{Entry, Setup};
 use crate::bot::{CANNOT_BE_TAUGHT, TankId};
 use crate::files::{self, BadInput};
 use crate::roster::Roster;
 use crate::rules::Field;
 
 const MAX_LEARNED_MEBIBYTES: u64 = 256;
+/// The one that IDEs offer first.
+const USUAL_DEBUG_PORT: &str = "5005";
 
 /// Reads a number of rounds.
 pub fn rounds() -> RangedI64ValueParser<u32> {
@@ -38,6 +41,9 @@ pub struct BattleOptions {
     /// Save the battle as a replay, for `wavetank watch FILE`
     #[arg(long, value_name = "FILE")]
     pub record: Option<PathBuf>,
+    /// Have a Java robot wait for an IDE's debugger on this port of 127.0.0.1, and give it all the time that it takes
+    #[arg(long, value_name = "BOT[=PORT]", help_heading = "Java robots")]
+    java_debug: Vec<String>,
 }
 
 impl BattleOptions {
@@ -57,8 +63,25 @@ impl BattleOptions {
             }
             super::note(format_args!("{} starts from what was learned in {}", learned.bot, learned.file.display()));
         }
+        for target in &self.java_debug {
+            debug(&mut setup, target).map_err(|cause| format!("--java-debug {target}: {cause}"))?;
+        }
         Ok(setup)
     }
+}
+
+/// Of a team, it is the leader that waits.
+fn debug(setup: &mut Setup, target: &str) -> Result<(), String> {
+    let (bot, port) = target.rsplit_once('=').unwrap_or((target, USUAL_DEBUG_PORT));
+    let port = port.parse::<NonZero<u16>>().map_err(|_| "a port is from 1 to 65535")?.get();
+    let entry = setup.entry_index(bot)?;
+    let Entry { name, members, .. } = &mut setup.entries[entry];
+    if !members[0].recipe.runs_apart() {
+        return Err(format!("`{name}` is not a Java robot"));
+    }
+    members[0].debug_port = Some(port);
+    super::note(format_args!("{name} waits for a debugger to attach to 127.0.0.1:{port}"));
+    Ok(())
 }
 
 /// A file that belongs to one bot of a battle.

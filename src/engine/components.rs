@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use crate::bot::{self, BulletId, Orders, Shot, TankId};
 use crate::frame::{Tally, WaveFrame};
 use crate::geometry::{Angle, Point, Sector, Segment};
-use crate::rules::Chassis;
+use crate::rules::{Build, Chassis};
 
 /// Who a tank is.
 #[derive(Component, Clone, Copy)]
@@ -15,6 +15,7 @@ pub struct Tank {
     pub side: usize,
     /// Its death hurts its mates.
     pub leader: bool,
+    pub build: Build,
 }
 
 #[derive(Component, Deref, DerefMut)]
@@ -44,6 +45,8 @@ pub struct Gun {
     pub swivel: Swivel,
     pub heat: f64,
     pub adjust_for_body: bool,
+    /// The radar was in line with it before the latest turn, and still is.
+    pub sighted: bool,
 }
 
 /// A droid has one too, since its heading is part of every tank's state, but no [`RadarArc`].
@@ -102,6 +105,7 @@ pub struct Bullet {
     pub path: Segment,
     /// Whether it counts towards its owner's hit rate.
     pub counted: bool,
+    pub from_sentry: bool,
     /// It has hit something, and is about to be despawned.
     pub spent: bool,
 }

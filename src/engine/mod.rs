@@ -13,13 +13,13 @@ use bevy::ecs::schedule::{LogLevel, ScheduleBuildSettings, ScheduleLabel, Single
 use bevy::prelude::*;
 
 use self::components::*;
-pub use self::placement::{Start, place_tanks};
+pub use self::placement::{Start, Wish, place_tanks};
 use self::resources::*;
 use crate::bot::{Event, Insight, Orders, Senses, Status, TankId};
 use crate::dice::Dice;
 use crate::frame::{BulletFrame, Frame, Incident, Moment, Tally, TankFrame, Verdict};
 use crate::geometry::Angle;
-use crate::rules::Physics;
+use crate::rules::{Build, Physics};
 
 /// The schedule of one turn.
 #[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
@@ -30,7 +30,7 @@ struct Turn;
 pub struct Role {
     pub side: usize,
     pub leader: bool,
-    pub droid: bool,
+    pub build: Build,
 }
 
 pub struct Engine {

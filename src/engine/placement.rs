@@ -4,7 +4,10 @@ use rand::RngExt;
 
 use crate::dice::Dice;
 use crate::geometry::{Angle, Point};
-use crate::rules::Physics;
+use crate::rules::{HALF_TANK, Physics};
+
+/// After so many spots, a tank's wish and its zone are taken to be impossible, and any free spot will do.
+const TRIES: usize = 10_000;
 
 /// A tank's place at turn 0. Body, gun and radar share the heading.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -13,19 +16,45 @@ pub struct Start {
     pub heading: Angle,
 }
 
-/// Keeps the `fixed` starts, and gives every other tank a random free spot.
+/// The parts of a start that are not left to chance.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Wish {
+    pub x: Option<f64>,
+    pub y: Option<f64>,
+    pub heading: Option<Angle>,
+}
+
+impl Wish {
+    pub fn position(&self) -> Option<Point> {
+        self.x.zip(self.y).map(Point::from)
+    }
+}
+
+/// Gives every tank a free spot. Each comes with its wish, and whether it is a sentry.
 ///
 /// There must be no more tanks than the field's [capacity](crate::rules::Field::capacity).
-pub fn place_tanks(fixed: &[Option<Start>], physics: &Physics, dice: &mut Dice) -> Vec<Start> {
-    let area = physics.field.start_area();
-    let mut taken: Vec<_> = fixed.iter().flatten().map(|start| physics.hit_box(start.position)).collect();
-    let mut free_spot = || loop {
-        let position = area.min + (area.max - area.min) * Point::new(dice.random(), dice.random());
-        let hit_box = physics.hit_box(position);
-        if !taken.iter().any(|other| other.overlaps(hit_box)) {
-            taken.push(hit_box);
-            return Start { position, heading: Angle::FULL * dice.random() };
-        }
+pub fn place_tanks(tanks: &[(Wish, bool)], physics: &Physics, dice: &mut Dice) -> Vec<Start> {
+    let (area, border) = (physics.field.start_area(), f64::from(physics.sentry_border));
+    let guarded = tanks.iter().any(|&(_, sentry)| sentry);
+    let in_its_zone = |position, sentry| match sentry {
+        true => !physics.field.inset(border - HALF_TANK).surrounds(position),
+        false => !guarded || physics.field.inset(border + 2.0 * HALF_TANK).contains(position),
     };
-    fixed.iter().map(|start| start.unwrap_or_else(&mut free_spot)).collect()
+    let fixed = tanks.iter().filter_map(|(wish, _)| wish.position());
+    let mut taken: Vec<_> = fixed.map(|position| physics.hit_box(position)).collect();
+    let mut place = |&(wish, sentry): &(Wish, bool)| {
+        let free_spot = || {
+            let spot = |tries| {
+                let random = area.min + (area.max - area.min) * Point::new(dice.random(), dice.random());
+                let wished = Point::new(wish.x.unwrap_or(random.x), wish.y.unwrap_or(random.y));
+                let position = if tries < TRIES { Some(wished).filter(|&at| in_its_zone(at, sentry))? } else { random };
+                (!taken.iter().any(|other| other.overlaps(physics.hit_box(position)))).then_some(position)
+            };
+            (0..).find_map(spot).expect("the search goes on until it succeeds")
+        };
+        let position = wish.position().unwrap_or_else(free_spot);
+        taken.push(physics.hit_box(position));
+        Start { position, heading: wish.heading.unwrap_or_else(|| Angle::FULL * dice.random()) }
+    };
+    tanks.iter().map(&mut place).collect()
 }

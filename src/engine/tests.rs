@@ -8,7 +8,7 @@ use crate::bot::{Event, Message, Orders};
 use crate::dice::{Dice, Stream};
 use crate::frame::{Incident, Verdict};
 use crate::geometry::{Angle, Point};
-use crate::rules::{Chassis, Field, Physics, classic};
+use crate::rules::{Build, Chassis, Field, Physics, classic};
 
 /// Each tank is its own side, at (x, y) and a heading in degrees.
 fn engine_with(physics: Physics, shuffle: Option<Dice>, tanks: &[(f64, f64, f64)]) -> Engine {
@@ -246,7 +246,8 @@ fn a_message_reaches_teammates_and_nobody_else() {
 fn a_full_field_places_every_tank_apart() {
     let physics = Physics { field: Field::try_from((400, 400)).unwrap(), ..Physics::default() };
     for seed in 0..50 {
-        let starts = place_tanks(&vec![None; physics.field.capacity()], &physics, &mut Stream::Placement.of(seed));
+        let starts =
+            place_tanks(&vec![Default::default(); physics.field.capacity()], &physics, &mut Stream::Placement.of(seed));
         for (index, start) in starts.iter().enumerate() {
             assert!(physics.field.start_area().contains(start.position));
             assert!(
@@ -266,6 +267,7 @@ pub fn wild_orders(dice: &mut Dice) -> Orders {
         _ => None,
     };
     Orders {
+        fire_along: None,
         ahead: number(400.0),
         turn: number(3.0).map(Angle::from_radians),
         turn_gun: number(3.0).map(Angle::from_radians),
@@ -288,8 +290,12 @@ fn whatever_the_orders_tanks_stay_inside_the_field_within_their_limits_and_finit
     for seed in 0..25 {
         let mut dice = Stream::Tank(0).of(seed);
         let mut engine = Engine::new(physics, Some(Stream::Shuffle.of(seed)));
-        let roles = (0..6).map(|tank| Role { side: tank / 2, leader: tank % 2 == 0, droid: tank == 1 });
-        engine.start_round(roles.zip(place_tanks(&[None; 6], &physics, &mut dice)));
+        let roles = (0..6).map(|tank| Role {
+            side: tank / 2,
+            leader: tank % 2 == 0,
+            build: Build { droid: tank == 1, sentry: tank == 5, beginner: tank == 3 },
+        });
+        engine.start_round(roles.zip(place_tanks(&[Default::default(); 6], &physics, &mut dice)));
         while engine.verdict().is_none() {
             assert!(engine.turn() < 20_000, "seed {seed}: the round never ends");
             let before = engine.frame(1);
@@ -331,4 +337,71 @@ fn a_new_round_leaves_nothing_of_the_last() {
     engine.start_round([(Role::default(), Start { position: Point::splat(50.0), heading: Angle::ZERO })]);
     let frame = engine.frame(2);
     assert_eq!((frame.moment.turn, frame.tanks.len(), frame.bullets.len(), frame.waves.len()), (0, 1, 0, 0));
+}
+
+const USUAL: Build = Build { droid: false, sentry: false, beginner: false };
+const BEGINNER: Build = Build { beginner: true, ..USUAL };
+const SENTRY: Build = Build { sentry: true, ..USUAL };
+
+/// Each tank is its own side, and faces east.
+fn engine_of(tanks: &[(Build, f64, f64)]) -> Engine {
+    let mut engine = Engine::new(quick_guns(), None);
+    engine.start_round(tanks.iter().enumerate().map(|(side, &(build, x, y))| {
+        (Role { side, leader: false, build }, Start { position: Point::new(x, y), heading: Angle::QUARTER })
+    }));
+    engine.play_turn();
+    engine
+}
+
+fn play(engine: &mut Engine, orders: Orders, turns: u32) {
+    engine.order(0, orders);
+    (0..turns).for_each(|_| engine.play_turn());
+}
+
+#[test]
+fn only_a_beginner_is_spared_by_walls() {
+    for (build, energy) in [(BEGINNER, 100.0), (USUAL, 97.0)] {
+        let mut engine = engine_of(&[(build, 700.0, 100.0), (USUAL, 100.0, 500.0)]);
+        play(&mut engine, ahead(500.0), 30);
+        assert_eq!((engine.body().position.x, engine.senses(0).me.energy), (782.0, energy));
+    }
+}
+
+#[test]
+fn aim_is_assisted_only_for_a_beginner_whose_radar_is_in_line_with_its_gun() {
+    for (build, radar_turn, heading) in [(BEGINNER, 0.0, 100.0), (BEGINNER, 5.0, 90.0), (USUAL, 0.0, 90.0)] {
+        let mut engine = engine_of(&[(build, 400.0, 100.0), (USUAL, 100.0, 500.0)]);
+        play(&mut engine, Orders { turn_radar: Some(Angle::from_degrees(radar_turn)), ..Orders::default() }, 1);
+        play(&mut engine, Orders { fire_along: Some(Angle::from_degrees(100.0)), ..fire(1.0) }, 1);
+        assert_eq!(engine.frame(1).bullets[0].shot.heading, Angle::from_degrees(heading));
+    }
+}
+
+#[test]
+fn a_sentry_keeps_to_its_border_and_harms_only_those_who_enter_it() {
+    for (victim_x, energy) in [(400.0, 100.0), (760.0, 84.0)] {
+        let mut engine = engine_of(&[(SENTRY, 30.0, 300.0), (USUAL, victim_x, 300.0), (USUAL, 400.0, 450.0)]);
+        play(&mut engine, Orders { ahead: Some(300.0), ..fire(3.0) }, 80);
+        assert_eq!((engine.body().position.x, engine.senses(1).me.energy), (82.0, energy));
+        assert!(engine.senses(0).me.energy > 490.0 && engine.tally(0).score() == 0.0);
+    }
+}
+
+#[test]
+fn a_sentry_does_not_keep_a_round_going() {
+    let mut engine = engine_of(&[(USUAL, 300.0, 300.0), (USUAL, 400.0, 300.0), (SENTRY, 30.0, 30.0)]);
+    while engine.verdict().is_none() {
+        play(&mut engine, fire(3.0), 10);
+    }
+    assert_eq!((engine.verdict(), engine.is_alive(2)), (Some(Verdict::WonBy { side: 0 }), true));
+}
+
+#[test]
+fn sentries_start_in_the_border_and_everyone_else_inside_it() {
+    for seed in 0..20 {
+        let tanks = [false, true, false].map(|sentry| (Default::default(), sentry));
+        let starts = place_tanks(&tanks, &Physics::USUAL, &mut Stream::Placement.of(seed));
+        let safe: Vec<_> = starts.iter().map(|start| Physics::USUAL.is_in_safe_zone(start.position)).collect();
+        assert_eq!(safe, [true, false, true]);
+    }
 }

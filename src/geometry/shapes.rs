@@ -22,6 +22,11 @@ impl Rect {
         point.cmpge(self.min).all() && point.cmple(self.max).all()
     }
 
+    /// Like [`Self::contains`], but a point on the edge is outside.
+    pub fn surrounds(self, point: Point) -> bool {
+        point.cmpgt(self.min).all() && point.cmplt(self.max).all()
+    }
+
     /// The point of the box that is nearest to `point`.
     pub fn nearest_to(self, point: Point) -> Point {
         point.clamp(self.min, self.max)

@@ -47,7 +47,8 @@ pub struct Contender {
 }
 
 impl Contender {
-    pub fn new(entry: Entry, reference: String, settings: Vec<String>) -> Arc<Self> {
+    pub fn new(mut entry: Entry, reference: String, settings: Vec<String>) -> Arc<Self> {
+        entry.members.iter_mut().for_each(|member| member.debug_port = None);
         let describe = |Member { recipe, droid, start, .. }: &Member| {
             let values: Vec<_> = recipe.parameters().into_iter().map(|one| (one.path, one.value)).collect();
             format!("{} {} {values:?} {droid} {start:?}", env!("CARGO_PKG_VERSION"), recipe.digest())

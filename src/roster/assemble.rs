@@ -6,13 +6,14 @@ use std::sync::Arc;
 
 use super::Roster;
 use super::formats::{BattleFile, File, Pick, TeamFile};
+use super::robocode::Kind;
 use super::shelf::name_of;
 use super::source::Source;
 use crate::battle::{Colour, Entry, Member, Origin, Setup};
 use crate::bot::{Recipe, Value};
-use crate::engine::Start;
+use crate::engine::Wish;
 use crate::files::BadInput;
-use crate::geometry::{Angle, Point};
+use crate::geometry::Angle;
 use crate::hosts::luau::Script;
 use crate::rules::{Field, Physics};
 use crate::tactics::{Composed, Design};
@@ -29,7 +30,8 @@ impl Roster {
     pub(super) fn entry(&self, source: &Source, file: File) -> Result<Entry, BadInput> {
         match file {
             File::Team(file) => self.team(source, &file),
-            File::Battle(_) => Err(BadInput::in_file(
+            File::Robocode(item) => self.robot_entry(&item, &source.origin.reference),
+            File::Battle(_) | File::RobocodeBattle => Err(BadInput::in_file(
                 &source.path,
                 "this is a battle, not a bot: `watch` and `battle` take it in place of the whole list",
             )),
@@ -43,6 +45,9 @@ impl Roster {
             File::Bot(design) => return bot(source, *design, in_team),
             File::Script(script) => return self.script(source, *script, in_team, depth),
             File::Compiled(recipe) => return Ok(lone_entry(source, None, recipe, source.origin.clone())),
+            File::Robocode(item) if matches!(item.kind, Kind::Robot(_)) => {
+                return self.robot_entry(&item, &source.origin.reference);
+            }
             File::Tuned(file) if depth < MAX_TUNED_DEPTH => file,
             File::Tuned(_) => {
                 return Err(source.error_at(["bot"], "tuned bots are based on each other in a circle, or too deeply"));
@@ -99,6 +104,7 @@ impl Roster {
                     file.inactivity_time.unwrap_or(usual.inactivity_time),
                     Physics::INACTIVITY_TIMES,
                 )?,
+                ..usual
             },
             rounds: within(source, "rounds", file.rounds.unwrap_or(Setup::DEFAULT_ROUNDS), Setup::ROUNDS)?,
             seed: file.seed.unwrap_or_else(Setup::random_seed),
@@ -141,9 +147,10 @@ impl Roster {
                     return Err(error(&["start", "heading"], "a heading is a number of degrees, clockwise from north"));
                 }
                 member.droid = pick.droid;
-                member.start = pick.start.map(|spot| Start {
-                    position: Point::new(spot.x, spot.y),
-                    heading: Angle::from_degrees(spot.heading).absolute(),
+                member.start = pick.start.map_or_else(Wish::default, |spot| Wish {
+                    x: Some(spot.x),
+                    y: Some(spot.y),
+                    heading: Some(Angle::from_degrees(spot.heading).absolute()),
                 });
             }
             entries.push(entry);

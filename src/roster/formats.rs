@@ -8,6 +8,7 @@ use serde::de::value::MapAccessDeserializer;
 use serde::de::{self, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
+use super::robocode::Item;
 use crate::battle::Colour;
 use crate::bot::{Recipe, Value};
 use crate::files::Format;
@@ -26,6 +27,11 @@ pub enum File {
     Script(Box<Script>),
     #[serde(skip)]
     Compiled(Arc<dyn Recipe>),
+    #[serde(skip)]
+    Robocode(Box<Item>),
+    /// Its source has its text.
+    #[serde(skip)]
+    RobocodeBattle,
 }
 
 /// Another bot, with some of its values changed.

@@ -2,6 +2,7 @@
 
 mod assemble;
 mod formats;
+mod robocode;
 mod saving;
 mod shelf;
 mod source;
@@ -11,15 +12,18 @@ mod tests;
 mod wording;
 
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
 
 use self::formats::File;
+use self::robocode::{Catalogue, Item};
 pub use self::saving::{check_can_save_tuned, save_tuned};
 pub use self::shelf::Registered;
-use self::shelf::{Shelf, name_of};
+use self::shelf::{BOTS_FOLDER, Shelf, name_of};
 use self::source::{Language, Source};
 pub use self::templates::Template;
 use crate::battle::{Entry, Member, Setup};
 use crate::files::{self, BadInput};
+use crate::hosts::java::Installation;
 use crate::rules::Field;
 use crate::{replay, spelling};
 
@@ -31,6 +35,9 @@ pub struct Roster {
     registered: Vec<Registered>,
     bots: Shelf,
     presets: Shelf,
+    pub robocode: Installation,
+    /// Surveyed only when a name is not found elsewhere, or a list is wanted.
+    robots: Arc<OnceLock<Catalogue>>,
 }
 
 /// Only what is built in.
@@ -44,7 +51,8 @@ impl Default for Roster {
 pub struct Listing<T> {
     pub name: String,
     pub description: String,
-    pub content: Result<T, BadInput>,
+    /// `None` for a Java robot, which is not loaded until it is asked for, since that runs it.
+    pub content: Option<Result<T, BadInput>>,
 }
 
 impl Roster {
@@ -56,18 +64,37 @@ impl Roster {
     /// Without a `home` folder, only what is built in.
     pub fn new(home: Option<&Path>) -> Self {
         let (bots, presets) = (Shelf::bots(home, &[]), Shelf::presets(home));
-        Self { home: home.map(PathBuf::from), registered: Vec::new(), bots, presets }
+        Self {
+            home: home.map(PathBuf::from),
+            registered: Vec::new(),
+            bots,
+            presets,
+            robocode: Installation::default(),
+            robots: Arc::default(),
+        }
     }
 
     /// With the files that its folders have now.
     pub fn refreshed(&self) -> Self {
         let home = self.home.as_deref();
-        Self { bots: Shelf::bots(home, &self.registered), presets: Shelf::presets(home), ..self.clone() }
+        let (bots, presets) = (Shelf::bots(home, &self.registered), Shelf::presets(home));
+        Self { bots, presets, robots: Arc::default(), ..self.clone() }
     }
 
     /// Every bot and team. A broken file is listed with its error.
     pub fn bots(&self) -> Vec<Listing<Entry>> {
         list(&self.bots, |source| self.entry_from(source))
+    }
+
+    /// The Java robots and teams that can be named.
+    pub fn java_bots(&self) -> impl Iterator<Item = Listing<Entry>> {
+        let listed = self.robots().listed().filter(|(name, _)| self.names().all(|own| own != name));
+        listed.map(|(name, item)| Listing { name, description: item.description.clone(), content: None })
+    }
+
+    fn robots(&self) -> &Catalogue {
+        self.robots
+            .get_or_init(|| Catalogue::survey(self.home.as_ref().map(|home| home.join(BOTS_FOLDER)), &self.robocode))
     }
 
     pub fn presets(&self) -> Vec<Listing<Setup>> {
@@ -97,6 +124,7 @@ impl Roster {
             let source = self.open(name.as_ref(), Path::new(""))?;
             match source.parse()? {
                 File::Battle(file) if names.len() == 1 => return self.battle(&source, file),
+                File::RobocodeBattle if names.len() == 1 => return self.robocode_battle(&source),
                 file => entries.push(self.entry(&source, file)?),
             }
         }
@@ -110,9 +138,11 @@ impl Roster {
         newer.recipe.defect().map_or_else(|| Ok(member.rebased(&newer)), |fault| Err(fault.to_string().into()))
     }
 
-    /// Whether a name is that of a bot, a preset, a RON file or a script.
+    /// Whether a name is that of a bot, a preset, or a file of either.
     pub fn knows(&self, name: &str) -> bool {
-        Language::of(Path::new(name)).is_some() || self.names().any(|known| known == name)
+        Language::of(Path::new(name)).is_some()
+            || Item::is_in(Path::new(name))
+            || self.names().any(|known| known == name)
     }
 
     fn names(&self) -> impl Iterator<Item = &str> {
@@ -125,16 +155,27 @@ impl Roster {
             return source;
         }
         let path = folder.join(name);
+        let is_file = path.is_file()
+            || Language::of(&path).is_some()
+            || Item::is_in(&path)
+            || name.contains(std::path::is_separator);
+        if let Some(item) = (!is_file).then(|| self.robots().find(name)).flatten() {
+            return Ok(Source::of_item(item, name));
+        }
         if !path.exists() && self.names().any(|known| known == name_of(&path)) {
             return Err(BadInput::in_file(&path, format!("there is no such file; did you mean `{}`?", name_of(&path))));
         }
         if files::has_extension(&path, replay::EXTENSION) {
             return Err(BadInput::in_file(&path, "this is a replay, not a bot; `wavetank watch` plays one by itself"));
         }
-        if Language::of(&path).is_some() || name.contains(std::path::is_separator) || path.is_file() {
+        if is_file {
             return Source::read(&path);
         }
-        let hint = spelling::hint(name, self.names());
+        if let Some(Err(missing)) = name.contains('.').then(|| self.robocode.jar()) {
+            return Err(format!("there is no bot named `{name}`, and {missing}").into());
+        }
+        let robots: Vec<_> = self.robots().listed().map(|(name, _)| name).collect();
+        let hint = spelling::hint(name, self.names().chain(robots.iter().map(String::as_str)));
         Err(format!("there is no bot named `{name}`{hint} `wavetank bots` lists them all").into())
     }
 }
@@ -143,7 +184,10 @@ fn list<T>(shelf: &Shelf, load: impl Fn(&Source) -> Result<T, BadInput>) -> Vec<
     let listings = shelf.names().filter_map(|name| {
         let source = shelf.open(name)?;
         let description = source.as_ref().map(Source::description).unwrap_or_default();
-        Some(Listing { name: name.into(), description, content: source.and_then(|source| load(&source)) })
+        let is_java =
+            source.as_ref().is_ok_and(|source| matches!(source.language, Language::Java(_) | Language::RobocodeBattle));
+        let content = (!is_java).then(|| source.and_then(|source| load(&source)));
+        Some(Listing { name: name.into(), description, content })
     });
     listings.collect()
 }

@@ -4,7 +4,6 @@ use std::fmt::Write;
 use std::path::Path;
 
 use super::formats::File;
-use super::shelf::name_of;
 use super::source::Source;
 use crate::battle::Member;
 use crate::bot::Value;
@@ -49,7 +48,7 @@ pub fn save_tuned(member: &Member, path: &Path) -> Result<(), BadInput> {
     let quoted = |text: &str| ron::to_string(text).expect("any text can be written");
     let mut text = format!(
         "// {}, tuned.\nTuned(\n    format: 1,\n    bot: {},\n    set: {{\n",
-        name_of(Path::new(&reference)),
+        origin.name(),
         quoted(&reference)
     );
     for (path, value) in member.changes() {

@@ -9,7 +9,7 @@ use include_dir::{Dir, include_dir};
 use super::source::{Language, Source};
 use crate::battle::Origin;
 use crate::bot::Recipe;
-use crate::files::BadInput;
+use crate::files::{BadInput, has_extension};
 
 pub const BOTS_FOLDER: &str = "bots";
 /// The types of a script's API, which lie among the bots for editors to find.
@@ -102,7 +102,8 @@ impl Shelf {
 /// `None` for other kinds of file, and for hidden ones such as editors leave.
 fn shelf_name(path: &Path) -> Option<String> {
     let is_definitions = path.to_string_lossy().to_lowercase().ends_with(".d.luau");
-    Some(name_of(path)).filter(|name| Language::of(path).is_some() && !is_definitions && !name.starts_with('.'))
+    let is_known = Language::of(path).is_some() || has_extension(path, "java");
+    Some(name_of(path)).filter(|name| is_known && !is_definitions && !name.starts_with('.'))
 }
 
 pub fn name_of(path: &Path) -> String {

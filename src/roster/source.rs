@@ -12,6 +12,7 @@ use ron::value::RawValue;
 use serde::de::{DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 
 use super::formats::File;
+use super::robocode::Item;
 use super::wording::explain;
 use crate::battle::Origin;
 use crate::bot::Recipe;
@@ -34,12 +35,16 @@ pub enum Language {
     Luau,
     /// A registered bot has no file, and its text is its description.
     Rust(Arc<dyn Recipe>),
+    /// Nor has a Java robot or team any text but that.
+    Java(Box<Item>),
+    RobocodeBattle,
 }
 
 impl Language {
     pub fn of(path: &Path) -> Option<Self> {
         let script = has_extension(path, "luau") || has_extension(path, "lua");
-        script.then_some(Self::Luau).or(has_extension(path, "ron").then_some(Self::Ron))
+        let battle = has_extension(path, "battle").then_some(Self::RobocodeBattle);
+        script.then_some(Self::Luau).or(has_extension(path, "ron").then_some(Self::Ron)).or(battle)
     }
 }
 
@@ -51,7 +56,16 @@ impl Source {
 
     pub fn read(path: &Path) -> Result<Self, BadInput> {
         let origin = Origin { reference: path.to_string_lossy().into(), files: vec![path.into()] };
+        if Item::is_in(path) {
+            return Ok(Self::of_item(Item::read(path)?, &origin.reference));
+        }
         Ok(Self::new(path.into(), files::read_text(path, MAX_MEBIBYTES)?, origin))
+    }
+
+    pub fn of_item(item: Item, reference: &str) -> Self {
+        let (path, text) = (item.file.clone(), item.description.clone());
+        let origin = Origin { reference: reference.into(), files: vec![path.clone()] };
+        Self { path, text, origin, language: Language::Java(Box::new(item)) }
     }
 
     /// The folder from which the paths in it are taken.
@@ -64,7 +78,8 @@ impl Source {
         let marker = match self.language {
             Language::Ron => "//",
             Language::Luau => "--",
-            Language::Rust(_) => "",
+            Language::RobocodeBattle => "#",
+            Language::Rust(_) | Language::Java(_) => "",
         };
         let opening = self.text.lines().map(str::trim).skip_while(|line| line.is_empty() || line.starts_with("--!"));
         let comment = opening.map_while(|line| line.strip_prefix(marker).filter(|line| !line.starts_with("[[")));
@@ -83,6 +98,8 @@ impl Source {
                 .map(|script| File::Script(Box::new(script)))
                 .map_err(|error| self.error_on_line(error.line, &error.message)),
             Language::Rust(recipe) => Ok(File::Compiled(recipe.clone())),
+            Language::Java(item) => Ok(File::Robocode(item.clone())),
+            Language::RobocodeBattle => Ok(File::RobocodeBattle),
         }
     }
 

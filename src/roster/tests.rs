@@ -51,8 +51,9 @@ fn value(setup: &Setup, entry: usize, name: &str) -> Value {
 #[test]
 fn everything_shipped_loads_and_describes_itself() {
     let roster = Roster::new(None);
-    let bots = roster.bots().into_iter().map(|bot| (bot.name, bot.description, bot.content.err()));
-    let presets = roster.presets().into_iter().map(|preset| (preset.name, preset.description, preset.content.err()));
+    let bots = roster.bots().into_iter().map(|bot| (bot.name, bot.description, bot.content.unwrap().err()));
+    let presets =
+        roster.presets().into_iter().map(|preset| (preset.name, preset.description, preset.content.unwrap().err()));
     let all: Vec<_> = bots.chain(presets).collect();
     assert!(all.len() > 20);
     for (name, description, error) in all {
@@ -68,10 +69,10 @@ fn files_of_format_1_still_open() {
     assert_eq!((setup.rounds, setup.seed, setup.physics.gun_cooling, setup.physics.inactivity_time), (3, 11, 0.2, 300));
     assert_eq!(setup.physics.field.to_string(), "900x700");
     assert_eq!(
-        setup.tanks().map(|(role, _)| (role.side, role.leader, role.droid)).collect::<Vec<_>>(),
+        setup.tanks().map(|(role, _)| (role.side, role.leader, role.build.droid)).collect::<Vec<_>>(),
         [(0, false, false), (1, true, false), (1, false, true)]
     );
-    assert_eq!(setup.entries[0].members[0].start.unwrap().position, (100.0, 200.0).into());
+    assert_eq!(setup.entries[0].members[0].start.position().unwrap(), (100.0, 200.0).into());
     assert_eq!([value(&setup, 0, "distance"), value(&setup, 0, "by.distance")], [450.0, 5.0].map(Value::Number));
 
     let tuned = Roster::new(None).setup(&[fixtures.join("tuned.ron").to_str().unwrap()]).unwrap();
@@ -171,7 +172,8 @@ fn the_working_folder_comes_first_and_a_broken_file_hides_no_other() {
     let home = home(&[("bots/duck.RON", SURFER.as_bytes()), ("bots/bad.ron", b"Bot(gun: "), ("bots/notes.txt", b"")]);
     let bots = Roster::new(Some(home.path())).bots();
     assert_eq!(bots.len(), Roster::new(None).bots().len() + 1);
-    let broken: Vec<_> = bots.iter().filter(|bot| bot.content.is_err()).map(|bot| bot.name.as_str()).collect();
+    let broken: Vec<_> =
+        bots.iter().filter(|bot| matches!(bot.content, Some(Err(_)))).map(|bot| bot.name.as_str()).collect();
     assert_eq!(broken, ["bad"]);
     assert_eq!(bots.iter().find(|bot| bot.name == "duck").unwrap().description, "Surfs the two nearest waves.");
 }

@@ -1,6 +1,6 @@
 //! What is particular to classic Robocode: its motion, and the figures of its teams and scoring.
 
-use super::{Chassis, Field, MAX_BODY_TURN, MAX_VELOCITY, WallHit, wall_damage};
+use super::{Chassis, Field, HALF_TANK, MAX_BODY_TURN, MAX_VELOCITY, WallHit, wall_damage};
 use crate::geometry::{Angle, Point};
 
 const ACCELERATION: f64 = 1.0;
@@ -15,6 +15,7 @@ const BULLET_RADIUS: f64 = 3.0;
 pub const LEAST_ENERGY: f64 = 0.01;
 pub const LEADER_ENERGY: f64 = 100.0;
 pub const DROID_ENERGY: f64 = 20.0;
+pub const SENTRY_ENERGY: f64 = 400.0;
 /// What a leader's death costs each living mate.
 pub const LEADER_DEATH_DAMAGE: f64 = 30.0;
 /// The energy that must be lost, by anyone, for the battle to count as active. A death is worth as much.
@@ -115,18 +116,41 @@ fn stop_at_wall(chassis: &mut Chassis, field: Field) -> Option<WallHit> {
         (x, _) if x < 0.0 => Angle::QUARTER,
         _ => return None,
     };
+    chassis.position = inside.nearest_to(chassis.position + way_back(chassis, push));
+    Some(crash(chassis, wall))
+}
+
+/// To a sentry, the inner edge of its border is a wall.
+pub fn stop_at_safe_zone(chassis: &mut Chassis, field: Field, border: u32) -> Option<WallHit> {
+    let (closed, at) = (field.inset(f64::from(border) - HALF_TANK), chassis.position);
+    let ways_out = [
+        (Point::NEG_X, at.x - closed.min.x),
+        (Point::X, closed.max.x - at.x),
+        (Point::NEG_Y, at.y - closed.min.y),
+        (Point::Y, closed.max.y - at.y),
+    ];
+    // One that was put deep inside stays there.
+    let (out, depth) = ways_out.into_iter().find(|&(_, depth)| closed.surrounds(at) && depth <= MAX_VELOCITY)?;
+    chassis.position += way_back(chassis, out * depth).clamp_length_max(MAX_VELOCITY);
+    Some(crash(chassis, Angle::of(-out)))
+}
+
+/// The move along a tank's heading that takes it at least as far as `push`.
+fn way_back(chassis: &Chassis, push: Point) -> Point {
     let slope = chassis.heading.tan();
-    let back = if chassis.heading.radians() % Angle::QUARTER.radians() == 0.0 {
+    if chassis.heading.radians() % Angle::QUARTER.radians() == 0.0 {
         push
     } else if (push.x / slope).abs() > push.y.abs() {
         Point::new(push.x, push.x / slope)
     } else {
         Point::new(push.y * slope, push.y)
-    };
-    chassis.position = inside.nearest_to(chassis.position + back);
+    }
+}
+
+fn crash(chassis: &mut Chassis, wall: Angle) -> WallHit {
     let damage = wall_damage(chassis.velocity);
     chassis.crash();
-    Some(WallHit { bearing: chassis.heading.turn_to(wall), damage })
+    WallHit { bearing: chassis.heading.turn_to(wall), damage }
 }
 
 pub fn bullet_at_wall(position: Point, field: Field) -> bool {

@@ -72,6 +72,23 @@ pub struct Physics {
     pub gun_cooling: f64,
     /// Idle turns after which tanks start to drain.
     pub inactivity_time: u32,
+    /// The width of the strip along the walls to which sentries keep.
+    #[serde(default)]
+    pub sentry_border: u32,
+    /// Robots are told numbers in place of their enemies' names.
+    #[serde(default)]
+    pub hide_names: bool,
+}
+
+/// How a tank differs from the usual one, which is Robocode's `AdvancedRobot`.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Build {
+    /// It has no radar, and more energy.
+    pub droid: bool,
+    /// It keeps to the border, harms only those who enter that, and neither scores nor counts.
+    pub sentry: bool,
+    /// Walls do it no harm, and its shots at a fresh scan can be assisted.
+    pub beginner: bool,
 }
 
 impl Default for Physics {
@@ -81,9 +98,11 @@ impl Default for Physics {
 }
 
 impl Physics {
-    pub const USUAL: Self = Self { field: Field::DUEL, gun_cooling: 0.1, inactivity_time: 450 };
+    pub const USUAL: Self =
+        Self { field: Field::DUEL, gun_cooling: 0.1, inactivity_time: 450, sentry_border: 100, hide_names: false };
     pub const GUN_COOLINGS: RangeInclusive<f64> = 0.01..=3.0;
     pub const INACTIVITY_TIMES: RangeInclusive<u32> = 0..=100_000;
+    pub const SENTRY_BORDERS: RangeInclusive<u32> = 50..=2500;
 
     /// Moves a tank through one turn in which it meets no other tank.
     pub fn step(&self, chassis: &mut Chassis) -> Option<WallHit> {
@@ -104,6 +123,11 @@ impl Physics {
     /// Guns cool by repeated subtraction, so rounding decides the turn on which one is ready.
     pub fn cooled(&self, heat: f64) -> f64 {
         (heat - self.gun_cooling).max(0.0)
+    }
+
+    /// Whether a point is out of the sentries' reach.
+    pub fn is_in_safe_zone(&self, point: Point) -> bool {
+        self.field.inset(self.sentry_border.into()).surrounds(point)
     }
 
     /// Whether a bullet at `position` has struck a wall.

@@ -120,8 +120,7 @@ pub struct Scene {
 
 impl Scene {
     pub fn new(timing: Timing, me: Point, enemy: Point) -> Self {
-        let mut know =
-            Knowledge::new(Briefing { me: 0, physics: Physics::default(), rounds: 1, sides: vec![0, 1] }, None);
+        let mut know = Knowledge::new(Briefing::duel(), None);
         know.start_round();
         let enemy = Sighting { tank: 1, position: enemy, energy: 100.0, ..Sighting::default() };
         Self { know, me: Chassis::new(me, Angle::ZERO), enemy, energy: 100.0, timing, next_turn: 0, events: Vec::new() }

@@ -10,7 +10,7 @@ use crate::bot::Orders;
 use crate::engine::{Role, Start};
 use crate::files::{self, BadInput, Format};
 use crate::geometry::{Angle, Point};
-use crate::rules::{Field, Physics};
+use crate::rules::{Build, Field, Physics};
 
 const MAX_MEBIBYTES: u64 = 128;
 
@@ -108,9 +108,14 @@ impl Trace {
             let side =
                 header.tanks.iter().position(|other| other.team.is_some() && other.team == tank.team).unwrap_or(index);
             let start = Start { position: Point::new(tank.x, tank.y), heading: Angle::from_radians(tank.heading) };
-            (Role { side, leader: tank.leader, droid: tank.droid }, start)
+            (Role { side, leader: tank.leader, build: Build { droid: tank.droid, ..Build::default() } }, start)
         });
-        let physics = Physics { field, gun_cooling: header.gun_cooling_rate, inactivity_time: header.inactivity_time };
+        let physics = Physics {
+            field,
+            gun_cooling: header.gun_cooling_rate,
+            inactivity_time: header.inactivity_time,
+            ..Physics::USUAL
+        };
         Ok(Self { physics, tanks: tanks.collect(), turns, scores })
     }
 }
@@ -125,6 +130,7 @@ fn parse_line<T: DeserializeOwned>((number, line): (usize, &str)) -> Result<T, S
 impl From<&RecordedOrders> for Orders {
     fn from(recorded: &RecordedOrders) -> Self {
         Self {
+            fire_along: None,
             ahead: recorded.ahead,
             turn: recorded.turn.map(Angle::from_radians),
             turn_gun: recorded.turn_gun.map(Angle::from_radians),

@@ -87,7 +87,7 @@ fn bots_lists_a_line_each_and_a_broken_file_among_them() {
     let home = TempDir::new().unwrap();
     fs::create_dir(home.path().join("bots")).unwrap();
     fs::write(home.path().join("bots/oops.ron"), "Bot(gun: Knn(").unwrap();
-    let (code, out, err) = run(wavetank("bots").current_dir(&home));
+    let (code, out, err) = run(wavetank("bots --robocode nowhere").current_dir(&home));
     let shipped = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/bots")).unwrap().count();
     // The broken file has a line, and the scripts' definitions have none.
     assert_eq!((code, out.lines().count()), (0, shipped));

@@ -1,6 +1,7 @@
 //! The built program, used from outside. These are one binary, to link once.
 
 mod command_line;
+mod java;
 mod lab;
 #[cfg(all(feature = "gui", target_os = "linux"))]
 mod window;

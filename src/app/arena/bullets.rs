@@ -26,7 +26,8 @@ fn draw_bullets(session: Res<Session>, mut sketch: ResMut<Sketch>) {
         }
         let [tail, head] =
             [(flown - TRAIL_TURNS * speed).max(MUZZLE), flown].map(|along| bullet.origin + shot.heading.unit() * along);
-        let colour = theme::rgb(session.colour_of(shot.owner));
+        let colour =
+            session.livery_of(shot.owner).bullet.map_or(theme::rgb(session.colour_of(shot.owner)), theme::visible);
         let radius = (2.0 + 0.7 * shot.power).max(pen.points(2.0));
         pen.streak((tail, Ink::new(colour, 0.0)), (head, Ink::new(colour, 0.85)), 0.9 * radius / pen.points(1.0));
         pen.glow(head, 3.2 * radius, colour, 0.8);

@@ -30,6 +30,10 @@ fn draw_floor(session: Res<Session>, mut sketch: ResMut<Sketch>) {
         }
     }
 
+    if session.line_up.tanks.iter().any(|tank| tank.sentry) {
+        floor.outline(field.inset(session.physics.sentry_border.into()).corners(), 1.5, Ink::new(theme::ALARM, 0.45));
+    }
+
     let walls = sketch.on(Layer::Walls);
     let (outside, ink) = (field.inset(-BEYOND).corners(), Ink::from(theme::WELL));
     for (side, next) in [(0, 1), (1, 2), (2, 3), (3, 0)] {

@@ -60,14 +60,15 @@ enum Paint {
 }
 
 impl Piece {
-    pub fn shape(&self, team: Color32) -> Shape {
+    pub fn shape(&self, team: Color32, steel: Color32) -> Shape {
         let mut shape = Shape::default();
         shape.path = self.outline.path();
-        shape.fill =
-            self.fill.map(|paint| Fill { options: FillOptions::tolerance(TOLERANCE), color: paint.colour(team) });
+        shape.fill = self
+            .fill
+            .map(|paint| Fill { options: FillOptions::tolerance(TOLERANCE), color: paint.colour(team, steel) });
         shape.stroke = self.stroke.map(|(paint, width)| Stroke {
             options: StrokeOptions::tolerance(TOLERANCE).with_line_width(width),
-            color: paint.colour(team),
+            color: paint.colour(team, steel),
         });
         shape
     }
@@ -98,12 +99,12 @@ impl Outline {
 }
 
 impl Paint {
-    fn colour(self, team: Color32) -> Color {
+    fn colour(self, team: Color32, steel: Color32) -> Color {
         theme::paint(match self {
             Self::Team(darkness) => team.lerp_to_gamma(theme::WELL, darkness),
             Self::Tread => theme::TREAD,
             Self::Gap => theme::CARD,
-            Self::Steel => theme::TEXT,
+            Self::Steel => steel,
         })
     }
 }

@@ -7,6 +7,7 @@ use crate::app::session::Session;
 use crate::app::sketch::Layer;
 use crate::app::{Draw, theme};
 use crate::bot::TankId;
+use crate::bot::insight::Livery;
 use crate::frame::TankInfo;
 
 /// From one link of a tread to the next, as the model has them.
@@ -25,6 +26,7 @@ pub fn plugin(app: &mut App) {
 struct Tank {
     id: TankId,
     colour: [u8; 3],
+    livery: Livery,
     droid: bool,
 }
 
@@ -45,7 +47,12 @@ struct Links {
 
 /// Keeps one entity for each tank of the line-up.
 fn spawn_tanks(mut commands: Commands, session: Res<Session>, model: Res<Model>, spawned: Query<(Entity, &Tank)>) {
-    let look = |(id, info): (TankId, &TankInfo)| Tank { id, colour: session.colour_of(id), droid: info.droid };
+    let look = |(id, info): (TankId, &TankInfo)| Tank {
+        id,
+        colour: session.colour_of(id),
+        livery: Livery { bullet: None, scan: None, ..session.livery_of(id) },
+        droid: info.droid,
+    };
     let wanted: Vec<_> = session.line_up.tanks.iter().enumerate().map(look).collect();
     if spawned.iter().len() == wanted.len() && spawned.iter().all(|(_, tank)| wanted.get(tank.id) == Some(tank)) {
         return;
@@ -55,6 +62,13 @@ fn spawn_tanks(mut commands: Commands, session: Res<Session>, model: Res<Model>,
         let root = commands.spawn((tank, Transform::default(), Visibility::Hidden)).id();
         let radar = if tank.droid { &[][..] } else { &model.radar };
         for (part, pieces) in [(Part::Body, &model.body[..]), (Part::Gun, &model.gun), (Part::Radar, radar)] {
+            let own = match part {
+                Part::Body => tank.livery.body,
+                Part::Gun => tank.livery.gun,
+                Part::Radar => tank.livery.radar,
+            };
+            let team = tank.livery.body.map_or(theme::rgb(tank.colour), theme::visible);
+            let steel = own.map_or(theme::TEXT, theme::visible);
             let part = commands
                 .spawn((
                     part,
@@ -66,9 +80,7 @@ fn spawn_tanks(mut commands: Commands, session: Res<Session>, model: Res<Model>,
             for (index, piece) in pieces.iter().enumerate() {
                 let place = Transform::from_xyz(piece.at.0, piece.at.1, index as f32 / pieces.len() as f32);
                 let links = Links { tank: tank.id, rolled: 0.0, clock: 0.0 };
-                commands
-                    .spawn((piece.shape(theme::rgb(tank.colour)), place, ChildOf(part)))
-                    .insert_if(links, || piece.rolls);
+                commands.spawn((piece.shape(team, steel), place, ChildOf(part))).insert_if(links, || piece.rolls);
             }
         }
     }

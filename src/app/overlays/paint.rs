@@ -1,10 +1,10 @@
-use bevy_egui::egui::Align2;
+use bevy_egui::egui::{Align2, Color32};
 
 use super::{Label, Overlay};
 use crate::app::session::Session;
 use crate::app::sketch::{Ink, Layer, Sketch};
 use crate::app::theme;
-use crate::bot::insight::Paint;
+use crate::bot::insight::{Figure, Paint};
 
 pub const OVERLAY: Overlay = Overlay {
     name: "Paint",
@@ -15,21 +15,36 @@ pub const OVERLAY: Overlay = Overlay {
     ..Overlay::PLAIN
 };
 
+/// A painting's colour, and how much of it shows.
+fn colour(session: &Session, paint: &Paint) -> (Color32, f64) {
+    match paint.colour {
+        Some([red, green, blue, opacity]) => (theme::visible([red, green, blue]), f64::from(opacity) / 255.0),
+        None => (theme::rgb(session.colour_of(session.chosen)), 0.8),
+    }
+}
+
 fn draw(session: &Session, sketch: &mut Sketch) {
-    let (pen, ink) = (sketch.on(Layer::Marks), Ink::new(theme::rgb(session.colour_of(session.chosen)), 0.8));
+    let pen = sketch.on(Layer::Marks);
     for paint in &session.insight().paint {
-        match *paint {
-            Paint::Line { from, to } => pen.line(from, to, 1.2, ink),
-            Paint::Circle { centre, radius } => pen.circle(centre, radius.into(), 1.2, ink),
-            Paint::Text { .. } => {}
+        let (colour, strength) = colour(session, paint);
+        let ink = Ink::new(colour, strength);
+        match paint.figure {
+            Figure::Line(ref points) if paint.filled => pen.polygon(points, ink),
+            Figure::Line(ref points) => points.windows(2).for_each(|ends| pen.line(ends[0], ends[1], 1.2, ink)),
+            Figure::Circle { centre, radius } if paint.filled => {
+                pen.dot(centre, f64::from(radius) / pen.points(1.0), ink)
+            }
+            Figure::Circle { centre, radius } => pen.circle(centre, radius.into(), 1.2, ink),
+            Figure::Text { .. } => {}
         }
     }
 }
 
 fn labels(session: &Session) -> Vec<Label> {
-    let colour = theme::rgb(session.colour_of(session.chosen));
-    let labels = session.insight().paint.iter().filter_map(|paint| match paint {
-        Paint::Text { at, text } => Some(Label { at: *at, anchor: Align2::LEFT_BOTTOM, text: text.clone(), colour }),
+    let labels = session.insight().paint.iter().filter_map(|paint| match &paint.figure {
+        Figure::Text { at, text } => {
+            Some(Label { at: *at, anchor: Align2::LEFT_BOTTOM, text: text.clone(), colour: colour(session, paint).0 })
+        }
         _ => None,
     });
     labels.collect()

@@ -25,7 +25,7 @@ fn draw(session: &Session, sketch: &mut Sketch) {
     let crowd = session.line_up.tanks.len() > 2;
     for (tank, pose) in session.poses() {
         let Some(beam) = session.frame.tanks[tank].beam else { continue };
-        let colour = theme::rgb(session.colour_of(tank));
+        let colour = session.livery_of(tank).scan.map_or(theme::rgb(session.colour_of(tank)), theme::visible);
         let strength = if tank == session.chosen {
             0.17
         } else if crowd {

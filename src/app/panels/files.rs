@@ -1,6 +1,6 @@
-//! The dialogs for opening a replay, and for saving a replay or a bot. Each asks before it overwrites.
+//! The dialogs for opening a file, and for saving a replay or a bot. Each asks before it overwrites.
 
-use std::path::Path;
+use std::path::PathBuf;
 
 use bevy_egui::egui::{Align2, Context, Vec2};
 use egui_file_dialog::{DialogState, FileDialog};
@@ -8,7 +8,7 @@ use egui_file_dialog::{DialogState, FileDialog};
 use crate::app::session::Session;
 use crate::battle::Member;
 use crate::files::BadInput;
-use crate::replay::{EXTENSION, Replay, Timeline};
+use crate::replay::{EXTENSION, Timeline};
 use crate::roster::save_tuned;
 
 pub struct Files {
@@ -17,7 +17,7 @@ pub struct Files {
 }
 
 enum Purpose {
-    OpenReplay,
+    Open,
     SaveReplay(Timeline),
     SaveBot(Member),
 }
@@ -25,17 +25,17 @@ enum Purpose {
 /// What came of a dialog.
 pub enum Done {
     Cancelled,
-    Opened(Box<Replay>),
+    Picked(PathBuf),
     Saved(String),
 }
 
 impl Files {
-    pub fn open_replay() -> Self {
-        let mut dialog = dialog("Open a replay")
-            .add_file_filter_extensions("Replays", vec![EXTENSION])
-            .default_file_filter("Replays");
+    pub fn open() -> Self {
+        const KINDS: &str = "Replays, bots and battles";
+        let extensions = vec![EXTENSION, "ron", "luau", "lua", "jar", "class", "java", "team", "battle"];
+        let mut dialog = dialog("Open").add_file_filter_extensions(KINDS, extensions).default_file_filter(KINDS);
         dialog.pick_file();
-        Self { dialog, purpose: Purpose::OpenReplay }
+        Self { dialog, purpose: Purpose::Open }
     }
 
     pub fn save_replay(session: &Session) -> Self {
@@ -45,7 +45,7 @@ impl Files {
 
     /// Starts in `bots`, where a saved bot is found by its name.
     pub fn save_bot(member: Member) -> Self {
-        let original = Path::new(&member.origin.reference).file_stem().unwrap_or_default().to_string_lossy();
+        let original = member.origin.name();
         let mut dialog = dialog("Save the tuned bot").default_file_name(&format!("{original}-tuned.ron"));
         if std::fs::create_dir_all("bots").is_ok() {
             dialog = dialog.initial_directory("bots".into());
@@ -67,7 +67,7 @@ impl Files {
         };
         let saved = |()| Done::Saved(format!("Saved {}.", path.display()));
         Some(match &self.purpose {
-            Purpose::OpenReplay => Replay::open(path).map(|replay| Done::Opened(Box::new(replay))),
+            Purpose::Open => Ok(Done::Picked(path.clone())),
             Purpose::SaveReplay(timeline) => timeline.save(path).map(saved),
             Purpose::SaveBot(member) => save_tuned(member, path).map(saved),
         })

@@ -30,6 +30,8 @@ mod verdict;
 mod watch_tab;
 mod widgets;
 
+use std::path::PathBuf;
+
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Margin, Panel, Ui};
 use bevy_egui::{EguiContexts, EguiPrimaryContextPass};
@@ -43,9 +45,10 @@ use super::overlays::Overlays;
 use super::playback::Playback;
 use super::session::{Session, State};
 use super::theme;
+use crate::battle::Setup;
 use crate::files::BadInput;
 use crate::replay::{Replay, Show};
-use crate::roster::Roster;
+use crate::roster::{DEFAULT_BOTS, Roster};
 
 const LEFT_WIDTH: f32 = 218.0;
 const RIGHT_WIDTH: f32 = 316.0;
@@ -128,11 +131,10 @@ fn show_panels(
         dialogs: &mut dialogs,
     };
     let dropped = drops.read().filter_map(|message| match message {
-        FileDragAndDrop::DroppedFile { path_buf, .. } => Some(path_buf),
+        FileDragAndDrop::DroppedFile { path_buf, .. } => Some(path_buf.clone()),
         _ => None,
     });
-    let dropped =
-        dropped.last().and_then(|path| desk.act_on(Replay::open(path).map(|replay| Done::Opened(Box::new(replay)))));
+    let dropped = desk.open(&dropped.collect::<Vec<_>>());
     if let Some(next) = show(&mut Ui::new(context.clone(), "root".into(), root), &mut desk).or(dropped) {
         playback.slow_to_watch();
         commands.insert_resource(Session::start(next, None));
@@ -198,7 +200,11 @@ fn show(ui: &mut Ui, desk: &mut Desk) -> Option<Show> {
     help::show(ui.ctx(), &mut dialogs.help);
     if let Some(done) = dialogs.files.as_mut().and_then(|files| files.show(ui.ctx())) {
         dialogs.files = None;
-        return desk.act_on(done);
+        return match done {
+            Ok(Done::Cancelled) => None,
+            Ok(Done::Picked(path)) => desk.open(&[path]),
+            Ok(Done::Saved(message)) | Err(BadInput(message)) => desk.tell(message),
+        };
     }
     if let Some(setup) = dialogs.lab.show(ui.ctx(), session.as_deref()) {
         return Some(Show::Battle(setup));
@@ -209,16 +215,34 @@ fn show(ui: &mut Ui, desk: &mut Desk) -> Option<Show> {
 }
 
 impl Desk<'_> {
-    /// Returns a replay that has been opened, and tells the user of anything else.
-    fn act_on(&mut self, done: Result<Done, BadInput>) -> Option<Show> {
-        match (done, &mut self.session) {
-            (Ok(Done::Opened(replay)), _) => {
-                self.dialogs.picker = None;
-                return Some(Show::Replay(replay));
-            }
-            (Ok(Done::Saved(message)) | Err(BadInput(message)), Some(session)) => session.notice = Some(message),
-            (Err(error), None) => self.dialogs.show_error(error),
-            (Ok(_), _) => {}
+    /// What to watch for some files that have been picked or dropped, unless there is something to tell instead.
+    fn open(&mut self, paths: &[PathBuf]) -> Option<Show> {
+        let (first, roster) = (paths.first()?, self.dialogs.roster.refreshed());
+        let names: Vec<_> = paths.iter().map(|path| path.to_string_lossy()).collect();
+        let show = if roster.knows(&names[0]) {
+            roster.setup(&names).and_then(|setup| self.with_opponents(setup, &roster)).map(Show::Battle)
+        } else {
+            Replay::open(first).map(|replay| Show::Replay(Box::new(replay)))
+        };
+        self.dialogs.picker.take_if(|_| show.is_ok());
+        show.map_or_else(|BadInput(why)| self.tell(why), Some)
+    }
+
+    /// A lone bot takes the first place in the battle on show.
+    fn with_opponents(&self, mut setup: Setup, roster: &Roster) -> Result<Setup, BadInput> {
+        if let [bot] = &setup.entries[..] {
+            let (bot, on_show) = (bot.clone(), self.session.as_deref().and_then(Session::setup));
+            setup = on_show.map_or_else(|| roster.setup(&DEFAULT_BOTS), Ok)?;
+            setup.entries[0] = bot;
+        }
+        setup.check()?;
+        Ok(setup)
+    }
+
+    fn tell(&mut self, message: String) -> Option<Show> {
+        match &mut self.session {
+            Some(session) => session.notice = Some(message),
+            None => self.dialogs.show_error(BadInput(message)),
         }
         None
     }

@@ -8,6 +8,7 @@ use bevy_egui::egui::{
 use super::widgets::{caption, column, dialog, dot, heading, pill, primary_button, quiet_button, row, text};
 use crate::app::theme;
 use crate::battle::{Entry, Setup};
+use crate::engine::Wish;
 use crate::files::BadInput;
 use crate::roster::{Listing, Roster};
 use crate::rules::{Field, Physics};
@@ -32,7 +33,7 @@ impl Picker {
     pub fn open(roster: &Roster, current: Option<Setup>) -> Self {
         let roster = roster.refreshed();
         let draft = current.unwrap_or_else(|| Setup::new(Vec::new()));
-        let (bots, presets) = (roster.bots(), roster.presets());
+        let (bots, presets) = (roster.bots().into_iter().chain(roster.java_bots()).collect(), roster.presets());
         Self {
             roster,
             bots,
@@ -108,13 +109,12 @@ impl Picker {
                 let names = |setup: &Setup| setup.entries.iter().map(|entry| entry.name.clone()).collect::<Vec<_>>();
                 let loaded = preset
                     .content
-                    .as_ref()
-                    .is_ok_and(|setup| setup.physics == self.draft.physics && names(setup) == names(&self.draft));
+                    .iter()
+                    .flatten()
+                    .any(|setup| setup.physics == self.draft.physics && names(setup) == names(&self.draft));
                 if pill(ui, &preset.name, loaded).on_hover_text(&preset.description).clicked() {
-                    self.error = preset.content.as_ref().err().cloned();
-                    if let Ok(setup) = &preset.content {
-                        (self.draft, self.seed) = (setup.clone(), setup.seed.to_string());
-                    }
+                    let setup = self.roster.setup(&[&preset.name]);
+                    self.error = setup.map(|setup| (self.seed, self.draft) = (setup.seed.to_string(), setup)).err();
                 }
             }
         });
@@ -146,7 +146,7 @@ impl Picker {
                 ui.spacing_mut().item_spacing.y = 1.0;
                 for bot in &matches {
                     if listing(ui, bot) {
-                        picked = Some(bot.content.clone());
+                        picked = Some(bot.name.clone());
                     }
                 }
                 if matches.is_empty() {
@@ -154,11 +154,10 @@ impl Picker {
                 }
             });
         if entered && !wanted.is_empty() {
-            let by_path = || self.roster.describe(self.search.trim()).map(|(entry, _)| entry);
-            picked = Some(matches.first().map_or_else(by_path, |bot| bot.content.clone()));
+            picked = Some(matches.first().map_or(self.search.trim(), |bot| &bot.name).into());
         }
         if let Some(picked) = picked {
-            self.error = picked.map(|entry| self.draft.entries.push(entry)).err();
+            self.error = self.roster.describe(&picked).map(|(entry, _)| self.draft.entries.push(entry)).err();
             if entered && self.error.is_none() {
                 self.search.clear();
             }
@@ -179,7 +178,7 @@ impl Picker {
             .show(ui, |ui| {
                 ui.spacing_mut().item_spacing.y = 0.0;
                 for (index, (entry, side)) in self.draft.entries.iter().zip(&line_up.sides).enumerate() {
-                    let staged = entry.members.iter().any(|member| member.start.is_some());
+                    let staged = entry.members.iter().any(|member| member.start != Wish::default());
                     let notes = [(entry.is_tuned(), "tuned"), (staged, "fixed start")]
                         .into_iter()
                         .filter_map(|(is, note)| is.then_some(note));
@@ -253,12 +252,13 @@ fn listing(ui: &mut Ui, bot: &Listing<Entry>) -> bool {
         let fill = if hovered { theme::CARD } else { theme::PANEL };
         Frame::new().fill(fill).corner_radius(6).inner_margin(Margin::symmetric(8, 4)).show(ui, |ui| {
             let (colour, about, ink) = match &bot.content {
-                Ok(entry) => (
+                None => (theme::MUTED, bot.description.as_str(), theme::MUTED),
+                Some(Ok(entry)) => (
                     entry.colour.map_or(theme::MUTED, |colour| theme::rgb(colour.0)),
                     bot.description.as_str(),
                     theme::MUTED,
                 ),
-                Err(_) => (theme::ALARM, "This file is broken. Click to see why.", theme::ALARM),
+                Some(Err(_)) => (theme::ALARM, "This file is broken. Click to see why.", theme::ALARM),
             };
             let name = |ui: &mut Ui| {
                 dot(ui, colour);
@@ -266,7 +266,7 @@ fn listing(ui: &mut Ui, bot: &Listing<Entry>) -> bool {
             };
             row(ui, 18.0, name, |ui| {
                 ui.label(text(
-                    if bot.content.is_ok() { "+ add" } else { "" },
+                    if matches!(bot.content, Some(Err(_))) { "" } else { "+ add" },
                     theme::regular(12.0),
                     if hovered { theme::ACCENT } else { theme::MUTED },
                 ))

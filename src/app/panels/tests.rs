@@ -1,5 +1,8 @@
 //! The panels, used by their labels, with a real battle behind them and no window.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering};
+
 use bevy_egui::egui::{self, Key};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
@@ -13,6 +16,7 @@ use crate::battle::Setup;
 use crate::bot::{Value, find_parameter};
 use crate::files::BadInput;
 use crate::frame::{Incident, Moment};
+use crate::hosts::rust::Compiled;
 use crate::replay::{Replay, Show};
 use crate::tests::{fight, script, scripted, setup};
 
@@ -408,4 +412,43 @@ fn a_sweep_plots_each_value_and_opens_a_battle_with_it() {
     user.clicks_first("At 1000: ");
     user.clicks_first("Watch At ");
     assert_eq!(user.value("distance"), Value::Number(1000.0));
+}
+
+#[test]
+fn a_battle_that_does_not_repeat_says_so_and_carries_on_as_it_was() {
+    /// Each one that is made drives further than the last.
+    struct Fickle(u32);
+
+    impl crate::Brain for Fickle {
+        fn think(&mut self, senses: &crate::Senses) -> crate::Orders {
+            if senses.turn == 0 { crate::Orders::new().ahead(self.0.into()) } else { crate::Orders::new() }
+        }
+    }
+
+    let (mut setup, made) = (setup(&["duck", "duck"], 1, 1), AtomicU32::new(1));
+    setup.entries[0].members[0].recipe = Arc::new(Compiled::new(move || Fickle(made.fetch_add(5, Ordering::Relaxed))));
+    let mut user = User::watches(setup, 1, 60);
+    user.goes_to(1, 30);
+    user.clicks("Re-run from here");
+    assert!(user.sees("does not repeat") && user.session().ghost.is_none());
+    user.presses(Key::L);
+    user.clicks("Step");
+    assert_eq!(user.session().frame.moment.turn, 61);
+}
+
+#[test]
+fn a_dropped_bot_takes_the_first_place_and_any_other_file_is_explained() {
+    let folder = tempfile::TempDir::new().unwrap();
+    let mut user = User::watches_a_duel();
+    let mut drop_file = |name: &str| {
+        let path = folder.path().join(name);
+        std::fs::write(&path, "Bot()").unwrap();
+        let Window { session, playback, overlays, view, dialogs } = user.0.state_mut();
+        Desk { session: session.as_mut(), playback, overlays, view, dialogs }.open(&[path])
+    };
+    let Some(Show::Battle(setup)) = drop_file("mine.ron") else { panic!("there is no battle") };
+    assert_eq!(setup.call_signs(), ["mine", "guessfactor"]);
+    assert!(
+        drop_file("notes.txt").is_none() && user.session().notice.as_ref().unwrap().contains("not a wavetank replay")
+    );
 }

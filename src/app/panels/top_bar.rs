@@ -20,8 +20,14 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
         if ui.add(primary_button("New battle")).on_hover_text("Pick bots, rounds, field and seed (N)").clicked() {
             desk.dialogs.open_picker(desk.session.as_deref());
         }
-        if ui.add(quiet_button("Open")).on_hover_text("Play a replay. Dropping one on the window does too").clicked() {
-            desk.dialogs.files = Some(Files::open_replay());
+        if ui
+            .add(quiet_button("Open"))
+            .on_hover_text(
+                "Play a replay, a battle file, or a bot in place of the first. Dropping one on the window does too",
+            )
+            .clicked()
+        {
+            desk.dialogs.files = Some(Files::open());
         }
         if let Some(session) = &desk.session
             && ui.add(quiet_button("Save replay")).on_hover_text("Save the battle so far, overlays included").clicked()

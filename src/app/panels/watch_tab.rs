@@ -10,12 +10,14 @@ const TURNS_SHOWN: u32 = 200;
 
 pub fn show(ui: &mut Ui, session: &Session) {
     let (watched, now) = (&session.round.watched[session.chosen], session.frame.moment.turn);
-    caption(
-        ui,
-        if watched.is_empty() { "It watches no values.".into() } else { format!("The last {TURNS_SHOWN} turns") },
-    );
+    let noted = &session.insight().noted;
+    let nothing = watched.is_empty() && noted.is_empty();
+    caption(ui, if nothing { "It watches no values.".into() } else { format!("The last {TURNS_SHOWN} turns") });
     ui.spacing_mut().item_spacing.y = 3.0;
     ScrollArea::vertical().id_salt("watched").auto_shrink(false).show(ui, |ui| {
+        for (name, value) in noted {
+            caption(ui, format!("{name}: {value}"));
+        }
         for series in watched {
             let until = |turn: u32| series.values.partition_point(|&(watched, _)| watched <= turn);
             let values = &series.values[until(now.saturating_sub(TURNS_SHOWN))..until(now)];

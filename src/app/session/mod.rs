@@ -17,6 +17,7 @@ use self::tuning::Tuning;
 use self::worker::{Command, Worker};
 use crate::audit::Inquest;
 use crate::battle::{Battle, Setup};
+use crate::bot::insight::Livery;
 use crate::bot::{Insight, TankId};
 use crate::frame::{Frame, LineUp, Moment, Tally, TankFrame};
 use crate::geometry::Point;
@@ -210,6 +211,12 @@ impl Session {
 
     pub fn side_of(&self, tank: TankId) -> usize {
         self.line_up.tanks[tank].side
+    }
+
+    /// The colours that a bot has given its tank by the playhead.
+    pub fn livery_of(&self, tank: TankId) -> Livery {
+        // A tank shows nothing on its last turn, or after it.
+        self.trail.iter().rev().find_map(|frame| frame.tanks[tank].insight.livery).unwrap_or_default()
     }
 
     pub fn colour_of(&self, tank: TankId) -> [u8; 3] {

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::worker::Command;
+use super::worker::{Command, Stop};
 use super::{Alert, Case, DRIVING, EFFECT_TURNS, Session, State};
 use crate::audit::Inquest;
 use crate::bot::TankId;
@@ -110,7 +110,11 @@ impl Session {
 
     /// Catches up with the timeline, and returns whether the playhead moved.
     pub fn update(&mut self) -> bool {
-        if let Some(why) = self.worker.poll() {
+        if let Some(stop) = self.worker.poll() {
+            let why = match stop {
+                Stop::Diverged => self.abandon_rerun(),
+                Stop::Failed(why) => why,
+            };
             (self.notice, self.state) = (Some(why), State::Paused);
         }
         self.timeline.update_outlines(&mut self.outlines);
@@ -136,6 +140,7 @@ impl Session {
         }
         let Some(front) = self.timeline.frame(head) else { return };
         self.live = false;
+        self.settle_rerun();
         self.show(goal.min(front.moment));
         self.state = if then_play { State::Playing } else { State::Paused };
         if self.frame.moment != goal && goal.turn != u32::MAX {

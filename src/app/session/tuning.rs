@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::script::{Script, Step};
-use super::worker::Worker;
+use super::worker::{Command, Worker};
 use super::{Session, State};
 use crate::battle::{Edit, Member, Setup};
 use crate::bot::{Controls, Parameter, TankId, Value};
@@ -11,6 +11,9 @@ use crate::replay::Recorder;
 
 /// After a bullet's old hit, by when it has clearly gone by.
 const TURNS_TO_PASS: usize = 2;
+
+const DOES_NOT_REPEAT: &str = "This battle does not repeat, so it cannot be re-run from here: a bot has randomness, \
+    threads or data files of its own, or has been rebuilt. Restart plays it anew with these values.";
 
 pub struct Tuning {
     /// As the battle began.
@@ -20,6 +23,14 @@ pub struct Tuning {
     pending: Vec<Step>,
     /// The chosen tank's controls.
     sliders: Option<Sliders>,
+    /// The run that a re-run is replacing, until that has caught up with it.
+    retreat: Option<Retreat>,
+}
+
+struct Retreat {
+    worker: Worker,
+    script: Script,
+    pending: Vec<Step>,
 }
 
 pub struct Sliders {
@@ -31,7 +42,7 @@ pub struct Sliders {
 
 impl Tuning {
     pub fn new(setup: Setup, script: Script) -> Self {
-        Self { setup, script, pending: Vec::new(), sliders: None }
+        Self { setup, script, pending: Vec::new(), sliders: None, retreat: None }
     }
 }
 
@@ -121,14 +132,35 @@ impl Session {
         let Some(tuning) = self.tuning.as_mut().filter(|_| !matches!(self.state, State::Seeking { .. })) else {
             return;
         };
-        tuning.script = tuning.script.rewritten(playhead, std::mem::take(&mut tuning.pending));
+        let pending = std::mem::take(&mut tuning.pending);
+        let script = tuning.script.rewritten(playhead, pending.clone());
         let recorder = Recorder::fork(&self.timeline, &self.round);
         self.ghost = Some(std::mem::replace(&mut self.timeline, recorder.timeline().clone()));
         self.outlines.truncate(self.round.number as usize - 1);
-        self.worker = Worker::fight(tuning.setup.clone(), tuning.script.clone(), recorder);
+        self.worker.send(Command::Halt);
+        let worker = std::mem::replace(&mut self.worker, Worker::fight(tuning.setup.clone(), script.clone(), recorder));
+        let retreat = Retreat { worker, script: std::mem::replace(&mut tuning.script, script), pending };
+        // Only one JVM at a time can listen for a debugger.
+        tuning.retreat = tuning.setup.tanks().all(|(_, member)| member.debug_port.is_none()).then_some(retreat);
         // Whoever asked why a bullet hit wants to see what becomes of it this time.
         self.stop_at = self.case.take().map(|case| self.round.first + case.inquest.hit_on as usize + TURNS_TO_PASS);
         self.live = false;
         self.run_to(self.frame.moment, true);
+    }
+
+    /// The re-run has caught up, so there is no going back.
+    pub(super) fn settle_rerun(&mut self) {
+        self.tuning.iter_mut().for_each(|tuning| tuning.retreat = None);
+    }
+
+    /// Goes back to the run that a re-run failed to repeat, and returns what to tell the user.
+    pub(super) fn abandon_rerun(&mut self) -> String {
+        if let Some(tuning) = &mut self.tuning
+            && let Some((retreat, timeline)) = tuning.retreat.take().zip(self.ghost.take())
+        {
+            (self.worker, tuning.script, tuning.pending) = (retreat.worker, retreat.script, retreat.pending);
+            (self.timeline, self.stop_at) = (timeline, None);
+        }
+        DOES_NOT_REPEAT.into()
     }
 }

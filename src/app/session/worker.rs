@@ -8,7 +8,8 @@ use bevy::platform::cell::SyncCell;
 
 use super::script::Script;
 use crate::battle::{Battle, Setup, Warnings};
-use crate::frame::Moment;
+use crate::bot::Occasion;
+use crate::frame::{Moment, TankFrame};
 use crate::replay::{Recorder, Replay};
 
 pub enum Command {
@@ -23,7 +24,20 @@ pub enum Command {
 enum Report {
     /// Everything asked for by the first this many commands is done.
     Idle(u64),
+    Stopped(Stop),
+}
+
+/// Why the thread has ended.
+pub enum Stop {
+    /// Played again, the battle did not come to the frame that it was to go on from.
+    Diverged,
     Failed(String),
+}
+
+impl From<io::Error> for Stop {
+    fn from(error: io::Error) -> Self {
+        Self::Failed(format!("The battle stopped, since the temporary folder cannot hold it: {error}"))
+    }
 }
 
 /// The window's end of the thread. Dropping it ends the thread.
@@ -40,17 +54,20 @@ impl Worker {
     pub fn fight(setup: Setup, script: Script, recorder: Recorder) -> Self {
         Self::start(move |inbox, outbox| {
             let warnings = Warnings::new(&setup.line_up());
-            let fight = Fight { battle: Battle::new(setup), script, recorder, warnings };
-            fight
-                .serve(inbox, outbox)
-                .map_err(|error| format!("The battle stopped, since the temporary folder cannot hold it: {error}"))
+            let fight = Fight {
+                battle: Battle::for_occasion(setup, Occasion { observed: true, keeps_files: true }),
+                script,
+                recorder,
+                warnings,
+            };
+            fight.serve(inbox, outbox)
         })
     }
 
     pub fn read(mut replay: Replay) -> Self {
         Self::start(move |inbox, outbox| {
             let mut done = 1;
-            while replay.read_more().map_err(|error| error.0)? {
+            while replay.read_more().map_err(|error| Stop::Failed(error.0))? {
                 match inbox.try_recv() {
                     Ok(_) => done += 1,
                     Err(TryRecvError::Empty) => {}
@@ -64,10 +81,10 @@ impl Worker {
         })
     }
 
-    fn start(work: impl FnOnce(&Receiver<Command>, &Sender<Report>) -> Result<(), String> + Send + 'static) -> Self {
+    fn start(work: impl FnOnce(&Receiver<Command>, &Sender<Report>) -> Result<(), Stop> + Send + 'static) -> Self {
         let (commands, inbox) = mpsc::channel();
         let (outbox, reports) = mpsc::channel();
-        thread::spawn(move || work(&inbox, &outbox).map_err(|why| outbox.send(Report::Failed(why))));
+        thread::spawn(move || work(&inbox, &outbox).map_err(|why| outbox.send(Report::Stopped(why))));
         // Setting up counts as a command, so that the worker is busy until its first frame is in.
         Self { commands, reports: SyncCell::new(reports), sent: 1, done: 0, stopped: false }
     }
@@ -84,7 +101,7 @@ impl Worker {
     }
 
     /// Catches up with the thread's reports. If it has stopped, this says why, once.
-    pub fn poll(&mut self) -> Option<String> {
+    pub fn poll(&mut self) -> Option<Stop> {
         while !self.stopped {
             let why = match self.reports.get().try_recv() {
                 Ok(Report::Idle(done)) => {
@@ -92,10 +109,10 @@ impl Worker {
                     continue;
                 }
                 Err(TryRecvError::Empty) => break,
-                Ok(Report::Failed(why)) => why,
-                Err(TryRecvError::Disconnected) => {
-                    "The battle stopped because of a fault in wavetank. The terminal has the details.".into()
-                }
+                Ok(Report::Stopped(why)) => why,
+                Err(TryRecvError::Disconnected) => Stop::Failed(
+                    "The battle stopped because of a fault in wavetank. The terminal has the details.".into(),
+                ),
             };
             self.stopped = true;
             return Some(why);
@@ -113,7 +130,7 @@ struct Fight {
 
 impl Fight {
     /// Returns when the window has gone.
-    fn serve(mut self, inbox: &Receiver<Command>, outbox: &Sender<Report>) -> io::Result<()> {
+    fn serve(mut self, inbox: &Receiver<Command>, outbox: &Sender<Report>) -> Result<(), Stop> {
         let (mut goal, mut done) = (None, 1);
         let mut unrecorded = self.recorder.timeline().head().map_or(0, |head| head + 1);
         if unrecorded == 0 {
@@ -126,6 +143,9 @@ impl Fight {
             };
             goal.take_if(|goal| reached(goal));
             let command = if unrecorded > 0 || goal.is_some() {
+                if unrecorded == 1 && !self.has_repeated() {
+                    return Err(Stop::Diverged);
+                }
                 unrecorded = unrecorded.saturating_sub(1);
                 self.play(unrecorded == 0)?;
                 inbox.try_recv()
@@ -142,6 +162,16 @@ impl Fight {
             }
             done += 1;
         }
+    }
+
+    /// Whether the battle is at the timeline's last frame, as nearly as that keeps it.
+    fn has_repeated(&self) -> bool {
+        let (timeline, now) = (self.recorder.timeline(), self.battle.frame());
+        let alike = |(a, b): (&TankFrame, &TankFrame)| {
+            a.status.energy == b.status.energy && a.status.chassis.position.abs_diff_eq(b.status.chassis.position, 1e-3)
+        };
+        let then = timeline.head().and_then(|head| timeline.frame(head));
+        then.is_some_and(|then| then.moment == now.moment && then.tanks.iter().zip(&now.tanks).all(alike))
     }
 
     fn play(&mut self, record: bool) -> io::Result<()> {

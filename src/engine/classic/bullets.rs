@@ -10,7 +10,7 @@ use crate::engine::resources::*;
 use crate::frame::Incident;
 use crate::geometry::{Angle, Segment};
 use crate::rules::classic::BULLET_KILL_BONUS;
-use crate::rules::{bullet_damage, bullet_refund};
+use crate::rules::{Physics, bullet_damage, bullet_refund};
 
 /// Each bullet in turn advances, and ends on the first of a wall, a tank or another bullet.
 pub fn fly_bullets(
@@ -32,7 +32,7 @@ pub fn fly_bullets(
             continue;
         }
         bullet.path = Segment { from: bullet.path.to, to: bullet.path.to + bullet.stride };
-        let (owner, path) = (bullet.owner, bullet.path);
+        let Bullet { owner, path, from_sentry, .. } = *bullet;
 
         if laws.stops_bullet(path.to) {
             miss(bullet, &mut tanks);
@@ -40,11 +40,14 @@ pub fn fly_bullets(
         }
         let touched = tanks.living().filter(|tank| path.touches(laws.hit_box(**tank.hit_box)) && tank.tank.id != owner);
         if let Some(victim) = shuffle.first(touched.map(|tank| tank.tank.id)) {
-            hit_tank(bullet, victim, &mut tanks);
+            hit_tank(bullet, victim, &laws, &mut tanks);
             continue;
         }
         // A bullet that has not moved yet is met on last turn's path.
-        let crosses = |other: &Bullet| path.crosses(other.path) && !other.spent && other.owner != owner;
+        let crosses = |other: &Bullet| {
+            let passes_through = || (from_sentry || other.from_sentry) && laws.is_in_safe_zone(path.to);
+            path.crosses(other.path) && !other.spent && other.owner != owner && !passes_through()
+        };
         let others = (0..index).chain(index + 1..bullets.len());
         let crossed = shuffle.first(others.filter(|&other| crosses(bullets[other].1)));
         if let Some(Ok([(_, bullet), (_, other)])) = crossed.map(|other| bullets.get_disjoint_mut([index, other])) {
@@ -63,12 +66,14 @@ fn miss(bullet: &mut Bullet, tanks: &mut Tanks) {
     tanks.incidents.push(Incident::Missed(bullet.shot()));
 }
 
-fn hit_tank(bullet: &mut Bullet, victim: TankId, tanks: &mut Tanks) {
+fn hit_tank(bullet: &mut Bullet, victim: TankId, physics: &Physics, tanks: &mut Tanks) {
     bullet.spent = true;
     let shot = bullet.shot();
     tanks.incidents.push(Incident::Hit { bullet: shot, victim });
 
-    let damage = bullet_damage(bullet.power);
+    let at_sentry = tanks.get(victim).tank.build.sentry;
+    let harmless = bullet.from_sentry && (at_sentry || physics.is_in_safe_zone(shot.position));
+    let damage = if harmless { 0.0 } else { bullet_damage(bullet.power) };
     let scored = damage.min(tanks.get(victim).vitals.energy);
     let killed = tanks.strike(victim, damage);
     if let Some(done_by_side) = tanks.credit(bullet.owner, victim, scored) {
@@ -80,7 +85,7 @@ fn hit_tank(bullet: &mut Bullet, victim: TankId, tanks: &mut Tanks) {
         }
     }
     let owner = tanks.get(bullet.owner);
-    if owner.vitals.alive {
+    if owner.vitals.alive && !at_sentry {
         tanks.set_energy(bullet.owner, owner.vitals.energy + bullet_refund(bullet.power));
     }
 

@@ -18,12 +18,12 @@ pub fn score_deaths(mut muster: Muster) {
     let (mut tanks, mut fallen_sides) = (muster.tanks(), BTreeSet::new());
     for dead in died {
         let side = tanks.get(dead).tank.side;
-        fallen_sides.insert(side);
+        fallen_sides.extend((!tanks.get(dead).tank.build.sentry).then_some(side));
         for id in tanks.ids() {
             let tank = tanks.get_mut(id);
             if tank.vitals.alive {
                 tank.inbox.push(Event::TankDied(dead));
-                if tank.tank.side != side {
+                if tank.tank.side != side && !tank.tank.build.sentry {
                     tank.earnings.survival += SURVIVAL_POINTS;
                 }
             }
@@ -40,11 +40,12 @@ pub fn score_deaths(mut muster: Muster) {
 /// A round ends on the turn that leaves at most one side alive.
 pub fn decide_round(mut round: ResMut<Round>, mut muster: Muster) {
     muster.inactivity.idle_turns += 1;
-    if died_this_turn(&muster.incidents).is_empty() {
+    // Against nothing but sentries, a round is won from the start.
+    if round.turn > 1 && died_this_turn(&muster.incidents).is_empty() {
         return;
     }
     let mut tanks = muster.tanks();
-    let mut sides = tanks.living().map(|tank| tank.tank.side);
+    let mut sides = tanks.contenders().map(|tank| tank.tank.side);
     let first = sides.next();
     if sides.any(|side| Some(side) != first) {
         return;
@@ -57,7 +58,7 @@ pub fn decide_round(mut round: ResMut<Round>, mut muster: Muster) {
     let beaten = tanks.ids().filter(|&id| tanks.get(id).tank.side != side).count();
     for id in tanks.ids() {
         let tank = tanks.get_mut(id);
-        if tank.vitals.alive {
+        if tank.vitals.alive && !tank.tank.build.sentry {
             tank.earnings.last_survivor += LAST_SURVIVOR_POINTS * beaten as f64;
         }
     }
@@ -72,7 +73,7 @@ fn died_this_turn(incidents: &Incidents) -> Vec<TankId> {
 }
 
 fn living_sides(tanks: &Tanks) -> BTreeSet<usize> {
-    tanks.living().map(|tank| tank.tank.side).collect()
+    tanks.contenders().map(|tank| tank.tank.side).collect()
 }
 
 /// A side's place goes to its first tank. Only the top three are counted.

@@ -33,15 +33,18 @@ pub fn fire_guns(
         });
         let power = request.clamp(MIN_POWER, MAX_POWER).min(shooter.vitals.energy);
         let origin = shooter.body.position;
+        let assisted = orders.fire_along.filter(|_| tank.build.beginner && gun.sighted);
+        let heading = assisted.map_or(gun.swivel.heading, Angle::absolute);
         let bullet = Bullet {
             id: round.next_bullet,
             owner: tank.id,
             power,
-            heading: gun.swivel.heading,
+            heading,
             origin,
-            stride: gun.swivel.heading.unit() * bullet_speed(power),
+            stride: heading.unit() * bullet_speed(power),
             path: Segment { from: origin, to: origin },
             counted: active_sides.iter().any(|&side| side != tank.side),
+            from_sentry: tank.build.sentry,
             spent: false,
         };
         round.next_bullet += 1;
@@ -78,6 +81,7 @@ pub fn turn_guns_and_radars(mut tanks: Query<(&Vitals, &mut Stir, &mut Gun, &mut
         carry(&mut radar.swivel, gun_turn, radar.adjust_for_gun);
         work_off(&mut radar.swivel, MAX_RADAR_TURN);
 
+        gun.sighted = gun_before == radar.previous && gun.swivel.heading == radar.swivel.heading;
         stir.moved |= gun.swivel.heading != gun_before || radar.swivel.heading != radar.previous;
     }
 }

@@ -47,13 +47,17 @@ pub fn move_tanks(laws: Res<Laws>, mut shuffle: ResMut<Shuffle>, mut muster: Mus
 
 fn drive(id: TankId, physics: &Physics, tanks: &mut Tanks) {
     let tank = tanks.get_mut(id);
-    let hit = classic::drive(&mut tank.body, physics.field);
+    let (build, field) = (tank.tank.build, physics.field);
+    let mut hit = classic::drive(&mut tank.body, field);
+    if build.sentry {
+        hit = hit.or_else(|| classic::stop_at_safe_zone(&mut tank.body, field, physics.sentry_border));
+    }
     tank.hit_box.0 = tank.body.position;
     if let Some(hit) = hit {
         tank.inbox.push(Event::HitWall { bearing: hit.bearing });
         let (energy, wall) = (tank.vitals.energy, tank.body.heading + hit.bearing);
         // Not `harm`: driving into walls does not keep a battle active.
-        tanks.set_energy(id, energy - hit.damage);
+        tanks.set_energy(id, if build.beginner { energy } else { energy - hit.damage });
         tanks.incidents.push(Incident::WallHit { tank: id, wall });
     }
 }

@@ -14,20 +14,23 @@ use crate::geometry::Angle;
 use crate::rules::classic::*;
 use crate::rules::{Chassis, START_ENERGY, START_GUN_HEAT};
 
-pub fn spawn_tank(world: &mut World, id: TankId, role: Role, start: Start) -> Entity {
+pub fn spawn_tank(world: &mut World, id: TankId, Role { side, leader, build }: Role, start: Start) -> Entity {
     let bonus = |has: bool, energy: f64| if has { energy } else { 0.0 };
-    let energy = START_ENERGY + bonus(role.leader, LEADER_ENERGY) + bonus(role.droid, DROID_ENERGY);
+    let energy = START_ENERGY
+        + bonus(leader, LEADER_ENERGY)
+        + bonus(build.droid, DROID_ENERGY)
+        + bonus(build.sentry, SENTRY_ENERGY);
     let swivel = Swivel { heading: start.heading, turn_remaining: Angle::ZERO };
-    if !role.droid {
+    if !build.droid {
         world.spawn(RadarArc { tank: id, beam: None });
     }
     world
         .spawn((
-            Tank { id, side: role.side, leader: role.leader },
+            Tank { id, side, leader, build },
             Body(Chassis::new(start.position, start.heading)),
             HitBox(start.position),
             Vitals { energy, alive: true },
-            Gun { swivel, heat: START_GUN_HEAT, adjust_for_body: false },
+            Gun { swivel, heat: START_GUN_HEAT, adjust_for_body: false, sighted: false },
             Radar { swivel, previous: start.heading, adjust_for_gun: false, adjust_for_body: false },
         ))
         .id()
@@ -86,6 +89,11 @@ impl<'w, 's> Tanks<'w, 's> {
         self.all.iter().filter(|tank| tank.vitals.alive)
     }
 
+    /// The living tanks that can win, which sentries cannot.
+    pub fn contenders(&self) -> impl Iterator<Item = &CombatantItem<'w, 's>> {
+        self.living().filter(|tank| !tank.tank.build.sentry)
+    }
+
     /// Takes energy in a way that shows the battle to be active. Overkill counts.
     pub fn harm(&mut self, id: TankId, damage: f64) {
         let energy = self.get(id).vitals.energy;
@@ -130,11 +138,12 @@ impl<'w, 's> Tanks<'w, 's> {
 
     /// Records damage towards a kill's bonus, and returns all that the attacker's side has done to the victim.
     ///
-    /// Harm to a teammate earns nothing, and gives `None`.
+    /// Harm to a teammate, and harm to or by a sentry, earns nothing and gives `None`.
     pub fn credit(&mut self, attacker: TankId, victim: TankId, damage: f64) -> Option<f64> {
-        let side = self.get(attacker).tank.side;
+        let Tank { side, build, .. } = *self.get(attacker).tank;
         let victim = self.get_mut(victim);
-        (victim.tank.side != side).then(|| victim.wounds.add(side, damage))
+        (victim.tank.side != side && !build.sentry && !victim.tank.build.sentry)
+            .then(|| victim.wounds.add(side, damage))
     }
 
     fn note_activity(&mut self, energy_lost: f64) {

@@ -5,9 +5,9 @@ use std::rc::Rc;
 
 use mlua::{Error, ErrorContext, FromLua, IntoLua, Lua, Result, Table, Variadic};
 
-use super::errors::printable;
 use crate::battle::Colour;
 use crate::bot::{Kind, Parameter, Value};
+use crate::hosts::reports::printable;
 use crate::spelling;
 use crate::tactics::Parts;
 

@@ -4,6 +4,7 @@ use mlua::Error;
 
 use super::sandbox::MEMORY_MEBIBYTES;
 use crate::bot::Fault;
+use crate::hosts::reports::printable;
 
 const MAX_MESSAGE_CHARS: usize = 500;
 const MAX_FRAMES: usize = 8;
@@ -60,11 +61,4 @@ pub fn cause(error: &Error) -> String {
         Error::SyntaxError { message, .. } => message.clone(),
         other => other.to_string(),
     }
-}
-
-/// The start of a script's text, on one line, with nothing in it that a terminal would obey.
-pub fn printable(text: &str, most_chars: usize) -> String {
-    let mut chars = text.chars().map(|char| if char.is_control() { ' ' } else { char });
-    let start: String = chars.by_ref().take(most_chars).collect();
-    if chars.next().is_some() { start + "…" } else { start }
 }

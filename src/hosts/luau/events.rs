@@ -27,7 +27,7 @@ fn number(tank: TankId) -> usize {
 impl Informer {
     /// Also tells the script all that holds for the whole battle.
     pub fn new(host: &Table, briefing: &Briefing) -> Result<Self> {
-        let Briefing { me, physics, rounds, sides } = briefing;
+        let Briefing { me, physics, rounds, sides, .. } = briefing;
         let allies: Vec<_> = sides.iter().map(|side| *side == sides[*me]).collect();
         let [own, battle]: [Table; 2] = [host.get("me")?, host.get("battle")?];
         own.set("id", number(*me))?;

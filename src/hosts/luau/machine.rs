@@ -16,6 +16,7 @@ use super::{library, messages, neighbours};
 use crate::bot::{Briefing, Fate, Fault, Message, Orders, Parameter, Senses, Status};
 use crate::dice::{Dice, Stream};
 use crate::geometry::Angle;
+use crate::hosts::reports::printable;
 use crate::rules::{Chassis, Physics, START_ENERGY, START_GUN_HEAT};
 
 /// Luau keeps only the end of a longer name.
@@ -34,7 +35,7 @@ pub struct Code {
 impl Code {
     pub fn compile(name: &str, text: &str) -> std::result::Result<Self, SyntaxError> {
         let name = &name[name.ceil_char_boundary(name.len().saturating_sub(MAX_NAME_BYTES))..];
-        Ok(Self { name: errors::printable(name, MAX_NAME_BYTES), bytecode: sandbox::compiler().compile(text)? })
+        Ok(Self { name: printable(name, MAX_NAME_BYTES), bytecode: sandbox::compiler().compile(text)? })
     }
 
     pub fn digest(&self) -> u64 {
@@ -87,7 +88,7 @@ impl Machine {
     /// Runs the top of a script, as if in the middle of the usual field.
     pub fn probe(code: &Code) -> (Declarations, Option<Fault>) {
         let physics = Physics::default();
-        let mut machine = Self::new(&Briefing { me: 0, physics, rounds: 1, sides: vec![0, 1] }, Stream::Tank(0).of(0));
+        let mut machine = Self::new(&Briefing::duel(), Stream::Tank(0).of(0));
         let chassis = Chassis::new(physics.field.centre(), Angle::ZERO);
         let me = Status::at_rest(chassis, START_ENERGY, START_GUN_HEAT);
         let ran = machine.attempt(code, |machine| {
@@ -205,6 +206,7 @@ impl Machine {
             turn_gun: angle(gun),
             turn_radar: angle(radar),
             fire,
+            fire_along: None,
             scan,
             max_velocity,
             max_turn_rate: angle(max_turn_rate),

@@ -9,30 +9,21 @@ use std::rc::Rc;
 
 use mlua::{Error, ErrorContext, FromLua, FromLuaMulti, Lua, MultiValue, Result, Table, Value};
 
-use super::errors::{cause, printable};
+use super::errors::cause;
 use crate::bot::Insight;
-use crate::bot::insight::{Aim, BelievedWave, Fan, Level, Line, Paint, Path, Span};
+use crate::bot::insight::{Aim, BelievedWave, Fan, Figure, Level, Line, Paint, Path};
 use crate::geometry::{Angle, Point};
-use crate::rules::{MAX_POWER, bullet_speed, escape_angle};
+use crate::hosts::reports::{
+    self, Console, MAX_BINS, MAX_COORDINATE, MAX_LABEL_CHARS, MAX_LINE_CHARS, MAX_PATH_POINTS, MAX_PATHS, MAX_WATCHED,
+    MAX_WAVES, drawable, printable,
+};
 use crate::spelling;
 
-const MAX_LINES_A_TURN: usize = 20;
-const MAX_LINES_A_ROUND: usize = 2000;
-const MAX_LINE_CHARS: usize = 300;
-const MAX_LABEL_CHARS: usize = 40;
-const MAX_WATCHED: usize = 32;
 const MAX_PAINT: usize = 400;
-const MAX_WAVES: usize = 32;
-const MAX_BINS: usize = 255;
-const MAX_PATHS: usize = 16;
-const MAX_PATH_POINTS: usize = 200;
-/// Nothing is drawn further than this from the field's corner.
-const MAX_COORDINATE: f64 = 100_000.0;
 
 #[derive(Default)]
 pub struct Notes {
-    log: Vec<Line>,
-    lines_this_round: usize,
+    console: Console,
     watched: Vec<(String, f32)>,
     paint: Vec<Paint>,
     /// Unlike the rest, this lasts for the round.
@@ -56,7 +47,7 @@ impl FromLua for Spot {
     fn from_lua(value: Value, lua: &Lua) -> Result<Self> {
         let table = Table::from_lua(value, lua)?;
         let point = Point::new(field(&table, "x")?, field(&table, "y")?);
-        Ok(Self(point.clamp(Point::splat(-MAX_COORDINATE), Point::splat(MAX_COORDINATE))))
+        Ok(Self(drawable(point)))
     }
 }
 
@@ -88,13 +79,13 @@ pub fn install(lua: &Lua, native: &Table) -> Result<Rc<RefCell<Notes>>> {
     shelf.add(&globals, "showAim", |notes, aim: Table| notes.aim = Some(aim))?;
     shelf
         .add(&globals, "showPath", |notes, path| notes.paths.extend((notes.paths.len() < MAX_PATHS).then_some(path)))?;
-    shelf.add(&paint, "line", |notes, (Spot(from), Spot(to))| notes.draw([from, to], Paint::Line { from, to }))?;
+    shelf.add(&paint, "line", |notes, (Spot(from), Spot(to))| notes.draw([from, to], Figure::Line(vec![from, to])))?;
     shelf.add(&paint, "circle", |notes, (Spot(centre), radius): (_, f64)| {
         let radius = radius.abs().clamp(0.0, MAX_COORDINATE);
-        notes.draw([centre, Point::splat(radius)], Paint::Circle { centre, radius: radius as f32 });
+        notes.draw([centre, Point::splat(radius)], Figure::Circle { centre, radius: radius as f32 });
     })?;
     shelf.add(&paint, "text", |notes, (Spot(at), text): (_, String)| {
-        notes.draw([at; 2], Paint::Text { at, text: printable(&text, MAX_LABEL_CHARS) });
+        notes.draw([at; 2], Figure::Text { at, text: printable(&text, MAX_LABEL_CHARS) });
     })?;
     globals.set("paint", paint)?;
     Ok(notes)
@@ -117,33 +108,24 @@ impl Shelf<'_> {
 }
 
 fn say(notes: &RefCell<Notes>, level: Level, words: MultiValue) -> Result<()> {
-    let (this_turn, this_round) = (notes.borrow().log.len(), notes.borrow().lines_this_round);
-    // A breakpoint works however much has been printed.
-    let is_first_breakpoint = level == Level::Breakpoint && notes.borrow().log.iter().all(|line| line.level != level);
-    let text = if is_first_breakpoint || (this_turn < MAX_LINES_A_TURN && this_round < MAX_LINES_A_ROUND) {
-        // `__tostring` may print too, so the notes are not borrowed meanwhile.
+    let mut text = String::new();
+    // `__tostring` may print too, so the notes are not borrowed meanwhile.
+    if notes.borrow().console.has_room(level) {
         let words = words.iter().take(MAX_LINE_CHARS).map(|word| Ok(printable(&word.to_string()?, MAX_LINE_CHARS)));
-        printable(&words.collect::<Result<Vec<_>>>()?.join(" "), MAX_LINE_CHARS)
-    } else if this_turn <= MAX_LINES_A_TURN && this_round <= MAX_LINES_A_ROUND {
-        format!(
-            "(a bot can print {MAX_LINES_A_TURN} lines a turn and {MAX_LINES_A_ROUND} a round; the rest are dropped)"
-        )
-    } else {
-        return Ok(());
-    };
-    let notes = &mut *notes.borrow_mut();
-    notes.log.push(Line::new(level, text));
-    notes.lines_this_round += 1;
+        text = printable(&words.collect::<Result<Vec<_>>>()?.join(" "), MAX_LINE_CHARS);
+    }
+    notes.borrow_mut().console.say(level, text);
     Ok(())
 }
 
 impl Notes {
     pub fn start_round(&mut self) {
-        (self.waves, self.lines_this_round) = (None, 0);
+        self.waves = None;
+        self.console.start_round();
     }
 
     pub fn start_turn(&mut self) {
-        self.log.clear();
+        self.console.lines.clear();
         self.watched.clear();
         self.paint.clear();
         self.paths.clear();
@@ -156,14 +138,14 @@ impl Notes {
         self.watched.extend((self.watched.len() < MAX_WATCHED && value.is_finite()).then_some((name, value)));
     }
 
-    fn draw(&mut self, figures: [Point; 2], paint: Paint) {
-        let drawable = self.paint.len() < MAX_PAINT && figures.iter().all(|point| point.is_finite());
-        self.paint.extend(drawable.then_some(paint));
+    fn draw(&mut self, points: [Point; 2], figure: Figure) {
+        let fits = self.paint.len() < MAX_PAINT && points.iter().all(|point| point.is_finite());
+        self.paint.extend(fits.then(|| figure.into()));
     }
 
     /// Adds to what any borrowed parts have shown. Waves and an aim replace theirs.
     pub fn explain(&self, view: Viewpoint, insight: &mut Insight) {
-        insight.log.extend(self.log.iter().cloned());
+        insight.log.extend(self.console.lines.iter().cloned());
         insight.watched.splice(..0, self.watched.iter().map(|(name, value)| (name.clone().into(), *value)));
         insight.paint.extend(self.paint.iter().cloned());
 
@@ -195,10 +177,8 @@ fn finite_point(Spot(point): Spot) -> Result<Point> {
 
 /// A wave's fan and power.
 fn read_fan(wave: &Table) -> Result<(Fan, f64)> {
-    let power = finite(wave, "power")?.clamp(0.0, MAX_POWER);
-    let origin = Point::new(finite(wave, "x")?, finite(wave, "y")?).clamp_length_max(MAX_COORDINATE);
-    let escape = escape_angle(power) * finite(wave, "direction")?.signum();
-    Ok((Fan { origin, bearing: Angle::from_degrees(finite(wave, "bearing")?).absolute(), escape }, power))
+    let (origin, bearing) = (Point::new(finite(wave, "x")?, finite(wave, "y")?), finite(wave, "bearing")?);
+    Ok(reports::fan(origin, Angle::from_degrees(bearing), finite(wave, "direction")?, finite(wave, "power")?))
 }
 
 fn read_bins(wave: &Table, name: &str) -> Result<Vec<f32>> {
@@ -210,30 +190,18 @@ fn read_bins(wave: &Table, name: &str) -> Result<Vec<f32>> {
 }
 
 fn read_wave(wave: &Table, view: Viewpoint) -> Result<BelievedWave> {
-    let ((fan, power), shooter, fired) = (read_fan(wave)?, finite(wave, "shooter")?, finite(wave, "fired")?);
+    let (fan, shooter, fired) = (read_fan(wave)?, finite(wave, "shooter")?, finite(wave, "fired")?);
     if !(1.0..=view.tanks as f64).contains(&shooter) || !(0.0..=view.turn.into()).contains(&fired) {
         return Err(Error::runtime("`shooter` must be a tank's id, and `fired` a turn that has come"));
     }
-    let (shooter, fired, danger) = (shooter as usize - 1, fired as u32, read_bins(wave, "danger")?);
-    Ok(BelievedWave { shooter, fan, fired, power, passed: false, danger, shadows: Vec::new(), reach: None, goal: None })
+    Ok(reports::wave(shooter as usize - 1, fan, fired as u32, read_bins(wave, "danger")?))
 }
 
-/// First to arrive first. The paths' ends say what the tank can reach on the next wave, and where it is going.
 fn read_waves(list: &Table, view: Viewpoint, paths: &[Path]) -> Result<Vec<BelievedWave>> {
     let waves = list.sequence_values().take(MAX_WAVES).zip(1..);
     let waves = waves.map(|(wave, number)| read_wave(&wave?, view).with_context(|_| format!("wave {number}")));
     let mut waves = waves.collect::<Result<Vec<_>>>()?;
-    let turns_off = |wave: &BelievedWave| {
-        wave.fan.origin.distance(view.position) / bullet_speed(wave.power) - f64::from(view.turn - wave.fired)
-    };
-    waves.sort_by(|a, b| turns_off(a).total_cmp(&turns_off(b)));
-    waves.iter_mut().for_each(|wave| wave.passed = turns_off(wave) <= 1.0);
-    if let Some(next) = waves.iter_mut().find(|wave| !wave.passed) {
-        let fan = next.fan;
-        let end = |path: &Path| path.points.last().map(|&point| fan.guess_factor_at(point));
-        next.reach = paths.iter().filter_map(end).map(|end| Span::between(end, end)).reduce(Span::join);
-        next.goal = paths.iter().find(|path| path.chosen).and_then(end);
-    }
+    reports::arrange(&mut waves, view.position, view.turn, paths);
     Ok(waves)
 }
 

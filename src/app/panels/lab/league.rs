@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use bevy_egui::egui::{Align, Button, Label, Layout, ScrollArea, Sense, Ui, UiBuilder, vec2};
+use itertools::Itertools;
 use smart_default::SmartDefault;
 
 use super::battles;
@@ -11,6 +12,7 @@ use crate::app::experiment::Experiment;
 use crate::app::panels::widgets::{caption, column, heading, text};
 use crate::app::theme;
 use crate::battle::{Entry, Setup};
+use crate::engine::Wish;
 use crate::lab::{Contender, Estimate, League, Standings, Terms};
 use crate::roster::Roster;
 use crate::rules::{Field, Physics};
@@ -22,8 +24,9 @@ const FIGURE_WIDTH: f32 = 124.0;
 
 #[derive(SmartDefault)]
 pub struct LeagueTab {
-    /// Those of the battle on show come first, with their tuning.
-    bots: Vec<Entry>,
+    /// Those of the battle on show come first, with their tuning. Java robots are not loaded until they are wanted.
+    bots: Vec<(String, Option<Entry>)>,
+    roster: Roster,
     ticked: BTreeSet<String>,
     #[default = 2]
     size: usize,
@@ -40,21 +43,20 @@ pub struct LeagueTab {
 }
 
 impl LeagueTab {
-    pub fn offer(&mut self, roster: &Roster, on_show: Option<Setup>) {
-        self.bots = on_show.map(|setup| setup.entries).unwrap_or_default();
-        self.bots
-            .iter_mut()
-            .filter(|bot| bot.is_tuned() && !bot.name.ends_with(TUNED))
-            .for_each(|bot| bot.name += TUNED);
+    pub fn offer(&mut self, roster: Roster, on_show: Option<Setup>) {
+        let name =
+            |bot: &Entry| format!("{}{}", bot.name.trim_end_matches(TUNED), if bot.is_tuned() { TUNED } else { "" });
+        let on_show = on_show.into_iter().flat_map(|setup| setup.entries).map(|bot| Entry { name: name(&bot), ..bot });
+        let on_show: Vec<_> = on_show.map(|bot| (bot.name.clone(), Some(bot))).collect();
         if self.experiment.is_none() {
-            self.ticked.extend(self.bots.iter().map(|bot| bot.name.clone()));
+            self.ticked.extend(on_show.iter().map(|(name, _)| name.clone()));
         }
-        self.bots.extend(roster.bots().into_iter().filter_map(|listing| listing.content.ok()));
-        let mut seen = BTreeSet::new();
-        self.bots.retain(|bot| {
-            seen.insert(bot.name.clone()) && !bot.members.iter().any(|member| member.recipe.wants_controls())
-        });
-        self.bots.iter_mut().flat_map(|bot| &mut bot.members).for_each(|member| member.start = None);
+        let listed = roster.bots().into_iter().chain(roster.java_bots());
+        let listed = listed.filter_map(|listing| Some((listing.name, listing.content.transpose().ok()?)));
+        let is_driven = |bot: &Entry| bot.members.iter().any(|member| member.recipe.wants_controls());
+        let bots = on_show.into_iter().chain(listed).filter(|(_, bot)| !bot.as_ref().is_some_and(is_driven));
+        self.bots = bots.unique_by(|(name, _)| name.clone()).collect();
+        self.roster = roster;
     }
 
     pub fn experiment(&self) -> Option<&Experiment> {
@@ -90,10 +92,10 @@ impl LeagueTab {
         ScrollArea::vertical().max_height(height).auto_shrink(false).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 2.0;
             ui.visuals_mut().widgets.inactive.bg_stroke.color = theme::TREAD;
-            for bot in &self.bots {
-                let mut ticked = self.ticked.contains(&bot.name);
-                if ui.checkbox(&mut ticked, &bot.name).changed() && !self.ticked.remove(&bot.name) {
-                    self.ticked.insert(bot.name.clone());
+            for (name, _) in &self.bots {
+                let mut ticked = self.ticked.contains(name);
+                if ui.checkbox(&mut ticked, name).changed() && !self.ticked.remove(name) {
+                    self.ticked.insert(name.clone());
                 }
             }
         });
@@ -110,10 +112,15 @@ impl LeagueTab {
     }
 
     fn start(&mut self) -> Result<(), String> {
-        let entries = self.bots.iter().filter(|bot| self.ticked.contains(&bot.name)).cloned().collect();
+        let load = |(name, bot): &(String, Option<Entry>)| {
+            bot.clone().map_or_else(|| self.roster.describe(name).map(|(bot, _)| bot).map_err(|error| error.0), Ok)
+        };
+        let mut setup =
+            Setup::new(self.bots.iter().filter(|(name, _)| self.ticked.contains(name)).map(load).try_collect()?);
+        setup.members_mut().for_each(|member| member.start = Wish::default());
         let physics = Physics { field: League::usual_field(self.size), ..Physics::USUAL };
         let terms = Terms { physics, rounds: self.rounds, seed: Terms::USUAL_SEED };
-        let league = League::new(Contender::all_in(&Setup::new(entries)), self.size, self.seasons, terms)?;
+        let league = League::new(Contender::all_in(&setup), self.size, self.seasons, terms)?;
         self.experiment = Some(Experiment::start(league.jobs).map_err(|error| error.0)?);
         (self.standings, self.chosen) = (Standings::default(), None);
         Ok(())

@@ -49,7 +49,7 @@ const TABS: [(Tab, &str, &str); 3] = [
 
 impl Lab {
     pub fn open(&mut self, roster: &Roster, session: Option<&Session>) {
-        self.league.offer(&roster.refreshed(), session.and_then(Session::setup));
+        self.league.offer(roster.refreshed(), session.and_then(Session::setup));
         self.is_open = true;
     }
 

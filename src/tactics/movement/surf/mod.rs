@@ -14,7 +14,7 @@ use self::plans::{Forecasts, Plan, Planner};
 use self::ratings::Ratings;
 use self::styles::Style;
 use super::{Drive, Movement, Timing};
-use crate::bot::insight::{Paint, Path, Span};
+use crate::bot::insight::{Figure, Paint, Path, Span};
 use crate::tactics::prelude::*;
 use crate::tactics::steering::{Circling, WALL_STICK};
 
@@ -136,7 +136,7 @@ impl<S: Style + TypePath> Movement for Surf<S> {
             insight.segments = self.danger.segmentation(enemy);
             insight.current_segment = first.and_then(|wave| self.danger.segment(wave));
         }
-        insight.paint.push(Paint::Circle { centre: know.focus(), radius: self.distance as f32 });
+        insight.paint.push(Figure::Circle { centre: know.focus(), radius: self.distance as f32 }.into());
         let Some(beliefs) = &mut insight.waves else { return };
         for (belief, threat) in beliefs.iter_mut().zip(know.incoming.iter()) {
             belief.danger = self.ratings.of(&threat.wave).map(|danger| danger.0.clone()).unwrap_or_default();
@@ -159,6 +159,8 @@ impl<S: Style + TypePath> Movement for Surf<S> {
         insight.watched.extend(insight.paths.last().map(|path| ("danger".into(), path.danger as f32)));
         let (from, drive) = (know.position(), planner.drive(chosen));
         let to = from + (know.me.chassis.heading + drive.turn).unit() * self.wall_stick.copysign(drive.ahead);
-        insight.paint.extend([Paint::Line { from, to }, Paint::Text { at: to, text: "wall stick".into() }]);
+        insight.paint.extend(
+            [Figure::Line(vec![from, to]), Figure::Text { at: to, text: "wall stick".into() }].map(Paint::from),
+        );
     }
 }

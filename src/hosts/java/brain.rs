@@ -1,0 +1,198 @@
+//! A robot's JVM, as a brain.
+
+use std::any::Any;
+use std::path::PathBuf;
+
+use itertools::Itertools;
+use rand::RngExt;
+use tempfile::TempDir;
+
+use super::protocol::{Answer, Circumstances, Display, OUT_OF_STEP, Reply, Request};
+use super::{Robot, properties};
+use crate::bot::insight::{Contact, Level, Livery};
+use crate::bot::{Brain, Briefing, Event, Fate, Fault, Insight, Orders, Placing, Recipe, Senses, Sighting, Value};
+use crate::dice::Dice;
+use crate::geometry::Point;
+use crate::hosts::process::Process;
+use crate::hosts::reports::{Console, MAX_LINE_CHARS, printable};
+
+pub struct JavaBrain {
+    robot: Robot,
+    briefing: Briefing,
+    dice: Dice,
+    /// Or why there is none. Each round tries anew.
+    jvm: Result<Process, String>,
+    /// Its data folder, where that is not kept.
+    scratch: Option<TempDir>,
+    round: u32,
+    turn: u32,
+    earlier_turns: u32,
+    position: Point,
+    /// By tank id.
+    alive: Vec<bool>,
+    last_scans: Vec<Option<Sighting>>,
+    console: Console,
+    /// The start of a line that it has not finished printing.
+    unfinished: String,
+    display: Display,
+}
+
+impl JavaBrain {
+    pub fn new(robot: Robot, briefing: Briefing, dice: Dice) -> Self {
+        Self {
+            robot,
+            briefing,
+            dice,
+            jvm: Err(String::new()),
+            scratch: None,
+            round: 0,
+            turn: 0,
+            earlier_turns: 0,
+            position: Point::ZERO,
+            alive: Vec::new(),
+            last_scans: Vec::new(),
+            console: Console::default(),
+            unfinished: String::new(),
+            display: Display::default(),
+        }
+    }
+
+    fn start_jvm(&mut self) -> Result<Process, String> {
+        let data: PathBuf = match (self.briefing.occasion.keeps_files, &self.scratch) {
+            (true, _) => self.robot.code.data_folder()?,
+            (false, Some(scratch)) => scratch.path().into(),
+            (false, None) => self.scratch.insert(TempDir::new().map_err(|error| error.to_string())?).path().into(),
+        };
+        self.robot.code.furnish(&data).map_err(|error| format!("{}: {error}", data.display()))?;
+        self.robot.start(&self.briefing, self.dice.random(), &data)
+    }
+
+    fn send(&mut self, request: &[u8]) {
+        self.jvm.iter_mut().for_each(|jvm| jvm.send(request));
+    }
+
+    /// Waits for the answer to the latest request.
+    fn answer(&mut self) -> Result<Answer, Fault> {
+        let message = self.jvm.as_mut().map_err(|why| why.clone()).and_then(Process::receive);
+        let answer = message.and_then(|message| Reply::read(&message)).map(|Reply { printed, errors, answer }| {
+            self.print(&printed, !matches!(answer, Answer::Orders(..)));
+            errors.into_iter().for_each(|error| self.console.say(Level::Error, error));
+            answer
+        });
+        match answer {
+            Ok(Answer::Fault(why)) => Err(Fault(why)),
+            Ok(Answer::Collapse(why)) | Err(why) => Err(self.abandon(why)),
+            Ok(answer) => Ok(answer),
+        }
+    }
+
+    fn abandon(&mut self, why: String) -> Fault {
+        self.jvm = Err(why.clone());
+        Fault(why)
+    }
+
+    fn print(&mut self, text: &str, is_last: bool) {
+        self.unfinished += text;
+        let is_all = is_last || self.unfinished.len() > MAX_LINE_CHARS;
+        let end = if is_all { self.unfinished.len() } else { self.unfinished.rfind('\n').map_or(0, |end| end + 1) };
+        for line in self.unfinished.drain(..end).as_str().lines() {
+            self.console.say(Level::Remark, printable(line, MAX_LINE_CHARS));
+        }
+    }
+
+    fn note(&mut self, senses: &Senses) {
+        (self.turn, self.position) = (senses.turn, senses.me.chassis.position);
+        let sides = &self.briefing.sides;
+        for event in senses.events {
+            match *event {
+                Event::Scanned(scan) if sides[scan.tank] != sides[self.briefing.me] => {
+                    self.last_scans[scan.tank] = Some(scan)
+                }
+                Event::TankDied(tank) => (self.alive[tank], self.last_scans[tank]) = (false, None),
+                _ => {}
+            }
+        }
+    }
+}
+
+impl Brain for JavaBrain {
+    fn start_round(&mut self, round: u32) {
+        let tanks = self.briefing.sides.len();
+        (self.round, self.alive, self.last_scans) = (round, vec![true; tanks], vec![None; tanks]);
+        self.earlier_turns = self.earlier_turns.saturating_add(std::mem::take(&mut self.turn));
+        self.console.start_round();
+        if self.jvm.is_err() {
+            self.jvm = self.start_jvm();
+        }
+    }
+
+    fn hear(&mut self, senses: &Senses, fate: Option<Fate>) {
+        self.note(senses);
+        self.console.lines.clear();
+        let Briefing { me, sides, sentries, .. } = &self.briefing;
+        let others =
+            || self.alive.iter().positions(|alive| *alive).filter(|tank| tank != me && !sentries.contains(tank));
+        let now = Circumstances {
+            round: self.round - 1,
+            total_turns: self.earlier_turns.saturating_add(self.turn),
+            fate,
+            decided: fate.is_some_and(|fate| fate == Fate::Won || others().map(|tank| sides[tank]).all_equal()),
+            others: others().count(),
+            living_sentries: sentries.iter().filter(|&&sentry| self.alive[sentry]).count(),
+            sentries,
+        };
+        self.send(&Request::turn(senses, &now));
+    }
+
+    fn think(&mut self, _: &Senses) -> Result<Orders, Fault> {
+        let Answer::Orders(orders, display) = self.answer()? else { return Err(self.abandon(OUT_OF_STEP.into())) };
+        self.display = display;
+        Ok(orders)
+    }
+
+    fn end_round(&mut self, _: &Senses, _: Fate) -> Result<(), Fault> {
+        self.display.properties.clear();
+        self.answer().map(drop)
+    }
+
+    fn end_battle(&mut self, placing: Placing) {
+        if self.jvm.is_ok() {
+            self.send(&Request::end_battle(&self.briefing.names[self.briefing.me], placing));
+            if let Err(Fault(why)) = self.answer() {
+                self.console.say(Level::Error, why);
+            }
+        }
+        self.jvm = Err(String::new());
+    }
+
+    fn explain(&self) -> Insight {
+        let contact =
+            |scan: &Sighting| Contact { tank: scan.tank, position: scan.position, age: self.turn - scan.turn };
+        let mut insight = Insight {
+            contacts: self.last_scans.iter().flatten().map(contact).collect(),
+            log: self.console.lines.clone(),
+            paint: self.display.paint.clone(),
+            livery: Some(self.display.livery).filter(|livery| *livery != Livery::default()),
+            ..Insight::default()
+        };
+        properties::explain(&self.display.properties, self.position, self.turn, &mut insight);
+        insight
+    }
+
+    fn set(&mut self, path: &str, value: &Value) {
+        if let Value::Number(number) = *value {
+            self.robot.set(path, number);
+            self.send(&Request::set(path, number));
+        }
+    }
+
+    /// Takes another recipe's values. The code that is running stays, since its statics cannot be carried over.
+    fn reload(&mut self, recipe: &dyn Recipe) -> bool {
+        let robot =
+            (recipe as &dyn Any).downcast_ref::<Robot>().filter(|robot| robot.code.class == self.robot.code.class);
+        let changed =
+            robot.iter().flat_map(|robot| &robot.parameters).filter(|new| !self.robot.parameters.contains(new));
+        changed.collect_vec().into_iter().for_each(|parameter| self.set(&parameter.path, &parameter.value));
+        robot.is_some()
+    }
+}

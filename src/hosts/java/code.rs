@@ -1,0 +1,123 @@
+//! Where a robot's classes are, and its files.
+
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use walkdir::WalkDir;
+use xxhash_rust::xxh3::Xxh3Default;
+use zip::ZipArchive;
+
+use super::{Installation, toolchain};
+use crate::files::has_extension;
+
+/// A robot's folder is searched for its code no further than this many entries.
+const MOST_ENTRIES: usize = 20_000;
+
+#[derive(Clone, Debug)]
+pub struct Code {
+    /// As in `sample.Walls`.
+    pub class: String,
+    pub version: Option<String>,
+    /// Its jar, or its main `.class` or `.java` file.
+    pub file: PathBuf,
+    /// Robocode makes an empty data file on being asked for one, except for robots older than its 1.8.2.
+    pub makes_data_files: bool,
+}
+
+impl Code {
+    pub fn call_sign(&self) -> String {
+        self.version.as_ref().map_or_else(|| self.class.clone(), |version| format!("{} {version}", self.class))
+    }
+
+    fn is_jar(&self) -> bool {
+        has_extension(&self.file, "jar")
+    }
+
+    fn folder(&self) -> &Path {
+        self.file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+    }
+
+    /// The folders that its package stands for.
+    fn package(&self) -> PathBuf {
+        self.class.rsplit_once('.').map(|(package, _)| package.split('.').collect()).unwrap_or_default()
+    }
+
+    /// The folder that its package starts in, unless the file has been taken out of that.
+    pub fn root(&self) -> Option<PathBuf> {
+        let (folder, package) = (self.folder().canonicalize().ok()?, self.package());
+        folder.ancestors().nth(package.iter().count()).filter(|_| folder.ends_with(&package)).map(PathBuf::from)
+    }
+
+    /// Its jar; or the files of its own kind in its outermost package, or else beside it.
+    fn files(&self) -> Vec<PathBuf> {
+        if self.is_jar() {
+            return vec![self.file.clone()];
+        }
+        let package = self.root().zip(self.package().iter().next()).map(|(root, outermost)| root.join(outermost));
+        let walk = package.map_or_else(|| WalkDir::new(self.folder()).max_depth(1), WalkDir::new);
+        let entries = walk.sort_by_file_name().into_iter().take(MOST_ENTRIES).flatten();
+        entries.map(|entry| entry.into_path()).filter(|path| path.extension() == self.file.extension()).collect()
+    }
+
+    pub fn digest(&self) -> io::Result<u64> {
+        let mut digest = Xxh3Default::new();
+        digest.update(self.class.as_bytes());
+        for file in self.files() {
+            io::copy(&mut File::open(file)?, &mut digest)?;
+        }
+        Ok(digest.digest())
+    }
+
+    /// What a JVM needs to find it, as it is on disk now. Sources are compiled if they have changed.
+    pub fn class_path(&self, robocode: &Installation) -> Result<Vec<PathBuf>, String> {
+        let worded = |error: io::Error| format!("{}: {error}", self.file.display());
+        let (file, root) = (self.file.canonicalize().map_err(worded)?, self.root());
+        let built = |fill: &dyn Fn(&Path) -> Result<(), String>| {
+            toolchain::built("robot", self.digest().map_err(worded)?, fill)
+        };
+        let first = if self.is_jar() {
+            return Ok(vec![file]);
+        } else if has_extension(&file, "java") {
+            let jar = robocode.jar()?;
+            let paths: Vec<_> = [&jar].into_iter().chain(&root).map(PathBuf::as_path).collect();
+            Some(built(&|out| toolchain::compile([self.file.clone()], &paths, out, &[]))?)
+        } else if root.is_none() {
+            Some(built(&|out| copy_all(&self.files(), &out.join(self.package())).map_err(worded))?)
+        } else {
+            None
+        };
+        Ok(first.into_iter().chain(root).collect())
+    }
+
+    /// The folder in which its data files last from battle to battle.
+    pub fn data_folder(&self) -> Result<PathBuf, String> {
+        let name = self.call_sign().replace(|char: char| !char.is_alphanumeric() && char != '.', "_");
+        Ok(toolchain::folders()?.data_dir().join("robots").join(name))
+    }
+
+    /// Makes a data folder, with the files that the robot came with unless it has them already.
+    pub fn furnish(&self, folder: &Path) -> io::Result<()> {
+        fs::create_dir_all(folder)?;
+        if !self.is_jar() {
+            let own = self.file.with_extension("data").read_dir().into_iter().flatten().flatten();
+            return copy_all(&own.map(|entry| entry.path()).filter(|path| path.is_file()).collect::<Vec<_>>(), folder);
+        }
+        let (mut jar, own) = (ZipArchive::new(File::open(&self.file)?)?, self.class.replace('.', "/") + ".data");
+        for index in 0..jar.len() {
+            let mut entry = jar.by_index(index)?;
+            let name = entry.enclosed_name().filter(|name| entry.is_file() && name.parent() == Some(Path::new(&own)));
+            if let Some(mut copy) = name.and_then(|name| File::create_new(folder.join(name.file_name()?)).ok()) {
+                io::copy(&mut entry, &mut copy)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Replaces nothing.
+fn copy_all(files: &[PathBuf], folder: &Path) -> io::Result<()> {
+    fs::create_dir_all(folder)?;
+    let copies = files.iter().filter_map(|file| Some((file, folder.join(file.file_name()?))));
+    copies.filter(|(_, copy)| !copy.exists()).try_for_each(|(file, copy)| fs::copy(file, copy).map(drop))
+}

@@ -1,0 +1,111 @@
+package wavetank;
+
+import java.io.BufferedInputStream;
+import java.io.DataInputStream;
+import java.io.FileDescriptor;
+import java.io.FileInputStream;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+
+/**
+ * The pipes to wavetank. A message is its length, its kind and its fields, all big-endian; {@code
+ * protocol.rs} is the other end.
+ */
+final class Link {
+  /** The kinds of request, after the briefing. Any other is the end of the battle. */
+  static final int DESCRIBE = 1, SET = 2, TURN = 3;
+
+  /** The kinds of reply. After a fault it can play the next round, and after a collapse not. */
+  static final int DESCRIPTION = 0, ORDERS = 1, DONE = 2, FAULT = 3, COLLAPSE = 4;
+
+  final Console console = new Console();
+  private final DataInputStream in =
+      new DataInputStream(new BufferedInputStream(new FileInputStream(FileDescriptor.in)));
+  private final OutputStream out = new FileOutputStream(FileDescriptor.out);
+  private final Watchdog watchdog = new Watchdog(this);
+  private final Packet reply = new Packet();
+  private ByteBuffer request;
+
+  Link() {
+    System.setIn(InputStream.nullInputStream());
+    System.setOut(console.stream);
+    System.setErr(console.stream);
+  }
+
+  void watch(Briefing briefing) throws ReflectiveOperationException, InterruptedException {
+    console.heard = briefing.observed;
+    watchdog.start(briefing);
+  }
+
+  /** Waits for the next request, and returns its kind. If wavetank has gone, so does this JVM. */
+  int receive() {
+    watchdog.rest();
+    try {
+      byte[] bytes = new byte[in.readInt()];
+      in.readFully(bytes);
+      request = ByteBuffer.wrap(bytes);
+    } catch (IOException gone) {
+      Runtime.getRuntime().halt(0);
+    }
+    watchdog.work();
+    return request.get();
+  }
+
+  /** Gives the robot a whole turn's time again. */
+  void renewTime() {
+    watchdog.work();
+  }
+
+  int tag() {
+    return request.get();
+  }
+
+  boolean flag() {
+    return request.get() != 0;
+  }
+
+  int whole() {
+    return request.getInt();
+  }
+
+  double number() {
+    return request.getDouble();
+  }
+
+  byte[] bytes() {
+    byte[] bytes = new byte[whole()];
+    request.get(bytes);
+    return bytes;
+  }
+
+  String text() {
+    return new String(bytes(), StandardCharsets.UTF_8);
+  }
+
+  /** Starts a reply with what has been printed, to be filled in and then sent. */
+  Packet reply(int kind) {
+    return console.drainInto(reply.restart().tag(kind));
+  }
+
+  void send() {
+    send(reply);
+  }
+
+  /** Tells wavetank why this JVM cannot go on, from any thread, and ends it. */
+  synchronized void giveUp(String why) {
+    send(console.drainInto(new Packet().restart().tag(COLLAPSE)).text(why));
+    Runtime.getRuntime().halt(1);
+  }
+
+  private synchronized void send(Packet packet) {
+    try {
+      packet.writeTo(out);
+    } catch (IOException gone) {
+      Runtime.getRuntime().halt(0);
+    }
+  }
+}

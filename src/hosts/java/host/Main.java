@@ -1,0 +1,80 @@
+package wavetank;
+
+import java.io.IOException;
+import java.lang.reflect.Field;
+import java.util.Random;
+import net.sf.robocode.security.HiddenAccess;
+import robocode.BattleEndedEvent;
+import robocode.BattleResults;
+import robocode.util.Utils;
+
+/**
+ * Runs one robot for one battle. Between rounds this thread answers wavetank; during one, the
+ * robot's own thread does, so that a turn costs no handing over.
+ */
+public final class Main {
+  private Main() {}
+
+  /** Its arguments are the robot's class, and the jars and folders that it is found in. */
+  public static void main(String[] arguments) {
+    Link link = new Link();
+    try {
+      HiddenAccess.init();
+      serve(link, arguments);
+    } catch (Throwable error) {
+      link.giveUp("the robot cannot be loaded: " + Console.describe(error));
+    }
+  }
+
+  private static void serve(Link link, String[] arguments) throws Exception {
+    link.receive();
+    Briefing briefing = new Briefing(link);
+    link.watch(briefing);
+    seedRandomness(briefing.seed);
+    DataFolder data = DataFolder.install(briefing);
+    Species species = new Species(arguments);
+    Tank tank = new Tank(link, briefing, species, data);
+    while (true) {
+      switch (link.receive()) {
+        case Link.DESCRIBE:
+          species.describe(link.reply(Link.DESCRIPTION));
+          link.send();
+          break;
+        case Link.SET:
+          species.set(link.text(), link.number());
+          break;
+        case Link.TURN:
+          tank.playRound();
+          break;
+        default:
+          tank.endBattle(new BattleEndedEvent(false, results(link)));
+      }
+    }
+  }
+
+  /** Covers {@code Math.random} and Robocode's generator. A {@code new Random()} is out of reach. */
+  private static void seedRandomness(long seed) throws ReflectiveOperationException {
+    Field generator =
+        Class.forName("java.lang.Math$RandomNumberGeneratorHolder")
+            .getDeclaredField("randomNumberGenerator");
+    generator.setAccessible(true);
+    ((Random) generator.get(null)).setSeed(seed);
+    Utils.getRandom().setSeed(~seed);
+  }
+
+  private static BattleResults results(Link link) throws IOException {
+    return new BattleResults(
+        link.text(),
+        link.whole(),
+        link.number(),
+        link.number(),
+        link.number(),
+        link.number(),
+        link.number(),
+        link.number(),
+        link.number(),
+        link.whole(),
+        link.whole(),
+        link.whole());
+  }
+}

@@ -1,0 +1,142 @@
+package wavetank;
+
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.ObjectInputStream;
+import java.io.ObjectStreamClass;
+import java.io.Serializable;
+import java.util.HashMap;
+import java.util.Map;
+import net.sf.robocode.security.HiddenAccess;
+import robocode.Bullet;
+import robocode.BulletHitBulletEvent;
+import robocode.BulletHitEvent;
+import robocode.BulletMissedEvent;
+import robocode.Event;
+import robocode.HitByBulletEvent;
+import robocode.HitRobotEvent;
+import robocode.HitWallEvent;
+import robocode.MessageEvent;
+import robocode.RobotDeathEvent;
+import robocode.ScannedRobotEvent;
+
+/** Turns wavetank's events into Robocode's, and keeps the robot's own bullets up to date. */
+final class News {
+  private static final int END = 0, SCANNED = 1, FIRED = 2, BULLET_HIT = 3, BULLET_MISSED = 4;
+  private static final int BULLETS_MET = 5, STRUCK = 6, HIT_WALL = 7, HIT_TANK = 8, DIED = 9;
+
+  private final Link link;
+  private final Briefing briefing;
+  private final ClassLoader loader;
+
+  /** By wavetank's number for them. */
+  private final Map<Integer, Bullet> flying = new HashMap<>();
+
+  private Bullet ordered;
+
+  /** Bullets are equal if their ids are, so none is used twice in a battle. */
+  private int lastId;
+
+  News(Link link, Briefing briefing, ClassLoader loader) {
+    this.link = link;
+    this.briefing = briefing;
+    this.loader = loader;
+  }
+
+  void startRound() {
+    flying.clear();
+  }
+
+  Bullet order(double heading, double x, double y, double power) {
+    ordered = new Bullet(heading, x, y, power, briefing.name(), null, true, ++lastId);
+    return ordered;
+  }
+
+  /** Reads the rest of a turn's request. */
+  void readInto(Events events) {
+    flying.values().forEach(News::fly);
+    for (int kind = link.tag(); kind != END; kind = link.tag()) {
+      Event event = read(kind);
+      if (event != null) {
+        events.add(event);
+      }
+    }
+  }
+
+  private Event read(int kind) {
+    switch (kind) {
+      case SCANNED:
+        return new ScannedRobotEvent(
+            name(),
+            link.number(),
+            link.number(),
+            link.number(),
+            link.number(),
+            link.number(),
+            link.flag());
+      case FIRED:
+        flying.put(link.whole(), fly(ordered));
+        return null;
+      case BULLET_HIT:
+        String victim = name();
+        return new BulletHitEvent(victim, link.number(), spent(victim));
+      case BULLET_MISSED:
+        return new BulletMissedEvent(spent(null));
+      case BULLETS_MET:
+        return new BulletHitBulletEvent(spent(null), spent(null));
+      case STRUCK:
+        return new HitByBulletEvent(link.number(), spent(briefing.name()));
+      case HIT_WALL:
+        return new HitWallEvent(link.number());
+      case HIT_TANK:
+        return new HitRobotEvent(name(), link.number(), link.number(), link.flag());
+      case DIED:
+        return new RobotDeathEvent(name());
+      default:
+        return message(name(), link.text(), link.bytes());
+    }
+  }
+
+  private String name() {
+    return briefing.names[link.whole()];
+  }
+
+  private static Bullet fly(Bullet bullet) {
+    double x = bullet.getX() + bullet.getVelocity() * Math.sin(bullet.getHeadingRadians());
+    double y = bullet.getY() + bullet.getVelocity() * Math.cos(bullet.getHeadingRadians());
+    HiddenAccess.update(bullet, x, y, null, true);
+    return bullet;
+  }
+
+  /** Reads a bullet that has ended. If it is the robot's, the one that it holds ends too. */
+  private Bullet spent(String victim) {
+    Bullet own = flying.remove(link.whole());
+    String owner = name();
+    double x = link.number();
+    double y = link.number();
+    if (own != null) {
+      HiddenAccess.update(own, x, y, victim, false);
+    }
+    int id = own == null ? ++lastId : own.hashCode();
+    return new Bullet(link.number(), x, y, link.number(), owner, victim, false, id);
+  }
+
+  /** A recipient is the start of a name, and an empty one is everybody. */
+  Event message(String sender, String recipient, byte[] bytes) {
+    if (!briefing.name().startsWith(recipient)) {
+      return null;
+    }
+    try (ObjectInputStream in =
+        new ObjectInputStream(new ByteArrayInputStream(bytes)) {
+          @Override
+          protected Class<?> resolveClass(ObjectStreamClass type) throws ClassNotFoundException {
+            return Class.forName(type.getName(), false, loader);
+          }
+        }) {
+      return new MessageEvent(sender, (Serializable) in.readObject());
+    } catch (IOException | ClassNotFoundException error) {
+      link.console.report(error);
+      return null;
+    }
+  }
+}

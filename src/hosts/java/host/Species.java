@@ -1,0 +1,113 @@
+package wavetank;
+
+import java.io.File;
+import java.io.IOException;
+import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.function.DoubleFunction;
+import java.util.stream.Collectors;
+import net.sf.robocode.peer.IRobotStatics;
+import robocode.BorderSentry;
+import robocode.Droid;
+import robocode.robotinterfaces.IAdvancedRobot;
+import robocode.robotinterfaces.IBasicRobot;
+import robocode.robotinterfaces.IPaintRobot;
+import robocode.robotinterfaces.ITeamRobot;
+
+/** The robot's class: what kind it is, and its public static numbers. It lasts the battle. */
+final class Species implements IRobotStatics {
+  /** The name of the robot's class loader, by which its frames are told from everyone else's. */
+  static final String LOADER = "robot";
+
+  private static final Map<Class<?>, DoubleFunction<Object>> NUMBERS =
+      Map.of(
+          double.class, number -> number,
+          float.class, number -> (float) number,
+          long.class, number -> (long) number,
+          int.class, number -> (int) number,
+          short.class, number -> (short) number,
+          byte.class, number -> (byte) number);
+
+  final ClassLoader loader;
+  private final Class<?> type;
+
+  Species(String[] classAndPath) throws IOException, ClassNotFoundException {
+    URL[] path = new URL[classAndPath.length - 1];
+    for (int index = 0; index < path.length; index++) {
+      path[index] = new File(classAndPath[index + 1]).toURI().toURL();
+    }
+    loader = new URLClassLoader(LOADER, path, Species.class.getClassLoader());
+    type = Class.forName(classAndPath[0], false, loader);
+    if (!is(IBasicRobot.class) || Modifier.isAbstract(type.getModifiers())) {
+      throw new IllegalArgumentException(type.getName() + " is not a robot");
+    }
+    Class.forName(type.getName(), true, loader);
+  }
+
+  IBasicRobot newRobot() throws ReflectiveOperationException {
+    return (IBasicRobot) type.getDeclaredConstructor().newInstance();
+  }
+
+  void describe(Packet packet) throws IllegalAccessException {
+    Class<?> base = type;
+    while (base.getClassLoader() == loader) {
+      base = base.getSuperclass();
+    }
+    packet.text(base == Object.class ? "robot" : base.getSimpleName());
+    packet.flag(isAdvancedRobot()).flag(is(Droid.class)).flag(is(BorderSentry.class));
+    List<Field> numbers =
+        Arrays.stream(type.getDeclaredFields())
+            .filter(field -> Modifier.isPublic(field.getModifiers()))
+            .filter(field -> Modifier.isStatic(field.getModifiers()))
+            .filter(field -> NUMBERS.containsKey(field.getType()))
+            .collect(Collectors.toList());
+    packet.whole(numbers.size());
+    for (Field field : numbers) {
+      Object value = field.get(null);
+      packet.text(field.getName()).text(field.getType().getName());
+      // By way of its digits, so that 0.1f is 0.1.
+      packet.number(Double.parseDouble(value.toString()));
+      packet.flag(Modifier.isFinal(field.getModifiers()));
+    }
+  }
+
+  void set(String name, double value) throws IllegalAccessException {
+    for (Field field : type.getFields()) {
+      boolean isVariable =
+          Modifier.isStatic(field.getModifiers()) && !Modifier.isFinal(field.getModifiers());
+      // A rebuilt robot may no longer have it.
+      if (field.getName().equals(name) && isVariable && NUMBERS.containsKey(field.getType())) {
+        field.set(null, NUMBERS.get(field.getType()).apply(value));
+      }
+    }
+  }
+
+  private boolean is(Class<?> kind) {
+    return kind.isAssignableFrom(type);
+  }
+
+  @Override
+  public boolean isInteractiveRobot() {
+    return false;
+  }
+
+  @Override
+  public boolean isPaintRobot() {
+    return is(IPaintRobot.class);
+  }
+
+  @Override
+  public boolean isAdvancedRobot() {
+    return is(IAdvancedRobot.class);
+  }
+
+  @Override
+  public boolean isTeamRobot() {
+    return is(ITeamRobot.class);
+  }
+}

@@ -1,0 +1,276 @@
+package wavetank;
+
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.locks.LockSupport;
+import net.sf.robocode.security.HiddenAccess;
+import robocode.DeathEvent;
+import robocode.Event;
+import robocode.PaintEvent;
+import robocode.RobotStatus;
+import robocode.RoundEndedEvent;
+import robocode.StatusEvent;
+import robocode.WinEvent;
+import robocode.exception.DeathException;
+import robocode.exception.RobotException;
+import robocode.exception.WinException;
+import robocode.robotinterfaces.IBasicRobot;
+
+/** A robot's life: a new instance and a thread for each round, and the turns within it. */
+final class Tank {
+  private static final int ALIVE = 0, DEAD = 1, WON = 2;
+
+  /**
+   * Robocode plays on for this long after a win, and some robots save their data then. Here those
+   * turns pass inside this JVM, with nothing moving.
+   */
+  private static final int VICTORY_TURNS = 150;
+
+  /** A robot that catches the end of its round this many times is left asleep. */
+  private static final int MOST_REFUSALS = 100;
+
+  final Briefing briefing;
+  final DataFolder data;
+  final Display display;
+  final Events events = new Events(() -> this.status.getTime(), this::handle);
+  final News news;
+  final Post post = new Post();
+  Orders orders;
+  RobotStatus status;
+
+  private final Link link;
+  private final Species species;
+  private IBasicRobot robot;
+  private CountDownLatch roundOver;
+  private Thread thread;
+  private int fate;
+  private int victoryTurns;
+  private int refusals;
+  private String fault;
+
+  Tank(Link link, Briefing briefing, Species species, DataFolder data) {
+    this.link = link;
+    this.briefing = briefing;
+    this.species = species;
+    this.data = data;
+    display = new Display(briefing.observed);
+    news = new News(link, briefing, species.loader);
+  }
+
+  /** Plays from the turn that has just been received, and returns when it has replied to the last. */
+  void playRound() throws InterruptedException {
+    events.reset();
+    news.startRound();
+    display.startRound();
+    post.letters.clear();
+    orders = new Orders();
+    victoryTurns = 0;
+    refusals = 0;
+    fault = null;
+    readTurn();
+
+    roundOver = new CountDownLatch(1);
+    thread = new Thread(this::live, briefing.name());
+    thread.setContextClassLoader(species.loader);
+    thread.start();
+    roundOver.await();
+    if (fault == null) {
+      link.reply(Link.DONE);
+    } else {
+      link.reply(Link.FAULT).text(fault);
+    }
+    link.send();
+  }
+
+  void endBattle(Event ended) {
+    if (robot != null) {
+      try {
+        handle(ended);
+      } catch (DeathException | WinException tookAction) {
+        // There are no more turns to take it in.
+      } catch (Throwable error) {
+        link.console.report(error);
+      }
+    }
+    link.reply(Link.DONE);
+    link.send();
+  }
+
+  private void live() {
+    link.renewTime();
+    try {
+      robot = null;
+      IBasicRobot born = species.newRobot();
+      born.setOut(link.console.stream);
+      born.setPeer(new Peer(this));
+      robot = born;
+      events.process();
+      Runnable run = robot.getRobotRunnable();
+      if (run != null) {
+        run.run();
+      }
+      while (true) {
+        execute();
+      }
+    } catch (DeathException | WinException over) {
+      windDown();
+    } catch (Throwable error) {
+      if (fate == ALIVE) {
+        fault = Console.describe(error);
+      } else {
+        link.console.report(error);
+        windDown();
+      }
+    }
+    roundOver.countDown();
+  }
+
+  /** Delivers the events that a handler's blocking call was holding up, such as the death. */
+  private void windDown() {
+    victoryTurns = VICTORY_TURNS;
+    events.windDown();
+    while (!events.isEmpty()) {
+      try {
+        events.process();
+      } catch (DeathException | WinException tookAction) {
+        // The rest are still owed.
+      } catch (Throwable error) {
+        link.console.report(error);
+      }
+    }
+  }
+
+  /** Ends the robot's turn, and returns when it has handled the events of the next. */
+  void execute() {
+    if (Thread.currentThread() != thread) {
+      throw new RobotException("only the robot's own thread can take action");
+    }
+    if (events.isTesting()) {
+      throw new RobotException("a condition's test cannot take action; use onCustomEvent");
+    }
+    if (fate == ALIVE) {
+      exchange();
+    } else if (fate == WON && victoryTurns++ < VICTORY_TURNS) {
+      standStill();
+    } else {
+      endRound();
+    }
+    events.process();
+  }
+
+  private void exchange() {
+    Packet reply = link.reply(Link.ORDERS);
+    orders.drainInto(reply);
+    post.writeInto(reply);
+    display.drainInto(reply);
+    link.send();
+    while (link.receive() == Link.SET) {
+      try {
+        species.set(link.text(), link.number());
+      } catch (IllegalAccessException error) {
+        link.console.report(error);
+      }
+    }
+    readTurn();
+  }
+
+  private void readTurn() {
+    int round = link.whole();
+    int turn = link.whole();
+    int totalTurns = link.whole();
+    fate = link.tag();
+    boolean decided = link.flag();
+    // The fields come in the order in which these take them.
+    status =
+        HiddenAccess.createStatus(
+            link.number(),
+            link.number(),
+            link.number(),
+            link.number(),
+            link.number(),
+            link.number(),
+            link.number(),
+            link.number(),
+            link.number(),
+            link.number(),
+            link.number(),
+            link.number(),
+            link.whole(),
+            link.whole(),
+            round,
+            briefing.rounds,
+            turn);
+    beginTurn();
+    if (briefing.observed && turn > 0 && fate == ALIVE) {
+      events.add(new PaintEvent());
+    }
+    news.readInto(events);
+    post.letters.stream()
+        .filter(letter -> !letter.getKey().isEmpty())
+        .map(letter -> news.message(briefing.name(), letter.getKey(), letter.getValue()))
+        .filter(toItself -> toItself != null)
+        .forEach(events::add);
+    post.letters.clear();
+    if (decided) {
+      events.add(new RoundEndedEvent(round, turn, totalTurns));
+    }
+    if (fate != ALIVE) {
+      events.add(fate == DEAD ? new DeathEvent() : new WinEvent());
+    }
+  }
+
+  private void standStill() {
+    link.renewTime();
+    orders.endTurn();
+    post.letters.clear();
+    status =
+        HiddenAccess.createStatus(
+            status.getEnergy(),
+            status.getX(),
+            status.getY(),
+            status.getHeadingRadians(),
+            status.getGunHeadingRadians(),
+            status.getRadarHeadingRadians(),
+            0,
+            0,
+            0,
+            0,
+            0,
+            status.getGunHeat(),
+            status.getOthers(),
+            status.getNumSentries(),
+            status.getRoundNum(),
+            briefing.rounds,
+            status.getTime() + 1);
+    beginTurn();
+  }
+
+  private void beginTurn() {
+    orders.setRemaining(
+        status.getDistanceRemaining(),
+        status.getTurnRemainingRadians(),
+        status.getGunTurnRemainingRadians(),
+        status.getRadarTurnRemainingRadians());
+    events.add(new StatusEvent(status));
+  }
+
+  /** Unwinds the robot's thread. */
+  private void endRound() {
+    if (++refusals > MOST_REFUSALS) {
+      roundOver.countDown();
+      while (true) {
+        LockSupport.park();
+        Thread.interrupted();
+      }
+    }
+    throw fate == DEAD ? new DeathException() : new WinException();
+  }
+
+  /** As in Robocode, an exception in a handler is printed, and the robot carries on. */
+  private void handle(Event event) {
+    try {
+      HiddenAccess.dispatch(event, robot, species, display.canvas);
+    } catch (Exception error) {
+      link.console.report(error);
+    }
+  }
+}

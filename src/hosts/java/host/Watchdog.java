@@ -1,0 +1,74 @@
+package wavetank;
+
+import java.util.Properties;
+
+/** Ends the JVM if wavetank has gone or the robot overruns its turn, and reports an exit. */
+final class Watchdog {
+  /** Time is counted in ticks and not by the clock, so that a suspended machine loses no turn. */
+  private static final int TICK_MILLIS = 50;
+
+  /** An IDE sets its breakpoints just after it has attached. */
+  private static final int ATTACHING_MILLIS = 1000;
+
+  private final Link link;
+  private volatile Thread worker;
+  private volatile int ticks;
+
+  Watchdog(Link link) {
+    this.link = link;
+  }
+
+  void work() {
+    ticks = 0;
+    worker = Thread.currentThread();
+  }
+
+  void rest() {
+    worker = null;
+  }
+
+  void start(Briefing briefing) throws ReflectiveOperationException, InterruptedException {
+    Runtime.getRuntime().addShutdownHook(new Thread(() -> giveUp("the robot ended its JVM")));
+    Thread thread = new Thread(() -> patrol(briefing), "wavetank watchdog");
+    thread.setDaemon(true);
+    thread.start();
+    if (briefing.debugged) {
+      while (isListening()) {
+        Thread.sleep(TICK_MILLIS);
+      }
+      Thread.sleep(ATTACHING_MILLIS);
+    }
+  }
+
+  private void patrol(Briefing briefing) {
+    while (isDescendant(ProcessHandle.current(), briefing.process)) {
+      try {
+        Thread.sleep(TICK_MILLIS);
+      } catch (InterruptedException ignored) {
+        // A robot may interrupt any thread that it finds.
+      }
+      if (worker != null && ++ticks * TICK_MILLIS > briefing.turnMillis && !briefing.debugged) {
+        giveUp("a turn took over " + briefing.turnMillis / 1e3 + " s, which --turn-time sets");
+      }
+    }
+    Runtime.getRuntime().halt(0);
+  }
+
+  /** Not only a child, since `java` may be a launcher. An orphan is given to another parent. */
+  private static boolean isDescendant(ProcessHandle process, long ancestor) {
+    return process.pid() == ancestor
+        || process.parent().filter(parent -> isDescendant(parent, ancestor)).isPresent();
+  }
+
+  private void giveUp(String why) {
+    Thread busy = worker;
+    link.giveUp(why + (busy == null ? "" : Console.frames(busy.getStackTrace())));
+  }
+
+  /** The debugging agent forgets its address once a debugger has attached. */
+  private static boolean isListening() throws ReflectiveOperationException {
+    Object agent =
+        Class.forName("jdk.internal.vm.VMSupport").getMethod("getAgentProperties").invoke(null);
+    return !((Properties) agent).getProperty("sun.jdwp.listenerAddress", "").isEmpty();
+  }
+}

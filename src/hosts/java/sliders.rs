@@ -1,0 +1,52 @@
+//! A robot's public static numbers, as parameters.
+
+use super::protocol::Field;
+use crate::bot::{Kind, Parameter, Value};
+
+const MAX_PARAMETERS: usize = 200;
+/// Beyond this a number is a marker, such as `Double.MAX_VALUE`, and nothing to slide.
+const LARGEST: f64 = 1e9;
+/// A slider that has not been given a range reaches this many times its starting value.
+const REACH: f64 = 4.0;
+
+pub fn of(fields: &[Field]) -> Vec<Parameter> {
+    let usable = |field: &&Field| field.value.abs() <= LARGEST;
+    let slider = |Field { name, kind, value, .. }: &Field| {
+        let bound = |end: &str| {
+            let constant = |other: &&Field| other.constant && other.name == format!("{name}_{end}");
+            fields.iter().filter(usable).find(constant).map(|bound| bound.value)
+        };
+        let whole = !matches!(&**kind, "double" | "float");
+        let reach = (REACH * value.abs()).max(if whole || *value == 0.0 { 10.0 } else { 0.0 });
+        let least = bound("MIN").unwrap_or(if *value > 0.0 { 0.0 } else { -reach }).min(*value);
+        let most = Some(bound("MAX").unwrap_or(reach).max(*value)).filter(|most| *most > least).unwrap_or(least + 1.0);
+        Parameter {
+            path: name.clone(),
+            help: format!(
+                "The robot's `public static {kind} {name}`. Constants `{name}_MIN` and `{name}_MAX` set its range."
+            ),
+            kind: Kind::Number { range: least..=most, whole, unit: "".into() },
+            value: Value::Number(*value),
+        }
+    };
+    fields.iter().filter(|field| !field.constant).filter(usable).take(MAX_PARAMETERS).map(slider).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_range_comes_from_constants_or_else_from_the_value() {
+        let field =
+            |name: &str, kind: &str, value, constant| Field { name: name.into(), kind: kind.into(), value, constant };
+        let fields = [
+            field("range", "double", 300.0, false),
+            field("range_MIN", "int", 100.0, true),
+            field("way", "int", -1.0, false),
+            field("nearest", "double", f64::INFINITY, false),
+        ];
+        let found: Vec<_> = of(&fields).iter().map(|slider| format!("{} is {}", slider.path, slider.kind)).collect();
+        assert_eq!(found, ["range is a number from 100 to 1200", "way is a whole number from -10 to 10"]);
+    }
+}
