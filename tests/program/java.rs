@@ -196,7 +196,7 @@ fn data_files_last_between_battles_in_a_folder_of_the_robot_s_own() {
 fn a_robot_that_throws_hangs_or_exits_loses_only_that_round() {
     for (misdeed, phrase) in [
         ("throw new IllegalStateException(\"oops\");", "IllegalStateException: oops"),
-        ("while (true) { Thread.yield(); }", "a turn took over 2 s"),
+        ("while (true) { Thread.yield(); }", "a turn took over 2.0 s"),
         ("System.exit(3);", "ended its JVM"),
         ("Runtime.getRuntime().halt(3);", "exit status: 3"),
         ("while (true) getX();", "is execute() missing?"),

@@ -69,7 +69,8 @@ public class Dodger extends AdvancedRobot {
     }
     waves.removeIf(wave -> radius(wave) > wave.origin.distance(getX(), getY()) + 50);
     double range = scan.getDistance();
-    enemy = new Point2D.Double(getX() + range * Math.sin(bearing), getY() + range * Math.cos(bearing));
+    enemy =
+        new Point2D.Double(getX() + range * Math.sin(bearing), getY() + range * Math.cos(bearing));
     enemyEnergy = scan.getEnergy();
     enemyBearing = bearing;
 

@@ -26,9 +26,10 @@ final class Display {
   }
 
   void setProperty(String key, String value) {
+    boolean hasRoom = properties.size() < MOST_PROPERTIES || properties.containsKey(key);
     if (value == null) {
       properties.remove(key);
-    } else if (key != null && (properties.size() < MOST_PROPERTIES || properties.containsKey(key))) {
+    } else if (key != null && hasRoom) {
       properties.put(key, value.substring(0, Math.min(value.length(), MOST_CHARACTERS)));
     }
   }

@@ -45,7 +45,7 @@ final class Events {
   private Event latest;
 
   private int level = Integer.MIN_VALUE;
-  private boolean testing;
+  private boolean allowsAction = true;
 
   Events(LongSupplier clock, Consumer<Event> handle) {
     this.clock = clock;
@@ -87,15 +87,19 @@ final class Events {
   void process() {
     waiting.removeIf(this::isStale);
     for (Condition condition : List.copyOf(conditions)) {
-      if (holds(condition)) {
-        add(new CustomEvent(condition));
-      }
+      withoutAction(
+          () -> {
+            if (condition.test()) {
+              add(new CustomEvent(condition));
+            }
+          });
     }
     waiting.sort(ORDER);
     while (!waiting.isEmpty() && waiting.get(0).getPriority() > level) {
       run(waiting.remove(0));
     }
-    if (!waiting.isEmpty() && waiting.get(0).getPriority() == level && interruptible.remove(level)) {
+    boolean isRivalled = !waiting.isEmpty() && waiting.get(0).getPriority() == level;
+    if (isRivalled && interruptible.remove(level)) {
       throw new EventInterruptedException(level);
     }
   }
@@ -120,17 +124,18 @@ final class Events {
     return event.getTime() <= clock.getAsLong() - LIFETIME && !HiddenAccess.isCriticalEvent(event);
   }
 
-  private boolean holds(Condition condition) {
-    testing = true;
+  /** Runs code of the robot's that must not end its turn. */
+  void withoutAction(Runnable code) {
+    allowsAction = false;
     try {
-      return condition.test();
+      code.run();
     } finally {
-      testing = false;
+      allowsAction = true;
     }
   }
 
-  boolean isTesting() {
-    return testing;
+  boolean allowsAction() {
+    return allowsAction;
   }
 
   /** This turn's scan, if its handler was the last to begin. */

@@ -52,7 +52,7 @@ public final class Main {
     }
   }
 
-  /** Covers {@code Math.random} and Robocode's generator. A {@code new Random()} is out of reach. */
+  /** Covers {@code Math.random} and Robocode's generator, but no {@code new Random()}. */
   private static void seedRandomness(long seed) throws ReflectiveOperationException {
     Field generator =
         Class.forName("java.lang.Math$RandomNumberGeneratorHolder")

@@ -56,7 +56,7 @@ final class Tank {
     news = new News(link, briefing, species.loader);
   }
 
-  /** Plays from the turn that has just been received, and returns when it has replied to the last. */
+  /** Plays from the turn that has just been received, until it has replied to the last. */
   void playRound() throws InterruptedException {
     events.reset();
     news.startRound();
@@ -144,8 +144,8 @@ final class Tank {
     if (Thread.currentThread() != thread) {
       throw new RobotException("only the robot's own thread can take action");
     }
-    if (events.isTesting()) {
-      throw new RobotException("a condition's test cannot take action; use onCustomEvent");
+    if (!events.allowsAction()) {
+      throw new RobotException("neither onPaint nor a condition's test can take action");
     }
     if (fate == ALIVE) {
       exchange();
@@ -158,6 +158,10 @@ final class Tank {
   }
 
   private void exchange() {
+    // Not queued, where it would hold later events up, and so make a watched battle another one.
+    if (briefing.observed && status.getTime() > 0) {
+      events.withoutAction(() -> handle(new PaintEvent()));
+    }
     Packet reply = link.reply(Link.ORDERS);
     orders.drainInto(reply);
     post.writeInto(reply);
@@ -200,9 +204,6 @@ final class Tank {
             briefing.rounds,
             turn);
     beginTurn();
-    if (briefing.observed && turn > 0 && fate == ALIVE) {
-      events.add(new PaintEvent());
-    }
     news.readInto(events);
     post.letters.stream()
         .filter(letter -> !letter.getKey().isEmpty())
