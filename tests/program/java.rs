@@ -143,6 +143,19 @@ fn a_robot_is_the_same_by_name_class_source_and_jar() {
 
 #[test]
 #[ignore = "needs Robocode and a JDK"]
+fn a_jar_can_lack_a_class_that_is_never_used_and_hold_a_stale_team() {
+    let home = Home::new()
+        .with_robot("Mine", "Robot", "class Gone {} private Gone gone; public void run() { out.println(\"ran\"); }")
+        .with("t/Mine.properties", "robot.classname=t.Mine")
+        .with("t/MineTeam.team", "team.members=t.Mine,t.Lost");
+    let tool = |name: &str, words: &str| run(Command::new(name).args(words.split(' ')).current_dir(&home.0)).0;
+    assert_eq!(tool("javac", "-cp /usr/share/java/robocode.jar t/Mine.java"), 0);
+    assert_eq!(tool("jar", "cf t.Mine_1.0.jar t/Mine.class t/Mine.properties t/MineTeam.team"), 0);
+    assert_eq!(home.said("t.Mine_1.0.jar walls --rounds 1"), ["ran"]);
+}
+
+#[test]
+#[ignore = "needs Robocode and a JDK"]
 fn a_robot_is_new_each_round_keeps_its_statics_and_hears_of_every_ending() {
     let body = r#"
         static int rounds; int scans;

@@ -39,11 +39,13 @@ impl Item {
         ["jar", "class", "java", "team"].into_iter().any(|extension| has_extension(path, extension))
     }
 
-    /// What a file stands for as a BOT: in a jar, its team, or else the robot that it is named after.
+    /// What a file stands for as a BOT: in a jar, what that is named after, or else its team.
     pub fn read(path: &Path) -> Result<Self, BadInput> {
         let mut items = Self::all_in(path)?;
-        let is_named = |item: &Self| name_of(path).starts_with(&item.name);
-        items.sort_by_key(|item| (matches!(item.kind, Kind::Robot(_)), !is_named(item), usize::MAX - item.name.len()));
+        let is_named = |item: &Self| {
+            name_of(path).strip_prefix(&item.name).is_some_and(|rest| !rest.starts_with(char::is_alphanumeric))
+        };
+        items.sort_by_key(|item| (!is_named(item), matches!(item.kind, Kind::Robot(_))));
         match &items[..] {
             [] => Err(BadInput::in_file(path, "there is no robot in this jar: it has no robot's `.properties` file")),
             [first, _, ..] if matches!(first.kind, Kind::Robot(_)) && !is_named(first) => {

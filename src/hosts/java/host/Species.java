@@ -60,9 +60,10 @@ final class Species implements IRobotStatics {
     }
     packet.text(base == Object.class ? "robot" : base.getSimpleName());
     packet.flag(isAdvancedRobot()).flag(is(Droid.class)).flag(is(BorderSentry.class));
+    // Only the public ones are asked for, since a private one's class may be missing from the jar.
     List<Field> numbers =
-        Arrays.stream(type.getDeclaredFields())
-            .filter(field -> Modifier.isPublic(field.getModifiers()))
+        Arrays.stream(type.getFields())
+            .filter(field -> field.getDeclaringClass() == type)
             .filter(field -> Modifier.isStatic(field.getModifiers()))
             .filter(field -> NUMBERS.containsKey(field.getType()))
             .collect(Collectors.toList());
