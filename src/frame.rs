@@ -49,6 +49,16 @@ pub struct Frame {
     pub changes: Vec<Change>,
 }
 
+impl Frame {
+    /// Whether the tanks are as they were in another run, as nearly as a timeline keeps that.
+    pub fn repeats(&self, other: &Self) -> bool {
+        let alike = |(a, b): (&TankFrame, &TankFrame)| {
+            a.status.energy == b.status.energy && a.status.chassis.position.abs_diff_eq(b.status.chassis.position, 1e-3)
+        };
+        self.moment == other.moment && self.tanks.iter().zip(&other.tanks).all(alike)
+    }
+}
+
 /// An edit, as an onlooker sees it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Change {

@@ -295,7 +295,8 @@ fn whatever_the_orders_tanks_stay_inside_the_field_within_their_limits_and_finit
             leader: tank % 2 == 0,
             build: Build { droid: tank == 1, sentry: tank == 5, beginner: tank == 3 },
         });
-        engine.start_round(roles.zip(place_tanks(&[Default::default(); 6], &physics, &mut dice)));
+        let wishes: Vec<_> = roles.clone().map(|role| (Default::default(), role.build.sentry)).collect();
+        engine.start_round(roles.zip(place_tanks(&wishes, &physics, &mut dice)));
         while engine.verdict().is_none() {
             assert!(engine.turn() < 20_000, "seed {seed}: the round never ends");
             let before = engine.frame(1);

@@ -140,7 +140,10 @@ impl Session {
         }
         let Some(front) = self.timeline.frame(head) else { return };
         self.live = false;
-        self.settle_rerun();
+        if !self.settle_rerun() {
+            (self.notice, self.state) = (Some(self.abandon_rerun()), State::Paused);
+            return;
+        }
         self.show(goal.min(front.moment));
         self.state = if then_play { State::Playing } else { State::Paused };
         if self.frame.moment != goal && goal.turn != u32::MAX {

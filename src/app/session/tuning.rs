@@ -148,9 +148,12 @@ impl Session {
         self.run_to(self.frame.moment, true);
     }
 
-    /// The re-run has caught up, so there is no going back.
-    pub(super) fn settle_rerun(&mut self) {
-        self.tuning.iter_mut().for_each(|tuning| tuning.retreat = None);
+    /// Whether any re-run that has now caught up came to the frame on show. If so, there is no going back.
+    pub(super) fn settle_rerun(&mut self) -> bool {
+        let arrival = self.timeline.number_of(self.frame.moment).and_then(|number| self.timeline.frame(number));
+        let Some(tuning) = &mut self.tuning else { return true };
+        tuning.retreat.take_if(|_| arrival.is_some_and(|frame| frame.repeats(&self.frame)));
+        tuning.retreat.is_none()
     }
 
     /// Goes back to the run that a re-run failed to repeat, and returns what to tell the user.

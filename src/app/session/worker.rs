@@ -9,7 +9,7 @@ use bevy::platform::cell::SyncCell;
 use super::script::Script;
 use crate::battle::{Battle, Setup, Warnings};
 use crate::bot::Occasion;
-use crate::frame::{Moment, TankFrame};
+use crate::frame::Moment;
 use crate::replay::{Recorder, Replay};
 
 pub enum Command {
@@ -164,14 +164,10 @@ impl Fight {
         }
     }
 
-    /// Whether the battle is at the timeline's last frame, as nearly as that keeps it.
+    /// Whether the battle is at the timeline's last frame.
     fn has_repeated(&self) -> bool {
-        let (timeline, now) = (self.recorder.timeline(), self.battle.frame());
-        let alike = |(a, b): (&TankFrame, &TankFrame)| {
-            a.status.energy == b.status.energy && a.status.chassis.position.abs_diff_eq(b.status.chassis.position, 1e-3)
-        };
-        let then = timeline.head().and_then(|head| timeline.frame(head));
-        then.is_some_and(|then| then.moment == now.moment && then.tanks.iter().zip(&now.tanks).all(alike))
+        let timeline = self.recorder.timeline();
+        timeline.head().and_then(|head| timeline.frame(head)).is_some_and(|then| self.battle.frame().repeats(&then))
     }
 
     fn play(&mut self, record: bool) -> io::Result<()> {
