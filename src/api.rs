@@ -7,6 +7,7 @@ use crate::battle;
 use crate::cli;
 use crate::hosts::rust::{Brain, Compiled};
 use crate::roster::{Registered, Roster};
+use crate::rules::Choices;
 
 /// wavetank, with any bots that have been registered beside those in files.
 #[derive(Clone, Default)]
@@ -94,7 +95,7 @@ impl Battle {
     pub fn fight(&self) -> Result<Results, Error> {
         let mut setup = Roster::here(self.registered.clone()).setup(&self.bots).map_err(|error| Error(error.0))?;
         let field = self.field.map(TryInto::try_into).transpose().map_err(Error)?;
-        setup.overrule(self.rounds, self.seed, field).map_err(Error)?;
+        setup.overrule(self.rounds, self.seed, Choices { field, ..Choices::default() }).map_err(Error)?;
         for setting in &self.settings {
             setup.apply(setting).map_err(|cause| Error(format!("{setting}: {cause}")))?;
         }
@@ -144,7 +145,7 @@ pub struct Results {
 pub struct BotResults {
     /// With a number, as in `walls (2)`, if it was entered more than once.
     pub name: String,
-    /// Robocode's score.
+    /// Robocode's score. In Jrobots, its wins.
     pub score: f64,
     /// Its part of everyone's score, from 0 to 1.
     pub share: f64,

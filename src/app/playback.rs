@@ -3,10 +3,11 @@
 use bevy::prelude::*;
 
 use super::session::{EFFECT_TURNS, Session, State};
+use crate::rules::RuleSet;
+use crate::rules::jrobots::TICKS_A_SECOND;
 
 /// Turns a second. One step past the last is flat out.
-const SPEEDS: [u32; 14] = [1, 2, 3, 5, 10, 15, 20, 30, 45, 60, 100, 200, 400, 1000];
-const USUAL_SPEED: usize = 7;
+const SPEEDS: [u32; 14] = [1, 2, 3, 5, 10, 15, 20, 30, 50, 70, 100, 200, 400, 1000];
 /// However slow the speed, the pause after a round passes at least at this many turns a second.
 const INTERVAL_SPEED: f64 = 30.0;
 
@@ -16,17 +17,28 @@ pub fn plugin(app: &mut App) {
         .add_systems(FixedUpdate, grant_turn.run_if(resource_exists::<Session>));
 }
 
+/// Robocode's own usual speed, or real time.
+fn usual_notch(rules: RuleSet) -> usize {
+    let speed = match rules {
+        RuleSet::Classic => 30,
+        RuleSet::Jrobots => TICKS_A_SECOND,
+    };
+    SPEEDS.partition_point(|&slower| slower < speed)
+}
+
 #[derive(Resource)]
 pub struct Playback {
     /// From 0 to [`Playback::FLAT_OUT`].
     pub notch: usize,
     /// The battle has been told to run to its end.
     sprinting: bool,
+    /// Those that the speed was chosen under.
+    rules: RuleSet,
 }
 
 impl Default for Playback {
     fn default() -> Self {
-        Self { notch: USUAL_SPEED, sprinting: false }
+        Self { notch: usual_notch(RuleSet::Classic), sprinting: false, rules: RuleSet::Classic }
     }
 }
 
@@ -40,7 +52,7 @@ impl Playback {
 
     /// Comes down from a speed that is too high to watch anything at.
     pub fn slow_to_watch(&mut self) {
-        self.notch = self.notch.min(USUAL_SPEED);
+        self.notch = self.notch.min(usual_notch(self.rules));
     }
 
     /// Whether the last explosion of a round is still playing out.
@@ -68,6 +80,9 @@ fn play_interval(mut session: ResMut<Session>, playback: Res<Playback>, time: Re
 }
 
 fn keep_pace(mut session: ResMut<Session>, mut playback: ResMut<Playback>, mut fixed: ResMut<Time<Fixed>>) {
+    if playback.rules != session.physics.rules {
+        (playback.rules, playback.notch) = (session.physics.rules, usual_notch(session.physics.rules));
+    }
     if let Some(speed) = playback.speed() {
         let before = fixed.timestep();
         fixed.set_timestep_hz(speed.into());

@@ -78,7 +78,7 @@ fn reload_saved_bots(mut session: ResMut<Session>, mut watcher: ResMut<Watcher>,
     }
 
     let saved: Vec<_> = watcher.saved.get().try_iter().collect();
-    for (tank, (role, member)) in setup.tanks().enumerate() {
+    for (tank, (role, member)) in setup.tanks().enumerate().step_by(setup.physics.copies()) {
         let Some(file) = member.origin.files.iter().find(|file| saved.contains(file)) else { continue };
         session.notice = Some(match bots.refreshed().reload(member, setup.entries[role.side].is_team()) {
             Ok(member) => {

@@ -1,11 +1,10 @@
-//! A tank's brain, kept from harming the battle, and its account.
+//! A tank's brain, kept from harming the battle.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use crate::bot::insight::{Level, Line};
-use crate::bot::{Brain, Briefing, Fate, Fault, Insight, Orders, Recipe, Senses};
+use crate::bot::{Brain, Briefing, Fate, Fault, Insight, Mind, Orders, Recipe, Senses};
 use crate::dice::Dice;
-use crate::frame::Tally;
 
 pub struct Seat {
     pub brain: Box<dyn Brain>,
@@ -14,10 +13,6 @@ pub struct Seat {
     dice: Dice,
     state: State,
     runs_apart: bool,
-    /// Over the finished rounds.
-    pub total: Tally,
-    /// The rounds in which its brain failed.
-    pub faults: u32,
 }
 
 enum State {
@@ -29,16 +24,8 @@ enum State {
 
 impl Seat {
     pub fn new(recipe: &dyn Recipe, briefing: Briefing, dice: Dice) -> Self {
-        let brain = recipe.build(briefing.clone(), dice.clone());
-        Self {
-            brain,
-            briefing,
-            dice,
-            state: State::Out,
-            runs_apart: recipe.runs_apart(),
-            total: Tally::default(),
-            faults: 0,
-        }
+        let brain = build(recipe, &briefing, &dice);
+        Self { brain, briefing, dice, state: State::Out, runs_apart: recipe.runs_apart() }
     }
 
     pub fn start_round(&mut self, round: u32) {
@@ -48,7 +35,7 @@ impl Seat {
 
     pub fn reload(&mut self, recipe: &dyn Recipe, round: u32) {
         if !self.brain.reload(recipe) {
-            self.brain = recipe.build(self.briefing.clone(), self.dice.clone());
+            self.brain = build(recipe, &self.briefing, &self.dice);
             self.runs_apart = recipe.runs_apart();
             self.brain.start_round(round);
         }
@@ -72,7 +59,6 @@ impl Seat {
         if let Ok(Some(orders)) = answer {
             return Some(orders);
         }
-        self.faults += u32::from(answer.is_err());
         self.state = State::Leaving(answer.err());
         None
     }
@@ -94,6 +80,13 @@ impl Seat {
             }
             State::Out => Insight::default(),
         }
+    }
+}
+
+fn build(recipe: &dyn Recipe, briefing: &Briefing, dice: &Dice) -> Box<dyn Brain> {
+    match recipe.build(briefing.clone(), dice.clone()) {
+        Mind::Tank(brain) => brain,
+        Mind::Side(_) => unreachable!("a checked set-up has only bots of its own rules"),
     }
 }
 

@@ -1,14 +1,13 @@
 //! Everything that decides a battle before it starts.
 
-use std::ops::RangeInclusive;
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::ops::{Range, RangeInclusive};
 
-use super::Colour;
-use crate::bot::{Parameter, Recipe, Value, find_parameter};
-use crate::engine::{Role, Wish};
+use super::{Colour, Entry, Member};
+use crate::bot::{TankId, Value};
+use crate::engine::Role;
 use crate::frame::{Competitor, LineUp, TankInfo};
-use crate::rules::{Build, Field, Physics};
+use crate::rules::jrobots::{self, Mode};
+use crate::rules::{Build, Choices, Physics, RuleSet};
 use crate::spelling;
 
 #[derive(Clone)]
@@ -20,45 +19,17 @@ pub struct Setup {
     pub entries: Vec<Entry>,
 }
 
-/// A bot or a team, as entered in a battle.
-#[derive(Clone)]
-pub struct Entry {
-    pub name: String,
-    /// The colour that it asks for.
-    pub colour: Option<Colour>,
-    /// Several make a team, led by the first.
-    pub members: Vec<Member>,
-}
-
-#[derive(Clone)]
-pub struct Member {
-    pub recipe: Arc<dyn Recipe>,
-    /// The bot as its file has it, before any tuning.
-    pub original: Arc<dyn Recipe>,
-    pub origin: Origin,
-    pub droid: bool,
-    /// Where it starts every round.
-    pub start: Wish,
-    /// The port on which it waits for a debugger.
-    pub debug_port: Option<u16>,
-}
-
-/// Where a bot came from, so that it can be loaded again.
-#[derive(Clone, Debug, Default)]
-pub struct Origin {
-    /// The name or the path that finds it.
-    pub reference: String,
-    /// The files that define it, or that would if they existed: its own first, then those that it is based on.
-    pub files: Vec<PathBuf>,
-}
-
 impl Setup {
     pub const DEFAULT_ROUNDS: u32 = 35;
     pub const ROUNDS: RangeInclusive<u32> = 1..=1_000_000;
 
-    /// The usual battle, with a random seed.
+    /// The usual battle under the first entry's rules, with a random seed.
     pub fn new(entries: Vec<Entry>) -> Self {
-        Self { physics: Physics::default(), rounds: Self::DEFAULT_ROUNDS, seed: Self::random_seed(), entries }
+        let mut physics = entries.first().map(Entry::rules).unwrap_or_default().physics();
+        if physics.rules == RuleSet::Jrobots && entries.len() == Mode::Team.sides() {
+            physics.contest.mode = Mode::Team;
+        }
+        Self { physics, rounds: Self::DEFAULT_ROUNDS, seed: Self::random_seed(), entries }
     }
 
     /// Short enough to read off the window and type again.
@@ -74,8 +45,15 @@ impl Setup {
                 leader: index == 0 && entry.is_team(),
                 build: member.build(),
             };
-            entry.members.iter().enumerate().map(move |(index, member)| (role(index, member), member))
+            let members = entry.members.iter().enumerate().map(move |(index, member)| (role(index, member), member));
+            members.flat_map(|tank| std::iter::repeat_n(tank, self.physics.copies()))
         })
+    }
+
+    /// The tanks that the same member drives as drives this one.
+    pub fn kin(&self, tank: TankId) -> Range<TankId> {
+        let first = tank - tank % self.physics.copies();
+        first..first + self.physics.copies()
     }
 
     pub fn members_mut(&mut self) -> impl Iterator<Item = &mut Member> {
@@ -83,10 +61,10 @@ impl Setup {
     }
 
     /// Takes whichever of these are given, and then [checks](Self::check) the battle.
-    pub fn overrule(&mut self, rounds: Option<u32>, seed: Option<u64>, field: Option<Field>) -> Result<(), String> {
+    pub fn overrule(&mut self, rounds: Option<u32>, seed: Option<u64>, choices: Choices) -> Result<(), String> {
         self.rounds = rounds.unwrap_or(self.rounds);
         self.seed = seed.unwrap_or(self.seed);
-        self.physics.field = field.unwrap_or(self.physics.field);
+        self.physics = self.physics.with(choices)?;
         self.check()
     }
 
@@ -105,14 +83,48 @@ impl Setup {
 
     /// Says why this battle cannot be fought, if it cannot.
     pub fn check(&self) -> Result<(), String> {
-        let field = self.physics.field;
+        self.check_rules()?;
         if self.entries.len() < 2 {
             return Err("a battle needs at least two bots; name one twice to have it fight itself".into());
         }
         if !Self::ROUNDS.contains(&self.rounds) {
             return Err(format!("a battle has from 1 to {} rounds, not {}", Self::ROUNDS.end(), self.rounds));
         }
-        let tanks = self.tanks().count();
+        match self.physics.rules {
+            RuleSet::Classic => self.check_tanks(),
+            RuleSet::Jrobots => self.check_robots(),
+        }
+    }
+
+    pub fn check_rules(&self) -> Result<(), String> {
+        let mut bots = self.entries.iter().flat_map(|entry| entry.members.iter().map(move |member| (entry, member)));
+        bots.try_for_each(|(entry, member)| self.physics.rules.admit(&entry.name, member.recipe.rules()))
+    }
+
+    fn check_robots(&self) -> Result<(), String> {
+        let (contest, sides) = (self.physics.contest, self.entries.len());
+        if sides != contest.mode.sides() {
+            return Err(format!(
+                "Single and Double take 2 bots, and Team 4; this is a {} match of {sides}",
+                contest.mode
+            ));
+        }
+        for Entry { name, members, .. } in &self.entries {
+            let [Member { droid: false, start, .. }] = members[..] else {
+                return Err(format!(
+                    "`{name}`: a side in Jrobots is copies of one robot, with no team file and no droid"
+                ));
+            };
+            if start.position().is_some_and(|start| !jrobots::ARENA.contains(start) || contest.start_distance.is_some())
+            {
+                return Err(format!("`{name}`: a start's x and y are from 0 to 1000, and rule out a start distance"));
+            }
+        }
+        Ok(())
+    }
+
+    fn check_tanks(&self) -> Result<(), String> {
+        let (field, tanks) = (self.physics.field, self.tanks().count());
         if tanks > field.capacity() {
             return Err(format!("{tanks} tanks do not fit: a field of {field} takes at most {}", field.capacity()));
         }
@@ -170,8 +182,9 @@ impl Setup {
         let mut colours = Vec::new();
         let names = numbered(&self.entries.iter().map(|entry| &*entry.name).collect::<Vec<_>>());
         for (side, (entry, name)) in self.entries.iter().zip(names).enumerate() {
-            for (index, member) in entry.members.iter().enumerate() {
-                let name = if entry.is_team() { format!("{name} #{}", index + 1) } else { name.clone() };
+            let members: Vec<_> = self.tanks().filter(|(role, _)| role.side == side).collect();
+            for (index, (_, member)) in members.iter().enumerate() {
+                let name = if members.len() > 1 { format!("{name} #{}", index + 1) } else { name.clone() };
                 let Build { droid, sentry, .. } = member.build();
                 line_up.tanks.push(TankInfo { name, side, droid, sentry, summary: member.recipe.summary() });
             }
@@ -190,77 +203,4 @@ fn numbered(names: &[&str]) -> Vec<String> {
         if namesakes(names) == 1 { name.to_string() } else { format!("{name} ({})", namesakes(&names[..=index])) }
     };
     names.iter().enumerate().map(number).collect()
-}
-
-impl Origin {
-    /// A few letters for it, fit to begin a file's name.
-    pub fn name(&self) -> String {
-        let file = self.files.first().map_or(Path::new(&self.reference), PathBuf::as_path);
-        file.file_stem().unwrap_or_default().to_string_lossy().replace(char::is_control, " ")
-    }
-
-    pub fn based_on(&self, base: &Self) -> Self {
-        Self { files: [&*self.files, &base.files].concat(), ..self.clone() }
-    }
-}
-
-impl Member {
-    pub fn new(recipe: Arc<dyn Recipe>, origin: Origin) -> Self {
-        Self { original: recipe.clone(), recipe, origin, droid: false, start: Wish::default(), debug_port: None }
-    }
-
-    pub fn build(&self) -> Build {
-        let own = self.recipe.tank();
-        Build { droid: self.droid || own.droid, ..own }
-    }
-
-    /// The settings that make the original into this bot, in an order that works.
-    pub fn changes(&self) -> Vec<(String, Value)> {
-        let (mut recipe, mut changes) = (self.original.clone(), Vec::new());
-        let mut have = recipe.parameters();
-        for wanted in self.recipe.parameters() {
-            if have.iter().any(|has| has.path == wanted.path && has.value != wanted.value)
-                && let Ok(tuned) = recipe.tuned(&wanted.path, &wanted.value)
-            {
-                (have, recipe) = (tuned.parameters(), tuned);
-                changes.push((wanted.path, wanted.value));
-            }
-        }
-        changes
-    }
-
-    /// The same member from a newer file. Its tuning stays, except where the file itself has changed.
-    pub fn rebased(&self, newer: &Self) -> Self {
-        let [before, after] = [&self.original, &newer.original].map(|recipe| recipe.parameters());
-        let value = |parameters: &[Parameter], path: &str| {
-            parameters.iter().find(|one| one.path == path).map(|one| one.value.clone())
-        };
-        let kept = self.changes().into_iter().filter(|(path, _)| value(&before, path) == value(&after, path));
-        let recipe =
-            kept.fold(newer.recipe.clone(), |recipe, (path, value)| recipe.tuned(&path, &value).unwrap_or(recipe));
-        Self { recipe, original: newer.original.clone(), origin: newer.origin.clone(), ..self.clone() }
-    }
-}
-
-impl Entry {
-    pub fn is_team(&self) -> bool {
-        self.members.len() > 1
-    }
-
-    pub fn is_tuned(&self) -> bool {
-        self.members.iter().any(|member| !Arc::ptr_eq(&member.recipe, &member.original))
-    }
-
-    /// Sets a parameter on each member that has it.
-    pub fn tune(&mut self, name: &str, value: &Value) -> Result<(), String> {
-        let mut missing = Vec::new();
-        for member in &mut self.members {
-            match find_parameter(&member.recipe.parameters(), name) {
-                Ok(parameter) => member.recipe = member.recipe.tuned(&parameter.path, value)?,
-                // A script that fails at its top never gets to declare anything.
-                Err(error) => missing.push(member.recipe.defect().map_or(error, ToString::to_string)),
-            }
-        }
-        if missing.len() == self.members.len() { Err(missing.swap_remove(0)) } else { Ok(()) }
-    }
 }

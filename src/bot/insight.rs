@@ -40,7 +40,13 @@ pub struct Insight {
     pub noted: Vec<(String, String)>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub livery: Option<Livery>,
+    /// Where a Jrobots robot believes its enemy to be.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub estimate: Option<Estimate>,
 }
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Estimate(#[serde(with = "compact::point")] pub Point);
 
 /// The sRGB colours that a bot has given its tank.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -101,6 +107,15 @@ pub enum Figure {
         at: Point,
         text: String,
     },
+}
+
+impl Figure {
+    pub fn points_mut(&mut self) -> &mut [Point] {
+        match self {
+            Self::Line(points) => points,
+            Self::Circle { centre: point, .. } | Self::Text { at: point, .. } => std::slice::from_mut(point),
+        }
+    }
 }
 
 /// The angles that GuessFactors stand for on one wave.

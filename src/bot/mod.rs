@@ -2,6 +2,7 @@
 //!
 //! A bot sees only what a Robocode robot sees, and has no way to reach the engine.
 
+mod crew;
 pub mod insight;
 mod orders;
 mod parameter;
@@ -10,13 +11,14 @@ mod senses;
 use std::any::Any;
 use std::sync::Arc;
 
+pub use crew::{Cockpit, Crew};
 pub use insight::Insight;
 pub use orders::{Controls, Datum, Message, Orders};
 pub use parameter::{Kind, Parameter, Value, find_parameter};
 pub use senses::{Briefing, Event, Fate, Occasion, Placing, Senses, Shot, Sighting, Status};
 
 use crate::dice::Dice;
-use crate::rules::Build;
+use crate::rules::{Build, RuleSet};
 
 /// A tank's place in the battle's line-up, from 0.
 pub type TankId = usize;
@@ -71,9 +73,20 @@ pub trait Brain {
     }
 }
 
+/// What a recipe builds, which depends on its [rules](Recipe::rules).
+pub enum Mind {
+    Tank(Box<dyn Brain>),
+    Side(Box<dyn Crew>),
+}
+
 /// A bot as loaded: enough to describe it, and to build any number of fresh brains on any thread.
 pub trait Recipe: Any + Send + Sync {
-    fn build(&self, briefing: Briefing, dice: Dice) -> Box<dyn Brain>;
+    fn build(&self, briefing: Briefing, dice: Dice) -> Mind;
+
+    /// The game that it is written for.
+    fn rules(&self) -> RuleSet {
+        RuleSet::Classic
+    }
 
     /// A few words on how it fights, such as "true surfing · KNN gun".
     fn summary(&self) -> String;

@@ -15,6 +15,7 @@ use crate::files::{self, BadInput};
 use crate::frame::{Frame, LineUp};
 use crate::replay::{Header, Recorder};
 use crate::roster::Roster;
+use crate::rules::RuleSet;
 
 /// Fight a battle with no window, and print the results
 #[derive(Args, Default)]
@@ -48,6 +49,9 @@ impl Fight {
 
     pub fn run(self, roster: &Roster, out: Output) -> Outcome {
         let setup = self.options.setup(roster, &self.bots)?;
+        if self.audit && setup.physics.rules == RuleSet::Jrobots {
+            return Err(BadInput("--audit checks waves and radars, which Jrobots does not have".into()).into());
+        }
         let mut saves = Vec::new();
         for save in &self.save_learned {
             files::check_can_save(save.file())?;

@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use clap::Args;
 
-use super::{BAD_INPUT, FOUND_FAULT, Outcome, Output, note, options};
+use super::{BAD_INPUT, FOUND_FAULT, Outcome, Output, note, within};
 use crate::audit::Summary;
 use crate::battle::{Battle, Setup};
 use crate::bot::Occasion;
@@ -12,6 +12,7 @@ use crate::bot::insight::Level;
 use crate::files::BadInput;
 use crate::frame::Moment;
 use crate::roster::Roster;
+use crate::rules::{Choices, RuleSet};
 
 const MOST_ERRORS: usize = 5;
 
@@ -23,11 +24,11 @@ pub struct Check {
     /// Names or paths of bots
     #[arg(value_name = "BOT", required = true)]
     bots: Vec<String>,
-    /// The opponent
-    #[arg(long, value_name = "BOT", default_value = "linear")]
-    against: String,
+    /// The opponent [default: linear, or jrobots/simple]
+    #[arg(long, value_name = "BOT")]
+    against: Option<String>,
     /// How many rounds to play
-    #[arg(long, value_name = "N", default_value_t = 3, value_parser = options::rounds())]
+    #[arg(long, value_name = "N", default_value_t = 3, value_parser = within(Setup::ROUNDS))]
     rounds: u32,
     /// The same seed gives the same battle
     #[arg(long, value_name = "N", default_value_t = 1)]
@@ -39,7 +40,7 @@ impl Check {
         let mut code = 0;
         for bot in &self.bots {
             match self.setup(roster, bot) {
-                Ok(setup) => code = code.max(self.try_out(bot, setup, out)?),
+                Ok((setup, against)) => code = code.max(self.try_out(bot, against, setup, out)?),
                 Err(error) => {
                     code = BAD_INPUT;
                     note(format_args!("error: {error}"));
@@ -49,13 +50,18 @@ impl Check {
         Ok(ExitCode::from(code))
     }
 
-    fn setup(&self, roster: &Roster, bot: &str) -> Result<Setup, BadInput> {
-        let mut setup = roster.setup(&[bot, &self.against])?;
-        setup.overrule(Some(self.rounds), Some(self.seed), None)?;
-        Ok(setup)
+    fn setup(&self, roster: &Roster, bot: &str) -> Result<(Setup, &str), BadInput> {
+        let entry = roster.describe(bot)?.0;
+        let against = self.against.as_deref().unwrap_or(match entry.rules() {
+            RuleSet::Classic => "linear",
+            RuleSet::Jrobots => "jrobots/simple",
+        });
+        let mut setup = Setup::new(vec![entry, roster.describe(against)?.0]);
+        setup.overrule(Some(self.rounds), Some(self.seed), Choices::default())?;
+        Ok((setup, against))
     }
 
-    fn try_out(&self, bot: &str, setup: Setup, out: Output) -> std::io::Result<u8> {
+    fn try_out(&self, bot: &str, against: &str, setup: Setup, out: Output) -> std::io::Result<u8> {
         let line_up = setup.line_up();
         let occasion = Occasion { observed: true, keeps_files: false };
         let (mut audit, mut battle) = (Summary::new(&line_up), Battle::for_occasion(setup, occasion));
@@ -74,7 +80,7 @@ impl Check {
             }
         }
 
-        let Self { against, seed, rounds, .. } = self;
+        let Self { seed, rounds, .. } = self;
         if let Some((Moment { round, turn }, _)) = errors.first() {
             errors.iter().try_for_each(|(moment, text)| writeln!(out, "{bot}: error in {moment}: {text}"))?;
             let bots = shlex::try_join([bot, against]).unwrap_or_default();

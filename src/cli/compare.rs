@@ -41,7 +41,7 @@ struct Compared<'a> {
 impl Compare {
     pub fn run(self, roster: &Roster, out: Output) -> Outcome {
         let (bots, gauntlet) = self.options.gauntlet(roster, &[self.a, self.b], &self.against)?;
-        let run = self.options.start(2 * self.battles * self.against.len())?;
+        let run = self.options.start(2 * self.battles * gauntlet.fields.len())?;
         let records = run.fight(&gauntlet.jobs(Study::Compare, &bots, self.battles))?;
         drop(run);
         let comparison = &Comparison::of(records.iter().tuples()).expect("there are at least two pairs");

@@ -10,12 +10,12 @@ use clap::builder::RangedU64ValueParser;
 use indicatif::{ProgressBar, ProgressStyle};
 use itertools::Itertools;
 
-use super::{Output, note, options};
+use super::rules::RuleOptions;
+use super::{Output, note, within};
 use crate::battle::{Entry, Setup};
 use crate::files::BadInput;
-use crate::lab::{Contender, Failure, Gauntlet, Job, Journal, MAX_BATTLES, Record, Runner, Terms};
+use crate::lab::{Contender, Failure, Gauntlet, Job, Journal, League, MAX_BATTLES, Record, Runner, Terms};
 use crate::roster::Roster;
-use crate::rules::{Field, Physics};
 
 const MAX_THREADS: usize = 1024;
 
@@ -27,14 +27,11 @@ pub fn count(least: usize, most: usize) -> RangedU64ValueParser<usize> {
 #[derive(Args)]
 pub struct LabOptions {
     /// The rounds of each battle
-    #[arg(long, value_name = "N", default_value_t = Setup::DEFAULT_ROUNDS, value_parser = options::rounds())]
+    #[arg(long, value_name = "N", default_value_t = Setup::DEFAULT_ROUNDS, value_parser = within(Setup::ROUNDS))]
     rounds: u32,
     /// Every battle's seed follows from this. It is not random, so that a run can be resumed or split
     #[arg(long, value_name = "N", default_value_t = Terms::USUAL_SEED)]
     pub seed: u64,
-    /// The field's size [default: 800x600, and 1000x1000 for melees]
-    #[arg(long, value_name = "WxH")]
-    field: Option<Field>,
     /// Change a parameter. BOT is a name, or a place among all the bots named, from 1
     #[arg(long, value_name = "BOT.PARAMETER=VALUE")]
     set: Vec<String>,
@@ -47,12 +44,15 @@ pub struct LabOptions {
     /// Print one JSON object instead of tables
     #[arg(long)]
     pub json: bool,
+    #[command(flatten)]
+    game: RuleOptions,
 }
 
 impl LabOptions {
-    pub fn terms(&self, usual_field: Field) -> Terms {
-        let physics = Physics { field: self.field.unwrap_or(usual_field), ..Physics::default() };
-        Terms { physics, rounds: self.rounds, seed: self.seed }
+    /// For battles of `size` bots, of which this is the first.
+    pub fn terms(&self, first: &Contender, size: usize) -> Result<Terms, BadInput> {
+        let physics = League::usual_physics(first.entry.rules(), size).with(self.game.into())?;
+        Ok(Terms { physics, rounds: self.rounds, seed: self.seed })
     }
 
     pub fn contenders(&self, roster: &Roster, names: &[String]) -> Result<Vec<Arc<Contender>>, BadInput> {
@@ -71,7 +71,7 @@ impl LabOptions {
             .collect())
     }
 
-    /// Some bots, and duels to try each of them in.
+    /// Some bots, and battles to try each of them in.
     pub fn gauntlet(
         &self,
         roster: &Roster,
@@ -79,8 +79,10 @@ impl LabOptions {
         against: &[String],
     ) -> Result<(Vec<Arc<Contender>>, Gauntlet), BadInput> {
         let mut tried = self.contenders(roster, &[bots, against].concat())?;
-        let fields = tried.drain(bots.len()..).map(|opponent| vec![opponent]).collect();
-        let gauntlet = Gauntlet { terms: self.terms(Field::default()), fields };
+        let terms = self.terms(&tried[0], 2)?;
+        let others = terms.physics.sides().unwrap_or(2) - 1;
+        let fields = tried.drain(bots.len()..).combinations(others.min(against.len())).take(MAX_BATTLES).collect();
+        let gauntlet = Gauntlet { terms, fields };
         gauntlet.check(&tried)?;
         Ok((tried, gauntlet))
     }

@@ -18,9 +18,9 @@ pub struct Rank {
     /// Names or paths of bots and teams
     #[arg(value_name = "BOT", required = true)]
     bots: Vec<String>,
-    /// How many of them are in each battle
-    #[arg(long, value_name = "N", default_value_t = 2, value_parser = count(2, Field::MAX_TANKS))]
-    size: usize,
+    /// How many of them are in each battle [default: 2, and 4 for Jrobots' Team]
+    #[arg(long, value_name = "N", value_parser = count(2, Field::MAX_TANKS))]
+    size: Option<usize>,
     /// How many times each grouping fights
     #[arg(long, value_name = "N", default_value_t = League::USUAL_SEASONS, value_parser = count(1, MAX_BATTLES))]
     seasons: usize,
@@ -52,9 +52,10 @@ impl FromStr for Shard {
 impl Rank {
     pub fn run(self, roster: &Roster, out: Output) -> Outcome {
         self.publication.check(self.options.results.as_slice())?;
-        let terms = self.options.terms(League::usual_field(self.size));
         let bots = self.options.contenders(roster, &self.bots)?;
-        let League { jobs, sampled_from } = League::new(bots, self.size, self.seasons, terms).map_err(BadInput)?;
+        let terms = self.options.terms(&bots[0], self.size.unwrap_or(2))?;
+        let size = self.size.or(terms.physics.sides()).unwrap_or(2);
+        let League { jobs, sampled_from } = League::new(bots, size, self.seasons, terms).map_err(BadInput)?;
         let sample = sampled_from
             .map(|all| format!(" Each season is a sample of {} of the {all:.0} groupings.", jobs.len() / self.seasons));
         if self.shard.is_some() && self.options.results.is_none() {

@@ -10,6 +10,7 @@ mod new;
 mod options;
 mod report;
 mod results;
+mod rules;
 mod tune;
 mod verify;
 mod watch;
@@ -17,9 +18,11 @@ mod window;
 
 use std::ffi::OsString;
 use std::io::{self, Write};
+use std::ops::RangeInclusive;
 use std::process::ExitCode;
 use std::time::Duration;
 
+use clap::builder::RangedI64ValueParser;
 use clap::{Parser, Subcommand};
 use comfy_table::CellAlignment;
 
@@ -36,6 +39,7 @@ Examples:
   wavetank battle melee                       a preset, or a battle file
   wavetank battle true-surfer knn --record duel.replay && wavetank watch duel.replay
   wavetank watch sample.Walls true-surfer     a robot in your Robocode, or the path of a jar
+  wavetank watch --rules jrobots --mode double
   wavetank bots true-surfer                   its parts and parameters
   wavetank new my-bot && wavetank check my-bot
   wavetank league true-surfer knn pattern walls --html league.html
@@ -56,6 +60,11 @@ struct Arguments {
     #[arg(long, global = true, value_name = "SECONDS", help_heading = "Java robots")]
     #[arg(default_value_t = Installation::USUAL_TURN_SECONDS, value_parser = turn_seconds)]
     turn_time: f64,
+}
+
+/// Reads a whole number within limits.
+fn within(range: RangeInclusive<u32>) -> RangedI64ValueParser<u32> {
+    clap::value_parser!(u32).range(i64::from(*range.start())..=i64::from(*range.end()))
 }
 
 fn turn_seconds(text: &str) -> Result<f64, &'static str> {

@@ -5,7 +5,9 @@ use std::process::ExitCode;
 use clap::Args;
 
 use super::{Outcome, Output};
+use crate::files::BadInput;
 use crate::roster::{Roster, Template};
+use crate::rules::RuleSet;
 
 /// Write a working bot into `bots/`, to make your own
 ///
@@ -23,11 +25,20 @@ pub struct New {
     /// Start from a RON file that composes built-in parts
     #[arg(long, group = "template")]
     ron: bool,
+    /// The game that it is for. A Jrobots robot starts as jrobots/cadet
+    #[arg(long, default_value = "classic", ignore_case = true)]
+    rules: RuleSet,
 }
 
 impl New {
     pub fn run(self, roster: &Roster, out: Output) -> Outcome {
         let (template, opponent) = match self {
+            Self { rules: RuleSet::Jrobots, gun: false, surfer: false, ron: false, .. } => {
+                (Template::Cadet, "jrobots/simple")
+            }
+            Self { rules: RuleSet::Jrobots, .. } => {
+                return Err(BadInput("--gun, --surfer and --ron are for classic Robocode, not Jrobots".into()).into());
+            }
             Self { gun: true, .. } => (Template::Gun, "oscillator"),
             Self { surfer: true, .. } => (Template::Surfer, "linear"),
             Self { ron: true, .. } => (Template::Parts, "guessfactor"),

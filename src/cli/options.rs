@@ -4,34 +4,26 @@ use std::num::NonZero;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use clap::builder::RangedI64ValueParser;
 
+use super::rules::RuleOptions;
+use super::within;
 use crate::battle::{Entry, Setup};
 use crate::bot::{CANNOT_BE_TAUGHT, TankId};
 use crate::files::{self, BadInput};
 use crate::roster::Roster;
-use crate::rules::Field;
 
 const MAX_LEARNED_MEBIBYTES: u64 = 256;
 /// The one that IDEs offer first.
 const USUAL_DEBUG_PORT: &str = "5005";
 
-/// Reads a number of rounds.
-pub fn rounds() -> RangedI64ValueParser<u32> {
-    clap::value_parser!(u32).range(i64::from(*Setup::ROUNDS.start())..=i64::from(*Setup::ROUNDS.end()))
-}
-
 #[derive(Args, Default, PartialEq)]
 pub struct BattleOptions {
     /// How many rounds to fight [default: 35]
-    #[arg(long, value_name = "N", value_parser = rounds())]
+    #[arg(long, value_name = "N", value_parser = within(Setup::ROUNDS))]
     rounds: Option<u32>,
     /// The same seed gives the same battle [default: random]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
-    /// The field's size, each side from 400 to 5000 [default: 800x600]
-    #[arg(long, value_name = "WxH")]
-    field: Option<Field>,
     /// Change a parameter. BOT is a name or an entry number, from 1; `wavetank bots BOT` lists the parameters
     #[arg(long, value_name = "BOT.PARAMETER=VALUE")]
     set: Vec<String>,
@@ -44,13 +36,15 @@ pub struct BattleOptions {
     /// Have a Java robot wait for an IDE's debugger on this port of 127.0.0.1, and give it all the time that it takes
     #[arg(long, value_name = "BOT[=PORT]", help_heading = "Java robots")]
     java_debug: Vec<String>,
+    #[command(flatten)]
+    pub game: RuleOptions,
 }
 
 impl BattleOptions {
     /// The checked set-up for these bots, or for the battle file that stands for them.
     pub fn setup(&self, roster: &Roster, bots: &[impl AsRef<str>]) -> Result<Setup, BadInput> {
         let mut setup = roster.setup(bots)?;
-        setup.overrule(self.rounds, self.seed, self.field)?;
+        setup.overrule(self.rounds, self.seed, self.game.into())?;
         self.record.as_deref().map(files::check_can_save).transpose()?;
         for setting in &self.set {
             setup.apply(setting).map_err(|cause| format!("--set {setting}: {cause}"))?;

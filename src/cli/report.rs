@@ -72,7 +72,7 @@ impl Publication {
             if planned > records.len() { format!("{} of the league's ", records.len()) } else { String::new() };
         let terms = records.first().map(|first| {
             let rounds = counted(first.rounds as usize, "round");
-            format!(" of {} bots for {rounds} on {}", first.bots.len(), first.field)
+            format!(" of {} bots for {rounds} {}", first.bots.len(), first.physics())
         });
         let summary = format!("{played}{}{}.{remarks}", counted(planned, "battle"), terms.unwrap_or_default());
         if let Some(path) = &self.html {
@@ -98,10 +98,11 @@ impl Publication {
 
 fn ranking(standings: &Standings) -> impl Iterator<Item = Vec<String>> {
     let rows = (1..).zip(&standings.bots).map(|(rank, bot)| {
-        let [aps, wins, survival] = [bot.aps, bot.wins, bot.survival].map(|estimate| estimate.percent());
-        vec![format!("{rank:>2} {}", bot.name), aps, wins, survival, bot.battles.to_string()]
+        let [rating, wins, survival] = [bot.rating(), bot.wins, bot.survival].map(|estimate| estimate.percent());
+        vec![format!("{rank:>2} {}", bot.name), rating, wins, survival, bot.battles.to_string()]
     });
-    std::iter::once(["   bot", "APS", "wins", "survival", "battles"].map(String::from).into()).chain(rows)
+    std::iter::once(["   bot", standings.measure().0, "wins", "survival", "battles"].map(String::from).into())
+        .chain(rows)
 }
 
 fn pairs(standings: &Standings) -> impl Iterator<Item = Vec<String>> {

@@ -9,16 +9,22 @@ use super::figure_table;
 use crate::audit::{Summary, WaveCounts};
 use crate::battle::{Battle, Setup};
 use crate::frame::{LineUp, Tally};
+use crate::rules::RuleSet;
 use crate::spelling::counted;
 
 #[derive(Serialize)]
 pub struct Results {
     seed: u64,
     rounds: u32,
+    /// Jrobots counts them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    draws: Option<u32>,
     turns: u64,
     /// In hex, since JSON readers round large numbers.
     hash: String,
     bots: Vec<BotResult>,
+    #[serde(skip)]
+    rules: RuleSet,
 }
 
 #[derive(Serialize)]
@@ -83,6 +89,8 @@ impl Results {
         Self {
             seed: setup.seed,
             rounds: setup.rounds,
+            draws: (setup.physics.rules == RuleSet::Jrobots).then_some(totals[0].draws),
+            rules: setup.physics.rules,
             turns: battle.turns(),
             hash: format!("{:016x}", battle.hash()),
             bots: bots.collect(),
@@ -93,9 +101,12 @@ impl Results {
         let mut ranked: Vec<_> = self.bots.iter().collect();
         ranked.sort_by(|a, b| b.score.total_cmp(&a.score));
         let everyone: Vec<_> = self.bots.iter().map(|bot| bot.tally).collect();
-        let row = |name: &str, cells: [String; 10]| std::iter::once(name.into()).chain(cells).collect();
-        let rows = ranked.into_iter().map(|bot| row(&bot.name, bot.tally.cells(&everyone)));
-        std::iter::once(row("bot", Tally::COLUMNS.map(String::from))).chain(rows).collect()
+        let cells =
+            |bot: &BotResult| std::iter::once(("bot", bot.name.clone())).chain(bot.tally.cells(&everyone, self.rules));
+        let header = cells(ranked[0]).map(|(heading, _)| heading.into()).collect();
+        std::iter::once(header)
+            .chain(ranked.into_iter().map(|bot| cells(bot).map(|(_, figure)| figure).collect()))
+            .collect()
     }
 
     fn audit(&self) -> Vec<Vec<String>> {

@@ -13,7 +13,8 @@ use super::{Outcome, Output, note};
 use crate::files::{self, BadInput};
 use crate::frame::Moment;
 use crate::replay::{self, Replay, Show};
-use crate::roster::{DEFAULT_BOTS, Roster};
+use crate::roster::{Roster, default_bots};
+use crate::rules::RuleSet;
 
 /// By now the first shots are in the air.
 const SCREENSHOT_MOMENT: Moment = Moment { round: 1, turn: 100 };
@@ -21,8 +22,8 @@ const SCREENSHOT_MOMENT: Moment = Moment { round: 1, turn: 100 };
 /// Watch a battle in the window
 #[derive(Args)]
 pub struct Watch {
-    /// Names or paths of bots, or one battle file, preset or replay
-    #[arg(value_name = "BOT", default_values = DEFAULT_BOTS)]
+    /// Names or paths of bots, or one battle file, preset or replay [default: true-surfer guessfactor]
+    #[arg(value_name = "BOT")]
     bots: Vec<String>,
     #[command(flatten)]
     options: BattleOptions,
@@ -43,6 +44,7 @@ impl Watch {
                 );
             }
             Some(path) => Show::Replay(Box::new(Replay::open(path)?)),
+            None if self.bots.is_empty() => Show::Battle(self.options.setup(roster, &self.options.game.usual_bots())?),
             None => Show::Battle(self.options.setup(roster, &self.bots)?),
         };
         let rounds = match &show {
@@ -71,9 +73,15 @@ impl Watch {
 pub fn default_battle(roster: &Roster, out: Output) -> Outcome {
     if let Err(why) = check_display() {
         note(format_args!("{why}, so the default battle plays in the terminal."));
-        return Fight::between(&DEFAULT_BOTS).run(roster, out);
+        return Fight::between(&default_bots(RuleSet::Classic)).run(roster, out);
     }
     // A broken default bot is the window's to report: the user can pick others there.
-    open(roster, BattleOptions::default().setup(roster, &DEFAULT_BOTS).map(Show::Battle), None, None, None)?;
+    open(
+        roster,
+        BattleOptions::default().setup(roster, &default_bots(RuleSet::Classic)).map(Show::Battle),
+        None,
+        None,
+        None,
+    )?;
     Ok(ExitCode::SUCCESS)
 }

@@ -1,15 +1,9 @@
-//! The state of a round that belongs to no entity.
+//! The state of a round under any rules that belongs to no entity.
 
 use bevy::prelude::*;
-use rand::seq::{IndexedRandom, SliceRandom};
 
 use crate::bot::BulletId;
-use crate::dice::Dice;
 use crate::frame::{Incident, Verdict};
-use crate::rules::Physics;
-
-#[derive(Resource, Deref)]
-pub struct Laws(pub Physics);
 
 /// The tanks' entities, by id. Systems go by this, and never by query order.
 #[derive(Resource, Default, Deref)]
@@ -22,36 +16,6 @@ pub struct Round {
     pub verdict: Option<Verdict>,
 }
 
-#[derive(Resource, Default)]
-pub struct Inactivity {
-    pub idle_turns: u32,
-    /// Energy lost that has not yet added up to a sign of activity.
-    pub pool: f64,
-}
-
 /// What happened on this turn, in order.
 #[derive(Resource, Default, Deref, DerefMut)]
 pub struct Incidents(Vec<Incident>);
-
-/// Decides who goes first, so that no place in the line-up is an advantage.
-///
-/// Without dice it keeps entry and firing order, as recorded traces do.
-#[derive(Resource)]
-pub struct Shuffle(pub Option<Dice>);
-
-impl Shuffle {
-    pub fn mix<T>(&mut self, items: &mut [T]) {
-        if let Some(dice) = &mut self.0 {
-            items.shuffle(dice);
-        }
-    }
-
-    /// The candidate that would come first in a shuffled list.
-    pub fn first<T: Copy>(&mut self, mut candidates: impl Iterator<Item = T>) -> Option<T> {
-        let candidates: Vec<T> = std::iter::once(candidates.next()?).chain(candidates).collect();
-        match &mut self.0 {
-            Some(dice) if candidates.len() > 1 => candidates.choose(dice).copied(),
-            _ => candidates.first().copied(),
-        }
-    }
-}

@@ -79,6 +79,21 @@ impl Estimate {
         Some(Self { mean, low: Some((mean - margin).max(least)), high: Some((mean + margin).min(most)) })
     }
 
+    /// The sum of some parts over the sum of their wholes. Each battle has its kind, and its part and whole.
+    pub fn ratio<K: Ord>(battles: Vec<(K, [f64; 2])>) -> Option<Self> {
+        let [part, whole] = [0, 1].map(|which| battles.iter().map(|(_, both)| both[which]).sum::<f64>());
+        if whole == 0.0 {
+            return (!battles.is_empty()).then_some(Self { mean: 0.0, low: None, high: None });
+        }
+        let (ratio, usual_whole) = (part / whole, whole / battles.len() as f64);
+        // To first order, the ratio varies as the mean of these does.
+        let linear = |(kind, [part, whole]): (K, [f64; 2])| vec![(kind, ratio + (part - ratio * whole) / usual_whole)];
+        let Self { mean, low, high } =
+            Self::stratified(&battles.into_iter().map(linear).collect::<Vec<_>>(), FRACTIONS)?;
+        let [low, high] = [low, high].map(|end| end.map(|end| (end - mean + ratio).clamp(0.0, 1.0)));
+        Some(Self { mean: ratio, low, high })
+    }
+
     pub fn is_above(&self, level: f64) -> bool {
         self.low.is_some_and(|low| low > level)
     }

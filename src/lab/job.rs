@@ -10,7 +10,8 @@ use xxhash_rust::xxh3::xxh3_64;
 use crate::battle::{Battle, Entry, Member, Setup};
 use crate::bot::Value;
 use crate::files::Format;
-use crate::rules::{Field, Physics};
+use crate::rules::jrobots::Contest;
+use crate::rules::{Field, Physics, RuleSet};
 
 /// In one study.
 pub const MAX_BATTLES: usize = 200_000;
@@ -114,12 +115,21 @@ impl Job {
         fingerprint(&format!("{:?} {physics:?} {rounds} {seed} {bots:?}", self.study))
     }
 
+    fn contest(&self) -> Option<Contest> {
+        (self.terms.physics.rules == RuleSet::Jrobots).then_some(self.terms.physics.contest)
+    }
+
     fn command(&self) -> String {
         let Terms { physics, rounds, seed } = self.terms;
         let quote = |word: &str| shlex::try_quote(word).unwrap_or_default().into_owned();
         let mut words: Vec<_> = self.bots.iter().map(|bot| quote(&bot.reference)).collect();
         words.push(format!("--rounds {rounds} --seed {seed}"));
-        words.extend((physics.field != Field::default()).then(|| format!("--field {}", physics.field)));
+        words.extend((physics.field != physics.rules.physics().field).then(|| format!("--field {}", physics.field)));
+        if let Some(Contest { mode, calls, start_distance }) = self.contest() {
+            words.push(format!("--mode {}", mode.to_string().to_lowercase()));
+            words.extend((calls != Contest::USUAL.calls).then(|| format!("--calls {calls}")));
+            words.extend(start_distance.map(|distance| format!("--start-distance {distance}")));
+        }
         for (number, bot) in (1..).zip(&self.bots) {
             words.extend(bot.settings.iter().map(|setting| format!("--set {}", quote(&format!("{number}.{setting}")))));
         }
@@ -157,6 +167,7 @@ impl Job {
             planned: self.planned,
             rounds: self.terms.rounds,
             field: self.terms.physics.field,
+            jrobots: self.contest(),
             seed: self.terms.seed,
             turns: battle.turns(),
             hash: format!("{:016x}", battle.hash()),
@@ -177,6 +188,9 @@ pub struct Record {
     pub planned: Option<usize>,
     pub rounds: u32,
     pub field: Field,
+    /// Only a battle of Jrobots has this.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub jrobots: Option<Contest>,
     pub seed: u64,
     pub turns: u64,
     pub hash: String,
@@ -212,6 +226,11 @@ impl Outcome {
 }
 
 impl Record {
+    pub fn physics(&self) -> Physics {
+        let classic = Physics { field: self.field, ..Physics::USUAL };
+        self.jrobots.map_or(classic, |contest| Physics { contest, ..RuleSet::Jrobots.physics() })
+    }
+
     /// The first bot's.
     pub fn share(&self) -> f64 {
         self.bots[0].share(&self.bots[1..])

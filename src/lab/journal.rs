@@ -63,13 +63,13 @@ fn parse(path: &Path, text: &str) -> Result<Vec<Record>, BadInput> {
 
 /// The battles of the last league in some files, each once, and how many others were left out.
 ///
-/// The last line says what the rounds, the field and the size are, and each bot's last line which version of it counts.
+/// The last line says what the rules, the rounds, the field and the size are, and each bot's last line which version of it counts.
 pub fn latest_league(paths: &[PathBuf]) -> Result<(Vec<Record>, usize), BadInput> {
     let mut records = Vec::new();
     for path in paths {
         records.extend(parse(path, &files::read_text(path, MAX_MEBIBYTES)?)?);
     }
-    let terms = |record: &Record| (record.study, record.rounds, record.field, record.bots.len());
+    let terms = |record: &Record| (record.study, record.rounds, record.physics(), record.bots.len());
     let Some(last) = records.iter().rfind(|record| record.study == Study::League).cloned() else {
         return Err(BadInput::in_file(
             &paths[0],

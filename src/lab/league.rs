@@ -1,13 +1,16 @@
 //! Who plays whom in a league.
 
+use std::cmp::Reverse;
 use std::sync::Arc;
 
 use itertools::Itertools;
 use rand::seq::SliceRandom;
 
 use super::{Contender, Job, MAX_BATTLES, Study, Terms};
+use crate::battle::Setup;
 use crate::dice::Stream;
-use crate::rules::Field;
+use crate::rules::jrobots::Mode;
+use crate::rules::{Field, Physics, RuleSet};
 
 /// A season of melees has at most this many groupings, unless so few would leave a bot out.
 const MAX_MELEES: usize = 200;
@@ -22,8 +25,14 @@ pub struct League {
 impl League {
     pub const USUAL_SEASONS: usize = 5;
 
-    pub fn usual_field(size: usize) -> Field {
-        if size > 2 { Field::MELEE } else { Field::DUEL }
+    pub fn usual_physics(rules: RuleSet, size: usize) -> Physics {
+        let mut physics = rules.physics();
+        match rules {
+            RuleSet::Classic if size > 2 => physics.field = Field::MELEE,
+            RuleSet::Jrobots if size == Mode::Team.sides() => physics.contest.mode = Mode::Team,
+            _ => {}
+        }
+        physics
     }
 
     pub fn new(mut bots: Vec<Arc<Contender>>, size: usize, seasons: usize, terms: Terms) -> Result<Self, String> {
@@ -32,11 +41,13 @@ impl League {
         }
         // The order in which they were named must not matter.
         bots.sort_by(|a, b| a.entry.name.cmp(&b.entry.name));
-        let largest = bots.iter().map(|bot| bot.entry.members.len()).sorted().rev().take(size).sum::<usize>();
-        let field = terms.physics.field;
-        if largest > field.capacity() {
-            return Err(format!("{largest} tanks do not fit: a field of {field} takes at most {}", field.capacity()));
-        }
+        // If the largest can meet, so can any.
+        let entries = bots.iter().map(|bot| bot.entry.clone()).sorted_by_key(|entry| Reverse(entry.members.len()));
+        let mut trial = Setup { physics: terms.physics, ..Setup::new(entries.collect()) };
+        trial.check_rules()?;
+        trial.entries.truncate(size);
+        trial.members_mut().for_each(|member| member.start = Default::default());
+        trial.check()?;
 
         let groupings =
             (0..size).fold(1.0, |ways, chosen| ways * (bots.len() - chosen) as f64 / (chosen + 1) as f64).round();

@@ -18,7 +18,8 @@ pub fn page(standings: &Standings, records: &[Record], summary: &str) -> String 
     templates.add_filter("percent", |fraction: f64| format!("{:.1}", 100.0 * fraction));
     let script = include_str!("../../assets/report.js");
     // The name's extension is what has every value escaped.
-    let values = context! { standings, summary, script, battles => battles.collect_vec() };
+    let values =
+        context! { standings, ranked_by => standings.measure(), summary, script, battles => battles.collect_vec() };
     templates
         .render_named_str("report.html", include_str!("../../assets/report.html"), values)
         .expect("the template is valid")

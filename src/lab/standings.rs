@@ -1,4 +1,4 @@
-//! A league's table, by the RoboRumble's measures. Its JSON is promised for good.
+//! A league's table, by the RoboRumble's measures and Jrobots' own. Its JSON is promised for good.
 
 use std::collections::BTreeMap;
 
@@ -20,6 +20,9 @@ pub struct Standings {
 pub struct Standing {
     pub name: String,
     pub battles: usize,
+    /// In Jrobots, which ranks by it: its wins, as a part of the decided matches that it was in.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub won: Option<Estimate>,
     /// Average percentage score: the mean over opponents of its share of the two bots' scores.
     pub aps: Estimate,
     /// The part of its opponents from whom it takes more than half. The interval runs from those that it
@@ -48,16 +51,41 @@ impl Standings {
                 survivals.push(rivals.map(|rival| (&*rival.name, survival)).collect());
             }
         }
-        let bots = values.iter().filter_map(|(name, [shares, survivals])| Standing::new(name, shares, survivals));
+        let bots = values.iter().filter_map(|(name, [shares, survivals])| {
+            Some(Standing { won: won(name, &records), ..Standing::new(name, shares, survivals)? })
+        });
         Self {
             battles: records.len(),
-            bots: bots.sorted_by(|a, b| b.aps.mean.total_cmp(&a.aps.mean)).collect(),
+            bots: bots.sorted_by(|a, b| b.rating().mean.total_cmp(&a.rating().mean)).collect(),
             failures: Failure::all_in(records),
+        }
+    }
+
+    /// The heading and the meaning of what the bots are [ranked by](Standing::rating).
+    pub fn measure(&self) -> (&'static str, &'static str) {
+        match self.bots.iter().any(|bot| bot.won.is_some()) {
+            true => ("won", "Its wins, as a part of the decided matches that it was in"),
+            false => ("APS", "Average percentage score: its mean share against each opponent"),
         }
     }
 }
 
+/// `None` unless the battles are of Jrobots. One in which a bot failed counts as lost throughout.
+fn won(name: &str, records: &[&Record]) -> Option<Estimate> {
+    let battles = records.iter().filter(|record| record.jrobots.is_some()).filter_map(|record| {
+        let (bot, decided) =
+            (record.bots.iter().find(|bot| bot.name == name)?, record.bots.iter().map(|bot| bot.score).sum());
+        let grouping = record.bots.iter().map(|bot| &bot.name).collect_vec();
+        Some((grouping, bot.error.as_ref().map_or([bot.score, decided], |_| [0.0, record.rounds.into()])))
+    });
+    Estimate::ratio(battles.collect())
+}
+
 impl Standing {
+    pub fn rating(&self) -> Estimate {
+        self.won.unwrap_or(self.aps)
+    }
+
     fn new(name: &str, shares: &Values, survivals: &Values) -> Option<Self> {
         let by_rival = shares.iter().flatten().copied().into_group_map().into_iter();
         let against: BTreeMap<_, _> =
@@ -71,6 +99,14 @@ impl Standing {
             high: Some(part(|share| !share.is_below(0.5))),
         };
         let [aps, survival] = [shares, survivals].map(|values| Estimate::stratified(values, FRACTIONS));
-        Some(Self { name: name.into(), battles: shares.len(), aps: aps?, wins, survival: survival?, against })
+        Some(Self {
+            name: name.into(),
+            won: None,
+            battles: shares.len(),
+            aps: aps?,
+            wins,
+            survival: survival?,
+            against,
+        })
     }
 }

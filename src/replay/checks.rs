@@ -29,6 +29,8 @@ pub fn frame_is_sound(frame: &Frame, moment: Moment, header: &Header) -> bool {
         Incident::Hit { bullet, victim } => is_tank(bullet.owner) && is_tank(victim),
         Incident::Rammed { rammer, victim } => is_tank(rammer) && is_tank(victim),
         Incident::WallHit { tank, .. } | Incident::Died(tank) | Incident::BadOrder { tank, .. } => is_tank(tank),
+        Incident::Launched(owner) | Incident::Exploded { owner, .. } => is_tank(owner),
+        Incident::Hurt { victim, owner, .. } => is_tank(victim) && is_tank(owner),
         Incident::BulletsCollided { .. } => true,
     };
     let tanks_are_sound = frame.tanks.iter().all(|tank| {
@@ -38,13 +40,14 @@ pub fn frame_is_sound(frame: &Frame, moment: Moment, header: &Header) -> bool {
             && insight.waves.iter().flatten().all(|wave| is_tank(wave.shooter) && wave.fired <= moment.turn)
             && insight.segments.as_deref().is_none_or(can_be_listed)
             && tally.shots.max(tally.hits) < MAX_COUNT
-            && tally.places.iter().all(|&count| count <= 1)
+            && tally.places.iter().chain([&tally.draws]).all(|&count| count <= 1)
     });
     frame.moment == moment
         && moment.round <= header.rounds
         && frame.tanks.len() == header.line_up.tanks.len()
         && tanks_are_sound
         && frame.bullets.iter().all(|bullet| is_tank(bullet.shot.owner))
+        && frame.missiles.iter().all(|missile| is_tank(missile.owner))
         && frame.waves.iter().all(|wave| is_tank(wave.owner) && wave.fired < moment.turn)
         && frame.incidents.iter().all(incident_is_sound)
         && frame.changes.iter().all(|change| is_tank(change.tank()))

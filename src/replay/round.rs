@@ -56,8 +56,8 @@ pub struct Outline {
     pub edited: bool,
 }
 
-/// Only this many of a tank's watched values are plotted.
-const MAX_SERIES: usize = 32;
+/// Only this many of a tank's watched values are plotted: a script's own, and its estimate's error.
+const MAX_SERIES: usize = 33;
 
 impl Round {
     pub fn new(number: u32, first: usize, before: Vec<Account>) -> Self {
@@ -80,7 +80,9 @@ impl Round {
         let incidents = frame
             .incidents
             .iter()
-            .filter(|incident| !matches!(incident, Incident::Missed(_)))
+            .filter(|incident| {
+                !matches!(incident, Incident::Missed(_) | Incident::Launched(_) | Incident::Exploded { .. })
+            })
             .copied()
             .map(Note::Incident);
         let findings = findings.into_iter().map(|(tank, finding)| Note::Finding(tank, finding));

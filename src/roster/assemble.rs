@@ -7,7 +7,6 @@ use std::sync::Arc;
 use super::Roster;
 use super::formats::{BattleFile, File, Pick, TeamFile};
 use super::robocode::Kind;
-use super::shelf::name_of;
 use super::source::Source;
 use crate::battle::{Colour, Entry, Member, Origin, Setup};
 use crate::bot::{Recipe, Value};
@@ -15,7 +14,8 @@ use crate::engine::Wish;
 use crate::files::BadInput;
 use crate::geometry::Angle;
 use crate::hosts::luau::Script;
-use crate::rules::{Field, Physics};
+use crate::rules::jrobots::Contest;
+use crate::rules::{Choices, Field, Physics};
 use crate::tactics::{Composed, Design};
 
 /// Only nested virtual guns come anywhere near this.
@@ -81,34 +81,32 @@ impl Roster {
         let members =
             self.picks(source, "members", &file.members, |member| self.single(member, member.parse()?, true, 0))?;
         Ok(Entry {
-            name: name_of(&source.path),
+            name: source.name.clone(),
             colour: file.colour,
             members: members.into_iter().flat_map(|entry| entry.members).collect(),
         })
     }
 
     pub(super) fn battle(&self, source: &Source, file: BattleFile) -> Result<Setup, BadInput> {
-        let usual = Physics::default();
+        let BattleFile { rules, field, mode, .. } = file;
+        let cooling = within(source, "gun_cooling", file.gun_cooling, Physics::GUN_COOLINGS)?;
+        let inactivity = within(source, "inactivity_time", file.inactivity_time, Physics::INACTIVITY_TIMES)?;
+        let calls = within(source, "calls", file.calls, Contest::CALLS)?;
+        let start_distance = within(source, "start_distance", file.start_distance, Contest::START_DISTANCES)?;
+        let rounds = within(source, "rounds", file.rounds, Setup::ROUNDS)?;
+
+        let usual = Setup::new(self.picks(source, "bots", &file.bots, |source| self.entry_from(source))?);
+        let physics = Physics {
+            gun_cooling: cooling.unwrap_or(usual.physics.gun_cooling),
+            inactivity_time: inactivity.unwrap_or(usual.physics.inactivity_time),
+            ..usual.physics
+        };
+        let physics = physics.with(Choices { rules, field, mode, calls, start_distance });
         let setup = Setup {
-            physics: Physics {
-                field: file.field.unwrap_or(usual.field),
-                gun_cooling: within(
-                    source,
-                    "gun_cooling",
-                    file.gun_cooling.unwrap_or(usual.gun_cooling),
-                    Physics::GUN_COOLINGS,
-                )?,
-                inactivity_time: within(
-                    source,
-                    "inactivity_time",
-                    file.inactivity_time.unwrap_or(usual.inactivity_time),
-                    Physics::INACTIVITY_TIMES,
-                )?,
-                ..usual
-            },
-            rounds: within(source, "rounds", file.rounds.unwrap_or(Setup::DEFAULT_ROUNDS), Setup::ROUNDS)?,
-            seed: file.seed.unwrap_or_else(Setup::random_seed),
-            entries: self.picks(source, "bots", &file.bots, |source| self.entry_from(source))?,
+            physics: physics.map_err(|error| source.error_at([], &error))?,
+            rounds: rounds.unwrap_or(usual.rounds),
+            seed: file.seed.unwrap_or(usual.seed),
+            ..usual
         };
         setup.check().map_err(|error| source.error_at(["bots"], &error))?;
         Ok(setup)
@@ -182,17 +180,15 @@ fn bot(source: &Source, design: Design, in_team: bool) -> Result<Entry, BadInput
 }
 
 fn lone_entry(source: &Source, colour: Option<Colour>, recipe: Arc<dyn Recipe>, origin: Origin) -> Entry {
-    Entry { name: name_of(&source.path), colour, members: vec![Member::new(recipe, origin)] }
+    Entry { name: source.name.clone(), colour, members: vec![Member::new(recipe, origin)] }
 }
 
 fn within<T: PartialOrd + std::fmt::Display>(
     source: &Source,
     field: &str,
-    value: T,
+    given: Option<T>,
     range: RangeInclusive<T>,
-) -> Result<T, BadInput> {
-    if range.contains(&value) {
-        return Ok(value);
-    }
+) -> Result<Option<T>, BadInput> {
+    let Some(value) = given.as_ref().filter(|value| !range.contains(value)) else { return Ok(given) };
     Err(source.error_at([field], &format!("`{field}` must be from {} to {}, not {value}", range.start(), range.end())))
 }

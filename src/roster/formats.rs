@@ -13,7 +13,8 @@ use crate::battle::Colour;
 use crate::bot::{Recipe, Value};
 use crate::files::Format;
 use crate::hosts::luau::Script;
-use crate::rules::Field;
+use crate::rules::jrobots::Mode;
+use crate::rules::{Field, RuleSet};
 use crate::tactics::Design;
 
 #[derive(Deserialize)]
@@ -67,6 +68,10 @@ pub struct BattleFile {
     pub seed: Option<u64>,
     pub gun_cooling: Option<f64>,
     pub inactivity_time: Option<u32>,
+    pub rules: Option<RuleSet>,
+    pub mode: Option<Mode>,
+    pub calls: Option<u32>,
+    pub start_distance: Option<u32>,
 }
 
 /// A bot in a list: its name alone, or its name and what is special about it here.

@@ -18,16 +18,22 @@ use self::formats::File;
 use self::robocode::{Catalogue, Item};
 pub use self::saving::{check_can_save_tuned, save_tuned};
 pub use self::shelf::Registered;
-use self::shelf::{BOTS_FOLDER, Shelf, name_of};
+use self::shelf::{BOTS_FOLDER, Shelf};
 use self::source::{Language, Source};
 pub use self::templates::Template;
 use crate::battle::{Entry, Member, Setup};
-use crate::files::{self, BadInput};
+use crate::files::{self, BadInput, name_of};
 use crate::hosts::java::Installation;
-use crate::rules::Field;
+use crate::rules::{Field, RuleSet};
 use crate::{replay, spelling};
 
-pub const DEFAULT_BOTS: [&str; 2] = ["true-surfer", "guessfactor"];
+/// Who fights when nobody is named.
+pub const fn default_bots(rules: RuleSet) -> [&'static str; 2] {
+    match rules {
+        RuleSet::Classic => ["true-surfer", "guessfactor"],
+        RuleSet::Jrobots => ["jrobots/tango", "jrobots/phalanx"],
+    }
+}
 
 #[derive(Clone)]
 pub struct Roster {
@@ -53,6 +59,15 @@ pub struct Listing<T> {
     pub description: String,
     /// `None` for a Java robot, which is not loaded until it is asked for, since that runs it.
     pub content: Option<Result<T, BadInput>>,
+}
+
+impl<T> Listing<T> {
+    /// Whether it belongs in a list for these rules. A broken file belongs in every one.
+    pub fn suits(&self, rules: RuleSet, rules_of: impl Fn(&T) -> RuleSet) -> bool {
+        self.content
+            .as_ref()
+            .map_or(rules == RuleSet::Classic, |content| content.iter().all(|it| rules_of(it) == rules))
+    }
 }
 
 impl Roster {
@@ -135,6 +150,7 @@ impl Roster {
     pub fn reload(&self, member: &Member, in_team: bool) -> Result<Member, BadInput> {
         let source = self.open(&member.origin.reference, Path::new(""))?;
         let newer = self.single(&source, source.parse()?, in_team, 0)?.members.swap_remove(0);
+        member.recipe.rules().admit(&source.name, newer.recipe.rules())?;
         newer.recipe.defect().map_or_else(|| Ok(member.rebased(&newer)), |fault| Err(fault.to_string().into()))
     }
 
@@ -149,6 +165,12 @@ impl Roster {
         self.bots.names().chain(self.presets.names())
     }
 
+    /// Whether a name is like `jrobots/tangle`, and so more likely misspelt than a path.
+    fn shares_a_folder(&self, name: &str) -> bool {
+        let folder = |name: &str| name.rsplit_once('/').map(|(folder, _)| folder.to_owned());
+        folder(name).is_some() && self.names().any(|known| folder(known) == folder(name))
+    }
+
     /// A path is taken from `folder`.
     fn open(&self, name: &str, folder: &Path) -> Result<Source, BadInput> {
         if let Some(source) = self.bots.open(name).or_else(|| self.presets.open(name)) {
@@ -158,12 +180,13 @@ impl Roster {
         let is_file = path.is_file()
             || Language::of(&path).is_some()
             || Item::is_in(&path)
-            || name.contains(std::path::is_separator);
+            || (name.contains(std::path::is_separator) && !self.shares_a_folder(name));
         if let Some(item) = (!is_file).then(|| self.robots().find(name)).flatten() {
             return Ok(Source::of_item(item, name));
         }
-        if !path.exists() && self.names().any(|known| known == name_of(&path)) {
-            return Err(BadInput::in_file(&path, format!("there is no such file; did you mean `{}`?", name_of(&path))));
+        let namesake = self.names().find(|known| known.rsplit('/').next() == Some(&name_of(&path)));
+        if let Some(known) = namesake.filter(|_| !path.exists()) {
+            return Err(BadInput::in_file(&path, format!("there is no such file; did you mean `{known}`?")));
         }
         if files::has_extension(&path, replay::EXTENSION) {
             return Err(BadInput::in_file(&path, "this is a replay, not a bot; `wavetank watch` plays one by itself"));

@@ -16,6 +16,7 @@ use super::robocode::Item;
 use super::wording::explain;
 use crate::battle::Origin;
 use crate::bot::Recipe;
+use crate::files::name_of;
 use crate::files::{self, BadInput, has_extension};
 use crate::hosts::luau::Script;
 
@@ -24,6 +25,8 @@ const MAX_MEBIBYTES: u64 = 1;
 const MAX_DEPTH: usize = 48;
 
 pub struct Source {
+    /// What its bot is called in a battle.
+    pub name: String,
     pub path: PathBuf,
     pub text: String,
     pub origin: Origin,
@@ -51,7 +54,7 @@ impl Language {
 impl Source {
     /// A file with no known extension is taken for RON.
     pub fn new(path: PathBuf, text: String, origin: Origin) -> Self {
-        Self { language: Language::of(&path).unwrap_or(Language::Ron), path, text, origin }
+        Self { name: name_of(&path), language: Language::of(&path).unwrap_or(Language::Ron), path, text, origin }
     }
 
     pub fn read(path: &Path) -> Result<Self, BadInput> {
@@ -65,7 +68,7 @@ impl Source {
     pub fn of_item(item: Item, reference: &str) -> Self {
         let (path, text) = (item.file.clone(), item.description.clone());
         let origin = Origin { reference: reference.into(), files: vec![path.clone()] };
-        Self { path, text, origin, language: Language::Java(Box::new(item)) }
+        Self { name: name_of(&path), path, text, origin, language: Language::Java(Box::new(item)) }
     }
 
     /// The folder from which the paths in it are taken.

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::Roster;
-use super::shelf::{BOTS, BOTS_FOLDER, DEFINITIONS};
+use super::shelf::{BOTS, BOTS_FOLDER};
 use crate::files::{self, BadInput};
 
 const MAX_NAME_CHARS: usize = 60;
@@ -14,6 +14,7 @@ pub enum Template {
     Gun,
     Surfer,
     Parts,
+    Cadet,
 }
 
 impl Template {
@@ -23,7 +24,17 @@ impl Template {
             Self::Gun => "script-gun.luau",
             Self::Surfer => "script-surfer.luau",
             Self::Parts => "true-surfer.ron",
+            Self::Cadet => "jrobots/cadet.luau",
         })
+    }
+
+    /// The types of a script's API, which lie among the bots for editors to find.
+    fn definitions(self) -> Option<&'static Path> {
+        match self {
+            Self::First | Self::Gun | Self::Surfer => Some(Path::new("wavetank.d.luau")),
+            Self::Parts => None,
+            Self::Cadet => Some(Path::new("jrobots.d.luau")),
+        }
     }
 }
 
@@ -50,8 +61,8 @@ impl Roster {
 
         let folder = Path::new(BOTS_FOLDER);
         std::fs::create_dir_all(folder).map_err(|error| BadInput::in_file(folder, error))?;
-        if extension == "luau" {
-            files::save(&folder.join(DEFINITIONS), shipped(Path::new(DEFINITIONS)))?;
+        if let Some(definitions) = template.definitions() {
+            files::save(&folder.join(definitions), shipped(definitions))?;
         }
         let path = folder.join(format!("{name}.{extension}"));
         files::save(&path, shipped(template.file()))?;

@@ -3,14 +3,17 @@
 //! The engine and the bots' predictor both call these, which is why prediction is exact.
 
 mod chassis;
+mod choices;
 pub mod classic;
 mod field;
+pub mod jrobots;
 
 use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
 pub use chassis::{Chassis, WallHit};
+pub use choices::{Choices, RuleSet};
 pub use field::Field;
 
 use crate::geometry::{Angle, Point, Rect};
@@ -67,6 +70,8 @@ pub fn escape_angle(power: f64) -> Angle {
 /// The physics of one battle. Tactics ask this, and never a rule set directly.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Physics {
+    #[serde(default)]
+    pub rules: RuleSet,
     pub field: Field,
     /// Heat that a gun loses each turn.
     pub gun_cooling: f64,
@@ -78,6 +83,9 @@ pub struct Physics {
     /// Robots are told numbers in place of their enemies' names.
     #[serde(default)]
     pub hide_names: bool,
+    /// For Jrobots.
+    #[serde(default)]
+    pub contest: jrobots::Contest,
 }
 
 /// How a tank differs from the usual one, which is Robocode's `AdvancedRobot`.
@@ -98,8 +106,15 @@ impl Default for Physics {
 }
 
 impl Physics {
-    pub const USUAL: Self =
-        Self { field: Field::DUEL, gun_cooling: 0.1, inactivity_time: 450, sentry_border: 100, hide_names: false };
+    pub const USUAL: Self = Self {
+        rules: RuleSet::Classic,
+        field: Field::DUEL,
+        gun_cooling: 0.1,
+        inactivity_time: 450,
+        sentry_border: 100,
+        hide_names: false,
+        contest: jrobots::Contest::USUAL,
+    };
     pub const GUN_COOLINGS: RangeInclusive<f64> = 0.01..=3.0;
     pub const INACTIVITY_TIMES: RangeInclusive<u32> = 0..=100_000;
     pub const SENTRY_BORDERS: RangeInclusive<u32> = 50..=2500;

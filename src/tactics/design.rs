@@ -14,7 +14,7 @@ use super::radar::AnyRadar;
 use super::teamwork::Teamwork;
 use super::tuning;
 use crate::battle::Colour;
-use crate::bot::{Brain, Briefing, Parameter, Recipe, Value, find_parameter};
+use crate::bot::{Briefing, Mind, Parameter, Recipe, Value, find_parameter};
 use crate::files::Format;
 
 #[derive(Clone, Default, Reflect, Deserialize)]
@@ -120,8 +120,8 @@ impl Composed {
 }
 
 impl Recipe for Composed {
-    fn build(&self, briefing: Briefing, dice: Dice) -> Box<dyn Brain> {
-        Box::new(self.brain(briefing, dice))
+    fn build(&self, briefing: Briefing, dice: Dice) -> Mind {
+        Mind::Tank(Box::new(self.brain(briefing, dice)))
     }
 
     fn summary(&self) -> String {

@@ -10,6 +10,7 @@ use crate::app::{Draw, theme};
 use crate::frame::Incident;
 use crate::geometry::{Angle, Point};
 use crate::rules::HALF_TANK;
+use crate::rules::jrobots::BLAST;
 
 /// Steps of this angle never line up, so sparks look scattered without any dice.
 const GOLDEN_ANGLE: Angle = Angle::from_degrees(137.508);
@@ -30,6 +31,7 @@ fn draw_effects(session: Res<Session>, mut sketch: ResMut<Sketch>) {
     let pen = sketch.on(Layer::Effects);
     let position = |tank| session.pose(tank).position;
     let colour = |tank| theme::rgb(session.colour_of(tank));
+    let size = session.tank_radius() / HALF_TANK;
     for (age, incident) in session.aged_incidents() {
         let mut burst = |at, colour, radius, turns, sparks| Burst { at, colour, radius, turns, sparks }.draw(pen, age);
         match incident {
@@ -46,14 +48,21 @@ fn draw_effects(session: Res<Session>, mut sketch: ResMut<Sketch>) {
             }
             Incident::BulletsCollided { at } => burst(at, theme::SAFE, 24.0, 12.0, 8),
             Incident::WallHit { tank, wall } => {
-                burst(position(tank) + wall.unit() * HALF_TANK, theme::TEXT, 18.0, 8.0, 5)
+                burst(position(tank) + wall.unit() * session.tank_radius(), theme::TEXT, 18.0, 8.0, 5)
             }
             Incident::Rammed { rammer, victim } => {
                 burst(position(rammer).midpoint(position(victim)), theme::FLAME, 16.0, 5.0, 4)
             }
+            Incident::Launched(tank) => {
+                burst(position(tank) + session.pose(tank).gun.unit() * MUZZLE * size, theme::FLAME, 14.0, 6.0, 0)
+            }
+            Incident::Exploded { owner, at } => burst(at, colour(owner), BLAST[BLAST.len() - 1].0, 22.0, 7),
+            Incident::Hurt { victim, damage, .. } => {
+                burst(position(victim), theme::FLAME, 12.0 + 2.0 * f64::from(damage), 14.0, damage.min(10))
+            }
             Incident::Died(tank) => {
-                burst(position(tank), colour(tank), 130.0, EFFECT_TURNS - 5.0, 26);
-                burst(position(tank), theme::FLAME, 80.0, EFFECT_TURNS / 2.0, 17);
+                burst(position(tank), colour(tank), 130.0 * size, EFFECT_TURNS - 5.0, 26);
+                burst(position(tank), theme::FLAME, 80.0 * size, EFFECT_TURNS / 2.0, 17);
             }
             Incident::BadOrder { .. } => {}
         }
@@ -88,7 +97,7 @@ fn draw_wrecks(session: Res<Session>, mut sketch: ResMut<Sketch>) {
     let pen = sketch.on(Layer::Wash);
     for (id, tank) in session.frame.tanks.iter().enumerate().filter(|(_, tank)| !tank.alive) {
         let (centre, colour) = (tank.status.chassis.position, theme::rgb(session.colour_of(id)));
-        pen.glow(centre, 2.2 * HALF_TANK, Color32::BLACK, 1.0);
+        pen.glow(centre, 2.2 * session.tank_radius(), Color32::BLACK, 1.0);
         pen.cross(centre, 6.0, Ink::new(colour, 0.45));
     }
 }

@@ -6,7 +6,6 @@ use crate::app::session::Session;
 use crate::app::sketch::{Ink, Layer, Sketch};
 use crate::app::{Draw, theme};
 use crate::frame::Incident;
-use crate::rules::HALF_TANK;
 
 /// Nearer than this, the two runs have not parted.
 const APART: f64 = 0.05;
@@ -34,13 +33,18 @@ fn draw_ghost(session: Res<Session>, mut sketch: ResMut<Sketch>) {
         }
         if body.position.distance(session.frame.tanks[id].status.chassis.position) > APART {
             let centre = before.tanks[id].status.chassis.position.lerp(body.position, session.blend);
-            let (ahead, across) =
-                (body.heading.unit() * (HALF_TANK - 2.0), body.heading.unit().perp() * (HALF_TANK - 2.0));
+            let ahead = body.heading.unit() * (session.tank_radius() - 2.0);
+            let across = ahead.perp();
             let corners =
                 [centre - ahead - across, centre + ahead - across, centre + ahead + across, centre - ahead + across];
             pen.quad(corners.map(|corner| (corner, Ink::new(colour, 0.3))));
             pen.outline(corners, 1.2, Ink::new(colour, 0.7));
-            pen.line(centre, centre + tank.status.gun_heading.unit() * 26.0, 2.0, Ink::new(theme::TEXT, 0.5));
+            pen.line(
+                centre,
+                centre + tank.status.gun_heading.unit() * 1.45 * session.tank_radius(),
+                2.0,
+                Ink::new(theme::TEXT, 0.5),
+            );
         }
     }
 

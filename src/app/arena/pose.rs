@@ -1,10 +1,14 @@
 //! Where things are drawn, between one turn and the next.
 
 use crate::app::session::Session;
-use crate::bot::TankId;
-use crate::frame::Incident;
+use crate::bot::{Shot, TankId};
+use crate::frame::{Incident, MissileFrame};
 use crate::geometry::{Angle, Point};
-use crate::rules::bullet_speed;
+use crate::rules::jrobots::{MISSILE_SPEED, TICK};
+use crate::rules::{HALF_TANK, RuleSet, bullet_speed};
+
+/// A robot is a point, and is drawn no larger than it must be to be seen.
+const ROBOT_RADIUS: f64 = 11.0;
 
 #[derive(Clone, Copy)]
 pub struct Pose {
@@ -15,6 +19,19 @@ pub struct Pose {
 }
 
 impl Session {
+    /// From a tank's centre to its side, as it is drawn.
+    pub fn tank_radius(&self) -> f64 {
+        match self.physics.rules {
+            RuleSet::Classic => HALF_TANK,
+            RuleSet::Jrobots => ROBOT_RADIUS,
+        }
+    }
+
+    pub fn missile_position(&self, missile: &MissileFrame) -> Point {
+        let flown = f64::from(missile.flown) - MISSILE_SPEED * TICK * (1.0 - self.blend);
+        missile.origin.move_towards(missile.target, flown)
+    }
+
     /// A tank as it is drawn, living or dead.
     pub fn pose(&self, tank: TankId) -> Pose {
         let (before, now) = (self.previous().tanks[tank].status, self.frame.tanks[tank].status);
@@ -52,7 +69,9 @@ impl Session {
 
     pub fn since_shot(&self, tank: TankId) -> Option<f64> {
         self.aged_incidents()
-            .rfind(|(_, incident)| matches!(incident, Incident::Fired(shot) if shot.owner == tank))
+            .rfind(|(_, incident)| {
+                matches!(incident, Incident::Fired(Shot { owner, .. }) | Incident::Launched(owner) if *owner == tank)
+            })
             .map(|(age, _)| age)
     }
 }

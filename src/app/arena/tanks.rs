@@ -9,6 +9,7 @@ use crate::app::{Draw, theme};
 use crate::bot::TankId;
 use crate::bot::insight::Livery;
 use crate::frame::TankInfo;
+use crate::rules::HALF_TANK;
 
 /// From one link of a tread to the next, as the model has them.
 const LINK_SPACING: f32 = 6.0;
@@ -94,6 +95,7 @@ fn place_tanks(session: Res<Session>, mut tanks: Query<(&Tank, &mut Transform, &
             Visibility::Hidden
         });
         transform.translation = session.pose(tank.id).position.as_vec2().extend(Layer::Tanks.z() + 1.0);
+        transform.scale = Vec2::splat((session.tank_radius() / HALF_TANK) as f32).extend(1.0);
     }
 }
 

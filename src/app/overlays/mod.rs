@@ -2,12 +2,16 @@
 
 mod aim;
 mod beliefs;
+mod blasts;
 mod danger;
+mod estimates;
 mod hit_boxes;
 mod paint;
 mod paths;
 mod radar;
+mod reach;
 mod risk;
+mod scans;
 mod shadows;
 mod waves;
 
@@ -18,9 +22,10 @@ use super::Draw;
 use super::session::Session;
 use super::sketch::Sketch;
 use crate::geometry::Point;
+use crate::rules::RuleSet;
 
 /// In the order of their switches and their number keys.
-pub const ALL: [Overlay; 10] = [
+const ALL: [Overlay; 14] = [
     waves::OVERLAY,
     danger::OVERLAY,
     paths::OVERLAY,
@@ -30,6 +35,10 @@ pub const ALL: [Overlay; 10] = [
     risk::OVERLAY,
     hit_boxes::OVERLAY,
     beliefs::OVERLAY,
+    scans::OVERLAY,
+    blasts::OVERLAY,
+    reach::OVERLAY,
+    estimates::OVERLAY,
     paint::OVERLAY,
 ];
 
@@ -40,6 +49,8 @@ pub fn plugin(app: &mut App) {
 pub struct Overlay {
     pub name: &'static str,
     pub help: &'static str,
+    /// Those under which it means something.
+    rules: &'static [RuleSet],
     on_at_first: bool,
     draw: fn(&Session, &mut Sketch),
     /// Its text on the field.
@@ -49,8 +60,15 @@ pub struct Overlay {
 }
 
 impl Overlay {
-    const PLAIN: Self =
-        Self { name: "", help: "", on_at_first: true, draw: |_, _| {}, labels: |_| Vec::new(), legend: |_| Vec::new() };
+    const PLAIN: Self = Self {
+        name: "",
+        help: "",
+        rules: &[RuleSet::Classic],
+        on_at_first: true,
+        draw: |_, _| {},
+        labels: |_| Vec::new(),
+        legend: |_| Vec::new(),
+    };
 }
 
 pub struct Label {
@@ -69,11 +87,12 @@ pub enum Key {
     Line(Color32, &'static str),
     Dots(Color32, &'static str),
     Frame(Color32, &'static str),
+    Ring(Color32, &'static str),
 }
 
 /// Which of [`ALL`] are switched on.
 #[derive(Resource)]
-pub struct Overlays(pub [bool; ALL.len()]);
+pub struct Overlays([bool; ALL.len()]);
 
 impl Default for Overlays {
     fn default() -> Self {
@@ -82,13 +101,19 @@ impl Default for Overlays {
 }
 
 impl Overlays {
-    pub fn shown(&self) -> impl Iterator<Item = &'static Overlay> {
-        ALL.iter().zip(self.0).filter_map(|(overlay, on)| on.then_some(overlay))
+    pub fn shown(&self, rules: RuleSet) -> impl Iterator<Item = &'static Overlay> {
+        ALL.iter()
+            .zip(self.0)
+            .filter_map(move |(overlay, on)| (on && overlay.rules.contains(&rules)).then_some(overlay))
+    }
+
+    pub fn switches(&mut self, rules: RuleSet) -> impl Iterator<Item = (&'static Overlay, &mut bool)> {
+        ALL.iter().zip(&mut self.0).filter(move |(overlay, _)| overlay.rules.contains(&rules))
     }
 }
 
 fn draw_overlays(session: Res<Session>, overlays: Res<Overlays>, mut sketch: ResMut<Sketch>) {
-    overlays.shown().for_each(|overlay| (overlay.draw)(&session, &mut sketch));
+    overlays.shown(session.physics.rules).for_each(|overlay| (overlay.draw)(&session, &mut sketch));
 }
 
 /// `keys`, if there is anything for them to explain.

@@ -5,10 +5,12 @@ use crate::app::session::Session;
 use crate::app::sketch::{Ink, Layer, Sketch};
 use crate::app::theme;
 use crate::bot::insight::{Figure, Paint};
+use crate::rules::RuleSet;
 
 pub const OVERLAY: Overlay = Overlay {
     name: "Paint",
     help: "Whatever the chosen bot draws for itself. A surfer draws its wall stick, and the distance that it wants to keep.",
+    rules: &RuleSet::ALL,
     on_at_first: false,
     draw,
     labels,

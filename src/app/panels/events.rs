@@ -22,7 +22,9 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
     let mut lines: Vec<_> = notes.filter_map(|(turn, note)| Some((*turn, note, describe(note, session)?))).collect();
     // A tank that leans on a wall hits it on every turn.
     lines.dedup_by(|(_, note, (a, _)), (_, _, (b, _))| {
-        a == b && matches!(note, Note::Incident(_) | Note::Finding(_, Finding::Phantom { .. }))
+        a == b
+            && matches!(note, Note::Incident(_) | Note::Finding(_, Finding::Phantom { .. }))
+            && !matches!(note, Note::Incident(Incident::Hurt { .. }))
     });
     for (turn, note, (line, colour)) in lines.into_iter().take(MOST_LINES) {
         match (turn_line(ui, turn, &line, colour).clicked(), note) {
@@ -62,6 +64,12 @@ fn describe(note: &Note, session: &Session) -> Option<(String, Color32)> {
         }
         Note::Incident(Incident::Rammed { rammer, victim }) if victim == me => {
             (format!("rammed by {}", name(rammer)), theme::MUTED)
+        }
+        Note::Incident(Incident::Hurt { victim, owner, damage }) if victim == me => {
+            (format!("took {damage} from {}", if owner == me { "itself" } else { name(owner) }), colour(owner))
+        }
+        Note::Incident(Incident::Hurt { victim, owner, damage }) if owner == me => {
+            (format!("dealt {damage} to {}", name(victim)), colour(me))
         }
         Note::Incident(Incident::Died(tank)) => (format!("{} is destroyed", name(tank)), theme::TEXT),
         _ => return None,

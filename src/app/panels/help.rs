@@ -5,6 +5,7 @@ use bevy_egui::egui::{Context, Grid, Label, Ui};
 use super::keys::SHORTCUTS;
 use super::widgets::{dialog, heading, row, text};
 use crate::app::theme;
+use crate::rules::RuleSet;
 
 const MOUSE: [(&str, &str); 7] = [
     ("Click", "Choose a tank's view, on the field or by its card"),
@@ -16,11 +17,15 @@ const MOUSE: [(&str, &str); 7] = [
     ("W A S D", "Drive the human bot; aim and fire with the mouse"),
 ];
 
-const READING: &str = "A tank cannot see bullets. It sees its enemy's energy drop, and tracks the circle that the bullet must lie on: \
+const CLASSIC: &str = "A tank cannot see bullets. It sees its enemy's energy drop, and tracks the circle that the bullet must lie on: \
     a wave. A spot on the wave is named by its GuessFactor, from -1 (turning back at full speed) through 0 (head-on) to +1 \
     (driving on). A surfer learns at which GuessFactors it gets shot, shown bright, and drives to a dark spot before the wave arrives.";
 
-pub fn show(context: &Context, open: &mut bool) {
+const JROBOTS: &str = "A robot is a point. A scan tells it only how far off the nearest robot in a sector is, so it must \
+    estimate where its enemy is and will be. A missile flies over everyone and explodes at the range that it was given, and \
+    hurts whoever is within 40 m, friends too. A robot can turn only at half speed or less, and dies at 100 damage.";
+
+pub fn show(context: &Context, open: &mut bool, rules: RuleSet) {
     if !*open {
         return;
     }
@@ -28,7 +33,10 @@ pub fn show(context: &Context, open: &mut bool) {
         ui.set_width(720.0);
         row(ui, 24.0, |ui| ui.heading("Help"), |ui| *open = !ui.button("Close").clicked());
         ui.add_space(8.0);
-        ui.label(READING);
+        ui.label(match rules {
+            RuleSet::Classic => CLASSIC,
+            RuleSet::Jrobots => JROBOTS,
+        });
         ui.add_space(14.0);
         ui.columns_const(|[left, right]| {
             let keys = SHORTCUTS.iter().map(|shortcut| (shortcut.name, shortcut.help));

@@ -1,16 +1,50 @@
-//! The numbers of whatever is under the pointer: a bullet, a tank or a wave.
+//! The numbers of whatever is under the pointer: a bullet or a missile, a tank or a wave.
 
 use crate::app::camera::View;
 use crate::app::session::Session;
+use crate::frame::MissileFrame;
 use crate::geometry::{Angle, Point};
-use crate::rules::{bullet_damage, bullet_speed};
+use crate::rules::{RuleSet, bullet_damage, bullet_speed, jrobots};
 
 /// How near the pointer must be, in points.
 const REACH: f32 = 8.0;
 
 pub fn describe(session: &Session, view: &View) -> Option<String> {
     let (pointer, reach) = (view.pointer?, f64::from(REACH / view.scale()));
-    bullet(session, pointer, reach).or_else(|| tank(session, pointer)).or_else(|| wave(session, pointer, reach))
+    match session.physics.rules {
+        RuleSet::Classic => {
+            bullet(session, pointer, reach).or_else(|| tank(session, pointer)).or_else(|| wave(session, pointer, reach))
+        }
+        RuleSet::Jrobots => robot(session, pointer, reach).or_else(|| missile(session, pointer, reach)),
+    }
+}
+
+/// In Jrobots' own coordinates and degrees, as its script has them.
+fn robot(session: &Session, pointer: Point, reach: f64) -> Option<String> {
+    let (tank, _) =
+        session.poses().find(|(_, pose)| pose.position.distance(pointer) < reach + session.tank_radius())?;
+    let (name, status) = (&session.line_up.tanks[tank].name, session.frame.tanks[tank].status);
+    let Point { x, y } = jrobots::spot(status.chassis.position);
+    Some(format!(
+        "{name}\nat       {x:.1}, {y:.1}\nspeed    {:.1} m/s\nheading  {}°\ndamage   {}\nreload   {:.2} s",
+        status.chassis.velocity / jrobots::TICK,
+        (status.chassis.heading - jrobots::compass(0)).degrees().round().rem_euclid(360.0).abs(),
+        f64::from(jrobots::FATAL_DAMAGE) - status.energy,
+        status.gun_heat
+    ))
+}
+
+fn missile(session: &Session, pointer: Point, reach: f64) -> Option<String> {
+    let is_under = |missile: &&MissileFrame| {
+        [session.missile_position(missile), missile.target].iter().any(|spot| spot.distance(pointer) < reach)
+    };
+    let missile = session.frame.missiles.iter().find(is_under)?;
+    let (Point { x, y }, range) = (jrobots::spot(missile.target), missile.origin.distance(missile.target));
+    Some(format!(
+        "{}'s missile\nrange     {range:.0} m\nexplodes  {x:.1}, {y:.1}\nin        {:.2} s",
+        session.line_up.tanks[missile.owner].name,
+        (range - f64::from(missile.flown)) / jrobots::MISSILE_SPEED
+    ))
 }
 
 fn degrees(angle: Angle) -> String {

@@ -4,9 +4,10 @@ use bevy_egui::egui::{Rect, Ui, UiBuilder, vec2};
 
 use super::danger_tab::DangerTab;
 use super::widgets::tab;
-use super::{console_tab, gun_tab, radar_tab, truth_tab, watch_tab};
+use super::{console_tab, estimate_tab, gun_tab, radar_tab, truth_tab, watch_tab};
 use crate::app::session::{Session, State};
 use crate::bot::insight::Level;
+use crate::rules::RuleSet;
 
 /// Fixed, so that the sliders below never move under the pointer.
 const HEIGHT: f32 = 236.0;
@@ -24,30 +25,47 @@ enum Tab {
     Gun,
     Radar,
     Truth,
+    Estimate,
     Watch,
     Console,
 }
 
-const TABS: [(Tab, &str, &str); 6] = [
+const TABS: [(Tab, &str, &str); 7] = [
     (Tab::Danger, "Danger", "Where the chosen bot expects to be shot"),
     (Tab::Gun, "Gun", "Where it expects its target to be"),
     (Tab::Radar, "Radar", "How long ago it saw each enemy"),
     (Tab::Truth, "Truth", "Where it really fires, and where it really ends up"),
+    (Tab::Estimate, "Estimate", "How far its idea of its enemy is from the truth"),
     (Tab::Watch, "Watch", "The values that it watches, over time"),
     (Tab::Console, "Console", "What it has said in this round"),
 ];
+
+impl Tab {
+    fn suits(self, rules: RuleSet) -> bool {
+        match self {
+            Self::Danger | Self::Gun | Self::Radar | Self::Truth => rules == RuleSet::Classic,
+            Self::Estimate => rules == RuleSet::Jrobots,
+            Self::Watch | Self::Console => true,
+        }
+    }
+}
 
 impl Inspector {
     pub fn show(&mut self, ui: &mut Ui, session: &mut Session) {
         let looks_for_waves =
             session.insight().waves.is_some() || session.round.report(session.chosen, u32::MAX).waves.matched > 0;
-        let usual = if looks_for_waves { Tab::Danger } else { Tab::Gun };
+        let rules = session.physics.rules;
+        let usual = match rules {
+            RuleSet::Classic if looks_for_waves => Tab::Danger,
+            RuleSet::Classic => Tab::Gun,
+            RuleSet::Jrobots => Tab::Estimate,
+        };
         let complains =
             session.state == State::Paused && session.insight().log.iter().any(|line| line.level != Level::Remark);
-        let shown = self.tab.unwrap_or(if complains { Tab::Console } else { usual });
+        let shown = self.tab.filter(|tab| tab.suits(rules)).unwrap_or(if complains { Tab::Console } else { usual });
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 11.0;
-            for (this, name, help) in TABS {
+            for (this, name, help) in TABS.into_iter().filter(|(tab, ..)| tab.suits(rules)) {
                 if tab(ui, name, shown == this).on_hover_text(help).clicked() {
                     self.tab = Some(this);
                 }
@@ -62,6 +80,7 @@ impl Inspector {
             Tab::Gun => gun_tab::show(inside, session),
             Tab::Radar => radar_tab::show(inside, session),
             Tab::Truth => truth_tab::show(inside, session),
+            Tab::Estimate => estimate_tab::show(inside, session),
             Tab::Watch => watch_tab::show(inside, session),
             Tab::Console => console_tab::show(inside, session),
         }

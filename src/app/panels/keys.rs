@@ -95,7 +95,8 @@ pub fn act(context: &Context, desk: &mut Desk) {
     for shortcut in &SHORTCUTS {
         (0..shortcut.keys.iter().map(|&key| presses(key)).sum()).for_each(|_| (shortcut.action)(desk));
     }
-    for (on, key) in desk.overlays.0.iter_mut().zip(OVERLAY_KEYS) {
+    let rules = desk.rules();
+    for ((_, on), key) in desk.overlays.switches(rules).zip(OVERLAY_KEYS) {
         *on ^= presses(key) % 2 == 1;
     }
     // What is typed next belongs to the dialog that has just opened, but this key does not.

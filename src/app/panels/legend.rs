@@ -20,7 +20,7 @@ pub fn show(ui: &mut Ui, session: &Session, overlays: &Overlays) {
 
 fn paint(painter: &Painter, area: Rect, session: &Session, overlays: &Overlays) {
     let mut keys = Vec::new();
-    for key in overlays.shown().flat_map(|overlay| (overlay.legend)(session)) {
+    for key in overlays.shown(session.physics.rules).flat_map(|overlay| (overlay.legend)(session)) {
         if !keys.contains(&key) {
             keys.push(key);
         }
@@ -47,6 +47,10 @@ fn paint(painter: &Painter, area: Rect, session: &Session, overlays: &Overlays) 
                     6.0,
                     1.6,
                 ));
+                (swatch.right(), name)
+            }
+            Key::Ring(colour, name) => {
+                painter.circle_stroke(swatch.center(), 5.0, Stroke::new(1.0, colour));
                 (swatch.right(), name)
             }
             Key::Frame(colour, name) => {

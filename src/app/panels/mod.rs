@@ -4,6 +4,7 @@ mod audit;
 mod charts;
 mod console_tab;
 mod danger_tab;
+mod estimate_tab;
 mod events;
 mod files;
 mod gun_tab;
@@ -48,7 +49,8 @@ use super::theme;
 use crate::battle::Setup;
 use crate::files::BadInput;
 use crate::replay::{Replay, Show};
-use crate::roster::{DEFAULT_BOTS, Roster};
+use crate::roster::{Roster, default_bots};
+use crate::rules::RuleSet;
 
 const LEFT_WIDTH: f32 = 218.0;
 const RIGHT_WIDTH: f32 = 316.0;
@@ -168,6 +170,7 @@ fn show(ui: &mut Ui, desk: &mut Desk) -> Option<Show> {
     };
     fixed(Panel::top("top"), 44.0, Margin::symmetric(14, 0)).show(ui, |ui| top_bar::show(ui, desk));
 
+    let rules = desk.rules();
     let Desk { session, playback, overlays, view, dialogs } = desk;
     if let Some(session) = session.as_deref_mut() {
         if dialogs.files.is_some() && session.state == State::Playing {
@@ -197,7 +200,7 @@ fn show(ui: &mut Ui, desk: &mut Desk) -> Option<Show> {
         results::show(ui.ctx(), session, playback, dialogs);
     }
 
-    help::show(ui.ctx(), &mut dialogs.help);
+    help::show(ui.ctx(), &mut dialogs.help, rules);
     if let Some(done) = dialogs.files.as_mut().and_then(|files| files.show(ui.ctx())) {
         dialogs.files = None;
         return match done {
@@ -215,6 +218,10 @@ fn show(ui: &mut Ui, desk: &mut Desk) -> Option<Show> {
 }
 
 impl Desk<'_> {
+    fn rules(&self) -> RuleSet {
+        self.session.as_ref().map(|session| session.physics.rules).unwrap_or_default()
+    }
+
     /// What to watch for some files that have been picked or dropped, unless there is something to tell instead.
     fn open(&mut self, paths: &[PathBuf]) -> Option<Show> {
         let (first, roster) = (paths.first()?, self.dialogs.roster.refreshed());
@@ -228,11 +235,12 @@ impl Desk<'_> {
         show.map_or_else(|BadInput(why)| self.tell(why), Some)
     }
 
-    /// A lone bot takes the first place in the battle on show.
+    /// A lone bot takes the first place in the battle on show, or in the usual one for its rules.
     fn with_opponents(&self, mut setup: Setup, roster: &Roster) -> Result<Setup, BadInput> {
         if let [bot] = &setup.entries[..] {
             let (bot, on_show) = (bot.clone(), self.session.as_deref().and_then(Session::setup));
-            setup = on_show.map_or_else(|| roster.setup(&DEFAULT_BOTS), Ok)?;
+            let on_show = on_show.filter(|setup| setup.physics.rules == bot.rules());
+            setup = on_show.map_or_else(|| roster.setup(&default_bots(bot.rules())), Ok)?;
             setup.entries[0] = bot;
         }
         setup.check()?;

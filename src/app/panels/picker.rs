@@ -5,13 +5,16 @@ use bevy_egui::egui::{
     WidgetType, vec2,
 };
 
-use super::widgets::{caption, column, dialog, dot, heading, pill, primary_button, quiet_button, row, text};
+use super::widgets::{
+    caption, column, dialog, dot, heading, mode_pills, pill, primary_button, quiet_button, row, tab, text,
+};
 use crate::app::theme;
 use crate::battle::{Entry, Setup};
 use crate::engine::Wish;
 use crate::files::BadInput;
-use crate::roster::{Listing, Roster};
-use crate::rules::{Field, Physics};
+use crate::roster::{Listing, Roster, default_bots};
+use crate::rules::jrobots::Contest;
+use crate::rules::{Field, Physics, RuleSet};
 
 const LIST_HEIGHT: f32 = 340.0;
 
@@ -55,7 +58,11 @@ impl Picker {
         let mut outcome = None;
         let response = dialog("picker").show(context, |ui| {
             ui.set_width(860.0);
-            ui.heading("New battle");
+            ui.horizontal(|ui| {
+                ui.spacing_mut().item_spacing.x = 18.0;
+                ui.heading("New battle");
+                self.rules(ui);
+            });
             ui.add_space(4.0);
             self.presets(ui);
             ui.add_space(6.0);
@@ -102,10 +109,21 @@ impl Picker {
         self.draft.check().map(|()| Setup { seed, ..self.draft.clone() })
     }
 
+    /// Changing the game starts from its usual battle.
+    fn rules(&mut self, ui: &mut Ui) {
+        for (rules, name) in [(RuleSet::Classic, "Robocode"), (RuleSet::Jrobots, "Jrobots")] {
+            if tab(ui, name, self.draft.physics.rules == rules).clicked() && self.draft.physics.rules != rules {
+                let entries = self.roster.setup(&default_bots(rules)).map(|usual| usual.entries).unwrap_or_default();
+                (self.draft.physics, self.draft.entries, self.error) = (rules.physics(), entries, None);
+            }
+        }
+    }
+
     fn presets(&mut self, ui: &mut Ui) {
         ui.horizontal_wrapped(|ui| {
             ui.add_sized([48.0, 24.0], Label::new(text("Presets", theme::regular(12.0), theme::MUTED)));
-            for preset in &self.presets {
+            let rules = self.draft.physics.rules;
+            for preset in self.presets.iter().filter(|preset| preset.suits(rules, |setup| setup.physics.rules)) {
                 let names = |setup: &Setup| setup.entries.iter().map(|entry| entry.name.clone()).collect::<Vec<_>>();
                 let loaded = preset
                     .content
@@ -133,6 +151,7 @@ impl Picker {
         let mut matches: Vec<_> = self
             .bots
             .iter()
+            .filter(|bot| bot.suits(self.draft.physics.rules, Entry::rules))
             .filter(|bot| format!("{} {}", bot.name, bot.description).to_lowercase().contains(&wanted))
             .collect();
         matches.sort_by_key(|bot| (bot.name.to_lowercase() != wanted, !bot.name.to_lowercase().contains(&wanted)));
@@ -204,38 +223,18 @@ impl Picker {
     }
 
     fn settings(&mut self, ui: &mut Ui) {
-        let setting = |ui: &mut Ui, name: &str, contents: &mut dyn FnMut(&mut Ui)| {
-            ui.horizontal(|ui| {
-                column(ui, 84.0, |ui| caption(ui, name));
-                contents(ui);
-            });
-        };
         ui.spacing_mut().button_padding.y = 2.0;
-        setting(ui, "Rounds", &mut |ui| {
+        setting(ui, "Rounds", |ui| {
             drop(
                 ui.add(DragValue::new(&mut self.draft.rounds).range(Setup::ROUNDS))
                     .on_hover_text("Drag, or click to type"),
             )
         });
-        setting(ui, "Field", &mut |ui| {
-            let physics = &mut self.draft.physics;
-            let mut size = physics.field.size().as_uvec2();
-            let help = format!("Each side from {} to {}", Field::SIDES.start(), Field::SIDES.end());
-            ui.add(DragValue::new(&mut size.x).range(Field::SIDES).speed(5).update_while_editing(false))
-                .on_hover_text(&help);
-            caption(ui, "×");
-            ui.add(DragValue::new(&mut size.y).range(Field::SIDES).speed(5).update_while_editing(false))
-                .on_hover_text(&help);
-            physics.field = Field::try_from((size.x, size.y)).unwrap_or(physics.field);
-        });
-        setting(ui, "Gun cooling", &mut |ui| {
-            let cooling = DragValue::new(&mut self.draft.physics.gun_cooling)
-                .range(Physics::GUN_COOLINGS)
-                .speed(0.005)
-                .max_decimals(3);
-            ui.add(cooling).on_hover_text("Heat lost each turn. Robocode's usual is 0.1");
-        });
-        setting(ui, "Seed", &mut |ui| {
+        match self.draft.physics.rules {
+            RuleSet::Classic => classic_settings(ui, &mut self.draft.physics),
+            RuleSet::Jrobots => jrobots_settings(ui, &mut self.draft.physics.contest),
+        }
+        setting(ui, "Seed", |ui| {
             ui.add(TextEdit::singleline(&mut self.seed).font(theme::figures(12.0)).desired_width(130.0))
                 .on_hover_text("The same seed gives the same battle");
             if ui.button("Random").clicked() {
@@ -243,6 +242,39 @@ impl Picker {
             }
         });
     }
+}
+
+fn setting(ui: &mut Ui, name: &str, contents: impl FnOnce(&mut Ui)) {
+    ui.horizontal(|ui| {
+        column(ui, 84.0, |ui| caption(ui, name));
+        contents(ui);
+    });
+}
+
+fn classic_settings(ui: &mut Ui, physics: &mut Physics) {
+    setting(ui, "Field", |ui| {
+        let mut size = physics.field.size().as_uvec2();
+        let help = format!("Each side from {} to {}", Field::SIDES.start(), Field::SIDES.end());
+        ui.add(DragValue::new(&mut size.x).range(Field::SIDES).speed(5).update_while_editing(false))
+            .on_hover_text(&help);
+        caption(ui, "×");
+        ui.add(DragValue::new(&mut size.y).range(Field::SIDES).speed(5).update_while_editing(false))
+            .on_hover_text(&help);
+        physics.field = Field::try_from((size.x, size.y)).unwrap_or(physics.field);
+    });
+    setting(ui, "Gun cooling", |ui| {
+        let cooling =
+            DragValue::new(&mut physics.gun_cooling).range(Physics::GUN_COOLINGS).speed(0.005).max_decimals(3);
+        ui.add(cooling).on_hover_text("Heat lost each turn. Robocode's usual is 0.1");
+    });
+}
+
+fn jrobots_settings(ui: &mut Ui, contest: &mut Contest) {
+    setting(ui, "Mode", |ui| mode_pills(ui, contest));
+    setting(ui, "Calls a tick", |ui| {
+        ui.add(DragValue::new(&mut contest.calls).range(Contest::CALLS))
+            .on_hover_text("How many calls, such as scans, a robot can make in 0.02 s");
+    });
 }
 
 /// A bot in the catalogue. Returns whether it was clicked.

@@ -35,8 +35,8 @@ pub fn show(context: &Context, session: &mut Session, playback: &Playback, dialo
         caption(
             ui,
             format!(
-                "To round {} on {} · seed {} · hash {hash:016x}",
-                session.timeline.header.rounds, session.physics.field, session.timeline.header.seed
+                "To round {} {} · seed {} · hash {hash:016x}",
+                session.timeline.header.rounds, session.physics, session.timeline.header.seed
             ),
         );
         ui.add_space(10.0);
@@ -61,7 +61,8 @@ fn table(ui: &mut Ui, session: &Session, order: &[usize], tallies: &[Tally]) {
     };
     Grid::new("results").spacing([2.0, 5.0]).striped(true).show(ui, |ui| {
         ui.label("");
-        Tally::COLUMNS.into_iter().for_each(|title| cell(ui, text(title, theme::regular(11.5), theme::MUTED)));
+        let cells = |side: usize| tallies[side].cells(tallies, session.physics.rules).into_iter();
+        cells(0).for_each(|(title, _)| cell(ui, text(title, theme::regular(11.5), theme::MUTED)));
         ui.end_row();
         for &side in order {
             let competitor = &session.line_up.sides[side];
@@ -69,10 +70,7 @@ fn table(ui: &mut Ui, session: &Session, order: &[usize], tallies: &[Tally]) {
                 dot(ui, theme::rgb(competitor.colour));
                 ui.add(Label::new(text(&competitor.name, theme::bold(13.0), theme::TEXT)).truncate());
             });
-            tallies[side]
-                .cells(tallies)
-                .into_iter()
-                .for_each(|figure| cell(ui, text(figure, theme::figures(12.0), theme::TEXT)));
+            cells(side).for_each(|(_, figure)| cell(ui, text(figure, theme::figures(12.0), theme::TEXT)));
             ui.end_row();
         }
     });

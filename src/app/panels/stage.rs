@@ -11,7 +11,6 @@ use crate::app::overlays::Overlays;
 use crate::app::session::{Session, State};
 use crate::app::theme;
 use crate::frame::Verdict;
-use crate::rules::HALF_TANK;
 
 /// A click this many points from a tank still chooses it.
 const CLICK_REACH: f32 = 14.0;
@@ -32,9 +31,9 @@ pub fn show(ui: &mut Ui, session: &mut Session, overlays: &Overlays, view: &mut 
 
     let painter = ui.painter_at(room);
     let mut taken = name_tags(&painter, session, view);
-    let tank = vec2(2.0, 2.0) * HALF_TANK as f32 * view.scale();
+    let tank = vec2(2.0, 2.0) * session.tank_radius() as f32 * view.scale();
     taken.extend(session.poses().map(|(_, pose)| Rect::from_center_size(view.to_window(pose.position), tank)));
-    for label in overlays.shown().flat_map(|overlay| (overlay.labels)(session)) {
+    for label in overlays.shown(session.physics.rules).flat_map(|overlay| (overlay.labels)(session)) {
         let galley = painter.layout_no_wrap(label.text, theme::figures(11.0), label.colour);
         let rect = label.anchor.anchor_size(view.to_window(label.at), galley.size());
         let mut places = LABEL_SHIFTS.into_iter().map(|shift| rect.translate(vec2(0.0, shift)));
@@ -83,7 +82,7 @@ fn use_mouse(response: &Response, session: &mut Session, view: &mut View) {
         view.drag(response.drag_delta());
     }
     let Some(pointer) = view.pointer.filter(|_| !shooting) else { return };
-    let reach = 1.5 * HALF_TANK + f64::from(CLICK_REACH / view.scale());
+    let reach = 1.5 * session.tank_radius() + f64::from(CLICK_REACH / view.scale());
     let near = session
         .poses()
         .map(|(tank, pose)| (tank, pose.position.distance(pointer)))
@@ -102,7 +101,7 @@ fn name_tags(painter: &Painter, session: &Session, view: &View) -> Vec<Rect> {
     let poses = session.poses().map(|(tank, pose)| (tank, view.to_window(pose.position)));
     let tags = poses.filter(|&(_, centre)| room.contains(centre)).map(|(tank, centre)| {
         let colour = theme::rgb(session.colour_of(tank));
-        let clearance = 1.5 * HALF_TANK as f32 * view.scale() + 4.0;
+        let clearance = 1.5 * session.tank_radius() as f32 * view.scale() + 4.0;
         // Above the tank, unless that is out of the room.
         let up = if centre.y - clearance - 20.0 < room.top() { -1.0 } else { 1.0 };
         let bar = Rect::from_center_size(centre - vec2(0.0, up * clearance), vec2(44.0, 3.5));

@@ -4,7 +4,7 @@ use bevy_egui::egui::{
     CursorIcon, Frame, Label, Margin, Response, Sense, Stroke, Ui, UiBuilder, WidgetInfo, WidgetType,
 };
 
-use super::widgets::{bar, dot, heading, percent, row, statistic, text};
+use super::widgets::{bar, caption, dot, heading, percent, row, statistic, text};
 use crate::app::session::Session;
 use crate::app::theme;
 use crate::bot::TankId;
@@ -12,6 +12,8 @@ use crate::frame::Tally;
 
 /// With more sides than this, only the chosen one's card has its details.
 const ROOMY: usize = 3;
+/// A card without details has one bar for a side of more tanks than this.
+const MOST_BARS: usize = 3;
 
 pub fn show(ui: &mut Ui, session: &mut Session) {
     heading(ui, "STANDINGS");
@@ -54,6 +56,12 @@ fn card(ui: &mut Ui, session: &Session, side: usize, tallies: &[Tally]) -> Optio
                     Label::new(text(&session.line_up.tanks[shown].summary, theme::regular(11.0), theme::MUTED))
                         .truncate(),
                 );
+            }
+            if !detailed && tanks.len() > MOST_BARS {
+                let living = tanks.iter().filter(|&&tank| session.frame.tanks[tank].alive).count();
+                let energy = tanks.iter().map(|&tank| session.energy_fraction(tank)).sum::<f64>() / tanks.len() as f64;
+                row(ui, 14.0, |ui| bar(ui, energy, colour), |ui| caption(ui, format!("{living} left")));
+                return;
             }
             for &tank in &tanks {
                 if tanks.len() == 1 {

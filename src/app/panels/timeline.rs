@@ -7,7 +7,7 @@ use bevy_egui::egui::{
 use crate::app::session::Session;
 use crate::app::theme;
 use crate::audit::Finding;
-use crate::frame::{Moment, Verdict};
+use crate::frame::{Incident, Moment, Verdict};
 use crate::replay::{Note, Round};
 
 /// A longer battle shows about this many rounds around the playhead's.
@@ -123,6 +123,10 @@ fn energies(ui: &mut Ui, session: &mut Session) {
                         Some((*victim, *inquest)),
                     );
                 }
+            }
+            Note::Incident(Incident::Hurt { victim, .. }) if tanks == 2 || *victim == session.chosen => {
+                let at = scale.place(*noted, round.energies[*victim][*noted as usize]);
+                painter.circle_filled(at, 2.4, theme::rgb(session.colour_of(*victim)));
             }
             Note::Change(change) => {
                 let at = pos2(scale.place(*noted, 0.0).x, well.bottom() - 4.0);

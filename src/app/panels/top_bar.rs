@@ -5,8 +5,10 @@ use bevy_egui::egui::{Align, Label, Layout, Ui};
 use super::Desk;
 use super::files::Files;
 use super::widgets::{pill, primary_button, quiet_button, text};
-use crate::app::{overlays, theme};
+use crate::app::theme;
 use crate::frame::Moment;
+use crate::rules::RuleSet;
+use crate::rules::jrobots::TICK;
 
 /// What the switches and the clock take up together, roughly.
 const SWITCHES_AND_CLOCK: f32 = 850.0;
@@ -41,14 +43,19 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
             ui.add(quiet_button("Help")).on_hover_text("Keys, and how to read the picture (F1)").clicked();
 
         ui.add_space(((ui.available_width() - SWITCHES_AND_CLOCK) / 2.0).max(0.0));
-        for (number, (overlay, on)) in (1..).zip(overlays::ALL.iter().zip(&mut desk.overlays.0)) {
+        let rules = desk.rules();
+        for (number, (overlay, on)) in (1..).zip(desk.overlays.switches(rules)) {
             *on ^= pill(ui, overlay.name, *on).on_hover_text(format!("{} ({})", overlay.help, number % 10)).clicked();
         }
 
         let Some(session) = &desk.session else { return };
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             let (Moment { round, turn }, seed) = (session.frame.moment, session.timeline.header.seed);
-            let clock = format!("Round {round}/{}  turn {turn:<4} seed {seed}", session.timeline.header.rounds);
+            let time = match rules {
+                RuleSet::Classic => format!("turn {turn:<4}"),
+                RuleSet::Jrobots => format!("{:6.2} s  {}", f64::from(turn) * TICK, session.physics.contest.mode),
+            };
+            let clock = format!("Round {round}/{}  {time} seed {seed}", session.timeline.header.rounds);
             ui.add(Label::new(text(clock, theme::figures(12.0), theme::MUTED)).truncate());
         });
     });

@@ -84,7 +84,7 @@ fn pause_when(ui: &mut Ui, session: &mut Session) {
     let menu = MenuButton::from_button(button)
         .config(MenuConfig::new().close_behavior(PopupCloseBehavior::CloseOnClickOutside));
     let (response, _) = menu.ui(ui, |ui| {
-        for alert in Alert::ALL {
+        for alert in Alert::possible(session.physics.rules) {
             let mut on = session.pause_when.remove(&alert);
             ui.checkbox(&mut on, alert.name());
             session.pause_when.extend(on.then_some(alert));

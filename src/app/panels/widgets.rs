@@ -7,6 +7,7 @@ use bevy_egui::egui::{
 };
 
 use crate::app::theme;
+use crate::rules::jrobots::{Contest, Mode};
 
 pub fn text(text: impl Into<String>, font: FontId, colour: Color32) -> RichText {
     RichText::new(text).font(font).color(colour)
@@ -156,4 +157,15 @@ pub fn turn_line(ui: &mut Ui, turn: u32, line: &str, colour: Color32) -> Respons
     );
     let response = response.on_hover_cursor(egui::CursorIcon::PointingHand);
     if written.right() > rect.right() { response.on_hover_text(line) } else { response }
+}
+
+pub fn mode_pills(ui: &mut Ui, contest: &mut Contest) {
+    ui.horizontal(|ui| {
+        for mode in Mode::ALL {
+            let help = format!("{} sides of {}", mode.sides(), mode.robots_a_side());
+            if pill(ui, &mode.to_string(), contest.mode == mode).on_hover_text(help).clicked() {
+                *contest = Contest { mode, start_distance: None, ..*contest };
+            }
+        }
+    });
 }

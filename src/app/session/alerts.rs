@@ -5,6 +5,7 @@ use crate::bot::TankId;
 use crate::bot::insight::Level;
 use crate::frame::Incident;
 use crate::replay::{Note, Round};
+use crate::rules::RuleSet;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Alert {
@@ -18,8 +19,10 @@ pub enum Alert {
 }
 
 impl Alert {
-    pub const ALL: [Self; 6] =
-        [Self::Hit, Self::WaveFault, Self::WallHit, Self::Error, Self::RoundEnd, Self::Breakpoint];
+    pub fn possible(rules: RuleSet) -> impl Iterator<Item = Self> {
+        let all = [Self::Hit, Self::WaveFault, Self::WallHit, Self::Error, Self::RoundEnd, Self::Breakpoint];
+        all.into_iter().filter(move |&alert| alert != Self::WaveFault || rules == RuleSet::Classic)
+    }
 
     pub fn name(self) -> &'static str {
         match self {
@@ -34,7 +37,7 @@ impl Alert {
 
     fn raised_by(note: &Note, tank: TankId) -> Option<Self> {
         let (whose, alert) = match note {
-            Note::Incident(Incident::Hit { victim, .. }) => (victim, Self::Hit),
+            Note::Incident(Incident::Hit { victim, .. } | Incident::Hurt { victim, .. }) => (victim, Self::Hit),
             Note::Finding(tank, Finding::Missed(_) | Finding::Phantom { .. }) => (tank, Self::WaveFault),
             Note::Incident(Incident::WallHit { tank, .. }) => (tank, Self::WallHit),
             Note::Said(tank, line) if line.level == Level::Error => (tank, Self::Error),

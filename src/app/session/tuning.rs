@@ -50,6 +50,7 @@ impl Session {
     /// A tank as it is at the playhead, with any pending changes. A replay has none.
     pub fn member(&self, tank: TankId) -> Option<Member> {
         let Tuning { setup, script, pending, .. } = self.tuning.as_ref()?;
+        let tank = setup.kin(tank).start;
         let pending = pending.iter().rev().find_map(|step| step.made_of(tank)).cloned();
         let edited = || script.member(tank, (!self.live).then(|| self.playhead()));
         pending.or_else(edited).or_else(|| setup.tanks().nth(tank).map(|(_, member)| member.clone()))
@@ -58,7 +59,7 @@ impl Session {
     /// The battle with every tank as it is at the playhead.
     pub fn setup(&self) -> Option<Setup> {
         let mut setup = self.tuning.as_ref()?.setup.clone();
-        for (tank, member) in setup.members_mut().enumerate() {
+        for (tank, member) in (0..).step_by(self.physics.copies()).zip(setup.members_mut()) {
             *member = self.member(tank)?;
         }
         Some(setup)
@@ -96,7 +97,7 @@ impl Session {
 
     fn change(&mut self, tank: TankId, edit: Edit, member: Member) {
         if let Some(tuning) = &mut self.tuning {
-            tuning.pending.push(Step { edit, result: Some((tank, member)) });
+            tuning.pending.push(Step { edit, result: Some((tuning.setup.kin(tank).start, member)) });
         }
         if self.live {
             self.apply_pending();

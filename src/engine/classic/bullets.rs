@@ -3,6 +3,8 @@
 use bevy::prelude::*;
 use smallvec::SmallVec;
 
+use super::components::*;
+use super::resources::*;
 use super::tanks::{Muster, Tanks};
 use crate::bot::{Event, TankId};
 use crate::engine::components::*;

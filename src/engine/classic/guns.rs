@@ -2,6 +2,8 @@
 
 use bevy::prelude::*;
 
+use super::components::*;
+use super::resources::*;
 use super::tanks::Muster;
 use crate::bot::Event;
 use crate::engine::components::*;

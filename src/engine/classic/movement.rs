@@ -2,9 +2,10 @@
 
 use bevy::prelude::*;
 
+use super::components::Stir;
+use super::resources::*;
 use super::tanks::{Muster, Tanks};
 use crate::bot::{Event, TankId};
-use crate::engine::components::Stir;
 use crate::engine::resources::*;
 use crate::frame::Incident;
 use crate::geometry::Angle;

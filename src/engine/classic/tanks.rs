@@ -5,6 +5,8 @@ use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use smallvec::SmallVec;
 
+use super::components::*;
+use super::resources::*;
 use crate::bot::TankId;
 use crate::engine::components::*;
 use crate::engine::resources::*;

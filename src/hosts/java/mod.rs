@@ -19,7 +19,7 @@ pub use self::code::Code;
 pub use self::installation::Installation;
 use self::protocol::{Description, Reply, Request};
 use super::process::Process;
-use crate::bot::{Brain, Briefing, Parameter, Recipe, Value, find_parameter};
+use crate::bot::{Briefing, Mind, Parameter, Recipe, Value, find_parameter};
 use crate::dice::Dice;
 use crate::rules::Build;
 
@@ -83,8 +83,8 @@ impl Robot {
 }
 
 impl Recipe for Robot {
-    fn build(&self, briefing: Briefing, dice: Dice) -> Box<dyn Brain> {
-        Box::new(JavaBrain::new(self.clone(), briefing, dice))
+    fn build(&self, briefing: Briefing, dice: Dice) -> Mind {
+        Mind::Tank(Box::new(JavaBrain::new(self.clone(), briefing, dice)))
     }
 
     fn summary(&self) -> String {

@@ -1,34 +1,34 @@
-//! Bots written in Luau. `docs/writing-bots.md` is their manual, and `bots/wavetank.d.luau` their types.
-//!
-//! Scripts work in degrees and count tanks from 1. Both are converted here, and nowhere else.
+//! Bots written in Luau: what all share, and a folder for each rule set's calls.
 
-mod brain;
+mod classic;
+mod code;
 mod declarations;
 mod errors;
-mod events;
-mod library;
-mod machine;
-mod messages;
-mod neighbours;
+mod jrobots;
 mod notes;
+mod random;
 mod sandbox;
+mod state;
 
 use std::any::Any;
 use std::sync::Arc;
 
-use self::brain::ScriptBrain;
+use self::classic::{Machine, ScriptBrain};
+use self::code::Code;
 use self::declarations::Declarations;
 pub use self::errors::SyntaxError;
-use self::machine::{Code, Machine};
+use self::jrobots::ScriptCrew;
 use crate::battle::Colour;
-use crate::bot::{Brain, Briefing, Fault, Parameter, Recipe, Value, find_parameter};
+use crate::bot::{Briefing, Fault, Mind, Parameter, Recipe, Value, find_parameter};
 use crate::dice::Dice;
+use crate::rules::RuleSet;
 use crate::tactics::Composed;
 
 /// The recipe for a scripted bot.
 #[derive(Clone)]
 pub struct Script {
     code: Arc<Code>,
+    rules: RuleSet,
     declared: Declarations,
     /// The bot that it borrows from, with only the parts that it borrows.
     loan: Option<Composed>,
@@ -39,8 +39,12 @@ impl Script {
     /// Compiles a script, and runs the top of it once to learn what it declares. Errors call it `name`.
     pub fn load(name: &str, text: &str) -> Result<Self, SyntaxError> {
         let code = Arc::new(Code::compile(name, text)?);
-        let (declared, defect) = Machine::probe(&code);
-        Ok(Self { code, declared, loan: None, defect })
+        let rules = rules_of(text);
+        let (declared, defect) = match rules {
+            RuleSet::Classic => Machine::probe(&code),
+            RuleSet::Jrobots => ScriptCrew::probe(&code),
+        };
+        Ok(Self { code, rules, declared, loan: None, defect })
     }
 
     pub fn colour(&self) -> Option<Colour> {
@@ -59,9 +63,24 @@ impl Script {
     }
 }
 
+/// A Jrobots robot starts at a global `main`, where a classic bot starts at `run`.
+fn rules_of(text: &str) -> RuleSet {
+    let names =
+        text.lines().filter_map(|line| Some(line.trim_start().strip_prefix("function")?.split_once('(')?.0.trim()));
+    let defines = |wanted| names.clone().any(|name| name == wanted);
+    if defines("main") && !defines("run") { RuleSet::Jrobots } else { RuleSet::Classic }
+}
+
 impl Recipe for Script {
-    fn build(&self, briefing: Briefing, dice: Dice) -> Box<dyn Brain> {
-        Box::new(ScriptBrain::new(self.clone(), briefing, dice))
+    fn build(&self, briefing: Briefing, dice: Dice) -> Mind {
+        match self.rules {
+            RuleSet::Classic => Mind::Tank(Box::new(ScriptBrain::new(self.clone(), briefing, dice))),
+            RuleSet::Jrobots => Mind::Side(Box::new(ScriptCrew::new(self.clone(), briefing.physics.contest, dice))),
+        }
+    }
+
+    fn rules(&self) -> RuleSet {
+        self.rules
     }
 
     fn summary(&self) -> String {

@@ -11,7 +11,7 @@ use mlua::{Error, ErrorContext, FromLua, FromLuaMulti, Lua, MultiValue, Result, 
 
 use super::errors::cause;
 use crate::bot::Insight;
-use crate::bot::insight::{Aim, BelievedWave, Fan, Figure, Level, Line, Paint, Path};
+use crate::bot::insight::{Aim, BelievedWave, Estimate, Fan, Figure, Level, Line, Paint, Path};
 use crate::geometry::{Angle, Point};
 use crate::hosts::reports::{
     self, Console, MAX_BINS, MAX_COORDINATE, MAX_LABEL_CHARS, MAX_LINE_CHARS, MAX_PATH_POINTS, MAX_PATHS, MAX_WATCHED,
@@ -26,7 +26,8 @@ pub struct Notes {
     console: Console,
     watched: Vec<(String, f32)>,
     paint: Vec<Paint>,
-    /// Unlike the rest, this lasts for the round.
+    /// Unlike the rest, these two last for the round.
+    estimate: Option<Point>,
     waves: Option<Table>,
     paths: Vec<(Table, f64, bool)>,
     aim: Option<Table>,
@@ -75,10 +76,6 @@ pub fn install(lua: &Lua, native: &Table) -> Result<Rc<RefCell<Notes>>> {
     };
     native.set("hint", lua.create_function(hint)?)?;
     shelf.add(&globals, "watch", |notes, (name, value): (String, f64)| notes.watch(&name, value as f32))?;
-    shelf.add(&globals, "showWaves", |notes, waves: Table| notes.waves = Some(waves))?;
-    shelf.add(&globals, "showAim", |notes, aim: Table| notes.aim = Some(aim))?;
-    shelf
-        .add(&globals, "showPath", |notes, path| notes.paths.extend((notes.paths.len() < MAX_PATHS).then_some(path)))?;
     shelf.add(&paint, "line", |notes, (Spot(from), Spot(to))| notes.draw([from, to], Figure::Line(vec![from, to])))?;
     shelf.add(&paint, "circle", |notes, (Spot(centre), radius): (_, f64)| {
         let radius = radius.abs().clamp(0.0, MAX_COORDINATE);
@@ -89,6 +86,19 @@ pub fn install(lua: &Lua, native: &Table) -> Result<Rc<RefCell<Notes>>> {
     })?;
     globals.set("paint", paint)?;
     Ok(notes)
+}
+
+pub fn install_surfing(lua: &Lua, notes: &Rc<RefCell<Notes>>) -> Result<()> {
+    let (globals, shelf) = (lua.globals(), Shelf { lua, notes });
+    shelf.add(&globals, "showWaves", |notes, waves: Table| notes.waves = Some(waves))?;
+    shelf.add(&globals, "showAim", |notes, aim: Table| notes.aim = Some(aim))?;
+    shelf.add(&globals, "showPath", |notes, path| notes.paths.extend((notes.paths.len() < MAX_PATHS).then_some(path)))
+}
+
+pub fn install_estimate(lua: &Lua, notes: &Rc<RefCell<Notes>>) -> Result<()> {
+    Shelf { lua, notes }.add(&lua.globals(), "estimate", |notes, spot: Option<Spot>| {
+        notes.estimate = spot.map(|Spot(point)| point).filter(|point| point.is_finite());
+    })
 }
 
 struct Shelf<'a> {
@@ -125,8 +135,13 @@ impl Notes {
     }
 
     pub fn start_turn(&mut self) {
-        self.console.lines.clear();
         self.watched.clear();
+        self.start_tick();
+    }
+
+    /// A robot's loop can take many ticks, so its watched values stand until they are set again.
+    pub fn start_tick(&mut self) {
+        self.console.lines.clear();
         self.paint.clear();
         self.paths.clear();
         self.aim = None;
@@ -148,6 +163,7 @@ impl Notes {
         insight.log.extend(self.console.lines.iter().cloned());
         insight.watched.splice(..0, self.watched.iter().map(|(name, value)| (name.clone().into(), *value)));
         insight.paint.extend(self.paint.iter().cloned());
+        insight.estimate = self.estimate.map(Estimate);
 
         let mut mistakes = Vec::new();
         let mut excuse = |call: &str, error: Error| mistakes.push(format!("`{call}`: {}", cause(&error)));

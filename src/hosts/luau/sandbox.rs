@@ -46,6 +46,7 @@ pub fn compiler() -> Compiler {
 
 /// The work that a script has left in this turn.
 pub struct Budget {
+    advice: &'static str,
     steps: Cell<u32>,
     slow_time: Cell<Duration>,
     /// Unset until a turn has run for a whole stretch, so that most turns never read the clock.
@@ -72,14 +73,12 @@ impl Budget {
         if left > 0 && self.slow_time.get() < SLOW_TIME_A_TURN {
             return Ok(());
         }
-        Err(Error::runtime(format!(
-            "too much work in one turn: the limit is {STEPS_A_TURN} steps. Is a loop missing `execute()`?"
-        )))
+        Err(Error::runtime(format!("too much work in one turn: the limit is {STEPS_A_TURN} steps. {}", self.advice)))
     }
 }
 
 /// A state with Luau's harmless libraries, which stays open to additions until it is [sealed](seal).
-pub fn open() -> Result<(Lua, Rc<Budget>)> {
+pub fn open(advice: &'static str) -> Result<(Lua, Rc<Budget>)> {
     let libraries = [StdLib::TABLE, StdLib::STRING, StdLib::UTF8, StdLib::BIT, StdLib::BUFFER, StdLib::VECTOR];
     let libraries = libraries.into_iter().fold(StdLib::MATH | StdLib::COROUTINE | StdLib::DEBUG, |all, one| all | one);
     let lua = Lua::new_with(libraries, LuaOptions::new())?;
@@ -100,7 +99,8 @@ pub fn open() -> Result<(Lua, Rc<Budget>)> {
     };
     math.set("log", lua.create_function(log)?)?;
 
-    let budget = Rc::new(Budget { steps: STEPS_A_TURN.into(), slow_time: Cell::default(), stretch_began: None.into() });
+    let budget =
+        Rc::new(Budget { advice, steps: STEPS_A_TURN.into(), slow_time: Cell::default(), stretch_began: None.into() });
     let meter = budget.clone();
     lua.set_interrupt(move |_| meter.spend(1).map(|()| VmState::Continue));
     Ok((lua, budget))

@@ -13,7 +13,7 @@ use xxhash_rust::xxh3::xxh3_64;
 pub use self::orders::Orders;
 pub use self::senses::{Bullet, Event, Scan, Senses, Tank};
 use crate::bot::insight::{Level, Line};
-use crate::bot::{self, Briefing, Fate, Fault, Insight, Parameter, Recipe, Value};
+use crate::bot::{self, Briefing, Fate, Fault, Insight, Mind, Parameter, Recipe, Value};
 use crate::dice::Dice;
 
 /// A bot's mind. One is made for each battle, on that battle's thread, and lasts through all its rounds.
@@ -40,9 +40,10 @@ impl Compiled {
 }
 
 impl Recipe for Compiled {
-    fn build(&self, briefing: Briefing, mut dice: Dice) -> Box<dyn bot::Brain> {
+    fn build(&self, briefing: Briefing, mut dice: Dice) -> Mind {
         let seed = dice.next_u64();
-        Box::new(Adapter { make: self.0.clone(), brain: None, briefing, seed, round: 0, shown: Insight::default() })
+        let make = self.0.clone();
+        Mind::Tank(Box::new(Adapter { make, brain: None, briefing, seed, round: 0, shown: Insight::default() }))
     }
 
     fn summary(&self) -> String {

@@ -47,6 +47,7 @@ impl Roster {
                 Physics::SENTRY_BORDERS,
             )?,
             hide_names: file.text(HIDE_NAMES).eq_ignore_ascii_case("true"),
+            ..usual
         };
         let rounds = file.number("robocode.battle.numRounds", USUAL_ROUNDS, Setup::ROUNDS)?;
         let (names, starts) = (

@@ -8,9 +8,9 @@ use itertools::Itertools;
 use zip::ZipArchive;
 
 use super::properties::{self, Properties};
+use crate::files::name_of;
 use crate::files::{self, BadInput, has_extension};
 use crate::hosts::java::Code;
-use crate::roster::shelf::name_of;
 
 const MAX_MEBIBYTES: u64 = 1;
 const MAX_CLASS_MEBIBYTES: u64 = 16;

@@ -9,13 +9,13 @@ use smart_default::SmartDefault;
 use super::battles;
 use super::controls::{self, STARTER_HEIGHT, count, paint_interval, paragraph, start_or_stop};
 use crate::app::experiment::Experiment;
-use crate::app::panels::widgets::{caption, column, heading, text};
+use crate::app::panels::widgets::{caption, column, heading, mode_pills, text};
 use crate::app::theme;
 use crate::battle::{Entry, Setup};
 use crate::engine::Wish;
 use crate::lab::{Contender, Estimate, League, Standings, Terms};
 use crate::roster::Roster;
-use crate::rules::{Field, Physics};
+use crate::rules::{Field, Physics, RuleSet};
 
 const TUNED: &str = " (tuned)";
 const NAME_WIDTH: f32 = 150.0;
@@ -28,6 +28,8 @@ pub struct LeagueTab {
     bots: Vec<(String, Option<Entry>)>,
     roster: Roster,
     ticked: BTreeSet<String>,
+    /// Those of the battle on show, which decide who is listed.
+    physics: Physics,
     #[default = 2]
     size: usize,
     #[default(League::USUAL_SEASONS)]
@@ -44,14 +46,16 @@ pub struct LeagueTab {
 
 impl LeagueTab {
     pub fn offer(&mut self, roster: Roster, on_show: Option<Setup>) {
+        self.physics = on_show.as_ref().map_or(self.physics, |setup| setup.physics);
         let name =
             |bot: &Entry| format!("{}{}", bot.name.trim_end_matches(TUNED), if bot.is_tuned() { TUNED } else { "" });
         let on_show = on_show.into_iter().flat_map(|setup| setup.entries).map(|bot| Entry { name: name(&bot), ..bot });
         let on_show: Vec<_> = on_show.map(|bot| (bot.name.clone(), Some(bot))).collect();
-        if self.experiment.is_none() {
+        if self.experiment.is_none() || !on_show.iter().any(|(name, _)| self.bots.iter().any(|bot| bot.0 == *name)) {
             self.ticked.extend(on_show.iter().map(|(name, _)| name.clone()));
         }
         let listed = roster.bots().into_iter().chain(roster.java_bots());
+        let listed = listed.filter(|listing| listing.suits(self.physics.rules, Entry::rules));
         let listed = listed.filter_map(|listing| Some((listing.name, listing.content.transpose().ok()?)));
         let is_driven = |bot: &Entry| bot.members.iter().any(|member| member.recipe.wants_controls());
         let bots = on_show.into_iter().chain(listed).filter(|(_, bot)| !bot.as_ref().is_some_and(is_driven));
@@ -100,7 +104,12 @@ impl LeagueTab {
             }
         });
         ui.add_space(6.0);
-        count(ui, "Bots in a battle", "More than 2 make melees", &mut self.size, 2..=Field::MAX_TANKS);
+        match self.physics.rules {
+            RuleSet::Classic => {
+                count(ui, "Bots in a battle", "More than 2 make melees", &mut self.size, 2..=Field::MAX_TANKS)
+            }
+            RuleSet::Jrobots => mode_pills(ui, &mut self.physics.contest),
+        }
         count(ui, "Seasons", "How many times each grouping fights", &mut self.seasons, 1..=1000);
         count(ui, "Rounds", "Of each battle", &mut self.rounds, Setup::ROUNDS);
         if start_or_stop(ui, self.experiment.as_mut(), Ok(())) {
@@ -118,9 +127,10 @@ impl LeagueTab {
         let mut setup =
             Setup::new(self.bots.iter().filter(|(name, _)| self.ticked.contains(name)).map(load).try_collect()?);
         setup.members_mut().for_each(|member| member.start = Wish::default());
-        let physics = Physics { field: League::usual_field(self.size), ..Physics::USUAL };
+        let size = self.physics.sides().unwrap_or(self.size);
+        let physics = Physics { contest: self.physics.contest, ..League::usual_physics(self.physics.rules, size) };
         let terms = Terms { physics, rounds: self.rounds, seed: Terms::USUAL_SEED };
-        let league = League::new(Contender::all_in(&setup), self.size, self.seasons, terms)?;
+        let league = League::new(Contender::all_in(&setup), size, self.seasons, terms)?;
         self.experiment = Some(Experiment::start(league.jobs).map_err(|error| error.0)?);
         (self.standings, self.chosen) = (Standings::default(), None);
         Ok(())
@@ -137,7 +147,7 @@ fn show_table(ui: &mut Ui, standings: &Standings, chosen: &mut Option<String>) {
     ui.horizontal(|ui| {
         column(ui, NAME_WIDTH + PLOT_WIDTH + 6.0, |ui| caption(ui, "In per cent, with 95 % intervals"));
         for (title, help) in [
-            ("APS", "Average percentage score: its mean share against each opponent"),
+            standings.measure(),
             ("wins", "The opponents from whom it takes more than half"),
             ("survival", "The rounds that it wins"),
         ] {
@@ -158,8 +168,8 @@ fn show_table(ui: &mut Ui, standings: &Standings, chosen: &mut Option<String>) {
                 let (plot, _) = ui.allocate_exact_size(vec2(PLOT_WIDTH, 16.0), Sense::hover());
                 ui.painter().rect_filled(plot, 4.0, theme::WELL);
                 ui.painter().vline(plot.center().x, plot.y_range(), (1.0, theme::LINE));
-                paint_interval(ui.painter(), plot.shrink(4.0), [0.0, 1.0], &bot.aps);
-                for estimate in [bot.aps, bot.wins, bot.survival] {
+                paint_interval(ui.painter(), plot.shrink(4.0), [0.0, 1.0], &bot.rating());
+                for estimate in [bot.rating(), bot.wins, bot.survival] {
                     cell(ui, briefly(&estimate), theme::figures(11.5), theme::TEXT);
                 }
             });

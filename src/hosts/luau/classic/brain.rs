@@ -4,11 +4,11 @@ use std::any::Any;
 
 use rand::SeedableRng;
 
-use super::Script;
 use super::machine::Machine;
-use super::notes::Viewpoint;
 use crate::bot::{Brain, Briefing, Controls, Fate, Fault, Insight, Orders, Recipe, Senses, Value};
 use crate::dice::Dice;
+use crate::hosts::luau::Script;
+use crate::hosts::luau::notes::Viewpoint;
 use crate::tactics::{ComposedBrain, Parts};
 
 pub struct ScriptBrain {
@@ -51,7 +51,7 @@ impl ScriptBrain {
                 machine.start_round(self.round)?;
             }
             if self.new_parameters {
-                machine.set_parameters(&self.script.declared.parameters)?;
+                machine.state.set_parameters(&self.script.declared.parameters)?;
                 self.new_parameters = false;
             }
             work(machine, &self.script)
@@ -92,7 +92,7 @@ impl Brain for ScriptBrain {
         let borrowed = self.parts.as_ref().map(|parts| Insight { log: Vec::new(), ..parts.explain() });
         let scanned = || Insight { contacts: self.machine.informer.contacts(self.view.turn), ..Insight::default() };
         let mut insight = borrowed.unwrap_or_else(scanned);
-        self.machine.notes.borrow().explain(self.view, &mut insight);
+        self.machine.state.notes.borrow().explain(self.view, &mut insight);
         insight
     }
 

@@ -1,12 +1,8 @@
-//! The rules, the predictor and the dice, as scripts call them.
+//! The rules and the predictor, as scripts call them.
 
-use std::cell::RefCell;
-
-use mlua::{Error, Lua, Nil, Result, Table};
-use rand::RngExt;
+use mlua::{Error, Lua, Result, Table};
 
 use crate::bot::Orders;
-use crate::dice::Dice;
 use crate::geometry::{Angle, Point};
 use crate::rules::{self, Chassis, Physics};
 
@@ -35,7 +31,7 @@ const FUNCTIONS: [(&str, fn(f64) -> f64); 7] = [
 /// A tank's position, heading and velocity; its orders and limits; and whether it overshoots or has rammed.
 type Motion = (f64, f64, f64, f64, Option<f64>, Option<f64>, Option<f64>, Option<f64>, bool, bool);
 
-pub fn install(lua: &Lua, native: &Table, physics: Physics, dice: Dice) -> Result<()> {
+pub fn install(lua: &Lua, native: &Table, physics: Physics) -> Result<()> {
     let table = lua.create_table_from(CONSTANTS)?;
     for (name, rule) in FUNCTIONS {
         table.set(name, lua.create_function(move |_, amount: f64| Ok(rule(amount)))?)?;
@@ -47,11 +43,7 @@ pub fn install(lua: &Lua, native: &Table, physics: Physics, dice: Dice) -> Resul
     native.set("heading", lua.create_function(heading)?)?;
     native
         .set("step", lua.create_function(|_, heading| Ok(<(f64, f64)>::from(Angle::from_degrees(heading).unit())))?)?;
-    native.set("predict", lua.create_function(move |_, motion| predict(&physics, motion))?)?;
-
-    let (math, dice) = (lua.globals().get::<Table>("math")?, RefCell::new(dice));
-    math.set("random", lua.create_function(move |_, (first, second)| random(&mut dice.borrow_mut(), first, second))?)?;
-    math.set("randomseed", Nil)
+    native.set("predict", lua.create_function(move |_, motion| predict(&physics, motion))?)
 }
 
 fn predict(physics: &Physics, motion: Motion) -> Result<(f64, f64, f64, f64, f64, f64, bool, bool)> {
@@ -68,17 +60,4 @@ fn predict(physics: &Physics, motion: Motion) -> Result<(f64, f64, f64, f64, f64
     let hit_wall = physics.step(&mut tank).is_some();
     let Chassis { position, heading, velocity, distance_remaining: ahead, turn_remaining: turn, .. } = tank;
     Ok((position.x, position.y, heading.degrees(), velocity, ahead, turn.degrees(), tank.overshooting, hit_wall))
-}
-
-/// Luau's `math.random`, from the tank's own stream.
-fn random(dice: &mut Dice, first: Option<f64>, second: Option<f64>) -> Result<f64> {
-    let (least, most) = match (first, second) {
-        (None, _) => return Ok(dice.random()),
-        (Some(most), None) => (1, most as i32),
-        (Some(least), Some(most)) => (least as i32, most as i32),
-    };
-    if least > most {
-        return Err(Error::runtime(format!("`math.random` has no whole number from {least} to {most}")));
-    }
-    Ok(dice.random_range(least..=most).into())
 }

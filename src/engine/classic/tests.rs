@@ -3,9 +3,9 @@
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
-use super::{Engine, Role, Start, place_tanks};
 use crate::bot::{Event, Message, Orders};
 use crate::dice::{Dice, Stream};
+use crate::engine::{Engine, Role, Start, place_tanks};
 use crate::frame::{Incident, Verdict};
 use crate::geometry::{Angle, Point};
 use crate::rules::{Build, Chassis, Field, Physics, classic};

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use mlua::{Error, Lua, Result, Table, UserData, UserDataMethods};
 
-use super::sandbox::Budget;
+use crate::hosts::luau::sandbox::Budget;
 use crate::tactics::KdTree;
 
 /// Shorter points are padded with zeros.

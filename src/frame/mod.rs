@@ -1,14 +1,17 @@
 //! One turn as plain data: all that the window and the audit ever see of a battle.
 
+mod tally;
+
 use std::fmt;
-use std::ops::AddAssign;
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
+pub use self::tally::Tally;
 use crate::bot::{BulletId, Insight, Shot, Status, TankId, Value};
 use crate::geometry::compact;
 use crate::geometry::{Angle, Point, Sector};
+use crate::rules::jrobots::Scan;
 
 /// A turn of a battle. Rounds count from 1; turn 0 is the line-up before anything moves.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -42,6 +45,9 @@ pub struct Frame {
     pub bullets: Vec<BulletFrame>,
     /// The true waves, in firing order.
     pub waves: Vec<WaveFrame>,
+    /// Jrobots', in firing order.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub missiles: Vec<MissileFrame>,
     pub incidents: Vec<Incident>,
     /// Set on a round's last turn.
     pub verdict: Option<Verdict>,
@@ -57,7 +63,18 @@ impl Frame {
         };
         self.moment == other.moment && self.tanks.iter().zip(&other.tanks).all(alike)
     }
+
+    /// Where a tank believes its enemy to be, and where the living enemy nearest to that really is.
+    pub fn estimate(&self, tank: TankId, is_enemy: impl Fn(TankId) -> bool) -> Option<[Point; 2]> {
+        let believed = self.tanks[tank].insight.estimate?.0;
+        let enemies = self.tanks.iter().enumerate().filter(|&(other, state)| state.alive && is_enemy(other));
+        let spots = enemies.map(|(_, state)| state.status.chassis.position);
+        Some([believed, spots.min_by(|a, b| a.distance(believed).total_cmp(&b.distance(believed)))?])
+    }
 }
+
+/// The watched value that a battle adds for a tank with an [estimate](Frame::estimate).
+pub const ESTIMATE_ERROR: &str = "estimate error";
 
 /// An edit, as an onlooker sees it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -91,6 +108,9 @@ pub struct TankFrame {
     pub beam: Option<Sector>,
     /// The tanks that it saw with that.
     pub scanned: Vec<TankId>,
+    /// The looks that a Jrobots robot took from here.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub scans: Vec<Scan>,
     /// This round's so far.
     pub tally: Tally,
     pub insight: Insight,
@@ -101,6 +121,17 @@ pub struct BulletFrame {
     pub shot: Shot,
     #[serde(with = "compact::point")]
     pub origin: Point,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct MissileFrame {
+    pub owner: TankId,
+    #[serde(with = "compact::point")]
+    pub origin: Point,
+    /// Where it will explode.
+    #[serde(with = "compact::point")]
+    pub target: Point,
+    pub flown: f32,
 }
 
 /// The circle on which a bullet lies. It outlives a bullet that strikes a wall.
@@ -137,6 +168,19 @@ pub enum Incident {
         rammer: TankId,
         victim: TankId,
     },
+    /// A tank fired a missile.
+    Launched(TankId),
+    Exploded {
+        owner: TankId,
+        #[serde(with = "compact::point")]
+        at: Point,
+    },
+    /// A blast caught a tank.
+    Hurt {
+        victim: TankId,
+        owner: TankId,
+        damage: u32,
+    },
     Died(TankId),
     /// An order was NaN, and was ignored.
     BadOrder {
@@ -152,77 +196,8 @@ pub enum Verdict {
     WonBy {
         side: usize,
     },
-    /// The last tanks died on the same turn.
+    /// The last tanks died on the same turn, or time ran out.
     Draw,
-}
-
-/// What a tank or a side has earned.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Tally {
-    pub survival: f64,
-    pub last_survivor: f64,
-    pub bullet_damage: f64,
-    pub bullet_bonus: f64,
-    pub ram_damage: f64,
-    pub ram_bonus: f64,
-    /// First, second and third places. A team's are its leader's.
-    pub places: [u32; 3],
-    /// Shots fired while an enemy was alive and not disabled.
-    pub shots: u32,
-    /// Those of them that hit an enemy.
-    pub hits: u32,
-}
-
-impl Tally {
-    /// The headings of a results table, for [`Tally::cells`].
-    pub const COLUMNS: [&str; 10] =
-        ["share", "score", "survival", "bullets", "ramming", "1sts", "2nds", "3rds", "shots", "hit rate"];
-
-    pub fn cells(&self, everyone: &[Self]) -> [String; 10] {
-        let parts = [
-            self.score(),
-            self.survival + self.last_survivor,
-            self.bullet_damage + self.bullet_bonus,
-            self.ram_damage + self.ram_bonus,
-        ];
-        let [score, survival, bullets, ramming] = parts.map(|points| format!("{points:.0}"));
-        let [share, hit_rate] =
-            [self.share_of(everyone), self.hit_rate()].map(|fraction| format!("{:.1} %", 100.0 * fraction));
-        let [firsts, seconds, thirds] = self.places.map(|count| count.to_string());
-        [share, score, survival, bullets, ramming, firsts, seconds, thirds, self.shots.to_string(), hit_rate]
-    }
-
-    pub fn score(&self) -> f64 {
-        self.survival + self.last_survivor + self.bullet_damage + self.bullet_bonus + self.ram_damage + self.ram_bonus
-    }
-
-    pub fn firsts(&self) -> u32 {
-        self.places[0]
-    }
-
-    pub fn hit_rate(&self) -> f64 {
-        f64::from(self.hits) / f64::from(self.shots.max(1))
-    }
-
-    /// This score as a part of everyone's.
-    pub fn share_of(&self, everyone: &[Self]) -> f64 {
-        let total: f64 = everyone.iter().map(Self::score).sum();
-        if total > 0.0 { self.score() / total } else { 0.0 }
-    }
-}
-
-impl AddAssign for Tally {
-    fn add_assign(&mut self, other: Self) {
-        self.survival += other.survival;
-        self.last_survivor += other.last_survivor;
-        self.bullet_damage += other.bullet_damage;
-        self.bullet_bonus += other.bullet_bonus;
-        self.ram_damage += other.ram_damage;
-        self.ram_bonus += other.ram_bonus;
-        self.places = std::array::from_fn(|place| self.places[place] + other.places[place]);
-        self.shots += other.shots;
-        self.hits += other.hits;
-    }
 }
 
 /// Who is fighting: what an onlooker needs beside the frames.

@@ -1,19 +1,19 @@
 --!strict
 -- The half of a script's API that is written in Luau, since crossing into Rust costs more than any of it.
 -- It keeps the tank's state and orders, queues events, and makes the blocking calls wait.
---
--- Its errors are raised at level 0. The host adds the script's own file and line.
 
 type Point = { x: number, y: number }
 type Record = { [string]: any }
 type Queued = { handler: string, priority: number, turn: number, event: Record }
 
-local native: Record = ...
+local native: Record, host: Record = ...
 
-local api: Record = {}
+local api: Record, params: Record = host.api, host.params
+local number: (value: unknown, call: string) -> number = host.number
+local amountFor: (call: string, value: unknown) -> number = host.amountFor
+
 local me: Record = {}
 local battle: Record = {}
-local params: Record = {}
 local memory: Record = {}
 local roundMemory: Record = {}
 
@@ -26,28 +26,6 @@ local queue: { Queued } = {}
 local handling = -math.huge
 -- The coroutine that the host resumes, or nil while the top of the file runs.
 local main: thread? = nil
-
-local function number(value: unknown, call: string): number
-	if type(value) ~= "number" then
-		error(`\`{call}\` takes a number, not {if value == nil then "nil" else "a " .. type(value)}`, 0)
-	end
-	return value
-end
-
-local frameAt = debug.info
-
--- The engine ignores an order that is NaN, but only here is it known where that came from.
-local function amountFor(call: string, value: unknown): number
-	if value ~= value then
-		local level = 1
-		while frameAt(level, "s") == frameAt(1, "s") do
-			level += 1
-		end
-		local file, line = frameAt(level, "sl")
-		native.complain(`{file}:{line}: \`{call}\` was given NaN`)
-	end
-	return number(value, call)
-end
 
 local function own(part: string, call: string)
 	if borrowed[part] then
@@ -280,43 +258,18 @@ end
 
 -- Declarations
 
-local function declaring(call: string)
-	if main ~= nil then
-		error(`\`{call}\` belongs at the top of the file, not in \`run\` or a handler`, 0)
-	end
-end
-
-setmetatable(params, {
-	__index = function(_: unknown, name: unknown)
-		error(`there is no parameter \`{name}\`; declare it with \`parameter\``, 0)
-	end,
-})
-
-function api.parameter(name: string, default: unknown, options: Record?)
-	declaring("parameter")
-	native.declare(name, default, options or {})
-	if rawget(params, name) == nil then
-		params[name] = default
-	end
-end
-
 function api.borrow(bot: string, ...: string)
-	declaring("borrow")
+	host.declaring("borrow")
 	native.borrow(bot, ...)
 	for _, part in { ... } do
 		borrowed[part] = true
 	end
 end
 
-function api.setColour(colour: string)
-	declaring("setColour")
-	native.colour(colour)
-end
-
 -- Mistakes that would otherwise be silent or obscure
 
 -- Robocode's calls that have another form here.
-local ELSEWHERE: { [string]: string } = {
+host.signpost({
 	getX = "me.x",
 	getY = "me.y",
 	getHeading = "me.heading",
@@ -337,14 +290,7 @@ local ELSEWHERE: { [string]: string } = {
 	setColor = "setColour",
 	setColors = "setColour",
 	stop = "setAhead(0)",
-}
-
-local signposts: Record = {}
-for call, instead in ELSEWHERE do
-	signposts[call] = function()
-		error(`there is no \`{call}\`; use \`{instead}\``, 0)
-	end
-end
+})
 
 local function checkHandlers()
 	local acts, strangers = script.run ~= nil or next(borrowed) ~= nil, {}
@@ -365,7 +311,11 @@ end
 
 -- What the host calls
 
-local host: Record = { api = api, signposts = signposts, me = me, battle = battle, params = params, post = post }
+host.me, host.battle, host.post = me, battle, post
+
+function host.isRunning(): boolean
+	return main ~= nil
+end
 
 function host.startRound(round: number)
 	battle.round = round
@@ -452,5 +402,3 @@ function host.takeOrders(): ...any
 		given.setAdjustRadarForGunTurn,
 		given.setAdjustRadarForRobotTurn
 end
-
-return host

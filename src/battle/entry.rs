@@ -1,0 +1,118 @@
+//! Who is in a battle: entries, their members, and where those came from.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::Colour;
+use crate::bot::{Parameter, Recipe, Value, find_parameter};
+use crate::engine::Wish;
+use crate::rules::{Build, RuleSet};
+
+/// A bot or a team, as entered in a battle.
+#[derive(Clone)]
+pub struct Entry {
+    pub name: String,
+    /// The colour that it asks for.
+    pub colour: Option<Colour>,
+    /// Several make a team, led by the first.
+    pub members: Vec<Member>,
+}
+
+#[derive(Clone)]
+pub struct Member {
+    pub recipe: Arc<dyn Recipe>,
+    /// The bot as its file has it, before any tuning.
+    pub original: Arc<dyn Recipe>,
+    pub origin: Origin,
+    pub droid: bool,
+    /// Where it starts every round.
+    pub start: Wish,
+    /// The port on which it waits for a debugger.
+    pub debug_port: Option<u16>,
+}
+
+/// Where a bot came from, so that it can be loaded again.
+#[derive(Clone, Debug, Default)]
+pub struct Origin {
+    /// The name or the path that finds it.
+    pub reference: String,
+    /// The files that define it, or that would if they existed: its own first, then those that it is based on.
+    pub files: Vec<PathBuf>,
+}
+
+impl Origin {
+    /// A few letters for it, fit to begin a file's name.
+    pub fn name(&self) -> String {
+        let file = self.files.first().map_or(Path::new(&self.reference), PathBuf::as_path);
+        file.file_stem().unwrap_or_default().to_string_lossy().replace(char::is_control, " ")
+    }
+
+    pub fn based_on(&self, base: &Self) -> Self {
+        Self { files: [&*self.files, &base.files].concat(), ..self.clone() }
+    }
+}
+
+impl Member {
+    pub fn new(recipe: Arc<dyn Recipe>, origin: Origin) -> Self {
+        Self { original: recipe.clone(), recipe, origin, droid: false, start: Wish::default(), debug_port: None }
+    }
+
+    pub fn build(&self) -> Build {
+        let own = self.recipe.tank();
+        Build { droid: self.droid || own.droid, ..own }
+    }
+
+    /// The settings that make the original into this bot, in an order that works.
+    pub fn changes(&self) -> Vec<(String, Value)> {
+        let (mut recipe, mut changes) = (self.original.clone(), Vec::new());
+        let mut have = recipe.parameters();
+        for wanted in self.recipe.parameters() {
+            if have.iter().any(|has| has.path == wanted.path && has.value != wanted.value)
+                && let Ok(tuned) = recipe.tuned(&wanted.path, &wanted.value)
+            {
+                (have, recipe) = (tuned.parameters(), tuned);
+                changes.push((wanted.path, wanted.value));
+            }
+        }
+        changes
+    }
+
+    /// The same member from a newer file. Its tuning stays, except where the file itself has changed.
+    pub fn rebased(&self, newer: &Self) -> Self {
+        let [before, after] = [&self.original, &newer.original].map(|recipe| recipe.parameters());
+        let value = |parameters: &[Parameter], path: &str| {
+            parameters.iter().find(|one| one.path == path).map(|one| one.value.clone())
+        };
+        let kept = self.changes().into_iter().filter(|(path, _)| value(&before, path) == value(&after, path));
+        let recipe =
+            kept.fold(newer.recipe.clone(), |recipe, (path, value)| recipe.tuned(&path, &value).unwrap_or(recipe));
+        Self { recipe, original: newer.original.clone(), origin: newer.origin.clone(), ..self.clone() }
+    }
+}
+
+impl Entry {
+    pub fn rules(&self) -> RuleSet {
+        self.members[0].recipe.rules()
+    }
+
+    pub fn is_team(&self) -> bool {
+        self.members.len() > 1
+    }
+
+    pub fn is_tuned(&self) -> bool {
+        self.members.iter().any(|member| !Arc::ptr_eq(&member.recipe, &member.original))
+    }
+
+    /// Sets a parameter on each member that has it.
+    pub fn tune(&mut self, name: &str, value: &Value) -> Result<(), String> {
+        let mut missing = Vec::new();
+        for member in &mut self.members {
+            match find_parameter(&member.recipe.parameters(), name) {
+                Ok(parameter) => member.recipe = member.recipe.tuned(&parameter.path, value)?,
+                // A script that fails at its top never gets to declare anything.
+                Err(error) => missing.push(member.recipe.defect().map_or(error, ToString::to_string)),
+            }
+        }
+        if missing.len() == self.members.len() { Err(missing.swap_remove(0)) } else { Ok(()) }
+    }
+}

@@ -1,0 +1,59 @@
+//! Jrobots' own contract. Its calls act at once, many to a tick, so there are no senses and orders to pass.
+
+use std::cell::OnceCell;
+use std::rc::Rc;
+
+use super::{Fault, Insight, Recipe, TankId, Value};
+use crate::geometry::Point;
+use crate::rules::jrobots::{Echo, Flight, Robot, Scan};
+
+/// The mind of a whole side, for the length of one battle. Its robots count from 0.
+pub trait Crew {
+    /// A match is about to start.
+    fn start_round(&mut self);
+
+    /// Lets a living robot act for one tick. A fault kills it.
+    fn operate(&mut self, robot: usize, cockpit: &mut Cockpit) -> Result<(), Fault>;
+
+    /// What lay behind a robot's latest tick.
+    fn explain(&self, robot: usize) -> Insight;
+
+    /// Changes a parameter, to a value that [`Recipe::tuned`] has accepted.
+    fn set(&mut self, path: &str, value: &Value);
+
+    /// Becomes the bot of another recipe for the same rules.
+    fn reload(&mut self, recipe: &dyn Recipe);
+}
+
+/// What a robot can do on one tick. Others can be found only by scanning.
+#[derive(Default)]
+pub struct Cockpit {
+    pub tick: u32,
+    pub robot: Robot,
+    pub damage: u32,
+    /// What it has done so far.
+    pub scans: Vec<Scan>,
+    pub shot: Option<Flight>,
+    me: TankId,
+    living: Rc<[(TankId, Point)]>,
+    echoes: OnceCell<Vec<Echo>>,
+}
+
+impl Cockpit {
+    pub fn new(tick: u32, me: TankId, robot: Robot, damage: u32, living: Rc<[(TankId, Point)]>) -> Self {
+        Self { tick, robot, damage, me, living, ..Self::default() }
+    }
+
+    pub fn scan(&mut self, degrees: i32, width: i32) -> u16 {
+        let others = self.living.iter().filter(|(other, _)| *other != self.me);
+        let echoes = self.echoes.get_or_init(|| others.map(|&(_, at)| Echo::of(at - self.robot.position)).collect());
+        let scan = Scan::of(echoes, degrees, width);
+        self.scans.push(scan);
+        scan.range
+    }
+
+    /// Returns whether it fired.
+    pub fn cannon(&mut self, degrees: i32, range: i32) -> bool {
+        self.robot.fire(self.tick, degrees, range).map(|flight| self.shot = Some(flight)).is_some()
+    }
+}

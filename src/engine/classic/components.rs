@@ -1,0 +1,111 @@
+//! What classic tanks, bullets, waves and radar arcs are made of.
+
+use bevy::prelude::*;
+
+use crate::bot::{self, BulletId, Orders, Shot, TankId};
+use crate::engine::components::OnField;
+use crate::frame::WaveFrame;
+use crate::geometry::{Angle, Point, Sector, Segment};
+use crate::rules::Chassis;
+
+#[derive(Component, Deref, DerefMut)]
+#[require(Inbox, Commanded, Wounds, Stir)]
+pub struct Body(pub Chassis);
+
+/// The centre of the box that others collide with. It lags behind a tank that has just bounced.
+#[derive(Component, Deref, DerefMut)]
+pub struct HitBox(pub Point);
+
+/// A part that turns on its own, and is carried by whatever it is mounted on.
+#[derive(Clone, Copy)]
+pub struct Swivel {
+    pub heading: Angle,
+    pub turn_remaining: Angle,
+}
+
+#[derive(Component)]
+pub struct Gun {
+    pub swivel: Swivel,
+    pub heat: f64,
+    pub adjust_for_body: bool,
+    /// The radar was in line with it before the latest turn, and still is.
+    pub sighted: bool,
+}
+
+/// A droid has one too, since its heading is part of every tank's state, but no [`RadarArc`].
+#[derive(Component)]
+pub struct Radar {
+    pub swivel: Swivel,
+    /// Its heading before this turn.
+    pub previous: Angle,
+    pub adjust_for_gun: bool,
+    pub adjust_for_body: bool,
+}
+
+/// What a tank's body did on this turn.
+#[derive(Component, Default)]
+pub struct Stir {
+    pub body_turn: Angle,
+    /// Its position or one of its headings changed, which sets off a scan.
+    pub moved: bool,
+}
+
+/// The orders for this turn.
+#[derive(Component, Default, Deref, DerefMut)]
+pub struct Commanded(pub Orders);
+
+/// The events of this turn.
+#[derive(Component, Default, Deref, DerefMut)]
+pub struct Inbox(Vec<bot::Event>);
+
+/// The damage that each enemy side has done to this tank, from which a kill's bonus is paid.
+#[derive(Component, Default)]
+pub struct Wounds(Vec<f64>);
+
+impl Wounds {
+    /// Adds to a side's damage, and returns its total.
+    pub fn add(&mut self, side: usize, damage: f64) -> f64 {
+        self.0.resize(self.0.len().max(side + 1), 0.0);
+        self.0[side] += damage;
+        self.0[side]
+    }
+}
+
+#[derive(Component, Clone, Copy)]
+#[require(OnField)]
+pub struct Bullet {
+    pub id: BulletId,
+    pub owner: TankId,
+    pub power: f64,
+    pub heading: Angle,
+    pub origin: Point,
+    /// How far it moves each turn.
+    pub stride: Point,
+    /// Its latest move, which ends where it is.
+    pub path: Segment,
+    /// Whether it counts towards its owner's hit rate.
+    pub counted: bool,
+    pub from_sentry: bool,
+    /// It has hit something, and is about to be despawned.
+    pub spent: bool,
+}
+
+impl Bullet {
+    pub fn shot(&self) -> Shot {
+        Shot { id: self.id, owner: self.owner, position: self.path.to, heading: self.heading, power: self.power }
+    }
+}
+
+/// The true wave of a bullet. It has no effect on the battle.
+#[derive(Component, Deref)]
+#[require(OnField)]
+pub struct Wave(pub WaveFrame);
+
+/// A tank's radar beam.
+#[derive(Component)]
+#[require(OnField)]
+pub struct RadarArc {
+    pub tank: TankId,
+    /// What it swept on this turn, if it scanned.
+    pub beam: Option<Sector>,
+}

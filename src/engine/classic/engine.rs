@@ -1,0 +1,108 @@
+//! The classic engine from outside: it takes orders, and gives senses and frames.
+
+use bevy::prelude::*;
+
+use super::components::*;
+use super::resources::*;
+use super::tanks::spawn_tank;
+use super::{Start, add_steps};
+use crate::bot::{Event, Insight, Orders, Senses, Status, TankId};
+use crate::dice::Dice;
+use crate::engine::components::*;
+use crate::engine::{Role, Stage};
+use crate::frame::{BulletFrame, Frame, TankFrame};
+use crate::geometry::Angle;
+use crate::rules::Physics;
+
+#[derive(Deref, DerefMut)]
+pub struct Engine {
+    #[deref]
+    stage: Stage,
+    tanks: QueryState<TankState>,
+    commanded: QueryState<&'static mut Commanded>,
+}
+
+type TankState = (&'static Body, &'static Vitals, &'static Gun, &'static Radar, &'static Inbox);
+
+impl Engine {
+    /// Without `shuffle`, tanks move in entry order and bullets in firing order.
+    pub fn new(physics: Physics, shuffle: Option<Dice>) -> Self {
+        let mut stage = Stage::new(add_steps);
+        stage.world.insert_resource(Laws(physics));
+        stage.world.insert_resource(Shuffle(shuffle));
+        Self { tanks: stage.world.query(), commanded: stage.world.query(), stage }
+    }
+
+    /// Clears the field and lines the tanks up, at turn 0.
+    pub fn start_round(&mut self, tanks: impl IntoIterator<Item = (Role, Start)>) {
+        let tanks = tanks.into_iter().enumerate();
+        self.stage.reset(|world| tanks.map(|(id, (role, start))| spawn_tank(world, id, role, start)).collect());
+        self.stage.world.insert_resource(Inactivity::default());
+        self.tanks.update_archetypes(&self.stage.world);
+    }
+
+    /// Sets a tank's orders for the next turn.
+    pub fn order(&mut self, tank: TankId, orders: Orders) {
+        let Stage { world, roll, .. } = &mut self.stage;
+        self.commanded.get_mut(world, roll[tank]).expect("tanks last the round").0 = orders;
+    }
+
+    /// Drains a tank whose brain has failed, and stops all that it was doing.
+    pub fn disable(&mut self, tank: TankId) {
+        self.part_mut::<Vitals>(tank).energy = 0.0;
+        self.part_mut::<Body>(tank).cancel_orders();
+        self.order(tank, Orders { turn_gun: Some(Angle::ZERO), turn_radar: Some(Angle::ZERO), ..Orders::default() });
+    }
+
+    pub fn is_alive(&self, tank: TankId) -> bool {
+        self.state(tank).1.alive
+    }
+
+    pub fn senses(&self, tank: TankId) -> Senses<'_> {
+        let (body, vitals, gun, radar, inbox) = self.state(tank);
+        let me = Status {
+            chassis: body.0,
+            energy: vitals.energy,
+            gun_heading: gun.swivel.heading,
+            gun_heat: gun.heat,
+            radar_heading: radar.swivel.heading,
+            gun_turn_remaining: gun.swivel.turn_remaining,
+            radar_turn_remaining: radar.swivel.turn_remaining,
+        };
+        Senses { turn: self.turn(), me, events: inbox }
+    }
+
+    /// The present turn as plain data, with every insight left empty.
+    pub fn frame(&self, round: u32) -> Frame {
+        let mut frame = self.bare_frame(round, |tank| self.tank_frame(tank));
+        for (tank, beam) in self.each(|arc: &RadarArc| (arc.tank, arc.beam)) {
+            frame.tanks[tank].beam = beam;
+        }
+        frame.bullets = self.each(|bullet: &Bullet| BulletFrame { shot: bullet.shot(), origin: bullet.origin });
+        frame.bullets.sort_by_key(|bullet| bullet.shot.id);
+        frame.waves = self.each(|wave: &Wave| wave.0);
+        frame.waves.sort_by_key(|wave| wave.bullet);
+        frame
+    }
+
+    fn tank_frame(&self, tank: TankId) -> TankFrame {
+        let senses = self.senses(tank);
+        let scanned = senses.events.iter().filter_map(|event| match event {
+            Event::Scanned(sighting) => Some(sighting.tank),
+            _ => None,
+        });
+        TankFrame {
+            alive: self.is_alive(tank),
+            status: senses.me,
+            beam: None,
+            scanned: scanned.collect(),
+            scans: Vec::new(),
+            tally: self.tally(tank),
+            insight: Insight::default(),
+        }
+    }
+
+    fn state(&self, tank: TankId) -> (&Body, &Vitals, &Gun, &Radar, &Inbox) {
+        self.tanks.get_manual(&self.world, self.roll[tank]).expect("tanks last the round")
+    }
+}

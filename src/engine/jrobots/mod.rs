@@ -1,0 +1,34 @@
+//! Jrobots' tick. [`add_steps`] is its rule book, top to bottom.
+
+mod engine;
+mod missiles;
+mod placement;
+mod robots;
+#[cfg(test)]
+mod tests;
+mod verdict;
+
+use bevy::prelude::*;
+
+pub use self::engine::Engine;
+pub use self::placement::place_robots;
+
+fn add_steps(tick: &mut Schedule) {
+    tick.add_systems(
+        (
+            // The robots' calls have already acted. At the time limit nothing more happens.
+            verdict::advance_clock,
+            (
+                missiles::launch,
+                // Each blast finds the robots where they are at its own instant within the tick.
+                missiles::explode,
+                robots::drive,
+                robots::bury,
+            )
+                .chain()
+                .run_if(verdict::in_time),
+            verdict::decide_match,
+        )
+            .chain(),
+    );
+}

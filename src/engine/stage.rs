@@ -1,0 +1,94 @@
+//! What the engines of all rule sets share: the world, its schedule, and the state of the round.
+
+use bevy::ecs::schedule::{LogLevel, ScheduleBuildSettings, ScheduleLabel, SingleThreadedExecutor};
+use bevy::prelude::*;
+
+use super::components::*;
+use super::resources::*;
+use crate::bot::TankId;
+use crate::frame::{Frame, Incident, Moment, Tally, TankFrame, Verdict};
+
+/// The schedule of one turn.
+#[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
+struct Turn;
+
+pub struct Stage {
+    pub(super) world: World,
+    turn: Schedule,
+    /// Copies of the resources that a battle asks about most, which are slow to look up.
+    pub(super) roll: Vec<Entity>,
+    round: Round,
+}
+
+impl Stage {
+    pub(super) fn new(add_steps: fn(&mut Schedule)) -> Self {
+        let mut turn = Schedule::new(Turn);
+        turn.set_executor(SingleThreadedExecutor::new());
+        turn.set_build_settings(ScheduleBuildSettings { ambiguity_detection: LogLevel::Error, ..default() });
+        add_steps(&mut turn);
+        Self { world: World::new(), turn, roll: Vec::new(), round: Round::default() }
+    }
+
+    /// Clears the field, and goes to turn 0 with the tanks that `spawn` makes.
+    pub(super) fn reset(&mut self, spawn: impl FnOnce(&mut World) -> Vec<Entity>) {
+        for entity in self.world.query_filtered::<Entity, With<OnField>>().iter(&self.world).collect::<Vec<_>>() {
+            self.world.despawn(entity);
+        }
+        (self.roll, self.round) = (spawn(&mut self.world), Round::default());
+        self.world.insert_resource(Roll(self.roll.clone()));
+        self.world.insert_resource(self.round);
+        self.world.insert_resource(Incidents::default());
+    }
+
+    pub fn play_turn(&mut self) {
+        self.turn.run(&mut self.world);
+        self.round = *self.world.resource();
+        // Despawning logs removed components, and nothing else would ever empty that log.
+        self.world.clear_trackers();
+    }
+
+    pub fn turn(&self) -> u32 {
+        self.round.turn
+    }
+
+    pub fn verdict(&self) -> Option<Verdict> {
+        self.round.verdict
+    }
+
+    pub fn incidents(&self) -> &[Incident] {
+        self.world.resource::<Incidents>()
+    }
+
+    /// What a tank has earned in this round.
+    pub fn tally(&self, tank: TankId) -> Tally {
+        **self.part::<Earnings>(tank)
+    }
+
+    pub(super) fn part<C: Component>(&self, tank: TankId) -> &C {
+        self.world.get(self.roll[tank]).expect("tanks last the round")
+    }
+
+    pub(super) fn part_mut<C: Component<Mutability = bevy::ecs::component::Mutable>>(
+        &mut self,
+        tank: TankId,
+    ) -> Mut<'_, C> {
+        self.world.get_mut(self.roll[tank]).expect("tanks last the round")
+    }
+
+    /// The present turn, with nothing in the air.
+    pub(super) fn bare_frame(&self, round: u32, tank: impl Fn(TankId) -> TankFrame) -> Frame {
+        Frame {
+            moment: Moment { round, turn: self.turn() },
+            tanks: (0..self.roll.len()).map(tank).collect(),
+            incidents: self.incidents().to_vec(),
+            verdict: self.verdict(),
+            ..default()
+        }
+    }
+
+    /// Reads every `C` in the world, in no particular order.
+    pub(super) fn each<C: Component, T>(&self, read: impl Fn(&C) -> T) -> Vec<T> {
+        let query = self.world.try_query::<&C>();
+        query.map(|mut query| query.iter(&self.world).map(read).collect()).unwrap_or_default()
+    }
+}

@@ -1,0 +1,13 @@
+//! Scripts for classic Robocode. `docs/writing-bots.md` is their manual, and `bots/wavetank.d.luau` their types.
+//!
+//! They work in degrees and count tanks from 1. Both are converted here, and nowhere else.
+
+mod brain;
+mod events;
+mod library;
+mod machine;
+mod messages;
+mod neighbours;
+
+pub use self::brain::ScriptBrain;
+pub use self::machine::Machine;

@@ -1,0 +1,39 @@
+//! Compiled Luau.
+
+use mlua::chunk::ChunkMode;
+use mlua::{Function, Lua, Result, Table};
+
+use super::errors::SyntaxError;
+use super::sandbox;
+use crate::hosts::reports::printable;
+
+/// Luau keeps only the end of a longer name.
+const MAX_NAME_BYTES: usize = 200;
+/// What errors call the host's own Luau.
+pub const RUNTIME: &str = "(wavetank)";
+
+#[derive(PartialEq)]
+pub struct Code {
+    pub name: String,
+    bytecode: Vec<u8>,
+}
+
+impl Code {
+    pub fn compile(name: &str, text: &str) -> std::result::Result<Self, SyntaxError> {
+        let name = &name[name.ceil_char_boundary(name.len().saturating_sub(MAX_NAME_BYTES))..];
+        Ok(Self { name: printable(name, MAX_NAME_BYTES), bytecode: sandbox::compiler().compile(text)? })
+    }
+
+    pub fn runtime(text: &str) -> Self {
+        Self::compile(RUNTIME, text).expect("the runtime compiles")
+    }
+
+    pub fn digest(&self) -> u64 {
+        xxhash_rust::xxh3::xxh3_64(&self.bytecode)
+    }
+
+    pub fn load(&self, lua: &Lua, globals: Table) -> Result<Function> {
+        let chunk = lua.load(&self.bytecode).set_name(format!("={}", self.name));
+        chunk.set_mode(ChunkMode::Binary).set_environment(globals).into_function()
+    }
+}

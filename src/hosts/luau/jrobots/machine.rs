@@ -1,0 +1,113 @@
+//! A side's Luau state. Its robots are coroutines in it, which is how they come to share memory.
+
+use std::cell::RefCell;
+use std::mem::swap;
+use std::rc::Rc;
+use std::sync::LazyLock;
+
+use mlua::{Function, Lua, Result, Thread};
+
+use crate::bot::{Cockpit, Fault};
+use crate::dice::Dice;
+use crate::hosts::luau::code::Code;
+use crate::hosts::luau::notes::{self, Notes};
+use crate::hosts::luau::state::State;
+use crate::rules::jrobots::{Contest, MAX_SPEED, Robot, TICKS_A_SECOND};
+
+static RUNTIME: LazyLock<[Code; 3]> = LazyLock::new(|| {
+    [include_str!("maths.luau"), include_str!("vectors.luau"), include_str!("runtime.luau")].map(Code::runtime)
+});
+
+pub struct Machine {
+    /// That of the robot that is running.
+    cockpit: Rc<RefCell<Cockpit>>,
+    pub state: State,
+}
+
+/// What a robot keeps between ticks.
+#[derive(Default)]
+pub struct Life {
+    /// `None` until it has started.
+    pub thread: Option<Thread>,
+    pub notes: Notes,
+}
+
+/// What [`Robot::drive`] can change, as `runtime.luau` takes it.
+fn motion(robot: &Robot) -> (u16, f64, u32) {
+    (robot.heading, robot.speed, robot.speed_in_percent())
+}
+
+impl Machine {
+    pub fn new(contest: Contest, dice: Dice) -> Self {
+        Self::assemble(contest, dice).expect("an empty state has room for the runtime")
+    }
+
+    fn assemble(contest: Contest, dice: Dice) -> Result<Self> {
+        let state = State::open(dice, "Is a loop missing `wait()`?")?;
+        let (State { lua, native, notes, .. }, cockpit) = (&state, Rc::<RefCell<Cockpit>>::default());
+        // Fractions are cut off, as by the casts in a Java robot.
+        let [a, b, c] = [(); 3].map(|()| cockpit.clone());
+        let scan = move |_: &Lua, (degrees, width): (f64, f64)| Ok(a.borrow_mut().scan(degrees as i32, width as i32));
+        let cannon =
+            move |_: &Lua, (degrees, range): (f64, f64)| Ok(b.borrow_mut().cannon(degrees as i32, range as i32));
+        let drive = move |_: &Lua, (degrees, percent): (f64, f64)| {
+            let robot = &mut c.borrow_mut().robot;
+            robot.drive(degrees as i32, percent as i32);
+            Ok(motion(robot))
+        };
+        native.set("scan", lua.create_function(scan)?)?;
+        native.set("cannon", lua.create_function(cannon)?)?;
+        native.set("drive", lua.create_function(drive)?)?;
+        native.set("ticksASecond", TICKS_A_SECOND)?;
+        native.set("maxSpeed", MAX_SPEED)?;
+        native.set("callsATick", contest.calls)?;
+        native.set("friends", contest.mode.robots_a_side())?;
+        notes::install_estimate(lua, notes)?;
+        state.seal(&*RUNTIME)?;
+        Ok(Self { cockpit, state })
+    }
+
+    pub fn start_match(&self) -> Result<()> {
+        self.state.host.get::<Function>("startMatch")?.call(())
+    }
+
+    /// Does a robot's work for one tick, with its cockpit and its notes in place.
+    pub fn attempt(
+        &self,
+        code: &Code,
+        life: &mut Life,
+        cockpit: &mut Cockpit,
+        work: impl FnOnce(&mut Option<Thread>) -> Result<()>,
+    ) -> std::result::Result<(), Fault> {
+        let mut exchange = |notes: &mut Notes| {
+            swap(notes, &mut *self.state.notes.borrow_mut());
+            swap(cockpit, &mut *self.cockpit.borrow_mut());
+        };
+        self.state.budget.refill();
+        life.notes.start_tick();
+        exchange(&mut life.notes);
+        let outcome = work(&mut life.thread);
+        exchange(&mut life.notes);
+        let let_go = || self.state.host.get::<Function>("letGo")?.call(());
+        outcome.map_err(|error| self.state.fault(code, &error, life.thread.take(), let_go))
+    }
+
+    /// Runs the top of the file, with new globals.
+    pub fn start(&self, code: &Code, id: usize, thread: &mut Option<Thread>) -> Result<()> {
+        let State { lua, host, declarations, .. } = &self.state;
+        declarations.take();
+        let globals = self.state.furnish()?;
+        let top = code.load(lua, globals.clone())?;
+        thread.insert(lua.create_thread(host.get("live")?)?).resume((id, top, globals))
+    }
+
+    /// Lets a robot run until it has no calls left, or waits.
+    pub fn resume(&self, id: usize, thread: &Thread) -> Result<()> {
+        let (tick, damage, robot) = {
+            let cockpit = self.cockpit.borrow();
+            (cockpit.tick, cockpit.damage, cockpit.robot)
+        };
+        let (heading, speed, percent) = motion(&robot);
+        thread.resume((id, tick, damage, robot.position.x, robot.position.y, heading, speed, percent))
+    }
+}

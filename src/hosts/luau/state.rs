@@ -1,0 +1,88 @@
+//! A sandboxed Luau state, with what scripts have under any rules: parameters, dice, a console and a budget.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+use std::sync::LazyLock;
+
+use mlua::{Error, Function, Lua, Result, Table, Thread, Value};
+
+use super::code::{self, Code};
+use super::declarations::{self, Declarations, to_lua};
+use super::notes::{self, Notes};
+use super::sandbox::{self, Budget};
+use super::{errors, random};
+use crate::bot::{Fault, Parameter};
+use crate::dice::Dice;
+
+static PRELUDE: LazyLock<Code> = LazyLock::new(|| Code::runtime(include_str!("prelude.luau")));
+
+pub struct State {
+    /// The Rust functions that the runtime calls.
+    pub native: Table,
+    /// What the runtime's files have made, which `prelude.luau` describes.
+    pub host: Table,
+    pub budget: Rc<Budget>,
+    pub declarations: Rc<RefCell<Declarations>>,
+    pub notes: Rc<RefCell<Notes>>,
+    traceback: Function,
+    pub lua: Lua,
+}
+
+impl State {
+    /// It takes additions until it is [sealed](Self::seal). `advice` ends the error for a spent budget.
+    pub fn open(dice: Dice, advice: &'static str) -> Result<Self> {
+        let (lua, budget) = sandbox::open(advice)?;
+        let native = lua.create_table()?;
+        random::install(&lua, dice)?;
+        let (declarations, notes) = (declarations::install(&lua, &native)?, notes::install(&lua, &native)?);
+        let host = PRELUDE.load(&lua, lua.globals())?.call(&native)?;
+        let traceback = lua.globals().get::<Table>("debug")?.get("traceback")?;
+        Ok(Self { native, host, budget, declarations, notes, traceback, lua })
+    }
+
+    /// Runs the files of a rule set's runtime, and makes their calls global.
+    pub fn seal(&self, runtime: &[Code]) -> Result<()> {
+        let globals = self.lua.globals();
+        runtime.iter().try_for_each(|file| file.load(&self.lua, globals.clone())?.call((&self.native, &self.host)))?;
+        self.host.get::<Table>("api")?.for_each(|name: String, call: Value| globals.set(name, call))?;
+        sandbox::seal(&self.lua)
+    }
+
+    /// New globals for a script that is about to start, with the runtime's share in them.
+    pub fn furnish(&self) -> Result<Table> {
+        let globals = self.lua.create_table()?;
+        let inherit = self.lua.create_table_from([("__index", self.lua.globals())])?;
+        // Hidden, since what it leads to outlasts the round.
+        inherit.set("__metatable", false)?;
+        globals.set_metatable(Some(inherit))?;
+        globals.set_safeenv(true);
+        self.host.get::<Function>("furnish")?.call::<()>(&globals)?;
+        Ok(globals)
+    }
+
+    /// Replaces all the values in `params`.
+    pub fn set_parameters(&self, parameters: &[Parameter]) -> Result<()> {
+        let params: Table = self.host.get("params")?;
+        params.clear()?;
+        parameters
+            .iter()
+            .try_for_each(|parameter| params.raw_set(&*parameter.path, to_lua(&self.lua, &parameter.value)?))
+    }
+
+    /// Words an error that ended `thread`, and frees whatever `let_go` lets go of.
+    pub fn fault(
+        &self,
+        code: &Code,
+        error: &Error,
+        thread: Option<Thread>,
+        let_go: impl FnOnce() -> Result<()>,
+    ) -> Fault {
+        // Even the traceback needs memory, of which there may be none left.
+        let limit = self.lua.set_memory_limit(0);
+        let traceback = thread.and_then(|thread| self.traceback.call::<String>(thread).ok());
+        self.budget.refill();
+        let _ = let_go().and_then(|()| self.lua.gc_collect());
+        let _ = limit.and_then(|limit| self.lua.set_memory_limit(limit));
+        errors::fault(error, &traceback.unwrap_or_default(), &code.name, code::RUNTIME)
+    }
+}
