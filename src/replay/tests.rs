@@ -85,6 +85,15 @@ fn a_replay_gives_back_every_frame_with_its_overlays_and_the_same_audit() {
 }
 
 #[test]
+fn a_jrobots_replay_of_format_1_still_opens() {
+    let replay = read(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/format-1/jrobots.replay")).unwrap();
+    let (timeline, frame) = (replay.timeline(), replay.timeline().frame(60).unwrap());
+    assert_eq!(timeline.header.physics.to_string(), "of Jrobots Single");
+    let stinger = &frame.tanks[0];
+    assert!(frame.missiles.len() == 2 && !stinger.scans.is_empty() && stinger.insight.estimate.is_some());
+}
+
+#[test]
 fn a_replay_of_format_1_still_opens() {
     let replay = read(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/format-1/duel.replay")).unwrap();
     let timeline = replay.timeline();

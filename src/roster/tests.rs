@@ -75,6 +75,9 @@ fn files_of_format_1_still_open() {
     assert_eq!(setup.entries[0].members[0].start.position().unwrap(), (100.0, 200.0).into());
     assert_eq!([value(&setup, 0, "distance"), value(&setup, 0, "by.distance")], [450.0, 5.0].map(Value::Number));
 
+    let jrobots = Roster::new(None).setup(&[fixtures.join("jrobots.ron").to_str().unwrap()]).unwrap();
+    assert_eq!((jrobots.physics.contest.calls, jrobots.physics.contest.start_distance), (20, Some(300)));
+
     let tuned = Roster::new(None).setup(&[fixtures.join("tuned.ron").to_str().unwrap()]).unwrap();
     assert_eq!(
         ["distance", "stop", "gun"].map(|name| value(&tuned, 0, name).to_string()),

@@ -24,8 +24,9 @@ fn another_seed_gives_another_battle() {
 
 #[test]
 fn watching_changes_nothing_for_any_bot() {
-    let names: Vec<_> = Roster::new(None).bots().into_iter().map(|bot| bot.name).collect();
-    for group in names.chunks(4).filter(|group| group.len() > 1) {
+    let names = Roster::new(None).bots().into_iter().map(|bot| bot.name);
+    let (robots, tanks): (Vec<_>, Vec<_>) = names.partition(|name| name.starts_with("jrobots/"));
+    for group in tanks.chunks(4).chain(robots.chunks(2)).filter(|group| group.len() > 1) {
         let setup = setup(&group.iter().map(String::as_str).collect::<Vec<_>>(), 1, 3);
         assert_eq!(watch(&setup, |_| {}).hash(), fight(&setup).hash(), "{group:?}");
     }

@@ -2,6 +2,7 @@
 
 mod debugging;
 mod determinism;
+mod jrobots;
 mod orderings;
 mod rust_brains;
 mod sandbox;

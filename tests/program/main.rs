@@ -2,6 +2,7 @@
 
 mod command_line;
 mod java;
+mod jrobots;
 mod lab;
 #[cfg(all(feature = "gui", target_os = "linux"))]
 mod window;

@@ -437,6 +437,37 @@ fn a_battle_that_does_not_repeat_says_so_and_carries_on_as_it_was() {
 }
 
 #[test]
+fn jrobots_has_its_own_panels_and_a_slider_moves_the_whole_side_in_a_re_run() {
+    let mut user = User::watches(setup(&["jrobots/double"], 1, 7), 1, 400);
+    for (label, shown) in [("Scans", true), ("Plot of the estimates", true), ("Danger", false), ("Truth", false)] {
+        assert_eq!(user.sees(label), shown, "{label}");
+    }
+    user.goes_to(1, 100);
+    user.clicks("View jrobots/tango #2");
+    user.clicks("keep_moving");
+    user.clicks("Re-run from here");
+    user.plays();
+    user.goes_to(1, 300);
+    let session = user.session();
+    let speeds = session.frame.tanks.iter().map(|tank| (tank.status.chassis.velocity * 50.0).round());
+    assert_eq!((speeds.collect::<Vec<_>>(), session.ghost.is_some()), (vec![9.0, 9.0, 15.0, 15.0], true));
+}
+
+#[test]
+fn the_picker_lists_only_the_chosen_game_s_bots_and_checks_the_mode() {
+    let mut user = User::watches_a_duel();
+    user.clicks("New battle");
+    assert!(user.sees("Add duck") && !user.sees("Add jrobots/cadet"));
+    user.clicks("Jrobots");
+    assert!(!user.sees("Add duck") && !user.sees("Gun cooling"));
+    user.clicks("Team");
+    assert!(user.sees("this is a Team match of 2"));
+    user.clicks("Double");
+    user.clicks("Start");
+    assert_eq!(user.session().line_up.tanks[3].name, "jrobots/phalanx #2");
+}
+
+#[test]
 fn a_dropped_bot_takes_the_first_place_and_any_other_file_is_explained() {
     let folder = tempfile::TempDir::new().unwrap();
     let mut user = User::watches_a_duel();
