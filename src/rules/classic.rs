@@ -129,9 +129,11 @@ pub fn stop_at_safe_zone(chassis: &mut Chassis, field: Field, border: u32) -> Op
         (Point::NEG_Y, at.y - closed.min.y),
         (Point::Y, closed.max.y - at.y),
     ];
-    // One that was put deep inside stays there.
-    let (out, depth) = ways_out.into_iter().find(|&(_, depth)| closed.surrounds(at) && depth <= MAX_VELOCITY)?;
-    chassis.position += way_back(chassis, out * depth).clamp_length_max(MAX_VELOCITY);
+    // It goes back by the side that it came in through. One that was put deep inside stays there.
+    let step = chassis.heading.unit() * chassis.velocity;
+    let came_through = |&(out, depth): &(Point, f64)| depth <= -out.dot(step) + 1e-9;
+    let (out, depth) = ways_out.into_iter().filter(|_| closed.surrounds(at)).find(came_through)?;
+    chassis.position += way_back(chassis, out * depth).clamp_length_max(step.length());
     Some(crash(chassis, Angle::of(-out)))
 }
 

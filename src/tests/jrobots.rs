@@ -213,5 +213,8 @@ fn in_a_team_match_tango_keeps_moving_meets_no_wall_and_hurts_no_friend() {
 #[test]
 fn a_seed_gives_the_same_match_everywhere() {
     let hash = |bots: &[&str]| format!("{:016x}", fight(&setup(bots, 2, 7)).hash());
-    assert_eq!([hash(&["jrobots/cadet", "jrobots/platoon"]), hash(&["jrobots/double"])], ["HASH1", "HASH2"]);
+    assert_eq!(
+        [hash(&["jrobots/cadet", "jrobots/platoon"]), hash(&["jrobots/double"])],
+        ["ac797972122be237", "9de2067ae12078b1"]
+    );
 }

@@ -88,9 +88,9 @@ fn bots_lists_a_line_each_and_a_broken_file_among_them() {
     fs::create_dir(home.path().join("bots")).unwrap();
     fs::write(home.path().join("bots/oops.ron"), "Bot(gun: Knn(").unwrap();
     let (code, out, err) = run(wavetank("bots --robocode nowhere").current_dir(&home));
-    let shipped = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/bots")).unwrap().count();
-    // The broken file has a line, and the scripts' definitions have none.
-    assert_eq!((code, out.lines().count()), (0, shipped));
+    let files = walkdir::WalkDir::new(concat!(env!("CARGO_MANIFEST_DIR"), "/bots")).into_iter().flatten();
+    let shipped = files.filter(|file| file.path().is_file() && !file.path().to_string_lossy().ends_with(".d.luau"));
+    assert_eq!((code, out.lines().count()), (0, shipped.count() + 1));
     assert!(err.contains("oops.ron:1:"), "{err}");
     assert!(run(&mut wavetank("bots true-surfer")).1.contains("movement.wall_stick"));
 }

@@ -8,10 +8,12 @@ use crate::audit::{Finding, WaveError, is_wave_of};
 use crate::bot::insight::BelievedWave;
 use crate::frame::WaveFrame;
 use crate::geometry::Point;
+use crate::rules::RuleSet;
 
 pub const OVERLAY: Overlay = Overlay {
     name: "Beliefs",
     help: "Where the chosen bot is wrong: waves that are off, missed or phantom, enemies that are not where it thinks, and the path that it predicted beside the one that it drove.",
+    rules: &[RuleSet::Classic],
     on_at_first: false,
     draw,
     labels,

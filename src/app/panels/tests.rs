@@ -458,7 +458,7 @@ fn the_picker_lists_only_the_chosen_game_s_bots_and_checks_the_mode() {
     let mut user = User::watches_a_duel();
     user.clicks("New battle");
     assert!(user.sees("Add duck") && !user.sees("Add jrobots/cadet"));
-    user.clicks("Jrobots");
+    user.clicks("Jrobots tab");
     assert!(!user.sees("Add duck") && !user.sees("Gun cooling"));
     user.clicks("Team");
     assert!(user.sees("this is a Team match of 2"));

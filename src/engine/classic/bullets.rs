@@ -7,8 +7,6 @@ use super::components::*;
 use super::resources::*;
 use super::tanks::{Muster, Tanks};
 use crate::bot::{Event, TankId};
-use crate::engine::components::*;
-use crate::engine::resources::*;
 use crate::frame::Incident;
 use crate::geometry::{Angle, Segment};
 use crate::rules::classic::BULLET_KILL_BONUS;

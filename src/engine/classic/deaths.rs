@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 
 use bevy::prelude::*;
 
-use super::resources::*;
 use super::tanks::{Muster, Tanks};
 use crate::bot::{Event, TankId};
 use crate::engine::resources::*;

@@ -6,7 +6,6 @@ use super::components::Stir;
 use super::resources::*;
 use super::tanks::{Muster, Tanks};
 use crate::bot::{Event, TankId};
-use crate::engine::resources::*;
 use crate::frame::Incident;
 use crate::geometry::Angle;
 use crate::rules::classic::{self, RAM_KILL_BONUS, RAM_POINTS};

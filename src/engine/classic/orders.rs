@@ -3,7 +3,6 @@
 use bevy::prelude::*;
 
 use super::components::*;
-use super::resources::*;
 use crate::bot::Event;
 use crate::engine::components::*;
 use crate::engine::resources::*;

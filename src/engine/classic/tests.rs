@@ -3,6 +3,7 @@
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
+use super::components::Bullet;
 use crate::bot::{Event, Message, Orders};
 use crate::dice::{Dice, Stream};
 use crate::engine::{Engine, Role, Start, place_tanks};
@@ -83,17 +84,11 @@ fn a_tank_s_own_bullets_pass_through_each_other() {
         let mut engine = engine_with(quick_guns(), None, &[(100.0, 100.0, 0.0), (700.0, 300.0, 0.0)]);
         engine.play_turn();
         engine.drive(fire(3.0), 5);
-        let mut bullets = engine.world.query::<&super::Bullet>();
+        let mut bullets = engine.world.query::<&Bullet>();
         let first = *bullets.single(&engine.world).unwrap();
         let from = first.path.to + Point::new(-5.0, 5.0);
         let path = crate::geometry::Segment { from, to: from };
-        engine.world.spawn(super::Bullet {
-            id: 1,
-            owner: second_shooter,
-            path,
-            stride: Point::new(11.0, 0.0),
-            ..first
-        });
+        engine.world.spawn(Bullet { id: 1, owner: second_shooter, path, stride: Point::new(11.0, 0.0), ..first });
         engine.play_turn();
         engine.frame(1).bullets.len()
     };

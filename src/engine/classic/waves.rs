@@ -3,7 +3,6 @@
 use bevy::prelude::*;
 
 use super::components::*;
-use super::resources::*;
 use crate::engine::components::*;
 use crate::engine::resources::*;
 use crate::rules::{HALF_TANK, bullet_speed};

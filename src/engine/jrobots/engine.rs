@@ -52,7 +52,9 @@ impl Engine {
                 self.part_mut::<Vitals>(tank).energy = 0.0;
             }
             self.part_mut::<Machine>(tank).0 = cockpit.robot;
-            self.part_mut::<Breech>(tank).0 = cockpit.shot;
+            if cockpit.shot.is_some() {
+                self.part_mut::<Breech>(tank).0 = cockpit.shot;
+            }
             let mut scanner = self.part_mut::<Scanner>(tank);
             scanner.degrees = cockpit.scans.last().map_or(scanner.degrees, |scan| scan.degrees);
             scanner.scans = cockpit.scans;
