@@ -226,6 +226,13 @@ pub struct TankInfo {
     pub summary: String,
 }
 
+impl TankInfo {
+    /// Without the folder that its bot is in, for where room is short.
+    pub fn short_name(&self) -> &str {
+        self.name.rsplit('/').next().unwrap_or(&self.name)
+    }
+}
+
 impl LineUp {
     pub fn tanks_of(&self, side: usize) -> impl Iterator<Item = TankId> {
         (0..self.tanks.len()).filter(move |&tank| self.tanks[tank].side == side)

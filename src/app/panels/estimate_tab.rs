@@ -29,6 +29,7 @@ pub fn show(ui: &mut Ui, session: &Session) {
 
     ui.spacing_mut().item_spacing.y = 2.0;
     caption(ui, format!("Metres from estimate to enemy, in the last {SECONDS_SHOWN} s"));
+    ui.add_space(3.0);
     plot(ui, session, &tanks);
     for tank in tanks {
         let errors = errors(session, tank);

@@ -39,7 +39,7 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
 
 fn describe(note: &Note, session: &Session) -> Option<(String, Color32)> {
     let me = session.chosen;
-    let name = |tank: usize| &session.line_up.tanks[tank].name;
+    let name = |tank: usize| session.line_up.tanks[tank].short_name();
     let colour = |tank| theme::rgb(session.colour_of(tank));
     let duel = session.line_up.tanks.len() == 2;
     Some(match *note {

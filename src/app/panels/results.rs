@@ -30,7 +30,7 @@ pub fn show(context: &Context, session: &mut Session, playback: &Playback, dialo
             true => ("The battle is a tie".into(), theme::TEXT),
             false => (format!("{} wins", winner.name), theme::rgb(winner.colour)),
         };
-        ui.set_width(760.0);
+        ui.set_width(180.0 + 58.0 * tallies[0].cells(&tallies, session.physics.rules).len() as f32);
         ui.add(Label::new(text(verdict, theme::bold(20.0), colour)).truncate());
         caption(
             ui,

@@ -111,7 +111,7 @@ fn name_tags(painter: &Painter, session: &Session, view: &View) -> Vec<Rect> {
         }
 
         let disabled = if session.frame.tanks[tank].status.energy == 0.0 { " (disabled)" } else { "" };
-        let name = format!("{}{disabled}", session.line_up.tanks[tank].name);
+        let name = format!("{}{disabled}", session.line_up.tanks[tank].short_name());
         let font = if tank == session.chosen { theme::bold(12.0) } else { theme::regular(11.5) };
         let galley = painter.layout_no_wrap(name, font, colour);
         let rect = Rect::from_center_size(bar.center() - vec2(0.0, up * 11.0), galley.size());

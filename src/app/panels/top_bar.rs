@@ -53,7 +53,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
             let (Moment { round, turn }, seed) = (session.frame.moment, session.timeline.header.seed);
             let time = match rules {
                 RuleSet::Classic => format!("turn {turn:<4}"),
-                RuleSet::Jrobots => format!("{:6.2} s  {}", f64::from(turn) * TICK, session.physics.contest.mode),
+                RuleSet::Jrobots => format!("{:6.2} s  {} ", f64::from(turn) * TICK, session.physics.contest.mode),
             };
             let clock = format!("Round {round}/{}  {time} seed {seed}", session.timeline.header.rounds);
             ui.add(Label::new(text(clock, theme::figures(12.0), theme::MUTED)).truncate());

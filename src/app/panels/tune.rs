@@ -30,7 +30,11 @@ pub fn show(ui: &mut Ui, session: &mut Session, dialogs: &mut Dialogs) {
     let Some(sliders) = session.sliders() else { return show_replayed(ui, session) };
     let mut form = Form { untuned: &sliders.untuned, left: ui.cursor().left(), changes: Vec::new() };
     let effect = if session.is_live() { "applies at once" } else { "applies in a re-run" };
-    let title = format!("TUNE · {} · {effect}", session.line_up.tanks[session.chosen].name);
+    let name = match session.physics.copies() {
+        1 => &session.line_up.tanks[session.chosen].name,
+        _ => &session.line_up.sides[session.side_of(session.chosen)].name,
+    };
+    let title = format!("TUNE · {name} · {effect}");
     let mut reset = false;
     row(
         ui,
