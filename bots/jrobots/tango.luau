@@ -188,7 +188,10 @@ local sector = 0
 local function look(degrees: number, width: number): number
 	local range = scan(degrees, width)
 	for _, mate in mates do
-		if math.abs(distance(mate, here) - range) < 2 and angleBetween(bearingOf(mate), degrees) < width / 2 + 60 / range then
+		if
+			math.abs(distance(mate, here) - range) < 2
+			and angleBetween(bearingOf(mate), degrees) < width / 2 + 60 / range
+		then
 			return 0
 		end
 	end
@@ -255,7 +258,13 @@ end
 
 local function see()
 	local focus: Track? = shared.focus
-	if params.share_target and focus ~= nil and focus ~= target and distance(focus, here) < REACH and sector % 90 == 0 then
+	if
+		params.share_target
+		and focus ~= nil
+		and focus ~= target
+		and distance(focus, here) < REACH
+		and sector % 90 == 0
+	then
 		follow(focus)
 	end
 	local followed = if target ~= nil and params.search_near then follow(target) else nil
@@ -401,7 +410,9 @@ end
 local function shoot(track: Track)
 	local aims, predictor = predict(track), bestPredictor()
 	local degrees, wanted = round(bearingOf(aims[predictor])), aims[predictor]:dist(here)
-	local range = if wanted < (if params.use_reach then REACH + 35 else REACH) then chooseRange(degrees, wanted) else nil
+	local range = if wanted < (if params.use_reach then REACH + 35 else REACH)
+		then chooseRange(degrees, wanted)
+		else nil
 	if range == nil then
 		loadedAt = here.t + 0.1
 	elseif cannon(degrees, range) == 1 then
@@ -473,7 +484,9 @@ local function turn()
 	for degrees = from + rand(15), from + 359, 15 do
 		local change = angleBetween(degrees, from)
 		local awkwardness = if params.dodge and here.t > 0 then math.max(0, 70 - change, change - 130) else 0
-		local total = cost(here:plus(Polar(CRUISE * LOOK_AHEAD, degrees)), wanted) + 2 * awkwardness + 25 * math.random()
+		local total = cost(here:plus(Polar(CRUISE * LOOK_AHEAD, degrees)), wanted)
+			+ 2 * awkwardness
+			+ 25 * math.random()
 		if total < least then
 			course, least = degrees % 360, total
 		end
