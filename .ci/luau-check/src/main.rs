@@ -5,7 +5,8 @@ use std::{env, fs};
 
 /// Only the host calls these, so they look unused.
 fn is_about_a_handler(message: &str) -> bool {
-    ["Function 'run'", "Function 'main'", "Function 'on"].iter().any(|start| message.starts_with(start)) && message.contains("never used")
+    ["Function 'run'", "Function 'main'", "Function 'on"].iter().any(|start| message.starts_with(start))
+        && message.contains("never used")
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
