@@ -1,5 +1,7 @@
 -- Jrobots: every second it picks a heading by chance, takes a fix, and fires at the linear intercept.
 
+-- It has much to learn: it drives into walls, fires at what is out of reach, and cannot tell a friend from an enemy.
+
 setColour("#7bd88f")
 parameter("lead", 1, { min = 0, max = 1, help = "How much of the enemy's velocity to allow for" })
 

@@ -69,7 +69,8 @@ end
 -- Each robot has its own place around the side's waypoint, and the first to reach it picks the next.
 local function zigzag(here: Vector)
 	local place = Polar(12 * getFriendsCount(), 360 * id() / getFriendsCount())
-	if shared.waypoint == nil or here:dist(shared.waypoint:plus(place)) < 30 then
+	local waypoint: Vector? = shared.waypoint
+	if waypoint == nil or here:dist(waypoint:plus(place)) < 30 then
 		shared.waypoint = JJVector(150 + rand(700), 150 + rand(700))
 	end
 	local swing = if here.t // params.leg % 2 == 0 then 45 else -45

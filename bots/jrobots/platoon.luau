@@ -33,9 +33,10 @@ local function fireAt(contact: Vector, here: Vector)
 	if not isNearAFriend(contact) then
 		shared.target = contact
 	end
-	if shared.target ~= nil then
-		cannon(shared.target:minus(here))
-		estimate(shared.target)
+	local target: Vector? = shared.target
+	if target ~= nil then
+		cannon(target:minus(here))
+		estimate(target)
 	end
 end
 

@@ -92,8 +92,8 @@ function main()
 			local aim = lead(fix, here)
 			shadow(aim, here)
 			local shot = aim:minus(here)
-			shot = if shot:mag() < BLAST_RADIUS then Polar(45, shot:angle()) else shot
-			if shot:mag() < 740 and not isNearAFriend(here:plus(shot), BLAST_RADIUS) then
+			shot = if shot:mag() < 45 then Polar(45, shot:angle()) else shot
+			if shot:mag() < 740 and not isNearAFriend(here:plus(shot), BLAST_RADIUS + 5 + shot:mag() / 20) then
 				cannon(shot)
 			end
 		end

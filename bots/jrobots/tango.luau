@@ -81,7 +81,7 @@ local mates: { Mate } = {}
 local function report()
 	shared.mates[id() + 1] = { x = here.x, y = here.y, t = here.t, damage = hurt }
 	table.clear(mates)
-	for number, mate in shared.mates do
+	for number, mate in shared.mates :: { Mate } do
 		if number ~= id() + 1 and isFresh(mate) then
 			table.insert(mates, mate)
 		end
@@ -520,13 +520,14 @@ function main()
 		report()
 		see()
 		judgeShots()
-		if target ~= nil then
+		local enemy = target :: Track?
+		if enemy ~= nil then
 			if hurt > before + 2 then
 				-- It was fired a flight ago. Turning a little late is safer than a little early.
-				enemyBeat = here.t - distance(target, here) / MISSILE_SPEED + 0.06
+				enemyBeat = here.t - distance(enemy, here) / MISSILE_SPEED + 0.06
 			end
 			if here.t > loadedAt - 0.01 then
-				shoot(target)
+				shoot(enemy)
 			end
 		end
 		move()

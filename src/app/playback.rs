@@ -20,7 +20,7 @@ pub fn plugin(app: &mut App) {
 /// Robocode's own usual speed, or real time.
 fn usual_notch(rules: RuleSet) -> usize {
     let speed = match rules {
-        RuleSet::Classic => 30,
+        RuleSet::Classic | RuleSet::Royale => 30,
         RuleSet::Jrobots => TICKS_A_SECOND,
     };
     SPEEDS.partition_point(|&slower| slower < speed)

@@ -3,7 +3,7 @@
 use xxhash_rust::xxh3::Xxh3Default;
 
 use super::{Edit, Setup};
-use crate::bot::{Fault, TankId};
+use crate::bot::{Complaint, Fault, TankId};
 use crate::dice::Dice;
 use crate::engine::Stage;
 use crate::frame::{Frame, Tally};
@@ -26,7 +26,12 @@ pub trait Bout {
     /// The present turn, with what each bot makes of it.
     fn frame(&self, round: u32) -> Frame;
 
-    fn end_battle(&mut self, _totals: &[Tally]) {}
+    fn complaints(&self, _tank: TankId) -> &[Complaint] {
+        &[]
+    }
+
+    /// Tells the bots how they stand at the end of a round.
+    fn announce(&mut self, _setup: &Setup, _totals: &[Tally], _is_over: bool) {}
 
     fn learned(&self, _tank: TankId) -> Option<String> {
         None

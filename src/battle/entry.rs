@@ -92,7 +92,7 @@ impl Member {
 
 impl Entry {
     pub fn rules(&self) -> RuleSet {
-        self.members[0].recipe.rules()
+        RuleSet::usual_for(self.members.iter().map(|member| member.recipe.rules()))
     }
 
     pub fn is_team(&self) -> bool {

@@ -3,10 +3,10 @@
 //! A battle is a function of its [`Setup`] and of the [`Edit`]s made along the way.
 
 mod bout;
-mod classic;
 mod colour;
 mod entry;
 mod jrobots;
+mod robocode;
 mod seat;
 mod setup;
 mod warnings;
@@ -17,14 +17,14 @@ use itertools::Itertools;
 use xxhash_rust::xxh3::Xxh3Default;
 
 use self::bout::Bout;
-use self::classic::Classic;
 pub use self::colour::Colour;
 pub use self::entry::{Entry, Member, Origin};
 use self::jrobots::Jrobots;
+use self::robocode::Robocode;
 pub use self::setup::Setup;
 pub use self::warnings::Warnings;
 use crate::bot::insight::{Level, Line};
-use crate::bot::{Briefing, Controls, Fault, Occasion, Recipe, TankId, Value};
+use crate::bot::{Briefing, Complaint, Controls, Fault, Occasion, Recipe, TankId, Value};
 use crate::dice::{Dice, Stream};
 use crate::frame::{Change, Frame, Incident, Moment, Tally};
 use crate::rules::RuleSet;
@@ -55,7 +55,7 @@ pub struct Battle {
 
 fn bout(setup: &Setup, briefing: Option<&Briefing>) -> Box<dyn Bout> {
     match setup.physics.rules {
-        RuleSet::Classic => Box::new(Classic::new(setup, briefing)),
+        RuleSet::Classic | RuleSet::Royale => Box::new(Robocode::new(setup, briefing)),
         RuleSet::Jrobots => Box::new(Jrobots::new(setup, briefing)),
     }
 }
@@ -177,12 +177,14 @@ impl Battle {
         self.fault_counts[tank]
     }
 
-    /// The orders that this turn ignored, in words.
-    pub fn bad_orders(&self) -> impl Iterator<Item = (TankId, String)> {
-        self.bout.stage().incidents().iter().filter_map(|incident| match *incident {
-            Incident::BadOrder { tank, order } => Some((tank, format!("the `{order}` order was NaN, and was ignored"))),
-            _ => None,
-        })
+    /// What else was wrong with the bots on this turn, such as orders that were ignored.
+    pub fn complaints(&self) -> impl Iterator<Item = (TankId, Complaint)> {
+        let bad_orders = self.bout.stage().incidents().iter().filter_map(|incident| {
+            let Incident::BadOrder { tank, order } = *incident else { return None };
+            Some((tank, Complaint { text: format!("the `{order}` order was NaN, and was ignored"), is_grave: false }))
+        });
+        let own = |tank| self.bout.complaints(tank).iter().map(move |complaint| (tank, complaint.clone()));
+        bad_orders.chain((0..self.totals.len()).flat_map(own))
     }
 
     pub fn learned(&self, tank: TankId) -> Option<String> {
@@ -192,7 +194,7 @@ impl Battle {
     /// The present turn, with what each bot makes of it.
     pub fn frame(&self) -> Frame {
         let mut frame = self.bout.frame(self.round);
-        for (tank, text) in self.bad_orders() {
+        for (tank, Complaint { text, .. }) in self.complaints() {
             frame.tanks[tank].insight.log.push(Line::new(Level::Error, text));
         }
         frame.changes.clone_from(&self.changes);
@@ -213,9 +215,7 @@ impl Battle {
             for (tank, total) in self.totals.iter_mut().enumerate() {
                 *total += self.bout.stage().tally(tank);
             }
-        }
-        if self.is_over() {
-            self.bout.end_battle(&self.totals);
+            self.bout.announce(&self.setup, &self.totals, self.round == self.setup.rounds);
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use crate::bot::insight::{Level, Line};
-use crate::bot::{Brain, Briefing, Fate, Fault, Insight, Mind, Orders, Recipe, Senses};
+use crate::bot::{Brain, Briefing, Complaint, Fate, Fault, Insight, Mind, Orders, Placing, Recipe, Senses};
 use crate::dice::Dice;
 
 pub struct Seat {
@@ -13,6 +13,8 @@ pub struct Seat {
     dice: Dice,
     state: State,
     runs_apart: bool,
+    /// What it said once the battle was over.
+    last_words: Vec<Line>,
 }
 
 enum State {
@@ -25,7 +27,7 @@ enum State {
 impl Seat {
     pub fn new(recipe: &dyn Recipe, briefing: Briefing, dice: Dice) -> Self {
         let brain = build(recipe, &briefing, &dice);
-        Self { brain, briefing, dice, state: State::Out, runs_apart: recipe.runs_apart() }
+        Self { brain, briefing, dice, state: State::Out, runs_apart: recipe.runs_apart(), last_words: Vec::new() }
     }
 
     pub fn start_round(&mut self, round: u32) {
@@ -63,6 +65,14 @@ impl Seat {
         None
     }
 
+    pub fn end_battle(&mut self, placing: Placing) {
+        self.last_words = self.brain.end_battle(placing);
+    }
+
+    pub fn complaints(&self) -> &[Complaint] {
+        if self.runs_apart && !matches!(self.state, State::Out) { self.brain.complaints() } else { &[] }
+    }
+
     /// The fault of this turn.
     pub fn fault(&self) -> Option<&Fault> {
         if let State::Leaving(fault) = &self.state { fault.as_ref() } else { None }
@@ -71,7 +81,7 @@ impl Seat {
     /// What the brain makes of this turn. Of its last one, only what it said is kept.
     pub fn insight(&self) -> Insight {
         let explain = || guarded(|| Ok(self.brain.explain())).unwrap_or_default();
-        match &self.state {
+        let mut insight = match &self.state {
             State::Playing => explain(),
             State::Leaving(fault) => {
                 let mut log = explain().log;
@@ -79,7 +89,9 @@ impl Seat {
                 Insight { log, ..Insight::default() }
             }
             State::Out => Insight::default(),
-        }
+        };
+        insight.log.extend_from_slice(&self.last_words);
+        insight
     }
 }
 

@@ -23,13 +23,23 @@ impl Setup {
     pub const DEFAULT_ROUNDS: u32 = 35;
     pub const ROUNDS: RangeInclusive<u32> = 1..=1_000_000;
 
-    /// The usual battle under the first entry's rules, with a random seed.
+    /// The usual battle under its entries' rules, with a random seed.
     pub fn new(entries: Vec<Entry>) -> Self {
-        let mut physics = entries.first().map(Entry::rules).unwrap_or_default().physics();
+        let mut physics = RuleSet::usual_for(entries.iter().map(Entry::rules)).physics();
         if physics.rules == RuleSet::Jrobots && entries.len() == Mode::Team.sides() {
             physics.contest.mode = Mode::Team;
         }
         Self { physics, rounds: Self::DEFAULT_ROUNDS, seed: Self::random_seed(), entries }
+    }
+
+    /// Enters one more, and goes over to its rules if those suit everyone.
+    pub fn add(&mut self, entry: Entry) {
+        self.physics.rules = RuleSet::usual_for([self.physics.rules, entry.rules()]);
+        self.entries.push(entry);
+    }
+
+    pub fn has_guest(&self) -> bool {
+        self.tanks().any(|(_, member)| member.recipe.is_guest())
     }
 
     /// Short enough to read off the window and type again.
@@ -91,7 +101,10 @@ impl Setup {
             return Err(format!("a battle has from 1 to {} rounds, not {}", Self::ROUNDS.end(), self.rounds));
         }
         match self.physics.rules {
-            RuleSet::Classic => self.check_tanks(),
+            RuleSet::Royale if self.tanks().any(|(role, _)| role.build.sentry) => {
+                Err("Tank Royale has no sentries".into())
+            }
+            RuleSet::Classic | RuleSet::Royale => self.check_tanks(),
             RuleSet::Jrobots => self.check_robots(),
         }
     }

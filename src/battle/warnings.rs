@@ -29,7 +29,7 @@ impl Warnings {
                 tell(format!("warning: {}: {}{verb}: {text}", battle.moment(), self.names[tank]));
             }
         };
-        battle.bad_orders().for_each(|(tank, text)| warn(tank, "", &text));
+        battle.complaints().for_each(|(tank, complaint)| warn(tank, "", &complaint.text));
         battle.faults().for_each(|(tank, fault)| warn(tank, " is disabled for the round", &fault.0));
     }
 }

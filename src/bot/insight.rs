@@ -56,6 +56,9 @@ pub struct Livery {
     pub radar: Option<[u8; 3]>,
     pub bullet: Option<[u8; 3]>,
     pub scan: Option<[u8; 3]>,
+    /// It has turned out to have no radar.
+    #[serde(default)]
+    pub droid: bool,
 }
 
 /// A line of a bot's console.

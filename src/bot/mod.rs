@@ -17,6 +17,7 @@ pub use orders::{Controls, Datum, Message, Orders};
 pub use parameter::{Kind, Parameter, Value, find_parameter};
 pub use senses::{Briefing, Event, Fate, Occasion, Placing, Senses, Shot, Sighting, Status};
 
+use self::insight::Line;
 use crate::dice::Dice;
 use crate::rules::{Build, RuleSet};
 
@@ -33,6 +34,14 @@ pub const CANNOT_BE_TAUGHT: &str = "only a bot made of built-in parts can save a
 #[error("{0}")]
 pub struct Fault(pub String);
 
+/// Something wrong with a bot's program, which the user should know of. It costs its tank nothing more.
+#[derive(Clone, Debug)]
+pub struct Complaint {
+    pub text: String,
+    /// The program is not playing at all.
+    pub is_grave: bool,
+}
+
 /// A bot's mind for the length of one battle. It lives on the battle's thread.
 pub trait Brain {
     /// A round is about to start. They count from 1.
@@ -42,14 +51,29 @@ pub trait Brain {
     /// so that such brains think side by side.
     fn hear(&mut self, _senses: &Senses, _fate: Option<Fate>) {}
 
-    /// Decides the next turn. The first call of a round is for turn 0, before anything has moved.
+    /// Decides the next turn. The first call of a round is for turn 0, or 1 in Tank Royale, before anything has moved.
     fn think(&mut self, senses: &Senses) -> Result<Orders, Fault>;
 
     /// The tank has died or the round is decided. These are its last senses, and it gives no orders.
     fn end_round(&mut self, senses: &Senses, fate: Fate) -> Result<(), Fault>;
 
-    /// Follows the last round, whether or not the tank saw its end.
-    fn end_battle(&mut self, _placing: Placing) {}
+    /// Follows every round, whether or not the tank saw its end, with how its side stands after that turn.
+    fn hear_standing(&mut self, _turn: u32, _side: Placing) {}
+
+    /// Follows the last round. Returns whatever the bot then says.
+    fn end_battle(&mut self, _placing: Placing) -> Vec<Line> {
+        Vec::new()
+    }
+
+    /// Whether a program that has just been started turns out to want a droid.
+    fn is_droid(&self) -> bool {
+        false
+    }
+
+    /// This turn's.
+    fn complaints(&self) -> &[Complaint] {
+        &[]
+    }
 
     /// What lay behind the latest orders. Taking `&self` keeps a watched battle the same as an unwatched one.
     fn explain(&self) -> Insight;
@@ -126,6 +150,11 @@ pub trait Recipe: Any + Send + Sync {
 
     /// Whether it is a program of its own, which may not repeat, and takes up new code only in a new battle.
     fn runs_apart(&self) -> bool {
+        false
+    }
+
+    /// Whether it is a program that the user starts, which can be in only one battle at a time.
+    fn is_guest(&self) -> bool {
         false
     }
 

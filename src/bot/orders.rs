@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::{Shot, Sighting, TankId};
 use crate::geometry::{Angle, Point};
+use crate::rules::royale::Rates;
 use crate::rules::{Chassis, MAX_BODY_TURN, MAX_VELOCITY};
 
 /// One turn's orders. Each is a change: whatever is left out carries on as it was.
@@ -19,6 +20,10 @@ pub struct Orders {
     pub fire: Option<f64>,
     /// Aim assist: where a beginner's shot is to go, which it does if the radar has kept in line with the gun.
     pub fire_along: Option<Angle>,
+    /// Tank Royale's way to drive, for this turn only, in place of all the amounts.
+    pub rates: Option<Rates>,
+    /// Tank Royale's aim assist, for this turn only. It is otherwise on unless the radar is adjusted for the gun.
+    pub assist: Option<bool>,
     /// Scans on this turn even if nothing moves.
     pub scan: bool,
     pub max_velocity: Option<f64>,
@@ -82,6 +87,8 @@ pub enum Message {
     Data(Arc<Datum>),
     /// A Java object, for the teammates whose names start with `to`.
     Serialized { to: String, bytes: Arc<[u8]> },
+    /// A Tank Royale bot's JSON and the name of its type, for one teammate or for all.
+    Json { to: Option<TankId>, kind: Arc<str>, text: Arc<str> },
 }
 
 /// A value that can pass from one script to another.

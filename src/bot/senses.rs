@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{BulletId, Message, TankId};
 use crate::geometry::compact;
 use crate::geometry::{Angle, Point};
+use crate::rules::royale::Rates;
 use crate::rules::{Chassis, Physics};
 
 /// What a bot knows before the battle starts.
@@ -33,6 +34,10 @@ pub struct Occasion {
 }
 
 impl Briefing {
+    pub fn is_enemy(&self, tank: TankId) -> bool {
+        self.sides[tank] != self.sides[self.me]
+    }
+
     /// For the first tank of a duel of one round.
     pub fn duel() -> Self {
         Self {
@@ -48,7 +53,7 @@ impl Briefing {
     }
 }
 
-/// How a battle went for a tank.
+/// How a battle has gone for a tank or a side.
 #[derive(Clone, Copy, Debug)]
 pub struct Placing {
     /// By score, from 1.
@@ -72,6 +77,8 @@ pub struct Senses<'a> {
 pub enum Fate {
     Died,
     Won,
+    /// It lives, in a round of Tank Royale that nobody can win.
+    Stalled,
 }
 
 /// A tank's own state.
@@ -145,21 +152,31 @@ pub enum Event {
         bullet: Shot,
         other: Shot,
     },
+    /// It was left with `energy`.
     HitByBullet {
         bullet: Shot,
         bearing: Angle,
+        energy: f64,
     },
     HitWall {
         bearing: Angle,
     },
-    /// It rammed `other` or was rammed by it, leaving that tank `energy`.
+    /// It rammed `other` or was rammed by it, leaving that tank at `position` with `energy`.
     HitTank {
         other: TankId,
+        position: Point,
         bearing: Angle,
         energy: f64,
         my_fault: bool,
     },
     TankDied(TankId),
+    /// Its ordered [rates](super::Orders::rates) were held to these, and its radar swung by `sweep` in all.
+    Turned {
+        rates: Rates,
+        sweep: Angle,
+    },
+    /// In Tank Royale, the round is over and no tank has scored more in it.
+    ScoredMost,
     /// A teammate sent this with its orders for this turn.
     Heard {
         from: TankId,

@@ -21,7 +21,7 @@ use crate::rules::RuleSet;
 #[derive(Args, Default)]
 pub struct Fight {
     /// Names or paths of bots, or one battle file or preset
-    #[arg(value_name = "BOT", required = true)]
+    #[arg(value_name = "BOT", required_unless_present = "listen")]
     bots: Vec<String>,
     #[command(flatten)]
     options: BattleOptions,
@@ -48,7 +48,8 @@ impl Fight {
     }
 
     pub fn run(self, roster: &Roster, out: Output) -> Outcome {
-        let setup = self.options.setup(roster, &self.bots)?;
+        let roster = &self.options.guests.open(roster)?;
+        let mut setup = self.options.setup(roster, &self.bots)?;
         if self.audit && setup.physics.rules == RuleSet::Jrobots {
             return Err(BadInput("--audit checks waves and radars, which Jrobots does not have".into()).into());
         }
@@ -58,6 +59,7 @@ impl Fight {
             saves.push((save.tank(&setup)?, save.file()));
         }
 
+        self.options.guests.greet(roster, &mut setup);
         let line_up = setup.line_up();
         let style = ProgressStyle::with_template("{msg} {wide_bar} round {pos}/{len}, {eta} left")
             .expect("the template is valid");
@@ -110,10 +112,13 @@ impl Fight {
     }
 }
 
-/// Faults are left out, since they are warnings anyway.
+/// Faults and complaints are left out, since they are warnings anyway.
 fn prints(frame: &Frame, line_up: &LineUp, battle: &Battle) -> impl Iterator<Item = String> {
     frame.tanks.iter().zip(&line_up.tanks).flat_map(|(tank, info)| {
-        let lines = tank.insight.log.iter().filter(|line| battle.faults().all(|(_, fault)| fault.0 != line.text));
+        let is_warning = |text: &str| {
+            battle.faults().any(|(_, fault)| fault.0 == text) || battle.complaints().any(|(_, said)| said.text == text)
+        };
+        let lines = tank.insight.log.iter().filter(move |line| !is_warning(&line.text));
         lines.map(|line| format!("{}:{} {}: {}", frame.moment.round, frame.moment.turn, info.name, line.text))
     })
 }

@@ -53,7 +53,7 @@ impl Check {
     fn setup(&self, roster: &Roster, bot: &str) -> Result<(Setup, &str), BadInput> {
         let entry = roster.describe(bot)?.0;
         let against = self.against.as_deref().unwrap_or(match entry.rules() {
-            RuleSet::Classic => "linear",
+            RuleSet::Classic | RuleSet::Royale => "linear",
             RuleSet::Jrobots => "jrobots/simple",
         });
         let mut setup = Setup::new(vec![entry, roster.describe(against)?.0]);

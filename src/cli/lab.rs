@@ -16,6 +16,7 @@ use crate::battle::{Entry, Setup};
 use crate::files::BadInput;
 use crate::lab::{Contender, Failure, Gauntlet, Job, Journal, League, MAX_BATTLES, Record, Runner, Terms};
 use crate::roster::Roster;
+use crate::rules::RuleSet;
 
 const MAX_THREADS: usize = 1024;
 
@@ -49,9 +50,10 @@ pub struct LabOptions {
 }
 
 impl LabOptions {
-    /// For battles of `size` bots, of which this is the first.
-    pub fn terms(&self, first: &Contender, size: usize) -> Result<Terms, BadInput> {
-        let physics = League::usual_physics(first.entry.rules(), size).with(self.game.into())?;
+    /// For battles of `size` bots, drawn from these.
+    pub fn terms(&self, bots: &[Arc<Contender>], size: usize) -> Result<Terms, BadInput> {
+        let rules = RuleSet::usual_for(bots.iter().map(|bot| bot.entry.rules()));
+        let physics = League::usual_physics(rules, size).with(self.game.into())?;
         Ok(Terms { physics, rounds: self.rounds, seed: self.seed })
     }
 
@@ -79,7 +81,7 @@ impl LabOptions {
         against: &[String],
     ) -> Result<(Vec<Arc<Contender>>, Gauntlet), BadInput> {
         let mut tried = self.contenders(roster, &[bots, against].concat())?;
-        let terms = self.terms(&tried[0], 2)?;
+        let terms = self.terms(&tried, 2)?;
         let others = terms.physics.sides().unwrap_or(2) - 1;
         let fields = tried.drain(bots.len()..).combinations(others.min(against.len())).take(MAX_BATTLES).collect();
         let gauntlet = Gauntlet { terms, fields };

@@ -53,7 +53,7 @@ impl Rank {
     pub fn run(self, roster: &Roster, out: Output) -> Outcome {
         self.publication.check(self.options.results.as_slice())?;
         let bots = self.options.contenders(roster, &self.bots)?;
-        let terms = self.options.terms(&bots[0], self.size.unwrap_or(2))?;
+        let terms = self.options.terms(&bots, self.size.unwrap_or(2))?;
         let size = self.size.or(terms.physics.sides()).unwrap_or(2);
         let League { jobs, sampled_from } = League::new(bots, size, self.seasons, terms).map_err(BadInput)?;
         let sample = sampled_from

@@ -4,6 +4,7 @@ mod battle;
 mod bots;
 mod check;
 mod compare;
+mod guests;
 mod lab;
 mod league;
 mod new;
@@ -28,8 +29,10 @@ use comfy_table::CellAlignment;
 
 use crate::files::BadInput;
 use crate::hosts::java::Installation;
+use crate::hosts::royale::Patience;
 use crate::roster::Roster;
 
+const PROGRAMS: &str = "Java robots and Tank Royale bots";
 const EXAMPLES: &str = "\
 Examples:
   wavetank                                    watch true-surfer fight guessfactor
@@ -54,12 +57,14 @@ struct Arguments {
     #[command(subcommand)]
     command: Option<Command>,
     /// Robocode's folder, for Java robots [default: Debian's package]
-    #[arg(long, global = true, value_name = "DIR", env = Installation::VARIABLE, help_heading = "Java robots")]
+    #[arg(long, global = true, value_name = "DIR", env = Installation::VARIABLE, help_heading = PROGRAMS)]
     robocode: Option<OsString>,
-    /// How long a Java robot may take over one turn before it loses the round
-    #[arg(long, global = true, value_name = "SECONDS", help_heading = "Java robots")]
-    #[arg(default_value_t = Installation::USUAL_TURN_SECONDS, value_parser = turn_seconds)]
-    turn_time: f64,
+    /// How long one turn may take before a Java robot loses the round, or a Tank Royale bot skips it [default: 10, and 0.03]
+    #[arg(long, global = true, value_name = "SECONDS", value_parser = seconds, help_heading = PROGRAMS)]
+    turn_time: Option<Duration>,
+    /// How long a Tank Royale bot is given to connect [default: 30]
+    #[arg(long, global = true, value_name = "SECONDS", value_parser = seconds, help_heading = PROGRAMS)]
+    boot_time: Option<Duration>,
 }
 
 /// Reads a whole number within limits.
@@ -67,8 +72,9 @@ fn within(range: RangeInclusive<u32>) -> RangedI64ValueParser<u32> {
     clap::value_parser!(u32).range(i64::from(*range.start())..=i64::from(*range.end()))
 }
 
-fn turn_seconds(text: &str) -> Result<f64, &'static str> {
-    text.parse().ok().filter(|seconds| (0.1..=86_400.0).contains(seconds)).ok_or("expected seconds, from 0.1 to 86400")
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text.parse().ok().filter(|seconds| (0.001..=86_400.0).contains(seconds));
+    seconds.map(Duration::from_secs_f64).ok_or("expected seconds, from 0.001 to 86400")
 }
 
 #[derive(Subcommand)]
@@ -104,9 +110,11 @@ const FOUND_FAULT: u8 = 1;
 const BAD_INPUT: u8 = 2;
 
 pub fn run(mut roster: Roster) -> ExitCode {
-    let Arguments { command, robocode, turn_time } = Arguments::parse();
+    let Arguments { command, robocode, turn_time, boot_time } = Arguments::parse();
     let folder = robocode.filter(|folder| !folder.is_empty()).map(Into::into);
-    roster.robocode = Installation { folder, turn_time: Duration::from_secs_f64(turn_time) };
+    roster.robocode = Installation { folder, turn_time: turn_time.unwrap_or(roster.robocode.turn_time) };
+    roster.patience =
+        Patience { boot: boot_time.unwrap_or(roster.patience.boot), turn: turn_time.unwrap_or(roster.patience.turn) };
     let (roster, out) = (&roster, &mut io::stdout());
     let outcome = match command {
         None => watch::default_battle(roster, out),

@@ -44,8 +44,9 @@ impl New {
             Self { ron: true, .. } => (Template::Parts, "guessfactor"),
             _ => (Template::First, "spinner"),
         };
+        let rules = if self.rules == RuleSet::Royale { " --rules royale" } else { "" };
         let (name, path) = roster.create(&self.name, template)?;
-        writeln!(out, "Wrote {}. Watch it fight with:\n\n  wavetank watch {name} {opponent}\n", path.display())?;
+        writeln!(out, "Wrote {}. Watch it fight with:\n\n  wavetank watch {name} {opponent}{rules}\n", path.display())?;
         writeln!(out, "The window reloads the file whenever you save it.")?;
         Ok(ExitCode::SUCCESS)
     }

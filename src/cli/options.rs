@@ -5,12 +5,14 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
+use super::guests::GuestOptions;
 use super::rules::RuleOptions;
-use super::within;
+use super::{PROGRAMS, within};
 use crate::battle::{Entry, Setup};
 use crate::bot::{CANNOT_BE_TAUGHT, TankId};
 use crate::files::{self, BadInput};
 use crate::roster::Roster;
+use crate::rules::RuleSet;
 
 const MAX_LEARNED_MEBIBYTES: u64 = 256;
 /// The one that IDEs offer first.
@@ -34,16 +36,21 @@ pub struct BattleOptions {
     #[arg(long, value_name = "FILE")]
     pub record: Option<PathBuf>,
     /// Have a Java robot wait for an IDE's debugger on this port of 127.0.0.1, and give it all the time that it takes
-    #[arg(long, value_name = "BOT[=PORT]", help_heading = "Java robots")]
+    #[arg(long, value_name = "BOT[=PORT]", help_heading = PROGRAMS)]
     java_debug: Vec<String>,
     #[command(flatten)]
     pub game: RuleOptions,
+    #[command(flatten)]
+    pub guests: GuestOptions,
 }
 
 impl BattleOptions {
     /// The checked set-up for these bots, or for the battle file that stands for them.
     pub fn setup(&self, roster: &Roster, bots: &[impl AsRef<str>]) -> Result<Setup, BadInput> {
         let mut setup = roster.setup(bots)?;
+        for seat in self.guests.seats(roster) {
+            setup.add(seat);
+        }
         setup.overrule(self.rounds, self.seed, self.game.into())?;
         self.record.as_deref().map(files::check_can_save).transpose()?;
         for setting in &self.set {
@@ -70,7 +77,7 @@ fn debug(setup: &mut Setup, target: &str) -> Result<(), String> {
     let port = port.parse::<NonZero<u16>>().map_err(|_| "a port is from 1 to 65535")?.get();
     let entry = setup.entry_index(bot)?;
     let Entry { name, members, .. } = &mut setup.entries[entry];
-    if !members[0].recipe.runs_apart() {
+    if !members[0].recipe.runs_apart() || members[0].recipe.rules() != RuleSet::Classic {
         return Err(format!("`{name}` is not a Java robot"));
     }
     members[0].debug_port = Some(port);

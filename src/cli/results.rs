@@ -145,6 +145,11 @@ impl fmt::Display for Results {
             writeln!(formatter, " {name} was disabled by an error in {faults} of its rounds")?;
         }
         let Self { seed, rounds, turns, hash, .. } = self;
-        writeln!(formatter, " seed {seed}, {}, {turns} turns, hash {hash}", counted(*rounds as usize, "round"))
+        writeln!(
+            formatter,
+            " seed {seed}, {}, {}, hash {hash}",
+            counted(*rounds as usize, "round"),
+            counted(*turns as usize, "turn")
+        )
     }
 }

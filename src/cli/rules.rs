@@ -9,7 +9,7 @@ use crate::rules::{Choices, Field, RuleSet};
 
 #[derive(Args, Clone, Copy, Default, PartialEq)]
 pub struct RuleOptions {
-    /// The game to play [default: the one that the first bot is written for]
+    /// The game to play [default: the one that the bots are written for]
     #[arg(long, ignore_case = true)]
     rules: Option<RuleSet>,
     /// The field's size, each side from 400 to 5000 [default: 800x600, and 1000x1000 for a league's melees]

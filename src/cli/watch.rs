@@ -37,6 +37,7 @@ pub struct Watch {
 
 impl Watch {
     pub fn run(self, roster: &Roster) -> Outcome {
+        let roster = &self.options.guests.open(roster)?;
         let show = match self.replay(roster) {
             Some(_) if self.options != BattleOptions::default() => {
                 return Err(
@@ -44,7 +45,11 @@ impl Watch {
                 );
             }
             Some(path) => Show::Replay(Box::new(Replay::open(path)?)),
-            None if self.bots.is_empty() => Show::Battle(self.options.setup(roster, &self.options.game.usual_bots())?),
+            None if self.bots.is_empty() => {
+                let mut bots = self.options.game.usual_bots();
+                bots.truncate(bots.len().saturating_sub(self.options.guests.count()));
+                Show::Battle(self.options.setup(roster, &bots)?)
+            }
             None => Show::Battle(self.options.setup(roster, &self.bots)?),
         };
         let rounds = match &show {

@@ -2,15 +2,15 @@
 //!
 //! It knows nothing of who decides what the tanks do.
 
-mod classic;
 mod components;
 pub mod jrobots;
 mod resources;
+mod robocode;
 mod stage;
 
 #[cfg(test)]
-pub use self::classic::tests;
-pub use self::classic::{Engine, Start, Wish, place_tanks};
+pub use self::robocode::tests;
+pub use self::robocode::{Engine, Start, Wish, place_tanks};
 pub use self::stage::Stage;
 use crate::rules::Build;
 

@@ -36,7 +36,7 @@ impl Tally {
         let [firsts, seconds, thirds] = self.places.map(|count| count.to_string());
         let mut cells = vec![("share", percent(self.share_of(everyone)))];
         match rules {
-            RuleSet::Classic => cells.extend([
+            RuleSet::Classic | RuleSet::Royale => cells.extend([
                 ("score", points(self.score())),
                 ("survival", points(self.survival + self.last_survivor)),
                 ("bullets", points(self.bullet_damage + self.bullet_bonus)),

@@ -80,6 +80,13 @@ impl Segment {
         sides.iter().any(|&side| side >= 0.0) && sides.iter().any(|&side| side <= 0.0)
     }
 
+    /// Whether any of the segment lies in a disc or on its edge.
+    pub fn touches_disc(self, centre: Point, radius: f64) -> bool {
+        let along = self.to - self.from;
+        let nearest = self.from + along * ((centre - self.from).dot(along) / along.length_squared()).clamp(0.0, 1.0);
+        nearest.distance_squared(centre) <= radius * radius
+    }
+
     /// Whether two segments meet, ends included. Parallel ones never do.
     pub fn crosses(self, other: Self) -> bool {
         if self.is_clear_of(other.bounds()) {
@@ -122,6 +129,16 @@ pub struct Sector {
 }
 
 impl Sector {
+    /// A disc whose centre is between the edges counts as in range as far out as it reaches in.
+    pub fn touches_disc(self, centre: Point, radius: f64) -> bool {
+        let turn = self.start.turn_to(Angle::between(self.centre, centre)) * self.sweep.direction();
+        let edge = |heading: Angle| Segment { from: self.centre, to: self.centre + heading.unit() * self.radius };
+        (turn > Angle::ZERO && turn < self.sweep.abs() && self.centre.distance(centre) <= self.radius + radius)
+            || [self.start, self.start + self.sweep]
+                .into_iter()
+                .any(|heading| edge(heading).touches_disc(centre, radius))
+    }
+
     /// A test of whether a box touches the sector, with the trigonometry done once.
     pub fn toucher(self) -> impl Fn(Rect) -> bool {
         let [first, last] = [self.start, self.start + self.sweep].map(Angle::unit);

@@ -4,4 +4,5 @@ pub mod java;
 pub mod luau;
 mod process;
 mod reports;
+pub mod royale;
 pub mod rust;

@@ -1,7 +1,9 @@
 //! What any host makes of the things that users' code shows the debugger, within limits.
 
-use crate::bot::TankId;
-use crate::bot::insight::{BelievedWave, Fan, Level, Line, Path, Span};
+use std::collections::BTreeMap;
+
+use crate::bot::insight::{BelievedWave, Contact, Fan, Level, Line, Path, Span};
+use crate::bot::{Briefing, Event, Senses, Sighting, TankId};
 use crate::geometry::{Angle, Point};
 use crate::rules::{MAX_POWER, bullet_speed, escape_angle};
 
@@ -59,6 +61,29 @@ impl Console {
         };
         self.lines.push(Line::new(level, text));
         self.this_round += 1;
+    }
+}
+
+/// Where a bot's own radar last saw each living enemy, in one round.
+#[derive(Default)]
+pub struct Contacts(BTreeMap<TankId, Sighting>);
+
+impl Contacts {
+    pub fn note(&mut self, senses: &Senses, briefing: &Briefing) {
+        for event in senses.events {
+            match *event {
+                Event::Scanned(scan) if briefing.is_enemy(scan.tank) => drop(self.0.insert(scan.tank, scan)),
+                Event::TankDied(tank) => drop(self.0.remove(&tank)),
+                _ => {}
+            }
+        }
+    }
+
+    pub fn on(&self, turn: u32) -> Vec<Contact> {
+        self.0
+            .values()
+            .map(|scan| Contact { tank: scan.tank, position: scan.position, age: turn - scan.turn })
+            .collect()
     }
 }
 

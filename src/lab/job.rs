@@ -125,6 +125,7 @@ impl Job {
         let mut words: Vec<_> = self.bots.iter().map(|bot| quote(&bot.reference)).collect();
         words.push(format!("--rounds {rounds} --seed {seed}"));
         words.extend((physics.field != physics.rules.physics().field).then(|| format!("--field {}", physics.field)));
+        words.extend((physics.rules == RuleSet::Royale).then(|| "--rules royale".into()));
         if let Some(Contest { mode, calls, start_distance }) = self.contest() {
             words.push(format!("--mode {}", mode.to_string().to_lowercase()));
             words.extend((calls != Contest::USUAL.calls).then(|| format!("--calls {calls}")));
@@ -144,6 +145,9 @@ impl Job {
         loop {
             for (tank, fault) in battle.faults() {
                 errors[line_up.tanks[tank].side].get_or_insert_with(|| fault.to_string());
+            }
+            for (tank, complaint) in battle.complaints().filter(|(_, complaint)| complaint.is_grave) {
+                errors[line_up.tanks[tank].side].get_or_insert(complaint.text);
             }
             if stop.load(Ordering::Relaxed) {
                 return None;
@@ -167,6 +171,7 @@ impl Job {
             planned: self.planned,
             rounds: self.terms.rounds,
             field: self.terms.physics.field,
+            rules: self.terms.physics.rules,
             jrobots: self.contest(),
             seed: self.terms.seed,
             turns: battle.turns(),
@@ -188,6 +193,8 @@ pub struct Record {
     pub planned: Option<usize>,
     pub rounds: u32,
     pub field: Field,
+    #[serde(default)]
+    pub rules: RuleSet,
     /// Only a battle of Jrobots has this.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub jrobots: Option<Contest>,
@@ -227,8 +234,7 @@ impl Outcome {
 
 impl Record {
     pub fn physics(&self) -> Physics {
-        let classic = Physics { field: self.field, ..Physics::USUAL };
-        self.jrobots.map_or(classic, |contest| Physics { contest, ..RuleSet::Jrobots.physics() })
+        Physics { field: self.field, contest: self.jrobots.unwrap_or_default(), ..self.rules.physics() }
     }
 
     /// The first bot's.

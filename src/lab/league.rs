@@ -28,7 +28,7 @@ impl League {
     pub fn usual_physics(rules: RuleSet, size: usize) -> Physics {
         let mut physics = rules.physics();
         match rules {
-            RuleSet::Classic if size > 2 => physics.field = Field::MELEE,
+            RuleSet::Classic | RuleSet::Royale if size > 2 => physics.field = Field::MELEE,
             RuleSet::Jrobots if size == Mode::Team.sides() => physics.contest.mode = Mode::Team,
             _ => {}
         }

@@ -31,6 +31,7 @@ impl Roster {
         match file {
             File::Team(file) => self.team(source, &file),
             File::Robocode(item) => self.robot_entry(&item, &source.origin.reference),
+            File::Royale(folder) => self.royale_entry(&folder, &source.origin),
             File::Battle(_) | File::RobocodeBattle => Err(BadInput::in_file(
                 &source.path,
                 "this is a battle, not a bot: `watch` and `battle` take it in place of the whole list",
@@ -48,6 +49,7 @@ impl Roster {
             File::Robocode(item) if matches!(item.kind, Kind::Robot(_)) => {
                 return self.robot_entry(&item, &source.origin.reference);
             }
+            File::Royale(folder) if folder.members().is_none() => return self.royale_entry(&folder, &source.origin),
             File::Tuned(file) if depth < MAX_TUNED_DEPTH => file,
             File::Tuned(_) => {
                 return Err(source.error_at(["bot"], "tuned bots are based on each other in a circle, or too deeply"));

@@ -13,6 +13,7 @@ use crate::battle::Colour;
 use crate::bot::{Recipe, Value};
 use crate::files::Format;
 use crate::hosts::luau::Script;
+use crate::hosts::royale::Folder;
 use crate::rules::jrobots::Mode;
 use crate::rules::{Field, RuleSet};
 use crate::tactics::Design;
@@ -30,6 +31,8 @@ pub enum File {
     Compiled(Arc<dyn Recipe>),
     #[serde(skip)]
     Robocode(Box<Item>),
+    #[serde(skip)]
+    Royale(Arc<Folder>),
     /// Its source has its text.
     #[serde(skip)]
     RobocodeBattle,

@@ -3,6 +3,7 @@
 mod assemble;
 mod formats;
 mod robocode;
+mod royale;
 mod saving;
 mod shelf;
 mod source;
@@ -24,13 +25,14 @@ pub use self::templates::Template;
 use crate::battle::{Entry, Member, Setup};
 use crate::files::{self, BadInput, name_of};
 use crate::hosts::java::Installation;
+use crate::hosts::royale::{Folder, Lobby, Patience};
 use crate::rules::{Field, RuleSet};
 use crate::{replay, spelling};
 
 /// Who fights when nobody is named.
 pub const fn default_bots(rules: RuleSet) -> [&'static str; 2] {
     match rules {
-        RuleSet::Classic => ["true-surfer", "guessfactor"],
+        RuleSet::Classic | RuleSet::Royale => ["true-surfer", "guessfactor"],
         RuleSet::Jrobots => ["jrobots/tango", "jrobots/phalanx"],
     }
 }
@@ -42,6 +44,10 @@ pub struct Roster {
     bots: Shelf,
     presets: Shelf,
     pub robocode: Installation,
+    /// With Tank Royale's bots.
+    pub patience: Patience,
+    /// Where bots can join, once anyone has been asked to.
+    pub lobby: Option<Arc<Lobby>>,
     /// Surveyed only when a name is not found elsewhere, or a list is wanted.
     robots: Arc<OnceLock<Catalogue>>,
 }
@@ -66,7 +72,7 @@ impl<T> Listing<T> {
     pub fn suits(&self, rules: RuleSet, rules_of: impl Fn(&T) -> RuleSet) -> bool {
         self.content
             .as_ref()
-            .map_or(rules == RuleSet::Classic, |content| content.iter().all(|it| rules_of(it) == rules))
+            .map_or(rules.admits(RuleSet::Classic), |content| content.iter().all(|it| rules.admits(rules_of(it))))
     }
 }
 
@@ -85,6 +91,8 @@ impl Roster {
             bots,
             presets,
             robocode: Installation::default(),
+            patience: Patience::USUAL,
+            lobby: None,
             robots: Arc::default(),
         }
     }
@@ -158,6 +166,7 @@ impl Roster {
     pub fn knows(&self, name: &str) -> bool {
         Language::of(Path::new(name)).is_some()
             || Item::is_in(Path::new(name))
+            || Folder::at(Path::new(name)).is_some()
             || self.names().any(|known| known == name)
     }
 
@@ -191,7 +200,7 @@ impl Roster {
         if files::has_extension(&path, replay::EXTENSION) {
             return Err(BadInput::in_file(&path, "this is a replay, not a bot; `wavetank watch` plays one by itself"));
         }
-        if is_file {
+        if is_file || (path.is_dir() && !name.is_empty()) {
             return Source::read(&path);
         }
         if let Some(Err(missing)) = name.contains('.').then(|| self.robocode.jar()) {

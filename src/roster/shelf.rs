@@ -108,6 +108,10 @@ impl Shelf {
 fn shelf_name(path: &Path) -> Option<String> {
     let is_definitions = path.to_string_lossy().to_lowercase().ends_with(".d.luau");
     let folder = path.parent().and_then(Path::to_str).filter(|folder| !folder.is_empty());
+    if has_extension(path, "json") {
+        // A Tank Royale bot, as `Name/Name.json`.
+        return Some(name_of(path)).filter(|name| folder == Some(name));
+    }
     // A Java file in a folder is in a package, and goes by its class's name.
     let is_known = Language::of(path).is_some() || (has_extension(path, "java") && folder.is_none());
     let name = folder.map(|folder| folder.replace(char::is_control, " ") + "/").unwrap_or_default() + &name_of(path);

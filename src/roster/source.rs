@@ -19,6 +19,7 @@ use crate::bot::Recipe;
 use crate::files::name_of;
 use crate::files::{self, BadInput, has_extension};
 use crate::hosts::luau::Script;
+use crate::hosts::royale::Folder;
 
 const MAX_MEBIBYTES: u64 = 1;
 /// Far deeper than any real file nests, and far short of the stack's end.
@@ -41,6 +42,7 @@ pub enum Language {
     /// Nor has a Java robot or team any text but that.
     Java(Box<Item>),
     RobocodeBattle,
+    Royale(Arc<Folder>),
 }
 
 impl Language {
@@ -59,6 +61,11 @@ impl Source {
 
     pub fn read(path: &Path) -> Result<Self, BadInput> {
         let origin = Origin { reference: path.to_string_lossy().into(), files: vec![path.into()] };
+        if let Some(folder) = Folder::at(path).map(Folder::read).transpose()? {
+            let (name, text) = (folder.name(), folder.description());
+            let origin = Origin { files: Vec::new(), ..origin };
+            return Ok(Self { name, path: path.into(), text, origin, language: Language::Royale(Arc::new(folder)) });
+        }
         if Item::is_in(path) {
             return Ok(Self::of_item(Item::read(path)?, &origin.reference));
         }
@@ -82,7 +89,7 @@ impl Source {
             Language::Ron => "//",
             Language::Luau => "--",
             Language::RobocodeBattle => "#",
-            Language::Rust(_) | Language::Java(_) => "",
+            Language::Rust(_) | Language::Java(_) | Language::Royale(_) => "",
         };
         let opening = self.text.lines().map(str::trim).skip_while(|line| line.is_empty() || line.starts_with("--!"));
         let comment = opening.map_while(|line| line.strip_prefix(marker).filter(|line| !line.starts_with("[[")));
@@ -102,6 +109,7 @@ impl Source {
                 .map_err(|error| self.error_on_line(error.line, &error.message)),
             Language::Rust(recipe) => Ok(File::Compiled(recipe.clone())),
             Language::Java(item) => Ok(File::Robocode(item.clone())),
+            Language::Royale(folder) => Ok(File::Royale(folder.clone())),
             Language::RobocodeBattle => Ok(File::RobocodeBattle),
         }
     }

@@ -25,9 +25,12 @@ pub struct Chassis {
     /// The tank cannot stop within its remaining distance, and will not drive back for it.
     #[serde(skip)]
     pub overshooting: bool,
-    /// The tank rammed another on its last move, which costs it this turn's steering.
+    /// The tank rammed another on its last move, which in classic Robocode costs it this turn's steering.
     #[serde(skip)]
     pub rammed: bool,
+    /// It hit a wall on its last move, so Tank Royale will not count another on the next.
+    #[serde(skip)]
+    pub hit_wall: bool,
 }
 
 impl Chassis {
@@ -43,6 +46,7 @@ impl Chassis {
             max_turn_rate: MAX_BODY_TURN,
             overshooting: false,
             rammed: false,
+            hit_wall: false,
         }
     }
 

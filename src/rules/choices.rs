@@ -12,30 +12,55 @@ pub enum RuleSet {
     /// Robocode
     #[default]
     Classic,
+    /// Tank Royale, Robocode's successor
+    Royale,
     /// Points that scan for distances and fire missiles to a range
     Jrobots,
 }
 
 impl RuleSet {
-    pub const ALL: [Self; 2] = [Self::Classic, Self::Jrobots];
+    pub const ALL: [Self; 3] = [Self::Classic, Self::Royale, Self::Jrobots];
+    /// Those that have tanks, radars and waves.
+    pub const ROBOCODES: [Self; 2] = [Self::Classic, Self::Royale];
 
     pub const fn physics(self) -> Physics {
         match self {
-            Self::Classic => Physics::USUAL,
+            Self::Classic | Self::Royale => Physics { rules: self, ..Physics::USUAL },
             Self::Jrobots => Physics { rules: self, field: Field::MELEE, ..Physics::USUAL },
         }
     }
 
-    /// Says why a bot that is written for `its` rules cannot play by these, if they differ.
+    /// The rules that some bots play by unless they are told: the first one's, or Tank Royale's if any needs that.
+    pub fn usual_for(bots: impl IntoIterator<Item = Self>) -> Self {
+        bots.into_iter().reduce(|rules, next| if next.admits(rules) { next } else { rules }).unwrap_or_default()
+    }
+
+    /// Whether a bot that is written for `its` rules can play by these.
+    pub fn admits(self, its: Self) -> bool {
+        self == its || (self, its) == (Self::Royale, Self::Classic)
+    }
+
+    /// Says why such a bot cannot play, if it cannot.
     pub fn admit(self, bot: &str, its: Self) -> Result<(), String> {
         let ways = |rules| match rules {
             Self::Classic => "a tank turns a gun and a radar, and its bullets hit what they meet",
+            Self::Royale => "a round tank is told how fast to drive and turn, and not how far",
             Self::Jrobots => "a robot is a point that scans for distances, and its missiles explode at a range",
         };
-        if its == self {
+        if self.admits(its) {
             return Ok(());
         }
-        Err(format!("`{bot}` is written for {its}, where {}. This battle is {self}, where {}", ways(its), ways(self)))
+        let hint = match (self, its) {
+            (Self::Jrobots, _) | (_, Self::Jrobots) => {
+                ". A script is for Jrobots if it has a global `main` and no `run`"
+            }
+            _ => "",
+        };
+        Err(format!(
+            "`{bot}` is written for {its}, where {}. This battle is {self}, where {}{hint}",
+            ways(its),
+            ways(self)
+        ))
     }
 }
 
@@ -43,6 +68,7 @@ impl fmt::Display for RuleSet {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         formatter.write_str(match self {
             Self::Classic => "classic Robocode",
+            Self::Royale => "Tank Royale",
             Self::Jrobots => "Jrobots",
         })
     }
@@ -62,7 +88,9 @@ impl Physics {
     /// Refuses a choice that means nothing under the rules.
     pub fn with(self, choices: Choices) -> Result<Self, String> {
         let Choices { rules, field, mode, calls, start_distance } = choices;
-        let base = rules.filter(|&rules| rules != self.rules).map_or(self, RuleSet::physics);
+        let rules = rules.unwrap_or(self.rules);
+        let base =
+            if rules.admits(self.rules) || self.rules.admits(rules) { Self { rules, ..self } } else { rules.physics() };
         let contest = Contest {
             mode: mode.unwrap_or(base.contest.mode),
             calls: calls.unwrap_or(base.contest.calls),
@@ -70,7 +98,7 @@ impl Physics {
         };
         let physics = Self { field: field.unwrap_or(base.field), contest, ..base };
         match base.rules {
-            RuleSet::Classic if mode.is_some() || contest != base.contest => {
+            RuleSet::Classic | RuleSet::Royale if mode.is_some() || contest != base.contest => {
                 Err("a mode, a number of calls and a start distance are for Jrobots, and this battle is not".into())
             }
             RuleSet::Jrobots if physics != Self { contest, ..RuleSet::Jrobots.physics() } => {
@@ -86,7 +114,7 @@ impl Physics {
     /// How many tanks each bot of an entry drives.
     pub fn copies(&self) -> usize {
         match self.rules {
-            RuleSet::Classic => 1,
+            RuleSet::Classic | RuleSet::Royale => 1,
             RuleSet::Jrobots => self.contest.mode.robots_a_side(),
         }
     }
@@ -102,6 +130,7 @@ impl fmt::Display for Physics {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         match self.rules {
             RuleSet::Classic => write!(formatter, "on {}", self.field),
+            RuleSet::Royale => write!(formatter, "of Tank Royale on {}", self.field),
             RuleSet::Jrobots => write!(formatter, "of Jrobots {}", self.contest.mode),
         }
     }

@@ -1,10 +1,8 @@
-//! What is particular to classic Robocode: its motion, and the figures of its teams and scoring.
+//! What is particular to classic Robocode: its motion, and the figures of its teams.
 
-use super::{Chassis, Field, HALF_TANK, MAX_BODY_TURN, MAX_VELOCITY, WallHit, wall_damage};
+use super::{ACCELERATION, BRAKING, Chassis, Field, HALF_TANK, MAX_BODY_TURN, MAX_VELOCITY, WallHit, wall_damage};
 use crate::geometry::{Angle, Point};
 
-const ACCELERATION: f64 = 1.0;
-const BRAKING: f64 = 2.0;
 /// From this far away a tank can still drive one turn at full speed: 8 + 6 + 4 + 2.
 const FULL_SPEED_DISTANCE: f64 = 20.0;
 /// Robocode's tolerance for "at a right angle" and "at rest".
@@ -14,19 +12,11 @@ const BULLET_RADIUS: f64 = 3.0;
 /// Less energy than this counts as none.
 pub const LEAST_ENERGY: f64 = 0.01;
 pub const LEADER_ENERGY: f64 = 100.0;
-pub const DROID_ENERGY: f64 = 20.0;
 pub const SENTRY_ENERGY: f64 = 400.0;
 /// What a leader's death costs each living mate.
 pub const LEADER_DEATH_DAMAGE: f64 = 30.0;
 /// The energy that must be lost, by anyone, for the battle to count as active. A death is worth as much.
 pub const ACTIVITY_QUOTA: f64 = 10.0;
-
-pub const SURVIVAL_POINTS: f64 = 50.0;
-pub const LAST_SURVIVOR_POINTS: f64 = 10.0;
-pub const RAM_POINTS: f64 = 1.2;
-/// The parts of a side's damage to a victim that the kill pays again.
-pub const BULLET_KILL_BONUS: f64 = 0.2;
-pub const RAM_KILL_BONUS: f64 = 0.3;
 
 /// 10° less 0.75° for each unit of speed, written so as to round as Robocode does.
 pub fn body_turn_limit(velocity: f64) -> Angle {
@@ -52,7 +42,12 @@ pub fn turn_body(chassis: &mut Chassis) -> Angle {
 
 /// Changes speed, moves along the heading, and stops at a wall.
 pub fn drive(chassis: &mut Chassis, field: Field) -> Option<WallHit> {
-    let velocity = next_velocity(chassis.velocity, chassis.distance_remaining, chassis.max_velocity);
+    roll(chassis, next_velocity(chassis.velocity, chassis.distance_remaining, chassis.max_velocity));
+    stop_at_wall(chassis, field)
+}
+
+/// Moves along the heading at a new velocity, and takes that off the distance left.
+pub(super) fn roll(chassis: &mut Chassis, velocity: f64) {
     if chassis.overshooting && velocity.abs() < NEAR {
         chassis.distance_remaining = 0.0;
         chassis.overshooting = false;
@@ -66,11 +61,10 @@ pub fn drive(chassis: &mut Chassis, field: Field) -> Option<WallHit> {
     if velocity != 0.0 {
         chassis.position += chassis.heading.unit() * velocity;
     }
-    stop_at_wall(chassis, field)
 }
 
 /// The velocity that covers `distance` soonest and still stops there.
-fn next_velocity(velocity: f64, distance: f64, max_velocity: f64) -> f64 {
+pub(super) fn next_velocity(velocity: f64, distance: f64, max_velocity: f64) -> f64 {
     if distance < 0.0 {
         return -next_velocity(-velocity, -distance, max_velocity);
     }
@@ -108,16 +102,20 @@ fn braking_distance(velocity: f64) -> f64 {
 fn stop_at_wall(chassis: &mut Chassis, field: Field) -> Option<WallHit> {
     let inside = field.drivable();
     let push = inside.nearest_to(chassis.position) - chassis.position;
-    // In a corner, the top or bottom wall is the one named.
-    let wall = match (push.x, push.y) {
-        (_, y) if y > 0.0 => Angle::HALF,
-        (_, y) if y < 0.0 => Angle::ZERO,
-        (x, _) if x > 0.0 => Angle::QUARTER * 3.0,
-        (x, _) if x < 0.0 => Angle::QUARTER,
-        _ => return None,
-    };
+    let wall = wall_behind(push)?;
     chassis.position = inside.nearest_to(chassis.position + way_back(chassis, push));
     Some(crash(chassis, wall))
+}
+
+/// The wall that gives a tank this push. In a corner, the top or bottom one is named.
+pub(super) fn wall_behind(push: Point) -> Option<Angle> {
+    match (push.x, push.y) {
+        (_, y) if y > 0.0 => Some(Angle::HALF),
+        (_, y) if y < 0.0 => Some(Angle::ZERO),
+        (x, _) if x > 0.0 => Some(Angle::QUARTER * 3.0),
+        (x, _) if x < 0.0 => Some(Angle::QUARTER),
+        _ => None,
+    }
 }
 
 /// To a sentry, the inner edge of its border is a wall.
@@ -149,7 +147,7 @@ fn way_back(chassis: &Chassis, push: Point) -> Point {
     }
 }
 
-fn crash(chassis: &mut Chassis, wall: Angle) -> WallHit {
+pub(super) fn crash(chassis: &mut Chassis, wall: Angle) -> WallHit {
     let damage = wall_damage(chassis.velocity);
     chassis.crash();
     WallHit { bearing: chassis.heading.turn_to(wall), damage }

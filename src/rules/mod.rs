@@ -7,20 +7,21 @@ mod choices;
 pub mod classic;
 mod field;
 pub mod jrobots;
-
-use std::ops::RangeInclusive;
-
-use serde::{Deserialize, Serialize};
+mod physics;
+pub mod royale;
 
 pub use chassis::{Chassis, WallHit};
 pub use choices::{Choices, RuleSet};
 pub use field::Field;
+pub use physics::Physics;
 
-use crate::geometry::{Angle, Point, Rect};
+use crate::geometry::Angle;
 
 /// From a tank's centre to its side.
 pub const HALF_TANK: f64 = 18.0;
 pub const MAX_VELOCITY: f64 = 8.0;
+const ACCELERATION: f64 = 1.0;
+const BRAKING: f64 = 2.0;
 /// A standing tank's turn limit.
 pub const MAX_BODY_TURN: Angle = Angle::from_degrees(10.0);
 pub const MAX_GUN_TURN: Angle = Angle::from_degrees(20.0);
@@ -29,11 +30,20 @@ pub const RADAR_RANGE: f64 = 1200.0;
 pub const MIN_POWER: f64 = 0.1;
 pub const MAX_POWER: f64 = 3.0;
 pub const START_ENERGY: f64 = 100.0;
+/// What a droid has on top.
+pub const DROID_ENERGY: f64 = 20.0;
 pub const START_GUN_HEAT: f64 = 3.0;
 /// What both tanks lose in a ram.
 pub const RAM_DAMAGE: f64 = 0.6;
 /// What every tank loses each turn once the battle has been idle for too long.
 pub const INACTIVITY_DRAIN: f64 = 0.1;
+
+pub const SURVIVAL_POINTS: f64 = 50.0;
+pub const LAST_SURVIVOR_POINTS: f64 = 10.0;
+pub const RAM_POINTS: f64 = 1.2;
+/// The parts of a side's damage to a victim that the kill pays again.
+pub const BULLET_KILL_BONUS: f64 = 0.2;
+pub const RAM_KILL_BONUS: f64 = 0.3;
 
 /// A tank's last shot can be weaker than [`MIN_POWER`], but flies no faster for it.
 pub fn bullet_speed(power: f64) -> f64 {
@@ -67,27 +77,6 @@ pub fn escape_angle(power: f64) -> Angle {
     Angle::asin(MAX_VELOCITY / bullet_speed(power))
 }
 
-/// The physics of one battle. Tactics ask this, and never a rule set directly.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Physics {
-    #[serde(default)]
-    pub rules: RuleSet,
-    pub field: Field,
-    /// Heat that a gun loses each turn.
-    pub gun_cooling: f64,
-    /// Idle turns after which tanks start to drain.
-    pub inactivity_time: u32,
-    /// The width of the strip along the walls to which sentries keep.
-    #[serde(default)]
-    pub sentry_border: u32,
-    /// Robots are told numbers in place of their enemies' names.
-    #[serde(default)]
-    pub hide_names: bool,
-    /// For Jrobots.
-    #[serde(default)]
-    pub contest: jrobots::Contest,
-}
-
 /// How a tank differs from the usual one, which is Robocode's `AdvancedRobot`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Build {
@@ -97,56 +86,4 @@ pub struct Build {
     pub sentry: bool,
     /// Walls do it no harm, and its shots at a fresh scan can be assisted.
     pub beginner: bool,
-}
-
-impl Default for Physics {
-    fn default() -> Self {
-        Self::USUAL
-    }
-}
-
-impl Physics {
-    pub const USUAL: Self = Self {
-        rules: RuleSet::Classic,
-        field: Field::DUEL,
-        gun_cooling: 0.1,
-        inactivity_time: 450,
-        sentry_border: 100,
-        hide_names: false,
-        contest: jrobots::Contest::USUAL,
-    };
-    pub const GUN_COOLINGS: RangeInclusive<f64> = 0.01..=3.0;
-    pub const INACTIVITY_TIMES: RangeInclusive<u32> = 0..=100_000;
-    pub const SENTRY_BORDERS: RangeInclusive<u32> = 50..=2500;
-
-    /// Moves a tank through one turn in which it meets no other tank.
-    pub fn step(&self, chassis: &mut Chassis) -> Option<WallHit> {
-        classic::turn_body(chassis);
-        classic::drive(chassis, self.field)
-    }
-
-    /// How far a tank at this velocity can turn.
-    pub fn turn_limit(&self, velocity: f64) -> Angle {
-        classic::body_turn_limit(velocity)
-    }
-
-    /// What bullets and scans must touch to find a tank at `position`.
-    pub fn hit_box(&self, position: Point) -> Rect {
-        Rect::around(position, HALF_TANK)
-    }
-
-    /// Guns cool by repeated subtraction, so rounding decides the turn on which one is ready.
-    pub fn cooled(&self, heat: f64) -> f64 {
-        (heat - self.gun_cooling).max(0.0)
-    }
-
-    /// Whether a point is out of the sentries' reach.
-    pub fn is_in_safe_zone(&self, point: Point) -> bool {
-        self.field.inset(self.sentry_border.into()).surrounds(point)
-    }
-
-    /// Whether a bullet at `position` has struck a wall.
-    pub fn stops_bullet(&self, position: Point) -> bool {
-        classic::bullet_at_wall(position, self.field)
-    }
 }

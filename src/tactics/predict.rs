@@ -5,7 +5,6 @@
 use super::prelude::*;
 use crate::bot::Orders;
 use crate::bot::insight::Span;
-use crate::geometry::Segment;
 use crate::rules::{Chassis, HALF_TANK, Physics};
 
 /// From a tank's centre to a corner of its box.
@@ -59,13 +58,13 @@ impl Future {
         points
     }
 
-    /// Drives until the wave has passed, and finds every angle at which its bullet would touch the box.
+    /// Drives until the wave has passed, and finds every angle at which its bullet would touch the tank.
     pub fn cross(mut self, wave: &Wave, physics: &Physics, mut driver: impl FnMut(&Chassis) -> Orders) -> Crossing {
         let origin = wave.fan.origin;
         let mut covered: Option<Coverage> = None;
         let mut arrival = None;
         loop {
-            // Bullets fly before tanks move, so next turn's flight meets the box where it is now.
+            // The bullet's next move meets the tank where it is now, under either rule set.
             let (inner, outer) = (wave.radius(self.turn), wave.radius(self.turn + 1));
             let distance = origin.distance(self.chassis.position);
             if inner > distance + CORNER {
@@ -75,13 +74,10 @@ impl Future {
                 arrival.get_or_insert(self);
             }
             if outer >= distance - CORNER {
-                let corners = physics.hit_box(self.chassis.position).corners();
-                let edges = (0..4).map(|edge| Segment { from: corners[edge], to: corners[(edge + 1) % 4] });
-                let passed = |corner: Point| corner.distance_squared(origin) < inner * inner - 1.0;
-                let edges = edges.filter(|edge| !(passed(edge.from) && passed(edge.to)));
-                for end in edges.flat_map(|edge| edge.in_ring(origin, inner, outer)).flatten() {
-                    covered.get_or_insert(Coverage::towards(self.chassis.position - origin)).include(end - origin);
-                }
+                let at = self.chassis.position;
+                physics.outline_in_ring(at, origin, [inner, outer], |end| {
+                    covered.get_or_insert(Coverage::towards(at - origin)).include(end - origin);
+                });
             }
             self.step(&driver(&self.chassis), physics);
         }

@@ -10,13 +10,14 @@ use crate::engine::tests::wild_orders;
 use crate::engine::{Engine, Role, Start};
 use crate::frame::Incident;
 use crate::geometry::{Angle, Point, Segment};
-use crate::rules::{Chassis, Field, Physics};
+use crate::rules::{Chassis, Field, Physics, RuleSet};
 
 #[test]
 fn the_predictor_equals_the_engine_over_random_orders_and_near_walls() {
-    let physics = Physics { field: Field::try_from((400, 5000)).unwrap(), inactivity_time: 1000, ..Physics::default() };
     let mut wall_hits = 0;
-    for seed in 0..60 {
+    for (rules, seed) in itertools::iproduct!(RuleSet::ROBOCODES, 0..60) {
+        let physics =
+            Physics { field: Field::try_from((400, 5000)).unwrap(), inactivity_time: 1000, ..rules.physics() };
         let mut dice = Stream::Tank(0).of(seed);
         let start = Start {
             position: Point::new(dice.random_range(18.0..60.0), dice.random_range(18.0..60.0)),
@@ -40,7 +41,7 @@ fn the_predictor_equals_the_engine_over_random_orders_and_near_walls() {
                 engine.incidents().iter().filter(|incident| matches!(incident, Incident::WallHit { .. })).count();
         }
     }
-    assert!(wall_hits > 300);
+    assert!(wall_hits > 600);
 }
 
 #[test]

@@ -7,6 +7,7 @@ use crate::bot::insight::Level;
 use crate::engine::Wish;
 use crate::frame::{ESTIMATE_ERROR, Incident, Verdict};
 use crate::geometry::Point;
+use crate::rules::RuleSet;
 use crate::rules::jrobots::Mode;
 
 /// It dies after two seconds, and so ends the match.
@@ -132,6 +133,19 @@ fn a_robot_that_fails_to_load_makes_the_match_a_draw() {
     let mut verdicts = Vec::new();
     watch(&staged("local x = loc_x()\nfunction main() end", 2), |frame| verdicts.extend(frame.verdict));
     assert_eq!(verdicts, [Verdict::Draw; 2]);
+}
+
+#[test]
+fn a_script_is_a_robot_if_it_defines_a_global_main_and_no_run() {
+    for (text, rules) in [
+        ("--[[\nfunction run()\n]] local at = JJVector(); function main() end", RuleSet::Jrobots),
+        ("main = function() end", RuleSet::Jrobots),
+        ("local function main() end", RuleSet::Classic),
+        ("function main() end run = main", RuleSet::Classic),
+        ("borrow('duck', 'gun') -- the main thing", RuleSet::Classic),
+    ] {
+        assert_eq!(script(text).rules(), rules, "{text}");
+    }
 }
 
 #[test]

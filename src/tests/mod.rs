@@ -4,6 +4,7 @@ mod debugging;
 mod determinism;
 mod jrobots;
 mod orderings;
+mod royale;
 mod rust_brains;
 mod sandbox;
 mod scripts;

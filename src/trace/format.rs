@@ -130,6 +130,8 @@ fn parse_line<T: DeserializeOwned>((number, line): (usize, &str)) -> Result<T, S
 impl From<&RecordedOrders> for Orders {
     fn from(recorded: &RecordedOrders) -> Self {
         Self {
+            rates: None,
+            assist: None,
             fire_along: None,
             ahead: recorded.ahead,
             turn: recorded.turn.map(Angle::from_radians),

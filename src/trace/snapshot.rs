@@ -62,15 +62,15 @@ fn describe(event: &Event, me: &Status) -> Option<Value> {
         Event::BulletHitBullet { other, .. } => json!({
             "kind": "bullet_hit_bullet", "other": other.owner, "power": other.power, "x": other.position.x, "y": other.position.y,
         }),
-        Event::HitByBullet { bullet, bearing } => json!({
+        Event::HitByBullet { bullet, bearing, .. } => json!({
             "kind": "hit_by_bullet", "other": bullet.owner, "bearing": bearing.radians(),
             "power": bullet.power, "x": bullet.position.x, "y": bullet.position.y,
         }),
         Event::HitWall { bearing } => json!({ "kind": "hit_wall", "bearing": bearing.radians() }),
-        Event::HitTank { other, bearing, energy, my_fault } => json!({
+        Event::HitTank { other, bearing, energy, my_fault, .. } => json!({
             "kind": "hit_tank", "other": other, "bearing": bearing.radians(), "energy": energy, "my_fault": my_fault,
         }),
         Event::TankDied(other) => json!({ "kind": "tank_died", "other": other }),
-        Event::Fired(_) | Event::Heard { .. } => return None,
+        Event::Fired(_) | Event::Heard { .. } | Event::Turned { .. } | Event::ScoredMost => return None,
     })
 }

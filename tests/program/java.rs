@@ -145,7 +145,7 @@ fn a_robot_is_the_same_by_name_class_source_and_jar() {
 #[ignore = "needs Robocode and a JDK"]
 fn a_jar_can_lack_a_class_that_is_never_used_and_hold_a_stale_team() {
     let home = Home::new()
-        .with_robot("Mine", "Robot", "class Gone {} private Gone gone; public void run() { out.println(\"ran\"); }")
+        .with_robot("Mine", "Robot", "class Gone {} public Gone gone; public void run() { out.println(\"ran\"); }")
         .with("t/Mine.properties", "robot.classname=t.Mine")
         .with("t/MineTeam.team", "team.members=t.Mine,t.Lost");
     let tool = |name: &str, words: &str| run(Command::new(name).args(words.split(' ')).current_dir(&home.0)).0;

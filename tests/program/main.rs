@@ -5,6 +5,7 @@ mod java;
 mod jrobots;
 mod lab;
 #[cfg(all(feature = "gui", target_os = "linux"))]
+mod royale;
 mod window;
 
 use std::process::Command;

@@ -18,7 +18,7 @@ fn draw_evidence(session: Res<Session>, mut sketch: ResMut<Sketch>) {
     pen.cross(inquest.impact, 6.0, theme::ALARM);
     driven.windows(2).for_each(|step| pen.line(step[0], step[1], 1.5, theme::TEXT));
     let Some(&end) = driven.last() else { return };
-    pen.outline(session.physics.hit_box(end).corners(), 1.5, theme::ALARM);
+    session.outline_tank(pen, end, 1.5, theme::ALARM);
 
     let Some(belief) =
         session.frame.tanks[*victim].insight.waves.iter().flatten().find(|belief| is_wave_of(belief, &inquest.wave))

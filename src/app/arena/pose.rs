@@ -1,6 +1,7 @@
 //! Where things are drawn, between one turn and the next.
 
 use crate::app::session::Session;
+use crate::app::sketch::{Ink, Pen};
 use crate::bot::{Shot, TankId};
 use crate::frame::{Incident, MissileFrame};
 use crate::geometry::{Angle, Point};
@@ -22,8 +23,16 @@ impl Session {
     /// From a tank's centre to its side, as it is drawn.
     pub fn tank_radius(&self) -> f64 {
         match self.physics.rules {
-            RuleSet::Classic => HALF_TANK,
+            RuleSet::Classic | RuleSet::Royale => HALF_TANK,
             RuleSet::Jrobots => ROBOT_RADIUS,
+        }
+    }
+
+    /// Outlines what a bullet must touch to hit a tank at `position`.
+    pub fn outline_tank(&self, pen: &mut Pen, position: Point, width: f64, ink: impl Into<Ink>) {
+        match self.physics.has_round_tanks() {
+            true => pen.circle(position, HALF_TANK, width, ink),
+            false => pen.outline(self.physics.hit_box(position).corners(), width, ink),
         }
     }
 

@@ -52,7 +52,7 @@ fn spawn_tanks(mut commands: Commands, session: Res<Session>, model: Res<Model>,
         id,
         colour: session.colour_of(id),
         livery: Livery { bullet: None, scan: None, ..session.livery_of(id) },
-        droid: info.droid,
+        droid: info.droid || session.livery_of(id).droid,
     };
     let wanted: Vec<_> = session.line_up.tanks.iter().enumerate().map(look).collect();
     if spawned.iter().len() == wanted.len() && spawned.iter().all(|(_, tank)| wanted.get(tank.id) == Some(tank)) {

@@ -13,7 +13,7 @@ use crate::rules::RuleSet;
 pub const OVERLAY: Overlay = Overlay {
     name: "Beliefs",
     help: "Where the chosen bot is wrong: waves that are off, missed or phantom, enemies that are not where it thinks, and the path that it predicted beside the one that it drove.",
-    rules: &[RuleSet::Classic],
+    rules: &RuleSet::ROBOCODES,
     on_at_first: false,
     draw,
     labels,

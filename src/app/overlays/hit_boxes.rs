@@ -5,7 +5,7 @@ use crate::app::theme;
 
 pub const OVERLAY: Overlay = Overlay {
     name: "Boxes",
-    help: "Hit boxes: what bullets, scans and rams really touch. They never rotate, so a true hit can look like a miss.",
+    help: "Hit boxes: what bullets, scans and rams really touch. They never rotate, so a true hit can look like a miss. In Tank Royale they are circles.",
     on_at_first: false,
     draw,
     legend: |_| vec![Key::Frame(theme::TEXT, "hit box")],
@@ -14,10 +14,6 @@ pub const OVERLAY: Overlay = Overlay {
 
 fn draw(session: &Session, sketch: &mut Sketch) {
     for (_, pose) in session.poses() {
-        sketch.on(Layer::Bullets).outline(
-            session.physics.hit_box(pose.position).corners(),
-            1.0,
-            Ink::new(theme::TEXT, 0.9),
-        );
+        session.outline_tank(sketch.on(Layer::Bullets), pose.position, 1.0, Ink::new(theme::TEXT, 0.9));
     }
 }

@@ -63,7 +63,7 @@ impl Overlay {
     const PLAIN: Self = Self {
         name: "",
         help: "",
-        rules: &[RuleSet::Classic],
+        rules: &RuleSet::ROBOCODES,
         on_at_first: true,
         draw: |_, _| {},
         labels: |_| Vec::new(),

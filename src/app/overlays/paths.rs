@@ -32,7 +32,7 @@ fn draw(session: &Session, sketch: &mut Sketch) {
     for (path, end, colour) in paths(session) {
         let strength = if path.chosen { 1.0 } else { 0.7 };
         path.points.iter().for_each(|&point| pen.dot(point, 1.6, Ink::new(colour, strength)));
-        pen.outline(session.physics.hit_box(end).corners(), 1.0, Ink::new(colour, 0.8 * strength));
+        session.outline_tank(pen, end, 1.0, Ink::new(colour, 0.8 * strength));
     }
 }
 

@@ -46,7 +46,7 @@ fn draw(session: &Session, sketch: &mut Sketch) {
     let pen = sketch.on(Layer::Marks);
     for contact in stale_contacts(session) {
         let ink = Ink::new(theme::rgb(session.colour_of(contact.tank)), 0.5);
-        pen.outline(session.physics.hit_box(contact.position).corners(), 1.0, ink);
+        session.outline_tank(pen, contact.position, 1.0, ink);
     }
 }
 

@@ -34,7 +34,7 @@ pub fn show(context: &Context, open: &mut bool, rules: RuleSet) {
         row(ui, 24.0, |ui| ui.heading("Help"), |ui| *open = !ui.button("Close").clicked());
         ui.add_space(8.0);
         ui.label(match rules {
-            RuleSet::Classic => CLASSIC,
+            RuleSet::Classic | RuleSet::Royale => CLASSIC,
             RuleSet::Jrobots => JROBOTS,
         });
         ui.add_space(14.0);

@@ -12,7 +12,7 @@ const REACH: f32 = 8.0;
 pub fn describe(session: &Session, view: &View) -> Option<String> {
     let (pointer, reach) = (view.pointer?, f64::from(REACH / view.scale()));
     match session.physics.rules {
-        RuleSet::Classic => {
+        RuleSet::Classic | RuleSet::Royale => {
             bullet(session, pointer, reach).or_else(|| tank(session, pointer)).or_else(|| wave(session, pointer, reach))
         }
         RuleSet::Jrobots => robot(session, pointer, reach).or_else(|| missile(session, pointer, reach)),

@@ -43,7 +43,7 @@ const TABS: [(Tab, &str, &str); 7] = [
 impl Tab {
     fn suits(self, rules: RuleSet) -> bool {
         match self {
-            Self::Danger | Self::Gun | Self::Radar | Self::Truth => rules == RuleSet::Classic,
+            Self::Danger | Self::Gun | Self::Radar | Self::Truth => rules != RuleSet::Jrobots,
             Self::Estimate => rules == RuleSet::Jrobots,
             Self::Watch | Self::Console => true,
         }
@@ -56,9 +56,9 @@ impl Inspector {
             session.insight().waves.is_some() || session.round.report(session.chosen, u32::MAX).waves.matched > 0;
         let rules = session.physics.rules;
         let usual = match rules {
-            RuleSet::Classic if looks_for_waves => Tab::Danger,
-            RuleSet::Classic => Tab::Gun,
             RuleSet::Jrobots => Tab::Estimate,
+            _ if looks_for_waves => Tab::Danger,
+            _ => Tab::Gun,
         };
         let complains =
             session.state == State::Paused && session.insight().log.iter().any(|line| line.level != Level::Remark);

@@ -213,7 +213,8 @@ fn show(ui: &mut Ui, desk: &mut Desk) -> Option<Show> {
         return Some(Show::Battle(setup));
     }
     let picked = dialogs.picker.as_mut()?.show(ui.ctx(), session.is_some())?;
-    dialogs.picker = None;
+    // Bots that have joined stay for later battles.
+    dialogs.roster.lobby = dialogs.picker.take().and_then(|picker| picker.roster.lobby);
     picked.map(Show::Battle)
 }
 
@@ -239,8 +240,10 @@ impl Desk<'_> {
     fn with_opponents(&self, mut setup: Setup, roster: &Roster) -> Result<Setup, BadInput> {
         if let [bot] = &setup.entries[..] {
             let (bot, on_show) = (bot.clone(), self.session.as_deref().and_then(Session::setup));
-            let on_show = on_show.filter(|setup| setup.physics.rules == bot.rules());
+            let on_show =
+                on_show.filter(|setup| (setup.physics.rules == RuleSet::Jrobots) == (bot.rules() == RuleSet::Jrobots));
             setup = on_show.map_or_else(|| roster.setup(&default_bots(bot.rules())), Ok)?;
+            setup.physics.rules = RuleSet::usual_for([setup.physics.rules, bot.rules()]);
             setup.entries[0] = bot;
         }
         setup.check()?;

@@ -1,8 +1,8 @@
 //! "New battle": choosing bots, rounds, field and seed, or a preset.
 
 use bevy_egui::egui::{
-    Context, CursorIcon, DragValue, Frame, Key, Label, Margin, ScrollArea, Sense, TextEdit, Ui, UiBuilder, WidgetInfo,
-    WidgetType, vec2,
+    Checkbox, Context, CursorIcon, DragValue, Frame, Key, Label, Margin, ScrollArea, Sense, TextEdit, Ui, UiBuilder,
+    WidgetInfo, WidgetType, vec2,
 };
 
 use super::widgets::{
@@ -12,14 +12,15 @@ use crate::app::theme;
 use crate::battle::{Entry, Setup};
 use crate::engine::Wish;
 use crate::files::BadInput;
+use crate::hosts::royale::{Address, Lobby};
 use crate::roster::{Listing, Roster, default_bots};
 use crate::rules::jrobots::Contest;
-use crate::rules::{Field, Physics, RuleSet};
+use crate::rules::{Choices, Field, Physics, RuleSet};
 
 const LIST_HEIGHT: f32 = 340.0;
 
 pub struct Picker {
-    roster: Roster,
+    pub roster: Roster,
     bots: Vec<Listing<Entry>>,
     presets: Vec<Listing<Setup>>,
     search: String,
@@ -27,6 +28,8 @@ pub struct Picker {
     greeted: bool,
     draft: Setup,
     seed: String,
+    /// A guest is waited for without limit.
+    breakpoints: bool,
     /// Why the last thing asked for could not be done.
     error: Option<BadInput>,
 }
@@ -45,6 +48,7 @@ impl Picker {
             greeted: false,
             draft,
             seed: Setup::random_seed().to_string(),
+            breakpoints: false,
             error: None,
         }
     }
@@ -72,7 +76,7 @@ impl Picker {
                 ui.allocate_ui(vec2(520.0, height), |ui| ui.vertical(|ui| self.catalogue(ui, height)));
                 ui.add_space(8.0);
                 ui.vertical(|ui| {
-                    self.entries(ui, height - 104.0);
+                    self.entries(ui, height - if self.draft.physics.rules == RuleSet::Royale { 152.0 } else { 104.0 });
                     self.settings(ui);
                 });
             });
@@ -109,12 +113,19 @@ impl Picker {
         self.draft.check().map(|()| Setup { seed, ..self.draft.clone() })
     }
 
-    /// Changing the game starts from its usual battle.
+    /// Changing the game keeps the bots that can play it, or else starts from its usual battle.
     fn rules(&mut self, ui: &mut Ui) {
-        for (rules, name) in [(RuleSet::Classic, "Robocode"), (RuleSet::Jrobots, "Jrobots")] {
+        for (rules, name) in
+            [(RuleSet::Classic, "Robocode"), (RuleSet::Royale, "Tank Royale"), (RuleSet::Jrobots, "Jrobots")]
+        {
             if tab(ui, name, self.draft.physics.rules == rules).clicked() && self.draft.physics.rules != rules {
-                let entries = self.roster.setup(&default_bots(rules)).map(|usual| usual.entries).unwrap_or_default();
-                (self.draft.physics, self.draft.entries, self.error) = (rules.physics(), entries, None);
+                let chosen = self.draft.physics.with(Choices { rules: Some(rules), ..Choices::default() });
+                (self.draft.physics, self.error) = (chosen.unwrap_or(rules.physics()), None);
+                self.draft.entries.retain(|entry| rules.admits(entry.rules()));
+                if self.draft.entries.is_empty() {
+                    self.draft.entries =
+                        self.roster.setup(&default_bots(rules)).map(|usual| usual.entries).unwrap_or_default();
+                }
             }
         }
     }
@@ -131,7 +142,10 @@ impl Picker {
                     .flatten()
                     .any(|setup| setup.physics == self.draft.physics && names(setup) == names(&self.draft));
                 if pill(ui, &preset.name, loaded).on_hover_text(&preset.description).clicked() {
-                    let setup = self.roster.setup(&[&preset.name]);
+                    let setup = self.roster.setup(&[&preset.name]).map(|mut setup| {
+                        setup.physics.rules = RuleSet::usual_for([setup.physics.rules, rules]);
+                        setup
+                    });
                     self.error = setup.map(|setup| (self.seed, self.draft) = (setup.seed.to_string(), setup)).err();
                 }
             }
@@ -176,7 +190,7 @@ impl Picker {
             picked = Some(matches.first().map_or(self.search.trim(), |bot| &bot.name).into());
         }
         if let Some(picked) = picked {
-            self.error = self.roster.describe(&picked).map(|(entry, _)| self.draft.entries.push(entry)).err();
+            self.error = self.roster.describe(&picked).map(|(entry, _)| self.draft.add(entry)).err();
             if entered && self.error.is_none() {
                 self.search.clear();
             }
@@ -222,6 +236,25 @@ impl Picker {
         }
     }
 
+    fn guest_settings(&mut self, ui: &mut Ui) {
+        let (mut listens, usual) = (self.draft.has_guest(), Address::local(Address::USUAL_PORT));
+        let url = self.roster.lobby.as_ref().map_or(format!("port {}", Address::USUAL_PORT), |lobby| lobby.url());
+        let toggled = ui.checkbox(&mut listens, format!("Let a bot join at {url}"));
+        let changed =
+            toggled.on_hover_text("Adds a seat for a bot that you start yourself, such as from an IDE").changed()
+                | ui.add_enabled(listens, Checkbox::new(&mut self.breakpoints, "Wait for it at breakpoints")).changed();
+        if !changed {
+            return;
+        }
+        self.draft.entries.retain(|entry| !entry.members[0].recipe.is_guest());
+        let lobby = listens.then(|| self.roster.lobby.clone().map_or_else(|| Lobby::open(usual, None), Ok)).transpose();
+        self.error = lobby.as_ref().err().cloned().map(BadInput);
+        if let Ok(Some(lobby)) = lobby {
+            self.draft.entries.push(self.roster.guest(&lobby, self.breakpoints));
+            self.roster.lobby = Some(lobby);
+        }
+    }
+
     fn settings(&mut self, ui: &mut Ui) {
         ui.spacing_mut().button_padding.y = 2.0;
         setting(ui, "Rounds", |ui| {
@@ -232,6 +265,10 @@ impl Picker {
         });
         match self.draft.physics.rules {
             RuleSet::Classic => classic_settings(ui, &mut self.draft.physics),
+            RuleSet::Royale => {
+                classic_settings(ui, &mut self.draft.physics);
+                self.guest_settings(ui);
+            }
             RuleSet::Jrobots => jrobots_settings(ui, &mut self.draft.physics.contest),
         }
         setting(ui, "Seed", |ui| {

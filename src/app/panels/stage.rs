@@ -128,6 +128,7 @@ fn name_tags(painter: &Painter, session: &Session, view: &View) -> Vec<Rect> {
 fn banner(painter: &Painter, session: &Session, room: Rect) {
     let round = session.frame.moment.round;
     let (words, colour): (String, Color32) = match (session.state, session.frame.verdict) {
+        _ if session.awaits_programs() => ("Waiting for the bots to connect…".into(), theme::TEXT),
         (State::Seeking { goal, .. }, _) => (format!("Playing up to round {}…", goal.round), theme::TEXT),
         (_, Some(Verdict::WonBy { side })) => {
             let winner = &session.line_up.sides[side];

@@ -9,6 +9,7 @@ use crate::app::session::Session;
 use crate::app::theme;
 use crate::bot::TankId;
 use crate::frame::Tally;
+use crate::rules::RuleSet;
 
 /// With more sides than this, only the chosen one's card has its details.
 const ROOMY: usize = 3;
@@ -16,7 +17,7 @@ const ROOMY: usize = 3;
 const MOST_BARS: usize = 3;
 
 pub fn show(ui: &mut Ui, session: &mut Session) {
-    heading(ui, "STANDINGS");
+    heading(ui, if session.physics.rules == RuleSet::Royale { "STANDINGS · TANK ROYALE" } else { "STANDINGS" });
     let tallies = session.standings();
     let mut order: Vec<_> = (0..tallies.len()).collect();
     if order.len() > 2 {

@@ -52,7 +52,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             let (Moment { round, turn }, seed) = (session.frame.moment, session.timeline.header.seed);
             let time = match rules {
-                RuleSet::Classic => format!("turn {turn:<4}"),
+                RuleSet::Classic | RuleSet::Royale => format!("turn {turn:<4}"),
                 RuleSet::Jrobots => format!("{:6.2} s  {} ", f64::from(turn) * TICK, session.physics.contest.mode),
             };
             let clock = format!("Round {round}/{}  {time} seed {seed}", session.timeline.header.rounds);

@@ -21,7 +21,7 @@ pub enum Alert {
 impl Alert {
     pub fn possible(rules: RuleSet) -> impl Iterator<Item = Self> {
         let all = [Self::Hit, Self::WaveFault, Self::WallHit, Self::Error, Self::RoundEnd, Self::Breakpoint];
-        all.into_iter().filter(move |&alert| alert != Self::WaveFault || rules == RuleSet::Classic)
+        all.into_iter().filter(move |&alert| alert != Self::WaveFault || rules != RuleSet::Jrobots)
     }
 
     pub fn name(self) -> &'static str {

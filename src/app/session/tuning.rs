@@ -115,6 +115,12 @@ impl Session {
         self.tuning.as_ref().is_some_and(|tuning| !tuning.pending.is_empty())
     }
 
+    /// Whether the battle's first frame is waiting for some program to start or to join.
+    pub fn awaits_programs(&self) -> bool {
+        let has_any = |tuning: &Tuning| tuning.setup.tanks().any(|(_, member)| member.recipe.runs_apart());
+        self.timeline.head().is_none() && self.tuning.as_ref().is_some_and(has_any)
+    }
+
     pub fn has_driver(&self) -> bool {
         (0..self.line_up.tanks.len()).any(|tank| self.member(tank).is_some_and(|member| member.recipe.wants_controls()))
     }
@@ -133,6 +139,9 @@ impl Session {
         let Some(tuning) = self.tuning.as_mut().filter(|_| !matches!(self.state, State::Seeking { .. })) else {
             return;
         };
+        if tuning.setup.has_guest() {
+            return self.notice = Some("A bot that you start yourself cannot be re-run. Restart plays anew.".into());
+        }
         let pending = std::mem::take(&mut tuning.pending);
         let script = tuning.script.rewritten(playhead, pending.clone());
         let recorder = Recorder::fork(&self.timeline, &self.round);

@@ -9,12 +9,12 @@ use tempfile::TempDir;
 
 use super::protocol::{Answer, Circumstances, Display, OUT_OF_STEP, Reply, Request};
 use super::{Robot, properties};
-use crate::bot::insight::{Contact, Level, Livery};
-use crate::bot::{Brain, Briefing, Event, Fate, Fault, Insight, Orders, Placing, Recipe, Senses, Sighting, Value};
+use crate::bot::insight::{Level, Line, Livery};
+use crate::bot::{Brain, Briefing, Complaint, Event, Fate, Fault, Insight, Orders, Placing, Recipe, Senses, Value};
 use crate::dice::Dice;
 use crate::geometry::Point;
 use crate::hosts::process::Process;
-use crate::hosts::reports::{Console, MAX_LINE_CHARS, printable};
+use crate::hosts::reports::{Console, Contacts, MAX_LINE_CHARS, printable};
 
 pub struct JavaBrain {
     robot: Robot,
@@ -30,8 +30,10 @@ pub struct JavaBrain {
     position: Point,
     /// By tank id.
     alive: Vec<bool>,
-    last_scans: Vec<Option<Sighting>>,
+    contacts: Contacts,
     console: Console,
+    /// The exceptions that it has got away with on this turn.
+    complaints: Vec<Complaint>,
     /// The start of a line that it has not finished printing.
     unfinished: String,
     display: Display,
@@ -50,8 +52,9 @@ impl JavaBrain {
             earlier_turns: 0,
             position: Point::ZERO,
             alive: Vec::new(),
-            last_scans: Vec::new(),
+            contacts: Contacts::default(),
             console: Console::default(),
+            complaints: Vec::new(),
             unfinished: String::new(),
             display: Display::default(),
         }
@@ -76,7 +79,7 @@ impl JavaBrain {
         let message = self.jvm.as_mut().map_err(|why| why.clone()).and_then(Process::receive);
         let answer = message.and_then(|message| Reply::read(&message)).map(|Reply { printed, errors, answer }| {
             self.print(&printed, !matches!(answer, Answer::Orders(..)));
-            errors.into_iter().for_each(|error| self.console.say(Level::Error, error));
+            self.complaints.extend(errors.into_iter().map(|text| Complaint { text, is_grave: false }));
             answer
         });
         match answer {
@@ -102,14 +105,10 @@ impl JavaBrain {
 
     fn note(&mut self, senses: &Senses) {
         (self.turn, self.position) = (senses.turn, senses.me.chassis.position);
-        let sides = &self.briefing.sides;
+        self.contacts.note(senses, &self.briefing);
         for event in senses.events {
-            match *event {
-                Event::Scanned(scan) if sides[scan.tank] != sides[self.briefing.me] => {
-                    self.last_scans[scan.tank] = Some(scan)
-                }
-                Event::TankDied(tank) => (self.alive[tank], self.last_scans[tank]) = (false, None),
-                _ => {}
+            if let Event::TankDied(tank) = *event {
+                self.alive[tank] = false;
             }
         }
     }
@@ -118,9 +117,10 @@ impl JavaBrain {
 impl Brain for JavaBrain {
     fn start_round(&mut self, round: u32) {
         let tanks = self.briefing.sides.len();
-        (self.round, self.alive, self.last_scans) = (round, vec![true; tanks], vec![None; tanks]);
+        (self.round, self.alive, self.contacts) = (round, vec![true; tanks], Contacts::default());
         self.earlier_turns = self.earlier_turns.saturating_add(std::mem::take(&mut self.turn));
         self.console.start_round();
+        self.complaints.clear();
         if self.jvm.is_err() {
             self.jvm = self.start_jvm();
         }
@@ -129,6 +129,7 @@ impl Brain for JavaBrain {
     fn hear(&mut self, senses: &Senses, fate: Option<Fate>) {
         self.note(senses);
         self.console.lines.clear();
+        self.complaints.clear();
         let Briefing { me, sides, sentries, .. } = &self.briefing;
         let others =
             || self.alive.iter().positions(|alive| *alive).filter(|tank| tank != me && !sentries.contains(tank));
@@ -136,7 +137,7 @@ impl Brain for JavaBrain {
             round: self.round - 1,
             total_turns: self.earlier_turns.saturating_add(self.turn),
             fate,
-            decided: fate.is_some_and(|fate| fate == Fate::Won || others().map(|tank| sides[tank]).all_equal()),
+            decided: fate.is_some_and(|fate| fate != Fate::Died || others().map(|tank| sides[tank]).all_equal()),
             others: others().count(),
             living_sentries: sentries.iter().filter(|&&sentry| self.alive[sentry]).count(),
             sentries,
@@ -155,7 +156,8 @@ impl Brain for JavaBrain {
         self.answer().map(drop)
     }
 
-    fn end_battle(&mut self, placing: Placing) {
+    fn end_battle(&mut self, placing: Placing) -> Vec<Line> {
+        let (said_before, complained_before) = (self.console.lines.len(), self.complaints.len());
         if self.jvm.is_ok() {
             self.send(&Request::end_battle(&self.briefing.names[self.briefing.me], placing));
             if let Err(Fault(why)) = self.answer() {
@@ -163,13 +165,17 @@ impl Brain for JavaBrain {
             }
         }
         self.jvm = Err(String::new());
+        self.complaints.drain(complained_before..).for_each(|error| self.console.say(Level::Error, error.text));
+        self.console.lines.split_off(said_before)
+    }
+
+    fn complaints(&self) -> &[Complaint] {
+        &self.complaints
     }
 
     fn explain(&self) -> Insight {
-        let contact =
-            |scan: &Sighting| Contact { tank: scan.tank, position: scan.position, age: self.turn - scan.turn };
         let mut insight = Insight {
-            contacts: self.last_scans.iter().flatten().map(contact).collect(),
+            contacts: self.contacts.on(self.turn),
             log: self.console.lines.clone(),
             paint: self.display.paint.clone(),
             livery: Some(self.display.livery).filter(|livery| *livery != Livery::default()),

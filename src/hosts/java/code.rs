@@ -9,7 +9,9 @@ use xxhash_rust::xxh3::Xxh3Default;
 use zip::ZipArchive;
 
 use super::{Installation, toolchain};
-use crate::files::has_extension;
+use crate::files::{self, has_extension};
+
+const MAX_SOURCE_MEBIBYTES: u64 = 16;
 
 /// A robot's folder is searched for its code no further than this many entries.
 const MOST_ENTRIES: usize = 20_000;
@@ -79,15 +81,32 @@ impl Code {
         let first = if self.is_jar() {
             return Ok(vec![file]);
         } else if has_extension(&file, "java") {
-            let jar = robocode.jar()?;
-            let paths: Vec<_> = [&jar].into_iter().chain(&root).map(PathBuf::as_path).collect();
-            Some(built(&|out| toolchain::compile([self.file.clone()], &paths, out, &[]))?)
+            Some(built(&|out| self.compile(&robocode.jar()?, out))?)
         } else if root.is_none() {
             Some(built(&|out| copy_all(&self.files(), &out.join(self.package())).map_err(worded))?)
         } else {
             None
         };
         Ok(first.into_iter().chain(root).collect())
+    }
+
+    /// Its package's sources go by way of copies, since `javac` refuses a byte-order mark or a stray Latin-1 letter.
+    fn compile(&self, robocode: &Path, out: &Path) -> Result<(), String> {
+        let copies = tempfile::tempdir().map_err(|error| error.to_string())?;
+        let package = copies.path().join(self.package());
+        let copy_of = |file: &Path| package.join(file.file_name().unwrap_or_default());
+        let folder = self.file.parent().unwrap_or(Path::new(""));
+        let beside = Path::new(".").join(folder).read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+        for file in beside.filter(|file| has_extension(file, "java")) {
+            let text = files::read_text(&file, MAX_SOURCE_MEBIBYTES).map_err(|error| error.0)?;
+            fs::create_dir_all(&package)
+                .and_then(|()| fs::write(copy_of(&file), text))
+                .map_err(|error| error.to_string())?;
+        }
+        let root = self.root();
+        let paths: Vec<_> = [robocode, copies.path()].into_iter().chain(root.as_deref()).collect();
+        let [copied, real] = [&*package, folder].map(|folder| folder.join("").display().to_string());
+        toolchain::compile([copy_of(&self.file)], &paths, out, &[]).map_err(|error| error.replace(&copied, &real))
     }
 
     /// The folder in which its data files last from battle to battle.

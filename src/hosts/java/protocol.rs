@@ -77,16 +77,16 @@ impl Request {
                 }
                 Event::BulletMissed(bullet) => request.tag(4).shot(bullet),
                 Event::BulletHitBullet { bullet, other } => request.tag(5).shot(bullet).shot(other),
-                Event::HitByBullet { bullet, bearing } => request.tag(6).numbers([bearing.radians()]).shot(bullet),
+                Event::HitByBullet { bullet, bearing, .. } => request.tag(6).numbers([bearing.radians()]).shot(bullet),
                 Event::HitWall { bearing } => request.tag(7).numbers([bearing.radians()]),
-                Event::HitTank { other, bearing, energy, my_fault } => {
+                Event::HitTank { other, bearing, energy, my_fault, .. } => {
                     request.tag(8).count(*other).numbers([bearing.radians(), *energy]).flag(*my_fault)
                 }
                 Event::TankDied(tank) => request.tag(9).count(*tank),
                 Event::Heard { from, message: Message::Serialized { to, bytes } } => {
                     request.tag(10).count(*from).text(to).bytes(bytes)
                 }
-                Event::Heard { .. } => continue,
+                Event::Heard { .. } | Event::Turned { .. } | Event::ScoredMost => continue,
             };
         }
         request.tag(0);
@@ -230,6 +230,8 @@ impl<'a> Reader<'a> {
             adjust_radar_for_body: Some(self.flag()?),
             scan: self.flag()?,
             fire: Some(self.number()?).filter(|power| *power > 0.0),
+            rates: None,
+            assist: None,
             fire_along: Some(self.angle()?).filter(|heading| heading.radians().is_finite()),
             messages: self.list(letter)?,
         })
@@ -238,7 +240,14 @@ impl<'a> Reader<'a> {
     fn display(&mut self) -> io::Result<Display> {
         let mut part = || self.colour().map(|[red, green, blue, opacity]| (opacity > 0).then_some([red, green, blue]));
         Ok(Display {
-            livery: Livery { body: part()?, gun: part()?, radar: part()?, bullet: part()?, scan: part()? },
+            livery: Livery {
+                body: part()?,
+                gun: part()?,
+                radar: part()?,
+                bullet: part()?,
+                scan: part()?,
+                droid: false,
+            },
             properties: self.list(|reader| Ok((reader.text()?, reader.text()?)))?,
             paint: self.list(Self::paint)?.into_iter().flatten().collect(),
         })

@@ -20,6 +20,13 @@ pub fn of(fields: &[Field]) -> Vec<Parameter> {
         let reach = (REACH * value.abs()).max(if whole || *value == 0.0 { 10.0 } else { 0.0 });
         let least = bound("MIN").unwrap_or(if *value > 0.0 { 0.0 } else { -reach }).min(*value);
         let most = Some(bound("MAX").unwrap_or(reach).max(*value)).filter(|most| *most > least).unwrap_or(least + 1.0);
+        let widest = match &**kind {
+            "byte" => f64::from(i8::MAX),
+            "short" => i16::MAX.into(),
+            "int" => i32::MAX.into(),
+            _ => f64::INFINITY,
+        };
+        let (least, most) = (least.max(-widest - 1.0), most.min(widest));
         Parameter {
             path: name.clone(),
             help: format!(
@@ -44,9 +51,15 @@ mod tests {
             field("range", "double", 300.0, false),
             field("range_MIN", "int", 100.0, true),
             field("way", "int", -1.0, false),
+            field("small", "byte", 100.0, false),
             field("nearest", "double", f64::INFINITY, false),
         ];
         let found: Vec<_> = of(&fields).iter().map(|slider| format!("{} is {}", slider.path, slider.kind)).collect();
-        assert_eq!(found, ["range is a number from 100 to 1200", "way is a whole number from -10 to 10"]);
+        let expected = [
+            "range is a number from 100 to 1200",
+            "way is a whole number from -10 to 10",
+            "small is a whole number from 0 to 127",
+        ];
+        assert_eq!(found, expected);
     }
 }

@@ -39,11 +39,7 @@ impl Script {
     /// Compiles a script, and runs the top of it once to learn what it declares. Errors call it `name`.
     pub fn load(name: &str, text: &str) -> Result<Self, SyntaxError> {
         let code = Arc::new(Code::compile(name, text)?);
-        let rules = rules_of(text);
-        let (declared, defect) = match rules {
-            RuleSet::Classic => Machine::probe(&code),
-            RuleSet::Jrobots => ScriptCrew::probe(&code),
-        };
+        let (rules, (declared, defect)) = probe(&code, text);
         Ok(Self { code, rules, declared, loan: None, defect })
     }
 
@@ -63,18 +59,26 @@ impl Script {
     }
 }
 
-/// A Jrobots robot starts at a global `main`, where a classic bot starts at `run`.
-fn rules_of(text: &str) -> RuleSet {
-    let names =
-        text.lines().filter_map(|line| Some(line.trim_start().strip_prefix("function")?.split_once('(')?.0.trim()));
-    let defines = |wanted| names.clone().any(|name| name == wanted);
-    if defines("main") && !defines("run") { RuleSet::Jrobots } else { RuleSet::Classic }
+/// A script is a Jrobots robot if its top defines a global `main` and no `run`. If the top fails under both games'
+/// calls, its text has to tell.
+fn probe(code: &Code, text: &str) -> (RuleSet, (Declarations, Option<Fault>)) {
+    let as_tank = || (RuleSet::Classic, Machine::probe(code));
+    match text.contains("main").then(|| ScriptCrew::probe(code)) {
+        Some((declared, Ok(true))) => (RuleSet::Jrobots, (declared, None)),
+        Some((declared, Err(fault))) => match as_tank() {
+            (_, (_, Some(_))) if text.contains("function main") && !text.contains("function run") => {
+                (RuleSet::Jrobots, (declared, Some(fault)))
+            }
+            tank => tank,
+        },
+        _ => as_tank(),
+    }
 }
 
 impl Recipe for Script {
     fn build(&self, briefing: Briefing, dice: Dice) -> Mind {
         match self.rules {
-            RuleSet::Classic => Mind::Tank(Box::new(ScriptBrain::new(self.clone(), briefing, dice))),
+            RuleSet::Classic | RuleSet::Royale => Mind::Tank(Box::new(ScriptBrain::new(self.clone(), briefing, dice))),
             RuleSet::Jrobots => Mind::Side(Box::new(ScriptCrew::new(self.clone(), briefing.physics.contest, dice))),
         }
     }

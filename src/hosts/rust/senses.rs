@@ -198,7 +198,7 @@ impl Event {
                 Self::HitTank { other: other + 1, bearing: bearing.degrees(), my_fault }
             }
             bot::Event::TankDied(tank) => Self::TankDied(tank + 1),
-            bot::Event::Heard { .. } => return None,
+            bot::Event::Heard { .. } | bot::Event::Turned { .. } | bot::Event::ScoredMost => return None,
         })
     }
 }

@@ -48,9 +48,7 @@ impl FriendlyBullet {
             if physics.stops_bullet(to) {
                 break;
             }
-            // Paths of the same turn always meet. A path meets the other's of the turn before
-            // only if its bullet moves first, which is an even chance.
-            for (wave_turn, safety) in [(turn - 1, 0.5), (turn, 1.0), (turn + 1, 0.5)] {
+            for (wave_turn, safety) in (turn - 1..).zip(physics.meeting_chances()).filter(|&(_, chance)| chance > 0.0) {
                 let outer = wave.radius(wave_turn).max(0.0);
                 for ends in path.in_ring(wave.fan.origin, (outer - wave.speed).max(0.0), outer) {
                     let [a, b] = ends.map(|end| wave.fan.guess_factor_at(end));

@@ -22,28 +22,37 @@ pub struct ShotDetector {
 struct Ledger {
     /// The energy that it is known to have gained, less what it lost, since it was last seen.
     explained: f64,
+    /// More of that, from this turn, which a scan cannot show until the next.
+    unseen: f64,
     /// The first turn on which its gun can be cool.
     ready_on: u32,
 }
 
+impl Ledger {
+    fn book(&mut self, gain: f64, late: bool) {
+        *(if late { &mut self.unseen } else { &mut self.explained }) += gain;
+    }
+}
+
 impl ShotDetector {
     pub fn new(tanks: usize, physics: &Physics) -> Self {
-        let ledger = Ledger { explained: 0.0, ready_on: 1 + cooling_turns(START_GUN_HEAT, physics) };
+        let ledger = Ledger { explained: 0.0, unseen: 0.0, ready_on: 1 + cooling_turns(START_GUN_HEAT, physics) };
         Self { ledgers: vec![ledger; tanks], draining: false }
     }
 
     /// Books this turn's hits, refunds and rams.
     pub fn account(&mut self, sight: &Sight) {
-        let (mut own, mut hit_wall) = (0.0, false);
+        let (mut own, mut hit_wall, late) = (0.0, false, sight.physics.scans_before_hits());
+        self.ledgers.iter_mut().for_each(|ledger| ledger.explained += std::mem::take(&mut ledger.unseen));
         for event in sight.events {
             match *event {
                 Event::Fired(bullet) => own -= bullet.power,
                 Event::BulletHit { bullet, victim, .. } => {
-                    self.ledgers[victim].explained -= bullet_damage(bullet.power);
+                    self.ledgers[victim].book(-bullet_damage(bullet.power), late);
                     own += bullet_refund(bullet.power);
                 }
                 Event::HitByBullet { bullet, .. } => {
-                    self.ledgers[bullet.owner].explained += bullet_refund(bullet.power);
+                    self.ledgers[bullet.owner].book(bullet_refund(bullet.power), late);
                     own -= bullet_damage(bullet.power);
                 }
                 Event::HitTank { other, .. } => {
@@ -58,7 +67,7 @@ impl ShotDetector {
             self.draining = (before.energy + own - now.energy - INACTIVITY_DRAIN).abs() < ROUNDING;
         }
         if self.draining {
-            self.ledgers.iter_mut().for_each(|ledger| ledger.explained -= INACTIVITY_DRAIN);
+            self.ledgers.iter_mut().for_each(|ledger| ledger.book(-INACTIVITY_DRAIN, late));
         }
     }
 
@@ -69,6 +78,8 @@ impl ShotDetector {
 
     /// The power of the shot that an enemy fired between two fixes, if it fired one.
     pub fn detect(&mut self, before: &Fix, now: &Fix, explained: f64, physics: &Physics) -> Option<f64> {
+        // With a third tank about, a large drop is far more likely a hit.
+        let most = if physics.charges_whole_request() && self.ledgers.len() == 2 { f64::INFINITY } else { MAX_POWER };
         let ledger = &mut self.ledgers[now.tank];
         if now.turn < ledger.ready_on || before.energy == 0.0 {
             return None;
@@ -86,7 +97,7 @@ impl ShotDetector {
         }
         // A last shot takes whatever is left, however little; so does the drain.
         let least = if now.energy == 0.0 && !self.draining { ROUNDING } else { MIN_POWER - ROUNDING };
-        if !(least..=MAX_POWER + ROUNDING).contains(&drop) {
+        if !(least..=most + ROUNDING).contains(&drop) {
             return None;
         }
         let power = drop.min(MAX_POWER);

@@ -57,7 +57,8 @@ impl LeagueTab {
         let listed = roster.bots().into_iter().chain(roster.java_bots());
         let listed = listed.filter(|listing| listing.suits(self.physics.rules, Entry::rules));
         let listed = listed.filter_map(|listing| Some((listing.name, listing.content.transpose().ok()?)));
-        let is_driven = |bot: &Entry| bot.members.iter().any(|member| member.recipe.wants_controls());
+        let is_driven =
+            |bot: &Entry| bot.members.iter().any(|member| member.recipe.wants_controls() || member.recipe.is_guest());
         let bots = on_show.into_iter().chain(listed).filter(|(_, bot)| !bot.as_ref().is_some_and(is_driven));
         self.bots = bots.unique_by(|(name, _)| name.clone()).collect();
         self.roster = roster;
@@ -105,7 +106,7 @@ impl LeagueTab {
         });
         ui.add_space(6.0);
         match self.physics.rules {
-            RuleSet::Classic => {
+            RuleSet::Classic | RuleSet::Royale => {
                 count(ui, "Bots in a battle", "More than 2 make melees", &mut self.size, 2..=Field::MAX_TANKS)
             }
             RuleSet::Jrobots => mode_pills(ui, &mut self.physics.contest),

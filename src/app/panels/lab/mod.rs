@@ -114,6 +114,9 @@ fn gauntlet(setup: &Setup, side: usize) -> Result<(Arc<Contender>, Gauntlet), St
     if setup.tanks().any(|(_, member)| member.recipe.wants_controls()) {
         return Err("A tank that you drive cannot fight in the background.".into());
     }
+    if setup.has_guest() {
+        return Err("A bot that you start yourself cannot fight in the background. Enter its folder instead.".into());
+    }
     let mut others = Contender::all_in(setup);
     let bot = others.remove(side);
     let terms = Terms { physics: setup.physics, rounds: setup.rounds.min(Setup::DEFAULT_ROUNDS), seed: setup.seed };

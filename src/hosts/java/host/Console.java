@@ -20,7 +20,7 @@ final class Console extends OutputStream {
 
   final PrintStream stream = new PrintStream(this, true, StandardCharsets.UTF_8);
 
-  /** If nobody is listening, nothing is kept. */
+  /** If nobody is listening, nothing printed is kept. */
   volatile boolean heard = true;
 
   private final ByteArrayOutputStream printed = new ByteArrayOutputStream();
@@ -39,7 +39,7 @@ final class Console extends OutputStream {
   }
 
   synchronized void report(Throwable error) {
-    if (heard && errors.size() < MOST_ERRORS) {
+    if (errors.size() < MOST_ERRORS) {
       errors.add(describe(error));
     }
   }

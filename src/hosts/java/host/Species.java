@@ -60,9 +60,8 @@ final class Species implements IRobotStatics {
     }
     packet.text(base == Object.class ? "robot" : base.getSimpleName());
     packet.flag(isAdvancedRobot()).flag(is(Droid.class)).flag(is(BorderSentry.class));
-    // Only the public ones are asked for, since a private one's class may be missing from the jar.
     List<Field> numbers =
-        Arrays.stream(type.getFields())
+        Arrays.stream(publicFields())
             .filter(field -> field.getDeclaringClass() == type)
             .filter(field -> Modifier.isStatic(field.getModifiers()))
             .filter(field -> NUMBERS.containsKey(field.getType()))
@@ -78,13 +77,22 @@ final class Species implements IRobotStatics {
   }
 
   void set(String name, double value) throws IllegalAccessException {
-    for (Field field : type.getFields()) {
+    for (Field field : publicFields()) {
       boolean isVariable =
           Modifier.isStatic(field.getModifiers()) && !Modifier.isFinal(field.getModifiers());
       // A rebuilt robot may no longer have it.
       if (field.getName().equals(name) && isVariable && NUMBERS.containsKey(field.getType())) {
         field.set(null, NUMBERS.get(field.getType()).apply(value));
       }
+    }
+  }
+
+  /** Some jars lack the class of a field that is never used. Such a robot has no sliders. */
+  private Field[] publicFields() {
+    try {
+      return type.getFields();
+    } catch (NoClassDefFoundError missing) {
+      return new Field[0];
     }
   }
 

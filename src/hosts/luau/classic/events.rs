@@ -109,7 +109,11 @@ impl Informer {
     }
 
     pub fn tell_fate(&self, lua: &Lua, fate: Fate) -> Result<()> {
-        self.post.call((if fate == Fate::Won { "onWin" } else { "onDeath" }, lua.create_table()?))
+        match fate {
+            Fate::Won => self.post.call(("onWin", lua.create_table()?)),
+            Fate::Died => self.post.call(("onDeath", lua.create_table()?)),
+            Fate::Stalled => Ok(()),
+        }
     }
 
     fn sight(&self, handler: &str, sighting: &Sighting, me: &Status) -> Result<()> {
@@ -154,11 +158,11 @@ impl Informer {
             Event::BulletHitBullet { bullet: shot, other } => {
                 ("onBulletHitBullet", vec![("bullet", bullet(shot)?), ("hitBullet", bullet(other)?)])
             }
-            Event::HitByBullet { bullet: shot, bearing } => {
+            Event::HitByBullet { bullet: shot, bearing, .. } => {
                 ("onHitByBullet", vec![("bullet", bullet(shot)?), ("bearing", degrees(bearing))])
             }
             Event::HitWall { bearing } => ("onHitWall", vec![("bearing", degrees(bearing))]),
-            Event::HitTank { other, bearing, energy, my_fault } => (
+            Event::HitTank { other, bearing, energy, my_fault, .. } => (
                 "onHitRobot",
                 vec![
                     ("id", id(other)?),
@@ -171,7 +175,7 @@ impl Informer {
             Event::Heard { from, message: Message::Data(ref datum) } => {
                 ("onMessageReceived", vec![("sender", id(from)?), ("message", messages::unpack(lua, datum)?)])
             }
-            Event::Scanned(_) | Event::Heard { .. } => return Ok(()),
+            Event::Scanned(_) | Event::Heard { .. } | Event::Turned { .. } | Event::ScoredMost => return Ok(()),
         };
         self.post.call((handler, lua.create_table_from(fields)?))
     }

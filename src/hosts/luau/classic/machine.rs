@@ -142,7 +142,6 @@ impl Machine {
             turn_gun: angle(gun),
             turn_radar: angle(radar),
             fire,
-            fire_along: None,
             scan,
             max_velocity,
             max_turn_rate: angle(max_turn_rate),
@@ -150,6 +149,7 @@ impl Machine {
             adjust_radar_for_gun: radar_for_gun,
             adjust_radar_for_body: radar_for_body,
             messages: self.outbox.take(),
+            ..Orders::default()
         })
     }
 }

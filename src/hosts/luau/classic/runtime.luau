@@ -305,7 +305,7 @@ local function checkHandlers()
 		native.complain(`\`{name}\` is no handler, so make it local if it is your own{native.hint(name, PRIORITIES)}`)
 	end
 	if not acts then
-		native.complain("this bot does nothing: it has no global `run` or handler, and borrows no part")
+		native.complain("this bot does nothing: it has no global `run`, handler or Jrobots `main`, and borrows no part")
 	end
 end
 

@@ -27,11 +27,11 @@ impl ScriptCrew {
         Self { script, lives, new_match: true, new_parameters: true, machine: Machine::new(contest, dice) }
     }
 
-    /// Runs the top of a script, as if in a Single.
-    pub fn probe(code: &Code) -> (Declarations, Option<Fault>) {
+    /// Runs the top of a script, as if in a Single, and says whether that made a robot.
+    pub fn probe(code: &Code) -> (Declarations, Result<bool, Fault>) {
         let (machine, mut life) = (Machine::new(Contest::USUAL, Stream::Tank(0).of(0)), Life::default());
         let ran = machine.attempt(code, &mut life, &mut Cockpit::default(), |thread| machine.start(code, 0, thread));
-        (machine.state.declarations.take(), ran.err())
+        (machine.state.declarations.take(), ran)
     }
 }
 

@@ -72,13 +72,13 @@ impl Machine {
     }
 
     /// Does a robot's work for one tick, with its cockpit and its notes in place.
-    pub fn attempt(
+    pub fn attempt<T>(
         &self,
         code: &Code,
         life: &mut Life,
         cockpit: &mut Cockpit,
-        work: impl FnOnce(&mut Option<Thread>) -> Result<()>,
-    ) -> std::result::Result<(), Fault> {
+        work: impl FnOnce(&mut Option<Thread>) -> Result<T>,
+    ) -> std::result::Result<T, Fault> {
         let mut exchange = |notes: &mut Notes| {
             swap(notes, &mut *self.state.notes.borrow_mut());
             swap(cockpit, &mut *self.cockpit.borrow_mut());
@@ -92,8 +92,8 @@ impl Machine {
         outcome.map_err(|error| self.state.fault(code, &error, life.thread.take(), let_go))
     }
 
-    /// Runs the top of the file, with new globals.
-    pub fn start(&self, code: &Code, id: usize, thread: &mut Option<Thread>) -> Result<()> {
+    /// Runs the top of the file, with new globals, and returns whether those are a robot's.
+    pub fn start(&self, code: &Code, id: usize, thread: &mut Option<Thread>) -> Result<bool> {
         let State { lua, host, declarations, .. } = &self.state;
         declarations.take();
         let globals = self.state.furnish()?;

@@ -18,8 +18,8 @@ local memory: Record, shared: Record = {}, {}
 local main: thread? = nil
 local id, tick, damage, x, y, heading, speed, percent, calls = 0, 0, 0, 0, 0, 0, 0, 0, 0
 
-local function nextTick()
-	id, tick, damage, x, y, heading, speed, percent = coroutine.yield()
+local function nextTick(isRobot: boolean?)
+	id, tick, damage, x, y, heading, speed, percent = coroutine.yield(isRobot)
 	main, calls = coroutine.running(), CALLS_A_TICK
 end
 
@@ -135,7 +135,7 @@ function host.live(robot: number, top: () -> (), script: Record)
 		error("`memory` and `shared` cannot be replaced; set their fields, as in `shared.target = nil`", 0)
 	end
 	-- The host looks at the declarations here, and goes on at once.
-	nextTick()
+	nextTick(type(script.main) == "function" and script.run == nil)
 	script.main()
 	error("`main` has returned, and a robot dies when it does", 0)
 end

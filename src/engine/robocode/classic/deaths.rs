@@ -8,7 +8,7 @@ use super::tanks::{Muster, Tanks};
 use crate::bot::{Event, TankId};
 use crate::engine::resources::*;
 use crate::frame::{Incident, Verdict};
-use crate::rules::classic::{LAST_SURVIVOR_POINTS, SURVIVAL_POINTS};
+use crate::rules::{LAST_SURVIVOR_POINTS, SURVIVAL_POINTS};
 
 pub fn score_deaths(mut muster: Muster) {
     let died = died_this_turn(&muster.incidents);

@@ -1,4 +1,4 @@
-//! The state of a classic round that belongs to no entity.
+//! The state of a round of Robocode that belongs to no entity.
 
 use bevy::prelude::*;
 use rand::seq::{IndexedRandom, SliceRandom};

@@ -1,18 +1,20 @@
-//! What classic tanks, bullets, waves and radar arcs are made of.
+//! What Robocode's tanks, bullets, waves and radar arcs are made of.
 
 use bevy::prelude::*;
 
 use crate::bot::{self, BulletId, Orders, Shot, TankId};
-use crate::engine::components::OnField;
+use crate::engine::components::{OnField, Tank};
+use crate::engine::resources::Round;
 use crate::frame::WaveFrame;
 use crate::geometry::{Angle, Point, Sector, Segment};
-use crate::rules::Chassis;
+use crate::rules::{Chassis, bullet_speed};
 
 #[derive(Component, Deref, DerefMut)]
 #[require(Inbox, Commanded, Wounds, Stir)]
 pub struct Body(pub Chassis);
 
-/// The centre of the box that others collide with. It lags behind a tank that has just bounced.
+/// The centre of the box that others collide with. It lags behind a tank that has just bounced, and in Tank Royale
+/// it is where the tank stood before this turn.
 #[derive(Component, Deref, DerefMut)]
 pub struct HitBox(pub Point);
 
@@ -30,6 +32,8 @@ pub struct Gun {
     pub adjust_for_body: bool,
     /// The radar was in line with it before the latest turn, and still is.
     pub sighted: bool,
+    /// In Tank Royale, the first tank that the latest turn scanned, at which an assisted shot goes.
+    pub mark: Option<Point>,
 }
 
 /// A droid has one too, since its heading is part of every tank's state, but no [`RadarArc`].
@@ -58,16 +62,16 @@ pub struct Commanded(pub Orders);
 #[derive(Component, Default, Deref, DerefMut)]
 pub struct Inbox(Vec<bot::Event>);
 
-/// The damage that each enemy side has done to this tank, from which a kill's bonus is paid.
+/// The damage done to this tank, from which a kill's bonus is paid: by each enemy side, or in Tank Royale each tank.
 #[derive(Component, Default)]
 pub struct Wounds(Vec<f64>);
 
 impl Wounds {
-    /// Adds to a side's damage, and returns its total.
-    pub fn add(&mut self, side: usize, damage: f64) -> f64 {
-        self.0.resize(self.0.len().max(side + 1), 0.0);
-        self.0[side] += damage;
-        self.0[side]
+    /// Adds to an attacker's damage, and returns its total.
+    pub fn add(&mut self, attacker: usize, damage: f64) -> f64 {
+        self.0.resize(self.0.len().max(attacker + 1), 0.0);
+        self.0[attacker] += damage;
+        self.0[attacker]
     }
 }
 
@@ -91,6 +95,36 @@ pub struct Bullet {
 }
 
 impl Bullet {
+    /// Spawns a bullet and its wave, from a place, along a heading and with a power.
+    pub fn launch(
+        commands: &mut Commands,
+        round: &mut Round,
+        owner: &Tank,
+        (origin, heading, power): (Point, Angle, f64),
+        counted: bool,
+    ) -> Self {
+        let bullet = Self {
+            id: round.next_bullet,
+            owner: owner.id,
+            power,
+            heading,
+            origin,
+            stride: heading.unit() * bullet_speed(power),
+            path: Segment { from: origin, to: origin },
+            counted,
+            from_sentry: owner.build.sentry,
+            spent: false,
+        };
+        round.next_bullet += 1;
+        commands.spawn(bullet);
+        commands.spawn(Wave(WaveFrame { bullet: bullet.id, owner: owner.id, origin, power, fired: round.turn - 1 }));
+        bullet
+    }
+
+    pub fn advance(&mut self) {
+        self.path = Segment { from: self.path.to, to: self.path.to + self.stride };
+    }
+
     pub fn shot(&self) -> Shot {
         Shot { id: self.id, owner: self.owner, position: self.path.to, heading: self.heading, power: self.power }
     }

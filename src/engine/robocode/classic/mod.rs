@@ -1,26 +1,17 @@
 //! Classic Robocode's turn. [`add_steps`] is its rule book, top to bottom.
 
 mod bullets;
-mod components;
 mod deaths;
-mod engine;
 mod guns;
 mod movement;
-mod orders;
-mod placement;
-mod radar;
-mod resources;
 mod tanks;
-#[cfg(test)]
-pub mod tests;
-mod waves;
 
 use bevy::prelude::*;
 
-pub use self::engine::Engine;
-pub use self::placement::{Start, Wish, place_tanks};
+pub use self::tanks::extra_energy;
+use super::{orders, radar, waves};
 
-fn add_steps(turn: &mut Schedule) {
+pub fn add_steps(turn: &mut Schedule) {
     turn.add_systems(
         (
             // New orders replace what was left of the old ones.

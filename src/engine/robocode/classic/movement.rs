@@ -2,14 +2,13 @@
 
 use bevy::prelude::*;
 
-use super::components::Stir;
-use super::resources::*;
 use super::tanks::{Muster, Tanks};
 use crate::bot::{Event, TankId};
+use crate::engine::robocode::components::Stir;
+use crate::engine::robocode::resources::*;
 use crate::frame::Incident;
 use crate::geometry::Angle;
-use crate::rules::classic::{self, RAM_KILL_BONUS, RAM_POINTS};
-use crate::rules::{INACTIVITY_DRAIN, Physics, RAM_DAMAGE};
+use crate::rules::{INACTIVITY_DRAIN, Physics, RAM_DAMAGE, RAM_KILL_BONUS, RAM_POINTS, classic};
 
 /// One system, because each tank finishes all of this before the next one starts.
 pub fn move_tanks(laws: Res<Laws>, mut shuffle: ResMut<Shuffle>, mut muster: Muster, mut order: Local<Vec<TankId>>) {
@@ -97,10 +96,10 @@ fn ram(rammer: TankId, victim: TankId, tanks: &mut Tanks) {
     }
 
     for (id, other, direction) in [(rammer, victim, towards), (victim, rammer, towards + Angle::HALF)] {
-        let energy = tanks.get(other).vitals.energy;
+        let (position, energy) = (tanks.get(other).body.position, tanks.get(other).vitals.energy);
         let tank = tanks.get_mut(id);
         let bearing = tank.body.heading.turn_to(direction);
-        tank.inbox.push(Event::HitTank { other, bearing, energy, my_fault: id == rammer });
+        tank.inbox.push(Event::HitTank { other, position, bearing, energy, my_fault: id == rammer });
     }
 }
 

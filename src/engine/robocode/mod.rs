@@ -1,18 +1,30 @@
-//! The classic engine from outside: it takes orders, and gives senses and frames.
+//! The engine of both Robocodes, which takes orders, and gives senses and frames.
+//!
+//! `classic` and `royale` each list the steps of a turn. The files beside them are the steps that they share.
+
+mod classic;
+mod components;
+mod orders;
+mod placement;
+mod radar;
+mod resources;
+mod royale;
+#[cfg(test)]
+pub mod tests;
+mod waves;
 
 use bevy::prelude::*;
 
-use super::components::*;
-use super::resources::*;
-use super::tanks::spawn_tank;
-use super::{Start, add_steps};
+use self::components::*;
+pub use self::placement::{Start, Wish, place_tanks};
+use self::resources::*;
 use crate::bot::{Event, Insight, Orders, Senses, Status, TankId};
 use crate::dice::Dice;
 use crate::engine::components::*;
 use crate::engine::{Role, Stage};
 use crate::frame::{BulletFrame, Frame, TankFrame};
 use crate::geometry::Angle;
-use crate::rules::Physics;
+use crate::rules::{Chassis, DROID_ENERGY, Physics, RuleSet, START_ENERGY, START_GUN_HEAT};
 
 #[derive(Deref, DerefMut)]
 pub struct Engine {
@@ -20,6 +32,8 @@ pub struct Engine {
     stage: Stage,
     tanks: QueryState<TankState>,
     commanded: QueryState<&'static mut Commanded>,
+    /// What a tank starts with for its role, droids aside.
+    extra_energy: fn(Role) -> f64,
 }
 
 type TankState = (&'static Body, &'static Vitals, &'static Gun, &'static Radar, &'static Inbox);
@@ -27,16 +41,22 @@ type TankState = (&'static Body, &'static Vitals, &'static Gun, &'static Radar, 
 impl Engine {
     /// Without `shuffle`, tanks move in entry order and bullets in firing order.
     pub fn new(physics: Physics, shuffle: Option<Dice>) -> Self {
+        let (add_steps, extra_energy): (fn(&mut Schedule), fn(Role) -> f64) = match physics.rules {
+            RuleSet::Royale => (royale::add_steps, |_| 0.0),
+            _ => (classic::add_steps, classic::extra_energy),
+        };
         let mut stage = Stage::new(add_steps);
         stage.world.insert_resource(Laws(physics));
         stage.world.insert_resource(Shuffle(shuffle));
-        Self { tanks: stage.world.query(), commanded: stage.world.query(), stage }
+        Self { tanks: stage.world.query(), commanded: stage.world.query(), extra_energy, stage }
     }
 
     /// Clears the field and lines the tanks up, at turn 0.
     pub fn start_round(&mut self, tanks: impl IntoIterator<Item = (Role, Start)>) {
         let tanks = tanks.into_iter().enumerate();
-        self.stage.reset(|world| tanks.map(|(id, (role, start))| spawn_tank(world, id, role, start)).collect());
+        self.stage.reset(|world| {
+            tanks.map(|(id, (role, start))| spawn_tank(world, id, role, start, (self.extra_energy)(role))).collect()
+        });
         self.stage.world.insert_resource(Inactivity::default());
         self.tanks.update_archetypes(&self.stage.world);
     }
@@ -105,4 +125,28 @@ impl Engine {
     fn state(&self, tank: TankId) -> (&Body, &Vitals, &Gun, &Radar, &Inbox) {
         self.tanks.get_manual(&self.world, self.roll[tank]).expect("tanks last the round")
     }
+}
+
+fn spawn_tank(
+    world: &mut World,
+    id: TankId,
+    Role { side, leader, build }: Role,
+    start: Start,
+    extra_energy: f64,
+) -> Entity {
+    let energy = START_ENERGY + extra_energy + if build.droid { DROID_ENERGY } else { 0.0 };
+    let swivel = Swivel { heading: start.heading, turn_remaining: Angle::ZERO };
+    if !build.droid {
+        world.spawn(RadarArc { tank: id, beam: None });
+    }
+    world
+        .spawn((
+            Tank { id, side, leader, build },
+            Body(Chassis::new(start.position, start.heading)),
+            HitBox(start.position),
+            Vitals { energy, alive: true },
+            Gun { swivel, heat: START_GUN_HEAT, adjust_for_body: false, sighted: false, mark: None },
+            Radar { swivel, previous: start.heading, adjust_for_gun: false, adjust_for_body: false },
+        ))
+        .id()
 }

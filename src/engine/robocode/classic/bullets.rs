@@ -3,14 +3,13 @@
 use bevy::prelude::*;
 use smallvec::SmallVec;
 
-use super::components::*;
-use super::resources::*;
 use super::tanks::{Muster, Tanks};
 use crate::bot::{Event, TankId};
+use crate::engine::robocode::components::*;
+use crate::engine::robocode::resources::*;
 use crate::frame::Incident;
-use crate::geometry::{Angle, Segment};
-use crate::rules::classic::BULLET_KILL_BONUS;
-use crate::rules::{Physics, bullet_damage, bullet_refund};
+use crate::geometry::Angle;
+use crate::rules::{BULLET_KILL_BONUS, Physics, bullet_damage, bullet_refund};
 
 /// Each bullet in turn advances, and ends on the first of a wall, a tank or another bullet.
 pub fn fly_bullets(
@@ -31,7 +30,7 @@ pub fn fly_bullets(
         if bullet.spent {
             continue;
         }
-        bullet.path = Segment { from: bullet.path.to, to: bullet.path.to + bullet.stride };
+        bullet.advance();
         let Bullet { owner, path, from_sentry, .. } = *bullet;
 
         if laws.stops_bullet(path.to) {
@@ -91,7 +90,7 @@ fn hit_tank(bullet: &mut Bullet, victim: TankId, physics: &Physics, tanks: &mut 
 
     let struck = tanks.get_mut(victim);
     let (bearing, energy) = (struck.body.heading.turn_to(bullet.heading + Angle::HALF), struck.vitals.energy);
-    struck.inbox.push(Event::HitByBullet { bullet: shot, bearing });
+    struck.inbox.push(Event::HitByBullet { bullet: shot, bearing, energy });
     tanks.get_mut(bullet.owner).inbox.push(Event::BulletHit { bullet: shot, victim, energy });
 }
 

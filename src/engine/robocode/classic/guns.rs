@@ -2,15 +2,15 @@
 
 use bevy::prelude::*;
 
-use super::components::*;
-use super::resources::*;
 use super::tanks::Muster;
 use crate::bot::Event;
 use crate::engine::components::*;
 use crate::engine::resources::*;
-use crate::frame::{Incident, WaveFrame};
-use crate::geometry::{Angle, Segment};
-use crate::rules::{MAX_GUN_TURN, MAX_POWER, MAX_RADAR_TURN, MIN_POWER, bullet_speed, gun_heat};
+use crate::engine::robocode::components::*;
+use crate::engine::robocode::resources::*;
+use crate::frame::Incident;
+use crate::geometry::Angle;
+use crate::rules::{MAX_GUN_TURN, MAX_POWER, MAX_RADAR_TURN, MIN_POWER, gun_heat};
 
 /// A bullet starts at the tank's centre, along the heading that the gun had before this turn.
 pub fn fire_guns(
@@ -37,27 +37,14 @@ pub fn fire_guns(
         let origin = shooter.body.position;
         let assisted = orders.fire_along.filter(|_| tank.build.beginner && gun.sighted);
         let heading = assisted.map_or(gun.swivel.heading, Angle::absolute);
-        let bullet = Bullet {
-            id: round.next_bullet,
-            owner: tank.id,
-            power,
-            heading,
-            origin,
-            stride: heading.unit() * bullet_speed(power),
-            path: Segment { from: origin, to: origin },
-            counted: active_sides.iter().any(|&side| side != tank.side),
-            from_sentry: tank.build.sentry,
-            spent: false,
-        };
-        round.next_bullet += 1;
+        let counted = active_sides.iter().any(|&side| side != tank.side);
+        let bullet = Bullet::launch(&mut commands, &mut round, tank, (origin, heading, power), counted);
         gun.heat += gun_heat(power);
         tanks.harm(tank.id, power);
         tanks.incidents.push(Incident::Fired(bullet.shot()));
         let shooter = tanks.get_mut(tank.id);
         shooter.earnings.shots += u32::from(bullet.counted);
         shooter.inbox.push(Event::Fired(bullet.shot()));
-        commands.spawn(bullet);
-        commands.spawn(Wave(WaveFrame { bullet: bullet.id, owner: tank.id, origin, power, fired: round.turn - 1 }));
     }
 }
 

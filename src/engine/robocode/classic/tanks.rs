@@ -5,37 +5,18 @@ use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use smallvec::SmallVec;
 
-use super::components::*;
-use super::resources::*;
 use crate::bot::TankId;
+use crate::engine::Role;
 use crate::engine::components::*;
 use crate::engine::resources::*;
-use crate::engine::{Role, Start};
+use crate::engine::robocode::components::*;
+use crate::engine::robocode::resources::*;
 use crate::frame::Incident;
-use crate::geometry::Angle;
 use crate::rules::classic::*;
-use crate::rules::{Chassis, START_ENERGY, START_GUN_HEAT};
 
-pub fn spawn_tank(world: &mut World, id: TankId, Role { side, leader, build }: Role, start: Start) -> Entity {
+pub fn extra_energy(Role { leader, build, .. }: Role) -> f64 {
     let bonus = |has: bool, energy: f64| if has { energy } else { 0.0 };
-    let energy = START_ENERGY
-        + bonus(leader, LEADER_ENERGY)
-        + bonus(build.droid, DROID_ENERGY)
-        + bonus(build.sentry, SENTRY_ENERGY);
-    let swivel = Swivel { heading: start.heading, turn_remaining: Angle::ZERO };
-    if !build.droid {
-        world.spawn(RadarArc { tank: id, beam: None });
-    }
-    world
-        .spawn((
-            Tank { id, side, leader, build },
-            Body(Chassis::new(start.position, start.heading)),
-            HitBox(start.position),
-            Vitals { energy, alive: true },
-            Gun { swivel, heat: START_GUN_HEAT, adjust_for_body: false, sighted: false },
-            Radar { swivel, previous: start.heading, adjust_for_gun: false, adjust_for_body: false },
-        ))
-        .id()
+    bonus(leader, LEADER_ENERGY) + bonus(build.sentry, SENTRY_ENERGY)
 }
 
 #[derive(QueryData)]

@@ -1,4 +1,4 @@
-//! A battle of classic Robocode: a brain for each tank.
+//! A battle of classic Robocode or Tank Royale: a brain for each tank.
 
 use itertools::Itertools;
 use xxhash_rust::xxh3::Xxh3Default;
@@ -6,19 +6,21 @@ use xxhash_rust::xxh3::Xxh3Default;
 use super::bout::Bout;
 use super::seat::Seat;
 use super::{Edit, Setup};
-use crate::bot::{Briefing, Fate, Fault, Placing, TankId};
+use crate::bot::{Briefing, Complaint, Fate, Fault, Placing, TankId};
 use crate::dice::{Dice, Stream};
 use crate::engine::{Engine, Stage, place_tanks};
-use crate::frame::{Frame, Tally};
+use crate::frame::{Frame, Tally, Verdict};
 
-pub struct Classic {
+pub struct Robocode {
     engine: Engine,
     seats: Vec<Seat>,
     /// Whether each tank was alive a turn ago, and so has a part in the hash.
     standing: Vec<bool>,
+    /// Before this turn of a round, no brain is consulted.
+    first_turn: u32,
 }
 
-impl Classic {
+impl Robocode {
     /// With no `briefing`, no brain is built.
     pub fn new(setup: &Setup, briefing: Option<&Briefing>) -> Self {
         let seats = setup.tanks().enumerate().filter_map(|(me, (_, member))| {
@@ -27,20 +29,21 @@ impl Classic {
         });
         let seats = seats.collect_vec();
         let engine = Engine::new(setup.physics, Some(Stream::Shuffle.of(setup.seed)));
-        Self { engine, standing: vec![true; seats.len()], seats }
+        Self { engine, standing: vec![true; seats.len()], seats, first_turn: setup.physics.first_turn() }
     }
 }
 
-impl Bout for Classic {
+impl Bout for Robocode {
     fn stage(&self) -> &Stage {
         &self.engine
     }
 
     fn start_round(&mut self, round: u32, setup: &Setup, placement: &mut Dice) {
-        let (roles, wishes): (Vec<_>, Vec<_>) =
-            setup.tanks().map(|(role, member)| (role, (member.start, role.build.sentry))).unzip();
-        self.engine.start_round(roles.into_iter().zip(place_tanks(&wishes, &setup.physics, placement)));
         self.seats.iter_mut().for_each(|seat| seat.start_round(round));
+        let (mut roles, wishes): (Vec<_>, Vec<_>) =
+            setup.tanks().map(|(role, member)| (role, (member.start, role.build.sentry))).unzip();
+        roles.iter_mut().zip(&self.seats).for_each(|(role, seat)| role.build.droid |= seat.brain.is_droid());
+        self.engine.start_round(roles.into_iter().zip(place_tanks(&wishes, &setup.physics, placement)));
         self.standing.fill(true);
     }
 
@@ -49,8 +52,14 @@ impl Bout for Classic {
     }
 
     fn consult(&mut self, hash: &mut Xxh3Default) {
-        let decided = self.engine.verdict().is_some();
-        let fate = |alive: bool| if alive { decided.then_some(Fate::Won) } else { Some(Fate::Died) };
+        if self.engine.turn() < self.first_turn {
+            return;
+        }
+        let verdict = self.engine.verdict();
+        let fate = |alive: bool| match verdict {
+            _ if !alive => Some(Fate::Died),
+            verdict => verdict.map(|verdict| if verdict == Verdict::Draw { Fate::Stalled } else { Fate::Won }),
+        };
         for (tank, seat) in self.seats.iter_mut().enumerate().filter(|(_, seat)| seat.listens_first()) {
             seat.brain.hear(&self.engine.senses(tank), fate(self.engine.is_alive(tank)));
         }
@@ -88,25 +97,37 @@ impl Bout for Classic {
 
     fn frame(&self, round: u32) -> Frame {
         let mut frame = self.engine.frame(round);
-        for (tank, seat) in frame.tanks.iter_mut().zip(&self.seats) {
+        for (tank, seat) in frame.tanks.iter_mut().zip(&self.seats).filter(|_| self.engine.turn() >= self.first_turn) {
             tank.insight = seat.insight();
         }
         frame
     }
 
-    fn end_battle(&mut self, totals: &[Tally]) {
-        for (seat, total) in self.seats.iter_mut().zip(totals) {
-            let Tally { survival, last_survivor, bullet_damage, bullet_bonus, ram_damage, ram_bonus, places, .. } =
-                *total;
-            seat.brain.end_battle(Placing {
-                rank: 1 + totals.iter().filter(|other| other.score() > total.score()).count() as u32,
-                points: [total.score(), survival, last_survivor, bullet_damage, bullet_bonus, ram_damage, ram_bonus],
-                places,
-            });
+    fn complaints(&self, tank: TankId) -> &[Complaint] {
+        self.seats[tank].complaints()
+    }
+
+    fn announce(&mut self, setup: &Setup, totals: &[Tally], is_over: bool) {
+        let mut sides = vec![Tally::default(); setup.entries.len()];
+        setup.tanks().zip(totals).for_each(|((role, _), total)| sides[role.side] += *total);
+        for (seat, (role, _)) in self.seats.iter_mut().zip(setup.tanks()) {
+            seat.brain.hear_standing(self.engine.turn(), placing(sides[role.side], &sides));
+        }
+        if is_over {
+            self.seats.iter_mut().zip(totals).for_each(|(seat, total)| seat.end_battle(placing(*total, totals)));
         }
     }
 
     fn learned(&self, tank: TankId) -> Option<String> {
         self.seats[tank].brain.learned()
+    }
+}
+
+fn placing(total: Tally, everyone: &[Tally]) -> Placing {
+    let Tally { survival, last_survivor, bullet_damage, bullet_bonus, ram_damage, ram_bonus, places, .. } = total;
+    Placing {
+        rank: 1 + everyone.iter().filter(|other| other.score() > total.score()).count() as u32,
+        points: [total.score(), survival, last_survivor, bullet_damage, bullet_bonus, ram_damage, ram_bonus],
+        places,
     }
 }

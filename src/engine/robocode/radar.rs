@@ -27,9 +27,9 @@ pub fn scan(
             start: radar.previous,
             sweep: radar.previous.turn_to(radar.swivel.heading),
         });
-        let Some(touches) = arc.beam.map(Sector::toucher) else { continue };
+        let Some(touches) = arc.beam.map(|beam| laws.scanner(beam)) else { continue };
         for (tank, body, vitals) in targets.iter_many(roll.iter()) {
-            if tank.id != arc.tank && vitals.alive && touches(laws.hit_box(body.position)) {
+            if tank.id != arc.tank && vitals.alive && touches(body.position) {
                 inbox.push(Event::Scanned(Sighting {
                     tank: tank.id,
                     turn: round.turn,

@@ -1,0 +1,66 @@
+//! The options that let Tank Royale bots join by themselves.
+
+use std::thread;
+use std::time::{Duration, Instant};
+
+use clap::Args;
+
+use super::{PROGRAMS, note, within};
+use crate::battle::{Entry, Setup};
+use crate::files::BadInput;
+use crate::hosts::royale::{Address, Lobby};
+use crate::roster::Roster;
+
+#[derive(Args, Default, PartialEq)]
+#[command(next_help_heading = PROGRAMS)]
+pub struct GuestOptions {
+    /// Add a seat for a Tank Royale bot that you start yourself [default port: 7654]
+    #[arg(long, value_name = "[ADDRESS:]PORT", num_args = 0..=1, default_missing_value = "7654")]
+    listen: Option<Address>,
+    /// How many such seats [default: 1]
+    #[arg(long, value_name = "N", requires = "listen", value_parser = within(1..=32))]
+    guests: Option<u32>,
+    /// What they must give as SERVER_SECRET. An address that other machines can reach needs one
+    #[arg(long, requires = "listen")]
+    secret: Option<String>,
+    /// Wait for them without limit, to join and on every turn, as under a debugger
+    #[arg(long, requires = "listen")]
+    breakpoints: bool,
+}
+
+impl GuestOptions {
+    pub fn count(&self) -> usize {
+        self.listen.map_or(0, |_| self.guests.unwrap_or(1) as usize)
+    }
+
+    /// The roster, listening if that was asked for.
+    pub fn open(&self, roster: &Roster) -> Result<Roster, BadInput> {
+        let lobby = self.listen.map(|address| Lobby::open(address, self.secret.clone())).transpose()?;
+        lobby.iter().for_each(|lobby| note(format_args!("listening at {}", lobby.url())));
+        let mut roster = roster.clone();
+        roster.lobby = lobby;
+        Ok(roster)
+    }
+
+    pub fn seats(&self, roster: &Roster) -> Vec<Entry> {
+        roster.lobby.iter().flat_map(|lobby| (0..self.count()).map(|_| roster.guest(lobby, self.breakpoints))).collect()
+    }
+
+    /// Waits for the guests, so that their seats can have their names. Any who are late are not waited for again.
+    pub fn greet(&self, roster: &Roster, setup: &mut Setup) {
+        let Some(lobby) = &roster.lobby else { return };
+        let start = Instant::now();
+        loop {
+            let names = lobby.names();
+            if names.len() >= self.count() {
+                let first = setup.entries.len() - self.count();
+                setup.entries[first..].iter_mut().zip(names).for_each(|(seat, name)| seat.name = name);
+                return;
+            }
+            if !self.breakpoints && start.elapsed() > roster.patience.boot {
+                return lobby.stop_waiting();
+            }
+            thread::sleep(Duration::from_millis(10));
+        }
+    }
+}

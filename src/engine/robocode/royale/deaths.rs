@@ -1,0 +1,77 @@
+//! The drain, deaths, survival points, and the end of a round.
+
+use std::collections::BTreeMap;
+
+use bevy::prelude::*;
+use itertools::Itertools;
+
+use super::tanks::{Combatant, Tanks, muster};
+use crate::bot::Event;
+use crate::engine::components::*;
+use crate::engine::resources::*;
+use crate::engine::robocode::components::*;
+use crate::engine::robocode::resources::*;
+use crate::frame::{Incident, Verdict};
+use crate::rules::royale::LEAST_ENERGY;
+use crate::rules::{INACTIVITY_DRAIN, LAST_SURVIVOR_POINTS, SURVIVAL_POINTS};
+
+pub fn drain_idlers(laws: Res<Laws>, mut inactivity: ResMut<Inactivity>, mut tanks: Query<&mut Vitals>) {
+    if inactivity.idle_turns > laws.inactivity_time {
+        tanks.iter_mut().filter(|vitals| vitals.alive).for_each(|mut vitals| vitals.energy -= INACTIVITY_DRAIN);
+    }
+    inactivity.idle_turns += 1;
+}
+
+/// Survival is paid once for a turn with any deaths, and the last survivor is a tank and not a side.
+pub fn bury(mut incidents: ResMut<Incidents>, mut query: Query<Combatant>) {
+    let mut tanks = muster(&mut query);
+    let dying = tanks.iter().positions(|tank| tank.vitals.energy < 0.0).collect_vec();
+    for tank in tanks.iter_mut().filter(|tank| tank.vitals.energy < LEAST_ENERGY) {
+        tank.vitals.energy = 0.0;
+        tank.body.cancel_orders();
+    }
+    if dying.is_empty() {
+        return;
+    }
+    incidents.extend(dying.iter().copied().map(Incident::Died));
+    let left = tanks.iter().filter(|tank| tank.vitals.alive).count() - dying.len();
+    let dead = tanks.len() - left;
+    for (id, tank) in tanks.iter_mut().enumerate().filter(|(_, tank)| tank.vitals.alive) {
+        tank.inbox.extend(dying.iter().filter(|&&other| other != id).map(|&other| Event::TankDied(other)));
+        tank.vitals.alive = !dying.contains(&id);
+        if tank.vitals.alive {
+            tank.earnings.survival += SURVIVAL_POINTS;
+        }
+        if left == usize::from(tank.vitals.alive) && left <= 1 {
+            tank.earnings.last_survivor += LAST_SURVIVOR_POINTS * dead as f64;
+        }
+    }
+}
+
+/// A round also ends, in a draw, when nothing flies and every side has a disabled tank.
+pub fn decide_round(mut round: ResMut<Round>, mut query: Query<Combatant>, bullets: Query<(), With<Bullet>>) {
+    let mut tanks = muster(&mut query);
+    let living = || tanks.iter().filter(|tank| tank.vitals.alive);
+    let is_stuck = |side| living().any(|tank| tank.tank.side == side && !tank.is_enabled());
+    let verdict = match living().map(|tank| tank.tank.side).dedup().at_most_one() {
+        Ok(side) => side.map_or(Verdict::Draw, |side| Verdict::WonBy { side }),
+        Err(_) if bullets.is_empty() && living().all(|tank| is_stuck(tank.tank.side)) => Verdict::Draw,
+        Err(_) => return,
+    };
+    round.verdict = Some(verdict);
+    award_places(&mut tanks);
+}
+
+/// By the round's score, not by survival, and ties share a place. A side's goes to its first tank.
+fn award_places(tanks: &mut Tanks) {
+    let mut sides = BTreeMap::new();
+    for tank in tanks.iter() {
+        sides.entry(tank.tank.side).or_insert((tank.tank.id, 0.0)).1 += tank.earnings.score();
+    }
+    for &(first, score) in sides.values() {
+        let ahead = sides.values().filter(|(_, other)| *other > score).count();
+        tanks[first].earnings.places.get_mut(ahead).into_iter().for_each(|count| *count += 1);
+    }
+    let most = tanks.iter().map(|tank| tank.earnings.score()).fold(0.0, f64::max);
+    tanks.iter_mut().filter(|tank| tank.earnings.score() == most).for_each(|tank| tank.inbox.push(Event::ScoredMost));
+}

@@ -1,0 +1,276 @@
+//! A Tank Royale bot as a brain. It never faults: a bot that is not there leaves its tank idle.
+
+use std::time::{Duration, Instant};
+
+use super::intent::{self, COLOURS, Intent, Said};
+use super::protocol::{self, Circumstances};
+use super::seat::Seat;
+use super::{Bot, Patience, graphics};
+use crate::bot::insight::{Level, Line, Livery, Paint};
+use crate::bot::{Brain, Briefing, Complaint, Event, Fate, Fault, Insight, Orders, Placing, Recipe, Senses, Shot};
+use crate::hosts::reports::{Console, Contacts, MAX_LINE_CHARS, printable};
+use crate::rules::bullet_speed;
+
+/// What a round's first turn gets on top, in which a client starts its bot's thread.
+const WARM_UP: Duration = Duration::from_millis(500);
+/// A bot that has missed this many turns in a row is no longer sent any, until it answers or the round ends.
+const MOST_SKIPS: u32 = 100;
+
+pub struct RoyaleBrain {
+    briefing: Briefing,
+    patience: Patience,
+    seat: Seat,
+    round: u32,
+    turn: u32,
+    /// When the turn that is open ends.
+    deadline: Instant,
+    /// The turns that it has missed since it last answered.
+    skips: u32,
+    /// Those in force, which stand until it answers again.
+    orders: Orders,
+    living_enemies: usize,
+    bullets: Vec<Shot>,
+    colours: [(&'static str, Option<String>); 7],
+    contacts: Contacts,
+    paint: Vec<Paint>,
+    console: Console,
+    complaints: Vec<Complaint>,
+    /// How the round's start went, which its first turn tells.
+    opening: Option<Result<(), String>>,
+}
+
+impl RoyaleBrain {
+    pub fn new(bot: &Bot, briefing: Briefing) -> Self {
+        Self {
+            seat: Seat::open(bot, &briefing),
+            patience: bot.patience,
+            round: 0,
+            turn: 0,
+            deadline: Instant::now(),
+            skips: 0,
+            orders: intent::idle(),
+            living_enemies: 0,
+            bullets: Vec::new(),
+            colours: COLOURS.map(|name| (name, None)),
+            contacts: Contacts::default(),
+            paint: Vec::new(),
+            console: Console::default(),
+            complaints: Vec::new(),
+            opening: None,
+            briefing,
+        }
+    }
+
+    fn complain(&mut self, text: String, is_grave: bool) {
+        if self.complaints.iter().all(|complaint| complaint.text != text) {
+            self.complaints.push(Complaint { text, is_grave });
+        }
+    }
+
+    fn print(&mut self, text: &str) {
+        text.lines().for_each(|line| self.console.say(Level::Remark, printable(line, MAX_LINE_CHARS)));
+    }
+
+    fn is_given_up(&self) -> bool {
+        self.skips >= MOST_SKIPS && self.turn > 1
+    }
+
+    /// A tick lists the tank's bullets, which its events tell all about.
+    fn note(&mut self, senses: &Senses) {
+        self.turn = senses.turn;
+        self.contacts.note(senses, &self.briefing);
+        for event in senses.events {
+            match event {
+                Event::Fired(shot) => self.bullets.push(*shot),
+                Event::BulletHit { bullet, .. }
+                | Event::BulletMissed(bullet)
+                | Event::BulletHitBullet { bullet, .. } => {
+                    self.bullets.retain(|own| own.id != bullet.id);
+                }
+                Event::TankDied(tank) => self.living_enemies -= usize::from(self.briefing.is_enemy(*tank)),
+                _ => {}
+            }
+        }
+        self.bullets.iter_mut().for_each(|shot| shot.position += shot.heading.unit() * bullet_speed(shot.power));
+    }
+
+    /// Waits for an intent, and takes any others that have come. Returns whether there were any.
+    fn listen(&mut self) -> bool {
+        let mut answered = false;
+        while let Some(link) = self.seat.link.as_ref().filter(|_| !answered) {
+            let texts = match link.receive(self.deadline) {
+                Ok(Some(first)) => [vec![first], link.take_waiting()].concat(),
+                Ok(None) => break,
+                Err(why) => {
+                    let text = self.seat.post_mortem(why);
+                    self.complain(text, true);
+                    self.orders = intent::idle();
+                    break;
+                }
+            };
+            for text in texts {
+                match Said::read(&text) {
+                    Ok(Said::BotIntent(intent)) => self.obey(*intent, !std::mem::replace(&mut answered, true)),
+                    Ok(Said::BotReady) => {}
+                    Err(why) => self.complain(why, false),
+                }
+            }
+            if Instant::now() >= self.deadline {
+                break;
+            }
+        }
+        answered
+    }
+
+    /// A turn's first intent starts from nothing, and any later one changes only what it gives.
+    fn obey(&mut self, mut intent: Intent, is_first: bool) {
+        if is_first {
+            self.orders = intent::idle();
+        }
+        if let Err(why) = intent.amend(&mut self.orders) {
+            self.complain(why, false);
+        }
+        if self.briefing.occasion.observed {
+            self.seat.forget_output();
+            [&intent.std_out, &intent.std_err].into_iter().flatten().for_each(|text| self.print(text));
+            match intent.debug_graphics.as_deref().map(graphics::paint) {
+                Some(Ok(paint)) => self.paint = paint,
+                Some(Err(why)) => self.complain(printable(&why, MAX_LINE_CHARS), false),
+                None => {}
+            }
+        }
+        for ((_, own), new) in self.colours.iter_mut().zip(intent.colours()) {
+            let hex = |[red, green, blue, _]: [u8; 4]| format!("#{red:02X}{green:02X}{blue:02X}");
+            *own = new.as_deref().and_then(graphics::colour).map(hex).or(own.take());
+        }
+    }
+
+    fn skip(&mut self) {
+        self.skips = self.skips.saturating_add(1);
+        let time = self.patience.turn.as_secs_f64() * 1e3;
+        if !self.is_given_up() {
+            self.seat.send(&protocol::skipped(self.turn));
+        }
+        if self.skips == 1 {
+            self.complain(format!("it took over {time} ms, and so skips a turn; --turn-time allows more"), false);
+        } else if self.skips == MOST_SKIPS {
+            self.orders = intent::idle();
+            self.complain(
+                format!("it has missed {MOST_SKIPS} turns in a row, so its tank idles until it answers"),
+                true,
+            );
+        }
+    }
+}
+
+impl Brain for RoyaleBrain {
+    fn start_round(&mut self, round: u32) {
+        (self.round, self.turn, self.orders, self.contacts) = (round, 0, intent::idle(), Contacts::default());
+        self.living_enemies = (0..self.briefing.sides.len()).filter(|&tank| self.briefing.is_enemy(tank)).count();
+        self.bullets.clear();
+        self.paint.clear();
+        self.complaints.clear();
+        self.console.start_round();
+        match &self.seat.link {
+            Some(link) => drop(link.take_waiting()),
+            None => {
+                let filled = self.seat.fill(&self.briefing, self.patience);
+                // Why it is missing has been said once already.
+                self.opening = (round == 1 || filled.is_ok()).then_some(filled);
+                self.skips = 0;
+            }
+        }
+        self.seat.send(&protocol::round_started(round));
+    }
+
+    fn hear(&mut self, senses: &Senses, fate: Option<Fate>) {
+        self.console.lines.clear();
+        self.complaints.clear();
+        match (self.opening.take(), &self.seat.link) {
+            (Some(Err(why)), _) => self.complain(why, true),
+            (Some(Ok(())), Some(link)) if self.seat.is_guest() => {
+                self.print(&format!("({} has joined)", link.handshake.name))
+            }
+            _ => {}
+        }
+        self.note(senses);
+        self.deadline = Instant::now();
+        if self.seat.link.is_none() || self.is_given_up() {
+            return;
+        }
+        let now = Circumstances {
+            me: self.briefing.me,
+            round: self.round,
+            fate,
+            enemies: self.living_enemies,
+            is_droid: self.is_droid(),
+            is_observed: self.briefing.occasion.observed,
+            bullets: &self.bullets,
+            colours: &self.colours,
+        };
+        self.seat.send(&protocol::tick(senses, &now));
+        self.deadline += self.patience.turn + if self.turn == 1 { WARM_UP } else { Duration::ZERO };
+    }
+
+    fn think(&mut self, senses: &Senses) -> Result<Orders, Fault> {
+        if senses.me.energy == 0.0 {
+            (self.orders.rates, self.orders.fire) = (intent::idle().rates, None);
+        }
+        if self.listen() {
+            self.skips = 0;
+        } else if self.seat.link.is_some() {
+            self.skip();
+        }
+        let messages = std::mem::take(&mut self.orders.messages);
+        Ok(Orders { messages, ..self.orders.clone() })
+    }
+
+    /// A survivor often answers the last tick, and that must not be taken for its answer to the next round's first.
+    fn end_round(&mut self, _: &Senses, fate: Fate) -> Result<(), Fault> {
+        if fate != Fate::Died {
+            self.deadline = self.deadline.min(Instant::now() + Patience::USUAL.turn);
+            self.listen();
+        }
+        Ok(())
+    }
+
+    fn hear_standing(&mut self, turn: u32, side: Placing) {
+        self.seat.send(&protocol::round_ended(self.round, turn, side));
+        if self.round == self.briefing.rounds {
+            self.seat.end_game(&protocol::game_ended(self.round, side));
+        }
+    }
+
+    fn end_battle(&mut self, _: Placing) -> Vec<Line> {
+        let (said_before, last_words) = (self.console.lines.len(), self.seat.close());
+        self.print(&last_words);
+        self.console.lines.split_off(said_before)
+    }
+
+    fn is_droid(&self) -> bool {
+        self.seat.link.as_ref().is_some_and(|link| link.handshake.is_droid())
+    }
+
+    fn complaints(&self) -> &[Complaint] {
+        &self.complaints
+    }
+
+    fn explain(&self) -> Insight {
+        let colours = self.colours.each_ref().map(|(_, text)| text.as_deref().and_then(graphics::colour));
+        let [body, turret, radar, bullet, scan, _, gun] =
+            colours.map(|colour| colour.map(|[red, green, blue, _]| [red, green, blue]));
+        let livery = Livery { body, gun: turret.or(gun), radar, bullet, scan, droid: self.is_droid() };
+        Insight {
+            contacts: self.contacts.on(self.turn),
+            log: self.console.lines.clone(),
+            paint: self.paint.clone(),
+            livery: Some(livery).filter(|livery| *livery != Livery::default()),
+            ..Insight::default()
+        }
+    }
+
+    /// The program that is running stays.
+    fn reload(&mut self, recipe: &dyn Recipe) -> bool {
+        (recipe as &dyn std::any::Any).is::<Bot>()
+    }
+}

@@ -1,0 +1,174 @@
+//! A bot's or a team's folder, read as the official booter reads it.
+
+use std::ffi::OsString;
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use itertools::Itertools;
+use serde::Deserialize;
+use xxhash_rust::xxh3::Xxh3Default;
+
+use crate::files::{self, BadInput};
+use crate::hosts::reports::printable;
+
+const MAX_MEBIBYTES: u64 = 1;
+const MAX_NAME_CHARS: usize = 60;
+const MAX_DESCRIPTION_CHARS: usize = 300;
+/// Only so much of each file goes into the digest.
+const DIGESTED_BYTES: u64 = 16 << 20;
+const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
+
+pub struct Folder {
+    pub path: PathBuf,
+    /// The folder's own name, which its files are called after.
+    stem: String,
+    about: About,
+}
+
+#[derive(Clone)]
+pub struct Team {
+    name: String,
+    version: String,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase", expecting = "an object with the bot's name, version and authors")]
+struct About {
+    name: Option<String>,
+    version: Option<String>,
+    authors: Option<Vec<String>>,
+    description: Option<String>,
+    homepage: Option<String>,
+    country_codes: Option<Vec<String>>,
+    game_types: Option<Vec<String>>,
+    platform: Option<String>,
+    programming_lang: Option<String>,
+    initial_position: Option<String>,
+    base: Option<String>,
+    team_members: Option<Vec<String>>,
+}
+
+impl Folder {
+    /// The folder that a path means, if it is one or is the `Name/Name.json` in one.
+    pub fn at(path: &Path) -> Option<&Path> {
+        let is_named_after_it = || files::place(path).parent().and_then(Path::file_name) == path.file_stem();
+        let is_its_file = files::has_extension(path, "json") && path.is_file() && is_named_after_it();
+        path.is_dir().then_some(path).or(path.parent().filter(|_| is_its_file))
+    }
+
+    pub fn read(folder: &Path) -> Result<Self, BadInput> {
+        let path = Path::new(".").join(folder).canonicalize().map_err(|error| BadInput::in_file(folder, error))?;
+        let stem = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let file = folder.join(format!("{stem}.json"));
+        let about = match file.exists() {
+            false => About::default(),
+            true => serde_json::from_str(&files::read_text(&file, MAX_MEBIBYTES)?)
+                .map_err(|error| BadInput::in_file(&file, error))?,
+        };
+        let read = Self { path, stem, about };
+        if read.members().is_none() && read.command().is_none() {
+            let stem = &read.stem;
+            let wanted = format!("{stem}.sh, {stem}.py, {stem}.java or {stem}.csproj, or a team's {stem}.json");
+            return Err(BadInput::in_file(folder, format!("as a Tank Royale bot, this folder needs {wanted}")));
+        }
+        Ok(read)
+    }
+
+    pub fn name(&self) -> String {
+        printable(self.about.name.as_ref().unwrap_or(&self.stem), MAX_NAME_CHARS)
+    }
+
+    pub fn description(&self) -> String {
+        let (kind, authors) = (if self.members().is_some() { "team" } else { "bot" }, self.authors());
+        let about = self.about.description.as_deref().unwrap_or_default();
+        printable(&format!("A Tank Royale {kind} by {authors}. {about}"), MAX_DESCRIPTION_CHARS)
+    }
+
+    /// If it is a team, the names of the folders beside it that are its members.
+    pub fn members(&self) -> Option<&[String]> {
+        self.about.team_members.as_deref()
+    }
+
+    pub fn as_team(&self) -> Team {
+        Team { name: self.name(), version: self.version() }
+    }
+
+    fn version(&self) -> String {
+        self.about.version.clone().unwrap_or("0.0.1".into())
+    }
+
+    fn authors(&self) -> String {
+        self.about.authors.as_ref().map_or("unknown".into(), |authors| authors.join(", "))
+    }
+
+    fn files(&self) -> impl Iterator<Item = PathBuf> {
+        self.path
+            .read_dir()
+            .into_iter()
+            .flatten()
+            .flatten()
+            .map(|entry| entry.path())
+            .filter(|path| path.is_file())
+            .sorted()
+    }
+
+    /// Of the files at its top.
+    pub fn digest(&self) -> u64 {
+        let mut hash = Xxh3Default::new();
+        for file in self.files().flat_map(File::open) {
+            let _ = io::copy(&mut file.take(DIGESTED_BYTES), &mut hash);
+        }
+        hash.digest()
+    }
+
+    /// The program that starts it, and its arguments.
+    pub fn command(&self) -> Option<Vec<OsString>> {
+        let (stem, base) = (&self.stem, self.about.base.as_ref().unwrap_or(&self.stem));
+        let with = |words: &[&str], name: String| {
+            let file = self.path.join(name);
+            file.is_file().then(|| words.iter().map(OsString::from).chain([file.into()]).collect())
+        };
+        let is_script = |file: &PathBuf| {
+            let mut start = [0; 2];
+            file.file_stem().is_some_and(|name| name == &**stem)
+                && File::open(file).and_then(|mut file| file.read_exact(&mut start)).is_ok_and(|()| start == *b"#!")
+        };
+        let own: &[_] = if cfg!(windows) {
+            &["bat", "cmd"]
+        } else if cfg!(target_os = "macos") {
+            &["command"]
+        } else {
+            &[]
+        };
+        (own.iter().find_map(|extension| with(&[], format!("{stem}.{extension}"))))
+            .or_else(|| with(&["bash"], format!("{stem}.sh")))
+            .or_else(|| with(&[PYTHON], format!("{stem}.py")))
+            .or_else(|| with(&[], stem.clone()))
+            .or_else(|| self.files().find(is_script).map(|file| vec![file.into()]))
+            .or_else(|| with(&["java", "-cp", "../lib/*"], format!("{base}.java")))
+            .or_else(|| with(&["dotnet", "run", "-c", "Release", "--project"], format!("{base}.csproj")))
+            .or_else(|| with(&[PYTHON], format!("{base}.py")))
+    }
+
+    /// What its client reads to learn who it is. A variable with no value must not be inherited.
+    pub fn environment(&self, team: Option<(usize, &Team)>) -> Vec<(&'static str, Option<String>)> {
+        let (about, listed) = (&self.about, |list: &Option<Vec<String>>| list.as_ref().map(|list| list.join(", ")));
+        vec![
+            ("BOT_BOOTED", Some("true".into())),
+            ("BOT_NAME", Some(self.name())),
+            ("BOT_VERSION", Some(self.version())),
+            ("BOT_AUTHORS", Some(self.authors())),
+            ("BOT_DESCRIPTION", about.description.clone()),
+            ("BOT_HOMEPAGE", about.homepage.clone()),
+            ("BOT_COUNTRY_CODES", listed(&about.country_codes)),
+            ("BOT_GAME_TYPES", listed(&about.game_types)),
+            ("BOT_PLATFORM", about.platform.clone()),
+            ("BOT_PROG_LANG", about.programming_lang.clone()),
+            ("BOT_INITIAL_POS", about.initial_position.clone()),
+            ("TEAM_ID", team.map(|(id, _)| id.to_string())),
+            ("TEAM_NAME", team.map(|(_, team)| team.name.clone())),
+            ("TEAM_VERSION", team.map(|(_, team)| team.version.clone())),
+        ]
+    }
+}

@@ -1,0 +1,72 @@
+//! A bot's debug graphics, which are SVG in the field's coordinates, as paint.
+
+use roxmltree::{Document, Node};
+use svgtypes::{Color, Length, PointsParser};
+
+use crate::bot::insight::{Figure, Paint};
+use crate::geometry::{Point, Rect};
+use crate::hosts::reports::{MAX_COORDINATE, MAX_LABEL_CHARS, drawable, printable};
+
+const MAX_FIGURES: usize = 1000;
+const MAX_POINTS: usize = 400;
+/// The parser recurses, so a document with more tags than this could be nested too deeply for it.
+const MAX_GROUPS: usize = 100;
+
+/// sRGB and opacity.
+pub fn colour(text: &str) -> Option<[u8; 4]> {
+    text.parse().ok().map(|Color { red, green, blue, alpha }| [red, green, blue, alpha])
+}
+
+pub fn paint(svg: &str) -> Result<Vec<Paint>, String> {
+    if deepest(svg) > MAX_GROUPS {
+        return Err(format!("its graphics are nested over {MAX_GROUPS} deep"));
+    }
+    let document = Document::parse(svg).map_err(|error| format!("its graphics are not SVG: {error}"))?;
+    let layers = document.descendants().filter_map(|node| Some((node, figure(node)?))).take(MAX_FIGURES).flat_map(
+        |(node, figure)| {
+            let ink =
+                |name| node.ancestors().find_map(|node| node.attribute(name)).and_then(colour).filter(|ink| ink[3] > 0);
+            let is_area = !node.has_tag_name("line") && !node.has_tag_name("polyline");
+            let (fill, stroke) = (ink("fill").filter(|_| is_area), ink("stroke"));
+            // With neither, it is in the bot's own colour.
+            let outline =
+                (fill.is_none() || (stroke.is_some() && !node.has_tag_name("text"))).then_some((stroke, false));
+            let layers = fill.map(|fill| (Some(fill), true)).into_iter().chain(outline);
+            layers.map(move |(colour, filled)| Paint { figure: figure.clone(), colour, filled })
+        },
+    );
+    Ok(layers.collect())
+}
+
+/// At least as deep as its elements go.
+fn deepest(svg: &str) -> usize {
+    let depths = svg.split('<').skip(1).scan(0usize, |depth, tag| {
+        *depth = match tag.trim_end() {
+            closing if closing.starts_with('/') => depth.saturating_sub(1),
+            whole if whole.ends_with("/>") && whole.matches('>').count() == 1 => *depth,
+            _ => *depth + 1,
+        };
+        Some(*depth)
+    });
+    depths.max().unwrap_or(0)
+}
+
+fn figure(node: Node) -> Option<Figure> {
+    let number =
+        |name| node.attribute(name).and_then(|text| text.parse::<Length>().ok()).map_or(0.0, |length| length.number);
+    let point = |x, y| drawable(Point::new(number(x), number(y)));
+    let points = || {
+        let listed = PointsParser::from(node.attribute("points").unwrap_or_default());
+        listed.take(MAX_POINTS).map(|point| drawable(point.into())).collect::<Vec<_>>()
+    };
+    let closed = |corners: &[Point]| Figure::Line(corners.iter().chain(corners.first()).copied().collect());
+    Some(match node.tag_name().name() {
+        "line" => Figure::Line(vec![point("x1", "y1"), point("x2", "y2")]),
+        "polyline" => Figure::Line(points()),
+        "polygon" => closed(&points()),
+        "rect" => closed(&Rect { min: point("x", "y"), max: point("x", "y") + point("width", "height") }.corners()),
+        "circle" => Figure::Circle { centre: point("cx", "cy"), radius: number("r").clamp(0.0, MAX_COORDINATE) as f32 },
+        "text" => Figure::Text { at: point("x", "y"), text: printable(node.text()?, MAX_LABEL_CHARS) },
+        _ => return None,
+    })
+}

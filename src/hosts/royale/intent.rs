@@ -1,0 +1,124 @@
+//! What a bot sends once it has joined, and what stays in force of it.
+
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+
+use crate::bot::{Message, Orders};
+use crate::geometry::Angle;
+use crate::hosts::reports::{MAX_LINE_CHARS, printable};
+use crate::rules::royale::Rates;
+
+/// The official client's limits for a turn's team messages: their number, and their bytes each and in all.
+const MAX_MESSAGES: usize = 64;
+const MAX_MESSAGE_BYTES: usize = 48 << 10;
+const MAX_BYTES: usize = 256 << 10;
+
+#[derive(Deserialize)]
+#[serde(tag = "type", expecting = "an object with a `type`")]
+pub enum Said {
+    BotReady,
+    BotIntent(Box<Intent>),
+}
+
+impl Said {
+    pub fn read(text: &str) -> Result<Self, String> {
+        serde_json::from_str(text)
+            .map_err(|error| printable(&format!("it sent a message that cannot be read: {error}"), MAX_LINE_CHARS))
+    }
+}
+
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Intent {
+    target_speed: Option<f64>,
+    turn_rate: Option<f64>,
+    gun_turn_rate: Option<f64>,
+    radar_turn_rate: Option<f64>,
+    firepower: Option<f64>,
+    adjust_gun_for_body_turn: Option<bool>,
+    adjust_radar_for_body_turn: Option<bool>,
+    adjust_radar_for_gun_turn: Option<bool>,
+    rescan: Option<bool>,
+    fire_assist: Option<bool>,
+    body_color: Option<String>,
+    turret_color: Option<String>,
+    radar_color: Option<String>,
+    bullet_color: Option<String>,
+    scan_color: Option<String>,
+    tracks_color: Option<String>,
+    gun_color: Option<String>,
+    pub std_out: Option<String>,
+    pub std_err: Option<String>,
+    team_messages: Option<Vec<TeamMessage>>,
+    pub debug_graphics: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct TeamMessage {
+    message: String,
+    message_type: String,
+    receiver_id: Option<usize>,
+}
+
+/// The orders of a bot that has asked for nothing.
+pub fn idle() -> Orders {
+    let off = Some(false);
+    let adjusted =
+        Orders { adjust_gun_for_body: off, adjust_radar_for_body: off, adjust_radar_for_gun: off, ..Orders::default() };
+    Orders { rates: Some(Rates::default()), assist: Some(true), ..adjusted }
+}
+
+/// The names of a tank's colours. The first five are those of a [`Livery`](crate::bot::insight::Livery), in its order.
+pub const COLOURS: [&str; 7] =
+    ["bodyColor", "turretColor", "radarColor", "bulletColor", "scanColor", "tracksColor", "gunColor"];
+
+impl Intent {
+    /// Changes whatever it gives. Says why, if it had team messages that were left out.
+    pub fn amend(&mut self, orders: &mut Orders) -> Result<(), String> {
+        let (old, turn) =
+            (orders.rates.unwrap_or_default(), |rate: Option<f64>| rate.map(|rate| -Angle::from_degrees(rate)));
+        orders.rates = Some(Rates {
+            speed: self.target_speed.unwrap_or(old.speed),
+            body: turn(self.turn_rate).unwrap_or(old.body),
+            gun: turn(self.gun_turn_rate).unwrap_or(old.gun),
+            radar: turn(self.radar_turn_rate).unwrap_or(old.radar),
+        });
+        orders.fire = self.firepower.or(orders.fire);
+        orders.scan = self.rescan.unwrap_or(orders.scan);
+        orders.assist = self.fire_assist.or(orders.assist);
+        orders.adjust_gun_for_body = self.adjust_gun_for_body_turn.or(orders.adjust_gun_for_body);
+        orders.adjust_radar_for_body = self.adjust_radar_for_body_turn.or(orders.adjust_radar_for_body);
+        orders.adjust_radar_for_gun = self.adjust_radar_for_gun_turn.or(orders.adjust_radar_for_gun);
+
+        let Some(messages) = self.team_messages.take() else { return Ok(()) };
+        let sizes = || messages.iter().map(|one| one.message.len() + one.message_type.len());
+        if messages.len() > MAX_MESSAGES
+            || sizes().any(|size| size > MAX_MESSAGE_BYTES + MAX_LINE_CHARS)
+            || sizes().sum::<usize>() > MAX_BYTES
+        {
+            let (each, all) = (MAX_MESSAGE_BYTES >> 10, MAX_BYTES >> 10);
+            return Err(format!(
+                "its team messages were dropped: a turn can have {MAX_MESSAGES} of {each} KiB, and {all} KiB in all"
+            ));
+        }
+        // A teammate's client would stop for good at one.
+        if messages.iter().any(|one| serde_json::from_str::<IgnoredAny>(&one.message).is_err()) {
+            return Err("its team messages were dropped, since one is not JSON".into());
+        }
+        let message = |one: TeamMessage| Message::Json {
+            to: one.receiver_id.map(|id| id.wrapping_sub(1)),
+            kind: one.message_type.into(),
+            text: one.message.into(),
+        };
+        orders.messages = messages.into_iter().map(message).collect();
+        Ok(())
+    }
+
+    /// In the order of [`COLOURS`].
+    pub fn colours(self) -> [Option<String>; 7] {
+        let Self { body_color, turret_color, radar_color, bullet_color, scan_color, tracks_color, gun_color, .. } =
+            self;
+        [body_color, turret_color, radar_color, bullet_color, scan_color, tracks_color, gun_color]
+    }
+}

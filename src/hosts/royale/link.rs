@@ -1,0 +1,187 @@
+//! One bot's WebSocket: who is let in, and how much they may say.
+//!
+//! A thread reads it all the time, since a client hangs up unless its pings are answered while the battle is paused.
+
+use std::io::{self, Read, Write};
+use std::net::{Shutdown, TcpStream};
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::time::{Duration, Instant};
+
+use serde_json::Value;
+use tungstenite::handshake::server::{ErrorResponse, Request, Response};
+use tungstenite::http::{StatusCode, header};
+use tungstenite::protocol::frame::coding::CloseCode;
+use tungstenite::protocol::{CloseFrame, Role, WebSocketConfig};
+use tungstenite::{Error, Message, WebSocket};
+
+use super::protocol::{self, Handshake};
+
+const MAX_MESSAGE_BYTES: usize = 1 << 20;
+/// With no tick and less than a second between the first and the last, or waiting unread.
+const MAX_MESSAGES: u32 = 100;
+const HANDSHAKE_TIME: Duration = Duration::from_secs(5);
+/// A bot that takes nothing off its socket for this long is dropped.
+const WRITE_TIME: Duration = Duration::from_secs(2);
+
+/// The battle's end of a connection. Dropping it hangs up.
+pub struct Link {
+    pub handshake: Handshake,
+    socket: WebSocket<Wire>,
+    inbox: Receiver<String>,
+    state: Arc<State>,
+}
+
+/// The reading thread's end.
+pub struct Listener {
+    socket: WebSocket<Wire>,
+    inbox: SyncSender<String>,
+    state: Arc<State>,
+}
+
+struct State {
+    stream: TcpStream,
+    /// Held while a frame is written, so that a pong cannot land inside a tick.
+    writing: Mutex<()>,
+    messages: AtomicU32,
+    /// Why the connection has ended.
+    end: OnceLock<String>,
+}
+
+struct Wire(Arc<State>);
+
+impl Read for Wire {
+    fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
+        (&self.0.stream).read(bytes)
+    }
+}
+
+impl Write for Wire {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let _whole = self.0.writing.lock().unwrap_or_else(PoisonError::into_inner);
+        (&self.0.stream).write_all(bytes).map(|()| bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+impl State {
+    fn end(&self, why: String) {
+        self.end.get_or_init(|| why);
+        let _ = self.stream.shutdown(Shutdown::Both);
+    }
+}
+
+/// Any web page can open a socket to this machine, but a browser always says which page asked.
+#[expect(clippy::result_large_err, reason = "the type is tungstenite's")]
+fn refuse_web_pages(request: &Request, response: Response) -> Result<Response, ErrorResponse> {
+    if !request.headers().contains_key(header::ORIGIN) {
+        return Ok(response);
+    }
+    let mut refusal = ErrorResponse::new(Some("web pages cannot join".into()));
+    *refusal.status_mut() = StatusCode::FORBIDDEN;
+    Err(refusal)
+}
+
+/// Shakes hands with a newcomer, or says why it was turned away.
+pub fn greet(stream: TcpStream, secret: Option<&str>) -> Result<(Link, Listener), String> {
+    let limits = WebSocketConfig::default().read_buffer_size(8192);
+    let limits = limits.max_message_size(Some(MAX_MESSAGE_BYTES)).max_frame_size(Some(MAX_MESSAGE_BYTES));
+    (stream.set_nonblocking(false).and(stream.set_nodelay(true)))
+        .and(stream.set_read_timeout(Some(HANDSHAKE_TIME)).and(stream.set_write_timeout(Some(WRITE_TIME))))
+        .map_err(|error| error.to_string())?;
+    let state = Arc::new(State { stream, writing: Mutex::default(), messages: 0.into(), end: OnceLock::new() });
+    let mut socket = tungstenite::accept_hdr_with_config(Wire(state.clone()), refuse_web_pages, Some(limits))
+        .map_err(|error| format!("it is not a bot's WebSocket ({error})"))?;
+
+    let session = format!("{:032x}", rand::random::<u128>());
+    let answer =
+        socket.send(Message::text(protocol::server_handshake(&session).to_string())).and_then(|()| socket.read());
+    let text = answer.and_then(Message::into_text).map_err(|error| format!("it did not shake hands ({error})"))?;
+    let handshake = Handshake::read(&text, &session, secret).inspect_err(|why| {
+        // A client exits on this code, where a plain close leaves it hanging.
+        let _ = socket
+            .close(Some(CloseFrame { code: CloseCode::Policy, reason: why[..why.floor_char_boundary(120)].into() }));
+    })?;
+
+    state.stream.set_read_timeout(None).map_err(|error| error.to_string())?;
+    let (sender, inbox) = mpsc::sync_channel(MAX_MESSAGES as usize);
+    let writer = WebSocket::from_raw_socket(Wire(state.clone()), Role::Server, None);
+    Ok((Link { handshake, socket: writer, inbox, state: state.clone() }, Listener { socket, inbox: sender, state }))
+}
+
+impl Listener {
+    /// Returns when the connection has ended.
+    pub fn listen(mut self) {
+        let mut since = Instant::now();
+        let why = loop {
+            let text = match self.socket.read() {
+                Ok(Message::Text(text)) => Some(text.as_str().into()),
+                Ok(Message::Binary(_)) => Some(String::new()),
+                Ok(Message::Close(_)) => break "it has disconnected".into(),
+                Ok(_) => None,
+                Err(Error::Capacity(_)) => break format!("it sent a message of over {} MiB", MAX_MESSAGE_BYTES >> 20),
+                Err(
+                    Error::Io(_) | Error::Protocol(tungstenite::error::ProtocolError::ResetWithoutClosingHandshake),
+                ) => {
+                    break "it has disconnected".into();
+                }
+                Err(error) => break format!("it sent something that is not a WebSocket message ({error})"),
+            };
+            if since.elapsed() > Duration::from_secs(1) {
+                since = Instant::now();
+                self.state.messages.store(0, Ordering::Relaxed);
+            }
+            let too_many = self.state.messages.fetch_add(1, Ordering::Relaxed) >= MAX_MESSAGES;
+            if too_many || text.is_some_and(|text| self.inbox.try_send(text).is_err()) {
+                break format!("it sent more than {MAX_MESSAGES} messages in a turn");
+            }
+        };
+        self.state.end(why);
+    }
+}
+
+impl Link {
+    /// A failure shows at the next [`Self::receive`].
+    pub fn send(&mut self, message: &Value) {
+        self.state.messages.store(0, Ordering::Relaxed);
+        match self.socket.send(Message::text(message.to_string())) {
+            Err(Error::Io(error)) if matches!(error.kind(), io::ErrorKind::WouldBlock | io::ErrorKind::TimedOut) => {
+                self.state.end("it has stopped reading its socket".into());
+            }
+            _ => {}
+        }
+    }
+
+    /// The next message if one comes by `deadline`, or why there will be no more.
+    pub fn receive(&self, deadline: Instant) -> Result<Option<String>, String> {
+        match self.inbox.recv_timeout(deadline.saturating_duration_since(Instant::now())) {
+            Ok(text) => Ok(Some(text)),
+            Err(RecvTimeoutError::Timeout) => Ok(None),
+            Err(RecvTimeoutError::Disconnected) => Err(self.state.end.get().cloned().unwrap_or_default()),
+        }
+    }
+
+    /// All that it has sent so far, up to the limit.
+    pub fn take_waiting(&self) -> Vec<String> {
+        self.inbox.try_iter().take(MAX_MESSAGES as usize).collect()
+    }
+
+    pub fn is_open(&self) -> bool {
+        self.state.end.get().is_none()
+    }
+}
+
+impl Drop for Link {
+    fn drop(&mut self) {
+        if self.is_open() {
+            let _ = self
+                .socket
+                .close(Some(CloseFrame { code: CloseCode::Library(4000), reason: "wavetank has finished".into() }));
+        }
+        self.state.end(String::new());
+    }
+}

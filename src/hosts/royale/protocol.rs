@@ -1,0 +1,196 @@
+//! The messages that the server sends, and the handshake.
+//!
+//! Tank Royale's angles are degrees anticlockwise from east, and its ids count from 1. Both are converted here and in
+//! `intent.rs`, and nowhere else.
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::Patience;
+use crate::bot::{Briefing, Event, Fate, Message, Placing, Senses, Shot, TankId};
+use crate::geometry::Angle;
+use crate::hosts::reports::{MAX_LABEL_CHARS, MAX_LINE_CHARS, printable};
+use crate::rules::bullet_damage;
+use crate::rules::royale::Rates;
+
+/// Of the server whose rules these are. A client accepts any with its own major number.
+const VERSION: &str = "1.1.0";
+
+#[derive(Deserialize)]
+#[serde(tag = "type", rename = "BotHandshake", rename_all = "camelCase")]
+pub struct Handshake {
+    session_id: String,
+    pub name: String,
+    secret: Option<String>,
+    is_droid: Option<bool>,
+}
+
+impl Handshake {
+    pub fn read(text: &str, session: &str, secret: Option<&str>) -> Result<Self, String> {
+        let cause =
+            |error: serde_json::Error| printable(&format!("its handshake cannot be read: {error}"), MAX_LINE_CHARS);
+        let handshake: Self = serde_json::from_str(text).map_err(cause)?;
+        if handshake.session_id != session {
+            return Err("its handshake has the wrong sessionId".into());
+        }
+        if secret.is_some_and(|secret| handshake.secret.as_deref() != Some(secret)) {
+            return Err("it does not have the secret".into());
+        }
+        Ok(Self { name: printable(&handshake.name, MAX_LABEL_CHARS), ..handshake })
+    }
+
+    pub fn is_droid(&self) -> bool {
+        self.is_droid == Some(true)
+    }
+}
+
+fn id(tank: TankId) -> usize {
+    tank + 1
+}
+
+fn direction(heading: Angle) -> f64 {
+    // The first remainder of a tiny negative angle rounds up to 360.
+    (90.0 - heading.degrees()).rem_euclid(360.0) % 360.0
+}
+
+fn rate(turn: Angle) -> f64 {
+    0.0 - turn.degrees()
+}
+
+pub fn server_handshake(session: &str) -> Value {
+    json!({
+        "type": "ServerHandshake", "sessionId": session, "name": "wavetank", "variant": "Tank Royale",
+        "version": VERSION, "behaviorVersion": 1, "gameTypes": ["classic", "1v1", "melee", "twinduel", "custom"],
+    })
+}
+
+pub fn game_started(Briefing { me, physics, rounds, sides, names, .. }: &Briefing, patience: Patience) -> Value {
+    let side = || (0..sides.len()).filter(|&tank| sides[tank] == sides[*me]);
+    let size = physics.field.size().as_uvec2();
+    // Some clients keep these in 32 bits.
+    let [turn, ready] = [patience.turn, patience.boot].map(|time| time.as_micros().min(i32::MAX as u128) as u32);
+    let mut setup = json!({
+        "gameType": if sides.len() < 10 { "classic" } else { "melee" }, "arenaWidth": size.x, "arenaHeight": size.y,
+        "minNumberOfParticipants": 2, "maxNumberOfParticipants": sides.len(), "numberOfRounds": rounds,
+        "gunCoolingRate": physics.gun_cooling, "maxInactivityTurns": physics.inactivity_time,
+        "turnTimeout": turn, "readyTimeout": ready, "defaultTurnsPerSecond": 30,
+    });
+    let locks = "ArenaWidth ArenaHeight MinNumberOfParticipants MaxNumberOfParticipants NumberOfRounds GunCoolingRate \
+        MaxInactivityTurns TurnTimeout ReadyTimeout";
+    locks.split(' ').for_each(|field| setup[format!("is{field}Locked")] = true.into());
+    json!({
+        "type": "GameStartedEventForBot", "myId": id(*me), "gameSetup": setup,
+        "teammateIds": side().filter(|tank| tank != me).map(id).collect::<Value>(),
+        "botNames": side().map(|tank| json!({ "botId": id(tank), "name": names[tank] })).collect::<Value>(),
+    })
+}
+
+pub fn round_started(round: u32) -> Value {
+    json!({ "type": "RoundStartedEvent", "roundNumber": round })
+}
+
+pub fn skipped(turn: u32) -> Value {
+    json!({ "type": "SkippedTurnEvent", "turnNumber": turn })
+}
+
+pub fn round_ended(round: u32, turn: u32, side: Placing) -> Value {
+    json!({ "type": "RoundEndedEventForBot", "roundNumber": round, "turnNumber": turn, "results": results(side) })
+}
+
+pub fn game_ended(rounds: u32, side: Placing) -> Value {
+    json!({ "type": "GameEndedEventForBot", "numberOfRounds": rounds, "results": results(side) })
+}
+
+pub fn game_aborted() -> Value {
+    json!({ "type": "GameAbortedEvent" })
+}
+
+fn results(Placing { rank, points, places: [firsts, seconds, thirds] }: Placing) -> Value {
+    let [total, survival, last, bullets, bullet_bonus, rams, ram_bonus] = points.map(|points| points.round() as u64);
+    json!({
+        "rank": rank, "totalScore": total, "survival": survival, "lastSurvivorBonus": last, "bulletDamage": bullets,
+        "bulletKillBonus": bullet_bonus, "ramDamage": rams, "ramKillBonus": ram_bonus,
+        "firstPlaces": firsts, "secondPlaces": seconds, "thirdPlaces": thirds,
+    })
+}
+
+/// What a tick says that the senses do not.
+pub struct Circumstances<'a> {
+    pub me: TankId,
+    pub round: u32,
+    pub fate: Option<Fate>,
+    pub enemies: usize,
+    pub is_droid: bool,
+    pub is_observed: bool,
+    pub bullets: &'a [Shot],
+    /// Its colours, each with its field's name.
+    pub colours: &'a [(&'static str, Option<String>)],
+}
+
+pub fn tick(senses: &Senses, now: &Circumstances) -> Value {
+    let (me, body) = (&senses.me, &senses.me.chassis);
+    let turned = senses.events.iter().find_map(|event| match *event {
+        Event::Turned { rates, sweep } => Some((rates, sweep)),
+        _ => None,
+    });
+    let (Rates { body: body_rate, gun, radar, .. }, sweep) = turned.unwrap_or_default();
+    let mut state = json!({
+        "isDroid": now.is_droid, "energy": me.energy, "x": body.position.x, "y": body.position.y,
+        "direction": direction(body.heading), "gunDirection": direction(me.gun_heading),
+        "radarDirection": direction(me.radar_heading), "radarSweep": rate(sweep), "speed": body.velocity,
+        "turnRate": rate(body_rate), "gunTurnRate": rate(gun), "radarTurnRate": rate(radar), "gunHeat": me.gun_heat,
+        "enemyCount": now.enemies, "isDebuggingEnabled": now.is_observed,
+    });
+    now.colours.iter().for_each(|(field, colour)| state[field] = json!(colour));
+
+    let own_death = (now.fate == Some(Fate::Died)).then_some(Event::TankDied(now.me));
+    let events = senses.events.iter().chain(&own_death).filter_map(|happened| {
+        let mut event = event(happened, now.me)?;
+        event["turnNumber"] = senses.turn.into();
+        Some(event)
+    });
+    json!({
+        "type": "TickEventForBot", "roundNumber": now.round, "turnNumber": senses.turn, "botState": state,
+        "bulletStates": now.bullets.iter().map(bullet).collect::<Value>(), "events": events.collect::<Value>(),
+    })
+}
+
+fn bullet(shot: &Shot) -> Value {
+    json!({
+        "bulletId": shot.id + 1, "ownerId": id(shot.owner), "power": shot.power,
+        "x": shot.position.x, "y": shot.position.y, "direction": direction(shot.heading),
+    })
+}
+
+fn event(event: &Event, me: TankId) -> Option<Value> {
+    let hit = |shot: &Shot, victim, energy| {
+        json!({
+            "type": "BulletHitBotEvent", "victimId": id(victim), "bullet": bullet(shot),
+            "damage": bullet_damage(shot.power), "energy": energy,
+        })
+    };
+    Some(match event {
+        Event::Scanned(seen) => json!({
+            "type": "ScannedBotEvent", "scannedByBotId": id(me), "scannedBotId": id(seen.tank), "energy": seen.energy,
+            "x": seen.position.x, "y": seen.position.y, "direction": direction(seen.heading), "speed": seen.velocity,
+        }),
+        Event::Fired(shot) => json!({ "type": "BulletFiredEvent", "bullet": bullet(shot) }),
+        Event::BulletMissed(shot) => json!({ "type": "BulletHitWallEvent", "bullet": bullet(shot) }),
+        Event::BulletHit { bullet, victim, energy } => hit(bullet, *victim, *energy),
+        Event::HitByBullet { bullet, energy, .. } => hit(bullet, me, *energy),
+        Event::BulletHitBullet { bullet: own, other } => {
+            json!({ "type": "BulletHitBulletEvent", "bullet": bullet(own), "hitBullet": bullet(other) })
+        }
+        Event::HitTank { other, position, energy, my_fault, .. } => json!({
+            "type": "BotHitBotEvent", "botId": id(me), "victimId": id(*other), "energy": energy,
+            "x": position.x, "y": position.y, "rammed": my_fault,
+        }),
+        Event::HitWall { .. } => json!({ "type": "BotHitWallEvent", "victimId": id(me) }),
+        Event::TankDied(tank) => json!({ "type": "BotDeathEvent", "victimId": id(*tank) }),
+        Event::Heard { from, message: Message::Json { to, kind, text } } if to.is_none_or(|to| to == me) => {
+            json!({ "type": "TeamMessageEvent", "senderId": id(*from), "messageType": **kind, "message": **text })
+        }
+        Event::ScoredMost => json!({ "type": "WonRoundEvent" }),
+        Event::Heard { .. } | Event::Turned { .. } => return None,
+    })
+}

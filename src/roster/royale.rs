@@ -1,0 +1,46 @@
+//! Tank Royale's bots and teams, and the seats of those that join by themselves.
+
+use std::sync::Arc;
+
+use super::Roster;
+use crate::battle::{Entry, Member, Origin};
+use crate::files::BadInput;
+use crate::hosts::royale::{Bot, Folder, Lobby, Patience, Source};
+use crate::rules::Field;
+
+const GUEST: &str = "guest";
+
+impl Roster {
+    pub(super) fn royale_entry(&self, folder: &Arc<Folder>, origin: &Origin) -> Result<Entry, BadInput> {
+        let member = |folder, team, origin| {
+            Member::new(Arc::new(Bot { source: Source::Folder(folder, team), patience: self.patience }), origin)
+        };
+        let error = |cause: &str| BadInput::in_file(&folder.path, cause);
+        let members = match folder.members() {
+            None => vec![member(folder.clone(), None, origin.clone())],
+            Some(names) if !(1..=Field::MAX_TANKS).contains(&names.len()) => {
+                return Err(error(&format!("`teamMembers` must list from 1 to {} bots", Field::MAX_TANKS)));
+            }
+            Some(names) => {
+                let members = names.iter().map(|name| {
+                    let path = folder.path.parent().unwrap_or(&folder.path).join(name);
+                    let own = Folder::read(&path).map_err(|cause| error(&format!("its member {cause}")))?;
+                    if own.members().is_some() {
+                        return Err(error(&format!("its member `{}` is a team", own.name())));
+                    }
+                    let origin = Origin { reference: path.to_string_lossy().into(), files: Vec::new() };
+                    Ok(member(Arc::new(own), Some(folder.as_team()), origin))
+                });
+                members.collect::<Result<_, _>>()?
+            }
+        };
+        Ok(Entry { name: folder.name(), colour: None, members })
+    }
+
+    /// A seat for whichever bot joins the lobby. At `breakpoints` it is waited for without limit.
+    pub fn guest(&self, lobby: &Arc<Lobby>, breakpoints: bool) -> Entry {
+        let patience = if breakpoints { Patience::ENDLESS } else { self.patience };
+        let bot = Bot { source: Source::Guest(lobby.clone()), patience };
+        Entry { name: GUEST.into(), colour: None, members: vec![Member::new(Arc::new(bot), Origin::default())] }
+    }
+}

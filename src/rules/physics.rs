@@ -1,0 +1,142 @@
+//! Where the two Robocodes differ in ways that a bot must allow for.
+
+use std::ops::RangeInclusive;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Chassis, Field, HALF_TANK, RuleSet, WallHit, classic, jrobots, royale};
+use crate::geometry::{Angle, Point, Rect, Sector, Segment};
+
+/// The physics of one battle. Tactics ask this, and never a rule set directly.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Physics {
+    #[serde(default)]
+    pub rules: RuleSet,
+    pub field: Field,
+    /// Heat that a gun loses each turn.
+    pub gun_cooling: f64,
+    /// Idle turns after which tanks start to drain.
+    pub inactivity_time: u32,
+    /// The width of the strip along the walls to which sentries keep.
+    #[serde(default)]
+    pub sentry_border: u32,
+    /// Robots are told numbers in place of their enemies' names.
+    #[serde(default)]
+    pub hide_names: bool,
+    /// For Jrobots.
+    #[serde(default)]
+    pub contest: jrobots::Contest,
+}
+
+impl Default for Physics {
+    fn default() -> Self {
+        Self::USUAL
+    }
+}
+
+impl Physics {
+    pub const USUAL: Self = Self {
+        rules: RuleSet::Classic,
+        field: Field::DUEL,
+        gun_cooling: 0.1,
+        inactivity_time: 450,
+        sentry_border: 100,
+        hide_names: false,
+        contest: jrobots::Contest::USUAL,
+    };
+    pub const GUN_COOLINGS: RangeInclusive<f64> = 0.01..=3.0;
+    pub const INACTIVITY_TIMES: RangeInclusive<u32> = 0..=100_000;
+    pub const SENTRY_BORDERS: RangeInclusive<u32> = 50..=2500;
+
+    /// Moves a tank through one turn in which it meets no other tank.
+    pub fn step(&self, chassis: &mut Chassis) -> Option<WallHit> {
+        if self.is_royale() {
+            return royale::drive(chassis, None, self.field).1;
+        }
+        classic::turn_body(chassis);
+        classic::drive(chassis, self.field)
+    }
+
+    /// How far a tank at this velocity can turn.
+    pub fn turn_limit(&self, velocity: f64) -> Angle {
+        if self.is_royale() { royale::body_turn_limit(velocity) } else { classic::body_turn_limit(velocity) }
+    }
+
+    /// The turn on which bots first think. Tank Royale plays its turn 1 with no orders.
+    pub fn first_turn(&self) -> u32 {
+        self.is_royale().into()
+    }
+
+    /// Whether a tank is the disc inside its [box](Self::hit_box), and not the box.
+    pub fn has_round_tanks(&self) -> bool {
+        self.is_royale()
+    }
+
+    /// Whether a scan shows a tank's energy from before that turn's bullet hits and drain.
+    pub fn scans_before_hits(&self) -> bool {
+        self.is_royale()
+    }
+
+    /// Whether a tank that asks for more than full power pays for all that it asked.
+    pub fn charges_whole_request(&self) -> bool {
+        self.is_royale()
+    }
+
+    /// The chance that a bullet's move meets another's of the turn before, of the same turn, and of the next.
+    pub fn meeting_chances(&self) -> [f64; 3] {
+        // In classic Robocode, it depends on which of them is shuffled to move first.
+        if self.is_royale() { [0.0, 1.0, 0.0] } else { [0.5, 1.0, 0.5] }
+    }
+
+    /// A test of whether a radar's beam finds a tank at some position.
+    pub fn scanner(&self, beam: Sector) -> impl Fn(Point) -> bool {
+        let touches = beam.toucher();
+        move |at| if self.has_round_tanks() { beam.touches_disc(at, HALF_TANK) } else { touches(self.hit_box(at)) }
+    }
+
+    /// Calls `include` with points that span, as seen from `origin`, the part of a tank between two radii.
+    pub fn outline_in_ring(&self, at: Point, origin: Point, [inner, outer]: [f64; 2], include: impl FnMut(Point)) {
+        if self.has_round_tanks() {
+            let (way, distance) = (at - origin).normalize_and_length();
+            let tangent = distance * distance - HALF_TANK * HALF_TANK;
+            let radius = tangent.max(0.0).sqrt().clamp(inner, outer);
+            let along = (tangent + radius * radius) / (2.0 * distance);
+            let across = (radius * radius - along * along).sqrt();
+            let ends = [-across, across].map(|across| origin + way * along + way.perp() * across);
+            return ends.into_iter().filter(|end| end.is_finite()).for_each(include);
+        }
+        let corners = self.hit_box(at).corners();
+        let edges = (0..4).map(|edge| Segment { from: corners[edge], to: corners[(edge + 1) % 4] });
+        let passed = |corner: Point| corner.distance_squared(origin) < inner * inner - 1.0;
+        let edges = edges.filter(|edge| !(passed(edge.from) && passed(edge.to)));
+        edges.flat_map(|edge| edge.in_ring(origin, inner, outer)).flatten().for_each(include);
+    }
+
+    /// The box around a tank at `position`.
+    pub fn hit_box(&self, position: Point) -> Rect {
+        Rect::around(position, HALF_TANK)
+    }
+
+    /// Guns cool by repeated subtraction, so rounding decides the turn on which one is ready.
+    pub fn cooled(&self, heat: f64) -> f64 {
+        (heat - self.gun_cooling).max(0.0)
+    }
+
+    /// Whether a point is out of the sentries' reach.
+    pub fn is_in_safe_zone(&self, point: Point) -> bool {
+        self.field.inset(self.sentry_border.into()).surrounds(point)
+    }
+
+    /// Whether a bullet at `position` has struck a wall.
+    pub fn stops_bullet(&self, position: Point) -> bool {
+        if self.is_royale() {
+            !self.field.inset(0.0).surrounds(position)
+        } else {
+            classic::bullet_at_wall(position, self.field)
+        }
+    }
+
+    fn is_royale(&self) -> bool {
+        self.rules == RuleSet::Royale
+    }
+}
