@@ -172,15 +172,22 @@ fn our_own_hit_is_no_shot_and_hides_none() {
 
 #[test]
 fn a_shot_is_found_behind_a_refund() {
-    let refund =
-        |scene: &mut Scene| scene.events.push(Event::HitByBullet { bullet: bullet(1, 2.0), bearing: Angle::ZERO });
+    let refund = |scene: &mut Scene| {
+        scene.events.push(Event::HitByBullet { energy: 100.0, bullet: bullet(1, 2.0), bearing: Angle::ZERO })
+    };
     assert_eq!([-6.0, -4.5].map(|drop| shot_seen(40, drop, refund)), [None, Some(1.5)]);
 }
 
 #[test]
 fn a_ram_is_no_shot() {
     let ram = |scene: &mut Scene| {
-        scene.events.push(Event::HitTank { other: 1, bearing: Angle::ZERO, energy: 0.0, my_fault: false })
+        scene.events.push(Event::HitTank {
+            position: Point::ZERO,
+            other: 1,
+            bearing: Angle::ZERO,
+            energy: 0.0,
+            my_fault: false,
+        })
     };
     assert_eq!([0.6, 1.6].map(|drop| shot_seen(40, drop, ram)), [None, Some(1.0)]);
 }

@@ -38,7 +38,10 @@ fn head_on_hardly_hits_a_surfer_of_parts_or_a_scripted_one() {
 #[test]
 fn a_seed_gives_the_same_battle_everywhere() {
     let hash = |bots: &[&str]| format!("{:016x}", fight(&royale(bots, 1)).hash());
-    assert_eq!([hash(&["first-bot", "rammer", "true-surfer"]), hash(&["teams"])], ["HASH1", "HASH2"]);
+    assert_eq!(
+        [hash(&["first-bot", "rammer", "true-surfer"]), hash(&["teams"])],
+        ["771287c76e1cff81", "ed593e696fe069df"]
+    );
 }
 
 #[test]

@@ -219,7 +219,11 @@ fn a_python_bot_hears_every_kind_of_event() {
 #[ignore = "needs Python with robocode-tank-royale"]
 fn a_python_team_passes_messages_and_has_droids() {
     let console = played(&mut python("Pair true-surfer --rounds 1 --turn-time 5")).1;
-    let lines: Vec<_> = console.lines().filter_map(|line| Some(line.split_once(" Pair #")?.1)).collect();
+    let lines: Vec<_> = console
+        .lines()
+        .filter_map(|line| Some(line.split_once(" Pair #")?.1))
+        .filter(|line| line.contains("call"))
+        .collect();
     assert_eq!(lines, [2, 3].map(|id| format!("1: call from 1 heard with 120 energy via {id}")), "{console}");
 }
 

@@ -262,6 +262,8 @@ pub fn wild_orders(dice: &mut Dice) -> Orders {
         _ => None,
     };
     Orders {
+        rates: None,
+        assist: None,
         fire_along: None,
         ahead: number(400.0),
         turn: number(3.0).map(Angle::from_radians),

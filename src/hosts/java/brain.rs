@@ -148,7 +148,7 @@ impl Brain for JavaBrain {
     fn think(&mut self, _: &Senses) -> Result<Orders, Fault> {
         let Answer::Orders(orders, display) = self.answer()? else { return Err(self.abandon(OUT_OF_STEP.into())) };
         self.display = display;
-        Ok(orders)
+        Ok(*orders)
     }
 
     fn end_round(&mut self, _: &Senses, _: Fate) -> Result<(), Fault> {

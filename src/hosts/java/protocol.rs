@@ -145,7 +145,7 @@ pub struct Reply {
 
 pub enum Answer {
     Description(Description),
-    Orders(Orders, Display),
+    Orders(Box<Orders>, Display),
     Done,
     /// It can play the next round.
     Fault(String),
@@ -199,7 +199,10 @@ impl<'a> Reader<'a> {
         let (kind, printed, errors) = (self.0.read_u8()?, self.text()?, self.list(Self::report)?);
         let answer = match kind {
             0 => Answer::Description(self.description()?),
-            1 => Answer::Orders(self.orders()?, if self.flag()? { self.display()? } else { Display::default() }),
+            1 => Answer::Orders(
+                Box::new(self.orders()?),
+                if self.flag()? { self.display()? } else { Display::default() },
+            ),
             2 => Answer::Done,
             3 => Answer::Fault(self.report()?),
             _ => Answer::Collapse(self.report()?),

@@ -131,8 +131,12 @@ impl RoyaleBrain {
             self.complain(why, false);
         }
         if self.briefing.occasion.observed {
+            // A client leaves out of its intents what was printed between rounds.
+            match (self.turn == 1).then(|| self.seat.unreported_output()).flatten() {
+                Some(text) => self.print(&text),
+                None => [&intent.std_out, &intent.std_err].into_iter().flatten().for_each(|text| self.print(text)),
+            }
             self.seat.forget_output();
-            [&intent.std_out, &intent.std_err].into_iter().flatten().for_each(|text| self.print(text));
             match intent.debug_graphics.as_deref().map(graphics::paint) {
                 Some(Ok(paint)) => self.paint = paint,
                 Some(Err(why)) => self.complain(printable(&why, MAX_LINE_CHARS), false),

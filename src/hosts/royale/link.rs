@@ -76,7 +76,6 @@ impl State {
 }
 
 /// Any web page can open a socket to this machine, but a browser always says which page asked.
-#[expect(clippy::result_large_err, reason = "the type is tungstenite's")]
 fn refuse_web_pages(request: &Request, response: Response) -> Result<Response, ErrorResponse> {
     if !request.headers().contains_key(header::ORIGIN) {
         return Ok(response);

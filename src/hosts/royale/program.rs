@@ -10,7 +10,7 @@ use std::thread;
 use super::{Folder, Lobby, Team};
 
 /// This much of the end of its output is kept.
-const KEPT_BYTES: usize = 4096;
+const KEPT_BYTES: usize = 16 << 10;
 /// Runs its arguments beside a watchman, who kills the whole process group when our end of the input closes.
 #[cfg(unix)]
 const WATCHED: &str = r#"exec 3<&0 </dev/null; (read -r _ <&3; kill -s KILL 0) >/dev/null 2>&1 & exec "$@" 3<&-"#;

@@ -83,10 +83,7 @@ impl Seat {
     /// Gives the bot up, and adds to `why` the last that its program wrote.
     pub fn post_mortem(&mut self, why: String) -> String {
         (self.link, self.boot_ends) = (None, Instant::now());
-        let output = self.program.as_ref().map(|program| {
-            thread::sleep(POLL);
-            program.take_output()
-        });
+        let output = self.unreported_output();
         let lines = output.iter().flat_map(|output| output.lines()).filter(|line| !line.trim().is_empty());
         let quoted = lines.tail(QUOTED_LINES).map(|line| format!("\n  {}", printable(line, MAX_LINE_CHARS)));
         format!("{why}, so its tank idles{}", quoted.collect::<String>())
@@ -98,6 +95,11 @@ impl Seat {
 
     pub fn is_guest(&self) -> bool {
         self.program.is_none() && self.lobby.is_ok()
+    }
+
+    /// What its program has written since its last intent, once that has had time to come through the pipe.
+    pub fn unreported_output(&self) -> Option<String> {
+        self.program.as_ref().inspect(|_| thread::sleep(POLL)).map(Program::take_output)
     }
 
     /// What it has written so far has come with its intents.

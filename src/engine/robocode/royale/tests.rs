@@ -200,7 +200,7 @@ fn a_bullet_hits_one_step_ahead_of_where_it_is_and_ends_at_the_very_edge() {
 
 #[test]
 fn one_bullet_can_hit_two_tanks_and_teammates_bullets_meet() {
-    let mut engine = arena(&[(100.0, 100.0, EAST), (300.0, 117.0, 0.0), (312.5, 82.5, 0.0)]).loaded();
+    let mut engine = arena(&[(100.0, 100.0, EAST), (296.5, 117.5, 0.0), (283.0, 82.5, 0.0)]).loaded();
     engine.volley(&[0.1], 20);
     assert_eq!((engine.energies(), engine.tally(0).hits), (vec![100.5, 99.6, 99.6], 1));
 
