@@ -4,8 +4,8 @@ mod command_line;
 mod java;
 mod jrobots;
 mod lab;
-#[cfg(all(feature = "gui", target_os = "linux"))]
 mod royale;
+#[cfg(all(feature = "gui", target_os = "linux"))]
 mod window;
 
 use std::process::Command;

@@ -52,7 +52,7 @@ impl Gun for Virtual {
     fn learn(&mut self, know: &Knowledge) {
         self.guns.iter_mut().for_each(|gun| gun.learn(know));
         let Trial { pending, hits, shots } = &mut self.trial;
-        if know.turn == 0 {
+        if know.is_first_turn() {
             pending.clear();
         }
         hits.resize(self.guns.len(), 0.0);

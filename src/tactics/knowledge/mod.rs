@@ -150,6 +150,10 @@ impl Knowledge {
         self.target = self.enemies().min_by(|a, b| remoteness(a).total_cmp(&remoteness(b))).map(|fix| fix.tank);
     }
 
+    pub fn is_first_turn(&self) -> bool {
+        self.turn == self.physics.first_turn()
+    }
+
     pub fn position(&self) -> Point {
         self.me.chassis.position
     }

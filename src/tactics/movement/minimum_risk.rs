@@ -75,7 +75,7 @@ impl Movement for MinimumRisk {
 
     fn drive(&mut self, know: &Knowledge, dice: &mut Dice) -> Drive {
         let here = know.position();
-        let trip = self.trip.filter(|_| know.turn > 0).unwrap_or(Trip { from: here, to: here });
+        let trip = self.trip.filter(|_| !know.is_first_turn()).unwrap_or(Trip { from: here, to: here });
         let menaces = menaces(know);
         let rate = |position| Risk { position, risk: self.risk(position, trip.from, &menaces, know), chosen: false };
 

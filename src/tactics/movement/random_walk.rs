@@ -22,8 +22,9 @@ impl Movement for RandomWalk {
     }
 
     fn drive(&mut self, know: &Knowledge, dice: &mut Dice) -> Drive {
-        let under_way =
-            |spot: &Point| know.turn > 0 && !know.me.chassis.rammed && know.position().distance(*spot) > HALF_TANK;
+        let under_way = |spot: &Point| {
+            !know.is_first_turn() && !know.me.chassis.rammed && know.position().distance(*spot) > HALF_TANK
+        };
         let destination = self.destination.filter(under_way).unwrap_or_else(|| {
             let offset = Point::new(dice.random_range(-1.0..=1.0), dice.random_range(-1.0..=1.0)) * self.stride;
             know.physics.field.start_area().nearest_to(know.position() + offset)

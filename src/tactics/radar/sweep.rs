@@ -35,7 +35,7 @@ enum Margin {
 
 impl Radar for Sweep {
     fn turn(&mut self, know: &Knowledge) -> Option<Angle> {
-        if know.turn == 0 {
+        if know.is_first_turn() {
             self.direction = 1.0;
             return Some(Angle::FULL);
         }

@@ -4,7 +4,7 @@ from robocode_tank_royale.bot_api import Bot
 from robocode_tank_royale.bot_api.graphics.color import Color
 
 EVENTS = """game_started game_ended round_started round_ended tick bot_death death hit_bot hit_wall bullet_fired
-    hit_by_bullet bullet_hit bullet_hit_bullet bullet_hit_wall scanned_bot won_round""".split()
+    hit_by_bullet bullet_hit bullet_hit_bullet bullet_hit_wall scanned_bot won_round"""
 heard = set()
 
 
@@ -30,6 +30,6 @@ def record(kind):
     setattr(Recorder, f"on_{kind}", handler)
 
 
-for event in EVENTS:
+for event in EVENTS.split():
     record(event)
 Recorder().start()
