@@ -208,7 +208,10 @@ fn a_python_bot_fights_a_duel_that_repeats() {
 #[test]
 #[ignore = "needs Python with robocode-tank-royale"]
 fn a_python_bot_hears_every_kind_of_event() {
-    let console = played(&mut python("Recorder duck duck duck head-on --field 400x400 --rounds 12 --turn-time 5")).1;
+    // It wins among the first, and bullets meet among the second.
+    let console = ["duck duck duck head-on", "head-on head-on head-on head-on"]
+        .map(|others| played(&mut python(&format!("Recorder {others} --field 400x400 --rounds 12 --turn-time 5"))).1)
+        .concat();
     let source = fs::read_to_string(Path::new(BOTS).join("Recorder/Recorder.py")).unwrap();
     for kind in source.split(r#"""""#).nth(3).unwrap().split_whitespace() {
         assert!(console.contains(&format!("Recorder: heard {kind}\n")), "no {kind} in {console}");
