@@ -19,6 +19,7 @@ use self::robocode::Robocode;
 
 const SAMPLES: [&str; 2] = ["sample.Walls", "sample.SpinBot"];
 const SURFERS: [&str; 2] = ["wiki.BasicGFSurfer", "jam.micro.RaikoMicro"];
+const CHAMPIONS: [&str; 2] = ["voidious.Diamond", "jam.micro.RaikoMicro"];
 /// Each of our timings is the median of so many runs.
 const RUNS: usize = 5;
 
@@ -63,6 +64,7 @@ fn main() -> io::Result<()> {
         ("first-bot circler.luau", 300, SAMPLES, samples),
         ("sample.Walls sample.SpinBot", 500, SAMPLES, samples),
         ("true-surfer guessfactor", 35, SURFERS, surfers),
+        ("champion guessfactor", 35, CHAMPIONS, their_rate(&robocode, CHAMPIONS, 35)),
     ];
     let rows = duels.map(|(bots, rounds, robots, theirs)| {
         let ours = our_rate(bots, rounds);

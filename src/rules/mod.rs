@@ -20,8 +20,8 @@ use crate::geometry::Angle;
 /// From a tank's centre to its side.
 pub const HALF_TANK: f64 = 18.0;
 pub const MAX_VELOCITY: f64 = 8.0;
-const ACCELERATION: f64 = 1.0;
-const BRAKING: f64 = 2.0;
+pub const ACCELERATION: f64 = 1.0;
+pub const BRAKING: f64 = 2.0;
 /// A standing tank's turn limit.
 pub const MAX_BODY_TURN: Angle = Angle::from_degrees(10.0);
 pub const MAX_GUN_TURN: Angle = Angle::from_degrees(20.0);
@@ -62,6 +62,11 @@ pub fn power_for_damage(damage: f64) -> f64 {
 /// The energy that a hit gives back to the shooter.
 pub fn bullet_refund(power: f64) -> f64 {
     3.0 * power
+}
+
+/// How far a hit moves the balance of energy.
+pub fn swing(power: f64) -> f64 {
+    bullet_damage(power) + bullet_refund(power)
 }
 
 pub fn gun_heat(power: f64) -> f64 {

@@ -108,7 +108,10 @@ impl Physics {
         let corners = self.hit_box(at).corners();
         let edges = (0..4).map(|edge| Segment { from: corners[edge], to: corners[(edge + 1) % 4] });
         let passed = |corner: Point| corner.distance_squared(origin) < inner * inner - 1.0;
-        let edges = edges.filter(|edge| !(passed(edge.from) && passed(edge.to)));
+        let unreached = |edge: &Segment| {
+            origin.clamp(edge.from.min(edge.to), edge.from.max(edge.to)).distance_squared(origin) > outer * outer + 1.0
+        };
+        let edges = edges.filter(|edge| !(passed(edge.from) && passed(edge.to) || unreached(edge)));
         edges.flat_map(|edge| edge.in_ring(origin, inner, outer)).flatten().for_each(include);
     }
 

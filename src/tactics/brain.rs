@@ -29,6 +29,7 @@ impl ComposedBrain {
     fn observe(&mut self, senses: &Senses) {
         let needs = Needs {
             enemy_waves: self.design.movement.waves(),
+            unfired: self.design.movement.unfired_waves(),
             own_waves: self.design.gun.learns(),
             follows_leader: self.design.teamwork.share_target,
         };
@@ -38,7 +39,10 @@ impl ComposedBrain {
     /// The first half of a turn: takes in the senses, and gives the body's orders.
     pub fn drive(&mut self, senses: &Senses) -> Orders {
         self.observe(senses);
-        self.design.movement.drive(&self.know, &mut self.dice).orders()
+        let drive = self.design.movement.drive(&self.know, &mut self.dice);
+        self.know.route.clear();
+        self.know.route.extend(self.design.movement.route(&self.know));
+        drive.orders()
     }
 
     /// The second half: adds the gun's orders and the radar's to those for the body, whoever gave them.

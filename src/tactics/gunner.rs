@@ -3,6 +3,7 @@
 //! A shot takes two turns. On one the gun is turned, for a bullet that will leave from where the
 //! tank is about to be; on the next, if the gun got there and is cool, it is fired.
 
+use super::cover;
 use super::design::Design;
 use super::gun::{Gun, Trigger};
 use super::power::Power;
@@ -56,7 +57,8 @@ impl Gunner {
         let nearly_cool = orders.fire.is_none() && know.me.gun_heat <= AIMING_TURNS * know.physics.gun_cooling + 1e-9;
         let heading = (trigger == Trigger::Manual || nearly_cool).then(|| {
             design.gun.prepare(&wave, know, dice);
-            wave.fan.heading(aim(design, &wave, know).guess_factor)
+            let aim = aim(design, &wave, know);
+            wave.fan.heading(cover::best_shot(&design.movement, &wave, &aim, know, dice).unwrap_or(aim.guess_factor))
         });
         orders.turn_gun = Some(know.me.gun_heading.turn_to(heading.unwrap_or(wave.fan.bearing)));
         let worth_it = power.is_some() && know.age(target) <= STALEST_TARGET;
@@ -64,8 +66,10 @@ impl Gunner {
     }
 
     pub fn explain(&self, design: &Design, know: &Knowledge) -> Option<Aim> {
-        let wave = &self.next.as_ref()?.wave;
-        Some(Aim { fan: wave.fan, distance: wave.distance(), power: wave.power, ..aim(design, wave, know) })
+        let NextShot { wave, heading } = self.next.as_ref()?;
+        let aim = aim(design, wave, know);
+        let guess_factor = heading.map_or(aim.guess_factor, |heading| wave.fan.guess_factor(heading));
+        Some(Aim { fan: wave.fan, distance: wave.distance(), power: wave.power, guess_factor, ..aim })
     }
 }
 

@@ -6,7 +6,9 @@
 
 mod brain;
 mod commentary;
+mod cover;
 mod design;
+mod ensemble;
 mod gun;
 mod gunner;
 mod knowledge;

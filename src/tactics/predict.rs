@@ -2,13 +2,11 @@
 //!
 //! It knows of walls, and nothing of other tanks, radars or guns.
 
+use super::knowledge::Coverage;
 use super::prelude::*;
 use crate::bot::Orders;
 use crate::bot::insight::Span;
-use crate::rules::{Chassis, HALF_TANK, Physics};
-
-/// From a tank's centre to a corner of its box.
-const CORNER: f64 = HALF_TANK * std::f64::consts::SQRT_2;
+use crate::rules::{Chassis, Physics};
 
 /// A tank at some turn in an imagined future.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -60,52 +58,15 @@ impl Future {
 
     /// Drives until the wave has passed, and finds every angle at which its bullet would touch the tank.
     pub fn cross(mut self, wave: &Wave, physics: &Physics, mut driver: impl FnMut(&Chassis) -> Orders) -> Crossing {
-        let origin = wave.fan.origin;
-        let mut covered: Option<Coverage> = None;
-        let mut arrival = None;
-        loop {
-            // The bullet's next move meets the tank where it is now, under either rule set.
-            let (inner, outer) = (wave.radius(self.turn), wave.radius(self.turn + 1));
-            let distance = origin.distance(self.chassis.position);
-            if inner > distance + CORNER {
-                break;
-            }
-            if outer >= distance {
+        let (mut covered, mut arrival) = (Coverage::default(), None);
+        while covered.sweep(wave, self.chassis.position, self.turn, physics) {
+            if wave.radius(self.turn + 1) >= wave.fan.origin.distance(self.chassis.position) {
                 arrival.get_or_insert(self);
-            }
-            if outer >= distance - CORNER {
-                let at = self.chassis.position;
-                physics.outline_in_ring(at, origin, [inner, outer], |end| {
-                    covered.get_or_insert(Coverage::towards(at - origin)).include(end - origin);
-                });
             }
             self.step(&driver(&self.chassis), physics);
         }
         let arrival = arrival.unwrap_or(self);
-        let span = covered.map_or_else(|| wave.span_of_disc(arrival.chassis.position), |covered| covered.span(wave));
+        let span = covered.span(wave).unwrap_or_else(|| wave.span_of_disc(arrival.chassis.position));
         Crossing { span, arrival }
-    }
-}
-
-/// A range of directions, kept as slopes either side of an axis so that growing it needs no trigonometry.
-struct Coverage {
-    axis: Point,
-    slopes: [f64; 2],
-}
-
-impl Coverage {
-    fn towards(axis: Point) -> Self {
-        Self { axis, slopes: [f64::INFINITY, f64::NEG_INFINITY] }
-    }
-
-    fn include(&mut self, offset: Point) {
-        let slope = offset.perp_dot(self.axis) / offset.dot(self.axis).max(1e-9);
-        self.slopes = [self.slopes[0].min(slope), self.slopes[1].max(slope)];
-    }
-
-    fn span(&self, wave: &Wave) -> Span {
-        let axis = wave.fan.guess_factor(Angle::of(self.axis));
-        let [left, right] = self.slopes.map(|slope| axis + Angle::atan(slope) / wave.fan.escape);
-        Span::between(left, right)
     }
 }

@@ -88,27 +88,9 @@ impl Orbit {
         (outward * slope - outward.perp() * self.direction).normalize()
     }
 
-    /// The course, bent towards the centre until a stick held out along it stays inside the field.
+    /// The course, [bent](smooth) along the walls.
     pub fn smoothed(&self, position: Point, stick: f64, field: Field) -> Point {
-        let Rect { min, max } = field.inset(HALF_TANK + WALL_CLEARANCE);
-        let walls = [
-            (Point::Y, max.y - position.y),
-            (Point::X, max.x - position.x),
-            (-Point::Y, position.y - min.y),
-            (-Point::X, position.x - min.x),
-        ];
-        let mut course = self.course(position);
-        // Bending away from one wall can point the stick at the next.
-        for _ in 0..walls.len() {
-            let Some(&(outward, room)) =
-                walls.iter().find(|&&(outward, room)| course.dot(outward) * stick > room + 1e-9)
-            else {
-                break;
-            };
-            let towards = (room / stick).clamp(-1.0, 1.0);
-            course = outward * towards - outward.perp() * self.direction * (1.0 - towards * towards).sqrt();
-        }
-        course
+        smooth(self.course(position), position, self.direction, stick, field)
     }
 
     /// How directly a course leads at the centre: 1 is straight at it, and -1 straight away.
@@ -119,6 +101,27 @@ impl Orbit {
     pub fn reversed(self) -> Self {
         Self { direction: -self.direction, ..self }
     }
+}
+
+/// Bends a course, the way that an orbit in `direction` turns, until a stick held out along it stays inside the field.
+pub fn smooth(mut course: Point, position: Point, direction: f64, stick: f64, field: Field) -> Point {
+    let Rect { min, max } = field.inset(HALF_TANK + WALL_CLEARANCE);
+    let walls = [
+        (Point::Y, max.y - position.y),
+        (Point::X, max.x - position.x),
+        (-Point::Y, position.y - min.y),
+        (-Point::X, position.x - min.x),
+    ];
+    // Bending away from one wall can point the stick at the next.
+    for _ in 0..walls.len() {
+        let Some(&(outward, room)) = walls.iter().find(|&&(outward, room)| course.dot(outward) * stick > room + 1e-9)
+        else {
+            break;
+        };
+        let towards = (room / stick).clamp(-1.0, 1.0);
+        course = outward * towards - outward.perp() * direction * (1.0 - towards * towards).sqrt();
+    }
+    course
 }
 
 /// An orbit's direction, remembered from turn to turn.

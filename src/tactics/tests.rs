@@ -131,7 +131,7 @@ impl Scene {
         for turn in self.next_turn..=last {
             self.events.push(Event::Scanned(Sighting { turn, ..self.enemy }));
             let me = Status { chassis: self.me, energy: self.energy, ..self.know.me };
-            let needs = Needs { enemy_waves: Some(self.timing), own_waves: false, follows_leader: false };
+            let needs = Needs { enemy_waves: Some(self.timing), ..Needs::default() };
             self.know.observe(&Senses { turn, me, events: &std::mem::take(&mut self.events) }, needs);
         }
         self.next_turn = last + 1;

@@ -12,8 +12,9 @@ fn a_seed_gives_the_same_battle_everywhere() {
         hash(&["walls", "spinner", "rammer", "duck"], 3),
         hash(&["true-surfer", "guessfactor"], 3),
         hash(&["teams"], 1),
+        hash(&["champion", "pattern"], 2),
     ];
-    assert_eq!(hashes, ["a0a120a1aa682262", "27d6c24b939061ad", "1f37da87916f69b1"]);
+    assert_eq!(hashes, ["a0a120a1aa682262", "27d6c24b939061ad", "1f37da87916f69b1", "CHAMPHASH"]);
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! Whole battles between the shipped bots.
 
+mod champion;
 mod debugging;
 mod determinism;
 mod jrobots;

@@ -27,6 +27,12 @@ pub struct Circumstances<'a> {
     pub sentries: &'a [TankId],
 }
 
+/// Robots cut their enemies' names at the dot and at the space, so any other bot's name is given both.
+fn as_in_the_rumble(name: &str) -> String {
+    let (stem, number) = name.split_at(name.rfind(" (").unwrap_or(name.len()));
+    if stem.contains('.') { name.into() } else { format!("wavetank.{stem} 1.0{number}") }
+}
+
 impl Request {
     pub fn brief(briefing: &Briefing, turn_time: Duration, seed: u64, data: &Path, makes_data_files: bool) -> Vec<u8> {
         let Briefing { me, physics, rounds, sides, names, occasion, debug_port, .. } = briefing;
@@ -38,9 +44,12 @@ impl Request {
         request.whole(*rounds).count(*me).count(names.len());
         for (number, (name, side)) in (1..).zip(names.iter().zip(sides)) {
             let is_ally = *side == sides[*me];
-            request
-                .text(&if physics.hide_names && !is_ally { format!("#{number}") } else { name.clone() })
-                .flag(is_ally);
+            let name = match (is_ally, physics.hide_names) {
+                (true, _) => name.clone(),
+                (false, true) => format!("#{number}"),
+                (false, false) => as_in_the_rumble(name),
+            };
+            request.text(&name).flag(is_ally);
         }
         request.0
     }
@@ -314,5 +323,18 @@ impl<'a> Reader<'a> {
         const MOST_LINES: usize = 12;
         let lines: Vec<_> = self.text()?.lines().take(MOST_LINES).map(|line| printable(line, MAX_LINE_CHARS)).collect();
         Ok(lines.join("\n"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_enemy_s_name_has_a_package_and_our_own_a_version() {
+        assert_eq!(
+            ["walls", "walls (2)", "sample.Walls (2)"].map(as_in_the_rumble),
+            ["wavetank.walls 1.0", "wavetank.walls 1.0 (2)", "sample.Walls (2)"]
+        );
     }
 }

@@ -53,7 +53,8 @@ impl Gun for AntiSurfer {
         let mut histogram = Histogram::new(FINE_BINS);
         for past in waves.nearest(&self.weights, &wave.situation(), self.neighbours as usize) {
             let sign = if past.outcome == Outcome::Pass { 1.0 } else { -self.avoid_hits };
-            histogram.add(past.guess_factor, sign * past.likeness * libm::exp2(-f64::from(past.age) / self.half_life));
+            histogram
+                .add(past.guess_factor, sign * past.likeness() * libm::exp2(-f64::from(past.age) / self.half_life));
         }
         aim_at_peak(wave, &histogram, self.smoothing)
     }

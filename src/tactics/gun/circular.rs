@@ -12,7 +12,7 @@ impl Gun for Circular {
         "circular gun"
     }
 
-    fn aim(&self, wave: &Wave, know: &Knowledge) -> Aim {
-        aim_along(wave, know, std::iter::repeat((wave.target.velocity, wave.target.turn_rate)))
+    fn aim(&self, wave: &Wave, _: &Knowledge) -> Aim {
+        aim_along(wave, std::iter::repeat((wave.target.velocity, wave.target.turn_rate)))
     }
 }

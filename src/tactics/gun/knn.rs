@@ -53,7 +53,7 @@ impl Gun for Knn {
         let mut histogram = Histogram::new(FINE_BINS);
         for visit in visits.nearest(&self.weights, &wave.situation(), count) {
             let weight = if visit.outcome == Outcome::Virtual { self.virtual_waves } else { 1.0 };
-            histogram.add(visit.guess_factor, weight * visit.likeness);
+            histogram.add(visit.guess_factor, weight * visit.likeness());
         }
         aim_at_peak(wave, &histogram, self.smoothing)
     }

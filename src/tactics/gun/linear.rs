@@ -28,7 +28,7 @@ impl Gun for Linear {
     fn aim(&self, wave: &Wave, know: &Knowledge) -> Aim {
         let target = &wave.target;
         match self.method {
-            Method::Iterated => aim_along(wave, know, std::iter::repeat((target.velocity, Angle::ZERO))),
+            Method::Iterated => aim_along(wave, std::iter::repeat((target.velocity, Angle::ZERO))),
             Method::ClosedForm => {
                 let now = target.position + target.motion() * f64::from(know.age(target));
                 let meeting =

@@ -2,6 +2,7 @@
 
 mod anti_surfer;
 mod circular;
+mod ensemble;
 mod guess_factor;
 mod head_on;
 mod human;
@@ -13,6 +14,7 @@ mod virtual_guns;
 
 use enum_dispatch::enum_dispatch;
 
+use super::ensemble::Ensemble;
 use super::learning::Histogram;
 use super::prelude::*;
 use crate::bot::insight::Aim;
@@ -64,6 +66,7 @@ pub enum AnyGun {
     GuessFactor(guess_factor::GuessFactor),
     Knn(knn::Knn),
     AntiSurfer(anti_surfer::AntiSurfer),
+    Ensemble(Ensemble),
     Virtual(virtual_guns::Virtual),
     Human(human::Human),
     #[default]
@@ -71,19 +74,9 @@ pub enum AnyGun {
 }
 
 /// Aims at where the target meets the bullet if it drives these steps, each a velocity and a turn.
-fn aim_along(wave: &Wave, know: &Knowledge, steps: impl Iterator<Item = (f64, Angle)>) -> Aim {
-    let inside = know.physics.field.drivable();
-    let (mut position, mut heading) = (wave.target.position, wave.target.heading);
-    let mut forecast = vec![position];
-    for ((velocity, turn), then) in steps.zip(wave.target.turn + 1..) {
-        heading += turn;
-        position = inside.nearest_to(position + heading.unit() * velocity);
-        forecast.push(position);
-        if wave.reaches(position, then) {
-            break;
-        }
-    }
-    Aim { guess_factor: wave.fan.guess_factor_at(position), forecast, ..Aim::default() }
+fn aim_along(wave: &Wave, steps: impl Iterator<Item = (f64, Angle)>) -> Aim {
+    let forecast = wave.forecast(steps);
+    Aim { guess_factor: forecast.last().map_or(0.0, |&end| wave.pointing_at(end)), forecast, ..Aim::default() }
 }
 
 /// Aims at the densest part of a histogram, once it is blurred by `smoothing` half-widths of the target.

@@ -38,7 +38,7 @@ impl Gun for Pattern {
         let flight = (1.5 * wave.distance() / wave.speed) as usize + know.age(&wave.target) as usize + 1;
         let Some(end) = self.best_match(log, flight) else { return Aim::default() };
         let sequel = log[end..].iter().map_while(|step| *step);
-        aim_along(wave, know, sequel.map(|step| (step.velocity.into(), Angle::from_radians(step.turn.into()))))
+        aim_along(wave, sequel.map(|step| (step.velocity.into(), Angle::from_radians(step.turn.into()))))
     }
 }
 

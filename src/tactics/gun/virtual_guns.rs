@@ -57,7 +57,7 @@ impl Gun for Virtual {
         }
         hits.resize(self.guns.len(), 0.0);
         for landing in know.outgoing.landed() {
-            let Some((_, aims)) = pending.iter().rfind(|(fired, _)| *fired == landing.fired) else { continue };
+            let Some((_, aims)) = pending.iter().rfind(|(fired, _)| *fired == landing.wave.fired) else { continue };
             *shots = *shots * self.decay + 1.0;
             for (hits, aim) in hits.iter_mut().zip(aims) {
                 *hits = *hits * self.decay + f64::from((landing.span.low..=landing.span.high).contains(aim));

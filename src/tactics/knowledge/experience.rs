@@ -12,7 +12,7 @@ use crate::bot::TankId;
 use crate::files::Format;
 use crate::rules::MAX_VELOCITY;
 
-/// A log that reaches this length drops its older half.
+/// A log that reaches this length drops half of its entries.
 const LOG_CAP: usize = 60_000;
 
 /// How a wave ended.
@@ -73,10 +73,32 @@ impl<T> Deref for Log<T> {
     }
 }
 
-impl<T> Log<T> {
+pub trait Entry {
+    /// Whether it is of a kind that outlasts the others in a full log.
+    fn is_rare(&self) -> bool {
+        false
+    }
+}
+
+impl Entry for Option<Step> {}
+
+impl Entry for Observation {
+    fn is_rare(&self) -> bool {
+        self.outcome != Outcome::Virtual
+    }
+}
+
+impl<T: Entry> Log<T> {
     pub fn push(&mut self, entry: T) {
         if self.entries.len() >= LOG_CAP {
-            self.entries.drain(..LOG_CAP / 2);
+            // The oldest of each kind go, but a quarter of the log is kept for the rare kind.
+            let rare = self.entries.iter().filter(|entry| entry.is_rare()).count();
+            let rare_to_go = rare.saturating_sub(LOG_CAP / 4).min(LOG_CAP / 2);
+            let mut to_go = [LOG_CAP / 2 - rare_to_go, rare_to_go];
+            self.entries.retain(|entry| {
+                let left = &mut to_go[usize::from(entry.is_rare())];
+                std::mem::replace(left, left.saturating_sub(1)) == 0
+            });
             self.edition += 1;
         }
         self.entries.push(entry);
@@ -168,5 +190,23 @@ impl Learned {
             }
         }
         Ok(learned)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_full_log_keeps_its_real_waves_longest() {
+        for one_in in [1, 14] {
+            let mut log = Log::default();
+            for number in 0..=LOG_CAP {
+                let outcome = if number % one_in == 0 { Outcome::Pass } else { Outcome::Virtual };
+                log.push(Observation { outcome, guess_factor: number as f32, situation: Situation::default() });
+            }
+            assert_eq!((log.len(), log.edition()), (LOG_CAP / 2 + 1, 1));
+            assert_eq!(log[0].guess_factor, if one_in == 1 { (LOG_CAP / 2) as f32 } else { 0.0 });
+        }
     }
 }

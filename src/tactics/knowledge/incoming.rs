@@ -4,7 +4,8 @@ use std::ops::Deref;
 
 use super::shadows::{Cast, FriendlyBullet};
 use super::shots::ShotDetector;
-use super::{Experience, Fix, Observation, Outcome, Sight, Wave};
+use super::unfired::Unfired;
+use super::{Coverage, Experience, Fix, Needs, Observation, Outcome, Sight, Wave, WaveId};
 use crate::bot::insight::{BelievedWave, Shadow};
 use crate::bot::{Event, Shot};
 use crate::geometry::Point;
@@ -34,6 +35,19 @@ pub struct Incoming {
     pub revision: u32,
     /// The enemy bullets that showed themselves on this turn, with the GuessFactor of each that had a wave.
     pub lessons: Vec<(Outcome, Option<f64>)>,
+    /// What became of the waves that ended on this turn.
+    pub verdicts: Vec<(WaveId, Verdict)>,
+    /// The wave that the enemy is about to fire, going by its gun's heat.
+    pub expected: Option<Threat>,
+    unfired: Unfired,
+}
+
+/// What is known of a wave's bullet in the end.
+pub enum Verdict {
+    /// It was at this GuessFactor.
+    Seen(f64),
+    /// It never showed itself, so it was not where the tank or its bullets were.
+    Missed(Vec<Shadow>),
 }
 
 pub struct Threat {
@@ -41,10 +55,24 @@ pub struct Threat {
     pub seen_on: u32,
     /// It has reached the tank, and there is nothing more to do about it.
     pub passed: bool,
+    /// What it has met of the tank so far.
+    pub covered: Coverage,
+    /// It can no longer touch the tank at all.
+    pub cleared: bool,
     casts: Vec<Cast>,
 }
 
 impl Threat {
+    fn new(wave: Wave, bullets: &[FriendlyBullet], sight: &Sight) -> Self {
+        let casts = bullets.iter().flat_map(|bullet| bullet.cast(&wave, sight.turn, sight.physics)).collect();
+        Self { wave, seen_on: sight.turn, passed: false, covered: Coverage::default(), cleared: false, casts }
+    }
+
+    fn missed(&self) -> Verdict {
+        let tank = self.covered.span(&self.wave).map(|span| Shadow { span, safety: 1.0 });
+        Verdict::Missed(self.shadows().chain(tank).collect())
+    }
+
     pub fn shadows(&self) -> impl Iterator<Item = Shadow> {
         self.casts.iter().map(|cast| cast.shadow)
     }
@@ -83,25 +111,32 @@ impl Incoming {
         self.threats.iter().filter(|threat| !threat.passed)
     }
 
-    pub(super) fn update(&mut self, sight: &Sight, timing: Option<Timing>, experience: &mut Experience) {
-        // Kept up even for a movement that ignores waves, since one that does not may replace it.
+    pub(super) fn update(&mut self, sight: &Sight, needs: Needs, experience: &mut Experience) {
+        let timing = needs.enemy_waves;
         self.lessons.clear();
+        self.verdicts.clear();
+        // Kept up even for a movement that ignores waves, since one that does not may replace it.
         self.detector.account(sight);
         self.follow_own_bullets(sight);
         for track in sight.seen.iter().map(|&tank| &sight.tracks[tank]) {
             let Some(now) = track.latest() else { continue };
             let explained = self.detector.settle(now);
             let wave = track.last_two().zip(timing).and_then(|((before, _), timing)| match timing {
-                Timing::Exact => self.exact_wave(before, now, explained, sight),
+                Timing::Exact => {
+                    sight.wave_just_fired(track, self.detector.detect(before, now, explained, sight.physics)?)
+                }
                 Timing::Textbook => textbook_wave(before, now, sight),
             });
             if let Some(wave) = wave {
-                let casts =
-                    self.bullets.iter().flat_map(|bullet| bullet.cast(&wave, sight.turn, sight.physics)).collect();
-                self.threats.push(Threat { wave, seen_on: sight.turn, passed: false, casts });
+                self.threats.push(Threat::new(wave, &self.bullets, sight));
                 self.revision += 1;
             }
+            self.unfired.follow(track, wave.as_ref(), needs.unfired.virtual_waves, sight, experience);
         }
+        let due = |tank| needs.unfired.gun_heat_waves && self.detector.ready_on(tank) <= sight.turn + 2;
+        let expected =
+            sight.only_enemy.filter(|&tank| due(tank)).and_then(|tank| self.unfired.next(&sight.tracks[tank], sight));
+        self.expected = expected.map(|wave| Threat::new(wave, &self.bullets, sight));
 
         let Some(position) = sight.me.latest().map(|me| me.position) else { return };
         for event in sight.events {
@@ -126,23 +161,12 @@ impl Incoming {
             }
         }
         let turns_to = |threat: &Threat| threat.wave.turns_to(position, sight.turn);
-        self.threats.retain(|threat| turns_to(threat) * threat.wave.speed > -WAKE);
+        for Threat { wave, covered, cleared, .. } in &mut self.threats {
+            *cleared = !covered.sweep(wave, position, sight.turn, sight.physics);
+        }
+        let gone = self.threats.extract_if(.., |threat| turns_to(threat) * threat.wave.speed <= -WAKE);
+        self.verdicts.extend(gone.map(|threat| (threat.wave.id(), threat.missed())));
         self.threats.sort_by(|a, b| turns_to(a).total_cmp(&turns_to(b)));
-    }
-
-    fn exact_wave(&mut self, before: &Fix, now: &Fix, explained: f64, sight: &Sight) -> Option<Wave> {
-        let power = self.detector.detect(before, now, explained, sight.physics)?;
-        let aimed_on = before.turn.saturating_sub(1);
-        let aimed_from = sight.tracks[now.tank].as_of(aimed_on)?.position;
-        Some(Wave::new(
-            now.tank,
-            before.position,
-            before.turn,
-            power,
-            aimed_from,
-            sight.me.as_of(aimed_on)?,
-            sight.physics,
-        ))
     }
 
     fn follow_own_bullets(&mut self, sight: &Sight) {
@@ -181,11 +205,13 @@ impl Incoming {
         };
 
         let Threat { wave, passed, .. } = self.threats.remove(index);
-        self.lessons.push((outcome, Some(wave.fan.guess_factor(bullet.heading))));
+        let guess_factor = wave.fan.guess_factor(bullet.heading);
+        self.lessons.push((outcome, Some(guess_factor)));
+        self.verdicts.push((wave.id(), Verdict::Seen(guess_factor)));
         if outcome == Outcome::Hit && !passed {
             note_pass(&wave, position, experience);
         }
-        experience[wave.shooter].incoming.push(Observation::new(&wave, outcome, wave.fan.guess_factor(bullet.heading)));
+        experience[wave.shooter].incoming.push(Observation::new(&wave, outcome, guess_factor));
         self.revision += 1;
     }
 }

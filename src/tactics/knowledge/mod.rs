@@ -1,5 +1,7 @@
 //! What a bot has worked out from its senses, kept once for all of its parts.
 
+mod coverage;
+mod escape;
 mod experience;
 mod incoming;
 mod outgoing;
@@ -7,16 +9,22 @@ mod shadows;
 mod shots;
 mod situation;
 mod track;
+mod unfired;
 mod wave;
 
+use itertools::Itertools;
+
+pub use self::coverage::Coverage;
+pub use self::escape::Flight;
 pub use self::experience::{Experience, Learned, Log, Observation, Outcome, Step};
-pub use self::incoming::{Incoming, Threat, Timing};
+pub use self::incoming::{Incoming, Threat, Timing, Verdict};
 pub use self::outgoing::Outgoing;
-use self::shadows::FriendlyBullet;
+pub use self::shadows::FriendlyBullet;
 pub use self::situation::{Axis, Situation};
 pub use self::track::Fix;
 use self::track::Track;
-pub use self::wave::Wave;
+pub use self::unfired::UnfiredNeeds;
+pub use self::wave::{Wave, WaveId};
 use crate::bot::{Briefing, Controls, Event, Message, Senses, Shot, Sighting, Status, TankId};
 use crate::geometry::{Angle, Point};
 use crate::rules::{Chassis, Physics};
@@ -27,9 +35,10 @@ const LOYALTY: f64 = 0.8;
 const OBEDIENCE: f64 = 0.4;
 
 /// Which of the costlier kinds of knowledge a bot's parts have a use for.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Needs {
     pub enemy_waves: Option<Timing>,
+    pub unfired: UnfiredNeeds,
     pub own_waves: bool,
     pub follows_leader: bool,
 }
@@ -47,6 +56,8 @@ pub struct Knowledge {
     pub shot: Option<Shot>,
     /// The bullets that its teammates have told of, until they reach a wall.
     pub mates_bullets: Vec<FriendlyBullet>,
+    /// Where its movement means to take it on each coming turn, if that plans ahead.
+    pub route: Vec<Point>,
     /// By tank id, its own included.
     tracks: Vec<Track>,
     sides: Vec<usize>,
@@ -67,6 +78,7 @@ impl Knowledge {
             experience: Experience::new(sides.len()),
             shot: None,
             mates_bullets: Vec::new(),
+            route: Vec::new(),
             tracks: Vec::new(),
             sides,
             target: None,
@@ -132,9 +144,10 @@ impl Knowledge {
             me: &self.tracks[self.id],
             tracks: &self.tracks,
             seen: &seen,
+            only_enemy: self.only_enemy(),
             physics: &self.physics,
         };
-        self.incoming.update(&sight, needs.enemy_waves, &mut self.experience);
+        self.incoming.update(&sight, needs, &mut self.experience);
         if needs.own_waves {
             self.outgoing.update(&sight, &mut self.experience);
         }
@@ -152,6 +165,10 @@ impl Knowledge {
 
     pub fn is_first_turn(&self) -> bool {
         self.turn == self.physics.first_turn()
+    }
+
+    pub fn turns_to_cool(&self) -> u32 {
+        (self.me.gun_heat / self.physics.gun_cooling - 1e-9).ceil() as u32
     }
 
     pub fn position(&self) -> Point {
@@ -180,6 +197,11 @@ impl Knowledge {
     /// The living enemies, with the latest fix of those that have been seen.
     pub fn living_enemies(&self) -> impl Iterator<Item = Option<&Fix>> {
         self.enemy_ids().filter(|&tank| self.is_alive(tank)).map(|tank| self.tracks[tank].latest())
+    }
+
+    /// The enemy, if just one is left.
+    pub fn only_enemy(&self) -> Option<TankId> {
+        self.enemy_ids().filter(|&tank| self.is_alive(tank)).exactly_one().ok()
     }
 
     /// The living enemies that have been seen.
@@ -227,5 +249,16 @@ struct Sight<'a> {
     tracks: &'a [Track],
     /// The enemies of which there is a new fix.
     seen: &'a [TankId],
+    only_enemy: Option<TankId>,
     physics: &'a Physics,
+}
+
+impl Sight<'_> {
+    /// The wave of a shot that shows in an enemy's latest fix, by the [exact](Timing::Exact) timing.
+    fn wave_just_fired(&self, enemy: &Track, power: f64) -> Option<Wave> {
+        let (before, _) = enemy.last_two()?;
+        let aimed_on = before.turn.saturating_sub(1);
+        let (aimed_from, me) = (enemy.as_of(aimed_on)?.position, self.me.as_of(aimed_on)?);
+        Some(Wave::new(before.tank, before.position, before.turn, power, aimed_from, me, self.physics))
+    }
 }

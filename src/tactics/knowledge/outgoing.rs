@@ -1,6 +1,6 @@
 //! The bot's own waves, one a turn, and where its enemies were when they arrived.
 
-use super::{Experience, Fix, Observation, Outcome, Sight, Step, Wave};
+use super::{Experience, Fix, Observation, Outcome, Sight, Step, Wave, WaveId};
 use crate::bot::insight::Span;
 use crate::bot::{BulletId, Event};
 
@@ -22,7 +22,7 @@ struct OwnWave {
 
 /// A real wave that has just reached its target.
 pub struct Landing {
-    pub fired: u32,
+    pub wave: WaveId,
     /// The GuessFactors that would have hit.
     pub span: Span,
 }
@@ -90,7 +90,7 @@ impl Outgoing {
             let outcome = if real { Outcome::Pass } else { Outcome::Virtual };
             experience[now.tank].outgoing.push(Observation::new(&wave, outcome, span.middle()));
             if real {
-                self.landed.push(Landing { fired: wave.fired, span });
+                self.landed.push(Landing { wave: wave.id(), span });
             }
         }
     }

@@ -35,6 +35,12 @@ impl FriendlyBullet {
         }
     }
 
+    /// For a shot that may be taken on one of the bot's own waves.
+    pub fn planned(wave: &Wave, guess_factor: f64) -> Self {
+        let stride = wave.fan.heading(guess_factor).unit() * wave.speed;
+        Self { id: BulletId::default(), origin: wave.fan.origin, stride, fired: wave.fired }
+    }
+
     pub fn position(&self, turn: u32) -> Point {
         self.origin + self.stride * f64::from(turn - self.fired)
     }
@@ -47,6 +53,10 @@ impl FriendlyBullet {
             let path = Segment { from: to - self.stride, to };
             if physics.stops_bullet(to) {
                 break;
+            }
+            let reach = wave.radius(turn + 1) + self.stride.length();
+            if wave.fan.origin.distance_squared(to) > reach * reach {
+                continue;
             }
             for (wave_turn, safety) in (turn - 1..).zip(physics.meeting_chances()).filter(|&(_, chance)| chance > 0.0) {
                 let outer = wave.radius(wave_turn).max(0.0);

@@ -1,7 +1,7 @@
 //! Finding an enemy's shots in its energy, once everything else that changes it is taken out.
 
 use super::{Fix, Sight};
-use crate::bot::Event;
+use crate::bot::{Event, TankId};
 use crate::rules::{
     INACTIVITY_DRAIN, MAX_POWER, MAX_VELOCITY, MIN_POWER, Physics, RAM_DAMAGE, START_GUN_HEAT, bullet_damage,
     bullet_refund, gun_heat, wall_damage,
@@ -74,6 +74,11 @@ impl ShotDetector {
     /// Starts a tank's account afresh from a sighting, and returns what had been booked to it.
     pub fn settle(&mut self, now: &Fix) -> f64 {
         std::mem::take(&mut self.ledgers[now.tank].explained)
+    }
+
+    /// The first turn on which a shot of a tank's can be seen.
+    pub fn ready_on(&self, tank: TankId) -> u32 {
+        self.ledgers[tank].ready_on
     }
 
     /// The power of the shot that an enemy fired between two fixes, if it fired one.

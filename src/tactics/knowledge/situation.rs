@@ -4,10 +4,14 @@ use std::ops::Index;
 
 use serde::{Deserialize, Serialize};
 
+use super::escape::Flight;
 use super::track::{Fix, TRAVEL_TURNS};
 use crate::bot::insight::Fan;
 use crate::geometry::{Angle, Point};
-use crate::rules::{Field, HALF_TANK, MAX_VELOCITY};
+use crate::rules::{Field, HALF_TANK, MAX_POWER, MAX_VELOCITY, bullet_speed};
+
+/// The turns at one speed that make a tank half steady.
+const HALF_STEADY: f64 = 8.0;
 
 /// One measure of the target, as the shooter sees it.
 ///
@@ -25,11 +29,22 @@ pub enum Axis {
     SinceReversal,
     SinceBraking,
     Travelled,
+    Power,
+    FlightTime,
+    /// The furthest GuessFactor that it can reach, with walls and its present speed allowed for.
+    ReachAhead,
+    ReachBehind,
+    /// Rises steeply over the first turns at a steady speed, and then levels off.
+    Steadiness,
+    /// Its lateral velocity of late, on average.
+    Drift,
+    /// How fast it is turning towards the shooter.
+    Turning,
 }
 
 impl Axis {
     pub const COUNT: usize = Self::ALL.len();
-    pub const ALL: [Self; 9] = [
+    pub const ALL: [Self; 16] = [
         Self::Distance,
         Self::LateralVelocity,
         Self::AdvancingVelocity,
@@ -39,6 +54,13 @@ impl Axis {
         Self::SinceReversal,
         Self::SinceBraking,
         Self::Travelled,
+        Self::Power,
+        Self::FlightTime,
+        Self::ReachAhead,
+        Self::ReachBehind,
+        Self::Steadiness,
+        Self::Drift,
+        Self::Turning,
     ];
 
     /// Its name, and the values that matter. Any beyond them count as the nearest end.
@@ -53,6 +75,13 @@ impl Axis {
             Self::SinceReversal => ("since reversal", 0.0, 1.2),
             Self::SinceBraking => ("since braking", 0.0, 1.2),
             Self::Travelled => ("travelled", 0.0, MAX_VELOCITY * f64::from(TRAVEL_TURNS)),
+            Self::Power => ("power", 0.0, MAX_POWER),
+            Self::FlightTime => ("flight time", 0.0, 64.0),
+            Self::ReachAhead => ("reach ahead", 0.0, 1.0),
+            Self::ReachBehind => ("reach behind", 0.0, 1.0),
+            Self::Steadiness => ("steadiness", 0.0, 1.0),
+            Self::Drift => ("drift", -MAX_VELOCITY, MAX_VELOCITY),
+            Self::Turning => ("turning", -6.0, 6.0),
         }
     }
 }
@@ -62,10 +91,16 @@ impl Axis {
 pub struct Situation([f32; Axis::COUNT]);
 
 impl Situation {
-    pub fn new(fan: &Fan, shooter: Point, target: &Fix, bullet_speed: f64, field: Field) -> Self {
+    pub fn new(fan: &Fan, shooter: Point, target: &Fix, power: f64, field: Field) -> Self {
         let (outward, distance) = (target.position - shooter).normalize_and_length();
-        let flight_time = (distance / bullet_speed).max(1.0);
+        let flight_time = (distance / bullet_speed(power)).max(1.0);
         let [ahead, behind] = walls(fan, shooter, distance, field);
+        let onward = -outward.perp() * fan.escape.direction();
+        let reach = |way: Point| {
+            let flight = Flight { shooter, target: target.position, power, field };
+            flight.escape(way, target.motion().dot(way)) / fan.escape.abs()
+        };
+        let steady_for = f64::from(target.turn - target.steady_since);
         Self(Axis::ALL.map(|axis| {
             let value = match axis {
                 Axis::Distance => distance,
@@ -77,10 +112,28 @@ impl Situation {
                 Axis::SinceReversal => f64::from(target.turn - target.reversed_on) / flight_time,
                 Axis::SinceBraking => f64::from(target.turn - target.braked_on) / flight_time,
                 Axis::Travelled => target.travelled,
+                Axis::Power => power,
+                Axis::FlightTime => flight_time,
+                Axis::ReachAhead => reach(onward),
+                Axis::ReachBehind => reach(-onward),
+                Axis::Steadiness => steady_for / (steady_for + HALF_STEADY),
+                Axis::Drift => target.drift.dot(onward),
+                Axis::Turning => target.turn_rate.degrees() * fan.escape.direction(),
             };
             let (_, least, most) = axis.describe();
             ((value - least) / (most - least)).clamp(0.0, 1.0) as f32
         }))
+    }
+
+    /// An axis's value in its own units.
+    pub fn value(&self, axis: Axis) -> f64 {
+        let (_, least, most) = axis.describe();
+        least + f64::from(self[axis]) * (most - least)
+    }
+
+    /// How far the target can get on the side of a GuessFactor.
+    pub fn reach_towards(&self, guess_factor: f64) -> f32 {
+        self[if guess_factor < 0.0 { Axis::ReachBehind } else { Axis::ReachAhead }]
     }
 
     pub fn is_valid(&self) -> bool {

@@ -8,6 +8,7 @@ use crate::geometry::{Angle, Point};
 
 /// [`Fix::travelled`] looks this many turns back.
 pub const TRAVEL_TURNS: u32 = 10;
+const DRIFT_TURNS: f64 = 20.0;
 
 /// A sighting, and what the earlier ones add to it.
 #[derive(Clone, Copy, Debug, Default)]
@@ -22,6 +23,10 @@ pub struct Fix {
     pub braked_on: u32,
     /// How far it is from where it was [`TRAVEL_TURNS`] ago.
     pub travelled: f64,
+    /// When its velocity last changed.
+    pub steady_since: u32,
+    /// Its motion, averaged over about [`DRIFT_TURNS`].
+    pub drift: Point,
     backing: bool,
 }
 
@@ -90,6 +95,8 @@ impl Track {
                     reversed_on: if backing == last.backing { last.reversed_on } else { sighting.turn },
                     braked_on: if acceleration < 0.0 { sighting.turn } else { last.braked_on },
                     travelled: earlier.position.distance(sighting.position),
+                    steady_since: if sighting.velocity == last.velocity { last.steady_since } else { sighting.turn },
+                    drift: last.drift.lerp((sighting.position - last.position) / turns, (turns / DRIFT_TURNS).min(1.0)),
                     backing,
                 }
             }

@@ -3,7 +3,7 @@
 use super::{Fix, Situation};
 use crate::bot::TankId;
 use crate::bot::insight::{Fan, Span};
-use crate::geometry::Point;
+use crate::geometry::{Angle, Point};
 use crate::rules::{Field, Physics, bullet_speed};
 
 #[derive(Clone, Copy, Debug)]
@@ -19,6 +19,13 @@ pub struct Wave {
     /// Where the shooter stood to aim.
     aimed_from: Point,
     field: Field,
+}
+
+/// Tells a wave from every other.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct WaveId {
+    fan: Fan,
+    pub fired: u32,
 }
 
 impl Wave {
@@ -44,8 +51,12 @@ impl Wave {
         }
     }
 
+    pub fn id(&self) -> WaveId {
+        WaveId { fan: self.fan, fired: self.fired }
+    }
+
     pub fn situation(&self) -> Situation {
-        Situation::new(&self.fan, self.aimed_from, &self.target, self.speed, self.field)
+        Situation::new(&self.fan, self.aimed_from, &self.target, self.power, self.field)
     }
 
     /// How far off the target was.
@@ -65,6 +76,27 @@ impl Wave {
     /// Negative once the wave is past.
     pub fn turns_to(&self, position: Point, turn: u32) -> f64 {
         (self.fan.origin.distance(position) - self.radius(turn)) / self.speed
+    }
+
+    /// The target's way until the wave reaches it, if it drives these steps, each a velocity and a turn.
+    pub fn forecast(&self, steps: impl Iterator<Item = (f64, Angle)>) -> Vec<Point> {
+        let inside = self.field.drivable();
+        let (mut position, mut heading) = (self.target.position, self.target.heading);
+        let mut forecast = vec![position];
+        for ((velocity, turn), then) in steps.zip(self.target.turn + 1..) {
+            heading += turn;
+            position = inside.nearest_to(position + heading.unit() * velocity);
+            forecast.push(position);
+            if self.reaches(position, then) {
+                break;
+            }
+        }
+        forecast
+    }
+
+    /// The GuessFactor of a gun that was pointed at a spot.
+    pub fn pointing_at(&self, spot: Point) -> f64 {
+        self.fan.guess_factor(Angle::between(self.aimed_from, spot))
     }
 
     /// The GuessFactors that a round tank at `position` would cover.

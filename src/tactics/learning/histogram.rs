@@ -1,6 +1,8 @@
 //! A curve over GuessFactors, in evenly spaced bins.
 
-use crate::bot::insight::Span;
+use bevy::math::FloatExt;
+
+use crate::bot::insight::{Shadow, Span};
 
 /// The first bin is centred on GuessFactor -1 and the last on +1.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -29,6 +31,30 @@ impl Histogram {
         let upper_share = place - lower as f64;
         self.0[lower] += (weight * (1.0 - upper_share)) as f32;
         self.0[lower + 1] += (weight * upper_share) as f32;
+    }
+
+    /// A curve with this height at each bin's GuessFactor.
+    pub fn from_fn(bins: u32, height: impl Fn(f64) -> f64) -> Self {
+        Self((0..bins).map(|bin| height(2.0 * f64::from(bin) / f64::from(bins - 1) - 1.0) as f32).collect())
+    }
+
+    pub fn map(self, change: impl Fn(f32) -> f32) -> Self {
+        Self(self.0.into_iter().map(change).collect())
+    }
+
+    /// The height at a GuessFactor, between bins if need be.
+    pub fn at(&self, guess_factor: f64) -> f64 {
+        let place = self.place(guess_factor.clamp(-1.0, 1.0));
+        let lower = (place as usize).min(self.0.len() - 2);
+        f64::from(self.0[lower]).lerp(self.0[lower + 1].into(), place - lower as f64)
+    }
+
+    /// Takes away a part of whatever lies within a span.
+    pub fn shade(&mut self, Shadow { span, safety }: Shadow) {
+        let (low, high) = (self.place(span.low) + 0.5, self.place(span.high) + 0.5);
+        for (bin, height) in self.0.iter_mut().enumerate().take(high.ceil() as usize).skip(low as usize) {
+            *height *= (1.0 - safety * (high.min(bin as f64 + 1.0) - low.max(bin as f64))) as f32;
+        }
     }
 
     pub fn add_scaled(&mut self, other: &Self, factor: f64) {

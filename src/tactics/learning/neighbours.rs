@@ -1,5 +1,7 @@
 //! Past situations, searched by likeness.
 
+use smallvec::SmallVec;
+
 use super::tree::KdTree;
 use crate::tactics::knowledge::{Axis, Observation, Outcome, Situation};
 use crate::tactics::prelude::*;
@@ -44,11 +46,36 @@ pub struct Weights {
     #[default(1.5)]
     #[reflect(@Within(0.0, 10.0, ""))]
     travelled: f64,
+    /// How much a difference in the bullet's power counts.
+    #[reflect(@Within(0.0, 10.0, ""))]
+    power: f64,
+    /// How much a difference in the bullet's flight time counts.
+    #[reflect(@Within(0.0, 10.0, ""))]
+    flight_time: f64,
+    /// How much a difference in how far onwards the target can get counts.
+    #[reflect(@Within(0.0, 10.0, ""))]
+    reach_ahead: f64,
+    /// How much a difference in how far back the target can get counts.
+    #[reflect(@Within(0.0, 10.0, ""))]
+    reach_behind: f64,
+    /// How much a difference in the time since the velocity changed counts.
+    #[reflect(@Within(0.0, 10.0, ""))]
+    steadiness: f64,
+    /// How much a difference in the lateral velocity over the last twenty turns counts.
+    #[reflect(@Within(0.0, 10.0, ""))]
+    drift: f64,
+    /// How much a difference in the rate of turn counts.
+    #[reflect(@Within(0.0, 10.0, ""))]
+    turning: f64,
+    /// How much it counts to be a hundred real waves older.
+    #[reflect(@Within(0.0, 10.0, ""))]
+    age: f64,
 }
 
 impl Weights {
-    fn point(&self, situation: &Situation) -> [f32; Axis::COUNT] {
-        Axis::ALL.map(|axis| {
+    /// It has only the axes that count.
+    fn point(&self, situation: &Situation, clock: u32) -> SmallVec<[f32; Axis::COUNT + 1]> {
+        let axes = Axis::ALL.map(|axis| {
             let weight = match axis {
                 Axis::Distance => self.distance,
                 Axis::LateralVelocity => self.lateral_velocity,
@@ -59,32 +86,54 @@ impl Weights {
                 Axis::SinceReversal => self.since_reversal,
                 Axis::SinceBraking => self.since_braking,
                 Axis::Travelled => self.travelled,
+                Axis::Power => self.power,
+                Axis::FlightTime => self.flight_time,
+                Axis::ReachAhead => self.reach_ahead,
+                Axis::ReachBehind => self.reach_behind,
+                Axis::Steadiness => self.steadiness,
+                Axis::Drift => self.drift,
+                Axis::Turning => self.turning,
             };
-            situation[axis] * weight as f32
-        })
+            (situation[axis], weight)
+        });
+        let counted = axes.into_iter().chain([(clock as f32 / 100.0, self.age)]).filter(|&(_, weight)| weight > 0.0);
+        counted.map(|(value, weight)| value * weight as f32).collect()
     }
 }
 
 #[derive(Clone, Default)]
 pub struct Neighbours {
-    tree: KdTree<{ Axis::COUNT }>,
-    /// By the order in which they were added.
-    results: Vec<(Outcome, f32)>,
+    tree: KdTree,
+    /// The outcome, the GuessFactor, and the target's reach to that side, by the order in which they were added.
+    results: Vec<(Outcome, f32, f32)>,
+    /// How many of them were real.
+    clock: u32,
 }
 
 pub struct Neighbour {
     pub outcome: Outcome,
     pub guess_factor: f64,
-    /// 1 for the same situation, falling towards 0 with the weighted distance.
-    pub likeness: f64,
+    /// The furthest GuessFactor that the target could have reached on that side.
+    pub reach: f64,
+    /// By the weighted axes.
+    pub squared_distance: f64,
     /// How many observations were added after it.
     pub age: u32,
 }
 
+impl Neighbour {
+    /// 1 for the same situation, falling slowly towards 0.
+    pub fn likeness(&self) -> f64 {
+        1.0 / (1.0 + self.squared_distance)
+    }
+}
+
 impl Neighbours {
     pub fn add(&mut self, weights: &Weights, observation: &Observation) {
-        self.tree.insert(weights.point(&observation.situation), self.results.len() as u32);
-        self.results.push((observation.outcome, observation.guess_factor));
+        let &Observation { outcome, guess_factor, situation } = observation;
+        self.tree.insert(&weights.point(&situation, self.clock), self.results.len() as u32);
+        self.results.push((outcome, guess_factor, situation.reach_towards(guess_factor.into())));
+        self.clock += u32::from(outcome != Outcome::Virtual);
     }
 
     pub fn len(&self) -> usize {
@@ -93,12 +142,12 @@ impl Neighbours {
 
     /// The `count` most like a situation, newest first.
     pub fn nearest(&self, weights: &Weights, situation: &Situation, count: usize) -> impl Iterator<Item = Neighbour> {
-        let mut found = self.tree.nearest(&weights.point(situation), count);
+        let mut found = self.tree.nearest(&weights.point(situation, self.clock), count);
         found.sort_unstable_by_key(|&(_, id)| std::cmp::Reverse(id));
         found.into_iter().map(|(squared_distance, id)| {
-            let (outcome, guess_factor) = self.results[id as usize];
-            let likeness = 1.0 / (1.0 + f64::from(squared_distance));
-            Neighbour { outcome, guess_factor: guess_factor.into(), likeness, age: self.results.len() as u32 - 1 - id }
+            let (outcome, guess_factor, reach) = self.results[id as usize];
+            let [guess_factor, reach, squared_distance] = [guess_factor, reach, squared_distance].map(f64::from);
+            Neighbour { outcome, guess_factor, reach, squared_distance, age: self.results.len() as u32 - 1 - id }
         })
     }
 }

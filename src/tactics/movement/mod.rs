@@ -14,9 +14,12 @@ mod walls;
 
 use enum_dispatch::enum_dispatch;
 
-use super::knowledge::Timing;
+use super::knowledge::{Timing, UnfiredNeeds};
 use super::prelude::*;
 use super::steering::Drive;
+
+/// The gun asks for [cover](Movement::cover) on this many turns before a shot.
+pub const COVER_TURNS: u32 = 2;
 
 #[enum_dispatch]
 pub trait Movement {
@@ -27,6 +30,20 @@ pub trait Movement {
 
     /// How it wants enemy waves found, if it has a use for them.
     fn waves(&self) -> Option<Timing> {
+        None
+    }
+
+    fn unfired_waves(&self) -> UnfiredNeeds {
+        UnfiredNeeds::default()
+    }
+
+    /// Where it means to be on each coming turn, if it plans ahead.
+    fn route(&self, _know: &Knowledge) -> &[Point] {
+        &[]
+    }
+
+    /// The energy that the shadow of a shot on `wave` would save, if it can tell.
+    fn cover(&self, _wave: &Wave, _guess_factor: f64, _know: &Knowledge) -> Option<f64> {
         None
     }
 
@@ -42,6 +59,7 @@ pub enum AnyMovement {
     TrueSurf(surf::TrueSurf),
     /// GoTo surfing: picks the safest spot that it can reach, and drives there.
     GoToSurf(surf::GoToSurf),
+    PathSurf(surf::PathSurf),
     BookSurf(surf::BookSurf),
     Orbit(random_orbit::RandomOrbit),
     Oscillator(oscillator::Oscillator),

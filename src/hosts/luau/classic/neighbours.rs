@@ -8,7 +8,6 @@ use mlua::{Error, Lua, Result, Table, UserData, UserDataMethods};
 use crate::hosts::luau::sandbox::Budget;
 use crate::tactics::KdTree;
 
-/// Shorter points are padded with zeros.
 const MAX_AXES: usize = 16;
 /// Over all of a script's trees, which are outside its memory limit.
 const MAX_POINTS: u32 = 500_000;
@@ -16,7 +15,7 @@ const MAX_POINTS: u32 = 500_000;
 const MAX_COORDINATE: f64 = 1e15;
 
 struct Tree {
-    points: KdTree<MAX_AXES>,
+    points: KdTree,
     size: u32,
     /// Set by the first point.
     axes: Option<usize>,
@@ -39,7 +38,7 @@ pub fn install(lua: &Lua, native: &Table, budget: &Rc<Budget>) -> Result<()> {
 }
 
 impl Tree {
-    fn point(&self, list: &Table) -> Result<[f32; MAX_AXES]> {
+    fn point(&self, list: &Table) -> Result<Vec<f32>> {
         let axes = list.raw_len();
         if !(1..=MAX_AXES).contains(&axes) {
             return Err(Error::runtime(format!("a point is a list of 1 to {MAX_AXES} numbers, not {axes}")));
@@ -47,7 +46,7 @@ impl Tree {
         if let Some(earlier) = self.axes.filter(|&earlier| earlier != axes) {
             return Err(Error::runtime(format!("the earlier points are of length {earlier}, and this one of {axes}")));
         }
-        let mut point = [0.0; MAX_AXES];
+        let mut point = vec![0.0; axes];
         for (axis, slot) in (1..=axes).zip(&mut point) {
             let coordinate: f64 = list.raw_get(axis)?;
             if !(0.0..=MAX_COORDINATE).contains(&coordinate.abs()) {
@@ -73,7 +72,7 @@ impl UserData for Tree {
             }
             tree.all_sizes.update(|all| all + 1);
             (tree.size, tree.axes) = (tree.size + 1, Some(list.raw_len()));
-            tree.points.insert(point, tree.size);
+            tree.points.insert(&point, tree.size);
             Ok(tree.size)
         });
         // Returns the points' numbers and their distances, nearest first, and newest first among equals.

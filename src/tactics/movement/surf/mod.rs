@@ -2,6 +2,7 @@
 
 mod book;
 mod danger;
+mod path;
 mod plans;
 mod ratings;
 mod styles;
@@ -10,10 +11,11 @@ use bevy::reflect::TypePath;
 
 pub use self::book::BookSurf;
 use self::danger::{AnyDanger, Danger, LearnFrom};
+pub use self::path::PathSurf;
 use self::plans::{Forecasts, Plan, Planner};
 use self::ratings::Ratings;
 use self::styles::Style;
-use super::{Drive, Movement, Timing};
+use super::{Drive, Movement, Timing, UnfiredNeeds};
 use crate::bot::insight::{Figure, Paint, Path, Span};
 use crate::tactics::prelude::*;
 use crate::tactics::steering::{Circling, WALL_STICK};
@@ -105,6 +107,10 @@ impl<S: Style + TypePath> Movement for Surf<S> {
         Some(Timing::Exact)
     }
 
+    fn unfired_waves(&self) -> UnfiredNeeds {
+        UnfiredNeeds { virtual_waves: self.danger.virtual_waves(), gun_heat_waves: false }
+    }
+
     fn drive(&mut self, know: &Knowledge, _: &mut Dice) -> Drive {
         let relearned =
             self.ratings.update(know, &mut self.danger, self.learn_from, self.flattener, self.flatten_above);
@@ -131,20 +137,10 @@ impl<S: Style + TypePath> Movement for Surf<S> {
     }
 
     fn explain(&self, know: &Knowledge, insight: &mut Insight) {
-        let first = know.incoming.ahead().next().map(|threat| &threat.wave);
-        if let Some(enemy) = first.map(|wave| wave.shooter).or(know.target().map(|target| target.tank)) {
-            insight.segments = self.danger.segmentation(enemy);
-            insight.current_segment = first.and_then(|wave| self.danger.segment(wave));
-        }
+        explain_danger(&self.danger, &self.ratings, self.shadows, know, insight);
         insight.paint.push(Figure::Circle { centre: know.focus(), radius: self.distance as f32 }.into());
-        let Some(beliefs) = &mut insight.waves else { return };
-        for (belief, threat) in beliefs.iter_mut().zip(know.incoming.iter()) {
-            belief.danger = self.ratings.of(&threat.wave).map(|danger| danger.0.clone()).unwrap_or_default();
-            belief.shadows = threat.shadows().filter(|_| self.shadows).collect();
-        }
-
         let Some((planner, chosen)) = Planner::new(self, know).zip(self.plan) else { return };
-        let Some(belief) = beliefs.iter_mut().find(|belief| !belief.passed) else { return };
+        let Some(belief) = insight.waves.iter_mut().flatten().find(|belief| !belief.passed) else { return };
         let mut plans = planner.basic_plans(self.circling.direction);
         plans.retain(|plan| !plan.is_like(chosen));
         for plan in plans.into_iter().chain([chosen]) {
@@ -162,5 +158,19 @@ impl<S: Style + TypePath> Movement for Surf<S> {
         insight.paint.extend(
             [Figure::Line(vec![from, to]), Figure::Text { at: to, text: "wall stick".into() }].map(Paint::from),
         );
+    }
+}
+
+/// Shows the statistics, and the danger and the shadows along each wave.
+fn explain_danger(model: &AnyDanger, ratings: &Ratings, shadows: bool, know: &Knowledge, insight: &mut Insight) {
+    let first = know.incoming.ahead().next().map(|threat| &threat.wave);
+    if let Some(enemy) = first.map(|wave| wave.shooter).or(know.target().map(|target| target.tank)) {
+        insight.segments = model.segmentation(enemy);
+        insight.current_segment = first.and_then(|wave| model.segment(wave));
+        insight.watched.extend(model.watched(enemy).into_iter().map(|(name, value)| (name.into(), value as f32)));
+    }
+    for (belief, threat) in insight.waves.iter_mut().flatten().zip(know.incoming.iter()) {
+        belief.danger = ratings.of(&threat.wave).map(|danger| danger.0.clone()).unwrap_or_default();
+        belief.shadows = threat.shadows().filter(|_| shadows).collect();
     }
 }

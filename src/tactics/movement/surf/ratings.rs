@@ -2,7 +2,7 @@
 
 use super::danger::{AnyDanger, Danger, Layer, LearnFrom};
 use crate::bot::TankId;
-use crate::tactics::knowledge::Outcome;
+use crate::tactics::knowledge::{Outcome, WaveId};
 use crate::tactics::learning::{Derived, Histogram};
 use crate::tactics::prelude::*;
 
@@ -11,8 +11,8 @@ const BENEFIT_OF_DOUBT: f64 = 20.0;
 
 #[derive(Clone, Default)]
 pub struct Ratings {
-    /// By shooter and turn of firing. Each adds up to 1.
-    rated: Vec<((TankId, u32), Histogram)>,
+    /// With its shooter. Each adds up to 1.
+    rated: Vec<(WaveId, TankId, Histogram)>,
     accuracy: Derived<Accuracy>,
 }
 
@@ -24,7 +24,7 @@ struct Accuracy {
 
 impl Ratings {
     pub fn of(&self, wave: &Wave) -> Option<&Histogram> {
-        self.rated.iter().find(|(key, _)| *key == key_of(wave)).map(|(_, danger)| danger)
+        self.rated.iter().find(|(id, ..)| *id == wave.id()).map(|(.., danger)| danger)
     }
 
     /// Rates every wave that needs it, and returns whether any did.
@@ -36,23 +36,25 @@ impl Ratings {
         flattener: f64,
         flatten_above: f64,
     ) -> bool {
-        self.rated.retain(|(key, _)| know.incoming.iter().any(|threat| key_of(&threat.wave) == *key));
-        for enemy in
-            know.incoming.iter().map(|threat| threat.wave.shooter).chain(know.target().map(|target| target.tank))
-        {
+        let waves = || know.incoming.iter().chain(&know.incoming.expected).map(|threat| &threat.wave);
+        self.rated.retain(|(id, ..)| waves().any(|wave| wave.id() == *id));
+        model.review(know);
+        for enemy in waves().map(|wave| wave.shooter).chain(know.target().map(|target| target.tank)) {
             let log = &know.experience[enemy].incoming;
             model.learn(enemy, log, learn_from);
-            let news = self.accuracy.catch_up(enemy, log, |accuracy, seen| {
+            let mut all_virtual = None;
+            let changed = self.accuracy.catch_up(enemy, log, |accuracy, seen| {
+                *all_virtual.get_or_insert(true) &= seen.outcome == Outcome::Virtual;
                 accuracy.hits += f64::from(seen.outcome == Outcome::Hit);
                 accuracy.waves += f64::from(seen.outcome == Outcome::Pass);
             });
-            if news {
-                self.rated.retain(|((shooter, _), _)| *shooter != enemy);
+            if changed && all_virtual != Some(true) {
+                self.rated.retain(|(_, shooter, _)| *shooter != enemy);
             }
         }
 
         let known = self.rated.len();
-        for wave in know.incoming.iter().map(|threat| &threat.wave) {
+        for wave in waves() {
             if self.of(wave).is_some() {
                 continue;
             }
@@ -65,12 +67,8 @@ impl Ratings {
                 danger.scale(1.0 - flattener);
                 danger.add_scaled(&model.rate(wave, Layer::Flattener).normalised(), flattener);
             }
-            self.rated.push((key_of(wave), danger));
+            self.rated.push((wave.id(), wave.shooter, danger));
         }
         self.rated.len() > known
     }
-}
-
-fn key_of(wave: &Wave) -> (TankId, u32) {
-    (wave.shooter, wave.fired)
 }

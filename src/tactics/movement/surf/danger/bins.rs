@@ -56,7 +56,7 @@ impl Danger for Bins {
         }
     }
 
-    fn rate(&self, wave: &Wave, layer: Layer) -> Histogram {
+    fn rate(&mut self, wave: &Wave, layer: Layer) -> Histogram {
         let guess = head_on(self.bins, 1.0);
         let estimate = match self.layers[layer as usize].get(wave.shooter) {
             Some(table) => table.estimate(&self.by, &wave.situation(), guess, self.trust_after),

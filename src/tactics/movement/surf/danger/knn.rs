@@ -42,12 +42,12 @@ impl Danger for Knn {
         }
     }
 
-    fn rate(&self, wave: &Wave, layer: Layer) -> Histogram {
+    fn rate(&mut self, wave: &Wave, layer: Layer) -> Histogram {
         let mut histogram = head_on(BINS, HEAD_ON_WEIGHT);
         if let Some(sightings) = self.layers[layer as usize].get(wave.shooter) {
             let mut freshness = 1.0;
             for sighting in sightings.nearest(&self.weights, &wave.situation(), self.neighbours as usize) {
-                histogram.add(sighting.guess_factor, freshness * sighting.likeness * sighting.likeness);
+                histogram.add(sighting.guess_factor, freshness * sighting.likeness() * sighting.likeness());
                 freshness *= self.decay;
             }
         }

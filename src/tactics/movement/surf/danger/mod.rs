@@ -1,6 +1,7 @@
 //! Models of where an enemy shoots.
 
 mod bins;
+mod ensemble;
 mod knn;
 
 use std::sync::Arc;
@@ -9,6 +10,7 @@ use enum_dispatch::enum_dispatch;
 
 use crate::bot::TankId;
 use crate::bot::insight::Segmentation;
+use crate::tactics::ensemble::Ensemble;
 use crate::tactics::knowledge::{Log, Observation, Outcome};
 use crate::tactics::learning::Histogram;
 use crate::tactics::prelude::*;
@@ -19,7 +21,20 @@ pub trait Danger {
     fn learn(&mut self, enemy: TankId, log: &Log<Observation>, from: LearnFrom);
 
     /// The danger along a wave, on any scale.
-    fn rate(&self, wave: &Wave, layer: Layer) -> Histogram;
+    fn rate(&mut self, wave: &Wave, layer: Layer) -> Histogram;
+
+    /// Called on every turn, to see what became of the waves that it rated.
+    fn review(&mut self, _know: &Knowledge) {}
+
+    /// Whether it learns from a wave on every turn, as the enemy's gun may.
+    fn virtual_waves(&self) -> bool {
+        false
+    }
+
+    /// Values to plot.
+    fn watched(&self, _enemy: TankId) -> Vec<(String, f64)> {
+        Vec::new()
+    }
 
     fn segmentation(&self, _enemy: TankId) -> Option<Arc<Segmentation>> {
         None
@@ -38,6 +53,7 @@ pub enum AnyDanger {
     #[default]
     Bins(bins::Bins),
     Knn(knn::Knn),
+    Ensemble(Ensemble),
 }
 
 #[derive(Clone, Copy, Default, Reflect, Deserialize)]
@@ -67,6 +83,7 @@ impl Layer {
     fn takes(self, observation: &Observation, from: LearnFrom) -> bool {
         let pass = observation.outcome == Outcome::Pass;
         match (self, from) {
+            _ if observation.outcome == Outcome::Virtual => false,
             (Self::Flattener, _) | (_, LearnFrom::Passes) => pass,
             (_, LearnFrom::Hits) => !pass,
             (_, LearnFrom::Both) => true,

@@ -1,5 +1,7 @@
 //! How hard to shoot.
 
+mod odds;
+
 use enum_dispatch::enum_dispatch;
 
 use super::knowledge::Fix;
@@ -9,7 +11,7 @@ use crate::rules::{MAX_POWER, MIN_POWER, power_for_damage};
 #[enum_dispatch]
 pub trait Power {
     /// The power of a shot at `target`, or `None` to hold fire.
-    fn choose(&self, know: &Knowledge, target: &Fix) -> Option<f64>;
+    fn choose(&mut self, know: &Knowledge, target: &Fix) -> Option<f64>;
 }
 
 #[enum_dispatch(Power)]
@@ -19,6 +21,7 @@ pub enum AnyPower {
     #[default]
     Adaptive(Adaptive),
     Fixed(Fixed),
+    Odds(odds::Odds),
 }
 
 /// Always the same power, down to the last of its energy.
@@ -33,7 +36,7 @@ pub struct Fixed {
 }
 
 impl Power for Fixed {
-    fn choose(&self, _: &Knowledge, _: &Fix) -> Option<f64> {
+    fn choose(&mut self, _: &Knowledge, _: &Fix) -> Option<f64> {
         Some(self.always)
     }
 }
@@ -61,7 +64,7 @@ pub struct Adaptive {
 const RESERVE: f64 = 0.1;
 
 impl Power for Adaptive {
-    fn choose(&self, know: &Knowledge, target: &Fix) -> Option<f64> {
+    fn choose(&mut self, know: &Knowledge, target: &Fix) -> Option<f64> {
         let energy = know.me.energy;
         let wanted = if know.position().distance(target.position) < self.point_blank {
             MAX_POWER
@@ -70,7 +73,12 @@ impl Power for Adaptive {
         } else {
             self.usual
         };
-        let power = wanted.min(power_for_damage(target.energy)).min(energy - RESERVE).max(MIN_POWER);
-        (energy - power >= RESERVE / 2.0).then_some(power)
+        affordable(wanted, energy, target)
     }
+}
+
+/// As much of a shot as a kill needs and the tank can spare, if it can spare any.
+fn affordable(wanted: f64, energy: f64, target: &Fix) -> Option<f64> {
+    let power = wanted.min(power_for_damage(target.energy)).min(energy - RESERVE).max(MIN_POWER);
+    (energy - power >= RESERVE / 2.0).then_some(power)
 }

@@ -1,0 +1,68 @@
+//! The members of an ensemble that need no past.
+
+use std::iter::repeat;
+
+use super::{BINS, Question};
+use crate::tactics::knowledge::{Axis, Situation};
+use crate::tactics::learning::Histogram;
+use crate::tactics::prelude::*;
+
+/// How far from a guess its curve has fallen to half.
+const WIDTH: f64 = 0.04;
+/// The height of that curve far away, beside its peak.
+const FLOOR: f64 = 0.03;
+/// How far beyond the target's reach the chance of getting there has fallen to half.
+const EDGE: f64 = 0.05;
+
+#[derive(Clone, Copy)]
+pub enum Hunch {
+    WithinReach,
+    HeadOn,
+    Linear,
+    /// Linear, as if there were no walls.
+    Lead,
+    Circular,
+    Mirror,
+}
+
+impl Hunch {
+    pub const ALL: [Self; 6] =
+        [Self::WithinReach, Self::HeadOn, Self::Linear, Self::Lead, Self::Circular, Self::Mirror];
+
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::WithinReach => "reach",
+            Self::HeadOn => "head-on",
+            Self::Linear => "linear",
+            Self::Lead => "linear, no walls",
+            Self::Circular => "circular",
+            Self::Mirror => "mirror",
+        }
+    }
+
+    /// The logarithm of its curve, if it has anything to go by.
+    pub fn opinion(self, Question { wave, mirror, .. }: Question, situation: &Situation) -> Option<Histogram> {
+        let target = &wave.target;
+        let along = |turn| wave.forecast(repeat((target.velocity, turn))).last().map(|&end| wave.pointing_at(end));
+        let guess = match self {
+            Self::WithinReach => return Some(within_reach(situation)),
+            Self::HeadOn => 0.0,
+            Self::Linear => along(Angle::ZERO)?,
+            Self::Lead => Angle::asin(target.motion().perp_dot(wave.fan.bearing.unit()) / wave.speed) / wave.fan.escape,
+            Self::Circular => along(target.turn_rate)?,
+            Self::Mirror => wave.pointing_at(mirror?),
+        };
+        Some(Histogram::from_fn(BINS, |guess_factor| {
+            let off = (guess_factor - guess) / WIDTH;
+            libm::logf((FLOOR + 1.0 / (1.0 + off * off)) as f32).into()
+        }))
+    }
+}
+
+fn within_reach(situation: &Situation) -> Histogram {
+    let [ahead, behind] = [Axis::ReachAhead, Axis::ReachBehind].map(|axis| situation.value(axis));
+    Histogram::from_fn(BINS, |guess_factor| {
+        let beyond = (guess_factor - ahead).max(-guess_factor - behind).max(0.0) / EDGE;
+        -libm::log1p(beyond * beyond)
+    })
+}

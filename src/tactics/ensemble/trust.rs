@@ -1,0 +1,51 @@
+//! How an ensemble's trust in its members follows the evidence: an online Newton method.
+
+use crate::tactics::learning::Histogram;
+
+#[derive(Clone, Default)]
+pub struct Trust {
+    /// What each member has gained on the trust that it began with.
+    earned: Vec<f64>,
+    /// The covariance of the errors in those, row by row.
+    doubt: Vec<Vec<f64>>,
+    /// The standard deviation that `doubt` began with.
+    spread: Option<f64>,
+}
+
+impl Trust {
+    pub fn earned(&self) -> impl Iterator<Item = f64> {
+        self.earned.iter().copied()
+    }
+
+    /// Steps towards the trust under which the way that a wave ended was likeliest.
+    ///
+    /// The right trust is taken to start within about `spread` of the first, and to wander by `drift` with each wave.
+    pub fn learn(&mut self, opinions: &[Histogram], chances: &Histogram, fit: &Histogram, spread: f64, drift: f64) {
+        let members = opinions.len();
+        self.earned.resize(members, 0.0);
+        if self.spread.replace(spread) != Some(spread) {
+            let row = |row| (0..members).map(|column| if row == column { spread * spread } else { 0.0 }).collect();
+            self.doubt = (0..members).map(row).collect();
+        }
+
+        let in_hindsight = Histogram(chances.0.iter().zip(&fit.0).map(|(chance, fit)| chance * fit).collect());
+        if in_hindsight.0.iter().all(|&chance| chance == 0.0) {
+            return;
+        }
+        let mut surprise = in_hindsight.normalised();
+        surprise.add_scaled(chances, -1.0);
+        let slope: Vec<_> = opinions.iter().map(|opinion| dot(&opinion.0, &surprise.0)).collect();
+
+        let step: Vec<_> = self.doubt.iter().map(|row| dot(row, &slope)).collect();
+        let gain = 1.0 / (1.0 + dot(&slope, &step));
+        for (member, row) in self.doubt.iter_mut().enumerate() {
+            self.earned[member] += gain * step[member];
+            row.iter_mut().zip(&step).for_each(|(doubt, other)| *doubt -= gain * step[member] * other);
+            row[member] += drift * drift;
+        }
+    }
+}
+
+fn dot<T: Copy + Into<f64>>(a: &[T], b: &[T]) -> f64 {
+    a.iter().zip(b).map(|(&a, &b)| a.into() * b.into()).sum()
+}

@@ -1,0 +1,96 @@
+//! One nearest-neighbour model within an ensemble.
+
+use super::BINS;
+use crate::bot::TankId;
+use crate::tactics::knowledge::{Log, Observation, Outcome, Situation};
+use crate::tactics::learning::{Derived, Histogram, Neighbours, Weights};
+use crate::tactics::prelude::*;
+
+/// Keeps a target that had no room at all from stretching its GuessFactor without end.
+const LEAST_REACH: f64 = 0.05;
+
+#[derive(Clone, SmartDefault, Reflect, Deserialize)]
+#[reflect(Default)]
+#[serde(default, deny_unknown_fields)]
+pub struct View {
+    /// Which past waves it goes by.
+    pub from: Source,
+    /// How far it is trusted at first. 0 leaves it out, and below 0 the wave is expected wherever this view does not say.
+    #[default(0.5)]
+    #[reflect(@Within(-2.0, 3.0, ""))]
+    pub trust: f64,
+    /// How many of the most similar it takes.
+    #[default(50)]
+    #[reflect(@Within(1.0, 400.0, "waves"))]
+    neighbours: u32,
+    /// How far to either side of each the curve has fallen to half.
+    #[default(0.08)]
+    #[reflect(@Within(0.01, 0.5, "GF"))]
+    smoothing: f64,
+    /// The height of the curve where there is none, beside that of one from the very same situation.
+    #[default(0.01)]
+    #[reflect(@Within(0.0001, 1.0, ""))]
+    floor: f64,
+    /// Stretches each from the room that its target had to the room that this one has.
+    by_reach: bool,
+    weights: Weights,
+    #[reflect(ignore)]
+    #[serde(skip)]
+    past: Derived<Neighbours>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, Reflect, Deserialize)]
+#[serde(rename = "from")]
+pub enum Source {
+    /// Where bullets were, when they hit or were shot down.
+    #[default]
+    Bullets,
+    /// Where the target was when a real wave arrived.
+    RealWaves,
+    /// Where the target was when any wave arrived. One leaves on every turn.
+    AllWaves,
+}
+
+impl Source {
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Bullets => "bullets",
+            Self::RealWaves => "real waves",
+            Self::AllWaves => "all waves",
+        }
+    }
+
+    fn takes(self, outcome: Outcome) -> bool {
+        match outcome {
+            Outcome::Hit | Outcome::Intercepted => self == Self::Bullets,
+            Outcome::Pass => self != Self::Bullets,
+            Outcome::Virtual => self == Self::AllWaves,
+        }
+    }
+}
+
+impl View {
+    pub fn of(from: Source) -> Self {
+        Self { from, ..Self::default() }
+    }
+
+    pub fn read(&mut self, enemy: TankId, log: &Log<Observation>) {
+        self.past.catch_up(enemy, log, |past, seen| {
+            if self.from.takes(seen.outcome) {
+                past.add(&self.weights, seen);
+            }
+        });
+    }
+
+    /// The logarithm of its curve.
+    pub fn opinion(&self, enemy: TankId, situation: &Situation) -> Histogram {
+        let mut curve = Histogram::new(BINS);
+        let Some(past) = self.past.get(enemy).filter(|_| self.trust != 0.0) else { return curve };
+        for near in past.nearest(&self.weights, situation, self.neighbours as usize) {
+            let reach = f64::from(situation.reach_towards(near.guess_factor));
+            let stretch = if self.by_reach { (reach + LEAST_REACH) / (near.reach + LEAST_REACH) } else { 1.0 };
+            curve.add(near.guess_factor * stretch, libm::exp(-near.squared_distance.sqrt()));
+        }
+        curve.spread(self.smoothing).map(|height| libm::logf(height + self.floor as f32))
+    }
+}

@@ -1,0 +1,49 @@
+use itertools::Itertools;
+
+use super::{Aim, Gun};
+use crate::bot::insight::{Shadow, Span};
+use crate::tactics::ensemble::{BINS, Ensemble, Question};
+use crate::tactics::learning::Histogram;
+use crate::tactics::prelude::*;
+
+/// How many turns behind a mirror mover is taken to be.
+const MIRROR_LAG: u32 = 4;
+
+impl Gun for Ensemble {
+    fn label(&self) -> &'static str {
+        "ensemble gun"
+    }
+
+    fn learns(&self) -> bool {
+        true
+    }
+
+    fn learn(&mut self, know: &Knowledge) {
+        for landing in know.outgoing.landed() {
+            let mut elsewhere = Histogram::from_fn(BINS, |_| 1.0);
+            elsewhere.shade(Shadow { span: landing.span, safety: 1.0 });
+            self.judge(landing.wave, &elsewhere.map(|part| 1.0 - part));
+        }
+        if let Some(target) = know.target() {
+            self.read(target.tank, &know.experience[target.tank].outgoing);
+        }
+    }
+
+    fn prepare(&mut self, wave: &Wave, know: &Knowledge, _: &mut Dice) {
+        self.poll(question(wave, know));
+    }
+
+    fn aim(&self, wave: &Wave, know: &Knowledge) -> Aim {
+        let (chances, half) = (self.chances(question(wave, know)), wave.fan.half_width(wave.distance()));
+        let chance_of_hit = |at: f64| chances.weight_in(Span::between((at - half).max(-1.0), (at + half).min(1.0)));
+        let hits = Histogram::from_fn(BINS, chance_of_hit);
+        Aim { guess_factor: hits.peak(), histogram: hits.0, ..Aim::default() }
+    }
+}
+
+fn question<'a>(wave: &'a Wave, know: &Knowledge) -> Question<'a> {
+    // A mirror mover keeps opposite the bot, across the middle of the field.
+    let images = know.route.iter().map(|&spot| know.physics.field.size() - spot);
+    let met = images.zip(know.turn + 1 + MIRROR_LAG..).find_or_last(|&(image, turn)| wave.reaches(image, turn));
+    Question { enemy: wave.target.tank, wave, mirror: met.map(|(image, _)| image) }
+}

@@ -1,0 +1,43 @@
+//! The exact angles that a tank covers while a wave passes over it.
+
+use super::Wave;
+use crate::bot::insight::Span;
+use crate::geometry::{Angle, Point};
+use crate::rules::{HALF_TANK, Physics};
+
+/// From a tank's centre to a corner of its box.
+const CORNER: f64 = HALF_TANK * std::f64::consts::SQRT_2;
+
+/// Kept as slopes either side of an axis, so that growing it needs no trigonometry.
+#[derive(Clone, Copy, Default)]
+pub struct Coverage(Option<(Point, [f64; 2])>);
+
+impl Coverage {
+    /// Adds what the wave's next move meets of a tank at `position` on `turn`. Returns false once the wave is past.
+    ///
+    /// Under either rule set, that move meets the tank where it is now.
+    #[inline]
+    pub fn sweep(&mut self, wave: &Wave, position: Point, turn: u32, physics: &Physics) -> bool {
+        let (origin, [inner, outer]) = (wave.fan.origin, [turn, turn + 1].map(|turn| wave.radius(turn)));
+        let distance = origin.distance(position);
+        if inner > distance + CORNER {
+            return false;
+        }
+        if outer >= distance - CORNER {
+            physics.outline_in_ring(position, origin, [inner, outer], |end| {
+                let (axis, slopes) = self.0.get_or_insert((position - origin, [f64::INFINITY, f64::NEG_INFINITY]));
+                let slope = (end - origin).perp_dot(*axis) / (end - origin).dot(*axis).max(1e-9);
+                *slopes = [slopes[0].min(slope), slopes[1].max(slope)];
+            });
+        }
+        true
+    }
+
+    /// The GuessFactors covered, if the wave has touched the tank.
+    pub fn span(&self, wave: &Wave) -> Option<Span> {
+        let (axis, slopes) = self.0?;
+        let axis = wave.fan.guess_factor(Angle::of(axis));
+        let [left, right] = slopes.map(|slope| axis + Angle::atan(slope) / wave.fan.escape);
+        Some(Span::between(left, right))
+    }
+}

@@ -1,0 +1,37 @@
+//! What it would cost to cover any part of one wave.
+
+use crate::bot::insight::Span;
+use crate::tactics::knowledge::{Coverage, Threat};
+use crate::tactics::learning::Histogram;
+use crate::tactics::prelude::*;
+
+/// Fine enough for the edge of a shadow to fall within a unit or two.
+const BINS: u32 = 401;
+
+#[derive(Clone)]
+pub struct Hazard {
+    pub wave: Wave,
+    /// What the wave had met of the tank when the search began.
+    pub covered: Coverage,
+    /// The cost of all that lies below each bin's centre.
+    below: Histogram,
+}
+
+impl Hazard {
+    /// `stake` is what a hit costs.
+    pub fn new(threat: &Threat, danger: &Histogram, shadows: bool, stake: f64) -> Self {
+        let mut below = Histogram::from_fn(BINS, |guess_factor| danger.at(guess_factor)).normalised();
+        threat.shadows().filter(|_| shadows).for_each(|shadow| below.shade(shadow));
+        let mut sum = 0.0;
+        for bin in &mut below.0 {
+            let cost = *bin * stake as f32;
+            *bin = sum + cost / 2.0;
+            sum += cost;
+        }
+        Self { wave: threat.wave, covered: threat.covered, below }
+    }
+
+    pub fn cost(&self, span: Span) -> f64 {
+        self.below.at(span.high) - self.below.at(span.low)
+    }
+}

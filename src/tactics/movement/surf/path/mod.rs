@@ -1,0 +1,133 @@
+//! Path surfing: plans a whole route through the waves in the air, and tells the gun which shots would shade it.
+
+mod hazard;
+mod legs;
+mod plan;
+mod route;
+mod search;
+
+use self::hazard::Hazard;
+use self::plan::Plan;
+use self::route::{MOST_WAVES, Route};
+use self::search::Search;
+use super::danger::{AnyDanger, Danger, LearnFrom};
+use super::explain_danger;
+use super::ratings::Ratings;
+use crate::rules::swing;
+use crate::tactics::knowledge::{FriendlyBullet, Timing, UnfiredNeeds};
+use crate::tactics::movement::Movement;
+use crate::tactics::movement::minimum_risk::MinimumRisk;
+use crate::tactics::prelude::*;
+use crate::tactics::steering::Drive;
+
+/// Path surfing: searches whole routes through several waves, with any stops, turns and angles on the way.
+#[derive(Clone, SmartDefault, Reflect, Deserialize)]
+#[reflect(Default)]
+#[serde(default, deny_unknown_fields)]
+pub struct PathSurf {
+    /// How many waves it looks ahead, first to arrive first.
+    #[default(3)]
+    #[reflect(@Within(1.0, MOST_WAVES as f64, "waves"))]
+    waves: u32,
+    /// What each wave counts for, beside the one before it.
+    #[default(0.8)]
+    #[reflect(@Within(0.0, 1.0, ""))]
+    later_waves: f64,
+    /// How many routes through one wave it follows up through the next.
+    #[default(6)]
+    #[reflect(@Within(1.0, 30.0, "routes"))]
+    routes: u32,
+    /// How many ways on it tries for each of them.
+    #[default(14)]
+    #[reflect(@Within(6.0, 60.0, "ways"))]
+    tries: u32,
+    /// What it gives for distance and room, beside safety from the waves that it knows of.
+    #[default(1.0)]
+    #[reflect(@Within(0.0, 8.0, ""))]
+    keep_away: f64,
+    /// How far walls that would cut its escape short count against a spot.
+    #[default(0.5)]
+    #[reflect(@Within(0.0, 1.0, ""))]
+    cornering: f64,
+    /// Counts the parts of a wave that its own bullets sweep as safe.
+    #[default(true)]
+    shadows: bool,
+    /// What a shot's shadow on its route counts for with the gun, beside the chance of a hit.
+    #[default(3.0)]
+    #[reflect(@Within(0.0, 30.0, ""))]
+    cover: f64,
+    /// Surfs a wave two turns before it can be seen, going by the heat of the enemy's gun.
+    #[default(true)]
+    gun_heat_waves: bool,
+    /// How it turns what it has learned into danger along a wave.
+    #[default(AnyDanger::Ensemble(<_>::default()))]
+    danger: AnyDanger,
+    /// How it drives while there are several enemies.
+    melee: MinimumRisk,
+    #[reflect(ignore)]
+    #[serde(skip)]
+    ratings: Ratings,
+    #[reflect(ignore)]
+    #[serde(skip)]
+    plan: Option<Plan>,
+}
+
+impl Movement for PathSurf {
+    fn label(&self) -> &'static str {
+        "path surfing"
+    }
+
+    fn waves(&self) -> Option<Timing> {
+        Some(Timing::Exact)
+    }
+
+    fn unfired_waves(&self) -> UnfiredNeeds {
+        // With two waves to dodge, a third is too far off for two turns to matter.
+        let idle = self.plan.as_ref().is_some_and(|plan| plan.waves_in_the_air() < 2);
+        UnfiredNeeds { virtual_waves: self.danger.virtual_waves(), gun_heat_waves: self.gun_heat_waves && idle }
+    }
+
+    fn drive(&mut self, know: &Knowledge, dice: &mut Dice) -> Drive {
+        if know.only_enemy().is_none() && know.target().is_some() {
+            self.plan = None;
+            return self.melee.drive(know, dice);
+        }
+        let relearned = self.ratings.update(know, &mut self.danger, LearnFrom::Hits, 0.0, 0.0);
+        let old = self.plan.take().filter(|_| !know.is_first_turn());
+        let plan = match old {
+            Some(plan) if !relearned && plan.still_holds(know) => plan,
+            _ => self.search(old.as_ref().map(Plan::best), know, dice),
+        };
+        let leg = self.plan.insert(plan).best().leg_on(know.turn);
+        leg.map_or(Drive::STOP, |leg| leg.drive(&know.me.chassis, know.turn, know.physics.field))
+    }
+
+    fn route(&self, know: &Knowledge) -> &[Point] {
+        self.plan.as_ref().map_or(&[], |plan| plan.ahead(know))
+    }
+
+    fn cover(&self, wave: &Wave, guess_factor: f64, know: &Knowledge) -> Option<f64> {
+        let weight = if self.shadows { self.cover } else { 0.0 };
+        Some(weight * self.plan.as_ref()?.saving(&FriendlyBullet::planned(wave, guess_factor), know))
+    }
+
+    fn explain(&self, know: &Knowledge, insight: &mut Insight) {
+        let Some(plan) = &self.plan else { return self.melee.explain(know, insight) };
+        explain_danger(&self.danger, &self.ratings, self.shadows, know, insight);
+        plan.explain(know, insight);
+    }
+}
+
+impl PathSurf {
+    fn search(&self, present: Option<&Route>, know: &Knowledge, dice: &mut Dice) -> Plan {
+        let threats = know.incoming.iter().chain(&know.incoming.expected).filter(|threat| !threat.cleared);
+        let worths = std::iter::successors(Some(1.0), |worth| Some(worth * self.later_waves));
+        let hazards = threats.zip(worths).filter_map(|(threat, worth)| {
+            Some(Hazard::new(threat, self.ratings.of(&threat.wave)?, self.shadows, worth * swing(threat.wave.power)))
+        });
+        let hazards: Vec<_> = hazards.take(self.waves as usize).collect();
+        let &Self { routes: width, tries, keep_away, cornering, .. } = self;
+        let routes = Search { know, hazards: &hazards, width, tries, keep_away, cornering }.routes(present, dice);
+        Plan::new(hazards, routes, know)
+    }
+}

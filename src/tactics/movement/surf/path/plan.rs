@@ -1,0 +1,95 @@
+//! What came of a search: the route to take, and the next best, which a new shadow may favour.
+
+use super::hazard::Hazard;
+use super::legs::Leg;
+use super::route::Route;
+use crate::bot::insight::{Path, Span};
+use crate::rules::swing;
+use crate::tactics::knowledge::FriendlyBullet;
+use crate::tactics::movement::COVER_TURNS;
+use crate::tactics::predict::Future;
+use crate::tactics::prelude::*;
+
+/// With no news, it still searches again after this many turns.
+const PATIENCE: u32 = 8;
+/// Inside this distance it searches on every turn, since the enemy's own moves matter.
+const CLOSE: f64 = 220.0;
+const KEPT_ROUTES: usize = 40;
+const SHOWN_ROUTES: usize = 4;
+
+#[derive(Clone)]
+pub struct Plan {
+    start: Future,
+    hazards: Vec<Hazard>,
+    /// Cheapest first, and never empty.
+    routes: Vec<Route>,
+    /// The first of them, from the turn after `start`.
+    points: Vec<Point>,
+}
+
+impl Plan {
+    pub fn new(hazards: Vec<Hazard>, mut routes: Vec<Route>, know: &Knowledge) -> Self {
+        routes.truncate(KEPT_ROUTES);
+        let start = Future::new(know.me.chassis, know.turn);
+        let points = routes[0].drive(start, &know.physics).map(|future| future.chassis.position).collect();
+        Self { start, hazards, routes, points }
+    }
+
+    pub fn best(&self) -> &Route {
+        &self.routes[0]
+    }
+
+    /// The tank's position on each coming turn.
+    pub fn ahead(&self, know: &Knowledge) -> &[Point] {
+        self.points.get(know.turn.saturating_sub(self.start.turn) as usize..).unwrap_or_default()
+    }
+
+    pub fn waves_in_the_air(&self) -> usize {
+        self.hazards.iter().filter(|hazard| hazard.wave.fired <= self.start.turn).count()
+    }
+
+    pub fn still_holds(&self, know: &Knowledge) -> bool {
+        let age = know.turn.saturating_sub(self.start.turn);
+        (1..PATIENCE).contains(&age)
+            && self.points.get(age as usize - 1) == Some(&know.position())
+            && know.shot.is_none()
+            // The gun is about to ask which routes are still open.
+            && know.turns_to_cool() != COVER_TURNS
+            && know.position().distance(know.focus()) > CLOSE
+    }
+
+    /// By how much a bullet's shadows would lower the cost of the cheapest route.
+    pub fn saving(&self, bullet: &FriendlyBullet, know: &Knowledge) -> f64 {
+        let mut costs: Vec<_> = self.routes.iter().map(|route| route.cost).collect();
+        for (index, hazard) in self.hazards.iter().enumerate() {
+            for cast in bullet.cast(&hazard.wave, know.turn, &know.physics) {
+                for (cost, route) in costs.iter_mut().zip(&self.routes) {
+                    let shaded = route.spans[index].and_then(|span| span.overlap(cast.shadow.span));
+                    *cost -= shaded.map_or(0.0, |span| cast.shadow.safety * hazard.cost(span));
+                }
+            }
+        }
+        self.best().cost - costs.into_iter().fold(f64::INFINITY, f64::min)
+    }
+
+    pub fn explain(&self, know: &Knowledge, insight: &mut Insight) {
+        let (now, physics) = (Future::new(know.me.chassis, know.turn), &know.physics);
+        let waves = insight.waves.iter_mut().flatten().zip(know.incoming.iter().map(|threat| &threat.wave));
+        for (belief, wave) in waves.filter(|(belief, _)| !belief.passed) {
+            let [onwards, back] = [1.0, -1.0].map(|direction| {
+                let leg = Leg::orbit(wave.fan.origin, direction);
+                now.meet(wave, physics, |chassis| leg.drive(chassis, know.turn, physics.field).orders()).span.middle()
+            });
+            let arrival = self.ahead(know).iter().zip(know.turn + 1..).find(|&(&spot, turn)| wave.reaches(spot, turn));
+            belief.goal = arrival.map(|(&spot, _)| wave.fan.guess_factor_at(spot));
+            belief.reach = belief.goal.map(|goal| Span::between(onwards, back).join(Span::between(goal, goal)));
+        }
+
+        let stake = self.hazards.first().map_or(1.0, |hazard| swing(hazard.wave.power));
+        for (rank, route) in self.routes.iter().enumerate().step_by(self.routes.len().div_ceil(SHOWN_ROUTES)).rev() {
+            let futures = std::iter::once(self.start).chain(route.drive(self.start, physics));
+            let points = futures.filter(|future| future.turn >= know.turn).map(|future| future.chassis.position);
+            insight.paths.push(Path { points: points.collect(), danger: route.cost / stake, chosen: rank == 0 });
+        }
+    }
+}

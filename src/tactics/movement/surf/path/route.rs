@@ -1,0 +1,51 @@
+//! A way through the waves: a leg for each, and what it costs.
+
+use super::legs::Leg;
+use crate::bot::insight::Span;
+use crate::rules::Physics;
+use crate::tactics::predict::Future;
+
+pub const MOST_WAVES: usize = 4;
+
+#[derive(Clone, Copy, Default)]
+pub struct Route {
+    /// One for each wave, and one to fill the time if they are soon past.
+    stages: [Option<Stage>; MOST_WAVES + 1],
+    /// Roughly the energy that the tank loses by it, and that the enemy gains.
+    pub cost: f64,
+    /// What it covers of each wave.
+    pub spans: [Option<Span>; MOST_WAVES],
+}
+
+#[derive(Clone, Copy)]
+pub struct Stage {
+    pub leg: Leg,
+    /// When the wave that it is for was fired.
+    pub wave: Option<u32>,
+    /// The turn on which the next takes over.
+    pub until: u32,
+}
+
+impl Route {
+    pub fn stages(&self) -> impl Iterator<Item = &Stage> {
+        self.stages.iter().flatten()
+    }
+
+    pub fn push(&mut self, stage: Stage) {
+        self.stages[self.stages().count()] = Some(stage);
+    }
+
+    pub fn leg_on(&self, turn: u32) -> Option<&Leg> {
+        self.stages().find(|stage| turn < stage.until).map(|stage| &stage.leg)
+    }
+
+    /// The tank on each turn after `start`.
+    pub fn drive(&self, start: Future, physics: &Physics) -> impl Iterator<Item = Future> {
+        let step = |&(mut future): &Future| {
+            let drive = self.leg_on(future.turn)?.drive(&future.chassis, future.turn, physics.field);
+            future.step(&drive.orders(), physics);
+            Some(future)
+        };
+        std::iter::successors(Some(start), step).skip(1)
+    }
+}

@@ -1,0 +1,165 @@
+//! A beam search for the cheapest route through several waves.
+
+use itertools::Itertools;
+
+use super::hazard::Hazard;
+use super::legs::Leg;
+use super::route::{MOST_WAVES, Route, Stage};
+use crate::rules::{HALF_TANK, MAX_VELOCITY, RAM_DAMAGE, escape_angle, swing};
+use crate::tactics::knowledge::{Coverage, Flight};
+use crate::tactics::predict::Future;
+use crate::tactics::prelude::*;
+
+/// It looks at least this many turns ahead, waves or none.
+const HORIZON: u32 = 20;
+/// Two routes that end this close, at much the same velocity, are not both worth following up.
+const ALIKE: f64 = 14.0;
+/// The power of the shots that are still to come, as far as it knows.
+const FUTURE_POWER: f64 = 2.0;
+/// What a turn spent against the enemy costs: the ram, and being held still under its gun.
+const CONTACT: f64 = 3.0 * RAM_DAMAGE;
+
+pub struct Search<'a> {
+    pub know: &'a Knowledge,
+    /// First to arrive first.
+    pub hazards: &'a [Hazard],
+    pub width: u32,
+    pub tries: u32,
+    pub keep_away: f64,
+    pub cornering: f64,
+}
+
+/// A route in the making.
+#[derive(Clone, Copy)]
+struct Branch {
+    route: Route,
+    end: Future,
+    /// What it has covered of each wave that is not yet past.
+    crossing: [Option<Coverage>; MOST_WAVES],
+    /// Where the enemy is by then, if it keeps closing in.
+    enemy: Point,
+    /// The speed at which it does.
+    closing: f64,
+}
+
+impl Branch {
+    /// Whether another has nothing to offer beside this one.
+    fn outdoes(&self, other: &Self) -> bool {
+        let (a, b) = (&self.end.chassis, &other.end.chassis);
+        self.route.cost <= other.route.cost
+            && a.position.distance_squared(b.position) < ALIKE * ALIKE
+            && (a.velocity - b.velocity).abs() < MAX_VELOCITY / 2.0
+    }
+}
+
+impl Search<'_> {
+    /// Whole routes, cheapest first. The route that the tank is on is always among those weighed.
+    pub fn routes(&self, present: Option<&Route>, dice: &mut Dice) -> Vec<Route> {
+        let (mut parents, mut branches, mut on_present) = (vec![self.root()], Vec::new(), true);
+        for wave in self.hazards.iter().map(|hazard| Some(&hazard.wave)).chain([None]) {
+            if wave.is_none() && parents[0].end.turn >= self.know.turn + HORIZON {
+                break;
+            }
+            let mut stages = present.into_iter().flat_map(Route::stages);
+            let known = stages.find(|stage| stage.wave == wave.map(|wave| wave.fired)).map(|stage| stage.leg);
+            // The first leg is the one that it will drive, and has only one parent.
+            let tries = self.tries as usize * if branches.is_empty() { 2 } else { 1 };
+            branches.clear();
+            for parent in &parents {
+                let legs = self.legs(parent, wave, known, dice).take(tries);
+                branches.extend(legs.map(|leg| self.extend(*parent, leg)));
+            }
+            on_present &= known.is_some();
+            parents = self.most_promising(&branches, on_present);
+        }
+        cheapest_first(&branches).map(|branch| branch.route).collect()
+    }
+
+    fn root(&self) -> Branch {
+        let know = self.know;
+        let closing = know.target().map_or(0.0, |enemy| {
+            let towards = (know.position() - enemy.position).normalize_or_zero();
+            enemy.drift.dot(towards).min(enemy.motion().dot(towards))
+        });
+        Branch {
+            route: Route::default(),
+            end: Future::new(know.me.chassis, know.turn),
+            crossing: std::array::from_fn(|wave| self.hazards.get(wave).map(|hazard| hazard.covered)),
+            enemy: know.focus(),
+            closing,
+        }
+    }
+
+    /// The leg that it had for this wave and some like it, then flat out either way, and then any at all.
+    fn legs(
+        &self,
+        from: &Branch,
+        wave: Option<&Wave>,
+        known: Option<Leg>,
+        dice: &mut Dice,
+    ) -> impl Iterator<Item = Leg> {
+        let (position, start) = (from.end.chassis.position, from.end.turn);
+        let (centre, end) = match wave {
+            Some(wave) => (wave.fan.origin, start + wave.turns_to(position, start) as u32 + 1),
+            None => (from.enemy, self.know.turn + HORIZON),
+        };
+        let known = known.map(|leg| [leg, leg.nudged(dice), leg.nudged(dice)]);
+        let orbits = [1.0, -1.0].map(|direction| Leg::orbit(centre, direction));
+        let any = std::iter::repeat_with(move || Leg::random(centre, position, [start, end], dice));
+        known.into_iter().flatten().chain(orbits).chain(any)
+    }
+
+    /// The cheapest that differ from each other, after the first if that is to be kept.
+    fn most_promising(&self, branches: &[Branch], keep_first: bool) -> Vec<Branch> {
+        let mut chosen = branches[..usize::from(keep_first)].to_vec();
+        for branch in cheapest_first(branches) {
+            if chosen.len() < self.width as usize + usize::from(keep_first)
+                && !chosen.iter().any(|other| other.outdoes(branch))
+            {
+                chosen.push(*branch);
+            }
+        }
+        chosen
+    }
+
+    /// Drives a leg until the next wave is past, or with none left, to the horizon.
+    fn extend(&self, mut branch: Branch, leg: Leg) -> Branch {
+        let Branch { route, end, crossing, enemy, closing } = &mut branch;
+        let (physics, stage, bruises) = (&self.know.physics, route.stages().count(), end.wall_damage);
+        let wave = self.hazards.get(stage).map(|hazard| hazard.wave.fired);
+        while if wave.is_some() { crossing[stage].is_some() } else { end.turn < self.know.turn + HORIZON } {
+            end.step(&leg.drive(&end.chassis, end.turn, physics.field).orders(), physics);
+            let position = end.chassis.position;
+            for ((hazard, covered), span) in self.hazards.iter().zip(&mut *crossing).zip(&mut route.spans) {
+                if let Some(covered) =
+                    covered.take_if(|covered| !covered.sweep(&hazard.wave, position, end.turn, physics))
+                {
+                    *span = covered.span(&hazard.wave);
+                    route.cost += span.map_or(0.0, |span| hazard.cost(span));
+                }
+            }
+            if (position - *enemy).abs().max_element() < 2.0 * HALF_TANK + MAX_VELOCITY / 2.0 {
+                route.cost += CONTACT;
+            } else if *closing > 0.0 {
+                *enemy = enemy.move_towards(position, *closing);
+            }
+        }
+        let exposure = self.exposure(*enemy, end.chassis.position);
+        route.cost += end.wall_damage - bruises + self.keep_away * exposure * swing(FUTURE_POWER);
+        route.push(Stage { leg, wave, until: end.turn });
+        branch
+    }
+
+    /// About the chance that a shot fired at random would hit.
+    fn exposure(&self, shooter: Point, target: Point) -> f64 {
+        let flight = Flight { shooter, target, power: FUTURE_POWER, field: self.know.physics.field };
+        let (outward, distance) = (target - shooter).normalize_and_length();
+        let [left, right] = [outward.perp(), -outward.perp()].map(|way| flight.escape(way, MAX_VELOCITY).radians());
+        let open = 2.0 * escape_angle(FUTURE_POWER).radians();
+        2.0 * HALF_TANK / distance.max(HALF_TANK) / (open + (left + right - open) * self.cornering).max(0.1)
+    }
+}
+
+fn cheapest_first(branches: &[Branch]) -> impl Iterator<Item = &Branch> {
+    branches.iter().sorted_by(|a, b| a.route.cost.total_cmp(&b.route.cost))
+}

@@ -1,0 +1,147 @@
+//! Choosing the power by playing the rest of the round out in the mind.
+
+use super::{Adaptive, Power, affordable};
+use crate::rules::{
+    BULLET_KILL_BONUS, HALF_TANK, LAST_SURVIVOR_POINTS, MIN_POWER, START_ENERGY, SURVIVAL_POINTS, bullet_damage,
+    bullet_refund, escape_angle, gun_heat, swing,
+};
+use crate::tactics::knowledge::{Axis, Fix, Observation, Outcome};
+use crate::tactics::learning::Derived;
+use crate::tactics::prelude::*;
+
+/// The strongest for each time that a gun takes to cool, at the usual rate, and some between.
+const POWERS: [f64; 9] = [0.15, 0.3, 0.49, 0.99, 1.49, 1.75, 1.99, 2.49, 2.99];
+/// A gun's skill is judged as if it had also fired this many shots as well as a random gun does.
+const FIRST_IMPRESSION: f64 = 20.0;
+const USUAL_DISTANCE: f64 = 500.0;
+
+/// Reckons how the rest of the round would go at each power, from both sides' hit rates, and takes the best for its
+/// share of the score.
+#[derive(Clone, SmartDefault, Reflect, Deserialize)]
+#[reflect(Default)]
+#[serde(default, deny_unknown_fields)]
+pub struct Odds {
+    /// How much more it makes of its own hit rate than it has seen.
+    #[default(1.0)]
+    #[reflect(@Within(0.5, 2.0, ""))]
+    optimism: f64,
+    /// How much more it leaves to luck than the hit rates alone would.
+    #[default(1.2)]
+    #[reflect(@Within(0.5, 4.0, ""))]
+    luck: f64,
+    /// Below this energy it also weighs holding its fire.
+    #[default(5.0)]
+    #[reflect(@Within(0.0, 100.0, "energy"))]
+    hold_below: f64,
+    /// How hard it shoots while there are several enemies.
+    melee: Adaptive,
+    /// Its own, and the enemy's.
+    #[reflect(ignore)]
+    #[serde(skip)]
+    records: [Derived<Record>; 2],
+}
+
+/// How one gun has done against one tank.
+#[derive(Clone, Copy, Default)]
+struct Record {
+    shots: f64,
+    hits: f64,
+    /// The sum of every shot's [`exposure`].
+    exposure: f64,
+    /// Its power of late.
+    power: Option<f64>,
+}
+
+/// About the chance that a shot at random hits.
+fn exposure(power: f64, distance: f64) -> f64 {
+    1.2 * HALF_TANK / distance.max(HALF_TANK) / escape_angle(power).radians()
+}
+
+impl Record {
+    fn add(&mut self, seen: &Observation) {
+        let [power, distance] = [Axis::Power, Axis::Distance].map(|axis| seen.situation.value(axis));
+        self.hits += f64::from(seen.outcome == Outcome::Hit);
+        if seen.outcome == Outcome::Pass {
+            self.shots += 1.0;
+            self.exposure += exposure(power, distance);
+            self.power = Some(self.power.map_or(power, |earlier| earlier.midpoint(power)));
+        }
+    }
+
+    /// 1 for a random gun.
+    fn skill(&self) -> f64 {
+        let assumed = FIRST_IMPRESSION * exposure(2.0, USUAL_DISTANCE);
+        let hit_rate = ((self.hits + assumed) / (self.shots + FIRST_IMPRESSION)).min(0.99);
+        -libm::log(1.0 - hit_rate) * (self.shots + FIRST_IMPRESSION) / (self.exposure + assumed)
+    }
+}
+
+/// What one side's shooting does in an average turn.
+#[derive(Clone, Copy)]
+struct Barrage {
+    /// The energy that it costs the shooter, less refunds.
+    outlay: f64,
+    damage: f64,
+    /// Of the balance of energy.
+    variance: f64,
+}
+
+impl Barrage {
+    fn new(power: f64, skill: f64, distance: f64, cooling: f64) -> Self {
+        let chance = 1.0 - libm::exp(-skill * exposure(power, distance));
+        let shots = (gun_heat(power) / cooling).ceil().recip();
+        Self {
+            outlay: shots * (power - chance * bullet_refund(power)),
+            damage: shots * chance * bullet_damage(power),
+            variance: shots * chance * (1.0 - chance) * swing(power) * swing(power),
+        }
+    }
+}
+
+impl Odds {
+    /// The points that each side can expect from the rest of a round.
+    fn points(&self, [mine, theirs]: [Barrage; 2], energies: [f64; 2]) -> [f64; 2] {
+        let drains = [mine.outlay + theirs.damage, theirs.outlay + mine.damage];
+        let turns = (energies[0] / drains[0].max(1e-3)).min(energies[1] / drains[1].max(1e-3));
+        let lead = (energies[0] - drains[0] * turns) - (energies[1] - drains[1] * turns);
+        let doubt = self.luck * (turns * (mine.variance + theirs.variance)).sqrt();
+        let wins = 0.5 * libm::erfc(-lead / (doubt * std::f64::consts::SQRT_2).max(1e-9));
+        [(mine, wins), (theirs, 1.0 - wins)].map(|(barrage, wins)| {
+            barrage.damage * turns * (1.0 + BULLET_KILL_BONUS * wins) + wins * (SURVIVAL_POINTS + LAST_SURVIVOR_POINTS)
+        })
+    }
+}
+
+impl Power for Odds {
+    fn choose(&mut self, know: &Knowledge, target: &Fix) -> Option<f64> {
+        if know.only_enemy().is_none() {
+            return self.melee.choose(know, target);
+        }
+        let dossier = &know.experience[target.tank];
+        let [mine, theirs] = [(0, &dossier.outgoing), (1, &dossier.incoming)].map(|(side, log)| {
+            self.records[side].catch_up(target.tank, log, Record::add);
+            self.records[side].get(target.tank).copied().unwrap_or_default()
+        });
+        let (skills, cooling) = ([mine.skill() * self.optimism, theirs.skill()], know.physics.gun_cooling);
+        let outcome = |power, their_power, distance, energies| {
+            let barrages = [(power, skills[0]), (their_power, skills[1])];
+            self.points(barrages.map(|(power, skill)| Barrage::new(power, skill, distance, cooling)), energies)
+        };
+
+        // The further ahead it expects to end, the more a point of the enemy's costs its share.
+        let whole_rounds = POWERS.map(|power| outcome(power, 2.0, USUAL_DISTANCE, [START_ENERGY; 2]));
+        let share =
+            whole_rounds.map(|[mine, theirs]| mine / (mine + theirs)).into_iter().fold(0.0, f64::max).clamp(0.3, 0.95);
+
+        let (energy, distance) = (know.me.energy, know.position().distance(target.position));
+        let their_power = theirs.power.unwrap_or(2.0).min(target.energy).max(MIN_POWER);
+        let worth = |power| {
+            let [mine, theirs] = outcome(power, their_power, distance, [energy, target.energy.max(MIN_POWER)]);
+            mine * (1.0 - share) - theirs * share
+        };
+        let rated =
+            POWERS.into_iter().filter_map(|power| affordable(power, energy, target)).map(|power| (power, worth(power)));
+        let (power, best) = rated.max_by(|a, b| a.1.total_cmp(&b.1))?;
+        (energy >= self.hold_below || target.energy == 0.0 || best >= worth(0.0)).then_some(power)
+    }
+}

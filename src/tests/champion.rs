@@ -1,0 +1,104 @@
+//! The champion's parts, each against the opponent that it is for. `benches/champion.rs` has the full figures.
+
+use super::{audit, fight, script, setup, tallies, watch};
+use crate::frame::Incident;
+use crate::rules::RuleSet;
+
+#[test]
+fn it_beats_the_next_best_surfer_by_far() {
+    let tallies = tallies(&setup(&["champion", "true-surfer"], 10, 1));
+    assert!(tallies[0].share_of(&tallies) > 0.7);
+}
+
+#[test]
+fn it_comes_first_in_a_melee() {
+    let tallies = tallies(&setup(&["champion", "predator", "guessfactor", "pattern", "random", "walls"], 10, 1));
+    assert!(tallies[1..].iter().all(|other| other.share_of(&tallies) < tallies[0].share_of(&tallies)));
+}
+
+#[test]
+fn simple_guns_hardly_ever_hit_it_under_either_rules() {
+    for (rules, gun) in itertools::iproduct!(RuleSet::ROBOCODES, ["head-on", "linear"]) {
+        let mut setup = setup(&["champion", gun], 3, 1);
+        setup.physics = rules.physics();
+        assert!(tallies(&setup)[1].hit_rate() < 0.03, "{gun} under {rules:?}");
+        assert_eq!(audit(&setup).waves([0]).unwrap().phantom, 0);
+    }
+}
+
+#[test]
+fn it_drives_the_route_that_it_shows() {
+    let (mut expected, mut checked) = (None, 0);
+    watch(&setup(&["champion", "guessfactor"], 1, 1), |frame| {
+        let rammed = frame.incidents.iter().any(|incident| matches!(incident, Incident::Rammed { .. }));
+        if let Some(position) = expected.filter(|_| !rammed) {
+            assert_eq!(frame.tanks[0].status.chassis.position, position);
+            checked += 1;
+        }
+        expected = frame.tanks[0].insight.paths.iter().find(|path| path.chosen).map(|path| path.points[1]);
+    });
+    assert!(checked > 200);
+}
+
+#[test]
+fn aiming_for_cover_shoots_more_bullets_down() {
+    let shot_down = |champion: &str| {
+        let mut count = 0;
+        let setup = setup(&[&format!("champion power=Adaptive {champion}"), "random-gun"], 10, 1);
+        watch(&setup, |frame| {
+            count +=
+                frame.incidents.iter().filter(|incident| matches!(incident, Incident::BulletsCollided { .. })).count();
+        });
+        count as f64 / f64::from(tallies(&setup)[1].shots)
+    };
+    assert!(shot_down("cover=6") > 1.1 * shot_down("cover=0"));
+}
+
+#[test]
+fn it_learns_to_trust_the_model_that_is_right() {
+    let trust = |gun: &str| {
+        // Up close it is hit often enough to learn quickly.
+        let frame =
+            fight(&setup(&["true-surfer danger=Ensemble simple_guns=0.01 stop=false distance=150", gun], 5, 1)).frame();
+        ["trust in head-on", "trust in circular"]
+            .map(|name| frame.tanks[0].insight.watched.iter().find(|(watched, _)| watched == name).unwrap().1)
+    };
+    let (head_on, circular) = (trust("head-on"), trust("circular"));
+    assert!(head_on[0] > circular[0] && circular[1] > head_on[1], "{head_on:?} {circular:?}");
+}
+
+#[test]
+fn it_hits_a_mirror_mover_by_its_own_route() {
+    let hit_rate = |champion| {
+        let mut setup = setup(&[champion, "duck"], 8, 1);
+        setup.entries[1] = script(include_str!("../../benches/mirror.luau"));
+        tallies(&setup)[0].hit_rate()
+    };
+    assert!(hit_rate("champion") > 1.4 * hit_rate("champion gun.mirror=0"));
+}
+
+#[test]
+fn it_shoots_hard_at_an_easy_target_and_saves_against_a_hard_one() {
+    let mean_power = |enemy| {
+        let mut powers = Vec::new();
+        watch(&setup(&["champion", enemy], 5, 1), |frame| {
+            let fired = frame.waves.iter().filter(|wave| wave.fired + 1 == frame.moment.turn && wave.owner == 0);
+            powers.extend(fired.map(|wave| wave.power));
+        });
+        powers.iter().sum::<f64>() / powers.len() as f64
+    };
+    assert!(mean_power("walls") > 2.2 && mean_power("true-surfer") < 1.5);
+}
+
+#[test]
+fn it_scatters_its_shots_at_a_still_tank_which_could_shoot_them_down() {
+    let mut aims = Vec::new();
+    watch(&setup(&["champion", "duck"], 1, 1), |frame| {
+        let about_to_fire = frame.tanks[0].status.gun_heat < 0.11;
+        aims.extend(
+            frame.tanks[0].insight.aim.iter().filter(|_| about_to_fire).map(|aim| aim.guess_factor * aim.distance),
+        );
+    });
+    let (least, most) = aims.iter().fold((f64::MAX, f64::MIN), |(least, most), &aim| (aim.min(least), aim.max(most)));
+    assert!(most - least > 4.0, "{aims:?}");
+}
