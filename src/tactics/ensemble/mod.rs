@@ -27,7 +27,7 @@ const PENDING: usize = 96;
 pub struct Ensemble {
     /// How far it trusts at first that a wave ends within the target's reach. 0 leaves that out.
     #[default(1.0)]
-    #[reflect(@Within(0.0, 5.0, ""))]
+    #[reflect(@Within(0.0, 10.0, ""))]
     reach: f64,
     /// How far it trusts head-on, linear and circular aim at first. 0 leaves them out.
     #[default(0.1)]
