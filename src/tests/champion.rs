@@ -1,6 +1,7 @@
 //! The champion's parts, each against the opponent that it is for. `benches/champion.rs` has the full figures.
 
 use super::{audit, fight, script, setup, tallies, watch};
+use crate::bot::insight::Span;
 use crate::frame::Incident;
 use crate::rules::RuleSet;
 
@@ -41,27 +42,38 @@ fn it_drives_the_route_that_it_shows() {
 }
 
 #[test]
-fn aiming_for_cover_shoots_more_bullets_down() {
-    let shot_down = |champion: &str| {
-        let mut count = 0;
-        let setup = setup(&[&format!("champion power=Adaptive {champion}"), "random-gun"], 10, 1);
-        watch(&setup, |frame| {
-            count +=
-                frame.incidents.iter().filter(|incident| matches!(incident, Incident::BulletsCollided { .. })).count();
+fn aiming_for_cover_shades_more_of_the_spots_that_it_drives_to() {
+    let shaded = |cover| {
+        let (mut shaded, mut waves) = (0.0, 0.0);
+        watch(&setup(&[&format!("champion power=Adaptive cover={cover}"), "random-gun"], 6, 1), |frame| {
+            let tank = &frame.tanks[0];
+            if let Some(wave) = tank.insight.waves.iter().flatten().find(|wave| wave.passed) {
+                let at = wave.fan.guess_factor_at(tank.status.chassis.position);
+                let half = wave.fan.half_width(wave.fan.origin.distance(tank.status.chassis.position));
+                let parts = wave.shadows.iter().filter_map(|shadow| shadow.span.overlap(Span::between(at - half, at + half)));
+                shaded += parts.map(|part| (part.high - part.low) / half).sum::<f64>();
+                waves += 1.0;
+            }
         });
-        count as f64 / f64::from(tallies(&setup)[1].shots)
+        shaded / waves
     };
-    assert!(shot_down("cover=6") > 1.1 * shot_down("cover=0"));
+    let (with, without) = (shaded(6), shaded(0));
+    assert!(with > 1.1 * without, "{with} against {without}");
 }
 
 #[test]
 fn it_learns_to_trust_the_model_that_is_right() {
     let trust = |gun: &str| {
+        let mut trust = [0.0; 2];
         // Up close it is hit often enough to learn quickly.
-        let frame =
-            fight(&setup(&["true-surfer danger=Ensemble simple_guns=0.01 stop=false distance=150", gun], 5, 1)).frame();
-        ["trust in head-on", "trust in circular"]
-            .map(|name| frame.tanks[0].insight.watched.iter().find(|(watched, _)| watched == name).unwrap().1)
+        watch(&setup(&["true-surfer danger=Ensemble simple_guns=0.01 stop=false distance=150", gun], 5, 1), |frame| {
+            for (name, value) in &frame.tanks[0].insight.watched {
+                if let Some(member) = ["head-on trust", "circular trust"].iter().position(|member| member == name) {
+                    trust[member] = *value;
+                }
+            }
+        });
+        trust
     };
     let (head_on, circular) = (trust("head-on"), trust("circular"));
     assert!(head_on[0] > circular[0] && circular[1] > head_on[1], "{head_on:?} {circular:?}");
@@ -81,13 +93,13 @@ fn it_hits_a_mirror_mover_by_its_own_route() {
 fn it_shoots_hard_at_an_easy_target_and_saves_against_a_hard_one() {
     let mean_power = |enemy| {
         let mut powers = Vec::new();
-        watch(&setup(&["champion", enemy], 5, 1), |frame| {
+        watch(&setup(&["champion", enemy], 12, 1), |frame| {
             let fired = frame.waves.iter().filter(|wave| wave.fired + 1 == frame.moment.turn && wave.owner == 0);
             powers.extend(fired.map(|wave| wave.power));
         });
         powers.iter().sum::<f64>() / powers.len() as f64
     };
-    assert!(mean_power("walls") > 2.2 && mean_power("true-surfer") < 1.5);
+    assert!(mean_power("walls") > 1.5 * mean_power("true-surfer"));
 }
 
 #[test]

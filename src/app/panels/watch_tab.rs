@@ -42,7 +42,7 @@ pub fn show(ui: &mut Ui, session: &Session) {
             }
             let latest =
                 values.last().filter(|(turn, _)| *turn == now).map_or("-".into(), |(_, value)| format!("{value:.2}"));
-            painter.text(
+            painter.with_clip_rect(well.with_max_x(plot.left() - 2.0)).text(
                 well.left_top() + vec2(7.0, 4.0),
                 Align2::LEFT_TOP,
                 &series.name,
@@ -57,7 +57,7 @@ pub fn show(ui: &mut Ui, session: &Session) {
                 theme::TEXT,
             );
             if !values.is_empty() {
-                response.on_hover_text(format!("From {low:.2} to {high:.2}"));
+                response.on_hover_text(format!("{}: from {low:.2} to {high:.2}", series.name));
             }
         }
     });

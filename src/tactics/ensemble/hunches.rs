@@ -34,7 +34,7 @@ impl Hunch {
             Self::WithinReach => "reach",
             Self::HeadOn => "head-on",
             Self::Linear => "linear",
-            Self::Lead => "linear, no walls",
+            Self::Lead => "lead",
             Self::Circular => "circular",
             Self::Mirror => "mirror",
         }

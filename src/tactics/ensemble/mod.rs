@@ -118,7 +118,7 @@ impl Ensemble {
 
     /// Each member that takes part, and the trust that it has against an enemy.
     pub fn standings(&self, enemy: TankId) -> impl Iterator<Item = (String, f64)> {
-        let views = self.views.iter().zip(1..).map(|(view, number)| format!("view {number} ({})", view.from.label()));
+        let views = (1..=self.views.len()).map(|number| format!("view {number}"));
         let names = views.chain(Hunch::ALL.map(|hunch| hunch.label().into()));
         names.zip(self.powers(enemy)).filter(|&(_, power)| power != 0.0)
     }

@@ -52,14 +52,6 @@ pub enum Source {
 }
 
 impl Source {
-    pub fn label(self) -> &'static str {
-        match self {
-            Self::Bullets => "bullets",
-            Self::RealWaves => "real waves",
-            Self::AllWaves => "all waves",
-        }
-    }
-
     fn takes(self, outcome: Outcome) -> bool {
         match outcome {
             Outcome::Hit | Outcome::Intercepted => self == Self::Bullets,

@@ -33,6 +33,6 @@ impl Danger for Ensemble {
     }
 
     fn watched(&self, enemy: TankId) -> Vec<(String, f64)> {
-        self.standings(enemy).map(|(name, trust)| (format!("trust in {name}"), trust)).collect()
+        self.standings(enemy).map(|(name, trust)| (format!("{name} trust"), trust)).collect()
     }
 }

@@ -4,7 +4,7 @@ use super::hazard::Hazard;
 use super::legs::Leg;
 use super::route::Route;
 use crate::bot::insight::{Path, Span};
-use crate::rules::swing;
+use crate::rules::{HALF_TANK, swing};
 use crate::tactics::knowledge::FriendlyBullet;
 use crate::tactics::movement::COVER_TURNS;
 use crate::tactics::predict::Future;
@@ -15,7 +15,7 @@ const PATIENCE: u32 = 8;
 /// Inside this distance it searches on every turn, since the enemy's own moves matter.
 const CLOSE: f64 = 220.0;
 const KEPT_ROUTES: usize = 40;
-const SHOWN_ROUTES: usize = 4;
+const SHOWN_RUNNERS_UP: usize = 2;
 
 #[derive(Clone)]
 pub struct Plan {
@@ -85,11 +85,23 @@ impl Plan {
             belief.reach = belief.goal.map(|goal| Span::between(onwards, back).join(Span::between(goal, goal)));
         }
 
-        let stake = self.hazards.first().map_or(1.0, |hazard| swing(hazard.wave.power));
-        for (rank, route) in self.routes.iter().enumerate().step_by(self.routes.len().div_ceil(SHOWN_ROUTES)).rev() {
-            let futures = std::iter::once(self.start).chain(route.drive(self.start, physics));
-            let points = futures.filter(|future| future.turn >= know.turn).map(|future| future.chassis.position);
-            insight.paths.push(Path { points: points.collect(), danger: route.cost / stake, chosen: rank == 0 });
+        insight.paths = self.paths(know);
+    }
+
+    /// The runners-up that end furthest from the route and from each other, and then the route.
+    fn paths(&self, know: &Knowledge) -> Vec<Path> {
+        let mut shown = vec![self.best()];
+        for _ in 0..SHOWN_RUNNERS_UP {
+            let apart = |route: &Route| shown.iter().map(|other| other.end.distance(route.end)).fold(f64::MAX, f64::min);
+            let furthest = self.routes.iter().max_by(|a, b| apart(a).total_cmp(&apart(b)));
+            shown.extend(furthest.filter(|route| apart(route) > 2.0 * HALF_TANK));
         }
+        let stake = self.hazards.first().map_or(1.0, |hazard| swing(hazard.wave.power));
+        let path = |(rank, route): (usize, &Route)| {
+            let futures = std::iter::once(self.start).chain(route.drive(self.start, &know.physics));
+            let points = futures.filter(|future| future.turn >= know.turn).map(|future| future.chassis.position);
+            Path { points: points.collect(), danger: route.cost / stake, chosen: rank == 0 }
+        };
+        shown.into_iter().enumerate().rev().map(path).collect()
     }
 }

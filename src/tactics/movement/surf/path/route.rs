@@ -2,6 +2,7 @@
 
 use super::legs::Leg;
 use crate::bot::insight::Span;
+use crate::geometry::Point;
 use crate::rules::Physics;
 use crate::tactics::predict::Future;
 
@@ -13,6 +14,7 @@ pub struct Route {
     stages: [Option<Stage>; MOST_WAVES + 1],
     /// Roughly the energy that the tank loses by it, and that the enemy gains.
     pub cost: f64,
+    pub end: Point,
     /// What it covers of each wave.
     pub spans: [Option<Span>; MOST_WAVES],
 }

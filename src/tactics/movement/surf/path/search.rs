@@ -146,6 +146,7 @@ impl Search<'_> {
         }
         let exposure = self.exposure(*enemy, end.chassis.position);
         route.cost += end.wall_damage - bruises + self.keep_away * exposure * swing(FUTURE_POWER);
+        route.end = end.chassis.position;
         route.push(Stage { leg, wave, until: end.turn });
         branch
     }
