@@ -26,7 +26,7 @@ impl From<String> for BadInput {
 }
 
 /// A file's `format` field, for a kind of file whose newest version is `NEWEST`.
-#[derive(Clone, Copy, Debug, Deserialize, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
 #[serde(try_from = "u32", into = "u32")]
 pub struct Format<const NEWEST: u32>(u32);
 
@@ -61,7 +61,11 @@ impl<const NEWEST: u32> From<Format<NEWEST>> for u32 {
 
 /// Reads a text file of at most `mebibytes`.
 pub fn read_text(path: &Path, mebibytes: u64) -> Result<String, BadInput> {
-    File::open(path).and_then(|file| text_of(file, mebibytes)).map_err(|error| BadInput::in_file(path, error))
+    let text = File::open(path).and_then(|file| {
+        check_size(file.metadata()?.len(), mebibytes)?;
+        text_of(file, mebibytes)
+    });
+    text.map_err(|error| BadInput::in_file(path, error))
 }
 
 /// Reads a text file that is gzipped if its name ends in `.gz`, and is at most `mebibytes` unpacked.
@@ -75,12 +79,21 @@ pub fn read_packed_text(path: &Path, mebibytes: u64) -> Result<String, BadInput>
 
 /// Reads text of at most `mebibytes`.
 pub fn text_of(reader: impl Read, mebibytes: u64) -> io::Result<String> {
-    let limit = mebibytes << 20;
     let mut bytes = Vec::new();
-    if reader.take(limit + 1).read_to_end(&mut bytes)? as u64 > limit {
-        return Err(io::Error::other(format!("larger than the limit of {mebibytes} MiB")));
-    }
+    check_size(reader.take((mebibytes << 20) + 1).read_to_end(&mut bytes)? as u64, mebibytes)?;
     Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+}
+
+fn check_size(bytes: u64, mebibytes: u64) -> io::Result<()> {
+    (bytes <= mebibytes << 20)
+        .then_some(())
+        .ok_or(io::Error::other(format!("larger than the limit of {mebibytes} MiB")))
+}
+
+/// The file in a folder that has this stem and extension, in lower or upper case.
+pub fn find(folder: &Path, stem: &str, extension: &str) -> Option<PathBuf> {
+    let extensions = [extension.into(), extension.to_uppercase()];
+    extensions.into_iter().map(|extension| folder.join(format!("{stem}.{extension}"))).find(|file| file.is_file())
 }
 
 /// One name for a file however it was reached, and whether or not it exists.

@@ -14,6 +14,7 @@ mod recording;
 mod reloading;
 mod screenshot;
 mod session;
+mod settings;
 mod sketch;
 mod theme;
 
@@ -26,8 +27,11 @@ use bevy::window::WindowResizeConstraints;
 use bevy_egui::{EguiPlugin, EguiPostUpdateSet};
 use bevy_prototype_lyon::plugin::{BuildShapes, ShapePlugin};
 
+use self::overlays::Overlays;
 use self::panels::Dialogs;
 use self::session::Session;
+use self::settings::Settings;
+pub use self::settings::last_battle;
 use crate::files::BadInput;
 use crate::frame::Moment;
 use crate::replay::Show;
@@ -60,10 +64,18 @@ pub fn open(
     screenshot: Option<PathBuf>,
     record: Option<PathBuf>,
 ) -> Result<(), BadInput> {
+    // A screenshot is the same for everyone. Settings that cannot be read are left as they are.
+    let folder = settings::folder().filter(|_| screenshot.is_none());
+    let remembered = folder.map(|folder| Settings::read(&folder).map(|settings| (folder, settings))).transpose();
+    let unreadable = remembered.as_ref().err().map(|why| format!("{why}. Nothing is remembered until that is mended."));
+    let remembered = remembered.ok().flatten();
+    let settings = remembered.as_ref().map_or_else(Settings::plain, |(_, settings)| settings.clone());
+
+    let [min_width, min_height] = settings::LEAST_SIZE.as_vec2().into();
     let window = Window {
         title: "wavetank".into(),
-        resolution: (1280, 720).into(),
-        resize_constraints: WindowResizeConstraints { min_width: 480.0, min_height: 320.0, ..default() },
+        resolution: settings.size().into(),
+        resize_constraints: WindowResizeConstraints { min_width, min_height, ..default() },
         ..default()
     };
     let mut app = App::new();
@@ -100,11 +112,19 @@ pub fn open(
     ));
 
     let mut dialogs = Dialogs::new(roster.clone());
+    dialogs.hint = !settings.hint_seen;
     match show {
-        Ok(show) => drop(app.insert_resource(Session::start(show, at))),
+        Ok(show) => {
+            let mut session = Session::start(show, at);
+            session.notice = session.notice.or(unreadable);
+            app.insert_resource(session);
+        }
         Err(error) => dialogs.show_error(error),
     }
-    app.insert_resource(dialogs);
+    app.insert_resource(dialogs).insert_resource(Overlays::with(&settings.overlays));
+    if let Some((folder, settings)) = remembered {
+        app.add_plugins(settings::plugin(folder, settings));
+    }
     let saved = screenshot.map(|path| screenshot::take_and_exit(&mut app, path));
     let recorded = record.map(|path| recording::record_to(&mut app, path));
     app.run();

@@ -12,6 +12,8 @@ use crate::rules::{Build, RuleSet};
 #[derive(Clone)]
 pub struct Entry {
     pub name: String,
+    /// The name or the path that finds it. A guest has none.
+    pub reference: Option<String>,
     /// The colour that it asks for.
     pub colour: Option<Colour>,
     /// Several make a team, led by the first.

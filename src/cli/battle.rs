@@ -19,6 +19,11 @@ use crate::rules::RuleSet;
 
 /// Fight a battle with no window, and print the results
 #[derive(Args, Default)]
+#[command(after_help = "\
+Examples:
+  wavetank battle true-surfer head-on --rounds 200 --json
+  wavetank battle true-surfer linear --set true-surfer.distance=400
+  wavetank battle true-surfer knn --audit --record duel.replay")]
 pub struct Fight {
     /// Names or paths of bots, or one battle file or preset
     #[arg(value_name = "BOT", required_unless_present = "listen")]

@@ -13,6 +13,10 @@ const REFERENCE_WIDTH: u16 = 130;
 
 /// List the bots that there are, or one bot's parts and parameters
 #[derive(Args)]
+#[command(after_help = "\
+Examples:
+  wavetank bots
+  wavetank bots true-surfer")]
 pub struct Bots {
     /// The name or path of a bot to describe
     #[arg(value_name = "BOT")]

@@ -20,6 +20,9 @@ const MOST_ERRORS: usize = 5;
 ///
 /// Exits 1 if any makes an error, and 2 if any cannot be loaded.
 #[derive(Args)]
+#[command(after_help = "\
+Example:
+  wavetank check my-bot")]
 pub struct Check {
     /// Names or paths of bots
     #[arg(value_name = "BOT", required = true)]

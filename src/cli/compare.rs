@@ -14,6 +14,9 @@ use crate::roster::Roster;
 
 /// Say whether A is better than B, worse, or too close to tell
 #[derive(Args)]
+#[command(after_help = "\
+Example:
+  wavetank compare true-surfer goto-surfer --against knn circular")]
 pub struct Compare {
     /// The name or path of the bot in question
     a: String,

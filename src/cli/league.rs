@@ -14,6 +14,10 @@ use crate::rules::Field;
 
 /// Have every bot fight every other, and rank them with error bars
 #[derive(Args)]
+#[command(after_help = "\
+Examples:
+  wavetank league true-surfer knn pattern walls --html league.html
+  wavetank league predator knn pattern walls spinner --size 4 --results melee.jsonl")]
 pub struct Rank {
     /// Names or paths of bots and teams
     #[arg(value_name = "BOT", required = true)]

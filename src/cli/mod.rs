@@ -4,6 +4,7 @@ mod battle;
 mod bots;
 mod check;
 mod compare;
+mod completions;
 mod guests;
 mod lab;
 mod league;
@@ -35,22 +36,16 @@ use crate::roster::Roster;
 const PROGRAMS: &str = "Java robots and Tank Royale bots";
 const EXAMPLES: &str = "\
 Examples:
-  wavetank                                    watch true-surfer fight guessfactor
-  wavetank watch true-surfer knn --seed 7 --at 3:250
-  wavetank battle true-surfer head-on --rounds 200 --json
-  wavetank battle true-surfer linear --set true-surfer.distance=400
-  wavetank battle melee                       a preset, or a battle file
-  wavetank battle true-surfer knn --record duel.replay && wavetank watch duel.replay
-  wavetank watch sample.Walls true-surfer     a robot in your Robocode, or the path of a jar
-  wavetank watch --rules jrobots --mode double
-  wavetank bots true-surfer                   its parts and parameters
-  wavetank new my-bot && wavetank check my-bot
-  wavetank league true-surfer knn pattern walls --html league.html
-  wavetank compare true-surfer goto-surfer --against knn circular";
+  wavetank watch champion true-surfer
+  wavetank battle true-surfer knn --seed 7
+  wavetank new my-bot
+  wavetank league true-surfer knn pattern walls
+
+Each command's --help has more.";
 
 /// Programmed tanks fight on Robocode's physics, with their waves and thinking on show.
 ///
-/// With no command, opens the window with the default battle running.
+/// With no command, opens the window on the last battle, or at first on the default one.
 #[derive(Parser)]
 #[command(version, after_help = EXAMPLES)]
 struct Arguments {
@@ -89,6 +84,7 @@ enum Command {
     Tune(tune::Tune),
     Report(report::Report),
     Verify(verify::Verify),
+    Completions(completions::Completions),
 }
 
 /// Why a command could not do its work.
@@ -128,6 +124,7 @@ pub fn run(mut roster: Roster) -> ExitCode {
         Some(Command::Tune(command)) => command.run(roster, out),
         Some(Command::Report(command)) => command.run(out),
         Some(Command::Verify(command)) => command.run(out),
+        Some(Command::Completions(command)) => command.run(out),
     };
     match outcome {
         Ok(code) => code,

@@ -13,6 +13,10 @@ use crate::rules::RuleSet;
 ///
 /// With no option it is a Luau script of ten lines.
 #[derive(Args)]
+#[command(after_help = "\
+Examples:
+  wavetank new my-bot
+  wavetank new my-robot --rules jrobots")]
 pub struct New {
     /// What to call it, such as my-bot
     name: String,

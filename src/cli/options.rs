@@ -62,7 +62,8 @@ impl BattleOptions {
             if let Some(member) = setup.members_mut().nth(tank) {
                 member.recipe = member.recipe.taught(&text).map_err(|cause| BadInput::in_file(&learned.file, cause))?;
             }
-            super::note(format_args!("{} starts from what was learned in {}", learned.bot, learned.file.display()));
+            let name = &setup.line_up().tanks[tank].name;
+            super::note(format_args!("{name} starts from what was learned in {}", learned.file.display()));
         }
         for target in &self.java_debug {
             debug(&mut setup, target).map_err(|cause| format!("--java-debug {target}: {cause}"))?;

@@ -17,6 +17,9 @@ const MOST_COLUMNS: usize = 24;
 
 /// Merge a league's results files into one ranking
 #[derive(Args)]
+#[command(after_help = "\
+Example:
+  wavetank report melee.jsonl --html melee.html")]
 pub struct Report {
     /// Files that `league --results` wrote
     #[arg(value_name = "FILE", required = true)]

@@ -16,6 +16,9 @@ use crate::roster::{Roster, check_can_save_tuned, save_tuned};
 
 /// Search a bot's parameters, confirm the winner on fresh seeds, and write it as a bot
 #[derive(Args)]
+#[command(after_help = "\
+Example:
+  wavetank tune true-surfer --against knn --parameter distance --battles 200 --out tuned.ron")]
 pub struct Tune {
     /// The name or path of the bot
     bot: String,

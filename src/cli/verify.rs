@@ -12,6 +12,9 @@ use crate::trace::{Trace, verify};
 ///
 /// Exits 1 if any trace differs by more than 1e-6, naming the turn and field, and 2 if any cannot be read.
 #[derive(Args)]
+#[command(after_help = "\
+Example:
+  wavetank verify tests/traces/*.gz")]
 pub struct Verify {
     /// Recordings, as .jsonl or .jsonl.gz
     #[arg(value_name = "TRACE", required = true)]

@@ -7,7 +7,7 @@ use clap::Args;
 
 use super::battle::Fight;
 use super::options::BattleOptions;
-use super::window::{check_display, open};
+use super::window::{check_display, last_battle, open};
 use super::{Outcome, Output, note};
 
 use crate::files::{self, BadInput};
@@ -21,6 +21,13 @@ const SCREENSHOT_MOMENT: Moment = Moment { round: 1, turn: 100 };
 
 /// Watch a battle in the window
 #[derive(Args)]
+#[command(after_help = "\
+Examples:
+  wavetank watch true-surfer knn --seed 7 --at 3:250
+  wavetank watch melee                      a preset, or a battle file
+  wavetank watch duel.replay
+  wavetank watch sample.Walls champion      a robot in your Robocode, or the path of a jar
+  wavetank watch --rules jrobots --mode double")]
 pub struct Watch {
     /// Names or paths of bots, or one battle file, preset or replay [default: true-surfer guessfactor]
     #[arg(value_name = "BOT")]
@@ -80,13 +87,10 @@ pub fn default_battle(roster: &Roster, out: Output) -> Outcome {
         note(format_args!("{why}, so the default battle plays in the terminal."));
         return Fight::between(&default_bots(RuleSet::Classic)).run(roster, out);
     }
+    let say_why = |why: &BadInput| note(format_args!("the last battle cannot be fought again: {why}"));
+    let last = last_battle(roster).and_then(|last| last.inspect_err(say_why).ok());
     // A broken default bot is the window's to report: the user can pick others there.
-    open(
-        roster,
-        BattleOptions::default().setup(roster, &default_bots(RuleSet::Classic)).map(Show::Battle),
-        None,
-        None,
-        None,
-    )?;
+    let setup = last.map_or_else(|| BattleOptions::default().setup(roster, &default_bots(RuleSet::Classic)), Ok);
+    open(roster, setup.map(Show::Battle), None, None, None)?;
     Ok(ExitCode::SUCCESS)
 }

@@ -1,14 +1,15 @@
 //! The way to the window, in a build that has one and in a build that does not.
 
 #[cfg(feature = "gui")]
-pub use crate::app::{check_display, open};
+pub use crate::app::{check_display, last_battle, open};
 #[cfg(not(feature = "gui"))]
-pub use headless::{check_display, open};
+pub use headless::{check_display, last_battle, open};
 
 #[cfg(not(feature = "gui"))]
 mod headless {
     use std::path::PathBuf;
 
+    use crate::battle::Setup;
     use crate::files::BadInput;
     use crate::frame::Moment;
     use crate::replay::Show;
@@ -18,6 +19,10 @@ mod headless {
 
     pub fn check_display() -> Result<(), &'static str> {
         Err(NO_GUI)
+    }
+
+    pub fn last_battle(_: &Roster) -> Option<Result<Setup, BadInput>> {
+        None
     }
 
     pub fn open(

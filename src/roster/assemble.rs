@@ -18,7 +18,7 @@ use crate::rules::jrobots::Contest;
 use crate::rules::{Choices, Field, Physics};
 use crate::tactics::{Composed, Design};
 
-/// Only nested virtual guns come anywhere near this.
+/// The champion has about half as many.
 const MAX_PARAMETERS: usize = 500;
 const MAX_TUNED_DEPTH: usize = 32;
 
@@ -84,6 +84,7 @@ impl Roster {
             self.picks(source, "members", &file.members, |member| self.single(member, member.parse()?, true, 0))?;
         Ok(Entry {
             name: source.name.clone(),
+            reference: Some(source.origin.reference.clone()),
             colour: file.colour,
             members: members.into_iter().flat_map(|entry| entry.members).collect(),
         })
@@ -170,10 +171,8 @@ fn apply<'a>(set: &'a BTreeMap<String, Value>, entry: &mut Entry) -> Result<(), 
 fn bot(source: &Source, design: Design, in_team: bool) -> Result<Entry, BadInput> {
     let parameters = Composed::new(design.clone(), true).parameters();
     if parameters.len() > MAX_PARAMETERS {
-        return Err(source.error_at(
-            ["gun"],
-            &format!("a bot can have at most {MAX_PARAMETERS} parameters, not {}", parameters.len()),
-        ));
+        return Err(source
+            .error_at([], &format!("a bot can have at most {MAX_PARAMETERS} parameters, not {}", parameters.len())));
     }
     for parameter in parameters {
         parameter.check(&parameter.value).map_err(|error| source.error_at(parameter.path.split('.'), &error))?;
@@ -182,7 +181,12 @@ fn bot(source: &Source, design: Design, in_team: bool) -> Result<Entry, BadInput
 }
 
 fn lone_entry(source: &Source, colour: Option<Colour>, recipe: Arc<dyn Recipe>, origin: Origin) -> Entry {
-    Entry { name: source.name.clone(), colour, members: vec![Member::new(recipe, origin)] }
+    Entry {
+        name: source.name.clone(),
+        reference: Some(origin.reference.clone()),
+        colour,
+        members: vec![Member::new(recipe, origin)],
+    }
 }
 
 fn within<T: PartialOrd + std::fmt::Display>(

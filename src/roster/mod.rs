@@ -17,7 +17,7 @@ use std::sync::{Arc, OnceLock};
 
 use self::formats::File;
 use self::robocode::{Catalogue, Item};
-pub use self::saving::{check_can_save_tuned, save_tuned};
+pub use self::saving::{battle_text, check_can_save_tuned, save_tuned};
 pub use self::shelf::Registered;
 use self::shelf::{BOTS_FOLDER, Shelf};
 use self::source::{Language, Source};

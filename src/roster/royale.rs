@@ -24,7 +24,9 @@ impl Roster {
             Some(names) => {
                 let members = names.iter().map(|name| {
                     let path = folder.path.parent().unwrap_or(&folder.path).join(name);
-                    let own = Folder::read(&path).map_err(|cause| error(&format!("its member {cause}")))?;
+                    let own = Folder::read(&path).map_err(|cause| {
+                        error(&format!("its member `{name}` must be a bot's folder beside this one: {cause}"))
+                    })?;
                     if own.members().is_some() {
                         return Err(error(&format!("its member `{}` is a team", own.name())));
                     }
@@ -34,13 +36,18 @@ impl Roster {
                 members.collect::<Result<_, _>>()?
             }
         };
-        Ok(Entry { name: folder.name(), colour: None, members })
+        Ok(Entry { name: folder.name(), reference: Some(origin.reference.clone()), colour: None, members })
     }
 
     /// A seat for whichever bot joins the lobby. At `breakpoints` it is waited for without limit.
     pub fn guest(&self, lobby: &Arc<Lobby>, breakpoints: bool) -> Entry {
         let patience = if breakpoints { Patience::ENDLESS } else { self.patience };
         let bot = Bot { source: Source::Guest(lobby.clone()), patience };
-        Entry { name: GUEST.into(), colour: None, members: vec![Member::new(Arc::new(bot), Origin::default())] }
+        Entry {
+            name: GUEST.into(),
+            reference: None,
+            colour: None,
+            members: vec![Member::new(Arc::new(bot), Origin::default())],
+        }
     }
 }

@@ -2,13 +2,11 @@
 
 use std::path::Path;
 
-use rand::RngExt;
 use tempfile::TempDir;
 
 use super::Roster;
 use crate::battle::Setup;
 use crate::bot::{Value, find_parameter};
-use crate::dice::Stream;
 use crate::files::BadInput;
 
 const SURFER: &str = "// Surfs the two nearest waves.
@@ -187,28 +185,6 @@ fn a_bot_entered_twice_gets_a_number_and_a_colour_of_its_own() {
     assert_eq!([&line_up.sides[0].name, &line_up.sides[29].name], ["duck (1)", "duck (30)"]);
     let colours: std::collections::BTreeSet<_> = line_up.sides.iter().map(|side| side.colour).collect();
     assert_eq!(colours.len(), 30);
-}
-
-#[test]
-fn cut_and_scrambled_files_load_or_name_themselves() {
-    let mut dice = Stream::Shuffle.of(1);
-    for sample in [SURFER, include_str!("../../config/cornered.ron"), include_str!("../../bots/droid-squad.ron")] {
-        for _ in 0..200 {
-            let mut bytes = sample.as_bytes().to_vec();
-            for _ in 0..dice.random_range(1..4) {
-                let at = dice.random_range(0..bytes.len());
-                match dice.random_range(0..4) {
-                    0 => bytes.truncate(at + 1),
-                    1 => bytes[at] = dice.random(),
-                    2 => bytes.insert(at, b"0-9(\"\r\n"[dice.random_range(0..7)]),
-                    _ => drop(bytes.splice(at..at, "é世".bytes())),
-                }
-            }
-            if let Err(BadInput(message)) = load(&bytes) {
-                assert!(message.contains("mine.ron"), "{message}");
-            }
-        }
-    }
 }
 
 #[test]

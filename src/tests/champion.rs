@@ -1,6 +1,6 @@
 //! The champion's parts, each against the opponent that it is for. `benches/champion.rs` has the full figures.
 
-use super::{audit, fight, script, setup, tallies, watch};
+use super::{audit, script, setup, tallies, watch};
 use crate::bot::insight::Span;
 use crate::frame::Incident;
 use crate::rules::RuleSet;
@@ -28,6 +28,21 @@ fn simple_guns_hardly_ever_hit_it_under_either_rules() {
 }
 
 #[test]
+fn it_finds_an_enemy_that_is_out_of_radar_range() {
+    let mut setup = setup(&["champion", "duck"], 3, 2);
+    setup.physics.field = (3000, 3000).try_into().unwrap();
+    assert!(tallies(&setup)[0].firsts() >= 2 && tallies(&setup)[0].hit_rate() > 0.5);
+}
+
+#[test]
+fn an_ensemble_gun_with_no_members_aims_head_on() {
+    let none = "reach=0 simple_guns=0 views.1.trust=0 views.2.trust=0 views.3.trust=0";
+    assert!(
+        tallies(&setup(&[&format!("head-on movement=Still gun=Ensemble {none}"), "duck"], 1, 1))[0].hit_rate() > 0.5
+    );
+}
+
+#[test]
 fn it_drives_the_route_that_it_shows() {
     let (mut expected, mut checked) = (None, 0);
     watch(&setup(&["champion", "guessfactor"], 1, 1), |frame| {
@@ -50,7 +65,8 @@ fn aiming_for_cover_shades_more_of_the_spots_that_it_drives_to() {
             if let Some(wave) = tank.insight.waves.iter().flatten().find(|wave| wave.passed) {
                 let at = wave.fan.guess_factor_at(tank.status.chassis.position);
                 let half = wave.fan.half_width(wave.fan.origin.distance(tank.status.chassis.position));
-                let parts = wave.shadows.iter().filter_map(|shadow| shadow.span.overlap(Span::between(at - half, at + half)));
+                let parts =
+                    wave.shadows.iter().filter_map(|shadow| shadow.span.overlap(Span::between(at - half, at + half)));
                 shaded += parts.map(|part| (part.high - part.low) / half).sum::<f64>();
                 waves += 1.0;
             }

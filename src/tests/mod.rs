@@ -5,6 +5,7 @@ mod debugging;
 mod determinism;
 mod jrobots;
 mod orderings;
+mod readers;
 mod royale;
 mod rust_brains;
 mod sandbox;
@@ -12,10 +13,13 @@ mod scripts;
 mod surfing;
 mod teams;
 
+use rand::RngExt;
+
 use crate::audit::Summary;
 use crate::battle::{Battle, Entry, Setup};
 use crate::bot::Value;
 use crate::bot::insight::Level;
+use crate::dice::Stream;
 use crate::frame::{Frame, Moment, Tally};
 use crate::roster::Roster;
 
@@ -83,4 +87,25 @@ fn audit(setup: &Setup) -> Summary {
     let mut audit = Summary::new(&setup.line_up());
     watch(setup, |frame| audit.add(frame));
     audit
+}
+
+/// Copies of a file that are cut short, scrambled or stuffed in a few places, the same on every run.
+pub fn damaged(file: &[u8], copies: usize) -> impl Iterator<Item = Vec<u8>> {
+    const STUFFING: [&str; 9] = ["0", "-", "99999999999", "1e999", "(", "[", "\"", "\r\n", "é世"];
+    let mut dice = Stream::Shuffle.of(1);
+    let copy = move || {
+        let mut bytes = file.to_vec();
+        for _ in 0..dice.random_range(1..4) {
+            let at = dice.random_range(0..bytes.len());
+            let stuffing = STUFFING[dice.random_range(0..STUFFING.len())];
+            match dice.random_range(0..7) {
+                0 => bytes.truncate(at + 1),
+                1 | 2 => bytes[at] = dice.random(),
+                3 => drop(bytes.splice(at..at, stuffing.repeat(5000).into_bytes())),
+                _ => drop(bytes.splice(at..at, stuffing.bytes())),
+            }
+        }
+        bytes
+    };
+    std::iter::repeat_with(copy).take(copies)
 }

@@ -237,6 +237,7 @@ fn a_python_bot_that_goes_wrong_is_named_and_the_battle_goes_on() {
         ("slow", &["skips a turn", "heard skipped_turn"][..]),
         ("hang", &["missed 100 turns in a row"]),
         ("crash", &["it has disconnected", "out of luck"]),
+        ("throw", &["its code threw an error: ValueError: out of ideas"]),
         ("rubbish", &["graphics are not SVG"]),
     ] {
         let (results, console) = played(python("Faulty rammer --rounds 2").env("FAULT", fault));

@@ -15,6 +15,8 @@ mod scans;
 mod shadows;
 mod waves;
 
+use std::collections::BTreeMap;
+
 use bevy::prelude::*;
 use bevy_egui::egui::{Align2, Color32};
 
@@ -43,7 +45,7 @@ const ALL: [Overlay; 14] = [
 ];
 
 pub fn plugin(app: &mut App) {
-    app.init_resource::<Overlays>().add_systems(PostUpdate, draw_overlays.in_set(Draw::Scene));
+    app.add_systems(PostUpdate, draw_overlays.in_set(Draw::Scene));
 }
 
 pub struct Overlay {
@@ -96,11 +98,21 @@ pub struct Overlays([bool; ALL.len()]);
 
 impl Default for Overlays {
     fn default() -> Self {
-        Self(ALL.map(|overlay| overlay.on_at_first))
+        Self::with(&BTreeMap::new())
     }
 }
 
 impl Overlays {
+    /// As they start, but for some that are named.
+    pub fn with(changes: &BTreeMap<String, bool>) -> Self {
+        Self(ALL.map(|overlay| changes.get(overlay.name).copied().unwrap_or(overlay.on_at_first)))
+    }
+
+    pub fn changes(&self) -> BTreeMap<String, bool> {
+        let changed = ALL.iter().zip(self.0).filter(|(overlay, on)| *on != overlay.on_at_first);
+        changed.map(|(overlay, on)| (overlay.name.into(), on)).collect()
+    }
+
     pub fn shown(&self, rules: RuleSet) -> impl Iterator<Item = &'static Overlay> {
         ALL.iter()
             .zip(self.0)

@@ -10,7 +10,7 @@ use crate::rules::HALF_TANK;
 
 pub const OVERLAY: Overlay = Overlay {
     name: "Paths",
-    help: "The ways to go that the chosen bot weighed, a dot for each turn until the wave arrives, with the danger of each.",
+    help: "The ways to go that the chosen bot weighed, a dot for each turn, with the danger of each.",
     draw,
     labels,
     legend: |session| {
@@ -30,9 +30,10 @@ fn paths(session: &Session) -> impl DoubleEndedIterator<Item = (&Path, Point, Co
 fn draw(session: &Session, sketch: &mut Sketch) {
     let pen = sketch.on(Layer::Marks);
     for (path, end, colour) in paths(session) {
-        let strength = if path.chosen { 1.0 } else { 0.7 };
-        path.points.iter().for_each(|&point| pen.dot(point, 1.6, Ink::new(colour, strength)));
-        session.outline_tank(pen, end, 1.0, Ink::new(colour, 0.8 * strength));
+        // Weight tells them apart as well as hue does.
+        let (strength, dot, line) = if path.chosen { (1.0, 2.1, 2.0) } else { (0.65, 1.3, 1.0) };
+        path.points.iter().for_each(|&point| pen.dot(point, dot, Ink::new(colour, strength)));
+        session.outline_tank(pen, end, line, Ink::new(colour, 0.8 * strength));
     }
 }
 

@@ -9,6 +9,7 @@ mod events;
 mod files;
 mod gun_tab;
 mod help;
+mod hint;
 mod hover;
 mod inspector;
 mod keys;
@@ -69,6 +70,8 @@ pub struct Dialogs {
     files: Option<Files>,
     lab: Lab,
     help: bool,
+    /// The first launch's hint has yet to be dismissed.
+    pub hint: bool,
     results_closed: bool,
     inspector: Inspector,
 }
@@ -195,6 +198,9 @@ fn show(ui: &mut Ui, desk: &mut Desk) -> Option<Show> {
             tune::show(ui, session, dialogs);
         });
         legend::show(ui, session, overlays);
+        if rules != RuleSet::Jrobots && session.notice.is_none() && session.case.is_none() {
+            hint::show(ui, ui.available_rect_before_wrap(), &mut dialogs.hint);
+        }
         stage::show(ui, session, overlays, view);
         verdict::show(ui, session, view);
         results::show(ui.ctx(), session, playback, dialogs);

@@ -130,6 +130,9 @@ impl RoyaleBrain {
         if let Err(why) = intent.amend(&mut self.orders) {
             self.complain(why, false);
         }
+        if let Some(error) = intent.std_err.as_deref().and_then(thrown) {
+            self.complain(format!("its code threw an error: {}", printable(error, MAX_LINE_CHARS)), false);
+        }
         if self.briefing.occasion.observed {
             // A client leaves out of its intents what was printed between rounds.
             match (self.turn == 1).then(|| self.seat.unreported_output()).flatten() {
@@ -165,6 +168,16 @@ impl RoyaleBrain {
             );
         }
     }
+}
+
+/// The error in a stack trace, if there is one. The clients print what a bot throws, and play on.
+fn thrown(text: &str) -> Option<&str> {
+    let python = text.split_once("Traceback (most recent call last):");
+    let python = python.and_then(|(_, trace)| trace.lines().find(|line| line.starts_with(char::is_alphabetic)));
+    let mut pairs = text.lines().zip(text.lines().skip(1));
+    python.or_else(|| {
+        Some(pairs.find(|(_, next)| next.starts_with(char::is_whitespace) && next.trim_start().starts_with("at "))?.0)
+    })
 }
 
 impl Brain for RoyaleBrain {

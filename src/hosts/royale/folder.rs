@@ -50,20 +50,20 @@ struct About {
 }
 
 impl Folder {
-    /// The folder that a path means, if it is one or is the `Name/Name.json` in one.
+    /// The folder that a path means, if it is one or is a file such as `Name/Name.json` in one.
     pub fn at(path: &Path) -> Option<&Path> {
         let is_named_after_it = || files::place(path).parent().and_then(Path::file_name) == path.file_stem();
-        let is_its_file = files::has_extension(path, "json") && path.is_file() && is_named_after_it();
+        let is_of_a_kind = ["json", "py", "sh", "csproj"].into_iter().any(|kind| files::has_extension(path, kind));
+        let is_its_file = is_of_a_kind && path.is_file() && is_named_after_it();
         path.is_dir().then_some(path).or(path.parent().filter(|_| is_its_file))
     }
 
     pub fn read(folder: &Path) -> Result<Self, BadInput> {
         let path = Path::new(".").join(folder).canonicalize().map_err(|error| BadInput::in_file(folder, error))?;
         let stem = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        let file = folder.join(format!("{stem}.json"));
-        let about = match file.exists() {
-            false => About::default(),
-            true => serde_json::from_str(&files::read_text(&file, MAX_MEBIBYTES)?)
+        let about = match files::find(folder, &stem, "json") {
+            None => About::default(),
+            Some(file) => json5::from_str(&files::read_text(&file, MAX_MEBIBYTES)?)
                 .map_err(|error| BadInput::in_file(&file, error))?,
         };
         let read = Self { path, stem, about };
@@ -125,9 +125,9 @@ impl Folder {
     /// The program that starts it, and its arguments.
     pub fn command(&self) -> Option<Vec<OsString>> {
         let (stem, base) = (&self.stem, self.about.base.as_ref().unwrap_or(&self.stem));
-        let with = |words: &[&str], name: String| {
-            let file = self.path.join(name);
-            file.is_file().then(|| words.iter().map(OsString::from).chain([file.into()]).collect())
+        let with = |words: &[&str], stem: &str, extension: &str| {
+            let file = files::find(&self.path, stem, extension)?;
+            Some(words.iter().map(OsString::from).chain([file.into()]).collect())
         };
         let is_script = |file: &PathBuf| {
             let mut start = [0; 2];
@@ -141,14 +141,14 @@ impl Folder {
         } else {
             &[]
         };
-        (own.iter().find_map(|extension| with(&[], format!("{stem}.{extension}"))))
-            .or_else(|| with(&["bash"], format!("{stem}.sh")))
-            .or_else(|| with(&[PYTHON], format!("{stem}.py")))
-            .or_else(|| with(&[], stem.clone()))
+        (own.iter().find_map(|extension| with(&[], stem, extension)))
+            .or_else(|| with(&["bash"], stem, "sh"))
+            .or_else(|| with(&[PYTHON], stem, "py"))
+            .or_else(|| Some(self.path.join(stem)).filter(|file| file.is_file()).map(|file| vec![file.into()]))
             .or_else(|| self.files().find(is_script).map(|file| vec![file.into()]))
-            .or_else(|| with(&["java", "-cp", "../lib/*"], format!("{base}.java")))
-            .or_else(|| with(&["dotnet", "run", "-c", "Release", "--project"], format!("{base}.csproj")))
-            .or_else(|| with(&[PYTHON], format!("{base}.py")))
+            .or_else(|| with(&["java", "-cp", "../lib/*"], base, "java"))
+            .or_else(|| with(&["dotnet", "run", "-c", "Release", "--project"], base, "csproj"))
+            .or_else(|| with(&[PYTHON], base, "py"))
     }
 
     /// What its client reads to learn who it is. A variable with no value must not be inherited.

@@ -176,3 +176,43 @@ fn class_of_source(path: &Path) -> Result<String, BadInput> {
     };
     Ok(text.lines().find_map(declaration).into_iter().chain([name_of(path)]).join("."))
 }
+
+#[cfg(test)]
+mod tests {
+    use std::io::{Cursor, Write};
+
+    use zip::ZipWriter;
+    use zip::write::SimpleFileOptions;
+
+    use super::*;
+    use crate::tests::damaged;
+
+    /// That of `public class my.Bot {}`, less its constructor.
+    const CLASS: &[u8] =
+        b"\xca\xfe\xba\xbe\0\0\0\x34\0\x05\x01\0\x06my/Bot\x07\0\x01\x01\0\x10java/lang/Object\x07\0\x03\
+        \0\x21\0\x02\0\x04\0\0\0\0\0\0\0\0";
+
+    #[test]
+    fn a_damaged_jar_class_or_team_is_read_or_refused_by_name() {
+        let mut jar = ZipWriter::new(Cursor::new(Vec::new()));
+        for (name, bytes) in [("my/Bot.properties", &b"robot.classname=my.Bot"[..]), ("my/Bot.class", CLASS)] {
+            jar.start_file(name, SimpleFileOptions::default()).unwrap();
+            jar.write_all(bytes).unwrap();
+        }
+        let (jar, team) =
+            (jar.finish().unwrap().into_inner(), b"\xef\xbb\xbf# A pair\r\n\tteam.members = my.Bot, my.Bot\r\n");
+        let home = tempfile::tempdir().unwrap();
+        std::fs::create_dir(home.path().join("my")).unwrap();
+        for (name, sound) in [("Bot.JAR", &jar[..]), ("Bot.CLASS", CLASS), ("Bot.TEAM", team)] {
+            let path = home.path().join("my").join(name);
+            let read = |bytes: &[u8]| {
+                std::fs::write(&path, bytes).unwrap();
+                Item::read(&path)
+            };
+            assert_eq!(read(sound).unwrap().name, "my.Bot");
+            for BadInput(why) in damaged(sound, 200).filter_map(|bytes| read(&bytes).err()) {
+                assert!(why.contains(name), "{why}");
+            }
+        }
+    }
+}

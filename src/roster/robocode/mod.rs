@@ -47,7 +47,7 @@ impl Roster {
                 members
             }
         };
-        Ok(Entry { name: item.name.clone(), colour: None, members })
+        Ok(Entry { name: item.name.clone(), reference: Some(reference.into()), colour: None, members })
     }
 
     /// A team's own copy of a robot comes before any other.

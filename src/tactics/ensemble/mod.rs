@@ -33,7 +33,7 @@ pub struct Ensemble {
     #[default(0.1)]
     #[reflect(@Within(0.0, 2.0, ""))]
     simple_guns: f64,
-    /// How far a gun trusts at first that the target mirrors the bot's own planned route. 0 leaves that out.
+    /// In a gun only: how far it trusts at first that the target mirrors the bot's own planned route. 0 leaves that out.
     #[reflect(@Within(0.0, 2.0, ""))]
     mirror: f64,
     /// How far from right it expects its first trust to be. At 0, and with no restlessness, trust never changes.

@@ -36,7 +36,8 @@ impl Gun for Ensemble {
     fn aim(&self, wave: &Wave, know: &Knowledge) -> Aim {
         let (chances, half) = (self.chances(question(wave, know)), wave.fan.half_width(wave.distance()));
         let chance_of_hit = |at: f64| chances.weight_in(Span::between((at - half).max(-1.0), (at + half).min(1.0)));
-        let hits = Histogram::from_fn(BINS, chance_of_hit);
+        // Where it cannot tell one spot from another, it aims head-on.
+        let hits = Histogram::from_fn(BINS, |at| chance_of_hit(at) * (1.0 - 1e-3 * at * at));
         Aim { guess_factor: hits.peak(), histogram: hits.0, ..Aim::default() }
     }
 }

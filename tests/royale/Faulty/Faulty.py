@@ -24,6 +24,9 @@ class Faulty(Bot):
         os.write(2, b"out of luck\n")
         os._exit(3)
 
+    def throw(self):
+        raise ValueError("out of ideas")
+
     def rubbish(self):
         self.graphics.draw_text("\x01", 1, 1)
 

@@ -13,12 +13,16 @@ use self::search::Search;
 use super::danger::{AnyDanger, Danger, LearnFrom};
 use super::explain_danger;
 use super::ratings::Ratings;
-use crate::rules::swing;
+use crate::rules::{RADAR_RANGE, swing};
 use crate::tactics::knowledge::{FriendlyBullet, Timing, UnfiredNeeds};
 use crate::tactics::movement::Movement;
 use crate::tactics::movement::minimum_risk::MinimumRisk;
 use crate::tactics::prelude::*;
-use crate::tactics::steering::Drive;
+use crate::tactics::steering::{Circling, Drive, WALL_STICK};
+
+/// An enemy unseen for longer than this is out of radar range, and it circles the last spot to find it.
+const LOST: u32 = 10;
+const SEARCH_RADIUS: f64 = 0.8 * RADAR_RANGE;
 
 /// Path surfing: searches whole routes through several waves, with any stops, turns and angles on the way.
 #[derive(Clone, SmartDefault, Reflect, Deserialize)]
@@ -69,7 +73,10 @@ pub struct PathSurf {
     ratings: Ratings,
     #[reflect(ignore)]
     #[serde(skip)]
-    plan: Option<Plan>,
+    plan: Option<Box<Plan>>,
+    #[reflect(ignore)]
+    #[serde(skip)]
+    searching: Circling,
 }
 
 impl Movement for PathSurf {
@@ -92,11 +99,17 @@ impl Movement for PathSurf {
             self.plan = None;
             return self.melee.drive(know, dice);
         }
+        let unseen_for = know.target().map_or(know.turn, |target| know.age(target));
+        if unseen_for > LOST && know.incoming.is_empty() {
+            self.plan = None;
+            let course = self.searching.course(know, SEARCH_RADIUS, WALL_STICK);
+            return Drive::along(&know.me.chassis, course, f64::INFINITY);
+        }
         let relearned = self.ratings.update(know, &mut self.danger, LearnFrom::Hits, 0.0, 0.0);
         let old = self.plan.take().filter(|_| !know.is_first_turn());
         let plan = match old {
             Some(plan) if !relearned && plan.still_holds(know) => plan,
-            _ => self.search(old.as_ref().map(Plan::best), know, dice),
+            _ => Box::new(self.search(old.as_deref().map(Plan::best), know, dice)),
         };
         let leg = self.plan.insert(plan).best().leg_on(know.turn);
         leg.map_or(Drive::STOP, |leg| leg.drive(&know.me.chassis, know.turn, know.physics.field))
@@ -112,7 +125,10 @@ impl Movement for PathSurf {
     }
 
     fn explain(&self, know: &Knowledge, insight: &mut Insight) {
-        let Some(plan) = &self.plan else { return self.melee.explain(know, insight) };
+        if know.only_enemy().is_none() && self.plan.is_none() {
+            self.melee.explain(know, insight);
+        }
+        let Some(plan) = &self.plan else { return };
         explain_danger(&self.danger, &self.ratings, self.shadows, know, insight);
         plan.explain(know, insight);
     }

@@ -92,7 +92,8 @@ impl Plan {
     fn paths(&self, know: &Knowledge) -> Vec<Path> {
         let mut shown = vec![self.best()];
         for _ in 0..SHOWN_RUNNERS_UP {
-            let apart = |route: &Route| shown.iter().map(|other| other.end.distance(route.end)).fold(f64::MAX, f64::min);
+            let apart =
+                |route: &Route| shown.iter().map(|other| other.end.distance(route.end)).fold(f64::MAX, f64::min);
             let furthest = self.routes.iter().max_by(|a, b| apart(a).total_cmp(&apart(b)));
             shown.extend(furthest.filter(|route| apart(route) > 2.0 * HALF_TANK));
         }

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::hazard::Hazard;
 use super::legs::Leg;
 use super::route::{MOST_WAVES, Route, Stage};
-use crate::rules::{HALF_TANK, MAX_VELOCITY, RAM_DAMAGE, escape_angle, swing};
+use crate::rules::{HALF_TANK, MAX_VELOCITY, RADAR_RANGE, RAM_DAMAGE, escape_angle, swing};
 use crate::tactics::knowledge::{Coverage, Flight};
 use crate::tactics::predict::Future;
 use crate::tactics::prelude::*;
@@ -16,6 +16,9 @@ const HORIZON: u32 = 20;
 const ALIKE: f64 = 14.0;
 /// The power of the shots that are still to come, as far as it knows.
 const FUTURE_POWER: f64 = 2.0;
+/// Beyond this it might lose the enemy from its radar, and each further unit costs [`STRAYING`].
+const FURTHEST: f64 = RADAR_RANGE - 200.0;
+const STRAYING: f64 = 0.01;
 /// What a turn spent against the enemy costs: the ram, and being held still under its gun.
 const CONTACT: f64 = 3.0 * RAM_DAMAGE;
 
@@ -145,6 +148,7 @@ impl Search<'_> {
             }
         }
         let exposure = self.exposure(*enemy, end.chassis.position);
+        route.cost += (enemy.distance(end.chassis.position) - FURTHEST).max(0.0) * STRAYING;
         route.cost += end.wall_damage - bruises + self.keep_away * exposure * swing(FUTURE_POWER);
         route.end = end.chassis.position;
         route.push(Stage { leg, wave, until: end.turn });

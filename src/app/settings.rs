@@ -1,0 +1,155 @@
+//! What the window remembers from one run to the next: its size, its overlays and the last battle.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use bevy::prelude::*;
+use directories::ProjectDirs;
+use serde::{Deserialize, Serialize};
+use smart_default::SmartDefault;
+
+use super::overlays::Overlays;
+use super::panels::Dialogs;
+use super::session::Session;
+use crate::battle::Setup;
+use crate::files::{self, BadInput, Format};
+use crate::roster::{Roster, battle_text};
+
+const SETTINGS: &str = "window.ron";
+const LAST_BATTLE: &str = "last-battle.ron";
+pub const LEAST_SIZE: UVec2 = UVec2::new(480, 320);
+/// Any graphics card can draw this at scale 2.
+const GREATEST_SIZE: UVec2 = UVec2::splat(4096);
+
+#[derive(Clone, Debug, PartialEq, SmartDefault, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Settings {
+    format: Format<1>,
+    /// In points, whatever the screen's scale.
+    #[default((1280, 720))]
+    size: (u32, u32),
+    /// Those that are not as they start.
+    pub overlays: BTreeMap<String, bool>,
+    pub hint_seen: bool,
+}
+
+/// The user's folder of settings, if they have one.
+pub fn folder() -> Option<PathBuf> {
+    ProjectDirs::from("", "", "wavetank").map(|folders| folders.config_dir().into())
+}
+
+/// The battle that was last on show, if there was one, on a new seed.
+pub fn last_battle(roster: &Roster) -> Option<Result<Setup, BadInput>> {
+    let file = folder()?.join(LAST_BATTLE);
+    file.exists().then(|| roster.setup(&[file.to_string_lossy()]))
+}
+
+impl Settings {
+    /// Those of a window that remembers nothing, and explains nothing.
+    pub fn plain() -> Self {
+        Self { hint_seen: true, ..default() }
+    }
+
+    pub fn read(folder: &Path) -> Result<Self, BadInput> {
+        let file = folder.join(SETTINGS);
+        if !file.exists() {
+            return Ok(Self::default());
+        }
+        ron::from_str(&files::read_text(&file, 1)?).map_err(|error| BadInput::in_file(&file, error))
+    }
+
+    pub fn size(&self) -> UVec2 {
+        UVec2::from(self.size).clamp(LEAST_SIZE, GREATEST_SIZE)
+    }
+
+    fn text(&self) -> String {
+        ron::ser::to_string_pretty(self, default()).expect("settings are plain data") + "\n"
+    }
+}
+
+pub fn plugin(folder: PathBuf, settings: Settings) -> impl Plugin {
+    move |app: &mut App| {
+        app.insert_resource(Memory {
+            folder: folder.clone(),
+            saved: settings.clone(),
+            size: settings.size,
+            seed: None,
+        })
+        .add_systems(Last, remember.after(bevy::window::ExitSystems));
+    }
+}
+
+#[derive(Resource)]
+struct Memory {
+    folder: PathBuf,
+    saved: Settings,
+    /// The window is gone by the time that the program exits.
+    size: (u32, u32),
+    /// That of the battle that was last saved.
+    seed: Option<u64>,
+}
+
+impl Memory {
+    fn save(&self, name: &str, text: &str) -> Result<(), BadInput> {
+        std::fs::create_dir_all(&self.folder).map_err(|error| files::cannot_save(&self.folder, &error))?;
+        files::save(&self.folder.join(name), text.as_bytes())
+    }
+}
+
+/// Saves each switch and each new battle at once. The size and the sliders change too often, and wait for the exit.
+fn remember(
+    mut memory: ResMut<Memory>,
+    window: Option<Single<&Window>>,
+    overlays: Res<Overlays>,
+    dialogs: Res<Dialogs>,
+    mut session: Option<ResMut<Session>>,
+    exit: MessageReader<AppExit>,
+) {
+    memory.size = window.map_or(memory.size, |window| window.size().round().as_uvec2().into());
+    let mut now = Settings { overlays: overlays.changes(), hint_seen: !dialogs.hint, ..memory.saved.clone() };
+    let mut results = Vec::new();
+    if now != memory.saved || !exit.is_empty() {
+        now.size = memory.size;
+        results.push(memory.save(SETTINGS, &now.text()));
+        memory.saved = now;
+    }
+    let Some(session) = &mut session else { return };
+    let seed = Some(session.timeline.header.seed);
+    if std::mem::replace(&mut memory.seed, seed) != seed || !exit.is_empty() {
+        results.extend(session.setup().as_ref().and_then(battle_text).map(|text| memory.save(LAST_BATTLE, &text)));
+    }
+    if let Some(BadInput(why)) = results.into_iter().find_map(Result::err) {
+        session.notice = Some(why);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::tests::damaged;
+
+    const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/format-1");
+
+    #[test]
+    fn settings_of_format_1_still_open_and_are_written_as_they_were() {
+        let settings = Settings::read(Path::new(FIXTURES)).unwrap();
+        assert_eq!((settings.size(), settings.hint_seen), (UVec2::new(1600, 900), true));
+        assert_eq!(
+            Overlays::with(&settings.overlays).changes(),
+            [("Aim".into(), true), ("Radar".into(), false)].into()
+        );
+        assert_eq!(ron::from_str(&settings.text()), Ok(settings));
+    }
+
+    #[test]
+    fn damaged_settings_open_at_a_possible_size_or_name_their_file() {
+        let folder = tempfile::tempdir().unwrap();
+        for bytes in damaged(&std::fs::read(Path::new(FIXTURES).join(SETTINGS)).unwrap(), 100) {
+            std::fs::write(folder.path().join(SETTINGS), bytes).unwrap();
+            match Settings::read(folder.path()) {
+                Ok(settings) => assert!(settings.size().cmple(GREATEST_SIZE).all()),
+                Err(BadInput(why)) => assert!(why.contains(SETTINGS), "{why}"),
+            }
+        }
+    }
+}
