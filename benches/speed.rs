@@ -86,9 +86,18 @@ fn main() -> io::Result<()> {
         seconds(&mut wavetank(&format!("league walls spinner linear circular --seasons 4 --json --threads {threads}")))
     };
     let bins = |rounds| seconds(&mut battle("true-surfer guessfactor --set 1.gun=GuessFactor", rounds));
+    let knn = |rounds| battle("true-surfer guessfactor", rounds);
+    let melee = |tanks| battle(&format!("{} --field 1000x1000", "linear ".repeat(tanks)), 35);
+    let tank_turn = |tanks| seconds(&mut melee(tanks)) / number(&json(&mut melee(tanks)), "/turns") / tanks as f64;
+    let seasons = |seasons| wavetank(&format!("league walls spinner rammer --seasons {seasons} --rounds 10 --json"));
     let ratios = [
         ("A league's speed on two cores, to that on one", league(1) / league(2)),
         ("The time of 350 rounds between bots with bins, to that of 35", bins(350) / bins(35)),
+        ("The time of a tank's turn among 20 tanks, to that among 2", tank_turn(20) / tank_turn(2)),
+        ("The time of a league of 300 battles, to that of 30", seconds(&mut seasons(100)) / seconds(&mut seasons(10))),
+        ("Memory for ten times the rounds", megabytes(&knn(350))? / megabytes(&knn(35))?),
+        ("Memory for ten times the tanks", megabytes(&melee(20))? / megabytes(&melee(2))?),
+        ("Memory for ten times the league", megabytes(&seasons(100))? / megabytes(&seasons(10))?),
     ];
     table("Scaling", &["Measure", "Ratio"], ratios.map(|(name, ratio)| row(name, [format!("{ratio:.2}")])))
 }

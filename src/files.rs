@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
+use directories::ProjectDirs;
 use flate2::read::MultiGzDecoder;
 use serde::{Deserialize, Serialize};
 use tempfile::NamedTempFile;
@@ -90,15 +91,20 @@ fn check_size(bytes: u64, mebibytes: u64) -> io::Result<()> {
         .ok_or(io::Error::other(format!("larger than the limit of {mebibytes} MiB")))
 }
 
-/// The file in a folder that has this stem and extension, in lower or upper case.
+/// The file in a folder that has this stem and extension, the latter in lower or upper case.
 pub fn find(folder: &Path, stem: &str, extension: &str) -> Option<PathBuf> {
     let extensions = [extension.into(), extension.to_uppercase()];
     extensions.into_iter().map(|extension| folder.join(format!("{stem}.{extension}"))).find(|file| file.is_file())
 }
 
+/// The user's folders for our settings, data and cache, if they have a home.
+pub fn own_folders() -> Option<ProjectDirs> {
+    ProjectDirs::from("", "", "wavetank")
+}
+
 /// One name for a file however it was reached, and whether or not it exists.
 pub fn place(path: &Path) -> PathBuf {
-    path.canonicalize().or_else(|_| std::path::absolute(path)).unwrap_or_else(|_| path.into())
+    dunce::canonicalize(path).or_else(|_| std::path::absolute(path)).unwrap_or_else(|_| path.into())
 }
 
 /// A file's name without its extension, fit to print.

@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use bevy::prelude::*;
-use directories::ProjectDirs;
 use serde::{Deserialize, Serialize};
 use smart_default::SmartDefault;
 
@@ -35,7 +34,7 @@ pub struct Settings {
 
 /// The user's folder of settings, if they have one.
 pub fn folder() -> Option<PathBuf> {
-    ProjectDirs::from("", "", "wavetank").map(|folders| folders.config_dir().into())
+    files::own_folders().map(|folders| folders.config_dir().into())
 }
 
 /// The battle that was last on show, if there was one, on a new seed.

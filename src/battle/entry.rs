@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::Colour;
 use crate::bot::{Parameter, Recipe, Value, find_parameter};
 use crate::engine::Wish;
+use crate::files::name_of;
 use crate::rules::{Build, RuleSet};
 
 /// A bot or a team, as entered in a battle.
@@ -45,8 +46,7 @@ pub struct Origin {
 impl Origin {
     /// A few letters for it, fit to begin a file's name.
     pub fn name(&self) -> String {
-        let file = self.files.first().map_or(Path::new(&self.reference), PathBuf::as_path);
-        file.file_stem().unwrap_or_default().to_string_lossy().replace(char::is_control, " ")
+        name_of(self.files.first().map_or(Path::new(&self.reference), PathBuf::as_path))
     }
 
     pub fn based_on(&self, base: &Self) -> Self {

@@ -19,7 +19,9 @@ fn check_name(member: &Member, path: &Path) -> Result<(), BadInput> {
     if !files::has_extension(path, "ron") {
         return Err(BadInput::in_file(path, "a tuned bot's file must end in `.ron`, even if it tunes a script"));
     }
-    if let Some(script) = ["luau", "lua"].map(|kind| path.with_extension(kind)).into_iter().find(|file| file.exists()) {
+    if let Some(script) =
+        ["luau", "lua"].into_iter().find_map(|kind| files::find(path.parent()?, &files::name_of(path), kind))
+    {
         return Err(BadInput::in_file(path, format!("{} has that name already; choose another", script.display())));
     }
     Ok(())

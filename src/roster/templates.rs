@@ -46,7 +46,10 @@ impl Roster {
     /// Writes a bot into the working folder's `bots`, with the API's types beside a script. Returns its name and path.
     pub fn create(&self, name: &str, template: Template) -> Result<(String, PathBuf), BadInput> {
         let extension = template.file().extension().unwrap_or_default().to_string_lossy();
-        let name = name.strip_suffix(&format!(".{extension}")).unwrap_or(name);
+        let name = name
+            .rsplit_once('.')
+            .filter(|(_, end)| end.eq_ignore_ascii_case(&extension))
+            .map_or(name, |(stem, _)| stem);
         // Whatever a shell, a file system or `--set` could take for something else is left out.
         let plain = name.starts_with(char::is_alphabetic)
             && name.chars().all(|char| char.is_alphanumeric() || char == '-' || char == '_')

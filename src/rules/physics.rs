@@ -125,6 +125,11 @@ impl Physics {
         (heat - self.gun_cooling).max(0.0)
     }
 
+    /// Rounding can keep a gun hot one turn longer than this, but never cool it sooner.
+    pub fn turns_to_cool(&self, heat: f64) -> u32 {
+        (heat / self.gun_cooling - 1e-4).ceil() as u32
+    }
+
     /// Whether a point is out of the sentries' reach.
     pub fn is_in_safe_zone(&self, point: Point) -> bool {
         self.field.inset(self.sentry_border.into()).surrounds(point)

@@ -1,12 +1,8 @@
 //! The dispatcher: update what is known, then ask each part for its share of the orders.
 
-use std::any::Any;
-
 use super::commentary;
-use super::design::{Composed, Design};
-use super::gun::Gun;
+use super::design::Design;
 use super::gunner::Gunner;
-use super::knowledge::Needs;
 use super::movement::Movement;
 use super::prelude::*;
 use super::radar::Radar;
@@ -19,21 +15,19 @@ pub struct ComposedBrain {
     know: Knowledge,
     gunner: Gunner,
     dice: Dice,
+    design_of: DesignOf,
 }
 
+/// Finds the design in a reloaded recipe, if that is still made of parts.
+type DesignOf = fn(&dyn Recipe) -> Option<&Design>;
+
 impl ComposedBrain {
-    pub fn new(design: Design, know: Knowledge, dice: Dice) -> Self {
-        Self { design, know, gunner: Gunner::default(), dice }
+    pub fn new(design: Design, know: Knowledge, dice: Dice, design_of: DesignOf) -> Self {
+        Self { design, know, gunner: Gunner::default(), dice, design_of }
     }
 
     fn observe(&mut self, senses: &Senses) {
-        let needs = Needs {
-            enemy_waves: self.design.movement.waves(),
-            unfired: self.design.movement.unfired_waves(),
-            own_waves: self.design.gun.learns(),
-            follows_leader: self.design.teamwork.share_target,
-        };
-        self.know.observe(senses, needs);
+        self.know.observe(senses, self.design.needs());
     }
 
     /// The first half of a turn: takes in the senses, and gives the body's orders.
@@ -102,8 +96,8 @@ impl Brain for ComposedBrain {
     }
 
     fn reload(&mut self, recipe: &dyn Recipe) -> bool {
-        let Some(composed) = (recipe as &dyn Any).downcast_ref::<Composed>() else { return false };
-        self.design.adopt(&composed.design);
+        let Some(design) = (self.design_of)(recipe) else { return false };
+        self.design.adopt(design);
         self.know.experience.reconsider();
         true
     }

@@ -13,7 +13,7 @@ use crate::bot::insight::Aim;
 use crate::rules::{HALF_TANK, MIN_POWER};
 
 /// Long enough to swing from straight at the target to the edge of its escape angle.
-const AIMING_TURNS: f64 = 3.0;
+const AIMING_TURNS: u32 = 3;
 /// An older sighting is not worth a bullet.
 const STALEST_TARGET: u32 = 12;
 /// How far off its aim the gun may be, at the target's distance.
@@ -40,7 +40,7 @@ impl Gunner {
             let fire = pulled && shot.is_ready(know) && !design.teamwork.forbids_shot(know, shot.wave.power);
             orders.fire = fire.then_some(shot.wave.power);
             // A disabled tank's stillness says nothing of how it moves.
-            if design.gun.learns() && shot.wave.target.energy > 0.0 {
+            if design.needs().own_waves && shot.wave.target.energy > 0.0 {
                 know.outgoing.launch(shot.wave, fire);
             }
         }
@@ -54,7 +54,7 @@ impl Gunner {
         let origin = next_turn.position;
         let wave = Wave::new(know.id, origin, know.turn + 1, power.unwrap_or(MIN_POWER), origin, target, &know.physics);
 
-        let nearly_cool = orders.fire.is_none() && know.me.gun_heat <= AIMING_TURNS * know.physics.gun_cooling + 1e-9;
+        let nearly_cool = orders.fire.is_none() && know.turns_to_cool() <= AIMING_TURNS;
         let heading = (trigger == Trigger::Manual || nearly_cool).then(|| {
             design.gun.prepare(&wave, know, dice);
             let aim = aim(design, &wave, know);

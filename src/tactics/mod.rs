@@ -6,6 +6,7 @@
 
 mod brain;
 mod commentary;
+mod composed;
 mod cover;
 mod design;
 mod ensemble;
@@ -24,7 +25,8 @@ mod tests;
 mod tuning;
 
 pub use brain::ComposedBrain;
-pub use design::{Composed, Design, Parts};
+pub use composed::Composed;
+pub use design::{Design, Parts};
 pub use learning::KdTree;
 
 /// What nearly every part's file needs.

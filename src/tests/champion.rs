@@ -107,15 +107,17 @@ fn it_hits_a_mirror_mover_by_its_own_route() {
 
 #[test]
 fn it_shoots_hard_at_an_easy_target_and_saves_against_a_hard_one() {
-    let mean_power = |enemy| {
+    let mean_power = |bot, enemy| {
         let mut powers = Vec::new();
-        watch(&setup(&["champion", enemy], 12, 1), |frame| {
+        watch(&setup(&[bot, enemy], 12, 1), |frame| {
             let fired = frame.waves.iter().filter(|wave| wave.fired + 1 == frame.moment.turn && wave.owner == 0);
             powers.extend(fired.map(|wave| wave.power));
         });
         powers.iter().sum::<f64>() / powers.len() as f64
     };
-    assert!(mean_power("walls") > 1.5 * mean_power("true-surfer"));
+    assert!(mean_power("champion", "walls") > 1.5 * mean_power("champion", "true-surfer"));
+    // Neither its gun nor its movement looks at waves.
+    assert!(mean_power("linear power=Odds", "duck") > 1.5 * mean_power("linear power=Odds", "true-surfer gun=HeadOn"));
 }
 
 #[test]

@@ -175,3 +175,29 @@ fn a_script_s_error_fails_its_check_but_not_its_battle() {
     assert!(code == 0 && out.contains("\"faults\": 2"), "{out}");
     assert_eq!((err.matches("late: so far").count(), err.matches("is disabled").count()), (2, 1), "{err}");
 }
+
+#[test]
+fn every_command_s_help_has_an_example_and_is_completed() {
+    let completions = run(&mut wavetank("completions bash")).1;
+    let help = run(&mut wavetank("--help")).1;
+    let commands = help.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
+    let commands = commands.filter(|line| !line.starts_with("   ")).filter_map(|line| line.split_whitespace().next());
+    let commands: Vec<_> = commands.filter(|&command| command != "help").collect();
+    assert!(commands.len() > 10, "{help}");
+    for command in commands {
+        let help = run(&mut wavetank(&format!("{command} --help"))).1;
+        assert!(help.split_once("\nExample").unwrap().1.contains(&format!("wavetank {command}")), "{help}");
+        assert!(completions.contains(&format!("wavetank,{command})")), "{command}");
+    }
+}
+
+#[test]
+fn a_closed_pipe_ends_a_command_quietly() {
+    for command in ["bots", "battle walls duck --rounds 1 --json", "completions fish", "league walls duck --seasons 1"]
+    {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let (code, _, err) = run(wavetank(command).stdout(writer));
+        assert!(code == 0 && !err.contains("pipe"), "{command}: {err}");
+    }
+}

@@ -259,6 +259,7 @@ fn a_python_bot_that_goes_wrong_is_named_and_the_battle_goes_on() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 #[ignore = "needs Python with robocode-tank-royale"]
 fn a_bot_s_whole_process_tree_ends_with_the_battle_or_with_a_killed_wavetank() {
     for rounds in [1, 100_000] {

@@ -17,6 +17,7 @@ const STEP: (u32, u32) = (148, 643);
 const FLAT_OUT: (u32, u32) = (165, 675);
 const SHORTEST_DISTANCE: (u32, u32) = (1098, 389);
 const MUCH_SMOOTHING: (u32, u32) = (1190, 454);
+const AIM_OVERLAY: (u32, u32) = (750, 22);
 const LATEST_EVENT: (u32, u32) = (110, 456);
 const RERUN: (u32, u32) = (1038, 593);
 const PAUSE_WHEN: (u32, u32) = (45, 699);
@@ -34,6 +35,8 @@ impl Drop for Running {
 
 struct Screen {
     display: String,
+    /// Where the window keeps its settings.
+    settings: tempfile::TempDir,
     _server: Running,
 }
 
@@ -46,7 +49,22 @@ impl Screen {
         BufReader::new(server.0.stdout.as_mut().expect("it is piped"))
             .read_line(&mut number)
             .expect("Xvfb names its display");
-        Self { display: format!(":{}", number.trim()), _server: server }
+        Self {
+            display: format!(":{}", number.trim()),
+            settings: tempfile::tempdir().expect("there is room"),
+            _server: server,
+        }
+    }
+
+    fn open(&self, arguments: &str) -> Running {
+        let mut window = wavetank(arguments);
+        Running(
+            window
+                .env("DISPLAY", &self.display)
+                .env("XDG_CONFIG_HOME", self.settings.path())
+                .spawn()
+                .expect("it starts"),
+        )
     }
 
     fn xdotool(&self, arguments: &str) -> String {
@@ -79,8 +97,7 @@ fn hash(options: &str) -> String {
 #[ignore = "needs Xvfb, xdotool and a Vulkan driver"]
 fn clicking_steps_tunes_restarts_and_plays_the_command_line_s_battle() {
     let screen = Screen::new();
-    let _window =
-        Running(wavetank(&format!("watch {BATTLE} --at 1:100")).env("DISPLAY", &screen.display).spawn().unwrap());
+    let _window = screen.open(&format!("watch {BATTLE} --at 1:100"));
     screen.expect_title("paused at round 1, turn 100");
     screen.click(STEP);
     screen.expect_title("paused at round 1, turn 101");
@@ -101,7 +118,7 @@ fn clicking_steps_tunes_restarts_and_plays_the_command_line_s_battle() {
 fn a_hit_is_traced_to_its_shot_and_misses_in_a_rerun_with_a_slider_moved() {
     let screen = Screen::new();
     let watch = "watch true-surfer guessfactor --rounds 4 --seed 7 --at 4:420";
-    let _window = Running(wavetank(watch).env("DISPLAY", &screen.display).spawn().unwrap());
+    let _window = screen.open(watch);
     screen.expect_title("paused at round 4, turn 420");
     screen.click(LATEST_EVENT);
     screen.expect_title("paused at round 4, turn 326");
@@ -133,4 +150,25 @@ fn a_screenshot_shows_both_tanks_and_the_danger_in_the_arena() {
     };
     let [surfer, enemy, worst_danger] = [[0x4c, 0xc9, 0xf0], [0xff, 0x9f, 0x43], [0xff, 0xe9, 0x82]].map(count);
     assert!(surfer > 200 && enemy > 200 && worst_danger > 20, "{surfer}, {enemy} and {worst_danger} pixels");
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and a Vulkan driver"]
+fn the_window_remembers_its_size_its_overlays_and_the_last_battle() {
+    let screen = Screen::new();
+    let mut first = screen.open("watch walls spinner --at 1:10");
+    screen.expect_title("walls vs spinner - paused");
+    screen.click(AIM_OVERLAY);
+    screen.xdotool("search --name wavetank windowsize 1100 640 sleep 2");
+    // It ends on Ctrl-C as it does when it is closed.
+    run(Command::new("sh").args(["-c", &format!("kill -INT {}", first.0.id())]));
+    screen.click((600, 10));
+    first.0.wait().unwrap();
+    assert!(
+        std::fs::read_to_string(screen.settings.path().join("wavetank/window.ron")).unwrap().contains("\"Aim\": true")
+    );
+
+    let _second = screen.open("");
+    screen.expect_title("walls vs spinner");
+    assert!(screen.xdotool("search --name wavetank getwindowgeometry").contains("1100x640"));
 }

@@ -1,9 +1,9 @@
 //! The dialogs for opening a file, and for saving a replay or a bot. Each asks before it overwrites.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use bevy_egui::egui::{Align2, Context, Vec2};
-use egui_file_dialog::{DialogState, FileDialog};
+use egui_file_dialog::{DialogState, FileDialog, Filter};
 
 use crate::app::session::Session;
 use crate::battle::Member;
@@ -32,8 +32,10 @@ pub enum Done {
 impl Files {
     pub fn open() -> Self {
         const KINDS: &str = "Replays, bots and battles";
-        let extensions = vec![EXTENSION, "ron", "luau", "lua", "jar", "class", "java", "team", "battle"];
-        let mut dialog = dialog("Open").add_file_filter_extensions(KINDS, extensions).default_file_filter(KINDS);
+        let extensions = [EXTENSION, "ron", "luau", "lua", "jar", "class", "java", "team", "battle"];
+        let filter =
+            Filter::new(move |path: &Path| extensions.iter().any(|kind| crate::files::has_extension(path, kind)));
+        let mut dialog = dialog("Open").add_file_filter(KINDS, filter).default_file_filter(KINDS);
         dialog.pick_file();
         Self { dialog, purpose: Purpose::Open }
     }

@@ -31,7 +31,12 @@ pub fn show(context: &Context, open: &mut bool, rules: RuleSet) {
     }
     let response = dialog("help").show(context, |ui| {
         ui.set_width(720.0);
-        row(ui, 24.0, |ui| ui.heading("Help"), |ui| *open = !ui.button("Close").clicked());
+        row(
+            ui,
+            24.0,
+            |ui| ui.heading("Help"),
+            |ui| *open = !ui.button("Close").on_hover_text("Back to the battle (Esc)").clicked(),
+        );
         ui.add_space(8.0);
         ui.label(match rules {
             RuleSet::Classic | RuleSet::Royale => CLASSIC,

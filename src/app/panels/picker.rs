@@ -18,6 +18,11 @@ use crate::rules::jrobots::Contest;
 use crate::rules::{Choices, Field, Physics, RuleSet};
 
 const LIST_HEIGHT: f32 = 340.0;
+const GAMES: [(RuleSet, &str, &str); 3] = [
+    (RuleSet::Classic, "Robocode", "The classic rules, for our bots and Java robots"),
+    (RuleSet::Royale, "Tank Royale", "Robocode's successor, for the same bots and its own"),
+    (RuleSet::Jrobots, "Jrobots", "Points that scan for distances, and fire missiles to a range"),
+];
 
 pub struct Picker {
     pub roster: Roster,
@@ -96,10 +101,14 @@ impl Picker {
             let why_not = ready.as_ref().err().cloned().unwrap_or_default();
             let objection = |ui: &mut Ui| ui.label(text(why_not, theme::regular(12.5), theme::CHANGED));
             row(ui, 28.0, objection, |ui| {
-                if ui.add_enabled(ready.is_ok(), primary_button("Start")).clicked() {
+                if ui
+                    .add_enabled(ready.is_ok(), primary_button("Start"))
+                    .on_hover_text("Watch this battle in place of the one on show")
+                    .clicked()
+                {
                     outcome = Some(ready.clone().ok());
                 }
-                if can_cancel && ui.button("Cancel").clicked() {
+                if can_cancel && ui.button("Cancel").on_hover_text("Keep the battle on show (Esc)").clicked() {
                     outcome = Some(None);
                 }
             });
@@ -115,10 +124,10 @@ impl Picker {
 
     /// Changing the game keeps the bots that can play it, or else starts from its usual battle.
     fn rules(&mut self, ui: &mut Ui) {
-        for (rules, name) in
-            [(RuleSet::Classic, "Robocode"), (RuleSet::Royale, "Tank Royale"), (RuleSet::Jrobots, "Jrobots")]
-        {
-            if tab(ui, name, self.draft.physics.rules == rules).clicked() && self.draft.physics.rules != rules {
+        for (rules, name, help) in GAMES {
+            if tab(ui, name, self.draft.physics.rules == rules).on_hover_text(help).clicked()
+                && self.draft.physics.rules != rules
+            {
                 let chosen = self.draft.physics.with(Choices { rules: Some(rules), ..Choices::default() });
                 (self.draft.physics, self.error) = (chosen.unwrap_or(rules.physics()), None);
                 self.draft.entries.retain(|entry| rules.admits(entry.rules()));
@@ -155,7 +164,9 @@ impl Picker {
     fn catalogue(&mut self, ui: &mut Ui, height: f32) {
         let search = TextEdit::singleline(&mut self.search)
             .hint_text("Search, or type a file's path; Enter adds the first match");
-        let search = ui.add(search.desired_width(f32::INFINITY).margin(Margin::symmetric(8, 5)));
+        let search = ui
+            .add(search.desired_width(f32::INFINITY).margin(Margin::symmetric(8, 5)))
+            .on_hover_text("Looks in names and descriptions");
         let entered = search.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
         if entered || !std::mem::replace(&mut self.greeted, true) {
             search.request_focus();
@@ -200,7 +211,12 @@ impl Picker {
     fn entries(&mut self, ui: &mut Ui, height: f32) {
         let mut clear = false;
         let title = format!("IN THE BATTLE · {} TANKS", self.draft.tanks().count());
-        row(ui, 26.0, |ui| heading(ui, &title), |ui| clear = ui.add(quiet_button("Clear")).clicked());
+        row(
+            ui,
+            26.0,
+            |ui| heading(ui, &title),
+            |ui| clear = ui.add(quiet_button("Clear")).on_hover_text("Take every bot out").clicked(),
+        );
         let line_up = self.draft.line_up();
         let mut removed = None;
         ScrollArea::vertical()
@@ -242,7 +258,10 @@ impl Picker {
         let toggled = ui.checkbox(&mut listens, format!("Let a bot join at {url}"));
         let changed =
             toggled.on_hover_text("Adds a seat for a bot that you start yourself, such as from an IDE").changed()
-                | ui.add_enabled(listens, Checkbox::new(&mut self.breakpoints, "Wait for it at breakpoints")).changed();
+                | ui.add_enabled(listens, Checkbox::new(&mut self.breakpoints, "Wait for it at breakpoints"))
+                    .on_hover_text("Gives it all the time that it takes, on every turn")
+                    .on_disabled_hover_text("First let a bot join")
+                    .changed();
         if !changed {
             return;
         }
@@ -274,7 +293,7 @@ impl Picker {
         setting(ui, "Seed", |ui| {
             ui.add(TextEdit::singleline(&mut self.seed).font(theme::figures(12.0)).desired_width(130.0))
                 .on_hover_text("The same seed gives the same battle");
-            if ui.button("Random").clicked() {
+            if ui.button("Random").on_hover_text("Draw another seed").clicked() {
                 self.seed = Setup::random_seed().to_string();
             }
         });
@@ -344,5 +363,5 @@ fn listing(ui: &mut Ui, bot: &Listing<Entry>) -> bool {
         });
     });
     scope.response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, format!("Add {}", bot.name)));
-    scope.response.on_hover_cursor(CursorIcon::PointingHand).clicked()
+    scope.response.on_hover_cursor(CursorIcon::PointingHand).on_hover_text("Add it, as often as you like").clicked()
 }

@@ -43,13 +43,15 @@ pub fn show(context: &Context, session: &mut Session, playback: &Playback, dialo
         ScrollArea::vertical().max_height(360.0).show(ui, |ui| table(ui, session, &order, &tallies));
         ui.add_space(14.0);
         ui.horizontal(|ui| {
-            if ui.add(primary_button("Pick another battle")).clicked() {
+            if ui.add(primary_button("Pick another battle")).on_hover_text("Bots, rounds, field and seed (N)").clicked()
+            {
                 dialogs.open_picker(Some(session));
             }
             if ui.button("Watch it again").on_hover_text("With the same seed and sliders (R)").clicked() {
                 session.restart();
             }
-            dialogs.results_closed |= ui.button("Close").clicked();
+            dialogs.results_closed |=
+                ui.button("Close").on_hover_text("Look through this battle on the timeline").clicked();
         });
     });
     dialogs.results_closed |= response.should_close();

@@ -161,7 +161,7 @@ fn notice(ui: &Ui, session: &mut Session, room: Rect) {
                     // An error that quotes a file lines up only in a fixed-width font.
                     let font = if notice.contains('\n') { theme::figures(11.5) } else { theme::regular(13.0) };
                     ui.add(egui::Label::new(text(notice, font, theme::TEXT)).wrap());
-                    if ui.add(quiet_button("Dismiss")).clicked() {
+                    if ui.add(quiet_button("Dismiss")).on_hover_text("Put this message away").clicked() {
                         session.notice = None;
                     }
                 });

@@ -106,5 +106,5 @@ fn energy(ui: &mut Ui, session: &Session, tank: TankId, number: Option<usize>) {
 fn clickable(ui: &mut Ui, name: &str, contents: impl FnOnce(&mut Ui)) -> Response {
     let response = ui.scope_builder(UiBuilder::new().id_salt(name).sense(Sense::CLICK), contents).response;
     response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, format!("View {name}")));
-    response.on_hover_cursor(CursorIcon::PointingHand)
+    response.on_hover_cursor(CursorIcon::PointingHand).on_hover_text(format!("See the battle as {name} does (C)"))
 }

@@ -3,9 +3,10 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 
+use bevy_egui::egui::accesskit::Role;
 use bevy_egui::egui::{self, Key};
 use egui_kittest::Harness;
-use egui_kittest::kittest::Queryable;
+use egui_kittest::kittest::{NodeT, Queryable};
 
 use super::{Desk, Dialogs, show};
 use crate::app::camera::View;
@@ -482,4 +483,67 @@ fn a_dropped_bot_takes_the_first_place_and_any_other_file_is_explained() {
     assert!(
         drop_file("notes.txt").is_none() && user.session().notice.as_ref().unwrap().contains("not a wavetank replay")
     );
+}
+
+impl User {
+    /// Points at every control that can be seen. Returns how many there are, and those that explain nothing.
+    fn hovers_over_everything(&mut self) -> (usize, Vec<String>) {
+        const CONTROLS: [Role; 6] =
+            [Role::Button, Role::CheckBox, Role::ComboBox, Role::Slider, Role::SpinButton, Role::TextInput];
+        let context = self.0.ctx.clone();
+        context.global_style_mut(|style| {
+            (style.interaction.tooltip_delay, style.interaction.show_tooltips_only_when_still) = (0.0, false);
+        });
+        let controls = self.0.query_all_by(|node| CONTROLS.contains(&node.role()));
+        let controls: Vec<_> = controls.map(|node| (node.rect(), node.accesskit_node().label())).collect();
+        let (mut seen, mut silent) = (0, Vec::new());
+        for (rect, label) in controls {
+            for pointer in [egui::Pos2::ZERO, rect.center()] {
+                self.0.hover_at(pointer);
+                self.0.run_steps(3);
+            }
+            let hovered = context.interaction_snapshot(|snapshot| snapshot.hovered.clone());
+            let mut responses = hovered.iter().filter_map(|&id| context.read_response(id));
+            if responses.any(|response| response.rect == rect && response.enabled() && response.sense.interactive()) {
+                let layers = context.memory(|memory| memory.areas().visible_layer_ids());
+                seen += 1;
+                silent.extend(
+                    layers.iter().all(|layer| layer.order != egui::Order::Tooltip).then(|| format!("{label:?}")),
+                );
+            }
+        }
+        (seen, silent)
+    }
+}
+
+#[test]
+fn every_control_has_a_tooltip() {
+    let screens: [&[&str]; 8] = [
+        &[],
+        &["Console tab"],
+        &["pause when…"],
+        &["Help"],
+        &["New battle", "Tank Royale tab"],
+        &["New battle", "Jrobots tab"],
+        &["Lab"],
+        &["Lab", "Sweep tab"],
+    ];
+    let mut silent = std::collections::BTreeSet::new();
+    for clicks in screens {
+        let mut user = User::watches(setup(&["true-surfer", "twins"], 2, 7), 1, 300);
+        clicks.iter().for_each(|label| user.clicks(label));
+        let (seen, unexplained) = user.hovers_over_everything();
+        assert!(seen > 0, "{clicks:?}");
+        silent.extend(unexplained);
+    }
+    assert!(silent.is_empty(), "{silent:?}");
+}
+
+#[test]
+fn the_first_launch_s_hint_stays_until_it_is_dismissed() {
+    let mut user = User::watches_a_duel();
+    user.0.state_mut().dialogs.hint = true;
+    user.waits();
+    user.clicks("Got it");
+    assert!(!user.0.state().dialogs.hint && user.0.query_by_label("What to try").is_none());
 }

@@ -86,7 +86,7 @@ fn pause_when(ui: &mut Ui, session: &mut Session) {
     let (response, _) = menu.ui(ui, |ui| {
         for alert in Alert::possible(session.physics.rules) {
             let mut on = session.pause_when.remove(&alert);
-            ui.checkbox(&mut on, alert.name());
+            ui.checkbox(&mut on, alert.name()).on_hover_text(format!("Stop on the turn that {}", alert.name()));
             session.pause_when.extend(on.then_some(alert));
         }
     });

@@ -139,7 +139,9 @@ impl Form<'_> {
                 ));
                 header
                     .id_salt(&first.path)
-                    .show_unindented(ui, |ui| ui.indent(&first.path, |ui| self.list(ui, group, depth + 1)));
+                    .show_unindented(ui, |ui| ui.indent(&first.path, |ui| self.list(ui, group, depth + 1)))
+                    .header_response
+                    .on_hover_text(format!("Show or hide its {} values", group.len()));
                 continue;
             }
             if depth == 0 {
@@ -264,7 +266,6 @@ fn choice(ui: &mut Ui, path: &str, chosen: &mut String, options: &[(String, Stri
         }
     });
     shown.response.widget_info(|| WidgetInfo::labeled(WidgetType::ComboBox, true, format!("Choose {path}")));
-    if let Some((_, help)) = options.iter().find(|(option, help)| option == chosen && !help.is_empty()) {
-        shown.response.on_hover_text(help);
-    }
+    let about = options.iter().find(|(option, help)| option == chosen && !help.is_empty());
+    shown.response.on_hover_text(about.map_or(path, |(_, help)| help));
 }

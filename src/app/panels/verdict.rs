@@ -33,10 +33,14 @@ pub fn show(ui: &Ui, session: &mut Session, view: &View) {
                 24.0,
                 |_| {},
                 |ui| {
-                    if ui.button("Close").clicked() {
+                    if ui.button("Close").on_hover_text("Put this explanation away").clicked() {
                         session.case = None;
                     }
-                    if ui.button("Go to the hit").clicked() {
+                    if ui
+                        .button("Go to the hit")
+                        .on_hover_text("Move the playhead from the shot to its impact")
+                        .clicked()
+                    {
                         session.seek(Moment { round: session.round.number, turn: inquest.hit_on });
                     }
                 },

@@ -156,7 +156,8 @@ pub fn turn_line(ui: &mut Ui, turn: u32, line: &str, colour: Color32) -> Respons
         colour,
     );
     let response = response.on_hover_cursor(egui::CursorIcon::PointingHand);
-    if written.right() > rect.right() { response.on_hover_text(line) } else { response }
+    let whole = if written.right() > rect.right() { format!("{line}\n") } else { String::new() };
+    response.on_hover_text(format!("{whole}Click to go there"))
 }
 
 pub fn mode_pills(ui: &mut Ui, contest: &mut Contest) {

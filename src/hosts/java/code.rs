@@ -11,7 +11,7 @@ use zip::ZipArchive;
 use super::{Installation, toolchain};
 use crate::files::{self, has_extension};
 
-const MAX_SOURCE_MEBIBYTES: u64 = 16;
+const MAX_SOURCE_MEBIBYTES: u64 = 1;
 
 /// A robot's folder is searched for its code no further than this many entries.
 const MOST_ENTRIES: usize = 20_000;
@@ -47,7 +47,7 @@ impl Code {
 
     /// The folder that its package starts in, unless the file has been taken out of that.
     pub fn root(&self) -> Option<PathBuf> {
-        let (folder, package) = (self.folder().canonicalize().ok()?, self.package());
+        let (folder, package) = (dunce::canonicalize(self.folder()).ok()?, self.package());
         folder.ancestors().nth(package.iter().count()).filter(|_| folder.ends_with(&package)).map(PathBuf::from)
     }
 
@@ -59,7 +59,8 @@ impl Code {
         let package = self.root().zip(self.package().iter().next()).map(|(root, outermost)| root.join(outermost));
         let walk = package.map_or_else(|| WalkDir::new(self.folder()).max_depth(1), WalkDir::new);
         let entries = walk.sort_by_file_name().into_iter().take(MOST_ENTRIES).flatten();
-        entries.map(|entry| entry.into_path()).filter(|path| path.extension() == self.file.extension()).collect()
+        let kind = self.file.extension().unwrap_or_default().to_string_lossy();
+        entries.map(|entry| entry.into_path()).filter(|path| has_extension(path, &kind)).collect()
     }
 
     pub fn digest(&self) -> io::Result<u64> {
@@ -74,7 +75,7 @@ impl Code {
     /// What a JVM needs to find it, as it is on disk now. Sources are compiled if they have changed.
     pub fn class_path(&self, robocode: &Installation) -> Result<Vec<PathBuf>, String> {
         let worded = |error: io::Error| format!("{}: {error}", self.file.display());
-        let (file, root) = (self.file.canonicalize().map_err(worded)?, self.root());
+        let (file, root) = (dunce::canonicalize(&self.file).map_err(worded)?, self.root());
         let built = |fill: &dyn Fn(&Path) -> Result<(), String>| {
             toolchain::built("robot", self.digest().map_err(worded)?, fill)
         };
@@ -94,7 +95,7 @@ impl Code {
     fn compile(&self, robocode: &Path, out: &Path) -> Result<(), String> {
         let copies = tempfile::tempdir().map_err(|error| error.to_string())?;
         let package = copies.path().join(self.package());
-        let copy_of = |file: &Path| package.join(file.file_name().unwrap_or_default());
+        let copy_of = |file: &Path| package.join(file.file_name().unwrap_or_default()).with_extension("java");
         let folder = self.file.parent().unwrap_or(Path::new(""));
         let beside = Path::new(".").join(folder).read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
         for file in beside.filter(|file| has_extension(file, "java")) {

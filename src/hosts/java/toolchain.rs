@@ -21,7 +21,7 @@ const JVM_OPTIONS: &str = "-Xmx512M -XX:+UseSerialGC -XX:-UsePerfData -Xlog:disa
 const MOST_COMPILER_LINES: usize = 30;
 
 pub fn folders() -> Result<ProjectDirs, String> {
-    ProjectDirs::from("", "", "wavetank").ok_or("there is no home folder to keep Java robots' files in".into())
+    crate::files::own_folders().ok_or("there is no home folder to keep Java robots' files in".into())
 }
 
 fn tool(name: &str) -> Command {

@@ -59,7 +59,8 @@ impl Folder {
     }
 
     pub fn read(folder: &Path) -> Result<Self, BadInput> {
-        let path = Path::new(".").join(folder).canonicalize().map_err(|error| BadInput::in_file(folder, error))?;
+        let path =
+            dunce::canonicalize(Path::new(".").join(folder)).map_err(|error| BadInput::in_file(folder, error))?;
         let stem = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let about = match files::find(folder, &stem, "json") {
             None => About::default(),

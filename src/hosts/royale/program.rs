@@ -70,8 +70,14 @@ fn supervised(words: &[OsString]) -> Command {
     command
 }
 
-#[cfg(not(unix))]
+#[cfg(windows)]
 fn supervised(words: &[OsString]) -> Command {
+    // Children inherit the job, and Windows ends them all when its handle closes with this process.
+    static JOINED: std::sync::Once = std::sync::Once::new();
+    JOINED.call_once(|| {
+        let job = win32job::Job::create_with_limit_info(win32job::ExtendedLimitInfo::new().limit_kill_on_job_close());
+        let _ = job.and_then(|job| job.assign_current_process().map(|()| job.into_handle()));
+    });
     let mut command = Command::new(&words[0]);
     command.args(&words[1..]);
     command

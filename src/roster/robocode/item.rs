@@ -126,7 +126,7 @@ fn folder_of(package: &str) -> PathBuf {
 }
 
 fn code_beside(path: &Path) -> Option<PathBuf> {
-    ["class", "java"].map(|extension| path.with_extension(extension)).into_iter().find(|file| file.is_file())
+    ["class", "java"].into_iter().find_map(|extension| files::find(path.parent()?, &name_of(path), extension))
 }
 
 fn one_line(text: &str) -> String {

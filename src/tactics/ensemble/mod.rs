@@ -52,6 +52,10 @@ pub struct Ensemble {
     #[reflect(ignore)]
     #[serde(skip)]
     pending: VecDeque<Poll>,
+    /// Of each enemy's log, when it was last read.
+    #[reflect(ignore)]
+    #[serde(skip)]
+    editions: BTreeMap<TankId, u32>,
 }
 
 /// A wave to be foretold.
@@ -77,6 +81,10 @@ impl Ensemble {
     }
 
     pub fn read(&mut self, enemy: TankId, log: &Log<Observation>) {
+        // A parameter has changed, so what its members said no longer holds.
+        if self.editions.insert(enemy, log.edition()) != Some(log.edition()) {
+            self.pending.retain(|poll| poll.enemy != enemy);
+        }
         self.views.iter_mut().for_each(|view| view.read(enemy, log));
     }
 

@@ -28,7 +28,7 @@ impl Trust {
             self.doubt = (0..members).map(row).collect();
         }
 
-        let in_hindsight = Histogram(chances.0.iter().zip(&fit.0).map(|(chance, fit)| chance * fit).collect());
+        let in_hindsight = chances.times(fit);
         if in_hindsight.0.iter().all(|&chance| chance == 0.0) {
             return;
         }

@@ -20,8 +20,7 @@ impl Gun for Ensemble {
 
     fn learn(&mut self, know: &Knowledge) {
         for landing in know.outgoing.landed() {
-            let mut elsewhere = Histogram::from_fn(BINS, |_| 1.0);
-            elsewhere.shade(Shadow { span: landing.span, safety: 1.0 });
+            let elsewhere = Histogram::unshaded(BINS, [Shadow { span: landing.span, safety: 1.0 }]);
             self.judge(landing.wave, &elsewhere.map(|part| 1.0 - part));
         }
         if let Some(target) = know.target() {

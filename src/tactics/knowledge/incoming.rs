@@ -134,8 +134,10 @@ impl Incoming {
             self.unfired.follow(track, wave.as_ref(), needs.unfired.virtual_waves, sight, experience);
         }
         let due = |tank| needs.unfired.gun_heat_waves && self.detector.ready_on(tank) <= sight.turn + 2;
-        let expected =
-            sight.only_enemy.filter(|&tank| due(tank)).and_then(|tank| self.unfired.next(&sight.tracks[tank], sight));
+        // A wave that leaves on this turn cannot be seen until the next.
+        let leaving = self.expected.as_ref().map(|threat| threat.wave).filter(|wave| wave.fired == sight.turn);
+        let shooter = sight.only_enemy.filter(|&tank| due(tank));
+        let expected = shooter.and_then(|tank| leaving.or_else(|| self.unfired.next(&sight.tracks[tank], sight)));
         self.expected = expected.map(|wave| Threat::new(wave, &self.bullets, sight));
 
         let Some(position) = sight.me.latest().map(|me| me.position) else { return };

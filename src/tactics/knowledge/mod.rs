@@ -24,7 +24,7 @@ pub use self::situation::{Axis, Situation};
 pub use self::track::Fix;
 use self::track::Track;
 pub use self::unfired::UnfiredNeeds;
-pub use self::wave::{Wave, WaveId};
+pub use self::wave::{USUAL_POWER, Wave, WaveId};
 use crate::bot::{Briefing, Controls, Event, Message, Senses, Shot, Sighting, Status, TankId};
 use crate::geometry::{Angle, Point};
 use crate::rules::{Chassis, Physics};
@@ -168,7 +168,7 @@ impl Knowledge {
     }
 
     pub fn turns_to_cool(&self) -> u32 {
-        (self.me.gun_heat / self.physics.gun_cooling - 1e-9).ceil() as u32
+        self.physics.turns_to_cool(self.me.gun_heat)
     }
 
     pub fn position(&self) -> Point {

@@ -36,7 +36,7 @@ impl Ledger {
 
 impl ShotDetector {
     pub fn new(tanks: usize, physics: &Physics) -> Self {
-        let ledger = Ledger { explained: 0.0, unseen: 0.0, ready_on: 1 + cooling_turns(START_GUN_HEAT, physics) };
+        let ledger = Ledger { explained: 0.0, unseen: 0.0, ready_on: 1 + physics.turns_to_cool(START_GUN_HEAT) };
         Self { ledgers: vec![ledger; tanks], draining: false }
     }
 
@@ -107,14 +107,9 @@ impl ShotDetector {
         }
         let power = drop.min(MAX_POWER);
         let surely = if crashed { MIN_POWER } else { power };
-        ledger.ready_on = before.turn + 1 + cooling_turns(gun_heat(surely), physics);
+        ledger.ready_on = before.turn + 1 + physics.turns_to_cool(gun_heat(surely));
         Some(power)
     }
-}
-
-/// Rounding can keep a gun hot one turn longer than this, but never cool it sooner.
-fn cooling_turns(heat: f64, physics: &Physics) -> u32 {
-    (heat / physics.gun_cooling - 1e-4).ceil() as u32
 }
 
 fn hit_wall(before: &Fix, now: &Fix, physics: &Physics) -> bool {

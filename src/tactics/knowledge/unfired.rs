@@ -1,10 +1,7 @@
 //! Enemy waves that no bullet is known to ride: those that its gun learns from, and the one that it is about to fire.
 
 use super::track::Track;
-use super::{Experience, Observation, Outcome, Sight, Wave};
-
-/// What an enemy is taken to fire until it has been seen to.
-const USUAL_POWER: f64 = 2.0;
+use super::{Experience, Observation, Outcome, Sight, USUAL_POWER, Wave};
 
 /// Which of them a movement has a use for. Both are for duels only.
 #[derive(Clone, Copy, Default)]
@@ -30,7 +27,9 @@ impl Unfired {
         experience: &mut Experience,
     ) {
         self.latest_power = real.map(|wave| wave.power).or(self.latest_power);
-        let Some(me) = sight.me.latest().filter(|_| wanted && sight.only_enemy.is_some()) else { return };
+        let Some(me) = sight.me.latest().filter(|_| wanted && sight.only_enemy.is_some()) else {
+            return self.flying.clear();
+        };
         if real.is_none() {
             self.flying.extend(sight.wave_just_fired(enemy, self.power()));
         }

@@ -6,6 +6,9 @@ use crate::bot::insight::{Fan, Span};
 use crate::geometry::{Angle, Point};
 use crate::rules::{Field, Physics, bullet_speed};
 
+/// The power of a shot of which nothing is known yet.
+pub const USUAL_POWER: f64 = 2.0;
+
 #[derive(Clone, Copy, Debug)]
 pub struct Wave {
     pub shooter: TankId,

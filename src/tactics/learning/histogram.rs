@@ -49,12 +49,22 @@ impl Histogram {
         f64::from(self.0[lower]).lerp(self.0[lower + 1].into(), place - lower as f64)
     }
 
-    /// Takes away a part of whatever lies within a span.
-    pub fn shade(&mut self, Shadow { span, safety }: Shadow) {
-        let (low, high) = (self.place(span.low) + 0.5, self.place(span.high) + 0.5);
-        for (bin, height) in self.0.iter_mut().enumerate().take(high.ceil() as usize).skip(low as usize) {
-            *height *= (1.0 - safety * (high.min(bin as f64 + 1.0) - low.max(bin as f64))) as f32;
+    /// The part of each bin that some shadows leave in the open.
+    ///
+    /// They add up: two halves that overlap belong to the two orders in which the bullets can move.
+    pub fn unshaded(bins: u32, shadows: impl IntoIterator<Item = Shadow>) -> Self {
+        let mut open = Self(vec![1.0; bins as usize]);
+        for Shadow { span, safety } in shadows {
+            let (low, high) = (open.place(span.low) + 0.5, open.place(span.high) + 0.5);
+            for (bin, part) in open.0.iter_mut().enumerate().take(high.ceil() as usize).skip(low as usize) {
+                *part -= (safety * (high.min(bin as f64 + 1.0) - low.max(bin as f64))) as f32;
+            }
         }
+        open.map(|part| part.max(0.0))
+    }
+
+    pub fn times(&self, other: &Self) -> Self {
+        Self(self.0.iter().zip(&other.0).map(|(height, factor)| height * factor).collect())
     }
 
     pub fn add_scaled(&mut self, other: &Self, factor: f64) {
@@ -142,6 +152,18 @@ mod tests {
         let mut histogram = Histogram::new(31);
         histogram.add(0.43, 1.0);
         assert!((histogram.blurred(0.15).peak() - 0.43).abs() < 0.005);
+    }
+
+    #[test]
+    fn shadows_that_meet_within_a_bin_leave_no_gap() {
+        let shadows = [(-0.5, 0.1), (0.1, 0.75)].map(|(low, high)| Shadow { span: Span { low, high }, safety: 1.0 });
+        assert!(
+            Histogram::unshaded(3, shadows)
+                .0
+                .iter()
+                .zip([1.0, 0.0, 0.75])
+                .all(|(open, right)| (open - right).abs() < 1e-6)
+        );
     }
 
     #[test]

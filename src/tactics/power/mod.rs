@@ -12,6 +12,11 @@ use crate::rules::{MAX_POWER, MIN_POWER, power_for_damage};
 pub trait Power {
     /// The power of a shot at `target`, or `None` to hold fire.
     fn choose(&mut self, know: &Knowledge, target: &Fix) -> Option<f64>;
+
+    /// Whether it needs the bot to follow both sides' waves, for their hit rates.
+    fn keeps_score(&self) -> bool {
+        false
+    }
 }
 
 #[enum_dispatch(Power)]

@@ -2,10 +2,10 @@
 
 use super::{Adaptive, Power, affordable};
 use crate::rules::{
-    BULLET_KILL_BONUS, HALF_TANK, LAST_SURVIVOR_POINTS, MIN_POWER, START_ENERGY, SURVIVAL_POINTS, bullet_damage,
-    bullet_refund, escape_angle, gun_heat, swing,
+    BULLET_KILL_BONUS, HALF_TANK, LAST_SURVIVOR_POINTS, MIN_POWER, Physics, START_ENERGY, SURVIVAL_POINTS,
+    bullet_damage, bullet_refund, escape_angle, gun_heat, swing,
 };
-use crate::tactics::knowledge::{Axis, Fix, Observation, Outcome};
+use crate::tactics::knowledge::{Axis, Fix, Observation, Outcome, USUAL_POWER};
 use crate::tactics::learning::Derived;
 use crate::tactics::prelude::*;
 
@@ -52,7 +52,7 @@ struct Record {
     power: Option<f64>,
 }
 
-/// About the chance that a shot at random hits.
+/// About the chance that a shot at random hits, for a tank's width on average over the ways that its box can be seen.
 fn exposure(power: f64, distance: f64) -> f64 {
     1.2 * HALF_TANK / distance.max(HALF_TANK) / escape_angle(power).radians()
 }
@@ -61,7 +61,7 @@ impl Record {
     fn add(&mut self, seen: &Observation) {
         let [power, distance] = [Axis::Power, Axis::Distance].map(|axis| seen.situation.value(axis));
         self.hits += f64::from(seen.outcome == Outcome::Hit);
-        if seen.outcome == Outcome::Pass {
+        if matches!(seen.outcome, Outcome::Pass | Outcome::Intercepted) {
             self.shots += 1.0;
             self.exposure += exposure(power, distance);
             self.power = Some(self.power.map_or(power, |earlier| earlier.midpoint(power)));
@@ -70,7 +70,7 @@ impl Record {
 
     /// 1 for a random gun.
     fn skill(&self) -> f64 {
-        let assumed = FIRST_IMPRESSION * exposure(2.0, USUAL_DISTANCE);
+        let assumed = FIRST_IMPRESSION * exposure(USUAL_POWER, USUAL_DISTANCE);
         let hit_rate = ((self.hits + assumed) / (self.shots + FIRST_IMPRESSION)).min(0.99);
         -libm::log(1.0 - hit_rate) * (self.shots + FIRST_IMPRESSION) / (self.exposure + assumed)
     }
@@ -87,9 +87,9 @@ struct Barrage {
 }
 
 impl Barrage {
-    fn new(power: f64, skill: f64, distance: f64, cooling: f64) -> Self {
+    fn new(power: f64, skill: f64, distance: f64, physics: &Physics) -> Self {
         let chance = 1.0 - libm::exp(-skill * exposure(power, distance));
-        let shots = (gun_heat(power) / cooling).ceil().recip();
+        let shots = f64::from(physics.turns_to_cool(gun_heat(power))).recip();
         Self {
             outlay: shots * (power - chance * bullet_refund(power)),
             damage: shots * chance * bullet_damage(power),
@@ -113,6 +113,10 @@ impl Odds {
 }
 
 impl Power for Odds {
+    fn keeps_score(&self) -> bool {
+        true
+    }
+
     fn choose(&mut self, know: &Knowledge, target: &Fix) -> Option<f64> {
         if know.only_enemy().is_none() {
             return self.melee.choose(know, target);
@@ -122,19 +126,19 @@ impl Power for Odds {
             self.records[side].catch_up(target.tank, log, Record::add);
             self.records[side].get(target.tank).copied().unwrap_or_default()
         });
-        let (skills, cooling) = ([mine.skill() * self.optimism, theirs.skill()], know.physics.gun_cooling);
+        let skills = [mine.skill() * self.optimism, theirs.skill()];
         let outcome = |power, their_power, distance, energies| {
             let barrages = [(power, skills[0]), (their_power, skills[1])];
-            self.points(barrages.map(|(power, skill)| Barrage::new(power, skill, distance, cooling)), energies)
+            self.points(barrages.map(|(power, skill)| Barrage::new(power, skill, distance, &know.physics)), energies)
         };
 
         // The further ahead it expects to end, the more a point of the enemy's costs its share.
-        let whole_rounds = POWERS.map(|power| outcome(power, 2.0, USUAL_DISTANCE, [START_ENERGY; 2]));
+        let whole_rounds = POWERS.map(|power| outcome(power, USUAL_POWER, USUAL_DISTANCE, [START_ENERGY; 2]));
         let share =
             whole_rounds.map(|[mine, theirs]| mine / (mine + theirs)).into_iter().fold(0.0, f64::max).clamp(0.3, 0.95);
 
         let (energy, distance) = (know.me.energy, know.position().distance(target.position));
-        let their_power = theirs.power.unwrap_or(2.0).min(target.energy).max(MIN_POWER);
+        let their_power = theirs.power.unwrap_or(USUAL_POWER).min(target.energy).max(MIN_POWER);
         let worth = |power| {
             let [mine, theirs] = outcome(power, their_power, distance, [energy, target.energy.max(MIN_POWER)]);
             mine * (1.0 - share) - theirs * share

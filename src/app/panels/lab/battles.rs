@@ -43,5 +43,5 @@ fn line(ui: &mut Ui, record: &Record, tag: &str) -> bool {
     let ink = if record.bots.iter().any(|bot| bot.error.is_some()) { theme::ALARM } else { theme::TEXT };
     let room = inside.with_max_x(seed.left() - 10.0);
     ui.painter_at(room).text(room.left_center(), Align2::LEFT_CENTER, &words, theme::regular(12.5), ink);
-    response.on_hover_cursor(CursorIcon::PointingHand).clicked()
+    response.on_hover_cursor(CursorIcon::PointingHand).on_hover_text("Watch this battle").clicked()
 }

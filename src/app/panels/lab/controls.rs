@@ -42,13 +42,21 @@ pub fn paragraph(ui: &mut Ui, words: impl Into<String>) {
 pub fn start_or_stop(ui: &mut Ui, experiment: Option<&mut Experiment>, ready: Result<(), &str>) -> bool {
     ui.add_space(6.0);
     if let Some(experiment) = experiment.filter(|experiment| experiment.is_running()) {
-        if ui.add_sized([96.0, 27.0], Button::new("Stop")).clicked() {
+        if ui
+            .add_sized([96.0, 27.0], Button::new("Stop"))
+            .on_hover_text("Keep the battles so far, and fight no more")
+            .clicked()
+        {
             experiment.stop();
         }
         bar(ui, experiment.finished as f64 / experiment.jobs.len() as f64, theme::ACCENT);
         return false;
     }
-    let start = ui.horizontal(|ui| ui.add_enabled(ready.is_ok(), primary_button("Start"))).inner.clicked();
+    let start = ui
+        .horizontal(|ui| ui.add_enabled(ready.is_ok(), primary_button("Start")))
+        .inner
+        .on_hover_text("Fight these battles in the background")
+        .clicked();
     if let Err(why) = ready {
         ui.add(Label::new(text(why, theme::regular(12.5), theme::CHANGED)).wrap());
     }

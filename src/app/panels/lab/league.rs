@@ -99,7 +99,9 @@ impl LeagueTab {
             ui.visuals_mut().widgets.inactive.bg_stroke.color = theme::TREAD;
             for (name, _) in &self.bots {
                 let mut ticked = self.ticked.contains(name);
-                if ui.checkbox(&mut ticked, name).changed() && !self.ticked.remove(name) {
+                if ui.checkbox(&mut ticked, name).on_hover_text(format!("Enter {name} in the league")).changed()
+                    && !self.ticked.remove(name)
+                {
                     self.ticked.insert(name.clone());
                 }
             }

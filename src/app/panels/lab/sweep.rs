@@ -83,10 +83,11 @@ impl SweepTab {
         let list = ComboBox::from_id_salt("swept").width(ui.available_width()).truncate();
         let list = list.selected_text(parameter.map_or("", |parameter| &parameter.path)).show_ui(ui, |ui| {
             for option in parameters {
-                ui.selectable_value(&mut self.path, option.path.clone(), &option.path);
+                ui.selectable_value(&mut self.path, option.path.clone(), &option.path).on_hover_text(&option.help);
             }
         });
         list.response.widget_info(|| WidgetInfo::labeled(WidgetType::ComboBox, true, "Choose the parameter"));
+        list.response.on_hover_text("The parameter whose values are tried");
         paragraph(ui, parameter.map_or("", |parameter| &parameter.help));
         count(ui, "Battles a value", "Four times as many halve the intervals", &mut self.battles, 2..=1000);
 

@@ -61,9 +61,10 @@ pub struct Surf<S: Style + TypePath> {
     /// Counts the parts of a wave that its own bullets sweep as safe.
     #[default(true)]
     shadows: bool,
-    /// What teaches it where danger lies.
+    /// What teaches it where danger lies. An `Ensemble` goes by its views instead.
     learn_from: LearnFrom,
-    /// The part of the danger that comes from where it has often been, which flattens its profile.
+    /// The part of the danger that comes from where it has often been, which flattens its profile. An `Ensemble`
+    /// has flatteners of its own instead.
     #[reflect(@Within(0.0, 1.0, ""))]
     flattener: f64,
     /// The flattener is on only while the enemy's hit rate is at least this.

@@ -13,10 +13,10 @@ impl Danger for Ensemble {
 
     fn review(&mut self, know: &Knowledge) {
         for (wave, verdict) in &know.incoming.verdicts {
-            let mut fit = Histogram::from_fn(BINS, |_| matches!(verdict, Verdict::Missed(_)).into());
+            let mut fit = Histogram::new(BINS);
             match verdict {
                 Verdict::Seen(guess_factor) => fit.add(*guess_factor, 1.0),
-                Verdict::Missed(swept) => swept.iter().for_each(|&part| fit.shade(part)),
+                Verdict::Missed(swept) => fit = Histogram::unshaded(BINS, swept.iter().copied()),
             }
             self.judge(*wave, &fit);
         }

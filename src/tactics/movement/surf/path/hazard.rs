@@ -20,8 +20,8 @@ pub struct Hazard {
 impl Hazard {
     /// `stake` is what a hit costs.
     pub fn new(threat: &Threat, danger: &Histogram, shadows: bool, stake: f64) -> Self {
-        let mut below = Histogram::from_fn(BINS, |guess_factor| danger.at(guess_factor)).normalised();
-        threat.shadows().filter(|_| shadows).for_each(|shadow| below.shade(shadow));
+        let open = Histogram::unshaded(BINS, threat.shadows().filter(|_| shadows));
+        let mut below = Histogram::from_fn(BINS, |guess_factor| danger.at(guess_factor)).normalised().times(&open);
         let mut sum = 0.0;
         for bin in &mut below.0 {
             let cost = *bin * stake as f32;

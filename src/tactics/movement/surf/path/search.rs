@@ -6,7 +6,7 @@ use super::hazard::Hazard;
 use super::legs::Leg;
 use super::route::{MOST_WAVES, Route, Stage};
 use crate::rules::{HALF_TANK, MAX_VELOCITY, RADAR_RANGE, RAM_DAMAGE, escape_angle, swing};
-use crate::tactics::knowledge::{Coverage, Flight};
+use crate::tactics::knowledge::{Coverage, Flight, USUAL_POWER};
 use crate::tactics::predict::Future;
 use crate::tactics::prelude::*;
 
@@ -14,8 +14,6 @@ use crate::tactics::prelude::*;
 const HORIZON: u32 = 20;
 /// Two routes that end this close, at much the same velocity, are not both worth following up.
 const ALIKE: f64 = 14.0;
-/// The power of the shots that are still to come, as far as it knows.
-const FUTURE_POWER: f64 = 2.0;
 /// Beyond this it might lose the enemy from its radar, and each further unit costs [`STRAYING`].
 const FURTHEST: f64 = RADAR_RANGE - 200.0;
 const STRAYING: f64 = 0.01;
@@ -149,7 +147,7 @@ impl Search<'_> {
         }
         let exposure = self.exposure(*enemy, end.chassis.position);
         route.cost += (enemy.distance(end.chassis.position) - FURTHEST).max(0.0) * STRAYING;
-        route.cost += end.wall_damage - bruises + self.keep_away * exposure * swing(FUTURE_POWER);
+        route.cost += end.wall_damage - bruises + self.keep_away * exposure * swing(USUAL_POWER);
         route.end = end.chassis.position;
         route.push(Stage { leg, wave, until: end.turn });
         branch
@@ -157,10 +155,10 @@ impl Search<'_> {
 
     /// About the chance that a shot fired at random would hit.
     fn exposure(&self, shooter: Point, target: Point) -> f64 {
-        let flight = Flight { shooter, target, power: FUTURE_POWER, field: self.know.physics.field };
+        let flight = Flight { shooter, target, power: USUAL_POWER, field: self.know.physics.field };
         let (outward, distance) = (target - shooter).normalize_and_length();
         let [left, right] = [outward.perp(), -outward.perp()].map(|way| flight.escape(way, MAX_VELOCITY).radians());
-        let open = 2.0 * escape_angle(FUTURE_POWER).radians();
+        let open = 2.0 * escape_angle(USUAL_POWER).radians();
         2.0 * HALF_TANK / distance.max(HALF_TANK) / (open + (left + right - open) * self.cornering).max(0.1)
     }
 }
