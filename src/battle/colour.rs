@@ -15,6 +15,8 @@ const PALETTE: [u32; 12] = [
 
 /// Colours nearer than this, as the distance between their channels, pass for the same on a small tank.
 const TOO_ALIKE: f64 = 45.0;
+/// The first two entries are kept this far apart even for an eye that cannot tell red from green.
+const TOO_ALIKE_IN_A_DUEL: f64 = 90.0;
 
 impl Colour {
     fn from_number(number: u32) -> Self {
@@ -27,9 +29,19 @@ impl Colour {
         let clearance = |colour: &Self| taken.iter().map(|other| colour.distance(*other)).fold(f64::INFINITY, f64::min);
         let pale = (0..7u32.pow(3))
             .map(|index| Self([index / 49, index / 7 % 7, index % 7].map(|step| (255 - 28 * step) as u8)));
-        let clear =
-            wish.into_iter().chain(PALETTE.map(Self::from_number)).find(|colour| clearance(colour) >= TOO_ALIKE);
+        let clear_to_all =
+            |colour: &Self| !matches!(taken, [rival] if colour.blind_distance(*rival) < TOO_ALIKE_IN_A_DUEL);
+        let mut choices = wish.into_iter().chain(PALETTE.map(Self::from_number));
+        let clear = choices.find(|colour| clearance(colour) >= TOO_ALIKE && clear_to_all(colour));
         clear.or_else(|| pale.max_by(|a, b| clearance(a).total_cmp(&clearance(b)))).expect("there are pale colours")
+    }
+
+    fn blind_distance(self, other: Self) -> f64 {
+        let merged = |Self([red, green, blue])| {
+            let yellow = (0.3 * f64::from(red) + 0.7 * f64::from(green)) as u8;
+            Self([yellow, yellow, blue])
+        };
+        merged(self).distance(merged(other))
     }
 
     fn distance(self, other: Self) -> f64 {
@@ -45,5 +57,18 @@ impl TryFrom<String> for Colour {
         let digits = text.strip_prefix('#').filter(|digits| digits.len() == 6 && !digits.starts_with('+'));
         let number = digits.and_then(|digits| u32::from_str_radix(digits, 16).ok());
         number.map(Self::from_number).ok_or("a colour is # and six hex digits, such as \"#4cc9f0\"")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_duel_is_never_yellow_against_orange_or_red_against_green() {
+        for pair in [[0xffd166, 0xff9f43], [0xff6b6b, 0x5cb85c]] {
+            let [first, wish] = pair.map(Colour::from_number);
+            assert_eq!(Colour::distinct(Some(wish), &[first]).0, [0x4c, 0xc9, 0xf0]);
+        }
     }
 }

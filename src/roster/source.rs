@@ -24,6 +24,7 @@ use crate::hosts::royale::Folder;
 const MAX_MEBIBYTES: u64 = 1;
 /// Far deeper than any real file nests, and far short of the stack's end.
 const MAX_DEPTH: usize = 48;
+const MAX_MARKED_CHARS: usize = 100;
 
 pub struct Source {
     /// What its bot is called in a battle.
@@ -140,6 +141,9 @@ impl Source {
 
     fn error(&self, span: Range<usize>, message: &str) -> BadInput {
         let path = self.path.to_string_lossy();
+        // A long line is cut down to the part that is marked.
+        let marked: usize = self.text[span.clone()].chars().take(MAX_MARKED_CHARS).map(char::len_utf8).sum();
+        let span = span.start..span.start + marked;
         let snippet = Snippet::source(&self.text).path(&path).annotation(AnnotationKind::Primary.span(span));
         let message: String = message.chars().take(400).collect();
         BadInput(Renderer::plain().render(&[Level::ERROR.no_name().primary_title(message).element(snippet)]))

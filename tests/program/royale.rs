@@ -173,7 +173,7 @@ fn folders_and_options_that_cannot_work_are_refused_with_the_cause() {
     }
     for (arguments, phrase) in [
         ("Empty duck".into(), "this folder needs Empty.sh, Empty.py"),
-        ("Torn duck".into(), "expected a string at line 2"),
+        ("Torn duck".into(), "expected string at line 2"),
         ("Lost/Lost.json duck".into(), "its member"),
         (format!("{BOTS}/Pair duck --rules classic"), "`Pair` is written for Tank Royale"),
         ("duck --listen 0.0.0.0:7654".into(), "needs a --secret"),

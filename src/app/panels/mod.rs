@@ -197,10 +197,10 @@ fn show(ui: &mut Ui, desk: &mut Desk) -> Option<Show> {
             dialogs.inspector.show(ui, session);
             tune::show(ui, session, dialogs);
         });
-        legend::show(ui, session, overlays);
-        if rules != RuleSet::Jrobots && session.notice.is_none() && session.case.is_none() {
-            hint::show(ui, ui.available_rect_before_wrap(), &mut dialogs.hint);
+        if rules != RuleSet::Jrobots {
+            hint::show(ui, &mut dialogs.hint);
         }
+        legend::show(ui, session, overlays);
         stage::show(ui, session, overlays, view);
         verdict::show(ui, session, view);
         results::show(ui.ctx(), session, playback, dialogs);

@@ -518,10 +518,9 @@ impl User {
 
 #[test]
 fn every_control_has_a_tooltip() {
-    let screens: [&[&str]; 8] = [
+    let screens: [&[&str]; 7] = [
         &[],
         &["Console tab"],
-        &["pause when…"],
         &["Help"],
         &["New battle", "Tank Royale tab"],
         &["New battle", "Jrobots tab"],
@@ -534,7 +533,7 @@ fn every_control_has_a_tooltip() {
         clicks.iter().for_each(|label| user.clicks(label));
         let (seen, unexplained) = user.hovers_over_everything();
         assert!(seen > 0, "{clicks:?}");
-        silent.extend(unexplained);
+        silent.extend(unexplained.into_iter().map(|control| format!("{clicks:?}: {control}")));
     }
     assert!(silent.is_empty(), "{silent:?}");
 }
