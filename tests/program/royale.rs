@@ -208,8 +208,8 @@ fn a_python_bot_fights_a_duel_that_repeats() {
 #[test]
 #[ignore = "needs Python with robocode-tank-royale"]
 fn a_python_bot_hears_every_kind_of_event() {
-    // It wins among the first, and bullets meet among the second.
-    let console = ["duck duck duck head-on", "head-on head-on head-on head-on"]
+    // It wins against the first, others die among the second, and bullets meet among the third.
+    let console = ["duck", "duck duck duck head-on", "head-on head-on head-on head-on"]
         .map(|others| played(&mut python(&format!("Recorder {others} --field 400x400 --rounds 12 --turn-time 5"))).1)
         .concat();
     let source = fs::read_to_string(Path::new(BOTS).join("Recorder/Recorder.py")).unwrap();

@@ -156,19 +156,18 @@ fn a_screenshot_shows_both_tanks_and_the_danger_in_the_arena() {
 #[ignore = "needs Xvfb, xdotool and a Vulkan driver"]
 fn the_window_remembers_its_size_its_overlays_and_the_last_battle() {
     let screen = Screen::new();
-    let mut first = screen.open("watch walls spinner --at 1:10");
+    let first = screen.open("watch walls spinner --at 1:10");
     screen.expect_title("walls vs spinner - paused");
+    screen.xdotool("search --name wavetank windowsize 1280 680 sleep 2");
     screen.click(AIM_OVERLAY);
-    screen.xdotool("search --name wavetank windowsize 1100 640 sleep 2");
-    // It ends on Ctrl-C as it does when it is closed.
-    run(Command::new("sh").args(["-c", &format!("kill -INT {}", first.0.id())]));
-    screen.click((600, 10));
-    first.0.wait().unwrap();
-    assert!(
-        std::fs::read_to_string(screen.settings.path().join("wavetank/window.ron")).unwrap().contains("\"Aim\": true")
-    );
+    let (file, start) = (screen.settings.path().join("wavetank/window.ron"), Instant::now());
+    while !std::fs::read_to_string(&file).is_ok_and(|settings| settings.contains("\"Aim\": true")) {
+        assert!(start.elapsed() < PATIENCE, "the switch was not saved");
+        sleep(Duration::from_millis(200));
+    }
+    drop(first);
 
     let _second = screen.open("");
-    screen.expect_title("walls vs spinner");
-    assert!(screen.xdotool("search --name wavetank getwindowgeometry").contains("1100x640"));
+    screen.expect_title("walls vs spinner - wavetank");
+    assert!(screen.xdotool("search --name wavetank getwindowgeometry").contains("1280x680"));
 }
