@@ -75,7 +75,9 @@ fn play(bot: &str, opponents: &[&str], battles: u32, robocode: &Robocode) -> Vec
     let battle = |(opponent, seed)| {
         let data = tempfile::tempdir().expect("there is a temporary folder");
         let mut command = wavetank(&format!("battle {bot} {opponent} --seed {seed} --json"));
-        json(command.arg("--robocode").arg(robocode.folder()).env("XDG_DATA_HOME", data.path()))
+        let results = json(command.arg("--robocode").arg(robocode.folder()).env("XDG_DATA_HOME", data.path()));
+        assert!(results.pointer("/bots/1/faults").is_none(), "{opponent} lost rounds to an error: {results}");
+        results
     };
     iproduct!(opponents, 1..=battles).collect::<Vec<_>>().into_par_iter().with_max_len(1).map(battle).collect()
 }
