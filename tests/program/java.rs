@@ -172,6 +172,20 @@ fn a_robot_is_new_each_round_keeps_its_statics_and_hears_of_every_ending() {
 
 #[test]
 #[ignore = "needs Robocode and a JDK"]
+fn an_instance_kept_from_a_past_round_can_be_asked_on_every_turn() {
+    let body = r#"
+        static Mine first;
+        public void run() {
+            if (first == null) first = this;
+            while (getTime() < 20) { for (int i = 0; i < 100000; i++) first.getX(); execute(); }
+            out.println(first.getTime());
+        }"#;
+    let said = Home::new().with_robot("Mine", "AdvancedRobot", body).said("t/Mine.java rammer --rounds 2");
+    assert_eq!(said, ["20", "20"]);
+}
+
+#[test]
+#[ignore = "needs Robocode and a JDK"]
 fn events_interrupt_by_priority_and_restart_an_interruptible_handler() {
     let body = r#"
         Condition on(String name, int priority, int a, int b) {

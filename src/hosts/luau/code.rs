@@ -20,6 +20,10 @@ pub struct Code {
 
 impl Code {
     pub fn compile(name: &str, text: &str) -> std::result::Result<Self, SyntaxError> {
+        // Luau would take it for the end of the script, and drop the rest in silence.
+        if let Some(line) = text.lines().position(|line| line.contains('\0')) {
+            return Err(SyntaxError { line: line + 1, message: "a script cannot hold a NUL character".into() });
+        }
         let name = &name[name.ceil_char_boundary(name.len().saturating_sub(MAX_NAME_BYTES))..];
         Ok(Self { name: printable(name, MAX_NAME_BYTES), bytecode: sandbox::compiler().compile(text)? })
     }

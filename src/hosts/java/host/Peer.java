@@ -42,6 +42,11 @@ final class Peer implements ITeamRobotPeer, IJuniorRobotPeer {
     this.tank = tank;
   }
 
+  void startRound() {
+    calls = 0;
+    awaited = null;
+  }
+
   private void count() {
     if (++calls == MOST_CALLS) {
       throw new DisabledException("a million calls in one turn; is execute() missing?");

@@ -38,6 +38,10 @@ final class Tank {
   RobotStatus status;
 
   private final Link link;
+
+  /** One for the whole battle, since a robot's statics can hold its instance of a past round. */
+  private final Peer peer = new Peer(this);
+
   private final Species species;
   private IBasicRobot robot;
   private CountDownLatch roundOver;
@@ -58,6 +62,7 @@ final class Tank {
 
   /** Plays from the turn that has just been received, until it has replied to the last. */
   void playRound() throws InterruptedException {
+    peer.startRound();
     events.reset();
     news.startRound();
     display.startRound();
@@ -101,7 +106,7 @@ final class Tank {
       robot = null;
       IBasicRobot born = species.newRobot();
       born.setOut(link.console.stream);
-      born.setPeer(new Peer(this));
+      born.setPeer(peer);
       robot = born;
       events.process();
       Runnable run = robot.getRobotRunnable();
