@@ -16,7 +16,7 @@ fn main() -> io::Result<()> {
     let verdicts: Vec<_> =
         (1..=COMPARISONS).map(|seed| json(&mut wavetank(&format!("compare {equals} --seed {seed}")))).collect();
     assert!(verdicts.iter().all(|comparison| comparison["identical"] == false), "the streams differ");
-    let counts = ["better", "worse", "cannot tell"]
+    let counts = ["better", "worse", "cannot_tell"]
         .map(|verdict| verdicts.iter().filter(|comparison| comparison["verdict"] == verdict).count().to_string());
     let header = ["Comparisons", "Better", "Worse", "Cannot tell"];
     table("Two equal bots on different random streams", &header, [row(&COMPARISONS.to_string(), counts)])?;

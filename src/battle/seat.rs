@@ -70,7 +70,7 @@ impl Seat {
     }
 
     pub fn complaints(&self) -> &[Complaint] {
-        if self.runs_apart && !matches!(self.state, State::Out) { self.brain.complaints() } else { &[] }
+        if matches!(self.state, State::Out) { &[] } else { self.brain.complaints() }
     }
 
     /// The fault of this turn.

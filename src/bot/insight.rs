@@ -74,6 +74,14 @@ pub enum Level {
     /// The bot asks the window to stop on this turn.
     Breakpoint,
     Error,
+    /// What a bot made of parts says of its own doings, which no author asked it to print.
+    Commentary,
+}
+
+impl Level {
+    pub fn needs_attention(self) -> bool {
+        matches!(self, Self::Breakpoint | Self::Error)
+    }
 }
 
 impl Line {

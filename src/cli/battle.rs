@@ -11,6 +11,7 @@ use super::{Outcome, Output, note, write_json};
 use crate::audit::Summary;
 use crate::battle::{Battle, Warnings};
 use crate::bot::Occasion;
+use crate::bot::insight::Level;
 use crate::files::{self, BadInput};
 use crate::frame::{Frame, LineUp};
 use crate::replay::{Header, Recorder};
@@ -123,7 +124,8 @@ fn prints(frame: &Frame, line_up: &LineUp, battle: &Battle) -> impl Iterator<Ite
         let is_warning = |text: &str| {
             battle.faults().any(|(_, fault)| fault.0 == text) || battle.complaints().any(|(_, said)| said.text == text)
         };
-        let lines = tank.insight.log.iter().filter(move |line| !is_warning(&line.text));
+        let lines =
+            tank.insight.log.iter().filter(move |line| line.level != Level::Commentary && !is_warning(&line.text));
         lines.map(|line| format!("{}:{} {}: {}", frame.moment.round, frame.moment.turn, info.name, line.text))
     })
 }

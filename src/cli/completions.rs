@@ -15,6 +15,7 @@ Examples:
   wavetank completions fish > ~/.config/fish/completions/wavetank.fish
   wavetank completions powershell | Out-String | Invoke-Expression")]
 pub struct Completions {
+    #[arg(ignore_case = true)]
     shell: Shell,
 }
 

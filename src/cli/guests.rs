@@ -12,19 +12,18 @@ use crate::hosts::royale::{Address, Lobby};
 use crate::roster::Roster;
 
 #[derive(Args, Default, PartialEq)]
-#[command(next_help_heading = PROGRAMS)]
 pub struct GuestOptions {
     /// Add a seat for a Tank Royale bot that you start yourself [default port: 7654]
-    #[arg(long, value_name = "[ADDRESS:]PORT", num_args = 0..=1, default_missing_value = "7654")]
+    #[arg(long, value_name = "[ADDRESS:]PORT", num_args = 0..=1, default_missing_value = "7654", help_heading = PROGRAMS)]
     listen: Option<Address>,
     /// How many such seats [default: 1]
-    #[arg(long, value_name = "N", requires = "listen", value_parser = within(1..=32))]
+    #[arg(long, value_name = "N", requires = "listen", value_parser = within(1..=32), help_heading = PROGRAMS)]
     guests: Option<u32>,
     /// What they must give as SERVER_SECRET. An address that other machines can reach needs one
-    #[arg(long, requires = "listen")]
+    #[arg(long, requires = "listen", help_heading = PROGRAMS)]
     secret: Option<String>,
     /// Wait for them without limit, to join and on every turn, as under a debugger
-    #[arg(long, requires = "listen")]
+    #[arg(long, requires = "listen", help_heading = PROGRAMS)]
     breakpoints: bool,
 }
 

@@ -42,7 +42,6 @@ pub struct Difference {
 pub enum Judgement {
     Better,
     Worse,
-    #[serde(rename = "cannot tell")]
     CannotTell,
 }
 

@@ -28,7 +28,7 @@ pub fn explain(error: &Error, rest: &str) -> String {
             "expected `(`, as in `Lock()`, `Distance(5)` or `field: (800, 600)`; a part needs its brackets even when they are empty"
         }
         (Error::ExpectedIdentifier | Error::SuggestRawIdentifier(_), _) => {
-            "expected a name with no quotes: a part as in `gun: Knn()`, or a field as in `Fixed(always: 2)`"
+            "expected a name, with no quotes and not a number: a part as in `gun: Knn()`, or a field as in `Fixed(always: 2)`"
         }
         (Error::ExpectedAttribute, _) => "a comment starts with `//`",
         (Error::ExceededRecursionLimit, _) => "brackets are nested too deeply",

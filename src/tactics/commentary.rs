@@ -27,5 +27,5 @@ pub fn log(know: &Knowledge) -> Vec<Line> {
         guess_factor.map_or(format!("{what}, with no wave for it"), |at| format!("{what} at GF {at:+.2}"))
     });
     let shot = know.shot.map(|shot| format!("fired at power {:.2}", shot.power));
-    waves.chain(lessons).chain(shot).map(|text| Line::new(Level::Remark, text)).collect()
+    waves.chain(lessons).chain(shot).map(|text| Line::new(Level::Commentary, text)).collect()
 }

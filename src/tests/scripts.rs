@@ -92,6 +92,17 @@ fn the_predictor_is_exact_even_into_walls() {
 }
 
 #[test]
+fn a_scanned_tank_is_predicted_to_hold_its_speed() {
+    let code = "function run()
+        for _, velocity in { 8, -3, 0 } do
+            local later = predict(predict({ x = 400, y = 300, heading = 0, velocity = velocity }))
+            print(later.y, math.abs(later.velocity))
+        end
+    end";
+    assert_eq!(prints(&scripted(code, "rammer", 1)), ["316 8", "294 3", "300 0"]);
+}
+
+#[test]
 fn neighbours_come_nearest_first_with_their_values() {
     let code = "local points = neighbours()
     for x = 1, 100 do points:add({ x, 0 }, `at {x}`) end
@@ -187,7 +198,12 @@ fn mistakes_that_would_be_silent_are_named() {
     for (code, words) in [
         ("function run() end function onScanedRobot() end", "did you mean `onScannedRobot`?"),
         ("local function run() end", "this bot does nothing"),
+        ("function run() end\nlocal function onScannedRobot() end", "`onScannedRobot` is local"),
+        ("function run() end function onPaint() end", "use `onTurn`"),
         ("function run() print(getX()) end", "use `me.x`"),
+        ("function run() turnGunLeftRadians(1) end", "use `turnGunLeft(math.deg(…))`"),
+        ("function run() print(rules.getBulletSpeed(2)) end", "did you mean `bulletSpeed`?"),
+        ("function onHitRobot(event) print(event:getBearing()) end", "did you mean `bearing`?"),
     ] {
         let errors = console(&scripted(code, "rammer", 1), Level::Error);
         assert!(errors[0].1.contains(words), "{errors:?}");

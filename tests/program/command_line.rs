@@ -177,6 +177,11 @@ fn a_script_s_error_fails_its_check_but_not_its_battle() {
     let (code, out, err) = at_home("battle late.luau rammer --rounds 2 --json --console");
     assert!(code == 0 && out.contains("\"faults\": 2"), "{out}");
     assert_eq!((err.matches("late: so far").count(), err.matches("is disabled").count()), (2, 1), "{err}");
+    assert!(!err.contains("rammer: "), "only what a bot prints is shown: {err}");
+
+    fs::write(home.path().join("deaf.luau"), "function run() end\nfunction onScanedRobot() end\n").unwrap();
+    let (code, _, err) = at_home("battle deaf.luau rammer --rounds 2");
+    assert!(code == 0 && err.matches("did you mean `onScannedRobot`?").count() == 1, "{err}");
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use bevy_egui::egui::Ui;
 
-use super::widgets::{caption, heading, row, text};
+use super::widgets::{caption, heading, row, signed, text};
 use crate::app::session::Session;
 use crate::app::theme;
 use crate::audit::WaveCounts;
@@ -32,7 +32,7 @@ pub fn show(ui: &mut Ui, session: &Session) {
             Some(error.origin),
             "The mean distance from a believed wave's origin to the true one's",
         ),
-        ("time error", format!("{:+.2}", error.turns), Some(error.turns), "The mean turns by which its waves are late"),
+        ("time error", signed(error.turns), Some(error.turns), "The mean turns by which its waves are late"),
         ("power error", format!("{:.2}", error.power), Some(error.power), "The mean error in its waves' power"),
         (
             "prediction error",

@@ -37,7 +37,7 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
 
 pub fn ink(level: Level) -> Color32 {
     match level {
-        Level::Remark => theme::TEXT,
+        Level::Remark | Level::Commentary => theme::TEXT,
         Level::Breakpoint => theme::CHANGED,
         Level::Error => theme::ALARM,
     }

@@ -3,11 +3,10 @@
 use bevy_egui::egui::{Color32, Ui};
 
 use super::console_tab;
-use super::widgets::{heading, turn_line};
+use super::widgets::{heading, signed, turn_line};
 use crate::app::session::Session;
 use crate::app::theme;
 use crate::audit::Finding;
-use crate::bot::insight::Level;
 use crate::frame::{Incident, Moment};
 use crate::replay::Note;
 
@@ -44,16 +43,16 @@ fn describe(note: &Note, session: &Session) -> Option<(String, Color32)> {
     let duel = session.line_up.tanks.len() == 2;
     Some(match *note {
         Note::Finding(victim, Finding::Struck(hit)) if victim == me => {
-            (format!("was hit, GF {:+.2} · why?", hit.guess_factor), colour(hit.wave.owner))
+            (format!("was hit, GF {} · why?", signed(hit.guess_factor)), colour(hit.wave.owner))
         }
         Note::Finding(victim, Finding::Struck(hit)) if hit.wave.owner == me => {
-            (format!("hit {}, GF {:+.2}", name(victim), hit.guess_factor), colour(me))
+            (format!("hit {}, GF {}", name(victim), signed(hit.guess_factor)), colour(me))
         }
         Note::Finding(tank, Finding::Missed(_)) if tank == me => ("missed a wave".into(), theme::ALARM),
         Note::Finding(tank, Finding::Phantom { cause, .. }) if tank == me => {
             (format!("phantom: {cause}"), theme::ALARM)
         }
-        Note::Said(tank, ref line) if tank == me && line.level != Level::Remark => {
+        Note::Said(tank, ref line) if tank == me && line.level.needs_attention() => {
             (line.text.lines().next()?.into(), console_tab::ink(line.level))
         }
         Note::Change(ref change) if change.tank() == me => (change.to_string(), theme::CHANGED),

@@ -3,7 +3,7 @@
 use bevy_egui::egui::{Color32, Label, ScrollArea, Ui};
 
 use super::charts::{self, GuessFactorChart};
-use super::widgets::{bar, caption, column, percent, row, text};
+use super::widgets::{bar, caption, column, percent, row, signed, text};
 use crate::app::session::Session;
 use crate::app::theme;
 use crate::bot::insight::VirtualGun;
@@ -14,7 +14,7 @@ pub fn show(ui: &mut Ui, session: &Session) {
     caption(
         ui,
         aim.map_or("Next shot".into(), |aim| {
-            format!("Next shot · GF {:+.2} · power {:.2} · range {:.0}", aim.guess_factor, aim.power, aim.distance)
+            format!("Next shot · GF {} · power {:.2} · range {:.0}", signed(aim.guess_factor), aim.power, aim.distance)
         }),
     );
 
@@ -50,7 +50,7 @@ fn virtual_guns(ui: &mut Ui, guns: &[VirtualGun], colour: Color32) {
             };
             row(ui, 16.0, left, |ui| {
                 ui.label(text(
-                    format!("{:+.2} {:>6}", gun.guess_factor, percent(gun.score, 1)),
+                    format!("{} {:>6}", signed(gun.guess_factor), percent(gun.score, 1)),
                     theme::figures(11.5),
                     ink,
                 ))

@@ -1,5 +1,6 @@
 //! The numbers of whatever is under the pointer: a bullet or a missile, a tank or a wave.
 
+use super::widgets::signed;
 use crate::app::camera::View;
 use crate::app::session::Session;
 use crate::frame::MissileFrame;
@@ -92,7 +93,7 @@ fn wave(session: &Session, pointer: Point, reach: f64) -> Option<String> {
     {
         let facts =
             facts(format!("{}'s wave, as believed", name(wave.shooter)), wave.fan.origin, wave.fired, wave.power);
-        return Some(format!("{facts}\nGF here  {:+.2}", wave.fan.guess_factor_at(pointer)));
+        return Some(format!("{facts}\nGF here  {}", signed(wave.fan.guess_factor_at(pointer))));
     }
     let wave = session.frame.waves.iter().find(|wave| under(wave.origin, wave.fired, wave.power))?;
     Some(facts(format!("{}'s true wave", name(wave.owner)), wave.origin, wave.fired, wave.power))

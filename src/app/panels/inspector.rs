@@ -6,7 +6,6 @@ use super::danger_tab::DangerTab;
 use super::widgets::tab;
 use super::{console_tab, estimate_tab, gun_tab, radar_tab, truth_tab, watch_tab};
 use crate::app::session::{Session, State};
-use crate::bot::insight::Level;
 use crate::rules::RuleSet;
 
 /// Fixed, so that the sliders below never move under the pointer.
@@ -61,7 +60,7 @@ impl Inspector {
             _ => Tab::Gun,
         };
         let complains =
-            session.state == State::Paused && session.insight().log.iter().any(|line| line.level != Level::Remark);
+            session.state == State::Paused && session.insight().log.iter().any(|line| line.level.needs_attention());
         let shown = self.tab.filter(|tab| tab.suits(rules)).unwrap_or(if complains { Tab::Console } else { usual });
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 11.0;

@@ -358,6 +358,17 @@ fn every_tab_has_something_to_say_of_a_replay_too() {
 }
 
 #[test]
+fn a_bot_with_nothing_to_tune_says_how_to_get_a_slider() {
+    assert!(User::watches(scripted("function run() end", "walls", 1), 1, 5).sees("It has no parameters"));
+    assert!(!User::watches_a_duel().sees("It has no parameters"));
+}
+
+#[test]
+fn a_figure_that_rounds_to_nothing_has_no_minus() {
+    assert_eq!([-0.004, -0.006, 0.5].map(super::widgets::signed), ["+0.00", "-0.01", "+0.50"]);
+}
+
+#[test]
 fn a_breakpoint_stops_the_window_on_its_turn_and_says_why() {
     let code = "function onTurn() if battle.turn == 70 then pause('look at', 7) end end";
     let mut user = User::watches(scripted(code, "walls", 1), 1, 0);

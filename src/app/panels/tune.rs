@@ -22,6 +22,8 @@ const NAME_WIDTH: f32 = 108.0;
 const FIGURE_WIDTH: f32 = 52.0;
 const FOOTER_HEIGHT: f32 = 36.0;
 const INDENT: f32 = 8.0;
+const NO_PARAMETERS: &str = "It has no parameters. A script gets a slider for each call of parameter(), and a Java \
+    robot for each public static number that is not final.";
 
 type Change = (String, Value);
 
@@ -121,6 +123,9 @@ impl Form<'_> {
                 ui.spacing_mut().item_spacing.y = 3.0;
                 ui.spacing_mut().indent = INDENT;
                 ui.visuals_mut().indent_has_left_vline = false;
+                if parameters.is_empty() {
+                    ui.label(text(NO_PARAMETERS, theme::regular(12.0), theme::MUTED));
+                }
                 self.list(ui, parameters, 0);
             });
     }

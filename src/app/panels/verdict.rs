@@ -2,7 +2,7 @@
 
 use bevy_egui::egui::{Align2, Area, Frame, Stroke, Ui, vec2};
 
-use super::widgets::{caption, percent, row, text};
+use super::widgets::{caption, percent, row, signed, text};
 use crate::app::camera::View;
 use crate::app::session::{Case, Session};
 use crate::app::theme;
@@ -50,12 +50,12 @@ pub fn show(ui: &Ui, session: &mut Session, view: &View) {
 }
 
 fn explain(inquest: &Inquest) -> (&'static str, String) {
-    let bullet = format!("The bullet came at GF {:+.2}", inquest.guess_factor);
+    let bullet = format!("The bullet came at GF {}", signed(inquest.guess_factor));
     match inquest.blame {
         Blame::NeverSeen => ("The wave was never seen", format!("{bullet}, on a wave that it did not believe in.")),
         Blame::NoTime { turns } => {
             let reach = inquest.reach.map_or(String::new(), |reach| {
-                format!(", and could reach only GF {:+.2} to {:+.2}", reach.low, reach.high)
+                format!(", and could reach only GF {} to {}", signed(reach.low), signed(reach.high))
             });
             ("There was no time to leave", format!("{bullet}. It had {turns} turns for this wave{reach}."))
         }
@@ -72,8 +72,9 @@ fn explain(inquest: &Inquest) -> (&'static str, String) {
         Blame::FellShort { ended_at } => (
             "It did not get where it meant to",
             format!(
-                "{bullet}. It was making for GF {:+.2}, and had got to {ended_at:+.2}.",
-                inquest.goal.unwrap_or(ended_at)
+                "{bullet}. It was making for GF {}, and had got to {}.",
+                signed(inquest.goal.unwrap_or(ended_at)),
+                signed(ended_at)
             ),
         ),
     }

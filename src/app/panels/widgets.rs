@@ -122,6 +122,11 @@ pub fn percent(fraction: f64, decimals: usize) -> String {
     format!("{:.decimals$} %", 100.0 * fraction)
 }
 
+/// To two places, with its sign. What rounds to nothing is "+0.00", never "-0.00".
+pub fn signed(number: f64) -> String {
+    format!("{:+.2}", (100.0 * number).round() / 100.0 + 0.0)
+}
+
 /// A stretch of a row that is `width` wide, whatever is in it.
 pub fn column<R>(ui: &mut Ui, width: f32, contents: impl FnOnce(&mut Ui) -> R) {
     let (rect, _) = ui.allocate_exact_size(vec2(width, 18.0), Sense::hover());

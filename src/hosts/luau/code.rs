@@ -15,6 +15,8 @@ pub const RUNTIME: &str = "(wavetank)";
 #[derive(PartialEq)]
 pub struct Code {
     pub name: String,
+    /// Those of its top, which nothing else shows once it is compiled.
+    pub local_functions: Vec<String>,
     bytecode: Vec<u8>,
 }
 
@@ -25,7 +27,12 @@ impl Code {
             return Err(SyntaxError { line: line + 1, message: "a script cannot hold a NUL character".into() });
         }
         let name = &name[name.ceil_char_boundary(name.len().saturating_sub(MAX_NAME_BYTES))..];
-        Ok(Self { name: printable(name, MAX_NAME_BYTES), bytecode: sandbox::compiler().compile(text)? })
+        let locals = text.lines().filter_map(|line| line.strip_prefix("local function ")?.split_once('('));
+        Ok(Self {
+            name: printable(name, MAX_NAME_BYTES),
+            local_functions: locals.map(|(name, _)| name.trim().into()).collect(),
+            bytecode: sandbox::compiler().compile(text)?,
+        })
     }
 
     pub fn runtime(text: &str) -> Self {

@@ -5,7 +5,7 @@ use std::any::Any;
 use rand::SeedableRng;
 
 use super::machine::Machine;
-use crate::bot::{Brain, Briefing, Controls, Fate, Fault, Insight, Orders, Recipe, Senses, Value};
+use crate::bot::{Brain, Briefing, Complaint, Controls, Fate, Fault, Insight, Orders, Recipe, Senses, Value};
 use crate::dice::Dice;
 use crate::hosts::luau::Script;
 use crate::hosts::luau::notes::Viewpoint;
@@ -85,6 +85,10 @@ impl Brain for ScriptBrain {
     fn end_round(&mut self, senses: &Senses, fate: Fate) -> Result<(), Fault> {
         self.parts.iter_mut().try_for_each(|parts| parts.end_round(senses, fate))?;
         self.run(senses, |machine, script| machine.finish(&script.code, senses, fate))
+    }
+
+    fn complaints(&self) -> &[Complaint] {
+        &self.machine.complaints
     }
 
     fn explain(&self) -> Insight {

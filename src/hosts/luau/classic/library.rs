@@ -37,6 +37,7 @@ pub fn install(lua: &Lua, native: &Table, physics: Physics) -> Result<()> {
         table.set(name, lua.create_function(move |_, amount: f64| Ok(rule(amount)))?)?;
     }
     table.set("turnRate", lua.create_function(move |_, velocity| Ok(physics.turn_limit(velocity).degrees()))?)?;
+    native.set("rules", &table)?;
     lua.globals().set("rules", table)?;
 
     let heading = |_: &Lua, (x, y)| Ok(Angle::of(Point::new(x, y)).absolute().degrees());

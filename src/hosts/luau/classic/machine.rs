@@ -8,14 +8,17 @@ use mlua::{Function, Result, Thread};
 
 use super::events::Informer;
 use super::{library, messages, neighbours};
-use crate::bot::{Briefing, Fate, Fault, Message, Orders, Senses, Status};
+use crate::bot::{Briefing, Complaint, Fate, Fault, Message, Orders, Senses, Status};
 use crate::dice::{Dice, Stream};
 use crate::geometry::Angle;
 use crate::hosts::luau::code::Code;
 use crate::hosts::luau::declarations::Declarations;
 use crate::hosts::luau::notes;
 use crate::hosts::luau::state::State;
+use crate::hosts::reports::{MAX_LINE_CHARS, printable};
 use crate::rules::{Chassis, Physics, START_ENERGY, START_GUN_HEAT};
+
+const MOST_COMPLAINTS: usize = 10;
 
 static RUNTIME: LazyLock<[Code; 1]> = LazyLock::new(|| [Code::runtime(include_str!("runtime.luau"))]);
 
@@ -25,6 +28,8 @@ pub struct Machine {
     /// The coroutine that ran last. A script that has yet to start in this round has none.
     thread: Option<Thread>,
     outbox: Rc<RefCell<Vec<Message>>>,
+    /// This turn's.
+    pub complaints: Vec<Complaint>,
     pub state: State,
 }
 
@@ -42,7 +47,7 @@ impl Machine {
         let outbox = messages::install(lua)?;
         state.seal(&*RUNTIME)?;
         let (informer, take_orders) = (Informer::new(host, briefing)?, host.get("takeOrders")?);
-        Ok(Self { informer, take_orders, thread: None, outbox, state })
+        Ok(Self { informer, take_orders, thread: None, outbox, complaints: Vec::new(), state })
     }
 
     /// Runs the top of a script, as if in the middle of the usual field.
@@ -66,6 +71,7 @@ impl Machine {
         work: impl FnOnce(&mut Self) -> Result<T>,
     ) -> std::result::Result<T, Fault> {
         self.state.budget.refill();
+        self.complaints.clear();
         self.state.notes.borrow_mut().start_turn();
         work(self).map_err(|error| {
             let state = &self.state;
@@ -118,7 +124,11 @@ impl Machine {
     fn start(&mut self, code: &Code) -> Result<()> {
         self.state.declarations.take();
         let top = code.load(&self.state.lua, self.state.furnish()?)?;
-        self.thread.insert(self.state.lua.create_thread(self.state.host.get("live")?)?).resume(top)
+        let life = self.thread.insert(self.state.lua.create_thread(self.state.host.get("live")?)?);
+        let mistakes: Option<Vec<String>> = life.resume((top, code.local_functions.as_slice()))?;
+        let complain = |text: &String| Complaint { text: printable(text, MAX_LINE_CHARS), is_grave: false };
+        self.complaints = mistakes.iter().flatten().take(MOST_COMPLAINTS).map(complain).collect();
+        Ok(())
     }
 
     fn orders(&self) -> Result<Orders> {

@@ -33,6 +33,20 @@ local function own(part: string, call: string)
 	end
 end
 
+-- Makes a table answer one of Robocode's getters with the field to use. Its other absent fields stay nil.
+local NO_GETTERS = table.freeze({
+	__index = function(record: Record, key: unknown): nil
+		local wanted = if type(key) == "string" then string.match(key, "^get(%u.*)") else nil
+		if wanted ~= nil then
+			error(`there is no \`{key}\`, since getters are fields here{native.hint(wanted, record)}`, 0)
+		end
+		return nil
+	end,
+})
+for _, record in { me, battle, native.rules } :: { Record } do
+	setmetatable(record, NO_GETTERS)
+end
+
 -- Events
 
 -- Robocode's, highest first.
@@ -58,6 +72,7 @@ local PATIENCE = 2
 local function post(handler: string, event: Record)
 	local turn, priority = battle.turn, PRIORITIES[handler]
 	event.turn = turn
+	setmetatable(event, NO_GETTERS)
 	local place = #queue + 1
 	while place > 1 and queue[place - 1].turn == turn and queue[place - 1].priority < priority do
 		queue[place] = queue[place - 1]
@@ -137,6 +152,9 @@ local function motion(call: string, twin: string, part: string, remaining: strin
 			endTurn(call)
 		until me[remaining] == 0
 	end
+	if remaining ~= "distanceRemaining" then
+		host.signpost({ [`{call}Radians`] = `{call}(math.deg(…))`, [`{twin}Radians`] = `{twin}(math.deg(…))` })
+	end
 end
 
 motion("ahead", "setAhead", "movement", "distanceRemaining", 1)
@@ -211,12 +229,18 @@ end
 
 function api.predict(tank: Record, ahead: number?, turn: number?, maxVelocity: number?): Record
 	local speedLimit, turnLimit = maxVelocity or tank.maxVelocity, tank.maxTurnRate
+	local distance: number? = ahead or tank.distanceRemaining
+	-- A scan does not show its tank's orders, so that tank is taken to hold its speed.
+	if distance == nil and tank.velocity ~= 0 then
+		local velocity = number(tank.velocity, "predict")
+		distance, speedLimit = velocity * math.huge, speedLimit or math.abs(velocity)
+	end
 	local x, y, heading, velocity, distanceRemaining, turnRemaining, overshooting, hitWall = native.predict(
 		tank.x,
 		tank.y,
 		tank.heading,
 		tank.velocity,
-		ahead or tank.distanceRemaining,
+		distance,
 		turn or tank.turnRemaining,
 		speedLimit,
 		turnLimit,
@@ -280,33 +304,60 @@ host.signpost({
 	getRadarHeading = "me.radarHeading",
 	getDistanceRemaining = "me.distanceRemaining",
 	getTurnRemaining = "me.turnRemaining",
+	getGunTurnRemaining = "me.gunTurnRemaining",
+	getRadarTurnRemaining = "me.radarTurnRemaining",
 	getTime = "battle.turn",
+	getRoundNum = "battle.round - 1",
+	getNumRounds = "battle.rounds",
+	getGunCoolingRate = "battle.gunCooling",
 	getOthers = "battle.enemies",
 	getBattleFieldWidth = "battle.width",
 	getBattleFieldHeight = "battle.height",
-	setTurnRightRadians = "setTurnRight(math.deg(…))",
-	setTurnGunRightRadians = "setTurnGunRight(math.deg(…))",
-	setTurnRadarRightRadians = "setTurnRadarRight(math.deg(…))",
+	getHeadingRadians = "math.rad(me.heading)",
+	getGunHeadingRadians = "math.rad(me.gunHeading)",
+	getRadarHeadingRadians = "math.rad(me.radarHeading)",
+	fireBullet = "fire",
+	setFireBullet = "setFire",
+	doNothing = "execute",
 	setColor = "setColour",
 	setColors = "setColour",
 	stop = "setAhead(0)",
 })
 
-local function checkHandlers()
-	local acts, strangers = script.run ~= nil or next(borrowed) ~= nil, {}
+-- Likewise its handlers.
+local OTHER_HANDLERS: { [string]: string } = {
+	onPaint = "`onTurn`",
+	onStatus = "`onTurn`",
+	onCustomEvent = "`onTurn` or `waitFor`",
+	onRoundEnded = "`onWin` and `onDeath`",
+	onBattleEnded = "`onWin` and `onDeath`",
+}
+
+-- Lists the functions that look as if they would be called, and never will be.
+local function checkHandlers(localFunctions: { string }): { string }
+	local acts, mistakes = script.run ~= nil or next(borrowed) ~= nil, {}
 	for name, value in script do
 		acts = acts or PRIORITIES[name] ~= nil
-		if type(value) == "function" and PRIORITIES[name] == nil and string.find(tostring(name), "^on%u") then
-			table.insert(strangers, name)
+		if OTHER_HANDLERS[name] ~= nil then
+			table.insert(mistakes, `\`{name}\` is never called here; use {OTHER_HANDLERS[name]}`)
+		elseif type(value) == "function" and PRIORITIES[name] == nil and string.find(tostring(name), "^on%u") then
+			local hint = native.hint(name, PRIORITIES)
+			table.insert(mistakes, `\`{name}\` is no handler, so make it local if it is your own{hint}`)
 		end
 	end
-	table.sort(strangers)
-	for _, name in strangers do
-		native.complain(`\`{name}\` is no handler, so make it local if it is your own{native.hint(name, PRIORITIES)}`)
-	end
+	table.sort(mistakes)
 	if not acts then
-		native.complain("this bot does nothing: it has no global `run`, handler or Jrobots `main`, and borrows no part")
+		table.insert(
+			mistakes,
+			"this bot does nothing: it has no global `run`, handler or Jrobots `main`, and borrows no part"
+		)
 	end
+	for _, name in localFunctions do
+		if PRIORITIES[name] ~= nil and script[name] == nil then
+			table.insert(mistakes, `\`{name}\` is local, so no event reaches it; take out \`local\``)
+		end
+	end
+	return mistakes
 end
 
 -- What the host calls
@@ -331,16 +382,15 @@ function host.furnish(globals: Record)
 end
 
 -- A script's whole life in one round, or until it is reloaded.
-function host.live(top: () -> ())
+function host.live(top: () -> (), localFunctions: { string })
 	top()
 	-- `memory = {}` is a natural thing to write, and would quietly lose everything.
 	if script.memory ~= memory or script.roundMemory ~= roundMemory then
 		error("`memory` and `roundMemory` cannot be replaced; set their fields, as in `memory.hits = 0`", 0)
 	end
-	checkHandlers()
 	main = coroutine.running()
 	-- The host looks at the declarations here, and goes on at once.
-	coroutine.yield()
+	coroutine.yield(checkHandlers(localFunctions))
 	dispatch()
 	local run: (() -> ())? = script.run
 	if run ~= nil then
