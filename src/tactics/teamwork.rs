@@ -14,7 +14,7 @@ pub struct Teamwork {
     /// Tells its mates where it is and what it sees. Droids see nothing else.
     #[default(true)]
     share_scans: bool,
-    /// Shoots the enemy that the leader names, unless another is much nearer.
+    /// Shoots the enemy that the leader names, unless another is clearly nearer.
     #[default(true)]
     pub share_target: bool,
     /// Holds its fire while a mate is in the way, or could get there, and tells its mates of each shot.
@@ -35,7 +35,7 @@ impl Teamwork {
             messages.extend(know.shot.map(Message::Fired));
         }
         if self.share_target && know.leads() {
-            messages.extend(know.target().map(|target| Message::Target(target.tank)));
+            messages.extend(know.quarry().map(Message::Target));
         }
         messages
     }

@@ -14,7 +14,7 @@ fn a_seed_gives_the_same_battle_everywhere() {
         hash(&["teams"], 1),
         hash(&["champion", "pattern"], 2),
     ];
-    assert_eq!(hashes, ["a0a120a1aa682262", "27d6c24b939061ad", "1f37da87916f69b1", "045653d8ca23bcc0"]);
+    assert_eq!(hashes, ["a0a120a1aa682262", "27d6c24b939061ad", "8da1b70d6a53ed1a", "045653d8ca23bcc0"]);
 }
 
 #[test]

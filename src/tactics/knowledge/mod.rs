@@ -31,8 +31,10 @@ use crate::rules::{Chassis, Physics};
 
 /// The present target counts as this much nearer than it is, so that the gun does not dither.
 const LOYALTY: f64 = 0.8;
-/// Likewise the one that the leader names.
-const OBEDIENCE: f64 = 0.4;
+/// Likewise the one that the leader names. Much less than this sends shots too far to hit.
+const OBEDIENCE: f64 = 0.75;
+/// What finishing an enemy costs beyond its energy, in shots that arrive too late.
+const OVERKILL: f64 = 10.0;
 
 /// Which of the costlier kinds of knowledge a bot's parts have a use for.
 #[derive(Clone, Copy, Default)]
@@ -155,12 +157,22 @@ impl Knowledge {
     }
 
     fn choose_target(&mut self, follows_leader: bool) {
+        let named = if self.leads() { self.quarry() } else { self.named_target }.filter(|_| follows_leader);
         let remoteness = |fix: &Fix| {
             let favour = |favoured: Option<TankId>, factor| if favoured == Some(fix.tank) { factor } else { 1.0 };
-            let named = self.named_target.filter(|_| follows_leader && !self.leads());
             self.position().distance(fix.position) * favour(self.target, LOYALTY) * favour(named, OBEDIENCE)
         };
         self.target = self.enemies().min_by(|a, b| remoteness(a).total_cmp(&remoteness(b))).map(|fix| fix.tank);
+    }
+
+    /// The enemy that its team could finish soonest. A tank with no living mates has none.
+    pub fn quarry(&self) -> Option<TankId> {
+        let time_to_kill = |enemy: &Fix| {
+            let guns = self.mates().map(|mate| mate.position).chain([self.position()]);
+            (enemy.energy + OVERKILL) / guns.map(|gun| gun.distance(enemy.position).recip()).sum::<f64>()
+        };
+        let enemies = self.has_mates().then(|| self.enemies())?;
+        enemies.min_by(|a, b| time_to_kill(a).total_cmp(&time_to_kill(b))).map(|fix| fix.tank)
     }
 
     pub fn is_first_turn(&self) -> bool {
