@@ -2,7 +2,7 @@
 //!
 //! `cargo bench --no-default-features --bench speed [-- FOLDER_OF_ROBOTS]`
 //!
-//! It needs Debian's `robocode`, a JDK and GNU `time`.
+//! It needs Debian's `robocode`, a JDK, GNU `time` and `taskset`.
 
 mod common;
 #[path = "common/robocode.rs"]
@@ -14,7 +14,7 @@ use std::time::Instant;
 
 use itertools::Itertools;
 
-use self::common::{json, number, row, table, wavetank};
+use self::common::{BENCHES, json, number, row, table, wavetank};
 use self::robocode::Robocode;
 
 const SAMPLES: [&str; 2] = ["sample.Walls", "sample.SpinBot"];
@@ -36,16 +36,30 @@ fn battle(bots: &str, rounds: u32) -> Command {
     wavetank(&format!("battle {bots} --rounds {rounds} --seed 1 --json"))
 }
 
-/// The whole command counts, start-up and all.
-fn our_rate(bots: &str, rounds: u32) -> f64 {
-    number(&json(&mut battle(bots, rounds)), "/turns") / seconds(&mut battle(bots, rounds))
+/// Robocode hands each turn from thread to thread, which can be much faster when they share a core.
+fn on_one_core(command: &Command) -> Command {
+    let mut pinned = Command::new("taskset");
+    pinned.args(["-c", "0"]).arg(command.get_program()).args(command.get_args()).current_dir(BENCHES);
+    pinned
 }
 
-/// That of its faster rounds: the upper quartile, once a first battle has warmed the JVM up.
-fn their_rate(robocode: &Robocode, robots: [&str; 2], rounds: u32) -> Option<f64> {
-    let played = json(&mut robocode.battles(3, rounds, robots));
-    let rates = played["rates"].as_array()?.iter().skip(rounds as usize).filter_map(serde_json::Value::as_f64);
-    rates.sorted_by(f64::total_cmp).nth(rounds as usize * 3 / 2)
+/// The rate on every core, and on one.
+fn both_ways(mut command: Command, rate: impl Fn(&mut Command) -> Option<f64>) -> Option<[f64; 2]> {
+    Some([rate(&mut command)?, rate(&mut on_one_core(&command))?])
+}
+
+/// The whole command counts, start-up and all.
+fn our_rates(bots: &str, rounds: u32) -> Option<[f64; 2]> {
+    both_ways(battle(bots, rounds), |battle| Some(number(&json(battle), "/turns") / seconds(battle)))
+}
+
+/// Those of its faster rounds: the upper quartile, once a first battle has warmed the JVM up.
+fn their_rates(robocode: &Robocode, robots: [&str; 2], rounds: u32) -> Option<[f64; 2]> {
+    both_ways(robocode.battles(2, rounds, robots), |battles| {
+        let played = json(battles);
+        let rates = played["rates"].as_array()?.iter().skip(rounds as usize).filter_map(serde_json::Value::as_f64);
+        rates.sorted_by(f64::total_cmp).nth(rounds as usize * 3 / 4)
+    })
 }
 
 /// The most memory that a command held at once.
@@ -58,22 +72,24 @@ fn megabytes(command: &Command) -> io::Result<f64> {
 
 fn main() -> io::Result<()> {
     let robocode = Robocode::new()?;
-    let (samples, surfers) = (their_rate(&robocode, SAMPLES, 100), their_rate(&robocode, SURFERS, 35));
+    let (samples, surfers) = (their_rates(&robocode, SAMPLES, 200), their_rates(&robocode, SURFERS, 35));
     let duels = [
         ("walls spinner", 1000, SAMPLES, samples),
         ("first-bot circler.luau", 300, SAMPLES, samples),
-        ("sample.Walls sample.SpinBot", 500, SAMPLES, samples),
+        ("sample.Walls sample.SpinBot", 200, SAMPLES, samples),
         ("true-surfer guessfactor", 35, SURFERS, surfers),
-        ("champion guessfactor", 35, CHAMPIONS, their_rate(&robocode, CHAMPIONS, 35)),
+        ("champion guessfactor", 35, CHAMPIONS, their_rates(&robocode, CHAMPIONS, 20)),
     ];
     let rows = duels.map(|(bots, rounds, robots, theirs)| {
-        let ours = our_rate(bots, rounds);
-        let [theirs, ratio] = theirs.map_or(["not found".into(), String::new()], |theirs| {
-            [format!("{theirs:.0}"), format!("{:.1}", ours / theirs)]
+        let rates = our_rates(bots, rounds).zip(theirs);
+        let cells = [0, 1].map(|way| {
+            rates.map_or("not found".into(), |(ours, theirs)| {
+                format!("{:.0} / {:.0} = {:.1}", ours[way], theirs[way], ours[way] / theirs[way])
+            })
         });
-        row(&format!("`{bots}`"), [format!("{ours:.0}"), robots.join(", "), theirs, ratio])
+        row(&format!("`{bots}`"), std::iter::once(robots.join(", ")).chain(cells))
     });
-    table("Turns a second", &["Duel", "wavetank", "Robocode's duel", "Robocode", "Ratio"], rows)?;
+    table("Turns a second, ours / Robocode's", &["Duel", "Robocode's duel", "On any core", "Pinned to one"], rows)?;
 
     let start_up =
         [&mut battle("walls spinner", 1), &mut robocode.battles(1, 1, SAMPLES)].map(|one| 1e3 * seconds(one));
@@ -83,7 +99,7 @@ fn main() -> io::Result<()> {
     table("From the command to its result", &["Measure", "wavetank", "Robocode"], rows)?;
 
     let league = |threads: u32| {
-        seconds(&mut wavetank(&format!("league walls spinner linear circular --seasons 4 --json --threads {threads}")))
+        seconds(&mut wavetank(&format!("league walls spinner linear circular --seasons 20 --json --threads {threads}")))
     };
     let bins = |rounds| seconds(&mut battle("true-surfer guessfactor --set 1.gun=GuessFactor", rounds));
     let knn = |rounds| battle("true-surfer guessfactor", rounds);
