@@ -36,7 +36,7 @@ const MELEE: &str = "champion predator true-surfer goto-surfer guessfactor knn p
 /// Opponents, and the battles against each.
 type Field = (&'static [&'static str], u32);
 const LEARNERS: Field = (&["guessfactor", "pattern", "anti-surfer", "virtual-guns", "goto-surfer"], 3);
-const PARTS: [(Field, &[(&str, &str)]); 4] = [
+const PARTS: [(Field, &[(&str, &str)]); 5] = [
     (
         LEARNERS,
         &[
@@ -57,6 +57,10 @@ const PARTS: [(Field, &[(&str, &str)]); 4] = [
     ((&["linear", "circular", "stop-and-go"], 3), &[("The simple guns in its danger", "danger.simple_guns=0")]),
     ((&["rammer", "close.ron"], 16), &[("Gun-heat waves", "movement.gun_heat_waves=false")]),
     ((&["mirror.luau"], 4), &[("Aiming at its own mirror image", "gun.mirror=0")]),
+    (
+        (&["wiki.BasicGFSurfer", "jam.micro.RaikoMicro", "abc.Shadow"], 6),
+        &[("Aiming for shadows", "movement.cover=0"), ("The ensemble gun, for one `Knn`", "gun=Knn")],
+    ),
 ];
 
 /// The mean and its 95 % interval, in percent.
