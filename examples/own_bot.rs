@@ -20,7 +20,7 @@ impl Brain for Hunter {
         let mut orders = Orders::new().turn_independently().turn_radar(f64::INFINITY);
         for event in &senses.events {
             match event {
-                Event::HitWall { .. } | Event::HitTank { .. } | Event::HitByBullet(_) => self.backing ^= true,
+                Event::HitWall { .. } | Event::HitTank { .. } | Event::HitByBullet { .. } => self.backing ^= true,
                 Event::Scanned(enemy) => orders = attack(senses, enemy, orders),
                 _ => {}
             }

@@ -53,7 +53,7 @@ impl Wavetank {
     }
 }
 
-/// A battle that has yet to be fought. Its options are those of `wavetank battle`.
+/// A battle that has yet to be fought. A battle file can choose what has no method here, such as the rules.
 #[derive(Clone)]
 #[must_use]
 pub struct Battle {

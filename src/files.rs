@@ -123,10 +123,12 @@ pub fn save(path: &Path, bytes: &[u8]) -> Result<(), BadInput> {
 
 /// As [`save`], for more than should be held in memory.
 pub fn save_with(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), BadInput> {
-    let saved = draft(path).and_then(|mut draft| {
+    // A link stays a link.
+    let target = place(path);
+    let saved = draft(&target).and_then(|mut draft| {
         write(&mut draft)?;
         draft.as_file().sync_all()?;
-        Ok(draft.persist(path)?)
+        Ok(draft.persist(&target)?)
     });
     saved.map(drop).map_err(|error| cannot_save(path, &error))
 }
@@ -140,23 +142,23 @@ pub fn check_can_save(path: &Path) -> Result<(), BadInput> {
 }
 
 pub fn check_can_write(path: &Path) -> Result<(), BadInput> {
-    draft(path).map(drop).map_err(|error| cannot_save(path, &error))
+    draft(&place(path)).map(drop).map_err(|error| cannot_save(path, &error))
 }
 
 fn draft(path: &Path) -> io::Result<NamedTempFile> {
-    if path.is_dir() {
-        return Err(io::ErrorKind::IsADirectory.into());
+    if path.exists() && !path.is_file() {
+        return Err(io::Error::other(if path.is_dir() { "is a directory" } else { "is not an ordinary file" }));
     }
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let folder = path.parent().unwrap_or(path);
     // Made by `create_new` so that it gets an ordinary file's permissions, not a secret's.
     tempfile::Builder::new().make_in(folder, |path| File::create_new(path))
 }
 
 pub fn cannot_save(path: &Path, error: &io::Error) -> BadInput {
-    let cause = if error.kind() == io::ErrorKind::NotFound {
-        "there is no such folder".into()
-    } else {
-        error.kind().to_string()
+    let cause = match error.kind() {
+        io::ErrorKind::NotFound => "there is no such folder".into(),
+        io::ErrorKind::Other => error.to_string(),
+        kind => kind.to_string(),
     };
     BadInput::in_file(path, format!("cannot be saved: {cause}"))
 }

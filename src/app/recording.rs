@@ -8,15 +8,19 @@ use bevy::prelude::*;
 use super::session::Session;
 use crate::files::BadInput;
 
-/// Saves the battle on show when it ends, or when the window closes before that. Each result arrives on the receiver.
+/// Saves the latest battle to be fought when it ends, or when the window closes before that. Each result arrives on the receiver.
 ///
 /// Only the first battle to end is kept, so starting another does not overwrite it.
 pub fn record_to(app: &mut App, path: PathBuf) -> Receiver<Result<(), BadInput>> {
     let (results, receiver) = mpsc::channel();
-    let save = move |mut session: ResMut<Session>, exit: MessageReader<AppExit>, mut saved: Local<bool>| {
-        if !*saved && (session.timeline.hash().is_some() || !exit.is_empty()) {
-            *saved = true;
-            let result = session.timeline.save(&path);
+    let (mut fought, mut saved) = (None, false);
+    let save = move |mut session: ResMut<Session>, exit: MessageReader<AppExit>| {
+        if !saved && !session.is_replay() {
+            fought = Some(session.timeline.clone());
+        }
+        if let Some(timeline) = fought.take_if(|timeline| timeline.hash().is_some() || !exit.is_empty()) {
+            saved = true;
+            let result = timeline.save(&path);
             session.notice =
                 Some(result.as_ref().map_or_else(ToString::to_string, |()| format!("Saved {}.", path.display())));
             let _ = results.send(result);

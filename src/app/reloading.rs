@@ -87,7 +87,7 @@ fn reload_saved_bots(mut session: ResMut<Session>, mut watcher: ResMut<Watcher>,
                     (false, false) => " \"Re-run from here\" plays on with it.",
                     (false, true) => "",
                 };
-                session.replace(tank, member);
+                session.reload(tank, member);
                 format!("Reloaded {}.{next}", file.display())
             }
             Err(error) => {

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::findings::{Cause, Finding};
 use crate::bot::TankId;
-use crate::bot::insight::BelievedWave;
+use crate::bot::insight::{BelievedWave, Insight};
 use crate::frame::{Frame, Incident, WaveFrame};
 use crate::geometry::Point;
 use crate::rules::INACTIVITY_DRAIN;
@@ -33,8 +33,23 @@ impl WaveError {
     }
 }
 
-pub fn is_wave_of(belief: &BelievedWave, truth: &WaveFrame) -> bool {
-    belief.shooter == truth.owner && belief.fired.abs_diff(truth.fired) <= DATE_TOLERANCE
+/// The turns between their dates, if the belief could be of that wave.
+fn misdating(belief: &BelievedWave, truth: &WaveFrame) -> Option<u32> {
+    Some(belief.fired.abs_diff(truth.fired)).filter(|&turns| belief.shooter == truth.owner && turns <= DATE_TOLERANCE)
+}
+
+/// The true wave that a belief is of. A gun that cools fast can leave several that it could be.
+pub fn truth_of<'a>(belief: &BelievedWave, waves: &'a [WaveFrame]) -> Option<&'a WaveFrame> {
+    nearest(waves, |truth| misdating(belief, truth))
+}
+
+/// What a bot makes of a true wave.
+pub fn belief_in<'a>(truth: &WaveFrame, insight: &'a Insight) -> Option<&'a BelievedWave> {
+    nearest(insight.waves.as_ref()?, |belief| misdating(belief, truth))
+}
+
+fn nearest<T>(waves: &[T], turns: impl Fn(&T) -> Option<u32>) -> Option<&T> {
+    waves.iter().filter(|wave| turns(wave).is_some()).min_by_key(|wave| turns(wave))
 }
 
 #[derive(Default)]
@@ -51,6 +66,8 @@ pub struct Beliefs {
     last_scans: Vec<u32>,
     /// Where its chosen path has it on this turn.
     expected: Option<Point>,
+    /// Those of the turn before, whose damage a scan shows only now under rules that scan first.
+    last_hits: Vec<Incident>,
 }
 
 impl Beliefs {
@@ -76,6 +93,9 @@ impl Beliefs {
         }
         self.expected = me.insight.paths.iter().find(|path| path.chosen).and_then(|path| path.points.get(1).copied());
 
+        let hits = frame.incidents.iter().filter(|incident| matches!(incident, Incident::Hit { .. }));
+        let last_hits = std::mem::replace(&mut self.last_hits, hits.cloned().collect());
+
         let Some(waves) = &me.insight.waves else {
             findings.extend(self.unfound.drain(..).map(Finding::Missed));
             return findings;
@@ -88,9 +108,15 @@ impl Beliefs {
         );
 
         for belief in waves.iter().filter(|belief| !self.believed.contains(&(belief.shooter, belief.fired))) {
-            findings.push(match self.unfound.iter().position(|truth| is_wave_of(belief, truth)) {
-                Some(index) => Finding::Matched(WaveError::between(belief, &self.unfound.remove(index))),
-                None => Finding::Phantom { shooter: belief.shooter, fired: belief.fired, cause: cause(belief, frame) },
+            findings.push(match truth_of(belief, &self.unfound).copied() {
+                Some(truth) => {
+                    self.unfound.retain(|other| other.bullet != truth.bullet);
+                    Finding::Matched(WaveError::between(belief, &truth))
+                }
+                None => {
+                    let cause = cause(belief, frame.incidents.iter().chain(&last_hits));
+                    Finding::Phantom { shooter: belief.shooter, fired: belief.fired, cause }
+                }
             });
         }
         self.believed = waves.iter().map(|belief| (belief.shooter, belief.fired)).collect();
@@ -105,9 +131,9 @@ impl Beliefs {
     }
 }
 
-fn cause(phantom: &BelievedWave, frame: &Frame) -> Cause {
+fn cause<'a>(phantom: &BelievedWave, mut incidents: impl Iterator<Item = &'a Incident>) -> Cause {
     let shooter = phantom.shooter;
-    let found = frame.incidents.iter().find_map(|incident| match *incident {
+    let found = incidents.find_map(|incident| match *incident {
         Incident::WallHit { tank, .. } if tank == shooter => Some(Cause::WallHit),
         Incident::Rammed { rammer, victim } if rammer == shooter || victim == shooter => Some(Cause::Ram),
         Incident::Hit { victim, .. } if victim == shooter => Some(Cause::BulletHit),

@@ -5,7 +5,7 @@ mod findings;
 mod shots;
 
 use self::beliefs::Beliefs;
-pub use self::beliefs::{WaveError, is_wave_of};
+pub use self::beliefs::{WaveError, belief_in, truth_of};
 pub use self::findings::{Blame, Finding, Inquest, Report, WaveCounts};
 use self::shots::Shots;
 use crate::bot::TankId;

@@ -1,7 +1,7 @@
 //! Each true shot from firing to arrival: where it was aimed, where its target went, and why it hit.
 
+use super::belief_in;
 use super::findings::{Blame, Finding, Inquest};
-use super::is_wave_of;
 use crate::bot::insight::{Fan, Span};
 use crate::bot::{Shot, TankId};
 use crate::frame::{Frame, Incident, WaveFrame};
@@ -115,9 +115,7 @@ impl Shots {
 impl Flight {
     fn note_dodges(&mut self, frame: &Frame) {
         for (tank, state) in frame.tanks.iter().enumerate() {
-            let Some(belief) =
-                state.insight.waves.iter().flatten().find(|belief| is_wave_of(belief, &self.wave) && !belief.passed)
-            else {
+            let Some(belief) = belief_in(&self.wave, &state.insight).filter(|belief| !belief.passed) else {
                 continue;
             };
             let since = frame.moment.turn;
@@ -128,7 +126,8 @@ impl Flight {
                 ));
             }
             for (_, dodge) in self.dodges.iter_mut().filter(|(dodger, _)| *dodger == tank) {
-                if dodge.reach.is_none() && belief.reach.is_some() {
+                if dodge.reach.is_none() && (belief.reach.is_some() || (belief.goal.is_some() && dodge.goal.is_none()))
+                {
                     (dodge.reach, dodge.since) = (belief.reach, since);
                 }
                 dodge.goal = belief.goal.or(dodge.goal);
@@ -157,8 +156,9 @@ impl Dodge {
         let width = BOX_REACH * self.fan.half_width(self.fan.origin.distance(stood));
         let clear = |spot: f64| (spot - bullet).abs() > width;
         let turns = turn - self.since;
+        let was_busy = self.plans && self.goal.is_none();
         let trapped =
-            self.reach.map_or(self.plans || turns < LEAST_TURNS, |reach| !clear(reach.low) && !clear(reach.high));
+            self.reach.map_or(was_busy || turns < LEAST_TURNS, |reach| !clear(reach.low) && !clear(reach.high));
         if trapped {
             Blame::NoTime { turns }
         } else if self.goal.is_some_and(clear) {

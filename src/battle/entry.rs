@@ -79,17 +79,37 @@ impl Member {
         changes
     }
 
-    /// The same member from a newer file. Its tuning stays, except where the file itself has changed.
+    /// The same member with a part or a mode chosen. The file's own choice comes back with the file's values.
+    pub fn choosing(&self, path: &str, option: &Value) -> Result<Self, String> {
+        let is_inside =
+            |other: &str| other.strip_prefix(path).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'));
+        let others = self.changes().into_iter().filter(|(other, _)| !is_inside(other));
+        Ok(Self { recipe: tuned_where_possible(&self.original, others).tuned(path, option)?, ..self.clone() })
+    }
+
+    /// The same member, starting from what a brain once learned.
+    pub fn taught(&self, learned: &str) -> Result<Self, String> {
+        Ok(self.retuned(self.original.taught(learned)?))
+    }
+
+    /// The same member from a newer file. What it was taught stays, as does its tuning where the file has not changed.
     pub fn rebased(&self, newer: &Self) -> Self {
-        let [before, after] = [&self.original, &newer.original].map(|recipe| recipe.parameters());
+        let original = newer.original.taught_like(&*self.original).unwrap_or(newer.original.clone());
+        Self { origin: newer.origin.clone(), ..self.retuned(original) }
+    }
+
+    fn retuned(&self, original: Arc<dyn Recipe>) -> Self {
+        let [before, after] = [&self.original, &original].map(|recipe| recipe.parameters());
         let value = |parameters: &[Parameter], path: &str| {
             parameters.iter().find(|one| one.path == path).map(|one| one.value.clone())
         };
         let kept = self.changes().into_iter().filter(|(path, _)| value(&before, path) == value(&after, path));
-        let recipe =
-            kept.fold(newer.recipe.clone(), |recipe, (path, value)| recipe.tuned(&path, &value).unwrap_or(recipe));
-        Self { recipe, original: newer.original.clone(), origin: newer.origin.clone(), ..self.clone() }
+        Self { recipe: tuned_where_possible(&original, kept), original, ..self.clone() }
     }
+}
+
+fn tuned_where_possible(recipe: &Arc<dyn Recipe>, changes: impl Iterator<Item = (String, Value)>) -> Arc<dyn Recipe> {
+    changes.fold(recipe.clone(), |recipe, (path, value)| recipe.tuned(&path, &value).unwrap_or(recipe))
 }
 
 impl Entry {

@@ -79,7 +79,7 @@ impl Bout for Jrobots {
     fn edit(&mut self, edit: &Edit, _: u32) {
         match edit {
             Edit::Set { tank, path, value } => self.crews[tank / self.robots_a_side].set(path, value),
-            Edit::Reload { tank, recipe } => {
+            Edit::Reload { tank, recipe, .. } => {
                 self.crews[tank / self.robots_a_side].reload(&**recipe);
                 self.defective[tank / self.robots_a_side] = recipe.defect().is_some();
             }

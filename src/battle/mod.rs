@@ -32,8 +32,17 @@ use crate::rules::RuleSet;
 /// A change from outside, between two turns. It acts on every tank that the same bot drives.
 #[derive(Clone)]
 pub enum Edit {
-    Set { tank: TankId, path: String, value: Value },
-    Reload { tank: TankId, recipe: Arc<dyn Recipe> },
+    Set {
+        tank: TankId,
+        path: String,
+        value: Value,
+    },
+    /// `why` is a few words for the timeline.
+    Reload {
+        tank: TankId,
+        recipe: Arc<dyn Recipe>,
+        why: String,
+    },
     Control(Controls),
 }
 
@@ -128,8 +137,9 @@ impl Battle {
                     self.new_changes.push(Change::Set { tank, path: path.clone(), value: value.clone() });
                 }
             }
-            Edit::Reload { tank, .. } => {
-                self.new_changes.extend(self.setup.kin(*tank).map(|tank| Change::Reloaded { tank }));
+            Edit::Reload { tank, recipe, why } => {
+                let change = |tank| Change::Remade { tank, why: why.clone(), parameters: recipe.parameters() };
+                self.new_changes.extend(self.setup.kin(*tank).map(change));
             }
             Edit::Control(_) => {}
         }

@@ -86,7 +86,7 @@ impl Bout for Robocode {
     fn edit(&mut self, edit: &Edit, round: u32) {
         match edit {
             Edit::Set { tank, path, value } => self.seats[*tank].brain.set(path, value),
-            Edit::Reload { tank, recipe } => self.seats[*tank].reload(&**recipe, round),
+            Edit::Reload { tank, recipe, .. } => self.seats[*tank].reload(&**recipe, round),
             Edit::Control(controls) => self.seats.iter_mut().for_each(|seat| seat.brain.control(*controls)),
         }
     }

@@ -129,6 +129,11 @@ pub trait Recipe: Any + Send + Sync {
         Err(CANNOT_BE_TAUGHT.into())
     }
 
+    /// The same bot, starting from whatever another was taught, if that was anything that it can use.
+    fn taught_like(&self, _other: &dyn Recipe) -> Option<Arc<dyn Recipe>> {
+        None
+    }
+
     /// Whether its brains can say what they have [learned](Brain::learned).
     fn can_be_taught(&self) -> bool {
         false
@@ -151,6 +156,11 @@ pub trait Recipe: Any + Send + Sync {
     /// Whether it is a program of its own, which may not repeat, and takes up new code only in a new battle.
     fn runs_apart(&self) -> bool {
         false
+    }
+
+    /// The unusual options of the command line that it was loaded under, each with its value.
+    fn options(&self) -> Vec<(&'static str, String)> {
+        Vec::new()
     }
 
     /// Whether it is a program that the user starts, which can be in only one battle at a time.

@@ -36,6 +36,9 @@ pub struct Check {
     /// The same seed gives the same battle
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
+    /// The game to play [default: the one that each bot is written for]
+    #[arg(long, ignore_case = true)]
+    rules: Option<RuleSet>,
 }
 
 impl Check {
@@ -60,7 +63,7 @@ impl Check {
             RuleSet::Jrobots => "jrobots/simple",
         });
         let mut setup = Setup::new(vec![entry, roster.describe(against)?.0]);
-        setup.overrule(Some(self.rounds), Some(self.seed), Choices::default())?;
+        setup.overrule(Some(self.rounds), Some(self.seed), Choices { rules: self.rules, ..Choices::default() })?;
         Ok((setup, against))
     }
 
@@ -87,7 +90,9 @@ impl Check {
         if let Some((Moment { round, turn }, _)) = errors.first() {
             errors.iter().try_for_each(|(moment, text)| writeln!(out, "{bot}: error in {moment}: {text}"))?;
             let bots = shlex::try_join([bot, against]).unwrap_or_default();
-            writeln!(out, "To see it: wavetank watch {bots} --rounds {rounds} --seed {seed} --at {round}:{turn}")?;
+            let rules = if self.rules == Some(RuleSet::Royale) { " --rules royale" } else { "" };
+            let options = format!("--rounds {rounds} --seed {seed}{rules} --at {round}:{turn}");
+            writeln!(out, "To see it: wavetank watch {bots} {options}")?;
             return Ok(FOUND_FAULT);
         }
         let totals = line_up.by_side(battle.totals());

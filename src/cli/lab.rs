@@ -14,7 +14,9 @@ use super::rules::RuleOptions;
 use super::{Output, note, within};
 use crate::battle::{Entry, Setup};
 use crate::files::BadInput;
-use crate::lab::{Contender, Failure, Gauntlet, Job, Journal, League, MAX_BATTLES, Record, Runner, Terms};
+use crate::lab::{
+    Contender, Failure, Gauntlet, Job, Journal, League, MAX_BATTLES, Record, Runner, Terms, check_battles,
+};
 use crate::roster::Roster;
 use crate::rules::RuleSet;
 
@@ -90,9 +92,7 @@ impl LabOptions {
     }
 
     pub fn start(&self, battles: usize) -> Result<Run, BadInput> {
-        if battles > MAX_BATTLES {
-            return Err(format!("that is {battles} battles, and the limit is {MAX_BATTLES}").into());
-        }
+        check_battles(battles)?;
         let journal = self.results.as_deref().map(Journal::open).transpose()?;
         let style =
             ProgressStyle::with_template("{wide_bar} battle {pos}/{len}, {eta} left").expect("the template is valid");

@@ -60,7 +60,7 @@ impl BattleOptions {
             let tank = learned.tank(&setup)?;
             let text = files::read_text(&learned.file, MAX_LEARNED_MEBIBYTES)?;
             if let Some(member) = setup.members_mut().nth(tank) {
-                member.recipe = member.recipe.taught(&text).map_err(|cause| BadInput::in_file(&learned.file, cause))?;
+                *member = member.taught(&text).map_err(|cause| BadInput::in_file(&learned.file, cause))?;
             }
             let name = &setup.line_up().tanks[tank].name;
             super::note(format_args!("{name} starts from what was learned in {}", learned.file.display()));

@@ -142,7 +142,7 @@ impl fmt::Display for Results {
             writeln!(formatter, "{}\n", figure_table(rows))?;
         }
         for (name, faults) in self.bots.iter().filter_map(|bot| Some((&bot.name, bot.faults?))) {
-            writeln!(formatter, " {name} was disabled by an error in {faults} of its rounds")?;
+            writeln!(formatter, " {name} lost {} to errors", counted(faults.get() as usize, "tank"))?;
         }
         let Self { seed, rounds, turns, hash, .. } = self;
         writeln!(

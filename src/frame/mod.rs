@@ -8,7 +8,7 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 
 pub use self::tally::Tally;
-use crate::bot::{BulletId, Insight, Shot, Status, TankId, Value};
+use crate::bot::{BulletId, Insight, Parameter, Shot, Status, TankId, Value};
 use crate::geometry::compact;
 use crate::geometry::{Angle, Point, Sector};
 use crate::rules::jrobots::Scan;
@@ -79,14 +79,33 @@ pub const ESTIMATE_ERROR: &str = "estimate error";
 /// An edit, as an onlooker sees it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Change {
-    Set { tank: TankId, path: String, value: Value },
-    Reloaded { tank: TankId },
+    Set {
+        tank: TankId,
+        path: String,
+        value: Value,
+    },
+    /// Any of its parameters may have changed, as when its file is saved or a part is swapped.
+    Remade {
+        tank: TankId,
+        why: String,
+        parameters: Vec<Parameter>,
+    },
 }
 
 impl Change {
     pub fn tank(&self) -> TankId {
         match self {
-            Self::Set { tank, .. } | Self::Reloaded { tank } => *tank,
+            Self::Set { tank, .. } | Self::Remade { tank, .. } => *tank,
+        }
+    }
+
+    /// Brings a list of its tank's parameters up to date.
+    pub fn apply(&self, list: &mut Vec<Parameter>) {
+        match self {
+            Self::Set { path, value, .. } => {
+                list.iter_mut().filter(|one| one.path == *path).for_each(|one| one.value = value.clone());
+            }
+            Self::Remade { parameters, .. } => list.clone_from(parameters),
         }
     }
 }
@@ -95,7 +114,7 @@ impl fmt::Display for Change {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Set { path, value, .. } => write!(formatter, "{} = {value}", path.rsplit('.').next().unwrap_or(path)),
-            Self::Reloaded { .. } => write!(formatter, "file reloaded"),
+            Self::Remade { why, .. } => why.fmt(formatter),
         }
     }
 }

@@ -1,5 +1,6 @@
 //! A child process that answers requests over its pipes, and is killed when it stops doing so or is dropped.
 
+use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
 use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
@@ -42,6 +43,14 @@ impl Process {
             thread::Builder::new().spawn(move || guard(&guarded, patience))?;
         }
         Ok(process)
+    }
+
+    /// For a process that listens on a port, and may be awaited without limit. It ends the one that had that before.
+    pub fn spawn_on(port: u16, command: &mut Command) -> io::Result<Self> {
+        static LISTENERS: Mutex<BTreeMap<u16, Weak<Guarded>>> = Mutex::new(BTreeMap::new());
+        let mut listeners = LISTENERS.lock().unwrap_or_else(PoisonError::into_inner);
+        let _ = listeners.get(&port).and_then(Weak::upgrade).map(|earlier| earlier.end());
+        Self::spawn(command, None).inspect(|process| drop(listeners.insert(port, Arc::downgrade(&process.guarded))))
     }
 
     /// A message is its length and then its bytes. A failure shows at the next [`Self::receive`].
@@ -103,5 +112,17 @@ fn guard(guarded: &Weak<Guarded>, patience: Duration) {
             let _ = guarded.end();
         }
         thread::sleep(TICK);
+    }
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_process_ends_the_one_that_had_its_port() {
+        let [mut first, mut second] = [(); 2].map(|()| Process::spawn_on(1, &mut Command::new("cat")).unwrap());
+        [&mut first, &mut second].into_iter().for_each(|process| process.send(b"hello"));
+        assert!(first.receive().is_err() && second.receive().unwrap() == b"hello");
     }
 }

@@ -110,7 +110,9 @@ pub fn arrange(waves: &mut [BelievedWave], position: Point, turn: u32, paths: &[
     if let Some(next) = waves.iter_mut().find(|wave| !wave.passed) {
         let fan = next.fan;
         let end = |path: &Path| path.points.last().map(|&point| fan.guess_factor_at(point));
-        next.reach = paths.iter().filter_map(end).map(|end| Span::between(end, end)).reduce(Span::join);
+        // One path says nothing of where else it could have gone.
+        let ends = paths.iter().filter(|_| paths.len() > 1).filter_map(end);
+        next.reach = ends.map(|end| Span::between(end, end)).reduce(Span::join);
         next.goal = paths.iter().find(|path| path.chosen).and_then(end);
     }
 }

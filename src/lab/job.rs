@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -17,6 +18,10 @@ use crate::rules::{Field, Physics, RuleSet};
 pub const MAX_BATTLES: usize = 200_000;
 /// A battle's seed is kept short enough to type.
 const SEEDS: u64 = 1_000_000_000;
+
+pub fn check_battles(battles: usize) -> Result<(), String> {
+    (battles <= MAX_BATTLES).then_some(()).ok_or(format!("that is {battles} battles, and the limit is {MAX_BATTLES}"))
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -134,6 +139,9 @@ impl Job {
         for (number, bot) in (1..).zip(&self.bots) {
             words.extend(bot.settings.iter().map(|setting| format!("--set {}", quote(&format!("{number}.{setting}")))));
         }
+        let members = self.bots.iter().flat_map(|bot| &bot.entry.members);
+        let options = members.flat_map(|member| member.recipe.options()).unique_by(|(option, _)| *option);
+        words.extend(options.map(|(option, value)| format!("{option} {}", quote(&value))));
         format!("wavetank watch {}", words.join(" "))
     }
 

@@ -1,13 +1,11 @@
 //! Who plays whom in a league.
 
-use std::cmp::Reverse;
 use std::sync::Arc;
 
 use itertools::Itertools;
 use rand::seq::SliceRandom;
 
-use super::{Contender, Job, MAX_BATTLES, Study, Terms};
-use crate::battle::Setup;
+use super::{Contender, Job, Study, Terms, check_battles};
 use crate::dice::Stream;
 use crate::rules::jrobots::Mode;
 use crate::rules::{Field, Physics, RuleSet};
@@ -41,22 +39,13 @@ impl League {
         }
         // The order in which they were named must not matter.
         bots.sort_by(|a, b| a.entry.name.cmp(&b.entry.name));
-        // If the largest can meet, so can any.
-        let entries = bots.iter().map(|bot| bot.entry.clone()).sorted_by_key(|entry| Reverse(entry.members.len()));
-        let mut trial = Setup { physics: terms.physics, ..Setup::new(entries.collect()) };
-        trial.check_rules()?;
-        trial.entries.truncate(size);
-        trial.members_mut().for_each(|member| member.start = Default::default());
-        trial.check()?;
 
         let groupings =
             (0..size).fold(1.0, |ways, chosen| ways * (bots.len() - chosen) as f64 / (chosen + 1) as f64).round();
         let sample = MAX_MELEES.max(bots.len().div_ceil(size));
         let sampled_from = (size > 2 && groupings > sample as f64).then_some(groupings);
         let planned = seasons.saturating_mul(if sampled_from.is_some() { sample } else { groupings as usize });
-        if planned > MAX_BATTLES {
-            return Err(format!("that is {planned} battles, and the limit is {MAX_BATTLES}"));
-        }
+        check_battles(planned)?;
 
         let mut dice = Stream::Shuffle.of(terms.seed);
         let mut jobs = Vec::new();
@@ -68,7 +57,9 @@ impl League {
             for group in groups {
                 let bots: Vec<_> = group.into_iter().map(|bot| bots[bot].clone()).collect();
                 let terms = Terms { seed: terms.seed_for(Study::League, season, &bots), ..terms };
-                jobs.push(Job { study: Study::League, terms, bots, planned: Some(planned) });
+                let job = Job { study: Study::League, terms, bots, planned: Some(planned) };
+                job.setup().check()?;
+                jobs.push(job);
             }
         }
         Ok(Self { jobs, sampled_from })

@@ -20,7 +20,7 @@ mod tuner;
 pub use self::comparison::{Comparison, Difference, Judgement};
 pub use self::estimate::Estimate;
 pub use self::gauntlet::Gauntlet;
-pub use self::job::{Contender, Failure, Job, MAX_BATTLES, Record, Study, Terms};
+pub use self::job::{Contender, Failure, Job, MAX_BATTLES, Record, Study, Terms, check_battles};
 pub use self::journal::{Journal, latest_league};
 pub use self::league::League;
 pub use self::page::page;

@@ -70,13 +70,15 @@ impl Standings {
     }
 }
 
-/// `None` unless the battles are of Jrobots. One in which a bot failed counts as lost throughout.
+/// `None` unless the battles are of Jrobots. One in which any bot failed goes by their shares, as if all decided.
 fn won(name: &str, records: &[&Record]) -> Option<Estimate> {
     let battles = records.iter().filter(|record| record.jrobots.is_some()).filter_map(|record| {
-        let (bot, decided) =
-            (record.bots.iter().find(|bot| bot.name == name)?, record.bots.iter().map(|bot| bot.score).sum());
-        let grouping = record.bots.iter().map(|bot| &bot.name).collect_vec();
-        Some((grouping, bot.error.as_ref().map_or([bot.score, decided], |_| [0.0, record.rounds.into()])))
+        let (bot, share) = record.bots.iter().zip(record.shares()).find(|(bot, _)| bot.name == name)?;
+        let wins_of_decided = match record.bots.iter().any(|bot| bot.error.is_some()) {
+            true => [share, 1.0].map(|part| part * f64::from(record.rounds)),
+            false => [bot.score, record.bots.iter().map(|bot| bot.score).sum()],
+        };
+        Some((record.bots.iter().map(|bot| &bot.name).collect_vec(), wins_of_decided))
     });
     Estimate::ratio(battles.collect())
 }

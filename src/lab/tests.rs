@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::*;
 use crate::battle::Setup;
 use crate::bot::Value;
-use crate::rules::Physics;
+use crate::rules::{Physics, RuleSet};
 use crate::tests::{fight, script, setup};
 
 const TERMS: Terms = Terms { physics: Physics::USUAL, rounds: 2, seed: 1 };
@@ -117,4 +117,22 @@ fn results_of_format_1_still_open() {
     let (records, left_out) = latest_league(&[path]).unwrap();
     let standings = Standings::of(&records);
     assert_eq!((records.len(), left_out, &*standings.bots[0].name, standings.failures.len()), (6, 0, "linear", 1));
+}
+
+#[test]
+fn a_robot_that_cannot_start_loses_its_matches_though_they_are_drawn() {
+    let mut entries = setup(&["jrobots/simple"], 1, 1).entries;
+    entries.push(script("function main() end error('oops')"));
+    let terms = Terms { physics: RuleSet::Jrobots.physics(), ..TERMS };
+    let jobs = League::new(Contender::all_in(&Setup::new(entries)), 2, 2, terms).unwrap().jobs;
+    let standings = Standings::of(&run(&jobs, 1));
+    let table = standings.bots.iter().map(|bot| (&*bot.name, bot.won.unwrap().mean)).collect_vec();
+    assert_eq!(table, [("jrobots/simple", 1.0), ("mine", 0.0)]);
+}
+
+#[test]
+fn a_league_refuses_a_start_that_a_battle_would() {
+    let mut setup = setup(&["duck", "walls", "spinner"], 1, 1);
+    setup.entries[2].members[0].start.x = Some(1100.0);
+    assert!(League::new(Contender::all_in(&setup), 2, 1, TERMS).err().unwrap().contains("x must be from 18 to 782"));
 }

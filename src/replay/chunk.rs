@@ -7,11 +7,13 @@ use serde::{Deserialize, Serialize};
 
 use super::records;
 use crate::bot::TankId;
-use crate::bot::insight::Segmentation;
+use crate::bot::insight::{Figure, Paint, Segmentation};
 use crate::frame::Frame;
 
 /// A chunk holds about this many tanks' worth of frames, so that any one unpacks in a few milliseconds.
 const TANK_FRAMES: usize = 256;
+/// It ends sooner once its paint takes about this much, which keeps it far inside a record's limit.
+pub const PAINT_BYTES: usize = 4 << 20;
 
 #[derive(Serialize, Deserialize)]
 struct Chunk<F, S> {
@@ -22,6 +24,16 @@ struct Chunk<F, S> {
 
 pub fn capacity(tanks: usize) -> usize {
     (TANK_FRAMES / tanks).max(1)
+}
+
+/// No less than what a frame's paint takes.
+pub fn paint_bytes(frame: &Frame) -> usize {
+    let bytes = |paint: &Paint| match &paint.figure {
+        Figure::Line(points) => 64 + 10 * points.len(),
+        Figure::Circle { .. } => 80,
+        Figure::Text { text, .. } => 80 + text.len(),
+    };
+    frame.tanks.iter().flat_map(|tank| &tank.insight.paint).map(bytes).sum()
 }
 
 pub fn pack(frames: &[Arc<Frame>]) -> io::Result<Vec<u8>> {

@@ -6,9 +6,12 @@ use tempfile::TempDir;
 use super::{Header, Note, Recorder, Replay, Timeline};
 use crate::battle::{Battle, Edit, Setup};
 use crate::bot::Value;
+use crate::bot::insight::{Figure, Paint};
 use crate::dice::Stream;
 use crate::files::BadInput;
-use crate::frame::{Change, Frame, Moment};
+use crate::frame::{Change, Frame, Moment, Verdict};
+use crate::geometry::Point;
+use crate::rules::RuleSet;
 use crate::tests::setup;
 
 /// Records a battle, with one edit in it. Returns the frames as they were, too.
@@ -147,7 +150,7 @@ fn a_corrupt_newer_or_foreign_file_is_refused_with_the_reason() {
 fn a_well_formed_replay_that_names_a_missing_tank_is_refused() {
     let setup = setup(&["linear", "rammer"], 1, 1);
     let mut frame = Battle::preview(&setup);
-    frame.changes.push(Change::Reloaded { tank: 9 });
+    frame.changes.push(Change::Remade { tank: 9, why: String::new(), parameters: Vec::new() });
     let mut recorder = Recorder::new(Header::from(&setup));
     recorder.record(frame).unwrap();
     let (_folder, path) = saved(recorder.timeline());
@@ -162,4 +165,43 @@ fn a_failed_save_leaves_the_old_file_whole() {
         crate::files::save_with(&path, |out| out.write_all(b"half").and(Err(std::io::ErrorKind::StorageFull.into())));
     assert!(failed.unwrap_err().0.contains("cannot be saved"));
     assert_eq!((std::fs::read(&path).unwrap(), folder.path().read_dir().unwrap().count()), (before, 1));
+}
+
+#[test]
+#[cfg(unix)]
+fn saving_writes_through_a_link_and_replaces_no_special_file() {
+    let folder = TempDir::new().unwrap();
+    let [file, link, socket] = ["file", "link", "socket"].map(|name| folder.path().join(name));
+    std::fs::write(&file, "old").unwrap();
+    std::os::unix::fs::symlink(&file, &link).unwrap();
+    crate::files::save(&link, b"new").unwrap();
+    assert!(link.is_symlink() && std::fs::read(&file).unwrap() == b"new");
+    let _listener = std::os::unix::net::UnixListener::bind(&socket).unwrap();
+    assert!(crate::files::save(&socket, b"new").unwrap_err().0.contains("not an ordinary file"));
+}
+
+#[test]
+fn more_paint_than_one_record_holds_is_read_back() {
+    let setup = setup(&["duck", "duck"], 1, 1);
+    let (mut battle, mut recorder) = (Battle::new(setup.clone()), Recorder::new(Header::from(&setup)));
+    let label = Paint::from(Figure::Text { at: Point::ZERO, text: "x".repeat(1 << 20) });
+    for _ in 0..40 {
+        let mut frame = battle.frame();
+        frame.tanks[0].insight.paint.push(label.clone());
+        recorder.record(frame).unwrap();
+        battle.advance();
+    }
+    assert_eq!(read(&saved(recorder.timeline()).1).unwrap().timeline().head(), Some(39));
+}
+
+/// With the other two, it has every name that the format has.
+#[test]
+fn a_replay_of_format_1_with_the_rarer_things_still_opens() {
+    let replay = read(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/format-1/rarities.replay")).unwrap();
+    let frame = replay.timeline().frame(1).unwrap();
+    let insight = &frame.tanks[0].insight;
+    assert_eq!((replay.timeline().header.physics.rules, frame.verdict), (RuleSet::Royale, Some(Verdict::Draw)));
+    assert_eq!([frame.incidents.len(), frame.changes.len(), insight.log.len(), insight.paint.len()], [11, 4, 4, 3]);
+    assert!(insight.livery.is_some_and(|livery| livery.droid && livery.scan.is_some()) && insight.noted.len() == 1);
+    assert!(!insight.risks.is_empty() && replay.timeline().header.line_up.tanks[1].sentry);
 }

@@ -114,6 +114,8 @@ pub struct Recorder {
     audit: Audit,
     /// Each tank's, over the finished rounds.
     accounts: Vec<Account>,
+    /// Of the frames that are not yet packed.
+    paint_bytes: usize,
 }
 
 impl Recorder {
@@ -123,6 +125,7 @@ impl Recorder {
             timeline: Timeline { header: Arc::new(header), store: Arc::default(), index: Arc::default() },
             audit,
             accounts,
+            paint_bytes: 0,
         }
     }
 
@@ -139,7 +142,7 @@ impl Recorder {
             }
         };
         let timeline = Timeline { index: Arc::new(Mutex::new(index)), ..old.clone() };
-        Self { audit: Audit::new(&old.header.line_up), accounts: round.before.clone(), timeline }
+        Self { audit: Audit::new(&old.header.line_up), accounts: round.before.clone(), timeline, paint_bytes: 0 }
     }
 
     pub fn timeline(&self) -> &Timeline {
@@ -149,9 +152,11 @@ impl Recorder {
     /// Adds the next frame. No chunk runs past the end of a round, so that a timeline can be forked there.
     pub fn record(&mut self, frame: Frame) -> io::Result<()> {
         let ends_round = frame.verdict.is_some();
+        self.paint_bytes += chunk::paint_bytes(&frame);
         self.add(Arc::new(frame))?;
         let full = self.timeline.index().open.len() >= chunk::capacity(self.accounts.len());
-        if full || ends_round {
+        if full || ends_round || self.paint_bytes >= chunk::PAINT_BYTES {
+            self.paint_bytes = 0;
             let open = self.timeline.index().open.clone();
             self.seal(&chunk::pack(&open)?)?;
         }

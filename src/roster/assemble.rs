@@ -9,14 +9,14 @@ use super::formats::{BattleFile, File, Pick, TeamFile};
 use super::robocode::Kind;
 use super::source::Source;
 use crate::battle::{Colour, Entry, Member, Origin, Setup};
-use crate::bot::{Recipe, Value};
+use crate::bot::{Recipe, Value, find_parameter};
 use crate::engine::Wish;
 use crate::files::BadInput;
 use crate::geometry::Angle;
 use crate::hosts::luau::Script;
 use crate::rules::jrobots::Contest;
 use crate::rules::{Choices, Field, Physics};
-use crate::tactics::{Composed, Design};
+use crate::tactics::{Composed, Design, TEAMWORK};
 
 /// The champion has about half as many.
 const MAX_PARAMETERS: usize = 500;
@@ -56,7 +56,9 @@ impl Roster {
             }
             _ => return Err(source.error_at([], "this must be a single bot, to be a team's member or to be tuned")),
         };
-        let base = self.open(&file.bot, source.folder()).map_err(|cause| source.error_at(["bot"], &cause.0))?;
+        let base = self.open_for(source, &file.bot).map_err(|cause| source.error_at(["bot"], &cause.0))?;
+        // A member that was saved from a team must open alone too.
+        let in_team = in_team || file.set.keys().any(|path| path.starts_with(TEAMWORK));
         let mut entry = self.single(&base, base.parse()?, in_team, depth + 1)?;
         apply(&file.set, &mut entry).map_err(|(path, cause)| source.error_at(["set", path], &cause))?;
         let base = entry.members.swap_remove(0);
@@ -73,7 +75,7 @@ impl Roster {
         if depth >= MAX_TUNED_DEPTH {
             return Err(error("bots borrow from each other in a circle; only a RON bot has parts to borrow"));
         }
-        let lender = self.open(lender, source.folder()).map_err(|cause| error(&cause.0))?;
+        let lender = self.open_for(source, lender).map_err(|cause| error(&cause.0))?;
         let lender = self.single(&lender, lender.parse()?, in_team, depth + 1)?.members.swap_remove(0);
         let script = script.borrowing(&*lender.recipe).map_err(error)?;
         Ok(lone_entry(source, colour, Arc::new(script), source.origin.based_on(&lender.origin)))
@@ -132,7 +134,7 @@ impl Roster {
         for (number, pick) in (1..).zip(picks) {
             let number = number.to_string();
             let error = |path: &[&str], message: &str| source.error_at([&[field, &number], path].concat(), message);
-            let mut entry = load(&self.open(&pick.bot, source.folder()).map_err(|cause| error(&["bot"], &cause.0))?)?;
+            let mut entry = load(&self.open_for(source, &pick.bot).map_err(|cause| error(&["bot"], &cause.0))?)?;
             if entries.iter().chain([&entry]).map(|entry| entry.members.len()).sum::<usize>() > Field::MAX_TANKS {
                 return Err(error(&[], &format!("no field takes more than {} tanks", Field::MAX_TANKS)));
             }
@@ -165,7 +167,19 @@ fn apply<'a>(set: &'a BTreeMap<String, Value>, entry: &mut Entry) -> Result<(), 
     // Choosing a part resets its parameters, so parts go first, and outer ones before inner.
     let mut settings: Vec<_> = set.iter().collect();
     settings.sort_by_key(|(path, value)| (!matches!(value, Value::Name(_)), path.matches('.').count()));
-    settings.into_iter().try_for_each(|(path, value)| entry.tune(path, value).map_err(|cause| (path.as_str(), cause)))
+    settings.into_iter().try_for_each(|(path, value)| {
+        check_whole(path, entry).and_then(|()| entry.tune(path, value)).map_err(|cause| (path.as_str(), cause))
+    })
+}
+
+/// A file must keep its meaning, and a later release could give a path's ending to another parameter too.
+fn check_whole(path: &str, entry: &Entry) -> Result<(), String> {
+    let parameters: Vec<_> = entry.members.iter().map(|member| member.recipe.parameters()).collect();
+    let meant = parameters.iter().flat_map(|parameters| find_parameter(parameters, path));
+    match meant.map(|parameter| &parameter.path).min_by_key(|whole| whole.len()) {
+        Some(whole) if whole != path => Err(format!("a file gives a parameter's whole path, which is `{whole}`")),
+        _ => Ok(()),
+    }
 }
 
 fn bot(source: &Source, design: Design, in_team: bool) -> Result<Entry, BadInput> {

@@ -180,6 +180,16 @@ impl Roster {
         folder(name).is_some() && self.names().any(|known| folder(known) == folder(name))
     }
 
+    /// What a file means by a name or a path, which does not depend on the working folder if it has bots of its own.
+    fn open_for(&self, file: &Source, name: &str) -> Result<Source, BadInput> {
+        let is_foreign = |home: &PathBuf| self.home.as_ref().is_some_and(|own| files::place(&own.join(".")) != *home);
+        let its_own = shelf::home_of(&file.path).filter(is_foreign).map(|home| Shelf::bots(Some(&home), &[]));
+        match its_own.as_ref().and_then(|shelf| shelf.file(name)) {
+            Some(path) => Source::read(path),
+            None => self.open(name, file.folder()),
+        }
+    }
+
     /// A path is taken from `folder`.
     fn open(&self, name: &str, folder: &Path) -> Result<Source, BadInput> {
         if let Some(source) = self.bots.open(name).or_else(|| self.presets.open(name)) {

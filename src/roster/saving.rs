@@ -5,6 +5,7 @@ use std::path::Path;
 use itertools::Itertools;
 
 use super::formats::File;
+use super::shelf::BOTS_FOLDER;
 use super::source::Source;
 use crate::battle::{Entry, Member, Setup};
 use crate::bot::Value;
@@ -13,7 +14,10 @@ use crate::rules::{Physics, RuleSet};
 
 /// The original and its comments stay as they are.
 fn check_name(member: &Member, path: &Path) -> Result<(), BadInput> {
-    if member.origin.files.iter().any(|file| place(file) == place(path)) {
+    let hides_it = place(path).parent().is_some_and(|folder| folder.ends_with(BOTS_FOLDER))
+        && (member.origin.files.iter().map(|file| files::name_of(file)).chain([member.origin.reference.clone()]))
+            .contains(&files::name_of(path));
+    if hides_it || member.origin.files.iter().any(|file| place(file) == place(path)) {
         return Err(BadInput::in_file(path, "this is the bot that the tuned one is based on; choose another name"));
     }
     if !files::has_extension(path, "ron") {
@@ -43,8 +47,12 @@ pub fn save_tuned(member: &Member, path: &Path) -> Result<(), BadInput> {
     let reference = match origin.files.first().filter(|file| **file == Path::new(&origin.reference)) {
         Some(file) => {
             let (file, saved) = (place(file), place(path));
-            let beside = saved.parent().and_then(|folder| file.strip_prefix(folder).ok());
-            beside.unwrap_or(&file).to_string_lossy().into()
+            saved
+                .parent()
+                .and_then(|folder| pathdiff::diff_paths(&file, folder))
+                .unwrap_or(file)
+                .to_string_lossy()
+                .into()
         }
         None => origin.reference.clone(),
     };

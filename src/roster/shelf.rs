@@ -1,18 +1,21 @@
 //! Where named files are kept: a folder of the user's, in front of those built into the program.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use include_dir::{Dir, include_dir};
-use walkdir::{DirEntry, WalkDir};
+use itertools::Itertools;
+use walkdir::WalkDir;
 
 use super::source::{Language, Source};
 use crate::battle::Origin;
 use crate::bot::Recipe;
-use crate::files::{BadInput, has_extension, name_of};
+use crate::files::{BadInput, has_extension, name_of, place};
+use crate::hosts::royale::Folder;
 
 pub const BOTS_FOLDER: &str = "bots";
+const PRESETS_FOLDER: &str = "config";
 
 pub static BOTS: Dir = include_dir!("$CARGO_MANIFEST_DIR/bots");
 static PRESETS: Dir = include_dir!("$CARGO_MANIFEST_DIR/config");
@@ -52,7 +55,7 @@ impl Shelf {
     }
 
     pub fn presets(home: Option<&Path>) -> Self {
-        Self::new("config", &PRESETS, home, &[])
+        Self::new(PRESETS_FOLDER, &PRESETS, home, &[])
     }
 
     fn new(folder: &str, built_in: &'static Dir, home: Option<&Path>, registered: &[Registered]) -> Self {
@@ -62,22 +65,32 @@ impl Shelf {
         });
         let registered = registered.iter().map(|bot| (bot.name.clone(), Place::Registered(bot.clone())));
         let folder = home.map(|home| home.join(folder));
-        let mut on_disk = BTreeMap::<_, Vec<_>>::new();
+        let mut on_disk = BTreeMap::<_, BTreeSet<_>>::new();
         if let Some(folder) = &folder {
             let listing = WalkDir::new(folder).max_depth(2).follow_links(true).into_iter().flatten();
-            for path in listing.map(DirEntry::into_path).filter(|path| path.is_file()) {
-                if let Some(name) = path.strip_prefix(folder).ok().and_then(shelf_name) {
-                    on_disk.entry(name).or_default().push(path);
+            for entry in listing.filter(|entry| entry.file_type().is_file()) {
+                let (name, path) = match entry.path().parent().filter(|_| entry.depth() == 2) {
+                    Some(bot) if Folder::is_marked_by(entry.path()) => (folder_name(bot), bot),
+                    _ => (entry.path().strip_prefix(folder).ok().and_then(shelf_name), entry.path()),
+                };
+                if let Some(name) = name {
+                    on_disk.entry(name).or_default().insert(PathBuf::from(path));
                 }
             }
         }
-        let on_disk = on_disk.into_iter().map(|(name, paths)| (name, Place::OnDisk(paths)));
+        let on_disk = on_disk.into_iter().map(|(name, paths)| (name, Place::OnDisk(paths.into_iter().collect())));
         Self { places: built_in.chain(registered).chain(on_disk).collect(), folder }
     }
 
     /// In alphabetical order.
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.places.keys().map(String::as_str)
+    }
+
+    /// The one file on disk that has this name.
+    pub fn file(&self, name: &str) -> Option<&Path> {
+        let Place::OnDisk(paths) = self.places.get(name)? else { return None };
+        paths.iter().exactly_one().ok().map(PathBuf::as_path)
     }
 
     pub fn open(&self, name: &str) -> Option<Result<Source, BadInput>> {
@@ -92,10 +105,10 @@ impl Shelf {
                 ..Source::new(format!("{name}.rs").into(), description.clone(), origin(None))
             }),
             Place::OnDisk(paths) => match &paths[..] {
-                [path] => Source::read(path).map(|source| Source { origin: origin(Some(path.clone())), ..source }),
+                [path] => Source::read(path)
+                    .map(|source| Source { origin: origin(source.origin.files.first().cloned()), ..source }),
                 several => {
-                    let mut paths: Vec<_> = several.iter().map(|path| path.display().to_string()).collect();
-                    paths.sort();
+                    let paths: Vec<_> = several.iter().map(|path| path.display().to_string()).collect();
                     Err(format!("`{name}` could be {}; rename one, or give its path", paths.join(" or ")).into())
                 }
             },
@@ -104,14 +117,22 @@ impl Shelf {
     }
 }
 
+/// The folder whose `bots` a file belongs with: the one above its shelf if it is on one, and otherwise its own.
+pub fn home_of(file: &Path) -> Option<PathBuf> {
+    let file = place(file);
+    let is_shelf = |folder: &&Path| folder.ends_with(BOTS_FOLDER) || folder.ends_with(PRESETS_FOLDER);
+    file.ancestors().skip(1).take(2).find(is_shelf).unwrap_or(&file).parent().map(PathBuf::from)
+}
+
+/// A Tank Royale bot's.
+fn folder_name(folder: &Path) -> Option<String> {
+    Some(folder.file_name()?.to_string_lossy().replace(char::is_control, " ")).filter(|name| !name.starts_with('.'))
+}
+
 /// `None` for other kinds of file, and for hidden ones such as editors leave.
 fn shelf_name(path: &Path) -> Option<String> {
     let is_definitions = path.to_string_lossy().to_lowercase().ends_with(".d.luau");
     let folder = path.parent().and_then(Path::to_str).filter(|folder| !folder.is_empty());
-    if has_extension(path, "json") {
-        // A Tank Royale bot, as `Name/Name.json`.
-        return Some(name_of(path)).filter(|name| folder == Some(name));
-    }
     // A Java file in a folder is in a package, and goes by its class's name.
     let is_known = Language::of(path).is_some() || (has_extension(path, "java") && folder.is_none());
     let name = folder.map(|folder| folder.replace(char::is_control, " ") + "/").unwrap_or_default() + &name_of(path);

@@ -90,6 +90,12 @@ fn files_of_format_1_still_open() {
 }
 
 #[test]
+fn every_part_and_parameter_of_format_1_can_still_be_named() {
+    let parts = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/format-1/parts.ron");
+    assert_eq!(Roster::new(None).describe(parts).unwrap().0.members.len(), 50);
+}
+
+#[test]
 fn a_file_reads_the_same_however_it_was_saved() {
     let parameters = |text: &[u8]| load(text).unwrap().entries[0].members[0].recipe.parameters();
     let utf16: Vec<u8> = format!("\u{feff}{SURFER}").encode_utf16().flat_map(u16::to_le_bytes).collect();
@@ -220,4 +226,86 @@ fn a_reloaded_bot_keeps_its_tuning_except_where_the_file_changed() {
     std::fs::write(home.path().join("bots/mine.ron"), SURFER.replace("520", "700")).unwrap();
     setup.entries[0].members[0] = roster().reload(&setup.entries[0].members[0], false).unwrap();
     assert_eq!([value(&setup, 0, "distance"), value(&setup, 0, "waves")], [700.0, 3.0].map(Value::Number));
+}
+
+#[test]
+fn a_file_means_its_own_folder_s_bots_from_any_working_folder() {
+    let pair = b"Battle(bots: [\"tuned\", \"duck\"])";
+    let project = home(&[
+        ("bots/mine.ron", SURFER.as_bytes()),
+        ("bots/tuned.ron", b"Tuned(bot: \"mine\")"),
+        ("config/pair.ron", pair),
+        ("pair.ron", pair),
+    ]);
+    let elsewhere = home(&[("bots/mine.ron", b"Bot(movement: TrueSurf(distance: 100))")]);
+    for file in ["bots/tuned.ron", "config/pair.ron", "pair.ron"] {
+        let setup = Roster::new(Some(elsewhere.path())).setup(&[project.path().join(file).to_str().unwrap()]).unwrap();
+        assert_eq!(value(&setup, 0, "distance"), Value::Number(520.0), "{file}");
+    }
+}
+
+#[test]
+fn a_saved_bot_moves_with_its_original_and_never_hides_it() {
+    let home = home(&[("mine.ron", SURFER.as_bytes()), ("bots/notes.txt", b"")]);
+    let member = |name: &str| Roster::new(Some(home.path())).describe(name).unwrap().0.members.remove(0);
+    let saved = home.path().join("bots/tuned.ron");
+    super::save_tuned(&member(home.path().join("mine.ron").to_str().unwrap()), &saved).unwrap();
+    assert!(std::fs::read_to_string(saved).unwrap().contains("bot: \".."));
+    let refusal = super::save_tuned(&member("script-surfer"), &home.path().join("bots/script-surfer.ron"));
+    assert!(refusal.unwrap_err().0.contains("based on"));
+}
+
+#[test]
+fn a_file_sets_whole_paths_and_lists_some_gun() {
+    assert_refused("Tuned(bot: \"true-surfer\", set: {\"danger\": \"Knn\"})", &["mine.ron:1:", "is `movement.danger`"]);
+    assert_refused("Bot(gun: Virtual(guns: []))", &["mine.ron:1:", "at least one gun"]);
+}
+
+#[test]
+fn what_a_bot_was_taught_outlasts_a_reset_and_a_reload() {
+    let (roster, learned) = (Roster::new(None), include_str!("../../tests/fixtures/format-1/learned.json"));
+    let taught = roster.describe("knn").unwrap().0.members[0].taught(learned).unwrap();
+    let reloaded = roster.reload(&taught, false).unwrap();
+    for recipe in [&taught.original, &reloaded.recipe, &reloaded.original] {
+        assert!(recipe.summary().ends_with("saved learning"));
+    }
+}
+
+#[test]
+fn a_tank_royale_folder_is_listed_without_its_json_and_explained_if_renamed() {
+    let home = home(&[("bots/Bare/Bare.py", b""), ("bots/Copy/Walls.py", b""), ("bots/Copy/Walls.json", b"{}")]);
+    let roster = Roster::new(Some(home.path()));
+    assert!(roster.describe("Bare").is_ok() && roster.describe("Copy").err().unwrap().0.contains("needs Copy.sh"));
+}
+
+#[test]
+fn a_tank_royale_bot_changes_with_its_code_and_its_time_but_not_its_log() {
+    let home = home(&[("bots/Bare/Bare.py", b""), ("bots/Bare/parts/gun.py", b"")]);
+    let mut roster = Roster::new(Some(home.path()));
+    let recipe = |roster: &Roster| roster.describe("Bare").unwrap().0.members.remove(0).recipe;
+    let first = recipe(&roster).digest();
+    std::fs::write(home.path().join("bots/Bare/Bare.log"), "won").unwrap();
+    assert_eq!(recipe(&roster).digest(), first);
+    std::fs::write(home.path().join("bots/Bare/parts/gun.py"), "aim = 1").unwrap();
+    let second = recipe(&roster).digest();
+    roster.patience.turn = std::time::Duration::from_secs(1);
+    assert!(second != first && recipe(&roster).digest() != second);
+    assert_eq!(recipe(&roster).options(), [("--turn-time", "1".into())]);
+}
+
+#[test]
+fn a_member_saved_from_a_team_opens_alone() {
+    let (home, mut team) = (home(&[]), Roster::new(None).describe("wolf-pack").unwrap().0);
+    let saved = home.path().join("lone.ron");
+    team.tune("teamwork.share_target", &Value::Switch(false)).unwrap();
+    super::save_tuned(&team.members[0], &saved).unwrap();
+    let setup = Roster::new(None).setup(&[saved.to_str().unwrap(), "duck"]).unwrap();
+    assert_eq!(value(&setup, 0, "share_target"), Value::Switch(false));
+}
+
+#[test]
+fn a_robocode_battle_file_can_name_a_tank_royale_bot() {
+    let home = home(&[("bots/Bare/Bare.py", b""), ("duel.battle", b"robocode.battle.selectedRobots=duck,Bare")]);
+    let setup = Roster::new(Some(home.path())).setup(&[home.path().join("duel.battle").to_str().unwrap()]).unwrap();
+    assert_eq!(setup.physics.rules, crate::rules::RuleSet::Royale);
 }

@@ -14,6 +14,9 @@ use super::radar::AnyRadar;
 use super::tuning;
 use crate::bot::{Briefing, Mind, Parameter, Recipe, Value, find_parameter};
 
+/// What the paths begin with that matter only in a team.
+pub const TEAMWORK: &str = "teamwork.";
+
 #[derive(Clone)]
 pub struct Composed {
     design: Design,
@@ -64,7 +67,7 @@ impl Recipe for Composed {
 
     fn parameters(&self) -> Vec<Parameter> {
         let mut parameters = tuning::parameters(&self.design);
-        parameters.retain(|parameter| self.in_team || !parameter.path.starts_with("teamwork."));
+        parameters.retain(|parameter| self.in_team || !parameter.path.starts_with(TEAMWORK));
         parameters
     }
 
@@ -85,6 +88,11 @@ impl Recipe for Composed {
         Ok(Arc::new(Self { learned: Some(Arc::new(Learned::from_json(learned)?)), ..self.clone() }))
     }
 
+    fn taught_like(&self, other: &dyn Recipe) -> Option<Arc<dyn Recipe>> {
+        let learned = composed(other)?.learned.clone()?;
+        Some(Arc::new(Self { learned: Some(learned), ..self.clone() }))
+    }
+
     fn can_be_taught(&self) -> bool {
         true
     }
@@ -95,5 +103,9 @@ impl Recipe for Composed {
 }
 
 fn design_of(recipe: &dyn Recipe) -> Option<&Design> {
-    Some(&(recipe as &dyn std::any::Any).downcast_ref::<Composed>()?.design)
+    Some(&composed(recipe)?.design)
+}
+
+fn composed(recipe: &dyn Recipe) -> Option<&Composed> {
+    (recipe as &dyn std::any::Any).downcast_ref()
 }

@@ -25,7 +25,7 @@ mod tests;
 mod tuning;
 
 pub use brain::ComposedBrain;
-pub use composed::Composed;
+pub use composed::{Composed, TEAMWORK};
 pub use design::{Design, Parts};
 pub use learning::KdTree;
 

@@ -1,8 +1,9 @@
 //! The audit's findings, on bots whose faults are known.
 
-use super::{audit, fight, setup, watch};
-use crate::audit::{Audit, Blame, Finding};
+use super::{audit, fight, scripted, setup, watch};
+use crate::audit::{Audit, Blame, Finding, belief_in, truth_of};
 use crate::battle::{Battle, Edit, Setup};
+use crate::rules::RuleSet;
 
 fn findings(setup: &Setup) -> Vec<Finding> {
     let (mut audit, mut found) = (Audit::new(&setup.line_up()), Vec::new());
@@ -78,8 +79,49 @@ fn reloading_an_unchanged_bot_changes_nothing() {
     let mut battle = Battle::new(setup.clone());
     while battle.advance() {
         if battle.moment().turn == 200 {
-            battle.edit(&Edit::Reload { tank: 0, recipe: setup.entries[0].members[0].recipe.clone() });
+            let recipe = setup.entries[0].members[0].recipe.clone();
+            battle.edit(&Edit::Reload { tank: 0, recipe, why: String::new() });
         }
     }
     assert_eq!(battle.hash(), fight(&setup).hash());
+}
+
+#[test]
+fn in_tank_royale_a_hit_that_the_next_scan_shows_is_a_phantom_s_cause() {
+    let mut setup = setup(&["book-surfer power.usual=0.5", "duck"], 2, 1);
+    setup.physics.rules = RuleSet::Royale;
+    let has = |wanted: &str| {
+        findings(&setup).iter().any(|it| matches!(it, Finding::Phantom { cause, .. } if cause.to_string() == wanted))
+    };
+    assert!(has("bullet damage") && !has("cause unknown"));
+}
+
+#[test]
+fn waves_two_turns_apart_are_each_paired_with_their_own_bullet() {
+    let (mut setup, mut pairs) = (setup(&["true-surfer", "guessfactor"], 1, 1), 0);
+    setup.physics.gun_cooling = 0.7;
+    watch(&setup, |frame| {
+        for belief in frame.tanks[0].insight.waves.iter().flatten() {
+            if let Some(truth) = frame.waves.iter().find(|truth| (truth.owner, truth.fired) == (1, belief.fired)) {
+                assert_eq!(truth_of(belief, &frame.waves).unwrap().bullet, truth.bullet);
+                assert_eq!(belief_in(truth, &frame.tanks[0].insight).unwrap().fired, belief.fired);
+                pairs += 1;
+            }
+        }
+    });
+    assert!(pairs > 100);
+}
+
+#[test]
+fn a_script_that_shows_only_its_chosen_path_is_not_taken_to_be_trapped() {
+    let text = include_str!("../../bots/script-surfer.luau").replace(
+        "showPath(paths[index], dangers[index], plan == best)",
+        "if plan == best then showPath(paths[index], dangers[index], true) end",
+    );
+    let inquests = findings(&scripted(&text, "knn", 5)).into_iter().filter_map(|finding| match finding {
+        Finding::Struck(inquest) => Some(inquest),
+        _ => None,
+    });
+    let (trapped, free): (Vec<_>, Vec<_>) = inquests.partition(|hit| matches!(hit.blame, Blame::NoTime { .. }));
+    assert!(free.len() > 2 * trapped.len() && free.iter().all(|hit| hit.reach.is_none()), "{trapped:?} {free:?}");
 }

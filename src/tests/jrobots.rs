@@ -176,7 +176,7 @@ fn an_edit_reaches_every_robot_of_the_side_and_no_other() {
         [4.0, 4.0, 1.0, 1.0]
     );
     let recipe = script(&text.replace("params.n", "7")).members[0].recipe.clone();
-    assert_eq!(after(&mut battle, Edit::Reload { tank: 2, recipe }), [4.0, 4.0, 7.0, 7.0]);
+    assert_eq!(after(&mut battle, Edit::Reload { tank: 2, recipe, why: String::new() }), [4.0, 4.0, 7.0, 7.0]);
 }
 
 #[test]

@@ -143,7 +143,7 @@ fn a_reload_keeps_both_memories_and_starts_the_new_code_on_the_next_turn() {
     let mut battle = Battle::new(scripted("memory.a, roundMemory.b, c = 1, 2, 3", "walls", 1));
     battle.advance();
     let recipe = script("function run() print(memory.a, roundMemory.b, c) end").members.remove(0).recipe;
-    battle.edit(&Edit::Reload { tank: 0, recipe });
+    battle.edit(&Edit::Reload { tank: 0, recipe, why: String::new() });
     battle.advance();
     assert_eq!(battle.frame().tanks[0].insight.log[0].text, "1 2 nil");
 }
@@ -208,4 +208,49 @@ fn mistakes_that_would_be_silent_are_named() {
         let errors = console(&scripted(code, "rammer", 1), Level::Error);
         assert!(errors[0].1.contains(words), "{errors:?}");
     }
+}
+
+#[test]
+fn every_call_of_the_first_release_is_still_there() {
+    let classic = (include_str!("../../tests/fixtures/format-1/calls.luau"), "rammer");
+    let jrobots = (include_str!("../../tests/fixtures/format-1/jrobots-calls.luau"), "jrobots/simple");
+    for (text, enemy) in [classic, jrobots] {
+        let entries = vec![script(text), setup(&[enemy], 1, 1).entries.remove(0)];
+        let setup = Setup { rounds: 1, seed: 1, ..Setup::new(entries) };
+        assert_eq!(console(&setup, Level::Remark).first().map(|(_, line)| &**line), Some("all there"), "{enemy}");
+    }
+}
+
+#[test]
+fn a_handler_is_called_again_after_its_error_was_caught() {
+    let code = "function onScannedRobot() memory.n = (memory.n or 0) + 1 assert(memory.n > 1) end
+        function run() for _ = 1, 4 do pcall(turnRadarRight, 360) end print(memory.n > 2) end";
+    assert_eq!(prints(&scripted(code, "duck", 1)), ["true"]);
+}
+
+#[test]
+fn a_nan_replaces_no_order() {
+    let code = "function run() setTurnRight(25) setTurnRight(0 / 0) print(me.turnRemaining)
+        execute() print(me.turnRemaining < 25 and me.turnRemaining > 0) end";
+    let lines = console(&scripted(code, "duck", 1), Level::Remark);
+    assert_eq!([&lines[0].1, &lines[1].1], ["25", "true"]);
+}
+
+#[test]
+fn predict_foretells_each_wall_hit_in_tank_royale() {
+    let code = "function onHitWall() memory.hit = battle.turn end
+        function run()
+            local hits = 0
+            for _ = 1, 200 do
+                setAhead(100)
+                local foretold = predict(me).hitWall
+                execute()
+                assert(foretold == (memory.hit == battle.turn))
+                hits += if foretold then 1 else 0
+            end
+            print(hits > 10)
+        end";
+    let mut setup = scripted(code, "duck", 1);
+    setup.physics.rules = crate::rules::RuleSet::Royale;
+    assert_eq!(prints(&setup), ["true"]);
 }

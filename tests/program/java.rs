@@ -285,3 +285,26 @@ fn the_example_robot_has_sliders_and_passes_the_audit() {
     assert_eq!(run(&mut home.command(&tune)).0, 0);
     assert_eq!(home.battle("mine.ron duck --rounds 1").0["bots"][0]["firsts"], 1);
 }
+
+#[test]
+#[ignore = "needs Robocode and a JDK"]
+fn an_edit_to_a_helper_in_another_package_is_picked_up() {
+    let mut home = Home::new().with_robot("Mine", "Robot", "public void run() { out.println(lib.Gun.word()); }");
+    for word in ["old", "new"] {
+        let helper = format!("package lib; public class Gun {{ public static String word() {{ return {word:?}; }} }}");
+        home = home.with("lib/Gun.java", &helper);
+        assert_eq!(home.said("t/Mine.java rammer --rounds 1"), [word]);
+    }
+}
+
+#[test]
+#[ignore = "needs Robocode and a JDK"]
+fn a_round_that_nobody_can_win_brings_no_win() {
+    let body = r#"public void run() { while (true) doNothing(); }
+        public void onWin(WinEvent event) { out.println("won"); }
+        public void onRoundEnded(RoundEndedEvent event) { out.println("ended"); }"#;
+    assert_eq!(
+        Home::new().with_robot("Mine", "Robot", body).said("t/Mine.java duck --rounds 1 --rules royale"),
+        ["ended"]
+    );
+}

@@ -113,6 +113,33 @@ fn on_the_wire_angles_are_anticlockwise_from_east_and_an_intent_starts_from_noth
 }
 
 #[test]
+fn a_guest_that_is_restarted_while_dead_joins_the_next_round() {
+    let server = Server::start("rammer --rounds 2 --breakpoints --guests 2");
+    let ready = || {
+        let mut client = server.knock(None);
+        client.say(json!({ "type": "BotReady" }));
+        client
+    };
+    let mut guests = vec![ready(), ready()];
+    // The one that lives holds the battle up.
+    let dead = loop {
+        let ticks: Vec<_> = guests.iter_mut().map(|guest| guest.until("TickEventForBot")).collect();
+        match ticks.iter().position(|tick| tick["botState"]["enemyCount"] == 1) {
+            Some(survivor) => break 1 - survivor,
+            None => guests.iter_mut().for_each(|guest| guest.say(json!({ "type": "BotIntent" }))),
+        }
+    };
+    guests.remove(dead);
+    let mut restarted = ready();
+    sleep(Duration::from_secs(1));
+    while guests[0].intend(json!({}))["energy"].as_f64() > Some(0.0) {}
+    drop(guests);
+    assert_eq!(restarted.until("RoundStartedEvent")["roundNumber"], 2);
+    drop(restarted);
+    server.finish();
+}
+
+#[test]
 fn a_skipped_turn_keeps_the_last_intent_and_a_silent_bot_is_left_behind() {
     let server = Server::start("duck --rounds 2 --turn-time 0.005");
     let mut client = server.join();

@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use crate::app::session::{Case, Session};
 use crate::app::sketch::{Ink, Layer, Sketch};
 use crate::app::{Draw, theme};
-use crate::audit::is_wave_of;
+use crate::audit::belief_in;
 
 pub fn plugin(app: &mut App) {
     app.add_systems(PostUpdate, draw_evidence.in_set(Draw::Scene));
@@ -20,9 +20,7 @@ fn draw_evidence(session: Res<Session>, mut sketch: ResMut<Sketch>) {
     let Some(&end) = driven.last() else { return };
     session.outline_tank(pen, end, 1.5, theme::ALARM);
 
-    let Some(belief) =
-        session.frame.tanks[*victim].insight.waves.iter().flatten().find(|belief| is_wave_of(belief, &inquest.wave))
-    else {
+    let Some(belief) = belief_in(&inquest.wave, &session.frame.tanks[*victim].insight) else {
         return pen.circle(
             origin,
             session.radius(inquest.wave.fired, inquest.wave.power),

@@ -4,7 +4,7 @@ use super::{Key, Label, Overlay};
 use crate::app::session::Session;
 use crate::app::sketch::{Ink, Layer, Sketch};
 use crate::app::theme;
-use crate::audit::{Finding, WaveError, is_wave_of};
+use crate::audit::{Finding, WaveError, truth_of};
 use crate::bot::insight::BelievedWave;
 use crate::frame::WaveFrame;
 use crate::geometry::Point;
@@ -34,7 +34,7 @@ enum Fault<'a> {
 fn faults(session: &Session) -> Vec<Fault<'_>> {
     let beliefs = || session.insight().waves.iter().flatten().filter(|belief| !belief.passed);
     let off = beliefs().filter_map(|belief| {
-        let truth = session.frame.waves.iter().find(|truth| is_wave_of(belief, truth))?;
+        let truth = truth_of(belief, &session.frame.waves)?;
         let error = WaveError::between(belief, truth);
         (error.origin.max(error.turns.abs()).max(error.power) > NEGLIGIBLE).then_some(Fault::Off(belief, truth, error))
     });

@@ -7,7 +7,7 @@ use super::segments::{self, count};
 use super::widgets::{caption, row, text};
 use crate::app::session::Session;
 use crate::app::theme;
-use crate::audit::is_wave_of;
+use crate::audit::belief_in;
 use crate::rules::bullet_speed;
 
 /// What the chart gives up to the segments while they are shown.
@@ -70,7 +70,7 @@ fn wave_chart(ui: &mut Ui, session: &Session, height: f32) {
     let position = tank.status.chassis.position;
     let waves = || tank.insight.waves.iter().flatten();
     let case = session.case.as_ref().filter(|case| case.victim == session.chosen).map(|case| case.inquest);
-    let culprit = case.and_then(|inquest| waves().find(|wave| is_wave_of(wave, &inquest.wave)).zip(Some(inquest)));
+    let culprit = case.and_then(|inquest| belief_in(&inquest.wave, &tank.insight).zip(Some(inquest)));
     let nearest = culprit.map(|(wave, _)| wave).or(waves().find(|wave| !wave.passed));
     let inquest = culprit.map(|(_, inquest)| inquest);
     let title = nearest.map_or("Nearest wave".into(), |wave| {

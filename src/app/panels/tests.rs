@@ -358,6 +358,33 @@ fn every_tab_has_something_to_say_of_a_replay_too() {
 }
 
 #[test]
+fn a_part_that_is_chosen_again_is_the_file_s_own() {
+    let mut user = User::watches(setup(&["predator", "walls"], 1, 1), 1, 10);
+    user.session_mut().tune("power.usual", Value::Number(1.0));
+    let before = user.session().member(0).unwrap().recipe.parameters();
+    for gun in ["Knn", "Virtual"] {
+        user.session_mut().tune("gun", Value::Name(gun.into()));
+    }
+    assert_eq!(user.session().member(0).unwrap().recipe.parameters(), before);
+}
+
+#[test]
+fn a_replay_shows_the_values_that_followed_a_swap_and_a_reset() {
+    let mut user = User::watches_a_duel();
+    user.session_mut().tune("gun", Value::Name("Pattern".into()));
+    user.clicks("Step");
+    user.session_mut().tune("power.usual", Value::Number(1.0));
+    user.clicks("Step");
+    let tuned = user.session().member(0).unwrap();
+    user.clicks("reset");
+    user.clicks("Step");
+    for (turn, recipe) in [(100, &tuned.original), (102, &tuned.recipe), (103, &tuned.original)] {
+        user.goes_to(1, turn);
+        assert_eq!(user.session().recorded_parameters(), recipe.parameters(), "{turn}");
+    }
+}
+
+#[test]
 fn a_bot_with_nothing_to_tune_says_how_to_get_a_slider() {
     assert!(User::watches(scripted("function run() end", "walls", 1), 1, 5).sees("It has no parameters"));
     assert!(!User::watches_a_duel().sees("It has no parameters"));
@@ -382,11 +409,49 @@ fn a_rerun_plays_the_old_code_up_to_the_playhead_and_the_new_code_after_it() {
     let code = |word: &str| format!("function onTurn() memory.n = (memory.n or 0) + 1 print('{word}', memory.n) end");
     let mut user = User::watches(scripted(&code("old"), "walls", 1), 1, 90);
     user.goes_to(1, 50);
-    user.session_mut().replace(0, script(&code("new")).members.remove(0));
+    user.session_mut().reload(0, script(&code("new")).members.remove(0));
     user.clicks("Re-run from here");
     user.plays();
     let said = |turn| user.session().timeline.frame(turn).unwrap().tanks[0].insight.log[0].text.clone();
     assert_eq!([49, 50, 51, 90].map(said), ["old 50", "old 51", "new 52", "new 91"]);
+}
+
+#[test]
+fn going_back_before_a_save_does_not_bring_back_the_old_code() {
+    let code = |word: &str| format!("parameter('n', 1, {{ min = 0, max = 9 }}) function onTurn() print('{word}') end");
+    for button in ["Restart", "Re-run from here"] {
+        let mut user = User::watches(scripted(&code("old"), "walls", 1), 1, 60);
+        user.session_mut().reload(0, script(&code("new")).members.remove(0));
+        user.clicks("Step");
+        user.goes_to(1, 20);
+        user.session_mut().tune("n", Value::Number(2.0));
+        user.clicks(button);
+        user.plays();
+        let said = user.session().timeline.frame(30).unwrap().tanks[0].insight.log[0].text.clone();
+        assert_eq!((&*said, user.value("n")), ("new", Value::Number(2.0)), "{button}");
+    }
+}
+
+#[test]
+fn a_slider_moved_while_rewound_joins_the_later_ones_at_the_front() {
+    let mut user = User::watches_a_duel();
+    user.session_mut().tune("movement.distance", Value::Number(300.0));
+    user.clicks("Step");
+    user.goes_to(1, 50);
+    user.session_mut().tune("power.usual", Value::Number(1.0));
+    user.presses(Key::L);
+    user.clicks("Step");
+    assert_eq!([user.value("distance"), user.value("usual")], [300.0, 1.0].map(Value::Number));
+}
+
+#[test]
+fn pausing_a_rerun_on_its_way_lets_it_arrive() {
+    let mut user = User::watches(setup(&["true-surfer", "guessfactor"], 3, 7), 3, 300);
+    user.session_mut().rerun();
+    user.session_mut().toggle_pause();
+    user.waits();
+    assert!(!user.sees("does not repeat") && user.session().ghost.is_some());
+    assert_eq!((user.session().frame.moment, user.session().state), (Moment { round: 3, turn: 300 }, State::Paused));
 }
 
 #[test]
@@ -400,6 +465,8 @@ fn is_it_better_needs_a_change_and_then_judges_it() {
     assert!(user.sees("It is worse"));
     user.clicks("The comparison's interval");
     assert!(user.sees("60 OF 60 BATTLES") && user.sees("linear with gun = HeadOn"));
+    user.clicks("League tab");
+    assert!(user.sees("anti-surfer"));
 }
 
 #[test]

@@ -12,10 +12,7 @@ use super::files::Files;
 use super::widgets::{column, heading, primary_button, row, slider, text};
 use crate::app::session::Session;
 use crate::app::theme;
-use crate::battle::Member;
 use crate::bot::{Kind, Parameter, Value};
-use crate::frame;
-use crate::replay::Note;
 
 /// From the panel's edge to the controls.
 const NAME_WIDTH: f32 = 108.0;
@@ -53,10 +50,10 @@ pub fn show(ui: &mut Ui, session: &mut Session, dialogs: &mut Dialogs) {
 
     let changes = form.changes;
     changes.into_iter().for_each(|(path, value)| session.tune(&path, value));
-    if let Some(member) = session.member(session.chosen).filter(|_| reset) {
-        session.replace(session.chosen, Member { recipe: member.original.clone(), ..member });
+    if reset {
+        session.reset();
     }
-    dialogs.lab.show_comparison(ui);
+    dialogs.lab.show_comparison(ui, &dialogs.roster, session);
     ui.horizontal(|ui| footer(ui, session, dialogs));
 }
 
@@ -81,19 +78,7 @@ fn footer(ui: &mut Ui, session: &mut Session, dialogs: &mut Dialogs) {
 /// A replay has no bots to tune, only the values that they had.
 fn show_replayed(ui: &mut Ui, session: &Session) {
     let (tank, untuned) = (session.chosen, &session.timeline.header.parameters[session.chosen]);
-    let mut parameters = untuned.clone();
-    let edited = (1..session.round.number)
-        .filter(|&round| session.outlines.get(round as usize - 1).is_some_and(|outline| outline.edited));
-    let earlier: Vec<_> = edited.filter_map(|round| session.timeline.round(round)).collect();
-    for (_, note) in
-        earlier.iter().flat_map(|round| &round.notes).chain(session.round.notes_until(session.frame.moment.turn))
-    {
-        if let Note::Change(frame::Change::Set { tank: whose, path, value }) = note
-            && let Some(parameter) = parameters.iter_mut().find(|parameter| *whose == tank && parameter.path == *path)
-        {
-            parameter.value = value.clone();
-        }
-    }
+    let parameters = session.recorded_parameters();
     row(
         ui,
         18.0,

@@ -11,7 +11,7 @@ use crate::frame::Moment;
 
 pub fn show(ui: &Ui, session: &mut Session, view: &View) {
     let Some(Case { victim, inquest, .. }) = session.case else { return };
-    let (verdict, detail) = explain(&inquest);
+    let (verdict, detail) = explain(&inquest, session.frame.tanks[victim].insight.waves.is_some());
     // In the corner that lies furthest from the bullet's line.
     let room = view.room.shrink(16.0);
     let line = [0.0, 0.5, 1.0].map(|along| view.to_window(inquest.wave.origin.lerp(inquest.impact, along)));
@@ -49,9 +49,12 @@ pub fn show(ui: &Ui, session: &mut Session, view: &View) {
     });
 }
 
-fn explain(inquest: &Inquest) -> (&'static str, String) {
+fn explain(inquest: &Inquest, reports_waves: bool) -> (&'static str, String) {
     let bullet = format!("The bullet came at GF {}", signed(inquest.guess_factor));
     match inquest.blame {
+        Blame::NeverSeen if !reports_waves => {
+            ("It reports no waves", format!("{bullet}. Whether it saw the shot, only the bot knows."))
+        }
         Blame::NeverSeen => ("The wave was never seen", format!("{bullet}, on a wave that it did not believe in.")),
         Blame::NoTime { turns } => {
             let reach = inquest.reach.map_or(String::new(), |reach| {

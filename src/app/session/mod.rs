@@ -154,6 +154,7 @@ impl Session {
     /// The same battle from its start, with the same seed and the sliders where they are.
     pub fn restart(&mut self) {
         let state = if self.state == State::Paused && !self.is_over() { State::Paused } else { State::Playing };
+        self.catch_up_with_files();
         match self.setup() {
             Some(setup) => {
                 *self = Self { chosen: self.chosen, pause_when: self.pause_when.clone(), ..Self::fight(setup) }

@@ -25,8 +25,7 @@ impl Session {
 
     /// Whether the playhead has nowhere further to go.
     pub fn is_at_end(&self) -> bool {
-        self.is_over()
-            || (self.tuning.is_none() && self.backlog() == 0 && self.timeline.head() == Some(self.playhead()))
+        self.is_over() || (self.is_replay() && self.backlog() == 0 && self.timeline.head() == Some(self.playhead()))
     }
 
     /// Whether there are frames on their way to the playhead.
@@ -34,8 +33,14 @@ impl Session {
         self.backlog() > 0 || self.due > 0 || (self.live && self.timeline.head() != Some(self.playhead()))
     }
 
+    pub fn is_replay(&self) -> bool {
+        self.tuning.is_none()
+    }
+
     pub fn toggle_pause(&mut self) {
-        self.worker.send(Command::Halt);
+        if !self.is_rerunning() {
+            self.worker.send(Command::Halt);
+        }
         self.notice.take_if(|notice| notice == DRIVING);
         self.state = match self.state {
             State::Playing => State::Paused,

@@ -1,5 +1,6 @@
 //! Changing a battle: sliders, reloaded files, the user's driving, and re-running from the playhead.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::script::{Script, Step};
@@ -7,11 +8,13 @@ use super::worker::{Command, Worker};
 use super::{Session, State};
 use crate::battle::{Edit, Member, Setup};
 use crate::bot::{Controls, Parameter, TankId, Value};
-use crate::replay::Recorder;
+use crate::frame::Change;
+use crate::replay::{Note, Recorder};
 
 /// After a bullet's old hit, by when it has clearly gone by.
 const TURNS_TO_PASS: usize = 2;
 
+const RELOADED: &str = "file reloaded";
 const DOES_NOT_REPEAT: &str = "This battle does not repeat, so it cannot be re-run from here: a bot has randomness, \
     threads or data files of its own, or has been rebuilt. Restart plays it anew with these values.";
 
@@ -21,6 +24,8 @@ pub struct Tuning {
     script: Script,
     /// Changes made while rewound. They wait for a re-run, or for the playhead to reach the front.
     pending: Vec<Step>,
+    /// Each tank whose file has been saved, as that has it now.
+    reloaded: BTreeMap<TankId, Member>,
     /// The chosen tank's controls.
     sliders: Option<Sliders>,
     /// The run that a re-run is replacing, until that has caught up with it.
@@ -42,7 +47,7 @@ pub struct Sliders {
 
 impl Tuning {
     pub fn new(setup: Setup, script: Script) -> Self {
-        Self { setup, script, pending: Vec::new(), sliders: None, retreat: None }
+        Self { setup, script, pending: Vec::new(), reloaded: BTreeMap::new(), sliders: None, retreat: None }
     }
 }
 
@@ -65,6 +70,24 @@ impl Session {
         Some(setup)
     }
 
+    /// The chosen tank's at the playhead, going by the timeline alone.
+    pub fn recorded_parameters(&self) -> Vec<Parameter> {
+        let was_edited = |round: &u32| self.outlines.get(*round as usize - 1).is_some_and(|outline| outline.edited);
+        let earlier: Vec<_> =
+            (1..self.round.number).filter(was_edited).filter_map(|round| self.timeline.round(round)).collect();
+        let mut parameters = self.timeline.header.parameters[self.chosen].clone();
+        for (_, note) in
+            earlier.iter().flat_map(|round| &round.notes).chain(self.round.notes_until(self.frame.moment.turn))
+        {
+            if let Note::Change(change) = note
+                && change.tank() == self.chosen
+            {
+                change.apply(&mut parameters);
+            }
+        }
+        parameters
+    }
+
     pub fn sliders(&self) -> Option<&Sliders> {
         self.tuning.as_ref()?.sliders.as_ref()
     }
@@ -84,15 +107,44 @@ impl Session {
     /// Changes a parameter of the chosen tank.
     pub fn tune(&mut self, path: &str, value: Value) {
         let (tank, Some(member)) = (self.chosen, self.member(self.chosen)) else { return };
-        match member.recipe.tuned(path, &value) {
-            Ok(recipe) => self.change(tank, Edit::Set { tank, path: path.into(), value }, Member { recipe, ..member }),
-            Err(error) => self.notice = Some(error),
+        let (path, why) = (path.to_owned(), Change::Set { tank, path: path.into(), value: value.clone() });
+        let tuned = match value {
+            Value::Name(_) => member.choosing(&path, &value).map(|member| self.replace(tank, member, &why.to_string())),
+            _ => (member.recipe.tuned(&path, &value))
+                .map(|recipe| self.change(tank, Edit::Set { tank, path, value }, Member { recipe, ..member })),
+        };
+        if let Err(error) = tuned {
+            self.notice = Some(error);
         }
     }
 
-    /// Makes a tank into another bot, such as its file now describes.
-    pub fn replace(&mut self, tank: TankId, member: Member) {
-        self.change(tank, Edit::Reload { tank, recipe: member.recipe.clone() }, member);
+    /// Puts the chosen tank back to what its file says.
+    pub fn reset(&mut self) {
+        if let Some(member) = self.member(self.chosen) {
+            self.replace(self.chosen, Member { recipe: member.original.clone(), ..member }, "values reset");
+        }
+    }
+
+    /// Makes a tank into the bot that its file now describes.
+    pub fn reload(&mut self, tank: TankId, member: Member) {
+        if let Some(tuning) = &mut self.tuning {
+            tuning.reloaded.insert(tank, member.clone());
+        }
+        self.replace(tank, member, RELOADED);
+    }
+
+    /// Reloads again each file that was saved after the playhead, for when that future is about to be given up.
+    pub(super) fn catch_up_with_files(&mut self) {
+        for (tank, saved) in self.tuning.as_ref().map(|tuning| tuning.reloaded.clone()).unwrap_or_default() {
+            if let Some(stale) = self.member(tank).filter(|member| !Arc::ptr_eq(&member.original, &saved.original)) {
+                self.replace(tank, Member { original: saved.original.clone(), ..stale.rebased(&saved) }, RELOADED);
+            }
+        }
+    }
+
+    /// Makes a tank into another bot.
+    fn replace(&mut self, tank: TankId, member: Member, why: &str) {
+        self.change(tank, Edit::Reload { tank, recipe: member.recipe.clone(), why: why.into() }, member);
     }
 
     fn change(&mut self, tank: TankId, edit: Edit, member: Member) {
@@ -106,9 +158,12 @@ impl Session {
     }
 
     pub(super) fn apply_pending(&mut self) {
-        if let Some(tuning) = &mut self.tuning {
-            tuning.pending.drain(..).for_each(|step| tuning.script.add(step));
+        let Some(tuning) = self.tuning.as_mut().filter(|tuning| !tuning.pending.is_empty()) else { return };
+        let script = tuning.script.clone();
+        for step in std::mem::take(&mut tuning.pending) {
+            step.moved(|tank| self.member(tank)).into_iter().for_each(|step| script.add(step));
         }
+        self.catch_up_with_files();
     }
 
     pub fn has_pending(&self) -> bool {
@@ -135,10 +190,14 @@ impl Session {
     ///
     /// Brains cannot be copied, so they are built anew and played from round 1.
     pub fn rerun(&mut self) {
-        let playhead = self.playhead();
-        let Some(tuning) = self.tuning.as_mut().filter(|_| !matches!(self.state, State::Seeking { .. })) else {
+        if matches!(self.state, State::Seeking { .. }) {
             return;
-        };
+        }
+        if self.has_pending() {
+            self.catch_up_with_files();
+        }
+        let playhead = self.playhead();
+        let Some(tuning) = &mut self.tuning else { return };
         if tuning.setup.has_guest() {
             return self.notice = Some("A bot that you start yourself cannot be re-run. Restart plays anew.".into());
         }
@@ -156,6 +215,11 @@ impl Session {
         self.stop_at = self.case.take().map(|case| self.round.first + case.inquest.hit_on as usize + TURNS_TO_PASS);
         self.live = false;
         self.run_to(self.frame.moment, true);
+    }
+
+    /// Whether a re-run is still on its way to the playhead.
+    pub(super) fn is_rerunning(&self) -> bool {
+        self.tuning.as_ref().is_some_and(|tuning| tuning.retreat.is_some())
     }
 
     /// Whether any re-run that has now caught up came to the frame on show. If so, there is no going back.

@@ -4,6 +4,7 @@ use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
 use walkdir::WalkDir;
 use xxhash_rust::xxh3::Xxh3Default;
 use zip::ZipArchive;
@@ -51,13 +52,29 @@ impl Code {
         folder.ancestors().nth(package.iter().count()).filter(|_| folder.ends_with(&package)).map(PathBuf::from)
     }
 
-    /// Its jar; or the files of its own kind in its outermost package, or else beside it.
+    /// Its jar; or the files of its own kind in its outermost package, or else beside it, and in the packages they name.
     fn files(&self) -> Vec<PathBuf> {
         if self.is_jar() {
             return vec![self.file.clone()];
         }
         let package = self.root().zip(self.package().iter().next()).map(|(root, outermost)| root.join(outermost));
-        let walk = package.map_or_else(|| WalkDir::new(self.folder()).max_depth(1), WalkDir::new);
+        let listing = self.root().into_iter().flat_map(fs::read_dir).flatten().flatten().map(|entry| entry.path());
+        let mut others = listing.filter(|path| path.is_dir() && Some(path) != package.as_ref()).sorted().collect_vec();
+        let mut files = self.code_in(package.map_or_else(|| WalkDir::new(self.folder()).max_depth(1), WalkDir::new));
+        let mut searched = 0;
+        while let Some(file) = files.get(searched).filter(|_| !others.is_empty()) {
+            let bytes = fs::read(file).unwrap_or_default();
+            let code = String::from_utf8_lossy(&bytes);
+            // A source puts a dot after a package's name, and a class file a slash.
+            let is_named =
+                |other: &mut PathBuf| [".", "/"].iter().any(|mark| code.contains(&(files::name_of(other) + mark)));
+            files.extend(others.extract_if(.., is_named).flat_map(|other| self.code_in(WalkDir::new(other))));
+            searched += 1;
+        }
+        files
+    }
+
+    fn code_in(&self, walk: WalkDir) -> Vec<PathBuf> {
         let entries = walk.sort_by_file_name().into_iter().take(MOST_ENTRIES).flatten();
         let kind = self.file.extension().unwrap_or_default().to_string_lossy();
         entries.map(|entry| entry.into_path()).filter(|path| has_extension(path, &kind)).collect()

@@ -67,8 +67,11 @@ impl Robot {
     fn start(&self, briefing: &Briefing, seed: u64, data: &Path) -> Result<Process, String> {
         let mut command = toolchain::java(&self.robocode, briefing.debug_port)?;
         command.arg(&self.code.class).args(self.code.class_path(&self.robocode)?).current_dir(data);
-        let patience = briefing.debug_port.is_none().then(|| self.robocode.turn_time + GRACE);
-        let mut jvm = Process::spawn(&mut command, patience).map_err(|error| toolchain::missing("java", &error))?;
+        let spawned = match briefing.debug_port {
+            Some(port) => Process::spawn_on(port, &mut command),
+            None => Process::spawn(&mut command, Some(self.robocode.turn_time + GRACE)),
+        };
+        let mut jvm = spawned.map_err(|error| toolchain::missing("java", &error))?;
         jvm.send(&Request::brief(briefing, self.robocode.turn_time, seed, data, self.code.makes_data_files));
         self.settings.iter().for_each(|(name, value)| jvm.send(&Request::set(name, *value)));
         Ok(jvm)
@@ -97,7 +100,13 @@ impl Recipe for Robot {
     }
 
     fn digest(&self) -> u64 {
-        self.digest
+        self.digest ^ self.robocode.turn_time.as_nanos() as u64
+    }
+
+    fn options(&self) -> Vec<(&'static str, String)> {
+        let (folder, seconds) = (&self.robocode.folder, self.robocode.turn_time.as_secs_f64());
+        let time = (seconds != Installation::USUAL_TURN_SECONDS).then(|| ("--turn-time", seconds.to_string()));
+        folder.iter().map(|folder| ("--robocode", folder.display().to_string())).chain(time).collect()
     }
 
     fn tuned(&self, path: &str, value: &Value) -> Result<Arc<dyn Recipe>, String> {

@@ -66,7 +66,12 @@ impl Request {
 
     pub fn turn(Senses { turn, me, events }: &Senses, now: &Circumstances) -> Vec<u8> {
         let (mut request, body) = (Self(Vec::with_capacity(256)), me.chassis);
-        let fate = now.fate.map_or(0, |fate| if fate == Fate::Died { 1 } else { 2 });
+        let fate = match now.fate {
+            None => 0,
+            Some(Fate::Died) => 1,
+            Some(Fate::Won) => 2,
+            Some(Fate::Stalled) => 3,
+        };
         request.tag(3).whole(now.round).whole(*turn).whole(now.total_turns).tag(fate).flag(now.decided);
         request.numbers([me.energy, body.position.x, body.position.y]);
         request.numbers([body.heading, me.gun_heading, me.radar_heading].map(Angle::radians)).numbers([body.velocity]);

@@ -188,10 +188,14 @@ impl Brain for RoyaleBrain {
         self.paint.clear();
         self.complaints.clear();
         self.console.start_round();
+        // A guest may have been stopped and started while nobody was listening to it.
+        let is_guest = self.seat.is_guest();
+        let closed = self.seat.link.take_if(|link| is_guest && !link.is_open());
         match &self.seat.link {
             Some(link) => drop(link.take_waiting()),
             None => {
                 let filled = self.seat.fill(&self.briefing, self.patience);
+                self.seat.link = self.seat.link.take().or(closed);
                 // Why it is missing has been said once already.
                 self.opening = (round == 1 || filled.is_ok()).then_some(filled);
                 self.skips = 0;

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 use serde::Deserialize;
+use walkdir::{DirEntry, WalkDir};
 use xxhash_rust::xxh3::Xxh3Default;
 
 use crate::files::{self, BadInput};
@@ -17,6 +18,13 @@ const MAX_NAME_CHARS: usize = 60;
 const MAX_DESCRIPTION_CHARS: usize = 300;
 /// Only so much of each file goes into the digest.
 const DIGESTED_BYTES: u64 = 16 << 20;
+const MAX_DIGESTED_ENTRIES: usize = 10_000;
+/// Other files may be what the bot has written.
+const CODE: [&str; 12] = ["py", "java", "kt", "class", "jar", "cs", "csproj", "ts", "js", "sh", "bat", "cmd"];
+/// Folders that a language's tools fill.
+const BUILT: [&str; 4] = ["node_modules", "obj", "venv", ".venv"];
+/// The files that show a folder to be a bot's, if they are named after it. A Java source could be a package's.
+const OWN_KINDS: [&str; 4] = ["json", "py", "sh", "csproj"];
 const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
 
 pub struct Folder {
@@ -53,9 +61,15 @@ impl Folder {
     /// The folder that a path means, if it is one or is a file such as `Name/Name.json` in one.
     pub fn at(path: &Path) -> Option<&Path> {
         let is_named_after_it = || files::place(path).parent().and_then(Path::file_name) == path.file_stem();
-        let is_of_a_kind = ["json", "py", "sh", "csproj"].into_iter().any(|kind| files::has_extension(path, kind));
+        let is_of_a_kind = OWN_KINDS.into_iter().any(|kind| files::has_extension(path, kind));
         let is_its_file = is_of_a_kind && path.is_file() && is_named_after_it();
         path.is_dir().then_some(path).or(path.parent().filter(|_| is_its_file))
+    }
+
+    /// Whether a file shows its folder to be meant for a bot's, even one that was renamed without its files.
+    pub fn is_marked_by(file: &Path) -> bool {
+        let has_code = || CODE.into_iter().any(|kind| file.with_extension(kind).is_file());
+        Self::at(file).is_some() || (files::has_extension(file, "json") && has_code())
     }
 
     pub fn read(folder: &Path) -> Result<Self, BadInput> {
@@ -114,10 +128,15 @@ impl Folder {
             .sorted()
     }
 
-    /// Of the files at its top.
+    /// Of its code, and of its own JSON and program.
     pub fn digest(&self) -> u64 {
+        let own = [self.path.join(&self.stem), self.path.join(format!("{}.json", self.stem))];
+        let counts = |file: &PathBuf| own.contains(file) || CODE.iter().any(|kind| files::has_extension(file, kind));
+        let walk = WalkDir::new(&self.path).min_depth(1).sort_by_file_name().into_iter();
+        let entries = walk.filter_entry(|entry| BUILT.iter().all(|built| entry.file_name() != *built)).flatten();
+        let paths = entries.take(MAX_DIGESTED_ENTRIES).map(DirEntry::into_path).filter(|path| path.is_file());
         let mut hash = Xxh3Default::new();
-        for file in self.files().flat_map(File::open) {
+        for file in paths.filter(counts).flat_map(File::open) {
             let _ = io::copy(&mut file.take(DIGESTED_BYTES), &mut hash);
         }
         hash.digest()

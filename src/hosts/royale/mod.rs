@@ -13,6 +13,8 @@ mod seat;
 use std::sync::Arc;
 use std::time::Duration;
 
+use xxhash_rust::xxh3::xxh3_64;
+
 use self::brain::RoyaleBrain;
 pub use self::folder::{Folder, Team};
 pub use self::lobby::{Address, Lobby};
@@ -72,9 +74,16 @@ impl Recipe for Bot {
 
     fn digest(&self) -> u64 {
         match &self.source {
-            Source::Folder(folder, _) => folder.digest(),
+            Source::Folder(folder, _) => folder.digest() ^ xxh3_64(format!("{:?}", self.options()).as_bytes()),
             Source::Guest(_) => 0,
         }
+    }
+
+    fn options(&self) -> Vec<(&'static str, String)> {
+        let (own, usual) = (self.patience, Patience::USUAL);
+        let times = [("--turn-time", own.turn, usual.turn), ("--boot-time", own.boot, usual.boot)];
+        let unusual = times.into_iter().filter(|(_, own, usual)| own != usual);
+        unusual.map(|(option, time, _)| (option, time.as_secs_f64().to_string())).collect()
     }
 
     fn tuned(&self, path: &str, _: &Value) -> Result<Arc<dyn Recipe>, String> {

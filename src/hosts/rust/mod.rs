@@ -5,6 +5,7 @@
 mod orders;
 mod senses;
 
+use std::borrow::Cow;
 use std::sync::{Arc, LazyLock};
 
 use rand::Rng;
@@ -12,7 +13,8 @@ use xxhash_rust::xxh3::xxh3_64;
 
 pub use self::orders::Orders;
 pub use self::senses::{Bullet, Event, Scan, Senses, Tank};
-use crate::bot::insight::{Level, Line};
+use super::reports::{Console, MAX_LINE_CHARS, MAX_WATCHED, printable};
+use crate::bot::insight::Level;
 use crate::bot::{self, Briefing, Fate, Fault, Insight, Mind, Parameter, Recipe, Value};
 use crate::dice::Dice;
 
@@ -21,10 +23,11 @@ use crate::dice::Dice;
 /// If it panics, its tank is disabled for the round, and the battle goes on. For a seed to repeat its
 /// battle, a brain must depend only on its senses: no clock, and no randomness but from [`Senses::seed`].
 pub trait Brain {
-    /// Decides the next turn. The first call of each round is for turn 0, before anything has moved.
+    /// Decides the next turn. The first call of each round is for turn 0, before anything has moved, or under
+    /// Tank Royale's rules for turn 1. So tell a new round by [`Senses::round`].
     fn think(&mut self, senses: &Senses) -> Orders;
 
-    /// The tank has died or won. These are its last senses of the round.
+    /// The tank has died, or the round is over. These are its last senses of the round.
     fn end_round(&mut self, _senses: &Senses) {}
 }
 
@@ -42,8 +45,8 @@ impl Compiled {
 impl Recipe for Compiled {
     fn build(&self, briefing: Briefing, mut dice: Dice) -> Mind {
         let seed = dice.next_u64();
-        let make = self.0.clone();
-        Mind::Tank(Box::new(Adapter { make, brain: None, briefing, seed, round: 0, shown: Insight::default() }))
+        let (make, watched, console) = (self.0.clone(), Vec::new(), Console::default());
+        Mind::Tank(Box::new(Adapter { make, brain: None, briefing, seed, round: 0, watched, console }))
     }
 
     fn summary(&self) -> String {
@@ -74,12 +77,14 @@ struct Adapter {
     briefing: Briefing,
     seed: u64,
     round: u32,
-    shown: Insight,
+    watched: Vec<(Cow<'static, str>, f32)>,
+    console: Console,
 }
 
 impl Adapter {
     fn prepare(&mut self, senses: &bot::Senses) -> (&mut dyn Brain, Senses) {
-        self.shown = Insight::default();
+        self.watched.clear();
+        self.console.lines.clear();
         let senses = Senses::new(senses, &self.briefing, self.round, self.seed);
         (&mut **self.brain.get_or_insert_with(&*self.make), senses)
     }
@@ -88,13 +93,14 @@ impl Adapter {
 impl bot::Brain for Adapter {
     fn start_round(&mut self, round: u32) {
         self.round = round;
+        self.console.start_round();
     }
 
     fn think(&mut self, senses: &bot::Senses) -> Result<bot::Orders, Fault> {
         let (brain, senses) = self.prepare(senses);
         let Orders { orders, watched, printed } = brain.think(&senses);
-        self.shown.watched = watched;
-        self.shown.log = printed.into_iter().map(|text| Line::new(Level::Remark, text)).collect();
+        self.watched = watched.into_iter().filter(|(_, value)| value.is_finite()).take(MAX_WATCHED).collect();
+        printed.iter().for_each(|text| self.console.say(Level::Remark, printable(text, MAX_LINE_CHARS)));
         Ok(orders)
     }
 
@@ -105,6 +111,6 @@ impl bot::Brain for Adapter {
     }
 
     fn explain(&self) -> Insight {
-        self.shown.clone()
+        Insight { watched: self.watched.clone(), log: self.console.lines.clone(), ..Insight::default() }
     }
 }

@@ -78,7 +78,7 @@ impl Orders {
         self
     }
 
-    /// Writes a line in the bot's console.
+    /// Writes a line in the bot's console, within the same limits as a script's `print`.
     pub fn print(mut self, line: impl Into<String>) -> Self {
         self.printed.push(line.into());
         self

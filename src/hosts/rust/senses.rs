@@ -12,7 +12,7 @@ use crate::geometry::{Angle, Point};
 pub struct Senses {
     /// From 1.
     pub round: u32,
-    /// From 0 in each round.
+    /// From 0 in each round, or from 1 under Tank Royale's rules.
     pub turn: u32,
     /// The field's size along x.
     pub width: f64,
@@ -95,13 +95,17 @@ pub struct Bullet {
 }
 
 /// Something that happened to a tank. Bearings are from its body's heading, from -180 to 180.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Event {
     /// Its radar saw a tank.
     Scanned(Scan),
     /// Its gun went off.
-    Fired(Bullet),
+    #[non_exhaustive]
+    Fired {
+        /// The bullet, where it started.
+        bullet: Bullet,
+    },
     /// One of its bullets hit a tank.
     #[non_exhaustive]
     BulletHit {
@@ -111,7 +115,11 @@ pub enum Event {
         victim: usize,
     },
     /// One of its bullets struck a wall.
-    BulletMissed(Bullet),
+    #[non_exhaustive]
+    BulletMissed {
+        /// The bullet that missed.
+        bullet: Bullet,
+    },
     /// One of its bullets met another, and both are gone.
     #[non_exhaustive]
     BulletHitBullet {
@@ -121,7 +129,13 @@ pub enum Event {
         other: Bullet,
     },
     /// A bullet hit it.
-    HitByBullet(Bullet),
+    #[non_exhaustive]
+    HitByBullet {
+        /// The bullet that hit.
+        bullet: Bullet,
+        /// Where it came from.
+        bearing: f64,
+    },
     /// It drove into a wall.
     #[non_exhaustive]
     HitWall {
@@ -138,8 +152,12 @@ pub enum Event {
         /// Whether this tank did the ramming.
         my_fault: bool,
     },
-    /// The tank with this id died.
-    TankDied(usize),
+    /// Another tank died.
+    #[non_exhaustive]
+    TankDied {
+        /// That tank's id.
+        other: usize,
+    },
 }
 
 impl Senses {
@@ -184,20 +202,22 @@ impl Event {
                 distance: position.distance(seen.position),
                 absolute_bearing: Angle::between(position, seen.position).absolute().degrees(),
             }),
-            bot::Event::Fired(bullet) => Self::Fired(plain(bullet)),
+            bot::Event::Fired(bullet) => Self::Fired { bullet: plain(bullet) },
             bot::Event::BulletHit { bullet, victim, .. } => {
                 Self::BulletHit { bullet: plain(bullet), victim: victim + 1 }
             }
-            bot::Event::BulletMissed(bullet) => Self::BulletMissed(plain(bullet)),
+            bot::Event::BulletMissed(bullet) => Self::BulletMissed { bullet: plain(bullet) },
             bot::Event::BulletHitBullet { bullet, other } => {
                 Self::BulletHitBullet { bullet: plain(bullet), other: plain(other) }
             }
-            bot::Event::HitByBullet { bullet, .. } => Self::HitByBullet(plain(bullet)),
+            bot::Event::HitByBullet { bullet, bearing, .. } => {
+                Self::HitByBullet { bullet: plain(bullet), bearing: bearing.degrees() }
+            }
             bot::Event::HitWall { bearing } => Self::HitWall { bearing: bearing.degrees() },
             bot::Event::HitTank { other, bearing, my_fault, .. } => {
                 Self::HitTank { other: other + 1, bearing: bearing.degrees(), my_fault }
             }
-            bot::Event::TankDied(tank) => Self::TankDied(tank + 1),
+            bot::Event::TankDied(tank) => Self::TankDied { other: tank + 1 },
             bot::Event::Heard { .. } | bot::Event::Turned { .. } | bot::Event::ScoredMost => return None,
         })
     }

@@ -60,9 +60,10 @@ impl Roster {
         }
 
         let entry = |name: &String| {
-            self.entry_from(&self.open(name, source.folder()).map_err(|cause| file.error(ROBOTS, &cause.0))?)
+            self.entry_from(&self.open_for(source, name).map_err(|cause| file.error(ROBOTS, &cause.0))?)
         };
-        let mut setup = Setup { physics, rounds, ..Setup::new(names.iter().map(entry).collect::<Result<_, _>>()?) };
+        let mut setup = Setup { physics, rounds, ..Setup::new(Vec::new()) };
+        names.iter().try_for_each(|name| entry(name).map(|entry| setup.add(entry)))?;
         setup.check().map_err(|cause| file.error(ROBOTS, &cause))?;
         setup.members_mut().zip(starts).for_each(|(member, start)| member.start = start);
         setup.check().map_err(|cause| file.error(STARTS, &cause))?;

@@ -1,5 +1,7 @@
 use std::collections::VecDeque;
 
+use serde::de::{Deserializer, Error};
+
 use super::{Aim, AnyGun, Gun};
 use crate::bot::insight::VirtualGun;
 use crate::tactics::prelude::*;
@@ -19,10 +21,16 @@ pub struct Virtual {
     decay: f64,
     /// One of the guns to choose among. The first leads until another does better.
     #[default(vec![AnyGun::Knn(<_>::default()), AnyGun::AntiSurfer(<_>::default()), AnyGun::Circular(<_>::default()), AnyGun::HeadOn(<_>::default())])]
+    #[serde(deserialize_with = "at_least_one")]
     guns: Vec<AnyGun>,
     #[reflect(ignore)]
     #[serde(skip)]
     trial: Trial,
+}
+
+fn at_least_one<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<AnyGun>, D::Error> {
+    let guns = Vec::deserialize(deserializer)?;
+    if guns.is_empty() { Err(D::Error::custom("`guns` must list at least one gun")) } else { Ok(guns) }
 }
 
 #[derive(Clone, Default)]

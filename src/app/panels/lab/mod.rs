@@ -98,9 +98,10 @@ impl Lab {
     }
 
     /// The answer to "Is it better?" so far, for the Tune panel.
-    pub fn show_comparison(&mut self, ui: &mut Ui) {
+    pub fn show_comparison(&mut self, ui: &mut Ui, roster: &Roster, session: &Session) {
         if self.better.strip(ui) {
-            (self.tab, self.is_open) = (Tab::Better, true);
+            self.tab = Tab::Better;
+            self.open(roster, Some(session));
         }
     }
 

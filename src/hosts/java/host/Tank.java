@@ -17,7 +17,7 @@ import robocode.robotinterfaces.IBasicRobot;
 
 /** A robot's life: a new instance and a thread for each round, and the turns within it. */
 final class Tank {
-  private static final int ALIVE = 0, DEAD = 1, WON = 2;
+  private static final int ALIVE = 0, DEAD = 1, WON = 2, STALLED = 3;
 
   /**
    * Robocode plays on for this long after a win, and some robots save their data then. Here those
@@ -219,7 +219,7 @@ final class Tank {
     if (decided) {
       events.add(new RoundEndedEvent(round, turn, totalTurns));
     }
-    if (fate != ALIVE) {
+    if (fate != ALIVE && fate != STALLED) {
       events.add(fate == DEAD ? new DeathEvent() : new WinEvent());
     }
   }

@@ -92,6 +92,7 @@ impl Informer {
             body.max_turn_rate.degrees(),
             body.overshooting,
             body.rammed,
+            body.hit_wall,
         ))?;
 
         let mut scans = Vec::new();

@@ -28,8 +28,8 @@ const FUNCTIONS: [(&str, fn(f64) -> f64); 7] = [
     ("escapeAngle", |power| rules::escape_angle(power).degrees()),
 ];
 
-/// A tank's position, heading and velocity; its orders and limits; and whether it overshoots or has rammed.
-type Motion = (f64, f64, f64, f64, Option<f64>, Option<f64>, Option<f64>, Option<f64>, bool, bool);
+/// A tank's position, heading and velocity; its orders and limits; and whether it overshoots, has rammed or has hit a wall.
+type Motion = (f64, f64, f64, f64, Option<f64>, Option<f64>, Option<f64>, Option<f64>, bool, bool, bool);
 
 pub fn install(lua: &Lua, native: &Table, physics: Physics) -> Result<()> {
     let table = lua.create_table_from(CONSTANTS)?;
@@ -48,12 +48,12 @@ pub fn install(lua: &Lua, native: &Table, physics: Physics) -> Result<()> {
 }
 
 fn predict(physics: &Physics, motion: Motion) -> Result<(f64, f64, f64, f64, f64, f64, bool, bool)> {
-    let (x, y, heading, velocity, ahead, turn, max_velocity, max_turn_rate, overshooting, rammed) = motion;
+    let (x, y, heading, velocity, ahead, turn, max_velocity, max_turn_rate, overshooting, rammed, hit_wall) = motion;
     if ![x, y, heading].into_iter().all(f64::is_finite) || !(0.0..=rules::MAX_VELOCITY).contains(&velocity.abs()) {
         return Err(Error::runtime("`predict` needs a finite position and heading, and a velocity from -8 to 8"));
     }
     let start = Chassis::new(Point::new(x, y), Angle::from_degrees(heading));
-    let mut tank = Chassis { velocity, overshooting, rammed, ..start };
+    let mut tank = Chassis { velocity, overshooting, rammed, hit_wall, ..start };
     let [turn, max_turn_rate] = [turn, max_turn_rate].map(|degrees| degrees.map(Angle::from_degrees));
     let mut orders = Orders { ahead, turn, max_velocity, max_turn_rate, ..Orders::default() };
     orders.drop_nan(|_| {});

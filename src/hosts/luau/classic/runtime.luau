@@ -117,6 +117,18 @@ local function dispatch()
 	end
 end
 
+-- A handler whose error the script has caught is no longer running.
+local function caught(interrupted: number, ...: any): ...any
+	handling = interrupted
+	return ...
+end
+
+for name, protect in { pcall = pcall, xpcall = xpcall } :: { [string]: any } do
+	api[name] = function(...: any): ...any
+		return caught(handling, protect(...))
+	end
+end
+
 local function endTurn(call: string)
 	if coroutine.running() ~= main then
 		local place = if main == nil then "at the top of the file" else "in a coroutine of the script's own"
@@ -138,16 +150,25 @@ end
 
 -- Orders
 
+-- NaN goes on to be reported, but replaces no order. Returns whether the amount counts.
+local function order(name: string, amount: number): boolean
+	if amount == amount or orders[name] == nil then
+		orders[name] = amount
+	end
+	return amount == amount
+end
+
 -- A call that waits until it is done, and its twin that does not.
 local function motion(call: string, twin: string, part: string, remaining: string, sign: number)
 	api[twin] = function(amount: number)
 		own(part, twin)
-		orders[remaining] = sign * amountFor(twin, amount)
-		me[remaining] = orders[remaining]
+		if order(remaining, sign * amountFor(twin, amount)) then
+			me[remaining] = orders[remaining]
+		end
 	end
 	api[call] = function(amount: number)
 		own(part, call)
-		orders[remaining] = sign * amountFor(call, amount)
+		order(remaining, sign * amountFor(call, amount))
 		repeat
 			endTurn(call)
 		until me[remaining] == 0
@@ -169,8 +190,9 @@ motion("turnRadarLeft", "setTurnRadarLeft", "radar", "radarTurnRemaining", -1)
 for call, limit in { setMaxVelocity = "maxVelocity", setMaxTurnRate = "maxTurnRate" } :: { [string]: string } do
 	api[call] = function(amount: number)
 		own("movement", call)
-		orders[limit] = amountFor(call, amount)
-		me[limit] = amount
+		if order(limit, amountFor(call, amount)) then
+			me[limit] = amount
+		end
 	end
 end
 
@@ -185,12 +207,12 @@ end
 
 function api.setFire(power: number)
 	own("gun", "setFire")
-	orders.fire = amountFor("setFire", power)
+	order("fire", amountFor("setFire", power))
 end
 
 function api.fire(power: number)
 	own("gun", "fire")
-	orders.fire = amountFor("fire", power)
+	order("fire", amountFor("fire", power))
 	endTurn("fire")
 end
 
@@ -245,7 +267,8 @@ function api.predict(tank: Record, ahead: number?, turn: number?, maxVelocity: n
 		speedLimit,
 		turnLimit,
 		tank.overshooting,
-		tank.rammed
+		tank.rammed,
+		tank.hitWall
 	)
 	return {
 		x = x,
@@ -418,7 +441,7 @@ end
 
 function host.senseBody(x: number, y: number, heading: number, velocity: number, ...: any)
 	me.x, me.y, me.heading, me.velocity = x, y, heading, velocity
-	me.distanceRemaining, me.turnRemaining, me.maxVelocity, me.maxTurnRate, me.overshooting, me.rammed = ...
+	me.distanceRemaining, me.turnRemaining, me.maxVelocity, me.maxTurnRate, me.overshooting, me.rammed, me.hitWall = ...
 end
 
 function host.sighted(handler: string, id: number, teammate: boolean, x: number, y: number, ...: number)
