@@ -262,7 +262,7 @@ fn a_python_team_passes_messages_and_has_droids() {
 fn a_python_bot_that_goes_wrong_is_named_and_the_battle_goes_on() {
     for (fault, phrases) in [
         ("slow", &["skips a turn", "heard skipped_turn"][..]),
-        ("hang", &["missed 100 turns in a row"]),
+        ("hang", &["missed 100 turns in a row", "\n  stuck fast"]),
         ("crash", &["it has disconnected", "out of luck"]),
         ("throw", &["its code threw an error: ValueError: out of ideas"]),
         ("rubbish", &["graphics are not SVG"]),

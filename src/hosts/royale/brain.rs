@@ -13,6 +13,8 @@ use crate::rules::bullet_speed;
 
 /// What a round's first turn gets on top, in which a client starts its bot's thread.
 const WARM_UP: Duration = Duration::from_millis(500);
+/// The same for its very first turn. TypeScript's client says that it is ready before it has loaded its bot.
+const FIRST_WARM_UP: Duration = Duration::from_secs(3);
 /// A bot that has missed this many turns in a row is no longer sent any, until it answers or the round ends.
 const MOST_SKIPS: u32 = 100;
 
@@ -162,10 +164,8 @@ impl RoyaleBrain {
             self.complain(format!("it took over {time} ms, and so skips a turn; --turn-time allows more"), false);
         } else if self.skips == MOST_SKIPS {
             self.orders = intent::idle();
-            self.complain(
-                format!("it has missed {MOST_SKIPS} turns in a row, so its tank idles until it answers"),
-                true,
-            );
+            let why = format!("it has missed {MOST_SKIPS} turns in a row, so its tank idles until it answers");
+            self.complain(why + &self.seat.quotation(), true);
         }
     }
 }
@@ -207,6 +207,7 @@ impl Brain for RoyaleBrain {
     fn hear(&mut self, senses: &Senses, fate: Option<Fate>) {
         self.console.lines.clear();
         self.complaints.clear();
+        let warm_up = if matches!(self.opening, Some(Ok(()))) { FIRST_WARM_UP } else { WARM_UP };
         match (self.opening.take(), &self.seat.link) {
             (Some(Err(why)), _) => self.complain(why, true),
             (Some(Ok(())), Some(link)) if self.seat.is_guest() => {
@@ -230,7 +231,7 @@ impl Brain for RoyaleBrain {
             colours: &self.colours,
         };
         self.seat.send(&protocol::tick(senses, &now));
-        self.deadline += self.patience.turn + if self.turn == 1 { WARM_UP } else { Duration::ZERO };
+        self.deadline += self.patience.turn + if self.turn == 1 { warm_up } else { Duration::ZERO };
     }
 
     fn think(&mut self, senses: &Senses) -> Result<Orders, Fault> {

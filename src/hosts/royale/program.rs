@@ -52,6 +52,11 @@ impl Program {
     pub fn take_output(&self) -> String {
         String::from_utf8_lossy(&Vec::from(std::mem::take(&mut *lock(&self.output)))).into()
     }
+
+    /// The same, but it is still there to be taken.
+    pub fn peek_output(&self) -> String {
+        String::from_utf8_lossy(lock(&self.output).make_contiguous()).into()
+    }
 }
 
 impl Drop for Program {

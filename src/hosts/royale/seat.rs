@@ -83,10 +83,14 @@ impl Seat {
     /// Gives the bot up, and adds to `why` the last that its program wrote.
     pub fn post_mortem(&mut self, why: String) -> String {
         (self.link, self.boot_ends) = (None, Instant::now());
-        let output = self.unreported_output();
+        format!("{why}, so its tank idles{}", self.quotation())
+    }
+
+    /// The last that its program wrote, in lines to follow a complaint.
+    pub fn quotation(&self) -> String {
+        let output = self.settled().map(Program::peek_output);
         let lines = output.iter().flat_map(|output| output.lines()).filter(|line| !line.trim().is_empty());
-        let quoted = lines.tail(QUOTED_LINES).map(|line| format!("\n  {}", printable(line, MAX_LINE_CHARS)));
-        format!("{why}, so its tank idles{}", quoted.collect::<String>())
+        lines.tail(QUOTED_LINES).map(|line| format!("\n  {}", printable(line, MAX_LINE_CHARS))).collect()
     }
 
     pub fn send(&mut self, message: &Value) {
@@ -97,9 +101,14 @@ impl Seat {
         self.program.is_none() && self.lobby.is_ok()
     }
 
-    /// What its program has written since its last intent, once that has had time to come through the pipe.
+    /// What its program has written since its last intent.
     pub fn unreported_output(&self) -> Option<String> {
-        self.program.as_ref().inspect(|_| thread::sleep(POLL)).map(Program::take_output)
+        self.settled().map(Program::take_output)
+    }
+
+    /// Its program, once what that wrote has had time to come through the pipe.
+    fn settled(&self) -> Option<&Program> {
+        self.program.as_ref().inspect(|_| thread::sleep(POLL))
     }
 
     /// What it has written so far has come with its intents.

@@ -18,6 +18,7 @@ class Faulty(Bot):
         time.sleep(0.5)
 
     def hang(self):
+        os.write(2, b"stuck fast\n")
         time.sleep(1000)
 
     def crash(self):
