@@ -12,7 +12,7 @@ const NEGLIGIBLE: f64 = 0.005;
 
 pub fn show(ui: &mut Ui, session: &Session) {
     let report = session.round.report(session.chosen, session.frame.moment.turn);
-    if session.insight().waves.is_none() && report.waves == WaveCounts::default() {
+    if !session.reports_waves(session.chosen) {
         return;
     }
     ui.add_space(8.0);

@@ -11,7 +11,7 @@ use crate::frame::Moment;
 
 pub fn show(ui: &Ui, session: &mut Session, view: &View) {
     let Some(Case { victim, inquest, .. }) = session.case else { return };
-    let (verdict, detail) = explain(&inquest, session.frame.tanks[victim].insight.waves.is_some());
+    let (verdict, detail) = explain(&inquest, session.reports_waves(victim));
     // In the corner that lies furthest from the bullet's line.
     let room = view.room.shrink(16.0);
     let line = [0.0, 0.5, 1.0].map(|along| view.to_window(inquest.wave.origin.lerp(inquest.impact, along)));

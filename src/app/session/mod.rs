@@ -15,7 +15,7 @@ pub use self::alerts::Alert;
 use self::script::Script;
 use self::tuning::Tuning;
 use self::worker::{Command, Worker};
-use crate::audit::Inquest;
+use crate::audit::{Inquest, WaveCounts};
 use crate::battle::{Battle, Setup};
 use crate::bot::insight::Livery;
 use crate::bot::{Insight, TankId};
@@ -194,6 +194,12 @@ impl Session {
 
     pub fn chosen_tank(&self) -> &TankFrame {
         &self.frame.tanks[self.chosen]
+    }
+
+    /// Whether a tank does so at the playhead, or did earlier in the round.
+    pub fn reports_waves(&self, tank: TankId) -> bool {
+        self.frame.tanks[tank].insight.waves.is_some()
+            || self.round.report(tank, self.frame.moment.turn).waves != WaveCounts::default()
     }
 
     pub fn insight(&self) -> &Insight {
