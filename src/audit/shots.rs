@@ -126,8 +126,8 @@ impl Flight {
                 ));
             }
             for (_, dodge) in self.dodges.iter_mut().filter(|(dodger, _)| *dodger == tank) {
-                if dodge.reach.is_none() && (belief.reach.is_some() || (belief.goal.is_some() && dodge.goal.is_none()))
-                {
+                let is_first_goal = belief.goal.is_some() && dodge.goal.is_none();
+                if dodge.reach.is_none() && (belief.reach.is_some() || is_first_goal) {
                     (dodge.reach, dodge.since) = (belief.reach, since);
                 }
                 dodge.goal = belief.goal.or(dodge.goal);

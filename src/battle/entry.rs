@@ -79,6 +79,10 @@ impl Member {
         changes
     }
 
+    pub fn tuned(&self, path: &str, value: &Value) -> Result<Self, String> {
+        Ok(Self { recipe: self.recipe.tuned(path, value)?, ..self.clone() })
+    }
+
     /// The same member with a part or a mode chosen. The file's own choice comes back with the file's values.
     pub fn choosing(&self, path: &str, option: &Value) -> Result<Self, String> {
         let is_inside =

@@ -109,7 +109,7 @@ impl Setup {
         }
     }
 
-    pub fn check_rules(&self) -> Result<(), String> {
+    fn check_rules(&self) -> Result<(), String> {
         let mut bots = self.entries.iter().flat_map(|entry| entry.members.iter().map(move |member| (entry, member)));
         bots.try_for_each(|(entry, member)| self.physics.rules.admit(&entry.name, member.recipe.rules()))
     }

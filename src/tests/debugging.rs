@@ -1,7 +1,9 @@
 //! The audit's findings, on bots whose faults are known.
 
+use std::collections::BTreeSet;
+
 use super::{audit, fight, scripted, setup, watch};
-use crate::audit::{Audit, Blame, Finding, belief_in, truth_of};
+use crate::audit::{Audit, Blame, Finding, Inquest, belief_in, truth_of};
 use crate::battle::{Battle, Edit, Setup};
 use crate::rules::RuleSet;
 
@@ -13,12 +15,20 @@ fn findings(setup: &Setup) -> Vec<Finding> {
     found
 }
 
+fn inquests(setup: &Setup) -> impl Iterator<Item = Inquest> {
+    findings(setup)
+        .into_iter()
+        .filter_map(|finding| if let Finding::Struck(inquest) = finding { Some(inquest) } else { None })
+}
+
+fn phantom_causes(setup: &Setup) -> BTreeSet<String> {
+    let cause = |finding| if let Finding::Phantom { cause, .. } = finding { Some(cause.to_string()) } else { None };
+    findings(setup).into_iter().filter_map(cause).collect()
+}
+
 /// The part of the first bot's hits taken that `is` the reason for.
 fn blamed(bots: &[&str], is: fn(Blame) -> bool) -> f64 {
-    let inquests = findings(&setup(bots, 5, 1))
-        .into_iter()
-        .filter_map(|finding| if let Finding::Struck(inquest) = finding { Some(inquest.blame) } else { None });
-    let blames: Vec<_> = inquests.collect();
+    let blames: Vec<_> = inquests(&setup(bots, 5, 1)).map(|inquest| inquest.blame).collect();
     assert!(blames.len() >= 8, "{bots:?}: {blames:?}");
     blames.iter().filter(|&&blame| is(blame)).count() as f64 / blames.len() as f64
 }
@@ -44,14 +54,7 @@ fn the_textbook_surfer_s_waves_are_one_turn_late_and_a_true_surfer_s_are_not() {
 
 #[test]
 fn a_phantom_is_given_its_cause() {
-    let causes = |enemy| -> std::collections::BTreeSet<_> {
-        let phantoms = findings(&setup(&["book-surfer gun=Unarmed", enemy], 3, 1)).into_iter();
-        phantoms
-            .filter_map(
-                |finding| if let Finding::Phantom { cause, .. } = finding { Some(cause.to_string()) } else { None },
-            )
-            .collect()
-    };
+    let causes = |enemy| phantom_causes(&setup(&["book-surfer gun=Unarmed", enemy], 3, 1));
     let idle = causes("duck");
     assert!(idle.contains("inactivity drain") && !idle.contains("cause unknown") && !idle.contains("wall hit"));
     assert!(causes("rammer gun=Unarmed").contains("ram"));
@@ -90,10 +93,8 @@ fn reloading_an_unchanged_bot_changes_nothing() {
 fn in_tank_royale_a_hit_that_the_next_scan_shows_is_a_phantom_s_cause() {
     let mut setup = setup(&["book-surfer power.usual=0.5", "duck"], 2, 1);
     setup.physics.rules = RuleSet::Royale;
-    let has = |wanted: &str| {
-        findings(&setup).iter().any(|it| matches!(it, Finding::Phantom { cause, .. } if cause.to_string() == wanted))
-    };
-    assert!(has("bullet damage") && !has("cause unknown"));
+    let causes = phantom_causes(&setup);
+    assert!(causes.contains("bullet damage") && !causes.contains("cause unknown"));
 }
 
 #[test]
@@ -118,10 +119,7 @@ fn a_script_that_shows_only_its_chosen_path_is_not_taken_to_be_trapped() {
         "showPath(paths[index], dangers[index], plan == best)",
         "if plan == best then showPath(paths[index], dangers[index], true) end",
     );
-    let inquests = findings(&scripted(&text, "knn", 5)).into_iter().filter_map(|finding| match finding {
-        Finding::Struck(inquest) => Some(inquest),
-        _ => None,
-    });
-    let (trapped, free): (Vec<_>, Vec<_>) = inquests.partition(|hit| matches!(hit.blame, Blame::NoTime { .. }));
+    let (trapped, free): (Vec<_>, Vec<_>) =
+        inquests(&scripted(&text, "knn", 5)).partition(|hit| matches!(hit.blame, Blame::NoTime { .. }));
     assert!(free.len() > 2 * trapped.len() && free.iter().all(|hit| hit.reach.is_none()), "{trapped:?} {free:?}");
 }

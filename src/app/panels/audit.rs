@@ -11,10 +11,10 @@ use crate::audit::WaveCounts;
 const NEGLIGIBLE: f64 = 0.005;
 
 pub fn show(ui: &mut Ui, session: &Session) {
-    let report = session.round.report(session.chosen, session.frame.moment.turn);
     if !session.reports_waves(session.chosen) {
         return;
     }
+    let report = session.round.report(session.chosen, session.frame.moment.turn);
     ui.add_space(8.0);
     heading(ui, "WAVE AUDIT");
     let (WaveCounts { matched, missed, phantom }, error) = (report.waves, report.mean_error());

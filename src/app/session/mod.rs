@@ -196,7 +196,7 @@ impl Session {
         &self.frame.tanks[self.chosen]
     }
 
-    /// Whether a tank does so at the playhead, or did earlier in the round.
+    /// Whether a tank does so at the playhead, or did earlier in the battle.
     pub fn reports_waves(&self, tank: TankId) -> bool {
         self.frame.tanks[tank].insight.waves.is_some()
             || self.round.report(tank, self.frame.moment.turn).waves != WaveCounts::default()

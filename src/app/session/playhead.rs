@@ -131,7 +131,7 @@ impl Session {
             let due = std::mem::take(&mut self.due);
             self.advance(if self.live { head } else { head.min(before + due) });
         }
-        if !self.live && self.tuning.is_some() && self.backlog() == 0 && self.playhead() == head {
+        if !self.live && !self.is_replay() && self.backlog() == 0 && self.playhead() == head {
             self.live = true;
             self.apply_pending();
         }
@@ -140,7 +140,7 @@ impl Session {
     }
 
     fn finish_seeking(&mut self, goal: Moment, then_play: bool, head: usize) {
-        if self.backlog() > 0 && (self.tuning.is_some() || self.timeline.number_of(goal).is_none()) {
+        if self.backlog() > 0 && (!self.is_replay() || self.timeline.number_of(goal).is_none()) {
             return;
         }
         let Some(front) = self.timeline.frame(head) else { return };

@@ -85,8 +85,7 @@ impl Step {
     /// The same edit at another moment, when its tank is as `member_of` says. That may no longer have the parameter.
     pub fn moved(self, member_of: impl Fn(TankId) -> Option<Member>) -> Option<Self> {
         let (Edit::Set { path, value, .. }, Some((tank, _))) = (&self.edit, &self.result) else { return Some(self) };
-        let member = member_of(*tank)?;
-        let result = Some((*tank, Member { recipe: member.recipe.tuned(path, value).ok()?, ..member }));
+        let result = Some((*tank, member_of(*tank)?.tuned(path, value).ok()?));
         Some(Self { result, ..self })
     }
 }

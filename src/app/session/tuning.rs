@@ -107,14 +107,14 @@ impl Session {
     /// Changes a parameter of the chosen tank.
     pub fn tune(&mut self, path: &str, value: Value) {
         let (tank, Some(member)) = (self.chosen, self.member(self.chosen)) else { return };
-        let (path, why) = (path.to_owned(), Change::Set { tank, path: path.into(), value: value.clone() });
-        let tuned = match value {
-            Value::Name(_) => member.choosing(&path, &value).map(|member| self.replace(tank, member, &why.to_string())),
-            _ => (member.recipe.tuned(&path, &value))
-                .map(|recipe| self.change(tank, Edit::Set { tank, path, value }, Member { recipe, ..member })),
-        };
-        if let Err(error) = tuned {
-            self.notice = Some(error);
+        let is_choice = matches!(value, Value::Name(_));
+        let tuned = if is_choice { member.choosing(path, &value) } else { member.tuned(path, &value) };
+        match tuned {
+            Ok(member) if is_choice => {
+                self.replace(tank, member, &Change::Set { tank, path: path.into(), value }.to_string())
+            }
+            Ok(member) => self.change(tank, Edit::Set { tank, path: path.into(), value }, member),
+            Err(error) => self.notice = Some(error),
         }
     }
 

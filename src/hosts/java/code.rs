@@ -57,8 +57,9 @@ impl Code {
         if self.is_jar() {
             return vec![self.file.clone()];
         }
-        let package = self.root().zip(self.package().iter().next()).map(|(root, outermost)| root.join(outermost));
-        let listing = self.root().into_iter().flat_map(fs::read_dir).flatten().flatten().map(|entry| entry.path());
+        let root = self.root();
+        let package = root.as_ref().zip(self.package().iter().next()).map(|(root, outermost)| root.join(outermost));
+        let listing = root.into_iter().flat_map(fs::read_dir).flatten().flatten().map(|entry| entry.path());
         let mut others = listing.filter(|path| path.is_dir() && Some(path) != package.as_ref()).sorted().collect_vec();
         let mut files = self.code_in(package.map_or_else(|| WalkDir::new(self.folder()).max_depth(1), WalkDir::new));
         let mut searched = 0;
