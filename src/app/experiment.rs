@@ -15,9 +15,11 @@ pub struct Experiment {
     /// One for each job, once it has been fought.
     pub records: Vec<Option<Record>>,
     pub finished: usize,
+    /// Why it could not go on.
+    pub error: Option<BadInput>,
     /// `None` once it has been stopped.
     runner: Option<Arc<Runner>>,
-    arrivals: SyncCell<Receiver<(usize, Record)>>,
+    arrivals: SyncCell<Receiver<Result<(usize, Record), BadInput>>>,
 }
 
 impl Experiment {
@@ -27,18 +29,24 @@ impl Experiment {
         let (jobs, (report, arrivals)) = (Arc::<[Job]>::from(jobs), mpsc::channel());
         thread::spawn({
             let (runner, jobs) = (runner.clone(), jobs.clone());
-            move || runner.run(&jobs, |index, record, _| drop(report.send((index, record.clone()))))
+            move || {
+                let ran = runner.run(&jobs, |index, record, _| drop(report.send(Ok((index, record.clone())))));
+                ran.err().map(|error| report.send(Err(error)).is_ok())
+            }
         });
         let records = vec![None; jobs.len()];
-        Ok(Self { jobs, records, finished: 0, runner: Some(runner), arrivals: SyncCell::new(arrivals) })
+        Ok(Self { jobs, records, finished: 0, error: None, runner: Some(runner), arrivals: SyncCell::new(arrivals) })
     }
 
     /// Takes in the battles that have finished, and returns whether there were any.
     pub fn poll(&mut self) -> bool {
         let before = self.finished;
-        for (index, record) in self.arrivals.get().try_iter() {
-            self.records[index] = Some(record);
-            self.finished += 1;
+        for arrival in self.arrivals.get().try_iter() {
+            match arrival {
+                Ok((index, record)) => (self.records[index], self.finished) = (Some(record), self.finished + 1),
+                // One that was stopped ends in an error too.
+                Err(error) => self.error = self.runner.take().map(|_| error),
+            }
         }
         self.finished > before
     }

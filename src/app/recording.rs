@@ -21,9 +21,8 @@ pub fn record_to(app: &mut App, path: PathBuf) -> Receiver<Result<(), BadInput>>
         if let Some(timeline) = fought.take_if(|timeline| timeline.hash().is_some() || !exit.is_empty()) {
             saved = true;
             let result = timeline.save(&path);
-            session.notice =
-                Some(result.as_ref().map_or_else(ToString::to_string, |()| format!("Saved {}.", path.display())));
-            let _ = results.send(result);
+            session.notice = Some(result.as_ref().map_or_else(ToString::to_string, |saved| format!("Saved {saved}.")));
+            let _ = results.send(result.map(drop));
         }
     };
     app.add_systems(Last, save.after(bevy::window::ExitSystems).run_if(resource_exists::<Session>));

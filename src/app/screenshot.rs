@@ -1,6 +1,5 @@
 //! `--screenshot`
 
-use std::io::Cursor;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver};
 
@@ -9,7 +8,8 @@ use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
 use bevy::window::RequestRedraw;
 
 use super::session::{Session, State};
-use crate::files::{self, BadInput};
+use crate::files::BadInput;
+use crate::replay::{SCREENSHOT, SOFTWARE};
 
 /// Long enough for the panels to have found their sizes and faded in.
 const SETTLING_FRAMES: u32 = 12;
@@ -39,7 +39,12 @@ pub fn take_and_exit(app: &mut App, path: PathBuf) -> Receiver<Result<(), BadInp
 
 fn save(image: &Image, path: &Path) -> Result<(), BadInput> {
     let image = image.clone().try_into_dynamic().map_err(|error| BadInput::in_file(path, error))?;
-    let mut png = Cursor::new(Vec::new());
-    image.to_rgb8().write_to(&mut png, image::ImageFormat::Png).map_err(|error| BadInput::in_file(path, error))?;
-    files::save(path, png.get_ref())
+    let saved = SCREENSHOT.save_with(path, |file| {
+        let mut png = png::Encoder::new(file, image.width(), image.height());
+        png.set_color(png::ColorType::Rgb);
+        png.add_text_chunk(SOFTWARE.0.into(), SOFTWARE.1.into())?;
+        let mut png = png.write_header()?;
+        Ok(png.write_image_data(&image.to_rgb8()).and_then(|()| png.finish())?)
+    });
+    saved.map(drop)
 }

@@ -34,7 +34,7 @@ pub struct Settings {
 
 /// The user's folder of settings, if they have one.
 pub fn folder() -> Option<PathBuf> {
-    files::own_folders().map(|folders| folders.config_dir().into())
+    files::own_folders().ok().map(|folders| folders.config_dir().into())
 }
 
 /// The battle that was last on show, if there was one, on a new seed.
@@ -90,8 +90,7 @@ struct Memory {
 
 impl Memory {
     fn save(&self, name: &str, text: &str) -> Result<(), BadInput> {
-        std::fs::create_dir_all(&self.folder).map_err(|error| files::cannot_save(&self.folder, &error))?;
-        files::save(&self.folder.join(name), text.as_bytes())
+        files::save_own(&self.folder.join(name), text.as_bytes())
     }
 }
 

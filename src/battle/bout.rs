@@ -6,6 +6,7 @@ use super::{Edit, Setup};
 use crate::bot::{Complaint, Fault, TankId};
 use crate::dice::Dice;
 use crate::engine::Stage;
+use crate::files::Inputs;
 use crate::frame::{Frame, Tally};
 
 pub trait Bout {
@@ -32,6 +33,10 @@ pub trait Bout {
 
     /// Tells the bots how they stand at the end of a round.
     fn announce(&mut self, _setup: &Setup, _totals: &[Tally], _is_over: bool) {}
+
+    fn inputs(&self, _tank: TankId) -> Option<Inputs> {
+        Some(Inputs::default())
+    }
 
     fn learned(&self, _tank: TankId) -> Option<String> {
         None

@@ -6,8 +6,10 @@ use std::sync::Arc;
 use super::Colour;
 use crate::bot::{Parameter, Recipe, Value, find_parameter};
 use crate::engine::Wish;
-use crate::files::name_of;
+use crate::files::{self, BadInput, name_of};
 use crate::rules::{Build, RuleSet};
+
+const MAX_LEARNED_MEBIBYTES: u64 = 256;
 
 /// A bot or a team, as entered in a battle.
 #[derive(Clone)]
@@ -28,6 +30,10 @@ pub struct Member {
     pub original: Arc<dyn Recipe>,
     pub origin: Origin,
     pub droid: bool,
+    /// It is a leader even if it has no mates, as in a Robocode team of one.
+    pub leads: bool,
+    /// The file that it was taught from.
+    pub learned: Option<PathBuf>,
     /// Where it starts every round.
     pub start: Wish,
     /// The port on which it waits for a debugger.
@@ -56,7 +62,16 @@ impl Origin {
 
 impl Member {
     pub fn new(recipe: Arc<dyn Recipe>, origin: Origin) -> Self {
-        Self { original: recipe.clone(), recipe, origin, droid: false, start: Wish::default(), debug_port: None }
+        Self {
+            original: recipe.clone(),
+            recipe,
+            origin,
+            droid: false,
+            leads: false,
+            learned: None,
+            start: Wish::default(),
+            debug_port: None,
+        }
     }
 
     pub fn build(&self) -> Build {
@@ -92,8 +107,12 @@ impl Member {
     }
 
     /// The same member, starting from what a brain once learned.
-    pub fn taught(&self, learned: &str) -> Result<Self, String> {
-        Ok(self.retuned(self.original.taught(learned)?))
+    pub fn taught_from(&self, file: &Path) -> Result<Self, BadInput> {
+        let taught = self.original.taught(&files::read_text(file, MAX_LEARNED_MEBIBYTES)?);
+        Ok(Self {
+            learned: Some(files::place(file)),
+            ..self.retuned(taught.map_err(|cause| BadInput::in_file(file, cause))?)
+        })
     }
 
     /// The same member from a newer file. What it was taught stays, as does its tuning where the file has not changed.

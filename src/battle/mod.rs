@@ -26,6 +26,7 @@ pub use self::warnings::Warnings;
 use crate::bot::insight::{Level, Line};
 use crate::bot::{Briefing, Complaint, Controls, Fault, Occasion, Recipe, TankId, Value};
 use crate::dice::{Dice, Stream};
+use crate::files::Inputs;
 use crate::frame::{Change, Frame, Incident, Moment, Tally};
 use crate::rules::RuleSet;
 
@@ -191,10 +192,15 @@ impl Battle {
     pub fn complaints(&self) -> impl Iterator<Item = (TankId, Complaint)> {
         let bad_orders = self.bout.stage().incidents().iter().filter_map(|incident| {
             let Incident::BadOrder { tank, order } = *incident else { return None };
-            Some((tank, Complaint { text: format!("the `{order}` order was NaN, and was ignored"), is_grave: false }))
+            Some((tank, Complaint::slight(format!("the `{order}` order was NaN, and was ignored"))))
         });
         let own = |tank| self.bout.complaints(tank).iter().map(move |complaint| (tank, complaint.clone()));
         bad_orders.chain((0..self.totals.len()).flat_map(own))
+    }
+
+    /// What a tank's program has read, if that is known.
+    pub fn inputs(&self, tank: TankId) -> Option<Inputs> {
+        self.bout.inputs(tank)
     }
 
     pub fn learned(&self, tank: TankId) -> Option<String> {

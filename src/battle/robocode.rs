@@ -9,6 +9,7 @@ use super::{Edit, Setup};
 use crate::bot::{Briefing, Complaint, Fate, Fault, Placing, TankId};
 use crate::dice::{Dice, Stream};
 use crate::engine::{Engine, Stage, place_tanks};
+use crate::files::Inputs;
 use crate::frame::{Frame, Tally, Verdict};
 
 pub struct Robocode {
@@ -116,6 +117,10 @@ impl Bout for Robocode {
         if is_over {
             self.seats.iter_mut().zip(totals).for_each(|(seat, total)| seat.end_battle(placing(*total, totals)));
         }
+    }
+
+    fn inputs(&self, tank: TankId) -> Option<Inputs> {
+        self.seats[tank].brain.inputs()
     }
 
     fn learned(&self, tank: TankId) -> Option<String> {

@@ -3,11 +3,11 @@
 use std::ops::{Range, RangeInclusive};
 
 use super::{Colour, Entry, Member};
-use crate::bot::{TankId, Value};
+use crate::bot::{DataUse, Occasion, TankId, Value};
 use crate::engine::Role;
 use crate::frame::{Competitor, LineUp, TankInfo};
 use crate::rules::jrobots::{self, Mode};
-use crate::rules::{Build, Choices, Physics, RuleSet};
+use crate::rules::{Build, Choices, Field, Physics, RuleSet};
 use crate::spelling;
 
 #[derive(Clone)]
@@ -15,6 +15,8 @@ pub struct Setup {
     pub physics: Physics,
     pub rounds: u32,
     pub seed: u64,
+    /// Programs play as they do in the lab: with only the data that they came with, of which nothing lasts.
+    pub fresh: bool,
     /// One for each side.
     pub entries: Vec<Entry>,
 }
@@ -29,13 +31,18 @@ impl Setup {
         if physics.rules == RuleSet::Jrobots && entries.len() == Mode::Team.sides() {
             physics.contest.mode = Mode::Team;
         }
-        Self { physics, rounds: Self::DEFAULT_ROUNDS, seed: Self::random_seed(), entries }
+        Self { physics, rounds: Self::DEFAULT_ROUNDS, seed: Self::random_seed(), fresh: false, entries }
     }
 
     /// Enters one more, and goes over to its rules if those suit everyone.
     pub fn add(&mut self, entry: Entry) {
         self.physics.rules = RuleSet::usual_for([self.physics.rules, entry.rules()]);
         self.entries.push(entry);
+    }
+
+    /// Programs' data is used as `data_use` says, unless the battle is to be [fresh](Self::fresh).
+    pub fn occasion(&self, observed: bool, data_use: DataUse) -> Occasion {
+        Occasion { observed, data: if self.fresh { DataUse::Fresh } else { data_use } }
     }
 
     pub fn has_guest(&self) -> bool {
@@ -52,7 +59,7 @@ impl Setup {
         self.entries.iter().enumerate().flat_map(|(side, entry)| {
             let role = move |index, member: &Member| Role {
                 side,
-                leader: index == 0 && entry.is_team(),
+                leader: index == 0 && (entry.is_team() || member.leads),
                 build: member.build(),
             };
             let members = entry.members.iter().enumerate().map(move |(index, member)| (role(index, member), member));
@@ -138,7 +145,8 @@ impl Setup {
 
     fn check_tanks(&self) -> Result<(), String> {
         let (field, tanks) = (self.physics.field, self.tanks().count());
-        if tanks > field.capacity() {
+        let has_places = self.tanks().all(|(_, member)| member.start.position().is_some());
+        if tanks > if has_places { Field::MAX_TANKS } else { field.capacity() } {
             return Err(format!("{tanks} tanks do not fit: a field of {field} takes at most {}", field.capacity()));
         }
         let mut starts = Vec::new();

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::Battle;
-use crate::bot::TankId;
+use crate::bot::{Severity, TankId};
 use crate::frame::LineUp;
 
 /// A bot whose every fault reads differently must not bury the rest.
@@ -13,16 +13,24 @@ const MOST_FOR_A_TANK: usize = 10;
 pub struct Warnings {
     names: Vec<String>,
     said: Vec<BTreeSet<String>>,
+    absent: BTreeSet<TankId>,
 }
 
 impl Warnings {
     pub fn new(line_up: &LineUp) -> Self {
         let names: Vec<_> = line_up.tanks.iter().map(|tank| tank.name.clone()).collect();
-        Self { said: vec![BTreeSet::new(); names.len()], names }
+        Self { said: vec![BTreeSet::new(); names.len()], names, absent: BTreeSet::new() }
+    }
+
+    /// Whether a tank's program has failed to start.
+    pub fn was_absent(&self, tank: TankId) -> bool {
+        self.absent.contains(&tank)
     }
 
     /// Calls `tell` with each of this turn's mistakes that is news.
     pub fn tell(&mut self, battle: &Battle, mut tell: impl FnMut(String)) {
+        let absences = battle.complaints().filter(|(_, complaint)| complaint.severity == Severity::Absent);
+        self.absent.extend(absences.map(|(tank, _)| tank));
         let mut warn = |tank: TankId, verb: &str, text: &str| {
             let said = &mut self.said[tank];
             if said.len() < MOST_FOR_A_TANK && said.insert(text.into()) {

@@ -4,21 +4,25 @@
 
 mod crew;
 pub mod insight;
+mod occasion;
 mod orders;
 mod parameter;
 mod senses;
 
 use std::any::Any;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 pub use crew::{Cockpit, Crew};
 pub use insight::Insight;
+pub use occasion::{Baseline, DataUse, Occasion};
 pub use orders::{Controls, Datum, Message, Orders};
 pub use parameter::{Kind, Parameter, Value, find_parameter};
-pub use senses::{Briefing, Event, Fate, Occasion, Placing, Senses, Shot, Sighting, Status};
+pub use senses::{Briefing, Event, Fate, Placing, Senses, Shot, Sighting, Status};
 
 use self::insight::Line;
 use crate::dice::Dice;
+use crate::files::Inputs;
 use crate::rules::{Build, RuleSet};
 
 /// A tank's place in the battle's line-up, from 0.
@@ -38,8 +42,27 @@ pub struct Fault(pub String);
 #[derive(Clone, Debug)]
 pub struct Complaint {
     pub text: String,
-    /// The program is not playing at all.
-    pub is_grave: bool,
+    pub severity: Severity,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Severity {
+    /// It plays on as it was written to.
+    Slight,
+    /// It may have cost it points, so it is reported beside them.
+    Grave,
+    /// Its program did not start, so the battle says nothing about it.
+    Absent,
+}
+
+impl Complaint {
+    pub fn slight(text: String) -> Self {
+        Self { text, severity: Severity::Slight }
+    }
+
+    pub fn grave(text: String) -> Self {
+        Self { text, severity: Severity::Grave }
+    }
 }
 
 /// A bot's mind for the length of one battle. It lives on the battle's thread.
@@ -73,6 +96,11 @@ pub trait Brain {
     /// This turn's.
     fn complaints(&self) -> &[Complaint] {
         &[]
+    }
+
+    /// The files that it has read, beyond those in its recipe's [digest](Recipe::digest), or `None` if they are not known.
+    fn inputs(&self) -> Option<Inputs> {
+        Some(Inputs::default())
     }
 
     /// What lay behind the latest orders. Taking `&self` keeps a watched battle the same as an unwatched one.
@@ -161,6 +189,11 @@ pub trait Recipe: Any + Send + Sync {
     /// The unusual options of the command line that it was loaded under, each with its value.
     fn options(&self) -> Vec<(&'static str, String)> {
         Vec::new()
+    }
+
+    /// Where the files that it writes last from battle to battle.
+    fn data_folder(&self) -> Option<PathBuf> {
+        None
     }
 
     /// Whether it is a program that the user starts, which can be in only one battle at a time.

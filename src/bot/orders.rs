@@ -24,6 +24,8 @@ pub struct Orders {
     pub rates: Option<Rates>,
     /// Tank Royale's aim assist, for this turn only. It is otherwise on unless the radar is adjusted for the gun.
     pub assist: Option<bool>,
+    /// The [colour](Shot::colour) of this turn's shot.
+    pub bullet_colour: Option<[u8; 3]>,
     /// Scans on this turn even if nothing moves.
     pub scan: bool,
     pub max_velocity: Option<f64>,

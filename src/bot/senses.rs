@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{BulletId, Message, TankId};
+use super::{BulletId, Message, Occasion, TankId};
 use crate::geometry::compact;
 use crate::geometry::{Angle, Point};
 use crate::rules::royale::Rates;
@@ -22,15 +22,6 @@ pub struct Briefing {
     pub occasion: Occasion,
     /// The port on which to wait for a debugger.
     pub debug_port: Option<u16>,
-}
-
-/// What a battle is being fought for. It makes no difference to a bot that repeats.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Occasion {
-    /// Its frames will be looked at.
-    pub observed: bool,
-    /// What a bot writes to its files is kept. It is not where many battles must be independent.
-    pub keeps_files: bool,
 }
 
 impl Briefing {
@@ -131,6 +122,9 @@ pub struct Shot {
     pub position: Point,
     pub heading: Angle,
     pub power: f64,
+    /// What a Tank Royale bot has coloured it, which whoever it hits can see.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub colour: Option<[u8; 3]>,
 }
 
 /// Something that happened to a tank during a turn. Bearings are relative to its body.

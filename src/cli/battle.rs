@@ -7,16 +7,17 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::options::{BattleOptions, BotFile};
 use super::results::Results;
-use super::{Outcome, Output, note, write_json};
+use super::{Outcome, Output, check_apart, note, write_json};
 use crate::audit::Summary;
 use crate::battle::{Battle, Warnings};
-use crate::bot::Occasion;
+use crate::bot::DataUse;
 use crate::bot::insight::Level;
-use crate::files::{self, BadInput};
+use crate::files::{self, BadInput, OutputKind};
 use crate::frame::{Frame, LineUp};
 use crate::replay::{Header, Recorder};
 use crate::roster::Roster;
 use crate::rules::RuleSet;
+use crate::tactics::LEARNED;
 
 /// Fight a battle with no window, and print the results
 #[derive(Args, Default)]
@@ -61,9 +62,11 @@ impl Fight {
         }
         let mut saves = Vec::new();
         for save in &self.save_learned {
-            files::check_can_save(save.file())?;
+            LEARNED.check(save.file())?;
             saves.push((save.tank(&setup)?, save.file()));
         }
+
+        check_apart(saves.iter().map(|(_, file)| *file).chain(self.options.record.as_deref()))?;
 
         self.options.guests.greet(roster, &mut setup);
         let line_up = setup.line_up();
@@ -76,7 +79,7 @@ impl Fight {
         let mut rounds = Vec::new();
         let mut warnings = Warnings::new(&line_up);
         let observed = audit.is_some() || recorder.is_some() || self.console;
-        let mut battle = Battle::for_occasion(setup.clone(), Occasion { observed, keeps_files: true });
+        let mut battle = Battle::for_occasion(setup.clone(), setup.occasion(observed, DataUse::Lasting(None)));
         loop {
             if observed {
                 let frame = battle.frame();
@@ -102,13 +105,17 @@ impl Fight {
 
         if let Some((recorder, path)) = recorder.as_mut().zip(self.options.record.as_deref()) {
             recorder.finish(battle.hash());
-            recorder.timeline().save(path)?;
+            let saved = recorder.timeline().save(path)?;
+            saved.earlier.is_some().then(|| note(format_args!("the replay is saved in {saved}")));
         }
         for (tank, file) in saves {
-            files::save(file, battle.learned(tank).unwrap_or_default().as_bytes())?;
-            note(format_args!("what {} learned is saved in {}", line_up.tanks[tank].name, file.display()));
+            // What it started from is in what it has learned.
+            let goes_on = setup.tanks().nth(tank).is_some_and(|(_, member)| member.learned == Some(files::place(file)));
+            let kind = if goes_on { OutputKind { is_precious: |_| false, ..LEARNED } } else { LEARNED };
+            let saved = kind.save(file, battle.learned(tank).unwrap_or_default().as_bytes())?;
+            note(format_args!("what {} learned is saved in {saved}", line_up.tanks[tank].name));
         }
-        let results = Results::new(&setup, &line_up, &battle, audit.as_ref(), &rounds);
+        let results = Results::new(&setup, &line_up, &battle, &warnings, audit.as_ref(), &rounds);
         if self.json {
             write_json(out, &results)?;
         } else {

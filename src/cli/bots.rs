@@ -70,6 +70,11 @@ fn describe(roster: &Roster, name: &str, out: Output) -> Outcome {
         table.set_content_arrangement(ContentArrangement::Dynamic).set_width(REFERENCE_WIDTH);
         table.set_constraints([ColumnConstraint::ContentWidth; 3]);
         writeln!(out, "\n{role}{}\n\n{}", member.recipe.summary(), table.trim_fmt())?;
+        member
+            .recipe
+            .data_folder()
+            .iter()
+            .try_for_each(|folder| writeln!(out, "Its data folder is {}", folder.display()))?;
     }
     Ok(ExitCode::SUCCESS)
 }

@@ -7,10 +7,11 @@ use clap::Args;
 use super::{BAD_INPUT, FOUND_FAULT, Outcome, Output, note, within};
 use crate::audit::Summary;
 use crate::battle::{Battle, Setup};
-use crate::bot::Occasion;
 use crate::bot::insight::Level;
+use crate::bot::{DataUse, Occasion};
 use crate::files::BadInput;
 use crate::frame::Moment;
+use crate::lab::{Contender, Job, Study, Terms};
 use crate::roster::Roster;
 use crate::rules::{Choices, RuleSet};
 
@@ -69,8 +70,8 @@ impl Check {
 
     fn try_out(&self, bot: &str, against: &str, setup: Setup, out: Output) -> std::io::Result<u8> {
         let line_up = setup.line_up();
-        let occasion = Occasion { observed: true, keeps_files: false };
-        let (mut audit, mut battle) = (Summary::new(&line_up), Battle::for_occasion(setup, occasion));
+        let occasion = Occasion { observed: true, data: DataUse::Fresh };
+        let (mut audit, mut battle) = (Summary::new(&line_up), Battle::for_occasion(setup.clone(), occasion));
         let mut errors: Vec<(Moment, String)> = Vec::new();
         loop {
             let frame = battle.frame();
@@ -86,13 +87,20 @@ impl Check {
             }
         }
 
-        let Self { seed, rounds, .. } = self;
         if let Some((Moment { round, turn }, _)) = errors.first() {
             errors.iter().try_for_each(|(moment, text)| writeln!(out, "{bot}: error in {moment}: {text}"))?;
-            let bots = shlex::try_join([bot, against]).unwrap_or_default();
-            let rules = if self.rules == Some(RuleSet::Royale) { " --rules royale" } else { "" };
-            let options = format!("--rounds {rounds} --seed {seed}{rules} --at {round}:{turn}");
-            writeln!(out, "To see it: wavetank watch {bots} {options}")?;
+            let Setup { physics, rounds, seed, entries, .. } = setup;
+            let bots = entries
+                .into_iter()
+                .zip([bot, against])
+                .map(|(entry, name)| Contender::new(entry, name.into(), Vec::new()));
+            let job = Job {
+                study: Study::Compare,
+                terms: Terms { physics, rounds, seed },
+                bots: bots.collect(),
+                league: None,
+            };
+            writeln!(out, "To see it: {} --at {round}:{turn}", job.command())?;
             return Ok(FOUND_FAULT);
         }
         let totals = line_up.by_side(battle.totals());

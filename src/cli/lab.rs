@@ -134,7 +134,7 @@ impl Drop for Run {
 }
 
 pub fn write_failures(out: Output, failures: &[Failure]) -> io::Result<()> {
-    failures.iter().try_for_each(|Failure { name, battles, error, command }| {
-        writeln!(out, " {name} failed, and so lost, in {battles} of its battles: {error}\n To see it: {command}\n")
+    failures.iter().try_for_each(|failure| {
+        writeln!(out, " {}: {}\n To see it: {}\n", failure.summary(), failure.error, failure.command)
     })
 }

@@ -13,6 +13,7 @@ mod options;
 mod report;
 mod results;
 mod rules;
+mod trust;
 mod tune;
 mod verify;
 mod watch;
@@ -21,16 +22,17 @@ mod window;
 use std::ffi::OsString;
 use std::io::{self, Write};
 use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Duration;
 
 use clap::builder::RangedI64ValueParser;
 use clap::{Parser, Subcommand};
 use comfy_table::CellAlignment;
+use itertools::Itertools;
 
-use crate::files::BadInput;
+use crate::files::{self, BadInput};
 use crate::hosts::java::Installation;
-use crate::hosts::royale::Patience;
 use crate::roster::Roster;
 
 const PROGRAMS: &str = "Java robots and Tank Royale bots";
@@ -54,7 +56,14 @@ struct Arguments {
     /// Robocode's folder, for Java robots [default: Debian's package]
     #[arg(long, global = true, value_name = "DIR", env = Installation::VARIABLE, help_heading = PROGRAMS)]
     robocode: Option<OsString>,
-    /// How long one turn may take before a Java robot loses the round, or a Tank Royale bot skips it [default: 10, and 0.03]
+    /// A jar, or a folder of classes, that Java robots can use. Repeat it for more
+    #[arg(long, global = true, value_name = "JAR", help_heading = PROGRAMS)]
+    library: Vec<PathBuf>,
+    /// Run this bot, or all in this folder, unconfined for once. `wavetank trust` does so for good
+    #[arg(long, global = true, value_name = "BOT", help_heading = PROGRAMS)]
+    trust: Vec<String>,
+    /// How long a turn may take before a Java robot loses the round [default: 10]. If it is given, a Tank Royale bot
+    /// skips a turn that takes longer, as it does after 0.03 on the official server. The lab only lengthens it
     #[arg(long, global = true, value_name = "SECONDS", value_parser = seconds, help_heading = PROGRAMS)]
     turn_time: Option<Duration>,
     /// How long a Tank Royale bot is given to connect [default: 30]
@@ -83,6 +92,7 @@ enum Command {
     Compare(compare::Compare),
     Tune(tune::Tune),
     Report(report::Report),
+    Trust(trust::Entrust),
     Verify(verify::Verify),
     Completions(completions::Completions),
 }
@@ -105,27 +115,8 @@ type Output<'a> = &'a mut dyn Write;
 const FOUND_FAULT: u8 = 1;
 const BAD_INPUT: u8 = 2;
 
-pub fn run(mut roster: Roster) -> ExitCode {
-    let Arguments { command, robocode, turn_time, boot_time } = Arguments::parse();
-    let folder = robocode.filter(|folder| !folder.is_empty()).map(Into::into);
-    roster.robocode = Installation { folder, turn_time: turn_time.unwrap_or(roster.robocode.turn_time) };
-    roster.patience =
-        Patience { boot: boot_time.unwrap_or(roster.patience.boot), turn: turn_time.unwrap_or(roster.patience.turn) };
-    let (roster, out) = (&roster, &mut io::stdout());
-    let outcome = match command {
-        None => watch::default_battle(roster, out),
-        Some(Command::Watch(command)) => command.run(roster),
-        Some(Command::Battle(command)) => command.run(roster, out),
-        Some(Command::Bots(command)) => command.run(roster, out),
-        Some(Command::New(command)) => command.run(roster, out),
-        Some(Command::Check(command)) => command.run(roster, out),
-        Some(Command::League(command)) => command.run(roster, out),
-        Some(Command::Compare(command)) => command.run(roster, out),
-        Some(Command::Tune(command)) => command.run(roster, out),
-        Some(Command::Report(command)) => command.run(out),
-        Some(Command::Verify(command)) => command.run(out),
-        Some(Command::Completions(command)) => command.run(out),
-    };
+pub fn run(roster: Roster) -> ExitCode {
+    let outcome = Arguments::parse().run(roster, &mut io::stdout());
     match outcome {
         Ok(code) => code,
         Err(Failure::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => ExitCode::SUCCESS,
@@ -136,9 +127,47 @@ pub fn run(mut roster: Roster) -> ExitCode {
     }
 }
 
+impl Arguments {
+    fn run(self, mut roster: Roster, out: Output) -> Outcome {
+        let Self { command, robocode, library: libraries, trust, turn_time, boot_time } = self;
+        if let Some(missing) = libraries.iter().find(|library| !library.exists()) {
+            return Err(BadInput::in_file(missing, "there is no such library").into());
+        }
+        let folder = robocode.filter(|folder| !folder.is_empty()).map(Into::into);
+        roster.robocode = Installation { folder, turn_time: turn_time.unwrap_or(roster.robocode.turn_time), libraries };
+        roster.patience = turn_time.map_or(roster.patience, |time| roster.patience.skipping_after(time));
+        roster.patience.boot = boot_time.unwrap_or(roster.patience.boot);
+        roster.trust.paths = trust.iter().map(|bot| roster.path_of_program(bot)).collect::<Result<_, _>>()?;
+        let roster = &roster;
+        match command {
+            None => watch::default_battle(roster, out),
+            Some(Command::Watch(command)) => command.run(roster),
+            Some(Command::Battle(command)) => command.run(roster, out),
+            Some(Command::Bots(command)) => command.run(roster, out),
+            Some(Command::New(command)) => command.run(roster, out),
+            Some(Command::Check(command)) => command.run(roster, out),
+            Some(Command::League(command)) => command.run(roster, out),
+            Some(Command::Compare(command)) => command.run(roster, out),
+            Some(Command::Tune(command)) => command.run(roster, out),
+            Some(Command::Report(command)) => command.run(out),
+            Some(Command::Trust(command)) => command.run(roster, out),
+            Some(Command::Verify(command)) => command.run(out),
+            Some(Command::Completions(command)) => command.run(out),
+        }
+    }
+}
+
 /// A line on standard error. If even that is closed, there is nobody left to tell.
 fn note(line: impl std::fmt::Display) {
     let _ = writeln!(io::stderr(), "{line}");
+}
+
+/// One output must not replace another, nor anything else that the command uses.
+fn check_apart<'a>(files: impl IntoIterator<Item = &'a Path>) -> Result<(), BadInput> {
+    let twice = files.into_iter().duplicates_by(|file| files::place(file)).next();
+    twice.map_or(Ok(()), |file| {
+        Err(BadInput::in_file(file, "this is named for two things; choose another name for one"))
+    })
 }
 
 fn write_json(out: Output, value: &impl serde::Serialize) -> io::Result<()> {

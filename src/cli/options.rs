@@ -10,11 +10,11 @@ use super::rules::RuleOptions;
 use super::{PROGRAMS, within};
 use crate::battle::{Entry, Setup};
 use crate::bot::{CANNOT_BE_TAUGHT, TankId};
-use crate::files::{self, BadInput};
+use crate::files::BadInput;
+use crate::replay::REPLAY;
 use crate::roster::Roster;
 use crate::rules::RuleSet;
 
-const MAX_LEARNED_MEBIBYTES: u64 = 256;
 /// The one that IDEs offer first.
 const USUAL_DEBUG_PORT: &str = "5005";
 
@@ -35,6 +35,9 @@ pub struct BattleOptions {
     /// Save the battle as a replay, for `wavetank watch FILE`
     #[arg(long, value_name = "FILE")]
     pub record: Option<PathBuf>,
+    /// Play them as the lab does: from only the data that they came with, keeping none, and skipping no turn
+    #[arg(long, help_heading = PROGRAMS)]
+    fresh: bool,
     /// Have a Java robot wait for an IDE's debugger on this port of 127.0.0.1, and give it all the time that it takes
     #[arg(long, value_name = "BOT[=PORT]", help_heading = PROGRAMS)]
     java_debug: Vec<String>,
@@ -52,15 +55,15 @@ impl BattleOptions {
             setup.add(seat);
         }
         setup.overrule(self.rounds, self.seed, self.game.into())?;
-        self.record.as_deref().map(files::check_can_save).transpose()?;
+        setup.fresh |= self.fresh;
+        self.record.iter().try_for_each(|file| REPLAY.check(file))?;
         for setting in &self.set {
             setup.apply(setting).map_err(|cause| format!("--set {setting}: {cause}"))?;
         }
         for learned in &self.learned {
             let tank = learned.tank(&setup)?;
-            let text = files::read_text(&learned.file, MAX_LEARNED_MEBIBYTES)?;
             if let Some(member) = setup.members_mut().nth(tank) {
-                *member = member.taught(&text).map_err(|cause| BadInput::in_file(&learned.file, cause))?;
+                *member = member.taught_from(&learned.file)?;
             }
             let name = &setup.line_up().tanks[tank].name;
             super::note(format_args!("{name} starts from what was learned in {}", learned.file.display()));

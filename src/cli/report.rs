@@ -7,9 +7,9 @@ use clap::Args;
 use serde::Serialize;
 
 use super::lab::write_failures;
-use super::{Outcome, Output, figure_table, note, write_json};
-use crate::files::{self, BadInput};
-use crate::lab::{self, Record, Standings};
+use super::{Outcome, Output, check_apart, figure_table, note, write_json};
+use crate::files::BadInput;
+use crate::lab::{self, PAGE, Record, Standings};
 use crate::spelling::counted;
 
 /// With more bots, the pairwise table is too wide for a terminal.
@@ -37,7 +37,7 @@ impl Report {
         let (records, left_out) = lab::latest_league(&self.files)?;
         if left_out > 0 {
             note(format_args!(
-                "{left_out} battles are left out: they are of another study, or of bots that have since changed"
+                "{left_out} battles are left out: they are of other studies, of bots that have left the league, or of bots that have changed"
             ));
         }
         self.publication.publish(&records, "", self.json, out)
@@ -62,10 +62,8 @@ impl Publication {
     /// Finds out early whether the page can be saved, without replacing any of the `results` files.
     pub fn check(&self, results: &[PathBuf]) -> Result<(), BadInput> {
         let Some(path) = &self.html else { return Ok(()) };
-        if results.iter().any(|file| files::place(file) == files::place(path)) {
-            return Err(BadInput::in_file(path, "this is a results file; give the page another name"));
-        }
-        files::check_can_save(path)
+        results.iter().try_for_each(|file| check_apart([&**file, path]))?;
+        PAGE.check(path)
     }
 
     pub fn publish(&self, records: &[Record], remarks: &str, json: bool, out: Output) -> Outcome {
@@ -79,7 +77,7 @@ impl Publication {
         });
         let summary = format!("{played}{}{}.{remarks}", counted(planned, "battle"), terms.unwrap_or_default());
         if let Some(path) = &self.html {
-            files::save(path, lab::page(&standings, records, &summary).as_bytes())?;
+            PAGE.save(path, lab::page(&standings, records, &summary).as_bytes())?;
             note(format_args!("the page is saved in {}", path.display()));
         }
         if json {

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::figure_table;
 use crate::audit::{Summary, WaveCounts};
-use crate::battle::{Battle, Setup};
+use crate::battle::{Battle, Setup, Warnings};
 use crate::frame::{LineUp, Tally};
 use crate::rules::RuleSet;
 use crate::spelling::counted;
@@ -38,6 +38,9 @@ struct BotResult {
     hit_rate: f64,
     #[serde(skip_serializing_if = "Option::is_none")]
     faults: Option<NonZero<u32>>,
+    /// Its program did not start.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    absent: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     waves: Option<WaveCounts>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -61,6 +64,7 @@ impl Results {
         setup: &Setup,
         line_up: &LineUp,
         battle: &Battle,
+        warnings: &Warnings,
         audit: Option<&Summary>,
         rounds: &[Vec<Tally>],
     ) -> Self {
@@ -74,6 +78,7 @@ impl Results {
             hits: tally.hits,
             hit_rate: tally.hit_rate(),
             faults: NonZero::new(line_up.tanks_of(side).map(|tank| battle.fault_count(tank)).sum()),
+            absent: line_up.tanks_of(side).any(|tank| warnings.was_absent(tank)),
             waves: audit.and_then(|audit| audit.waves(line_up.tanks_of(side))),
             scan_age: audit.map(|audit| audit.audit.scan_age(line_up.tanks_of(side))),
             by_round: rounds
@@ -143,6 +148,9 @@ impl fmt::Display for Results {
         }
         for (name, faults) in self.bots.iter().filter_map(|bot| Some((&bot.name, bot.faults?))) {
             writeln!(formatter, " {name} lost {} to errors", counted(faults.get() as usize, "tank"))?;
+        }
+        for bot in self.bots.iter().filter(|bot| bot.absent) {
+            writeln!(formatter, " {} did not start, so these figures say nothing about it", bot.name)?;
         }
         let Self { seed, rounds, turns, hash, .. } = self;
         writeln!(

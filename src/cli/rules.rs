@@ -12,7 +12,7 @@ pub struct RuleOptions {
     /// The game to play [default: the one that the bots are written for]
     #[arg(long, ignore_case = true)]
     rules: Option<RuleSet>,
-    /// The field's size, each side from 400 to 5000 [default: 800x600, and 1000x1000 for a league's melees]
+    /// The field's size, each side from 100 to 10000 [default: 800x600, and 1000x1000 for a league's melees]
     #[arg(long, value_name = "WxH")]
     field: Option<Field>,
     /// The kind of match [default: team for four bots, and otherwise single]

@@ -8,10 +8,10 @@ use serde::Serialize;
 
 use super::compare::write_comparison;
 use super::lab::{LabOptions, count};
-use super::{Outcome, Output, figure_table, write_json};
+use super::{Outcome, Output, check_apart, figure_table, note, write_json};
 use crate::bot::Value;
-use crate::files::BadInput;
-use crate::lab::{Comparison, MAX_BATTLES, Tuner};
+use crate::files::{self, BadInput};
+use crate::lab::{Comparison, Judgement, MAX_BATTLES, Tuner};
 use crate::roster::{Roster, check_can_save_tuned, save_tuned};
 
 /// Search a bot's parameters, confirm the winner on fresh seeds, and write it as a bot
@@ -58,15 +58,27 @@ impl Tune {
         let (bots, gauntlet) = self.options.gauntlet(roster, &[self.bot], &self.against)?;
         let tuner = Tuner::new(bots[0].clone(), gauntlet, &self.parameter, self.battles).map_err(BadInput)?;
         check_can_save_tuned(&bots[0].entry.members[0], &self.out)?;
+        check_apart(self.options.results.iter().chain([&self.out]).map(PathBuf::as_path))?;
         let run = self.options.start(tuner.battles())?;
         let tuned = tuner.run(|jobs| run.fight(jobs))?;
         drop(run);
-        save_tuned(&tuned.bot.entry.members[0], &self.out)?;
+        // Only a bot that was shown to be better takes the name of an earlier one.
+        let is_taken = self.out.metadata().is_ok_and(|file| file.len() > 0);
+        let fate = match tuned.confirmation.overall.verdict {
+            Judgement::Worse | Judgement::CannotTell if is_taken => {
+                let left = format!("Left {} as it was, since this bot was not shown to be better", self.out.display());
+                let spare = (!tuned.changes.is_empty())
+                    .then(|| save_tuned(&tuned.bot.entry.members[0], &files::numbered(&self.out)));
+                left + &spare.transpose()?.map(|spare| format!(", and wrote {spare}")).unwrap_or_default()
+            }
+            _ => format!("Wrote {}", save_tuned(&tuned.bot.entry.members[0], &self.out)?),
+        };
 
         let changes = tuned.changes.iter().map(|(old, to)| Change { path: &old.path, from: &old.value, to }).collect();
         let tuning =
             Tuning { seed: self.options.seed, battles: tuner.battles(), changes, confirmation: &tuned.confirmation };
         if self.options.json {
+            note(fate);
             write_json(out, &tuning)?;
             return Ok(ExitCode::SUCCESS);
         }
@@ -84,12 +96,7 @@ impl Tune {
             )?;
         }
         write_comparison(out, ["the tuned bot", "the original"], tuning.confirmation, tuning.seed)?;
-        writeln!(
-            out,
-            " Those were fresh seeds. Wrote {}, after {} battles in all.",
-            self.out.display(),
-            tuning.battles
-        )?;
+        writeln!(out, " Those were fresh seeds, after {} battles in all. {fate}.", tuning.battles)?;
         Ok(ExitCode::SUCCESS)
     }
 }

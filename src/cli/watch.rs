@@ -8,11 +8,10 @@ use clap::Args;
 use super::battle::Fight;
 use super::options::BattleOptions;
 use super::window::{check_display, last_battle, open};
-use super::{Outcome, Output, note};
-
+use super::{Outcome, Output, check_apart, note};
 use crate::files::{self, BadInput};
 use crate::frame::Moment;
-use crate::replay::{self, Replay, Show};
+use crate::replay::{self, Replay, SCREENSHOT, Show};
 use crate::roster::{Roster, default_bots};
 use crate::rules::RuleSet;
 
@@ -66,7 +65,8 @@ impl Watch {
         if let Some(at) = self.at.filter(|at| at.round > rounds) {
             return Err(BadInput(format!("--at names round {}, but the battle has only {rounds}", at.round)).into());
         }
-        self.screenshot.as_deref().map(files::check_can_save).transpose()?;
+        self.screenshot.iter().try_for_each(|file| SCREENSHOT.check(file))?;
+        check_apart(self.screenshot.iter().chain(&self.options.record).map(PathBuf::as_path))?;
         check_display()
             .map_err(|why| BadInput(format!("{why}, so there can be no window; `wavetank battle` needs none")))?;
         let at = self.at.or(self.screenshot.is_some().then_some(SCREENSHOT_MOMENT));

@@ -27,6 +27,19 @@ pub struct Vitals {
     pub energy: f64,
     /// A field and not a marker, since a death must count at once, in the middle of a system.
     pub alive: bool,
+    /// Its brain has failed, and no hit of its bullets brings it back.
+    pub faulted: bool,
+}
+
+impl Vitals {
+    pub fn new(energy: f64) -> Self {
+        Self { energy, alive: true, faulted: false }
+    }
+
+    /// Whether its bullet's hit gives it energy.
+    pub fn takes_refunds(&self) -> bool {
+        self.alive && !self.faulted
+    }
 }
 
 /// This round's score.

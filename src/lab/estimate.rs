@@ -83,7 +83,7 @@ impl Estimate {
     pub fn ratio<K: Ord>(battles: Vec<(K, [f64; 2])>) -> Option<Self> {
         let [part, whole] = [0, 1].map(|which| battles.iter().map(|(_, both)| both[which]).sum::<f64>());
         if whole == 0.0 {
-            return (!battles.is_empty()).then_some(Self { mean: 0.0, low: None, high: None });
+            return None;
         }
         let (ratio, usual_whole) = (part / whole, whole / battles.len() as f64);
         // To first order, the ratio varies as the mean of these does.

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::job::seed_for;
 use super::{Contender, Job, Study, Terms};
 
 pub struct Gauntlet {
@@ -14,9 +15,10 @@ impl Gauntlet {
     /// A bot's battle of some number. Every bot gets the same opponents and seed for it, and is entered first.
     pub fn job(&self, study: Study, bot: &Arc<Contender>, number: usize) -> Job {
         let others = &self.fields[number % self.fields.len()];
-        let seed = self.terms.seed_for(study, number / self.fields.len(), others);
+        let names: Vec<_> = others.iter().map(|bot| &*bot.entry.name).collect();
+        let seed = seed_for(self.terms.seed, study, number / self.fields.len(), &names);
         let bots = std::iter::once(bot).chain(others).cloned().collect();
-        Job { study, terms: Terms { seed, ..self.terms }, bots, planned: None }
+        Job { study, terms: Terms { seed, ..self.terms }, bots, league: None }
     }
 
     /// Says why some battle of these bots could not be fought, if any.

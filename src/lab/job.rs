@@ -1,6 +1,5 @@
-//! One battle of a study, and what is kept of it.
+//! One battle of a study.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -8,11 +7,14 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::league::Plan;
+use super::record::{Outcome, Record};
 use crate::battle::{Battle, Entry, Member, Setup};
-use crate::bot::Value;
-use crate::files::Format;
+use crate::bot::{Complaint, Severity, Value};
+use crate::files::{BadInput, Format, Inputs, quoted};
+use crate::frame::Tally;
 use crate::rules::jrobots::Contest;
-use crate::rules::{Field, Physics, RuleSet};
+use crate::rules::{Physics, RuleSet};
 
 /// In one study.
 pub const MAX_BATTLES: usize = 200_000;
@@ -48,8 +50,8 @@ pub struct Contender {
     /// What a command line calls it, and each `PARAMETER=VALUE` that it would set.
     reference: String,
     settings: Vec<String>,
-    /// Changes with anything that could change how it fights.
-    version: String,
+    /// Changes with its own code, files and values. What else its programs read is noted as they play.
+    pub(super) version: String,
 }
 
 impl Contender {
@@ -71,6 +73,10 @@ impl Contender {
             .collect()
     }
 
+    pub(super) fn has_programs(&self) -> bool {
+        self.entry.members.iter().any(|member| member.recipe.runs_apart())
+    }
+
     /// The same contender with other values.
     pub fn tuned(&self, values: &[(String, Value)]) -> Result<Arc<Self>, String> {
         let (mut entry, mut settings) = (self.entry.clone(), self.settings.clone());
@@ -89,12 +95,11 @@ fn fingerprint(text: &str) -> String {
 impl Terms {
     /// Not random, so that a run can be resumed or split.
     pub const USUAL_SEED: u64 = 1;
+}
 
-    /// The seed for one meeting of some bots. Others joining the study do not change it.
-    pub fn seed_for(&self, study: Study, meeting: usize, bots: &[Arc<Contender>]) -> u64 {
-        let names: Vec<_> = bots.iter().map(|bot| &*bot.entry.name).collect();
-        xxh3_64(format!("{} {study:?} {meeting} {}", self.seed, names.join("\n")).as_bytes()) % SEEDS
-    }
+/// The seed for one meeting of some bots. Others joining the study do not change it.
+pub fn seed_for(seed: u64, study: Study, meeting: usize, names: &[&str]) -> u64 {
+    xxh3_64(format!("{seed} {study:?} {meeting} {}", names.join("\n")).as_bytes()) % SEEDS
 }
 
 #[derive(Clone)]
@@ -103,14 +108,14 @@ pub struct Job {
     /// With this battle's own seed.
     pub terms: Terms,
     pub bots: Vec<Arc<Contender>>,
-    /// How many battles its league has.
-    pub planned: Option<usize>,
+    /// Its league, and how many battles that has.
+    pub league: Option<(Arc<Plan>, usize)>,
 }
 
 impl Job {
     pub fn setup(&self) -> Setup {
         let Terms { physics, rounds, seed } = self.terms;
-        Setup { physics, rounds, seed, entries: self.bots.iter().map(|bot| bot.entry.clone()).collect() }
+        Setup { physics, rounds, seed, fresh: true, entries: self.bots.iter().map(|bot| bot.entry.clone()).collect() }
     }
 
     /// Equal only for jobs that have the same record.
@@ -124,10 +129,14 @@ impl Job {
         (self.terms.physics.rules == RuleSet::Jrobots).then_some(self.terms.physics.contest)
     }
 
-    fn command(&self) -> String {
+    pub(super) fn planned(&self) -> Option<usize> {
+        self.league.as_ref().map(|(_, battles)| *battles)
+    }
+
+    /// The command that plays this very battle in the window.
+    pub fn command(&self) -> String {
         let Terms { physics, rounds, seed } = self.terms;
-        let quote = |word: &str| shlex::try_quote(word).unwrap_or_default().into_owned();
-        let mut words: Vec<_> = self.bots.iter().map(|bot| quote(&bot.reference)).collect();
+        let mut words: Vec<_> = self.bots.iter().map(|bot| quoted(&bot.reference)).collect();
         words.push(format!("--rounds {rounds} --seed {seed}"));
         words.extend((physics.field != physics.rules.physics().field).then(|| format!("--field {}", physics.field)));
         words.extend((physics.rules == RuleSet::Royale).then(|| "--rules royale".into()));
@@ -137,46 +146,73 @@ impl Job {
             words.extend(start_distance.map(|distance| format!("--start-distance {distance}")));
         }
         for (number, bot) in (1..).zip(&self.bots) {
-            words.extend(bot.settings.iter().map(|setting| format!("--set {}", quote(&format!("{number}.{setting}")))));
+            words
+                .extend(bot.settings.iter().map(|setting| format!("--set {}", quoted(&format!("{number}.{setting}")))));
         }
+        words.extend(self.bots.iter().any(|bot| bot.has_programs()).then(|| "--fresh".into()));
         let members = self.bots.iter().flat_map(|bot| &bot.entry.members);
-        let options = members.flat_map(|member| member.recipe.options()).unique_by(|(option, _)| *option);
-        words.extend(options.map(|(option, value)| format!("{option} {}", quote(&value))));
+        let options = members.flat_map(|member| member.recipe.options()).unique();
+        words.extend(options.map(|(option, value)| format!("{option} {}", quoted(&value))));
         format!("wavetank watch {}", words.join(" "))
     }
 
-    /// `None` if it was told to `stop`.
-    pub fn fight(&self, stop: &AtomicBool) -> Option<Record> {
+    /// Its record, and for each side that has programs, what they read if that is known.
+    ///
+    /// A battle in which a bot did not start has no result, and neither has one that was told to `stop`.
+    pub(super) fn fight(&self, stop: &AtomicBool) -> Result<(Record, Vec<Option<Inputs>>), BadInput> {
         let setup = self.setup();
+        let absent = |side: usize, why: &str| {
+            let name = &self.bots[side].entry.name;
+            BadInput(format!("{name} did not start, so it has no result: {why}\nTo see it: {}", self.command()))
+        };
+        setup.tanks().try_for_each(|(role, member)| {
+            member.recipe.defect().map_or(Ok(()), |fault| Err(absent(role.side, &fault.0)))
+        })?;
         let (line_up, mut battle) = (setup.line_up(), Battle::new(setup));
         let mut errors = vec![None; self.bots.len()];
         loop {
+            for (tank, Complaint { text, severity }) in battle.complaints() {
+                match severity {
+                    Severity::Slight => {}
+                    Severity::Grave => drop(errors[line_up.tanks[tank].side].get_or_insert(text)),
+                    Severity::Absent => {
+                        let others = battle.complaints().filter(|(same, other)| *same == tank && other.text != text);
+                        let why = others.fold(text.clone(), |why, (_, other)| format!("{why}\n{}", other.text));
+                        return Err(absent(line_up.tanks[tank].side, &why));
+                    }
+                }
+            }
             for (tank, fault) in battle.faults() {
                 errors[line_up.tanks[tank].side].get_or_insert_with(|| fault.to_string());
             }
-            for (tank, complaint) in battle.complaints().filter(|(_, complaint)| complaint.is_grave) {
-                errors[line_up.tanks[tank].side].get_or_insert(complaint.text);
-            }
             if stop.load(Ordering::Relaxed) {
-                return None;
+                return Err(BadInput("stopped".into()));
             }
             if !battle.advance() {
                 break;
             }
         }
-        let totals = line_up.by_side(battle.totals());
+        let inputs = self.bots.iter().enumerate().map(|(side, bot)| {
+            let each = line_up.tanks_of(side).map(|tank| battle.inputs(tank)).collect::<Option<Vec<_>>>()?;
+            bot.has_programs().then(|| each.into_iter().collect())
+        });
+        Ok((self.record(&battle, line_up.by_side(battle.totals()), errors), inputs.collect()))
+    }
+
+    fn record(&self, battle: &Battle, totals: Vec<Tally>, errors: Vec<Option<String>>) -> Record {
         let bots = self.bots.iter().zip(totals).zip(errors).map(|((bot, tally), error)| Outcome {
             name: bot.entry.name.clone(),
             version: bot.version.clone(),
             score: tally.score(),
             firsts: tally.firsts(),
             error,
+            inputs: None,
         });
-        Some(Record {
+        Record {
             format: Format::CURRENT,
             id: self.id(),
             study: self.study,
-            planned: self.planned,
+            planned: self.planned(),
             rounds: self.terms.rounds,
             field: self.terms.physics.field,
             rules: self.terms.physics.rules,
@@ -186,103 +222,7 @@ impl Job {
             hash: format!("{:016x}", battle.hash()),
             command: self.command(),
             bots: bots.collect(),
-        })
-    }
-}
-
-/// A finished battle. It is a line of a results file, so its fields are promised for good.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(expecting = "a battle, as --results writes one")]
-pub struct Record {
-    format: Format<1>,
-    pub id: String,
-    pub study: Study,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub planned: Option<usize>,
-    pub rounds: u32,
-    pub field: Field,
-    #[serde(default)]
-    pub rules: RuleSet,
-    /// Only a battle of Jrobots has this.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub jrobots: Option<Contest>,
-    pub seed: u64,
-    pub turns: u64,
-    pub hash: String,
-    pub command: String,
-    pub bots: Vec<Outcome>,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Outcome {
-    pub name: String,
-    pub version: String,
-    pub score: f64,
-    pub firsts: u32,
-    /// The first that disabled it, which costs it the battle.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub error: Option<String>,
-}
-
-impl Outcome {
-    /// Its part of the score that it and its `rivals` have between them.
-    pub fn share<'a>(&self, rivals: impl IntoIterator<Item = &'a Self>) -> f64 {
-        let rivals: Vec<_> = rivals.into_iter().collect();
-        // Among bots that have all failed, the scores stand.
-        let sound: Vec<_> = rivals.iter().copied().filter(|rival| rival.error.is_none()).collect();
-        let counted = match (&self.error, sound.is_empty()) {
-            (Some(_), false) => return 0.0,
-            (Some(_), true) => rivals,
-            (None, _) => sound,
-        };
-        let total = self.score + counted.iter().map(|rival| rival.score).sum::<f64>();
-        if total > 0.0 { self.score / total } else { 1.0 / (1 + counted.len()) as f64 }
-    }
-}
-
-impl Record {
-    pub fn physics(&self) -> Physics {
-        Physics { field: self.field, contest: self.jrobots.unwrap_or_default(), ..self.rules.physics() }
-    }
-
-    /// The first bot's.
-    pub fn share(&self) -> f64 {
-        self.bots[0].share(&self.bots[1..])
-    }
-
-    /// Each bot's part of everyone's score.
-    pub fn shares(&self) -> impl Iterator<Item = f64> {
-        let share =
-            |(index, bot): (usize, &Outcome)| bot.share(self.bots[..index].iter().chain(&self.bots[index + 1..]));
-        self.bots.iter().enumerate().map(share)
-    }
-
-    /// Whether a battle could have ended like this.
-    pub fn is_possible(&self) -> bool {
-        let possible = |bot: &Outcome| (0.0..1e15).contains(&bot.score) && bot.firsts <= self.rounds;
-        (2..=Field::MAX_TANKS).contains(&self.bots.len()) && self.rounds > 0 && self.bots.iter().all(possible)
-    }
-}
-
-/// A bot that lost battles to errors, with one of them.
-#[derive(Clone, Serialize)]
-pub struct Failure {
-    pub name: String,
-    pub battles: usize,
-    pub error: String,
-    pub command: String,
-}
-
-impl Failure {
-    pub fn all_in<'a>(records: impl IntoIterator<Item = &'a Record>) -> Vec<Self> {
-        let mut failures = BTreeMap::new();
-        for record in records {
-            for (name, error) in record.bots.iter().filter_map(|bot| Some((&bot.name, bot.error.as_ref()?))) {
-                let first =
-                    || Self { name: name.clone(), battles: 0, error: error.clone(), command: record.command.clone() };
-                failures.entry(name).or_insert_with(first).battles += 1;
-            }
+            league: None,
         }
-        failures.into_values().collect()
     }
 }

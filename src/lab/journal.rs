@@ -4,27 +4,50 @@ use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::Write;
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 
-use super::{Record, Study};
-use crate::files::{self, BadInput};
+use super::league::Plan;
+use super::{Job, Record};
+use crate::files::{self, BadInput, OutputKind};
 
 const MAX_MEBIBYTES: u64 = 512;
+const OPENING: &str = "{\"format\":";
+const RESULTS: OutputKind = OutputKind {
+    name: "a results file",
+    extension: "jsonl",
+    is_ours: |bytes| !bytes.is_empty() && bytes.iter().zip(OPENING.as_bytes()).all(|(a, b)| a == b),
+    is_precious: |_| true,
+};
+/// Version 0.1 stored the battles of bots that did not start, which these words in their errors tell.
+const ABSENCES: [&str; 4] =
+    ["it cannot be started", "its program has ended", "it did not connect within", "it connected, but never said"];
 
 pub struct Journal {
     path: PathBuf,
     file: File,
     /// What it held when it was opened, by id.
     earlier: BTreeMap<String, Record>,
+    /// The last line that says which league the file is about.
+    announced: Mutex<Option<Record>>,
 }
 
 impl Journal {
     /// Makes the file if there is none, and refuses one that holds anything else.
     pub fn open(path: &Path) -> Result<Self, BadInput> {
         let text = if path.exists() { files::read_text(path, MAX_MEBIBYTES)? } else { String::new() };
-        let earlier = parse(path, &text)?.into_iter().map(|record| (record.id.clone(), record)).collect();
+        let records = parse(path, &text)?;
+        if records.is_empty() {
+            RESULTS.check(path)?;
+        }
+        let announced = Mutex::new(records.iter().rfind(|record| record.league.is_some()).cloned());
+        let earlier = records.into_iter().map(|record| (record.id.clone(), record)).collect();
         let file = File::options().create(true).append(true).open(path);
-        let journal =
-            Self { path: path.into(), file: file.map_err(|error| files::cannot_save(path, &error))?, earlier };
+        let journal = Self {
+            path: path.into(),
+            file: file.map_err(|error| files::cannot_save(path, &error))?,
+            earlier,
+            announced,
+        };
         if !text.is_empty() && !text.ends_with('\n') {
             journal.write("\n")?;
         }
@@ -35,14 +58,38 @@ impl Journal {
         self.earlier.get(id)
     }
 
-    pub fn append(&self, record: &Record) -> Result<(), BadInput> {
-        self.write(&(serde_json::to_string(record).expect("a record is plain data") + "\n"))
+    /// Adds a battle that has just been fought.
+    pub fn append(&self, job: &Job, record: &Record) -> Result<(), BadInput> {
+        self.add(job, record, true)
+    }
+
+    /// Adds one that it has already, if that is needed to say that the file is now about another league.
+    pub fn confirm(&self, job: &Job, record: &Record) -> Result<(), BadInput> {
+        self.add(job, record, false)
+    }
+
+    fn add(&self, job: &Job, record: &Record, is_new: bool) -> Result<(), BadInput> {
+        let mut announced = self.announced.lock().unwrap_or_else(PoisonError::into_inner);
+        let is_news = |plan: &&Plan| {
+            announced.as_ref().is_none_or(|last| last.league.as_ref() != Some(plan) || last.terms() != record.terms())
+        };
+        let plan = job.league.as_ref().map(|(plan, _)| &**plan).filter(is_news);
+        if is_new || plan.is_some() {
+            let line = record.in_league(job.planned(), plan.cloned());
+            self.write(&(serde_json::to_string(&line).expect("a record is plain data") + "\n"))?;
+            *announced = plan.map(|_| line).or(announced.take());
+        }
+        Ok(())
     }
 
     /// In one call, so that the lines of several threads or processes never mix.
     fn write(&self, text: &str) -> Result<(), BadInput> {
         (&self.file).write_all(text.as_bytes()).map_err(|error| files::cannot_save(&self.path, &error))
     }
+}
+
+pub(super) fn read(path: &Path) -> Result<Vec<Record>, BadInput> {
+    parse(path, &files::read_text(path, MAX_MEBIBYTES)?)
 }
 
 fn parse(path: &Path, text: &str) -> Result<Vec<Record>, BadInput> {
@@ -58,32 +105,7 @@ fn parse(path: &Path, text: &str) -> Result<Vec<Record>, BadInput> {
             Err(cause) => return Err(error(&cause.to_string().replace(" line 1 ", " "))),
         }
     }
+    let is_absence = |error: &String| ABSENCES.iter().any(|words| error.starts_with(words));
+    records.retain(|record| !record.bots.iter().flat_map(|bot| &bot.error).any(is_absence));
     Ok(records)
-}
-
-/// The battles of the last league in some files, each once, and how many others were left out.
-///
-/// The last line says what the rules, the rounds, the field and the size are, and each bot's last line which version of it counts.
-pub fn latest_league(paths: &[PathBuf]) -> Result<(Vec<Record>, usize), BadInput> {
-    let mut records = Vec::new();
-    for path in paths {
-        records.extend(parse(path, &files::read_text(path, MAX_MEBIBYTES)?)?);
-    }
-    let terms = |record: &Record| (record.study, record.rounds, record.physics(), record.bots.len());
-    let Some(last) = records.iter().rfind(|record| record.study == Study::League).cloned() else {
-        return Err(BadInput::in_file(
-            &paths[0],
-            "there is no battle of a league here; `league --results` writes them",
-        ));
-    };
-    let league = records.iter().filter(|record| terms(record) == terms(&last));
-    let versions: BTreeMap<_, _> =
-        league.flat_map(|record| &record.bots).map(|bot| (bot.name.clone(), bot.version.clone())).collect();
-
-    let unique: BTreeMap<_, _> = records.into_iter().map(|record| (record.id.clone(), record)).collect();
-    let (mut kept, others): (Vec<_>, Vec<_>) = unique.into_values().partition(|record| {
-        terms(record) == terms(&last) && record.bots.iter().all(|bot| versions[&bot.name] == bot.version)
-    });
-    kept.iter_mut().for_each(|record| record.planned = last.planned);
-    Ok((kept, others.len()))
 }

@@ -1,10 +1,13 @@
 //! Who plays whom in a league.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use itertools::Itertools;
 use rand::seq::SliceRandom;
+use serde::{Deserialize, Serialize};
 
+use super::job::seed_for;
 use super::{Contender, Job, Study, Terms, check_battles};
 use crate::dice::Stream;
 use crate::rules::jrobots::Mode;
@@ -20,6 +23,21 @@ pub struct League {
     pub sampled_from: Option<f64>,
 }
 
+/// All that decides who meets whom, and on which seeds.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Plan {
+    seed: u64,
+    seasons: usize,
+    /// Each one's version, by name, so that the order in which they were named does not matter.
+    pub(super) bots: BTreeMap<String, String>,
+}
+
+pub(super) struct Schedule<'a> {
+    /// Each battle's seed and bots, season by season.
+    pub meetings: Vec<(u64, Vec<&'a str>)>,
+    sampled_from: Option<f64>,
+}
+
 impl League {
     pub const USUAL_SEASONS: usize = 5;
 
@@ -33,36 +51,45 @@ impl League {
         physics
     }
 
-    pub fn new(mut bots: Vec<Arc<Contender>>, size: usize, seasons: usize, terms: Terms) -> Result<Self, String> {
+    pub fn new(bots: Vec<Arc<Contender>>, size: usize, seasons: usize, terms: Terms) -> Result<Self, String> {
+        let versions = bots.iter().map(|bot| (bot.entry.name.clone(), bot.version.clone())).collect();
+        let plan = Arc::new(Plan { seed: terms.seed, seasons, bots: versions });
+        let bots: BTreeMap<_, _> = bots.iter().map(|bot| (&*bot.entry.name, bot)).collect();
+        let Schedule { meetings, sampled_from } = plan.schedule(size)?;
+        let job = |(seed, names): &(u64, Vec<&str>)| {
+            let (bots, league) =
+                (names.iter().map(|name| bots[name].clone()).collect(), Some((plan.clone(), meetings.len())));
+            let job = Job { study: Study::League, terms: Terms { seed: *seed, ..terms }, bots, league };
+            job.setup().check().map(|()| job)
+        };
+        Ok(Self { jobs: meetings.iter().map(job).try_collect()?, sampled_from })
+    }
+}
+
+impl Plan {
+    /// For battles of `size` bots. Results files rely on this never changing.
+    pub(super) fn schedule(&self, size: usize) -> Result<Schedule<'_>, String> {
+        let bots = self.bots.keys().map(String::as_str).collect_vec();
         if bots.len() < size {
             return Err(format!("a league of battles of {size} needs at least {size} bots, not {}", bots.len()));
         }
-        // The order in which they were named must not matter.
-        bots.sort_by(|a, b| a.entry.name.cmp(&b.entry.name));
-
         let groupings =
             (0..size).fold(1.0, |ways, chosen| ways * (bots.len() - chosen) as f64 / (chosen + 1) as f64).round();
         let sample = MAX_MELEES.max(bots.len().div_ceil(size));
         let sampled_from = (size > 2 && groupings > sample as f64).then_some(groupings);
-        let planned = seasons.saturating_mul(if sampled_from.is_some() { sample } else { groupings as usize });
-        check_battles(planned)?;
+        check_battles(self.seasons.saturating_mul(if sampled_from.is_some() { sample } else { groupings as usize }))?;
 
-        let mut dice = Stream::Shuffle.of(terms.seed);
-        let mut jobs = Vec::new();
-        for season in 0..seasons {
+        let mut dice = Stream::Shuffle.of(self.seed);
+        let mut meetings = Vec::new();
+        for season in 0..self.seasons {
             let groups: Vec<Vec<usize>> = match sampled_from {
                 None => (0..bots.len()).combinations(size).collect(),
                 Some(_) => deal(bots.len(), size, |deck| deck.shuffle(&mut dice)).unique().take(sample).collect(),
             };
-            for group in groups {
-                let bots: Vec<_> = group.into_iter().map(|bot| bots[bot].clone()).collect();
-                let terms = Terms { seed: terms.seed_for(Study::League, season, &bots), ..terms };
-                let job = Job { study: Study::League, terms, bots, planned: Some(planned) };
-                job.setup().check()?;
-                jobs.push(job);
-            }
+            let groups = groups.into_iter().map(|group| group.into_iter().map(|bot| bots[bot]).collect_vec());
+            meetings.extend(groups.map(|names| (seed_for(self.seed, Study::League, season, &names), names)));
         }
-        Ok(Self { jobs, sampled_from })
+        Ok(Schedule { meetings, sampled_from })
     }
 }
 

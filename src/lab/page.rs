@@ -4,6 +4,17 @@ use itertools::Itertools;
 use minijinja::{Environment, context};
 
 use super::{Record, Standings};
+use crate::files::OutputKind;
+
+pub const PAGE: OutputKind = OutputKind {
+    name: "a page",
+    extension: "html",
+    is_ours: |opening| {
+        opening.starts_with(b"<!doctype html>")
+            && String::from_utf8_lossy(opening).contains("<title>wavetank league</title>")
+    },
+    is_precious: |_| false,
+};
 
 /// `records` are those that the standings were made from, and `summary` says what was played.
 pub fn page(standings: &Standings, records: &[Record], summary: &str) -> String {

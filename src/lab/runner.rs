@@ -2,10 +2,13 @@
 
 use std::num::NonZero;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use itertools::Itertools;
 use rayon::iter::{ParallelBridge, ParallelIterator};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+use super::proofs::{self, Proofs};
 use super::{Job, Journal, Record};
 use crate::files::BadInput;
 
@@ -15,6 +18,7 @@ const STACK_BYTES: usize = 8 << 20;
 pub struct Runner {
     pool: ThreadPool,
     journal: Option<Journal>,
+    proofs: Mutex<Proofs>,
     stop: AtomicBool,
 }
 
@@ -26,7 +30,7 @@ impl Runner {
     pub fn new(threads: usize, journal: Option<Journal>) -> Result<Self, BadInput> {
         let pool = ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES).build();
         let pool = pool.map_err(|error| format!("cannot start {threads} threads: {error}"))?;
-        Ok(Self { pool, journal, stop: AtomicBool::new(false) })
+        Ok(Self { pool, journal, proofs: Mutex::default(), stop: AtomicBool::new(false) })
     }
 
     /// Abandons the battles under way, and any that are asked for later.
@@ -37,8 +41,7 @@ impl Runner {
     /// The jobs' records in order, from the journal where it has them. `done` is told of each as it comes,
     /// with its job's index and whether it had to be fought.
     pub fn run(&self, jobs: &[Job], done: impl Fn(usize, &Record, bool) + Sync) -> Result<Vec<Record>, BadInput> {
-        let recall = |job: &Job| self.journal.as_ref()?.get(&job.id()).cloned();
-        let mut records: Vec<_> = jobs.iter().map(recall).collect();
+        let mut records: Vec<_> = jobs.iter().map(|job| self.recall(job)).try_collect()?;
         records
             .iter()
             .enumerate()
@@ -47,12 +50,37 @@ impl Runner {
         // A bridge hands jobs out in order, so that a table fills in evenly.
         let missing = records.iter_mut().enumerate().filter(|(_, record)| record.is_none()).par_bridge();
         let fight = |(index, slot): (usize, &mut Option<Record>)| {
-            let record = jobs[index].fight(&self.stop).ok_or_else(|| BadInput("stopped".into()))?;
-            self.journal.iter().try_for_each(|journal| journal.append(&record))?;
-            done(index, slot.insert(record), true);
+            done(index, slot.insert(self.fight(&jobs[index])?), true);
             Ok::<_, BadInput>(())
         };
         self.pool.install(|| missing.try_for_each(fight))?;
         Ok(records.into_iter().flatten().collect())
+    }
+
+    /// A program's battle is reused only with proof that nothing that it read has changed.
+    fn recall(&self, job: &Job) -> Result<Option<Record>, BadInput> {
+        let Some(journal) = &self.journal else { return Ok(None) };
+        let is_proven = |record: &&Record| {
+            let mut programs = job.bots.iter().zip(&record.bots).filter(|(bot, _)| bot.has_programs());
+            programs.all(|(_, outcome)| outcome.inputs.as_ref().is_some_and(|name| self.proofs().holds(name)))
+        };
+        let Some(record) = journal.get(&job.id()).filter(is_proven) else { return Ok(None) };
+        journal.confirm(job, record)?;
+        let mut record = record.in_league(job.planned(), None);
+        record.command = job.command();
+        Ok(Some(record))
+    }
+
+    fn fight(&self, job: &Job) -> Result<Record, BadInput> {
+        let (mut record, inputs) = job.fight(&self.stop)?;
+        for (outcome, inputs) in record.bots.iter_mut().zip(inputs) {
+            outcome.inputs = self.journal.as_ref().and(inputs.as_ref()).and_then(proofs::store);
+            self.proofs().add(inputs.unwrap_or_default())?;
+        }
+        self.journal.iter().try_for_each(|journal| journal.append(job, &record)).map(|()| record)
+    }
+
+    fn proofs(&self) -> MutexGuard<'_, Proofs> {
+        self.proofs.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -45,7 +45,7 @@ impl Standings {
         for record in &records {
             for bot in &record.bots {
                 let rivals = record.bots.iter().filter(|rival| rival.name != bot.name);
-                let survival = if bot.error.is_some() { 0.0 } else { f64::from(bot.firsts) / f64::from(record.rounds) };
+                let survival = f64::from(bot.firsts) / f64::from(record.rounds);
                 let [shares, survivals] = values.entry(&bot.name).or_default();
                 shares.push(rivals.clone().map(|rival| (&*rival.name, bot.share([rival]))).collect());
                 survivals.push(rivals.map(|rival| (&*rival.name, survival)).collect());
@@ -70,17 +70,18 @@ impl Standings {
     }
 }
 
-/// `None` unless the battles are of Jrobots. One in which any bot failed goes by their shares, as if all decided.
+/// `None` unless the battles are of Jrobots. With nothing but draws it is an even part, as its shares are.
 fn won(name: &str, records: &[&Record]) -> Option<Estimate> {
     let battles = records.iter().filter(|record| record.jrobots.is_some()).filter_map(|record| {
-        let (bot, share) = record.bots.iter().zip(record.shares()).find(|(bot, _)| bot.name == name)?;
-        let wins_of_decided = match record.bots.iter().any(|bot| bot.error.is_some()) {
-            true => [share, 1.0].map(|part| part * f64::from(record.rounds)),
-            false => [bot.score, record.bots.iter().map(|bot| bot.score).sum()],
-        };
-        Some((record.bots.iter().map(|bot| &bot.name).collect_vec(), wins_of_decided))
+        let wins = record.bots.iter().find(|bot| bot.name == name)?.score;
+        Some((
+            record.bots.iter().map(|bot| &bot.name).collect_vec(),
+            [wins, record.bots.iter().map(|bot| bot.score).sum()],
+        ))
     });
-    Estimate::ratio(battles.collect())
+    let battles = battles.collect_vec();
+    let even = Estimate { mean: 1.0 / battles.first()?.0.len() as f64, low: None, high: None };
+    Estimate::ratio(battles).or(Some(even))
 }
 
 impl Standing {

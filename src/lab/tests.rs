@@ -62,13 +62,14 @@ fn melees_play_every_grouping_or_else_an_even_sample() {
 }
 
 #[test]
-fn a_bot_that_fails_loses_that_battle_and_is_named() {
+fn a_battle_has_one_score_and_a_fault_is_reported_beside_it() {
     let mut entries = setup(&["duck"], 1, 1).entries;
     entries.push(script("borrow('linear', 'movement', 'gun', 'radar') function onWin() assert(battle.round < 2) end"));
-    let jobs = League::new(Contender::all_in(&Setup::new(entries)), 2, 2, TERMS).unwrap().jobs;
+    let jobs = League::new(Contender::all_in(&Setup::new(entries)), 2, 1, TERMS).unwrap().jobs;
     let Standings { bots, failures, .. } = Standings::of(&run(&jobs, 1));
-    assert_eq!((&*bots[1].name, bots[1].aps.mean, bots[1].survival.mean, bots[0].aps.mean), ("mine", 0.0, 0.0, 1.0));
-    assert!(failures[0].name == "mine" && failures[0].battles == 2 && failures[0].error.contains("mine.luau:1"));
+    let totals = fight(&jobs[0].setup()).totals().collect_vec();
+    assert_eq!((&*bots[0].name, bots[0].aps.mean, bots[0].survival.mean), ("mine", totals[1].share_of(&totals), 1.0));
+    assert!(failures[0].name == "mine" && failures[0].battles == 1 && failures[0].error.contains("mine.luau:1"));
 }
 
 #[test]
@@ -119,15 +120,23 @@ fn results_of_format_1_still_open() {
     assert_eq!((records.len(), left_out, &*standings.bots[0].name, standings.failures.len()), (6, 0, "linear", 1));
 }
 
+fn jrobots_league(scripts: [&str; 2]) -> Vec<Job> {
+    let terms = Terms { physics: RuleSet::Jrobots.physics(), rounds: 1, ..TERMS };
+    League::new(Contender::all_in(&Setup::new(scripts.map(script).into())), 2, 2, terms).unwrap().jobs
+}
+
 #[test]
-fn a_robot_that_cannot_start_loses_its_matches_though_they_are_drawn() {
-    let mut entries = setup(&["jrobots/simple"], 1, 1).entries;
-    entries.push(script("function main() end error('oops')"));
-    let terms = Terms { physics: RuleSet::Jrobots.physics(), ..TERMS };
-    let jobs = League::new(Contender::all_in(&Setup::new(entries)), 2, 2, terms).unwrap().jobs;
-    let standings = Standings::of(&run(&jobs, 1));
-    let table = standings.bots.iter().map(|bot| (&*bot.name, bot.won.unwrap().mean)).collect_vec();
-    assert_eq!(table, [("jrobots/simple", 1.0), ("mine", 0.0)]);
+fn a_script_that_cannot_start_has_no_result() {
+    let jobs = jrobots_league(["function main() end", "function main() end error('oops')"]);
+    let why = Runner::new(1, None).unwrap().run(&jobs, |_, _, _| panic!("it has a result")).unwrap_err().0;
+    assert!(why.contains("mine (2) did not start") && why.contains("oops"), "{why}");
+}
+
+#[test]
+fn a_league_of_draws_reads_the_same_in_its_table_and_its_pairs() {
+    let standings = Standings::of(&run(&jrobots_league(["function main() while true do time() end end"; 2]), 2));
+    let figures = standings.bots.iter().map(|bot| (bot.rating().mean, bot.against.values().next().unwrap().mean));
+    assert_eq!(figures.collect_vec(), [(0.5, 0.5); 2]);
 }
 
 #[test]

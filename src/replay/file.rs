@@ -8,10 +8,16 @@ use serde::{Deserialize, Serialize};
 
 use super::checks::{frame_is_sound, header_is_sound};
 use super::{Header, Recorder, Timeline, chunk, records};
-use crate::files::{self, BadInput, Format};
+use crate::files::{BadInput, Format, OutputKind, Saved};
 use crate::frame::Moment;
 
 pub const EXTENSION: &str = "replay";
+pub const REPLAY: OutputKind = OutputKind {
+    name: "a replay",
+    extension: EXTENSION,
+    is_ours: |opening| opening.starts_with(SIGNATURE),
+    is_precious: is_unrepeatable,
+};
 
 const SIGNATURE: &[u8; 16] = b"wavetank replay\n";
 type Version = Format<1>;
@@ -20,17 +26,35 @@ type Version = Format<1>;
 struct End {
     /// `None` if it was saved before the battle was over.
     hash: Option<u64>,
+    /// Its bots and its seed give it again: it has no program, no driver and no edit.
+    #[serde(default)]
+    repeats: bool,
+}
+
+/// Only one that says that it repeats can be had again.
+fn is_unrepeatable(path: &Path) -> bool {
+    let end = || {
+        let mut input = BufReader::new(File::open(path).ok()?);
+        input.seek_relative((SIGNATURE.len() + size_of::<u32>()) as i64).ok()?;
+        let (_, end) = std::iter::from_fn(|| records::read(&mut input).ok()).find(|(kind, _)| *kind == records::END)?;
+        records::unpack::<End>(&end).ok()
+    };
+    end().is_none_or(|end| !end.repeats)
 }
 
 impl Timeline {
     /// Saves all that has been recorded so far.
-    pub fn save(&self, path: &Path) -> Result<(), BadInput> {
-        files::save_with(path, |out| {
+    pub fn save(&self, path: &Path) -> Result<Saved, BadInput> {
+        REPLAY.save_with(path, |out| {
             out.write_all(SIGNATURE)?;
             out.write_all(&u32::from(Version::CURRENT).to_le_bytes())?;
             records::write(out, records::HEADER, &records::pack(&*self.header)?)?;
             let hash = self.each_chunk(|payload| records::write(out, records::CHUNK, payload))?;
-            records::write(out, records::END, &records::pack(&End { hash })?)
+            records::write(
+                out,
+                records::END,
+                &records::pack(&End { hash, repeats: self.header.repeats && !self.is_edited() })?,
+            )
         })
     }
 }

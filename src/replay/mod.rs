@@ -14,13 +14,25 @@ mod timeline;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::file::{EXTENSION, Replay};
+pub use self::file::{EXTENSION, REPLAY, Replay};
 pub use self::round::{Account, Note, Outline, Round};
 pub use self::timeline::{Recorder, Timeline};
 use crate::battle::Setup;
 use crate::bot::Parameter;
+use crate::files::OutputKind;
 use crate::frame::LineUp;
 use crate::rules::Physics;
+
+/// What a picture of a battle says that it was made with, in its first text chunk.
+pub const SOFTWARE: (&str, &str) = ("Software", "wavetank");
+pub const SCREENSHOT: OutputKind = OutputKind {
+    name: "a screenshot",
+    extension: "png",
+    is_ours: |opening| {
+        opening.starts_with(b"\x89PNG") && String::from_utf8_lossy(opening).contains("tEXtSoftware\0wavetank")
+    },
+    is_precious: |_| false,
+};
 
 /// Something to watch.
 pub enum Show {
@@ -37,11 +49,22 @@ pub struct Header {
     pub seed: u64,
     /// Each tank's, at the start.
     pub parameters: Vec<Vec<Parameter>>,
+    /// It has no program and no driver, so that its seed would give it again.
+    #[serde(skip)]
+    repeats: bool,
 }
 
 impl From<&Setup> for Header {
     fn from(setup: &Setup) -> Self {
         let parameters = setup.tanks().map(|(_, member)| member.recipe.parameters()).collect();
-        Self { line_up: setup.line_up(), physics: setup.physics, rounds: setup.rounds, seed: setup.seed, parameters }
+        let repeats = setup.tanks().all(|(_, member)| !member.recipe.runs_apart() && !member.recipe.wants_controls());
+        Self {
+            line_up: setup.line_up(),
+            physics: setup.physics,
+            rounds: setup.rounds,
+            seed: setup.seed,
+            parameters,
+            repeats,
+        }
     }
 }

@@ -158,26 +158,12 @@ fn a_well_formed_replay_that_names_a_missing_tank_is_refused() {
 }
 
 #[test]
-fn a_failed_save_leaves_the_old_file_whole() {
-    let (folder, path) = saved(&record(&setup(&["linear", "rammer"], 1, 1)).0);
-    let before = std::fs::read(&path).unwrap();
-    let failed =
-        crate::files::save_with(&path, |out| out.write_all(b"half").and(Err(std::io::ErrorKind::StorageFull.into())));
-    assert!(failed.unwrap_err().0.contains("cannot be saved"));
-    assert_eq!((std::fs::read(&path).unwrap(), folder.path().read_dir().unwrap().count()), (before, 1));
-}
-
-#[test]
-#[cfg(unix)]
-fn saving_writes_through_a_link_and_replaces_no_special_file() {
-    let folder = TempDir::new().unwrap();
-    let [file, link, socket] = ["file", "link", "socket"].map(|name| folder.path().join(name));
-    std::fs::write(&file, "old").unwrap();
-    std::os::unix::fs::symlink(&file, &link).unwrap();
-    crate::files::save(&link, b"new").unwrap();
-    assert!(link.is_symlink() && std::fs::read(&file).unwrap() == b"new");
-    let _listener = std::os::unix::net::UnixListener::bind(&socket).unwrap();
-    assert!(crate::files::save(&socket, b"new").unwrap_err().0.contains("not an ordinary file"));
+fn a_replay_that_cannot_be_had_again_is_kept_when_another_takes_its_name() {
+    let [plain, driven] = ["linear", "human"].map(|bot| record(&setup(&[bot, "rammer"], 1, 1)).0);
+    let (folder, path) = saved(&plain);
+    assert_eq!(driven.save(&path).unwrap().earlier, None);
+    let kept = plain.save(&path).unwrap().earlier.unwrap();
+    assert_eq!((read(&kept).unwrap().timeline().hash(), folder.path().read_dir().unwrap().count()), (driven.hash(), 2));
 }
 
 #[test]

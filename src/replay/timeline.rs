@@ -87,6 +87,14 @@ impl Timeline {
         (moment.turn <= round.last_turn()).then(|| round.first + moment.turn as usize)
     }
 
+    /// Whether any bot has been changed along the way.
+    pub(super) fn is_edited(&self) -> bool {
+        let index = self.index();
+        let is_change = |(_, note): &(_, Note)| matches!(note, Note::Change(_));
+        index.finished.iter().any(|(outline, _)| outline.edited)
+            || index.latest.iter().any(|round| round.notes.iter().any(is_change))
+    }
+
     /// Adds the finished rounds that `outlines` lacks.
     pub fn update_outlines(&self, outlines: &mut Vec<Outline>) {
         let index = self.index();

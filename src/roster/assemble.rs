@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use super::Roster;
-use super::formats::{BattleFile, File, Pick, TeamFile};
+use super::formats::{BattleFile, File, Pick, Spot, TeamFile};
 use super::robocode::Kind;
 use super::source::Source;
 use crate::battle::{Colour, Entry, Member, Origin, Setup};
@@ -96,6 +96,7 @@ impl Roster {
         let BattleFile { rules, field, mode, .. } = file;
         let cooling = within(source, "gun_cooling", file.gun_cooling, Physics::GUN_COOLINGS)?;
         let inactivity = within(source, "inactivity_time", file.inactivity_time, Physics::INACTIVITY_TIMES)?;
+        let border = within(source, "sentry_border", file.sentry_border, Physics::SENTRY_BORDERS)?;
         let calls = within(source, "calls", file.calls, Contest::CALLS)?;
         let start_distance = within(source, "start_distance", file.start_distance, Contest::START_DISTANCES)?;
         let rounds = within(source, "rounds", file.rounds, Setup::ROUNDS)?;
@@ -104,6 +105,8 @@ impl Roster {
         let physics = Physics {
             gun_cooling: cooling.unwrap_or(usual.physics.gun_cooling),
             inactivity_time: inactivity.unwrap_or(usual.physics.inactivity_time),
+            sentry_border: border.unwrap_or(usual.physics.sentry_border),
+            hide_names: file.hide_names,
             ..usual.physics
         };
         let physics = physics.with(Choices { rules, field, mode, calls, start_distance });
@@ -111,6 +114,7 @@ impl Roster {
             physics: physics.map_err(|error| source.error_at([], &error))?,
             rounds: rounds.unwrap_or(usual.rounds),
             seed: file.seed.unwrap_or(usual.seed),
+            fresh: file.fresh,
             ..usual
         };
         setup.check().map_err(|error| source.error_at(["bots"], &error))?;
@@ -138,28 +142,45 @@ impl Roster {
             if entries.iter().chain([&entry]).map(|entry| entry.members.len()).sum::<usize>() > Field::MAX_TANKS {
                 return Err(error(&[], &format!("no field takes more than {} tanks", Field::MAX_TANKS)));
             }
-            apply(&pick.set, &mut entry).map_err(|(path, cause)| error(&["set", path], &cause))?;
-            if pick.droid || pick.start.is_some() {
+            if pick.droid || pick.start.is_some() || pick.learned.is_some() {
                 let [member] = &mut entry.members[..] else {
-                    return Err(error(
-                        &[],
-                        "`start` and `droid` are for single tanks; set them on the members, in the team's file",
-                    ));
+                    let advice = "set them on the members, in the team's file";
+                    return Err(error(&[], &format!("`start`, `droid` and `learned` are for single tanks; {advice}")));
                 };
-                if pick.start.is_some_and(|spot| !spot.heading.is_finite()) {
-                    return Err(error(&["start", "heading"], "a heading is a number of degrees, clockwise from north"));
-                }
                 member.droid = pick.droid;
-                member.start = pick.start.map_or_else(Wish::default, |spot| Wish {
-                    x: Some(spot.x),
-                    y: Some(spot.y),
-                    heading: Some(Angle::from_degrees(spot.heading).absolute()),
-                });
+                member.start = wish(pick.start).map_err(|cause| error(&["start", "heading"], cause))?;
+                if let Some(file) = &pick.learned {
+                    *member = member
+                        .taught_from(&source.folder().join(file))
+                        .map_err(|cause| error(&["learned"], &cause.0))?;
+                }
+            }
+            apply(&pick.set, &mut entry).map_err(|(path, cause)| error(&["set", path], &cause))?;
+            for (number, place) in &pick.members {
+                let count = entry.members.len();
+                let missing =
+                    || error(&["members"], &format!("its members are numbered from 1 to {count}, not {number}"));
+                let member = entry.members.get_mut(number.wrapping_sub(1)).ok_or_else(missing)?;
+                let mut alone =
+                    Entry { name: String::new(), reference: None, colour: None, members: vec![member.clone()] };
+                apply(&place.set, &mut alone).map_err(|(_, cause)| error(&["members"], &cause))?;
+                *member = alone.members.swap_remove(0);
+                if place.start.is_some() {
+                    member.start = wish(place.start).map_err(|cause| error(&["members"], cause))?;
+                }
             }
             entries.push(entry);
         }
         Ok(entries)
     }
+}
+
+fn wish(spot: Option<Spot>) -> Result<Wish, &'static str> {
+    let Some(Spot { x, y, heading }) = spot else { return Ok(Wish::default()) };
+    if heading.is_some_and(|heading| !heading.is_finite()) {
+        return Err("a heading is a number of degrees, clockwise from north");
+    }
+    Ok(Wish { x, y, heading: heading.map(|degrees| Angle::from_degrees(degrees).absolute()) })
 }
 
 /// Changes an entry's parameters, or says which could not be changed and why.

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use serde::de::value::MapAccessDeserializer;
 use serde::de::{self, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
+use smart_default::SmartDefault;
 
 use super::robocode::Item;
 use crate::battle::Colour;
@@ -71,6 +72,11 @@ pub struct BattleFile {
     pub seed: Option<u64>,
     pub gun_cooling: Option<f64>,
     pub inactivity_time: Option<u32>,
+    pub sentry_border: Option<u32>,
+    #[serde(default)]
+    pub hide_names: bool,
+    #[serde(default)]
+    pub fresh: bool,
     pub rules: Option<RuleSet>,
     pub mode: Option<Mode>,
     pub calls: Option<u32>,
@@ -87,16 +93,31 @@ pub struct Pick {
     #[serde(default)]
     pub droid: bool,
     pub start: Option<Spot>,
+    /// A file of learned data.
+    pub learned: Option<String>,
+    /// What is special about a team's members, by their numbers from 1.
+    #[serde(default)]
+    pub members: BTreeMap<usize, Place>,
 }
 
-#[derive(Clone, Copy, Deserialize)]
+/// One member of a team in a list.
+#[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Spot {
-    pub x: f64,
-    pub y: f64,
-    /// In degrees.
+pub struct Place {
     #[serde(default)]
-    pub heading: f64,
+    pub set: BTreeMap<String, Value>,
+    pub start: Option<Spot>,
+}
+
+/// A part that is `None` is left to chance.
+#[derive(Clone, Copy, SmartDefault, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Spot {
+    pub x: Option<f64>,
+    pub y: Option<f64>,
+    /// In degrees.
+    #[default(Some(0.0))]
+    pub heading: Option<f64>,
 }
 
 // Not `serde(untagged)`, which would lose the place and the cause of an error inside the brackets.

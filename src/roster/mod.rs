@@ -25,6 +25,7 @@ pub use self::templates::Template;
 use crate::battle::{Entry, Member, Setup};
 use crate::files::{self, BadInput, name_of};
 use crate::hosts::java::Installation;
+use crate::hosts::launcher::Trust;
 use crate::hosts::royale::{Folder, Lobby, Patience};
 use crate::rules::{Field, RuleSet};
 use crate::{replay, spelling};
@@ -46,6 +47,8 @@ pub struct Roster {
     pub robocode: Installation,
     /// With Tank Royale's bots.
     pub patience: Patience,
+    /// The programs that are trusted for this run, beside those that always are.
+    pub trust: Trust,
     /// Where bots can join, once anyone has been asked to.
     pub lobby: Option<Arc<Lobby>>,
     /// Surveyed only when a name is not found elsewhere, or a list is wanted.
@@ -92,6 +95,7 @@ impl Roster {
             presets,
             robocode: Installation::default(),
             patience: Patience::USUAL,
+            trust: Trust::default(),
             lobby: None,
             robots: Arc::default(),
         }
@@ -166,8 +170,21 @@ impl Roster {
     pub fn knows(&self, name: &str) -> bool {
         Language::of(Path::new(name)).is_some()
             || Item::is_in(Path::new(name))
-            || Folder::at(Path::new(name)).is_some()
+            || Folder::is_meant_by(Path::new(name))
             || self.names().any(|known| known == name)
+    }
+
+    /// The file or folder by which a Java robot or a Tank Royale bot is trusted. Finding it runs nothing.
+    pub fn path_of_program(&self, name: &str) -> Result<PathBuf, BadInput> {
+        if Path::new(name).is_dir() {
+            return Ok(files::place(Path::new(name)));
+        }
+        let source = self.open(name, Path::new(""))?;
+        match &source.language {
+            Language::Java(item) => Ok(files::place(&item.file)),
+            Language::Royale(folder) => Ok(files::place(&folder.path)),
+            _ => Err(format!("`{name}` is not a Java robot or a Tank Royale bot, and only those need trust").into()),
+        }
     }
 
     fn names(&self) -> impl Iterator<Item = &str> {
@@ -200,7 +217,9 @@ impl Roster {
             || Language::of(&path).is_some()
             || Item::is_in(&path)
             || (name.contains(std::path::is_separator) && !self.shares_a_folder(name));
-        if let Some(item) = (!is_file).then(|| self.robots().find(name)).flatten() {
+        // A class such as `me.Battle` or `me.Team` looks like a file's name.
+        let may_be_class = !path.is_file() && !name.contains(std::path::is_separator);
+        if let Some(item) = may_be_class.then(|| self.robots().find(name)).flatten() {
             return Ok(Source::of_item(item, name));
         }
         let namesake = self.names().find(|known| known.rsplit('/').next() == Some(&name_of(&path)));
@@ -218,6 +237,7 @@ impl Roster {
         }
         let robots: Vec<_> = self.robots().listed().map(|(name, _)| name).collect();
         let hint = spelling::hint(name, self.names().chain(robots.iter().map(String::as_str)));
+        let hint = if hint.is_empty() { ";" } else { &hint };
         Err(format!("there is no bot named `{name}`{hint} `wavetank bots` lists them all").into())
     }
 }

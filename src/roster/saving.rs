@@ -4,13 +4,23 @@ use std::path::Path;
 
 use itertools::Itertools;
 
-use super::formats::File;
 use super::shelf::BOTS_FOLDER;
-use super::source::Source;
 use crate::battle::{Entry, Member, Setup};
 use crate::bot::Value;
-use crate::files::{self, BadInput, place};
+use crate::engine::Wish;
+use crate::files::{self, BadInput, OutputKind, Saved, place};
+use crate::geometry::Angle;
 use crate::rules::{Physics, RuleSet};
+
+const TUNED_BOT: OutputKind = OutputKind {
+    name: "a tuned bot",
+    extension: "ron",
+    is_ours: |opening| {
+        files::text_of(opening, 1)
+            .is_ok_and(|text| text.starts_with("// ") && text.contains(", tuned.\nTuned(\n    format: "))
+    },
+    is_precious: |_| true,
+};
 
 /// The original and its comments stay as they are.
 fn check_name(member: &Member, path: &Path) -> Result<(), BadInput> {
@@ -31,16 +41,12 @@ fn check_name(member: &Member, path: &Path) -> Result<(), BadInput> {
     Ok(())
 }
 
-/// For when there is nobody to ask: whether [`save_tuned`] would work, and replace nothing but another tuned bot.
+/// Finds out before any work is done whether [`save_tuned`] would work.
 pub fn check_can_save_tuned(member: &Member, path: &Path) -> Result<(), BadInput> {
-    check_name(member, path)?;
-    if path.is_file() && !matches!(Source::read(path)?.parse(), Ok(File::Tuned(_))) {
-        return Err(BadInput::in_file(path, "this file exists, and is not a tuned bot; choose another name"));
-    }
-    files::check_can_write(path)
+    check_name(member, path).and_then(|()| TUNED_BOT.check(path))
 }
 
-pub fn save_tuned(member: &Member, path: &Path) -> Result<(), BadInput> {
+pub fn save_tuned(member: &Member, path: &Path) -> Result<Saved, BadInput> {
     check_name(member, path)?;
     let origin = &member.origin;
     // A path in a file is taken from that file's folder.
@@ -58,30 +64,34 @@ pub fn save_tuned(member: &Member, path: &Path) -> Result<(), BadInput> {
     };
 
     let (name, bot, set) = (origin.name(), quoted(&reference), changes(member, 1));
-    files::save(
+    TUNED_BOT.save(
         path,
         format!("// {name}, tuned.\nTuned(\n    format: 1,\n    bot: {bot},\n    set: {set},\n)\n").as_bytes(),
     )
 }
 
-/// A battle file for the same battle on a new seed, unless a guest is in it. A team's tuning is left out.
+/// A battle file for the same battle on a new seed, unless a guest is in it.
 pub fn battle_text(setup: &Setup) -> Option<String> {
     let pick = |entry: &Entry| {
-        let (reference, mut fields) = (entry.reference.as_ref()?, Vec::new());
+        let reference = entry.reference.as_ref()?;
         let file = Some(Path::new(reference)).filter(|file| file.exists()).map(place);
-        fields.push(format!("bot: {}", quoted(&file.as_ref().map_or(reference.into(), |file| file.to_string_lossy()))));
-        if let [member @ Member { start, .. }] = &entry.members[..] {
-            fields.extend(entry.is_tuned().then(|| format!("set: {}", changes(member, 2))));
+        let mut fields =
+            vec![format!("bot: {}", quoted(&file.as_ref().map_or(reference.into(), |file| file.to_string_lossy())))];
+        if let [member] = &entry.members[..] {
+            fields.extend(special(member));
             fields.extend(member.droid.then(|| "droid: true".into()));
-            let spot = start.position().zip(start.heading);
-            fields.extend(
-                spot.map(|(at, heading)| format!("start: (x: {}, y: {}, heading: {})", at.x, at.y, heading.degrees())),
-            );
+            fields.extend(member.learned.iter().map(|file| format!("learned: {}", quoted(&file.to_string_lossy()))));
+        } else {
+            let members = (1..).zip(&entry.members).map(|(number, member)| (number, special(member).join(", ")));
+            let members = members
+                .filter(|(_, fields)| !fields.is_empty())
+                .map(|(number, fields)| format!("{number}: ({fields})"));
+            fields.push(format!("members: {{{}}}", members.format(", ")));
         }
         Some(format!("        ({}),\n", fields.join(", ")))
     };
     let bots: String = setup.entries.iter().map(pick).collect::<Option<_>>()?;
-    let Physics { rules, field, gun_cooling, inactivity_time, contest, .. } = setup.physics;
+    let Physics { rules, field, gun_cooling, inactivity_time, sentry_border, hide_names, contest } = setup.physics;
     let mut fields = vec![format!("rounds: {}", setup.rounds), format!("rules: {rules:?}")];
     if rules == RuleSet::Jrobots {
         fields.extend([format!("mode: {:?}", contest.mode), format!("calls: {}", contest.calls)]);
@@ -89,8 +99,19 @@ pub fn battle_text(setup: &Setup) -> Option<String> {
     } else {
         fields.push(format!("field: {:?}", <(u32, u32)>::from(field)));
         fields.extend([format!("gun_cooling: {gun_cooling}"), format!("inactivity_time: {inactivity_time}")]);
+        fields.extend([format!("sentry_border: {sentry_border}"), format!("hide_names: {hide_names}")]);
+        fields.push(format!("fresh: {}", setup.fresh));
     }
     Some(format!("Battle(\n    format: 1,\n    bots: [\n{bots}    ],\n    {},\n)\n", fields.join(",\n    ")))
+}
+
+/// The fields for a member's tuning and its start, if it has them.
+fn special(member: &Member) -> Vec<String> {
+    let Wish { x, y, heading } = member.start;
+    let [x, y, heading] =
+        [x, y, heading.map(Angle::degrees)].map(|part| part.map_or("None".into(), |part| part.to_string()));
+    let start = (member.start != Wish::default()).then(|| format!("start: (x: {x}, y: {y}, heading: {heading})"));
+    (!member.changes().is_empty()).then(|| format!("set: {}", changes(member, 2))).into_iter().chain(start).collect()
 }
 
 fn quoted(text: &str) -> String {

@@ -12,12 +12,13 @@ use ron::value::RawValue;
 use serde::de::{DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 
 use super::formats::File;
-use super::robocode::Item;
+use super::robocode::{Catalogue, Item};
 use super::wording::explain;
 use crate::battle::Origin;
 use crate::bot::Recipe;
 use crate::files::name_of;
 use crate::files::{self, BadInput, has_extension};
+use crate::hosts::java::java_text;
 use crate::hosts::luau::Script;
 use crate::hosts::royale::Folder;
 
@@ -62,7 +63,16 @@ impl Source {
 
     pub fn read(path: &Path) -> Result<Self, BadInput> {
         let origin = Origin { reference: path.to_string_lossy().into(), files: vec![path.into()] };
-        if let Some(folder) = Folder::at(path).map(Folder::read).transpose()? {
+        if Folder::is_meant_by(path) {
+            let folder = match Folder::read(path) {
+                Ok(folder) => folder,
+                Err(error) => {
+                    // It may be a Java project instead.
+                    let robots = if path.is_dir() { Catalogue::in_project(path) } else { Vec::new() };
+                    let robot = if robots.is_empty() { Err(error) } else { Item::choose(path, robots) };
+                    return Ok(Self::of_item(robot?, &origin.reference));
+                }
+            };
             let (name, text) = (folder.name(), folder.description());
             let origin = Origin { files: Vec::new(), ..origin };
             return Ok(Self { name, path: path.into(), text, origin, language: Language::Royale(Arc::new(folder)) });
@@ -70,7 +80,9 @@ impl Source {
         if Item::is_in(path) {
             return Ok(Self::of_item(Item::read(path)?, &origin.reference));
         }
-        Ok(Self::new(path.into(), files::read_text(path, MAX_MEBIBYTES)?, origin))
+        let text =
+            if has_extension(path, "battle") { java_text::read(path) } else { files::read_text(path, MAX_MEBIBYTES) };
+        Ok(Self::new(path.into(), text?, origin))
     }
 
     pub fn of_item(item: Item, reference: &str) -> Self {

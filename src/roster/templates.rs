@@ -64,11 +64,12 @@ impl Roster {
 
         let folder = Path::new(BOTS_FOLDER);
         std::fs::create_dir_all(folder).map_err(|error| BadInput::in_file(folder, error))?;
-        if let Some(definitions) = template.definitions() {
-            files::save(&folder.join(definitions), shipped(definitions))?;
+        // The user may have added to them.
+        if let Some(definitions) = template.definitions().filter(|file| !folder.join(file).exists()) {
+            files::save_new(&folder.join(definitions), shipped(definitions))?;
         }
         let path = folder.join(format!("{name}.{extension}"));
-        files::save(&path, shipped(template.file()))?;
+        files::save_new(&path, shipped(template.file()))?;
         Ok((name.into(), path))
     }
 }

@@ -152,9 +152,9 @@ fn a_value_out_of_range_is_pointed_at_with_its_range() {
 #[test]
 fn a_battle_past_a_limit_is_refused() {
     let battle = |fields: &str| format!("Battle(bots: [\"duck\", \"duck\"], {fields})");
-    assert_refused(&battle("field: (399, 600)"), &["from 400 to 5000"]);
+    assert_refused(&battle("field: (99, 600)"), &["from 100 to 10000"]);
     assert_refused(&battle("rounds: 0"), &["mine.ron:1:40", "from 1 to"]);
-    assert_refused(&battle("gun_cooling: 0"), &["from 0.01 to 3"]);
+    assert_refused(&battle("gun_cooling: 0"), &["from 0.001 to 3"]);
     assert_refused(
         &format!("Battle(field: (400, 400), bots: [{}])", "\"duck\",".repeat(21)),
         &["21 tanks do not fit", "at most 20"],
@@ -263,8 +263,9 @@ fn a_file_sets_whole_paths_and_lists_some_gun() {
 
 #[test]
 fn what_a_bot_was_taught_outlasts_a_reset_and_a_reload() {
-    let (roster, learned) = (Roster::new(None), include_str!("../../tests/fixtures/format-1/learned.json"));
-    let taught = roster.describe("knn").unwrap().0.members[0].taught(learned).unwrap();
+    let (roster, learned) =
+        (Roster::new(None), concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/format-1/learned.json"));
+    let taught = roster.describe("knn").unwrap().0.members[0].taught_from(learned.as_ref()).unwrap();
     let reloaded = roster.reload(&taught, false).unwrap();
     for recipe in [&taught.original, &reloaded.recipe, &reloaded.original] {
         assert!(recipe.summary().ends_with("saved learning"));
@@ -272,25 +273,78 @@ fn what_a_bot_was_taught_outlasts_a_reset_and_a_reload() {
 }
 
 #[test]
-fn a_tank_royale_folder_is_listed_without_its_json_and_explained_if_renamed() {
-    let home = home(&[("bots/Bare/Bare.py", b""), ("bots/Copy/Walls.py", b""), ("bots/Copy/Walls.json", b"{}")]);
+#[cfg(unix)]
+fn a_tank_royale_bot_is_found_however_its_folder_and_files_are_named() {
+    let json = |name: &str, more: &str| format!(r#"{{"name": "{name}", "version": "1.0", "authors": ["A"]{more}}}"#);
+    let [scout, single] = [json("Scout", ""), json("Single", r#", "teamMembers": []"#)];
+    let duo = json("Duo", r#", "teamMembers": ["Scout 1.0", "Bare"]"#);
+    let home = home(&[
+        ("bots/Bare/Bare.py", b""),
+        ("bots/my_repo/Scout.py", b""),
+        ("bots/my_repo/Scout.json", scout.as_bytes()),
+        ("bots/Single/Single.py", b""),
+        ("bots/Single/Single.json", single.as_bytes()),
+        ("bots/MyBot/mybot.sh", b""),
+        ("bots/Duo/Duo.json", duo.as_bytes()),
+        ("elsewhere/v2/Linked.py", b""),
+    ]);
+    let at = |path: &str| home.path().join(path).to_string_lossy().into_owned();
+    std::os::unix::fs::symlink(at("elsewhere/v2"), at("bots/Linked")).unwrap();
     let roster = Roster::new(Some(home.path()));
-    assert!(roster.describe("Bare").is_ok() && roster.describe("Copy").err().unwrap().0.contains("needs Copy.sh"));
+    let signs = |name: &str| {
+        let members = roster.describe(name).unwrap().0.members;
+        members.iter().map(|member| member.recipe.call_sign().unwrap().to_owned()).collect::<Vec<_>>().join(", ")
+    };
+    let names = [
+        "Bare",
+        "my_repo",
+        &at("bots/my_repo/Scout.py"),
+        &at("bots/my_repo/Scout.json"),
+        "Single",
+        "MyBot",
+        "Linked",
+        "Duo",
+    ];
+    let scout = "Scout 1.0";
+    let expected =
+        ["Bare 0.0.1", scout, scout, scout, "Single 1.0", "MyBot 0.0.1", "Linked 0.0.1", "Scout 1.0, Bare 0.0.1"];
+    assert_eq!(names.map(signs), expected);
 }
 
 #[test]
-fn a_tank_royale_bot_changes_with_its_code_and_its_time_but_not_its_log() {
-    let home = home(&[("bots/Bare/Bare.py", b""), ("bots/Bare/parts/gun.py", b"")]);
+fn a_tank_royale_bot_changes_with_its_files_and_a_longer_time_but_not_with_our_results() {
+    let home = home(&[("bots/Bare/Bare.py", b""), ("bots/Bare/parts/weights.json", b"")]);
     let mut roster = Roster::new(Some(home.path()));
     let recipe = |roster: &Roster| roster.describe("Bare").unwrap().0.members.remove(0).recipe;
     let first = recipe(&roster).digest();
-    std::fs::write(home.path().join("bots/Bare/Bare.log"), "won").unwrap();
+    std::fs::write(home.path().join("bots/Bare/league.jsonl"), "{}").unwrap();
     assert_eq!(recipe(&roster).digest(), first);
-    std::fs::write(home.path().join("bots/Bare/parts/gun.py"), "aim = 1").unwrap();
+    std::fs::write(home.path().join("bots/Bare/parts/weights.json"), "[1]").unwrap();
     let second = recipe(&roster).digest();
-    roster.patience.turn = std::time::Duration::from_secs(1);
+    roster.patience = roster.patience.skipping_after(std::time::Duration::from_secs(20));
     assert!(second != first && recipe(&roster).digest() != second);
-    assert_eq!(recipe(&roster).options(), [("--turn-time", "1".into())]);
+    assert_eq!(recipe(&roster).options(), [("--turn-time", "20".into())]);
+}
+
+#[test]
+fn the_remembered_battle_keeps_everything_but_its_seed() {
+    let battle = "robocode.battle.selectedRobots=knn,twins\nrobocode.battle.sentryBorderSize=150\n\
+        robocode.battle.hideEnemyNames=true\nrobocode.battle.initialPositions=(?,400,?),?,(50,60,90)";
+    let home = home(&[("first.battle", battle.as_bytes())]);
+    let open = |name: &str| Roster::new(None).setup(&[home.path().join(name).to_str().unwrap()]).unwrap();
+    let mut first = Setup { fresh: true, ..open("first.battle") };
+    let learned = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/format-1/learned.json");
+    let [single, team] = &mut first.entries[..] else { panic!("it has two") };
+    single.members[0] = single.members[0].taught_from(learned.as_ref()).unwrap();
+    team.members[1] = team.members[1].tuned("teamwork.spare_mates", &Value::Switch(false)).unwrap();
+
+    std::fs::write(home.path().join("last.ron"), super::battle_text(&first).unwrap()).unwrap();
+    let all = |setup: &Setup| {
+        let tanks = setup.tanks().map(|(_, member)| (member.start, member.changes(), member.recipe.summary()));
+        (setup.physics, setup.fresh, tanks.collect::<Vec<_>>())
+    };
+    assert_eq!(all(&open("last.ron")), all(&first));
+    assert!(first.physics.hide_names && first.entries[0].members[0].start.y == Some(400.0));
 }
 
 #[test]

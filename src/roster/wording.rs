@@ -40,7 +40,7 @@ pub fn explain(error: &Error, rest: &str) -> String {
 
 fn options_for(found: &str, expected: &[&str]) -> String {
     match spelling::hint(found, expected.iter().copied()) {
-        hint if hint.is_empty() => "; this part takes none".into(),
-        hint => format!("{hint} Allowed: {}", expected.join(", ")),
+        _ if expected.is_empty() => "; this part takes none".into(),
+        hint => format!("{} Allowed: {}", if hint.is_empty() { "." } else { &hint }, expected.join(", ")),
     }
 }

@@ -18,7 +18,7 @@ pub struct Field {
 }
 
 impl Field {
-    pub const SIDES: RangeInclusive<u32> = 400..=5000;
+    pub const SIDES: RangeInclusive<u32> = 100..=10_000;
     /// No field takes more tanks than this.
     pub const MAX_TANKS: usize = 256;
     pub const DUEL: Self = Self { width: 800, height: 600 };

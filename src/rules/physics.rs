@@ -44,9 +44,9 @@ impl Physics {
         hide_names: false,
         contest: jrobots::Contest::USUAL,
     };
-    pub const GUN_COOLINGS: RangeInclusive<f64> = 0.01..=3.0;
-    pub const INACTIVITY_TIMES: RangeInclusive<u32> = 0..=100_000;
-    pub const SENTRY_BORDERS: RangeInclusive<u32> = 50..=2500;
+    pub const GUN_COOLINGS: RangeInclusive<f64> = 0.001..=3.0;
+    pub const INACTIVITY_TIMES: RangeInclusive<u32> = 0..=i32::MAX as u32;
+    pub const SENTRY_BORDERS: RangeInclusive<u32> = 50..=5000;
 
     /// Moves a tank through one turn in which it meets no other tank.
     pub fn step(&self, chassis: &mut Chassis) -> Option<WallHit> {

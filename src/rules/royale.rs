@@ -22,6 +22,15 @@ pub fn body_turn_limit(speed: f64) -> Angle {
     Angle::from_degrees(10.0 - 0.75 * speed.abs())
 }
 
+/// The server adds degrees, so a bot can turn to exactly 270 and drive along a wall without touching it. Radians come
+/// only within rounding of that, so a heading that is so near to an axis is put on it.
+pub fn turned(heading: Angle, turn: Angle) -> Angle {
+    const ROUNDING: Angle = Angle::from_radians(1e-12);
+    let heading = (heading + turn).absolute();
+    let axis = Angle::QUARTER * (heading / Angle::QUARTER).round();
+    if (heading - axis).abs() < ROUNDING { axis.absolute() } else { heading }
+}
+
 /// A target of 0, or one the other way, stops a tank sooner than braking could.
 pub fn next_speed(speed: f64, target: f64) -> f64 {
     if speed < 0.0 {
@@ -48,7 +57,7 @@ pub fn drive(chassis: &mut Chassis, rates: Option<Rates>, field: Field) -> (Angl
     let wanted = rates.map_or(chassis.turn_remaining.limited_to(chassis.max_turn_rate), |rates| rates.body);
     let turn = wanted.limited_to(body_turn_limit(chassis.velocity));
     chassis.turn_remaining -= turn;
-    chassis.heading = (chassis.heading + turn).absolute();
+    chassis.heading = turned(chassis.heading, turn);
     chassis.rammed = false;
 
     let hit = stop_at_wall(chassis, from, field).filter(|_| !chassis.hit_wall);

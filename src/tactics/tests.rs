@@ -150,7 +150,7 @@ fn shot_seen(turn: u32, drop: f64, stage: impl FnOnce(&mut Scene)) -> Option<f64
 }
 
 fn bullet(owner: usize, power: f64) -> Shot {
-    Shot { id: 0, owner, position: Point::ZERO, heading: Angle::ZERO, power }
+    Shot { id: 0, owner, position: Point::ZERO, heading: Angle::ZERO, power, colour: None }
 }
 
 #[test]

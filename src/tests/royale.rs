@@ -48,7 +48,7 @@ fn a_seed_gives_the_same_battle_everywhere() {
 #[ignore = "needs Python with robocode-tank-royale"]
 fn a_python_bot_s_graphics_and_colours_are_in_the_frame() {
     let setup = setup(&[concat!(env!("CARGO_MANIFEST_DIR"), "/tests/royale/Recorder"), "duck"], 1, 1);
-    let mut battle = Battle::for_occasion(setup, Occasion { observed: true, keeps_files: false });
+    let mut battle = Battle::for_occasion(setup, Occasion { observed: true, ..Occasion::default() });
     while battle.frame().tanks[0].insight.paint.is_empty() {
         assert!(battle.advance());
     }

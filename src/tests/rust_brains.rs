@@ -29,7 +29,7 @@ fn a_battle_s_options_are_checked_as_the_command_line_s_are() {
     let battle = || Wavetank::new().battle(&["duck", "walls"]);
     for (battle, phrase) in [
         (battle().rounds(0), "from 1 to"),
-        (battle().field(10, 10), "from 400 to 5000"),
+        (battle().field(10, 10), "from 100 to 10000"),
         (battle().set("walls.sped=3"), "`speed`"),
         (Wavetank::new().battle(&["dukc", "walls"]), "did you mean `duck`?"),
     ] {

@@ -132,6 +132,7 @@ impl From<&RecordedOrders> for Orders {
         Self {
             rates: None,
             assist: None,
+            bullet_colour: None,
             fire_along: None,
             ahead: recorded.ahead,
             turn: recorded.turn.map(Angle::from_radians),

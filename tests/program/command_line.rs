@@ -55,7 +55,7 @@ fn bad_input_exits_2_with_the_cause_and_no_output() {
         ("battle true-surfer duck --set 1.gun=Laser", "one of HeadOn"),
         ("battle true-surfer duck --set 3.distance=300", "from 1 to 2"),
         ("battle duck duck --set duck.gun=Knn", "entry number"),
-        ("battle duck duck --field 399x600", "from 400 to 5000"),
+        ("battle duck duck --field 99x600", "from 100 to 10000"),
         ("battle duck duck --rounds 0", "--rounds"),
         ("battle melee duck", "a battle, not a bot"),
         ("battle wolf-pack wolf-pack wolf-pack wolf-pack duck --field 400x400", "do not fit"),

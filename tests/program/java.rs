@@ -2,63 +2,12 @@
 
 use std::fs;
 use std::process::{Command, Stdio};
-use std::thread::sleep;
-use std::time::{Duration, Instant};
 
-use serde_json::Value;
-use tempfile::TempDir;
-
-use crate::{run, wavetank};
+use crate::home::{Home, eventually, wait_for_the_end_of};
+use crate::run;
 
 const SAMPLES: &str = "/usr/share/games/robocode/robots";
 const DODGER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/robots/tutor/Dodger.java");
-
-/// A working folder, which also holds the robots' data.
-struct Home(TempDir);
-
-impl Home {
-    fn new() -> Self {
-        Self(TempDir::new().expect("there is a temporary folder"))
-    }
-
-    fn with(self, name: &str, text: &str) -> Self {
-        let path = self.0.path().join(name);
-        path.parent().map(fs::create_dir_all);
-        fs::write(path, text).expect("it can be written");
-        self
-    }
-
-    /// Adds `t/NAME.java`.
-    fn with_robot(self, name: &str, base: &str, body: &str) -> Self {
-        let text = format!("package t;\nimport robocode.*;\npublic class {name} extends {base} {{\n{body}\n}}\n");
-        self.with(&format!("t/{name}.java"), &text)
-    }
-
-    fn command(&self, arguments: &str) -> Command {
-        let mut command = wavetank(arguments);
-        command.current_dir(&self.0).env("XDG_DATA_HOME", self.0.path().join("data")).env_remove("ROBOCODE_HOME");
-        command.env("XDG_CACHE_HOME", env!("CARGO_TARGET_TMPDIR"));
-        command
-    }
-
-    /// A battle's results, and its console.
-    fn battle(&self, arguments: &str) -> (Value, String) {
-        let (code, out, err) = run(&mut self.command(&format!("battle {arguments} --seed 1 --json --console")));
-        assert_eq!(code, 0, "{err}");
-        (serde_json::from_str(&out).expect("it is JSON"), err)
-    }
-
-    /// What `t.Mine` prints.
-    fn said(&self, arguments: &str) -> Vec<String> {
-        let console = self.battle(arguments).1;
-        console.lines().filter_map(|line| Some(line.split_once(" t.Mine: ")?.1.into())).collect()
-    }
-
-    fn refuses(&self, arguments: &str, phrase: &str) {
-        let (code, out, err) = run(&mut self.command(arguments));
-        assert!(code == 2 && out.is_empty() && err.contains(phrase), "{arguments}: exit {code}, {err}");
-    }
-}
 
 #[test]
 fn without_java_a_robot_says_what_to_install() {
@@ -87,9 +36,10 @@ fn a_battle_file_is_read_as_java_writes_it() {
 fn robocode_s_broken_files_are_refused_with_the_place_and_the_cause() {
     let battle = |line: &str| format!("robocode.battle.selectedRobots=duck,duck\nrobocode.{line}");
     let home = Home::new()
-        .with("wide.battle", &battle("battleField.width=9000"))
-        .with("start.battle", &battle("battle.initialPositions=(1,x,0)"))
-        .with("wall.battle", &battle("battle.initialPositions=(5,?,0)"))
+        .with("wide.battle", battle("battleField.width=90000"))
+        .with("start.battle", battle("battle.initialPositions=(1,x,0)"))
+        .with("wall.battle", battle("battle.initialPositions=(5,?,0)"))
+        .with("key.battle", battle("battle.numRound=3"))
         .with("empty.team", "")
         .with("lost.team", "team.members=no.Such")
         .with("not.jar", "hello")
@@ -98,6 +48,7 @@ fn robocode_s_broken_files_are_refused_with_the_place_and_the_cause() {
         ("wide.battle", "wide.battle:2:1"),
         ("start.battle", "a start is (x,y,heading)"),
         ("wall.battle", "x must be from 18"),
+        ("key.battle", "did you mean `robocode.battle.numRounds`?"),
         ("empty.team duck", "needs `team.members`"),
         ("lost.team duck", "its member `no.Such`"),
         ("not.jar duck", "not.jar: this is not a jar"),
@@ -126,8 +77,8 @@ fn every_kind_of_sample_robot_plays_and_scores() {
 #[ignore = "needs Robocode and a JDK"]
 fn a_robot_is_the_same_by_name_class_source_and_jar() {
     let home = Home::new();
-    fs::copy(format!("{SAMPLES}/sample/Fire.class"), home.0.path().join("Fire.class")).unwrap();
-    let jar = home.0.path().join("fire.jar");
+    fs::copy(format!("{SAMPLES}/sample/Fire.class"), home.path("Fire.class")).unwrap();
+    let jar = home.path("fire.jar");
     run(Command::new("jar")
         .arg("cf")
         .arg(jar)
@@ -148,9 +99,8 @@ fn a_jar_can_lack_a_class_that_is_never_used_and_hold_a_stale_team() {
         .with_robot("Mine", "Robot", "class Gone {} public Gone gone; public void run() { out.println(\"ran\"); }")
         .with("t/Mine.properties", "robot.classname=t.Mine")
         .with("t/MineTeam.team", "team.members=t.Mine,t.Lost");
-    let tool = |name: &str, words: &str| run(Command::new(name).args(words.split(' ')).current_dir(&home.0)).0;
-    assert_eq!(tool("javac", "-cp /usr/share/java/robocode.jar t/Mine.java"), 0);
-    assert_eq!(tool("jar", "cf t.Mine_1.0.jar t/Mine.class t/Mine.properties t/MineTeam.team"), 0);
+    home.tool("javac -cp /usr/share/java/robocode.jar t/Mine.java");
+    home.tool("jar cf t.Mine_1.0.jar t/Mine.class t/Mine.properties t/MineTeam.team");
     assert_eq!(home.said("t.Mine_1.0.jar walls --rounds 1"), ["ran"]);
 }
 
@@ -166,7 +116,7 @@ fn a_robot_is_new_each_round_keeps_its_statics_and_hears_of_every_ending() {
         public void onBattleEnded(BattleEndedEvent e) { out.println("rank " + e.getResults().getRank()); }"#;
     let battle = "robocode.battle.selectedRobots=t/Mine.java,rammer\nrobocode.battle.hideEnemyNames=true";
     let home = Home::new().with_robot("Mine", "AdvancedRobot", body).with("hidden.battle", battle);
-    let rounds = ["1 0 0.0", "#2", "ended 0", "died", "2 0 0.0", "#2", "ended 1", "died", "rank 2"];
+    let rounds = ["1 0 0.0", "#1", "ended 0", "died", "2 0 0.0", "#1", "ended 1", "died", "rank 2"];
     assert_eq!(home.said("hidden.battle --rounds 2"), rounds);
 }
 
@@ -177,7 +127,7 @@ fn an_instance_kept_from_a_past_round_can_be_asked_on_every_turn() {
         static Mine first;
         public void run() {
             if (first == null) first = this;
-            while (getTime() < 20) { for (int i = 0; i < 100000; i++) first.getX(); execute(); }
+            while (getTime() < 20) { for (int i = 0; i < 9000; i++) first.getX(); execute(); }
             out.println(first.getTime());
         }"#;
     let said = Home::new().with_robot("Mine", "AdvancedRobot", body).said("t/Mine.java rammer --rounds 2");
@@ -215,7 +165,7 @@ fn data_files_last_between_battles_in_a_folder_of_the_robot_s_own() {
     let home = Home::new().with_robot("Mine", "AdvancedRobot", body);
     let said = [(); 2].map(|()| home.said("t/Mine.java rammer --rounds 1").join(" "));
     assert_eq!(said, ["0 refused", "3 refused"]);
-    assert_eq!(fs::read_to_string(home.0.path().join("data/wavetank/robots/t.Mine/log")).unwrap(), "abcabc");
+    assert_eq!(fs::read_to_string(home.path("data/wavetank/robots/t.Mine/log")).unwrap(), "abcabc");
 }
 
 #[test]
@@ -226,7 +176,7 @@ fn a_robot_that_throws_hangs_or_exits_loses_only_that_round() {
         ("while (true) { Thread.yield(); }", "a turn took over 2.0 s"),
         ("System.exit(3);", "ended its JVM"),
         ("Runtime.getRuntime().halt(3);", "exit status: 3"),
-        ("while (true) getX();", "is execute() missing?"),
+        ("for (int i = 0; i < 12000; i++) getX();", "Too many calls to getXX methods: 10000"),
     ] {
         let body =
             format!("public void run() {{ ahead(9); if (getRoundNum() == 0) {{ {misdeed} }} while (true) fire(1); }}");
@@ -247,26 +197,12 @@ fn a_busy_jvm_does_not_outlive_a_killed_wavetank() {
         r#"public void run() { getDataFile("pid-" + ProcessHandle.current().pid()); while (true) Thread.yield(); }"#;
     let home = Home::new().with_robot("Mine", "AdvancedRobot", body);
     let mut battle = home.command("battle t/Mine.java duck --turn-time 600").stderr(Stdio::null()).spawn().unwrap();
-    let eventually = |what: &str, find: &dyn Fn() -> Option<String>| {
-        let start = Instant::now();
-        while start.elapsed() < Duration::from_secs(120) {
-            sleep(Duration::from_millis(50));
-            if let Some(found) = find() {
-                return found;
-            }
-        }
-        panic!("{what}");
-    };
-    let pid = eventually("the robot never started", &|| {
-        let file = home.0.path().join("data/wavetank/robots/t.Mine").read_dir().ok()?.next()?.ok()?;
+    let process: String = eventually("the robot never started", || {
+        let file = home.path("data/wavetank/robots/t.Mine").read_dir().ok()?.next()?.ok()?;
         Some(file.file_name().to_str()?.strip_prefix("pid-")?.into())
     });
-    battle.kill().unwrap();
-    battle.wait().unwrap();
-    // One that has ended but has not been reaped has no command line.
-    eventually("the JVM lives on", &|| {
-        Some(fs::read_to_string(format!("/proc/{pid}/cmdline")).unwrap_or_default()).filter(String::is_empty)
-    });
+    battle.kill().and_then(|()| battle.wait()).unwrap();
+    wait_for_the_end_of(&process);
 }
 
 #[test]
@@ -307,4 +243,23 @@ fn a_round_that_nobody_can_win_brings_no_win() {
         Home::new().with_robot("Mine", "Robot", body).said("t/Mine.java duck --rounds 1 --rules royale"),
         ["ended"]
     );
+}
+
+#[test]
+fn a_small_field_and_starts_that_overlap_play_as_in_robocode() {
+    let battle = "robocode.battleField.width=200\nrobocode.battleField.height=200\nrobocode.battle.numRounds=2\n\
+        robocode.battle.selectedRobots=rammer,duck,duck\nrobocode.battle.initialPositions=(25,25,0),(30,30,0),?";
+    assert_eq!(Home::new().with("small.battle", battle).battle("small.battle").0["bots"][0]["firsts"], 2);
+}
+
+#[test]
+#[ignore = "needs Robocode and a JDK"]
+fn an_assisted_shot_s_bullet_has_the_heading_that_it_flies_on() {
+    let body = r#"Bullet shot;
+        public void run() { while (true) turnGunRight(17); }
+        public void onScannedRobot(ScannedRobotEvent e) {
+            double bearing = getHeading() + e.getBearing();
+            if (shot == null && (shot = fireBullet(1)) != null) out.println(Math.cos(Math.toRadians(shot.getHeading() - bearing)));
+        }"#;
+    assert_eq!(Home::new().with_robot("Mine", "Robot", body).said("t/Mine.java duck --rounds 1"), ["1.0"]);
 }

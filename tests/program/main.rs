@@ -1,9 +1,15 @@
 //! The built program, used from outside. These are one binary, to link once.
 
 mod command_line;
+#[cfg(target_os = "linux")]
+mod confinement;
+mod home;
 mod java;
+mod java_projects;
 mod jrobots;
 mod lab;
+mod outputs;
+mod results;
 mod royale;
 #[cfg(all(feature = "gui", target_os = "linux"))]
 mod window;

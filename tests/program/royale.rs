@@ -14,6 +14,7 @@ use tungstenite::client::IntoClientRequest;
 use tungstenite::stream::MaybeTlsStream;
 use tungstenite::{Message, WebSocket};
 
+use crate::home::Home;
 use crate::{run, wavetank};
 
 const BOTS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/royale");
@@ -37,7 +38,9 @@ impl Server {
     fn knock(&self, secret: Option<&str>) -> Client {
         let mut client = Client(tungstenite::connect(&self.url).expect("it listens").0);
         let session = client.until("ServerHandshake")["sessionId"].clone();
-        client.say(json!({ "type": "BotHandshake", "sessionId": session, "name": "Raw", "secret": secret }));
+        client.say(
+            json!({ "type": "BotHandshake", "sessionId": session, "name": "Raw", "version": "1.2", "secret": secret }),
+        );
         client
     }
 
@@ -113,6 +116,23 @@ fn on_the_wire_angles_are_anticlockwise_from_east_and_an_intent_starts_from_noth
 }
 
 #[test]
+fn a_bullet_has_the_colour_from_before_its_intent_and_a_bot_knows_its_own_name() {
+    let server = Server::start("duck --rounds 1 --breakpoints");
+    let mut client = server.knock(None);
+    assert_eq!(client.until("GameStartedEventForBot")["botNames"][0]["name"], "Raw 1.2");
+    client.say(json!({ "type": "BotReady" }));
+    let mut tick = client.until("TickEventForBot");
+    while tick["bulletStates"][0].is_null() {
+        let colour = if tick["botState"]["gunHeat"] == 0.0 { "#222222" } else { "#111" };
+        client.say(json!({ "type": "BotIntent", "firepower": 1, "bulletColor": colour }));
+        tick = client.until("TickEventForBot");
+    }
+    assert_eq!([&tick["bulletStates"][0]["color"], &tick["botState"]["bulletColor"]], ["#111111", "#222222"]);
+    drop(client);
+    server.finish();
+}
+
+#[test]
 fn a_guest_that_is_restarted_while_dead_joins_the_next_round() {
     let server = Server::start("rammer --rounds 2 --breakpoints --guests 2");
     let ready = || {
@@ -161,7 +181,8 @@ fn rubbish_is_named_and_a_flood_or_a_huge_message_ends_the_connection_but_not_th
         (intent("debugGraphics", "<svg><g>".into()), 1, "graphics are not SVG"),
         (intent("debugGraphics", "<g>".repeat(100_000).into()), 1, "nested over 100 deep"),
         (intent("teamMessages", json!([{ "message": "{", "messageType": "x" }])), 1, "one is not JSON"),
-        (intent("stdOut", "x".repeat(1 << 20).into()), 1, "over 1 MiB"),
+        (intent("stdOut", "x".repeat(64 << 20).into()), 1, "over 64 MiB"),
+        (intent("debugGraphics", " ".repeat(5 << 20).into()), 1, "graphics are over 4 MiB"),
         (json!({ "type": "BotReady" }).to_string(), 500, "more than 100 messages"),
     ] {
         let server = Server::start("rammer --rounds 1 --breakpoints");
@@ -213,7 +234,7 @@ fn folders_and_options_that_cannot_work_are_refused_with_the_cause() {
 
 fn python(arguments: &str) -> Command {
     let mut command = wavetank(&format!("battle {arguments} --seed 1 --json --console"));
-    command.current_dir(BOTS).env("PYTHONDONTWRITEBYTECODE", "1");
+    command.current_dir(BOTS).env("XDG_DATA_HOME", env!("CARGO_TARGET_TMPDIR"));
     command
 }
 
@@ -226,7 +247,7 @@ fn played(command: &mut Command) -> (Value, String) {
 #[test]
 #[ignore = "needs Python with robocode-tank-royale"]
 fn a_python_bot_fights_a_duel_that_repeats() {
-    let duel = || played(&mut python("Recorder spinner --rounds 3 --turn-time 5"));
+    let duel = || played(&mut python("Recorder spinner --rounds 3"));
     let (results, console) = duel();
     assert!(results["bots"][0]["hits"].as_u64().unwrap() > 0 && !console.contains("warning"), "{console}");
     assert_eq!(duel().0["hash"], results["hash"]);
@@ -237,7 +258,7 @@ fn a_python_bot_fights_a_duel_that_repeats() {
 fn a_python_bot_hears_every_kind_of_event() {
     // It wins against the first, others die among the second, and bullets meet among the third.
     let console = ["duck", "duck duck duck head-on", "head-on head-on head-on head-on"]
-        .map(|others| played(&mut python(&format!("Recorder {others} --field 400x400 --rounds 12 --turn-time 5"))).1)
+        .map(|others| played(&mut python(&format!("Recorder {others} --field 400x400 --rounds 12"))).1)
         .concat();
     let source = fs::read_to_string(Path::new(BOTS).join("Recorder/Recorder.py")).unwrap();
     for kind in source.split(r#"""""#).nth(3).unwrap().split_whitespace() {
@@ -248,7 +269,7 @@ fn a_python_bot_hears_every_kind_of_event() {
 #[test]
 #[ignore = "needs Python with robocode-tank-royale"]
 fn a_python_team_passes_messages_and_has_droids() {
-    let console = played(&mut python("Pair true-surfer --rounds 1 --turn-time 5")).1;
+    let console = played(&mut python("Pair true-surfer --rounds 1")).1;
     let lines: Vec<_> = console
         .lines()
         .filter_map(|line| Some(line.split_once(" Pair #")?.1))
@@ -260,14 +281,27 @@ fn a_python_team_passes_messages_and_has_droids() {
 #[test]
 #[ignore = "needs Python with robocode-tank-royale"]
 fn a_python_bot_that_goes_wrong_is_named_and_the_battle_goes_on() {
-    for (fault, phrases) in [
-        ("slow", &["skips a turn", "heard skipped_turn"][..]),
-        ("hang", &["missed 100 turns in a row", "\n  stuck fast"]),
-        ("crash", &["it has disconnected", "out of luck"]),
-        ("throw", &["its code threw an error: ValueError: out of ideas"]),
-        ("rubbish", &["graphics are not SVG"]),
+    for (fault, options, phrases) in [
+        ("time.sleep(0.5)", "--turn-time 0.03", &["skips a turn", "heard skipped_turn"][..]),
+        (
+            "os.write(2, b'stuck fast'); time.sleep(1000)",
+            "--turn-time 0.03",
+            &["missed 100 turns in a row", "\n  stuck fast"],
+        ),
+        ("time.sleep(1000)", "", &["a turn took over 10 s, so its tank idles for the round"]),
+        ("os.write(2, b'out of luck'); os._exit(3)", "", &["it has disconnected", "out of luck"]),
+        ("raise ValueError('out of ideas')", "", &["its code threw an error: ValueError: out of ideas"]),
+        ("self.graphics.draw_text(chr(1), 1, 1)", "", &["graphics are not SVG"]),
     ] {
-        let (results, console) = played(python("Faulty rammer --rounds 2").env("FAULT", fault));
+        let methods = format!(
+            "def run(self):
+    while self.running:
+        if (self.round_number, self.turn_number) == (1, 5): {fault}
+        self.go()
+def on_skipped_turn(self, _): print('heard skipped_turn')"
+        );
+        let home = Home::new().with_python("import os, time", &methods);
+        let (results, console) = home.battle(&format!("Mine rammer --rounds 2 {options}"));
         assert!(
             results["bots"][1]["firsts"] == 2 && phrases.iter().all(|phrase| console.contains(phrase)),
             "{fault}: {console}"
@@ -286,22 +320,20 @@ fn a_python_bot_that_goes_wrong_is_named_and_the_battle_goes_on() {
 }
 
 #[test]
-#[cfg(target_os = "linux")]
 #[ignore = "needs Python with robocode-tank-royale"]
-fn a_bot_s_whole_process_tree_ends_with_the_battle_or_with_a_killed_wavetank() {
-    for rounds in [1, 100_000] {
-        let home = TempDir::new().unwrap();
-        let (pids, mut command) =
-            (home.path().join("pids"), python(&format!("Faulty rammer --rounds {rounds} --turn-time 5")));
-        let mut battle = command.env("FAULT", "breed").env("PIDS", &pids).stdout(Stdio::null()).spawn().unwrap();
-        let soon = |holds: &dyn Fn() -> bool| (0..1200).any(|_| holds() || (sleep(Duration::from_millis(50)), false).1);
-        assert!(soon(&|| fs::read_to_string(&pids).is_ok_and(|text| text.ends_with('\n'))));
-        if rounds > 1 {
-            battle.kill().unwrap();
-        }
-        battle.wait().unwrap();
-        for pid in fs::read_to_string(&pids).unwrap().split_whitespace() {
-            assert!(soon(&|| fs::read(format!("/proc/{pid}/cmdline")).unwrap_or_default().is_empty()), "{pid} lives");
-        }
-    }
+fn check_says_that_a_bot_never_gave_an_order_and_what_its_client_said() {
+    let home = Home::new().with_python("", "async def run(self):\n    await self.forward(100)");
+    let (code, out, _) = home.run("check Mine --against rammer");
+    assert!(code == 1 && out.contains("never gave an order") && out.contains("never awaited"), "{out}");
+}
+
+#[test]
+#[ignore = "needs Python with robocode-tank-royale"]
+fn a_python_bot_that_turns_to_an_axis_is_exactly_on_it() {
+    let methods = "def run(self):
+    self.turn_right(self.direction % 90)
+    for _ in range(8):
+        self.turn_left(90)
+        print(self.direction % 90)";
+    assert_eq!(Home::new().with_python("", methods).said("Mine duck --rounds 1"), ["0.0"; 8]);
 }

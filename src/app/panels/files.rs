@@ -1,4 +1,4 @@
-//! The dialogs for opening a file, and for saving a replay or a bot. Each asks before it overwrites.
+//! The dialogs for opening a file, and for saving a replay or a bot.
 
 use std::path::{Path, PathBuf};
 
@@ -7,7 +7,7 @@ use egui_file_dialog::{DialogState, FileDialog, Filter};
 
 use crate::app::session::Session;
 use crate::battle::Member;
-use crate::files::BadInput;
+use crate::files::{BadInput, Saved};
 use crate::replay::{EXTENSION, Timeline};
 use crate::roster::save_tuned;
 
@@ -32,7 +32,7 @@ pub enum Done {
 impl Files {
     pub fn open() -> Self {
         const KINDS: &str = "Replays, bots and battles";
-        let extensions = [EXTENSION, "ron", "luau", "lua", "jar", "class", "java", "team", "battle"];
+        let extensions = [EXTENSION, "ron", "luau", "lua", "jar", "zip", "class", "java", "team", "battle"];
         let filter =
             Filter::new(move |path: &Path| extensions.iter().any(|kind| crate::files::has_extension(path, kind)));
         let mut dialog = dialog("Open").add_file_filter(KINDS, filter).default_file_filter(KINDS);
@@ -67,7 +67,7 @@ impl Files {
             DialogState::Picked(path) => path,
             _ => return Some(Ok(Done::Cancelled)),
         };
-        let saved = |()| Done::Saved(format!("Saved {}.", path.display()));
+        let saved = |saved: Saved| Done::Saved(format!("Saved {saved}."));
         Some(match &self.purpose {
             Purpose::Open => Ok(Done::Picked(path.clone())),
             Purpose::SaveReplay(timeline) => timeline.save(path).map(saved),

@@ -43,7 +43,7 @@ impl Picker {
     /// Starts from the battle on show, with a new seed. The folders are read afresh each time.
     pub fn open(roster: &Roster, current: Option<Setup>) -> Self {
         let roster = roster.refreshed();
-        let draft = current.unwrap_or_else(|| Setup::new(Vec::new()));
+        let draft = Setup { fresh: false, ..current.unwrap_or_else(|| Setup::new(Vec::new())) };
         let (bots, presets) = (roster.bots().into_iter().chain(roster.java_bots()).collect(), roster.presets());
         Self {
             roster,

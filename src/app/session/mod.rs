@@ -18,7 +18,7 @@ use self::worker::{Command, Worker};
 use crate::audit::{Inquest, WaveCounts};
 use crate::battle::{Battle, Setup};
 use crate::bot::insight::Livery;
-use crate::bot::{Insight, TankId};
+use crate::bot::{Baseline, DataUse, Insight, TankId};
 use crate::frame::{Frame, LineUp, Moment, Tally, TankFrame};
 use crate::geometry::Point;
 use crate::replay::{Account, Header, Outline, Recorder, Round, Show, Timeline};
@@ -92,7 +92,7 @@ pub struct Case {
 impl Session {
     pub fn start(show: Show, at: Option<Moment>) -> Self {
         let mut session = match show {
-            Show::Battle(setup) => Self::fight(setup),
+            Show::Battle(setup) => Self::fight(setup, None),
             Show::Replay(replay) => {
                 let timeline = replay.timeline().clone();
                 let notice = replay
@@ -108,12 +108,15 @@ impl Session {
         session
     }
 
-    fn fight(setup: Setup) -> Self {
+    /// Programs' data lasts only from a battle's first playing. `again` is how it stood before that.
+    fn fight(setup: Setup, again: Option<Baseline>) -> Self {
+        let baseline = again.clone().unwrap_or_default();
+        let data_use = again.map_or_else(|| DataUse::Lasting(Some(baseline.clone())), DataUse::Again);
         let (recorder, script) = (Recorder::new(Header::from(&setup)), Script::empty());
         let (timeline, preview) = (recorder.timeline().clone(), Arc::new(Battle::preview(&setup)));
         let driven: Vec<_> = setup.tanks().map(|(_, member)| member.recipe.wants_controls()).collect();
-        let worker = Worker::fight(setup.clone(), script.clone(), recorder);
-        let mut session = Self::new(timeline, preview, Some(Tuning::new(setup, script)), worker);
+        let worker = Worker::fight(setup.clone(), data_use, script.clone(), recorder);
+        let mut session = Self::new(timeline, preview, Some(Tuning::new(setup, baseline, script)), worker);
         session.chosen = driven.iter().position(|driven| !driven).unwrap_or(0);
         if driven.contains(&true) {
             session.state = State::Paused;
@@ -157,7 +160,9 @@ impl Session {
         self.catch_up_with_files();
         match self.setup() {
             Some(setup) => {
-                *self = Self { chosen: self.chosen, pause_when: self.pause_when.clone(), ..Self::fight(setup) }
+                let baseline = self.tuning.as_ref().map(|tuning| tuning.baseline.clone());
+                *self =
+                    Self { chosen: self.chosen, pause_when: self.pause_when.clone(), ..Self::fight(setup, baseline) }
             }
             None => self.seek(Moment { round: 1, turn: 0 }),
         }

@@ -7,7 +7,7 @@ use super::script::{Script, Step};
 use super::worker::{Command, Worker};
 use super::{Session, State};
 use crate::battle::{Edit, Member, Setup};
-use crate::bot::{Controls, Parameter, TankId, Value};
+use crate::bot::{Baseline, Controls, DataUse, Parameter, TankId, Value};
 use crate::frame::Change;
 use crate::replay::{Note, Recorder};
 
@@ -15,12 +15,13 @@ use crate::replay::{Note, Recorder};
 const TURNS_TO_PASS: usize = 2;
 
 const RELOADED: &str = "file reloaded";
-const DOES_NOT_REPEAT: &str = "This battle does not repeat, so it cannot be re-run from here: a bot has randomness, \
-    threads or data files of its own, or has been rebuilt. Restart plays it anew with these values.";
+const DOES_NOT_REPEAT: &str = "This battle does not repeat, so it cannot be re-run from here: a bot has randomness \
+    or threads of its own, or has been rebuilt. Restart plays it anew with these values.";
 
 pub struct Tuning {
     /// As the battle began.
     setup: Setup,
+    pub baseline: Baseline,
     script: Script,
     /// Changes made while rewound. They wait for a re-run, or for the playhead to reach the front.
     pending: Vec<Step>,
@@ -46,8 +47,8 @@ pub struct Sliders {
 }
 
 impl Tuning {
-    pub fn new(setup: Setup, script: Script) -> Self {
-        Self { setup, script, pending: Vec::new(), reloaded: BTreeMap::new(), sliders: None, retreat: None }
+    pub fn new(setup: Setup, baseline: Baseline, script: Script) -> Self {
+        Self { setup, baseline, script, pending: Vec::new(), reloaded: BTreeMap::new(), sliders: None, retreat: None }
     }
 }
 
@@ -207,7 +208,9 @@ impl Session {
         self.ghost = Some(std::mem::replace(&mut self.timeline, recorder.timeline().clone()));
         self.outlines.truncate(self.round.number as usize - 1);
         self.worker.send(Command::Halt);
-        let worker = std::mem::replace(&mut self.worker, Worker::fight(tuning.setup.clone(), script.clone(), recorder));
+        let again =
+            Worker::fight(tuning.setup.clone(), DataUse::Again(tuning.baseline.clone()), script.clone(), recorder);
+        let worker = std::mem::replace(&mut self.worker, again);
         let retreat = Retreat { worker, script: std::mem::replace(&mut tuning.script, script), pending };
         // Only one JVM at a time can listen for a debugger.
         tuning.retreat = tuning.setup.tanks().all(|(_, member)| member.debug_port.is_none()).then_some(retreat);

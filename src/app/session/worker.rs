@@ -8,7 +8,7 @@ use bevy::platform::cell::SyncCell;
 
 use super::script::Script;
 use crate::battle::{Battle, Setup, Warnings};
-use crate::bot::Occasion;
+use crate::bot::DataUse;
 use crate::frame::Moment;
 use crate::replay::{Recorder, Replay};
 
@@ -51,15 +51,10 @@ pub struct Worker {
 
 impl Worker {
     /// The frames that the recorder's timeline has already are played again, but not recorded.
-    pub fn fight(setup: Setup, script: Script, recorder: Recorder) -> Self {
+    pub fn fight(setup: Setup, data_use: DataUse, script: Script, recorder: Recorder) -> Self {
         Self::start(move |inbox, outbox| {
-            let warnings = Warnings::new(&setup.line_up());
-            let fight = Fight {
-                battle: Battle::for_occasion(setup, Occasion { observed: true, keeps_files: true }),
-                script,
-                recorder,
-                warnings,
-            };
+            let (warnings, occasion) = (Warnings::new(&setup.line_up()), setup.occasion(true, data_use));
+            let fight = Fight { battle: Battle::for_occasion(setup, occasion), script, recorder, warnings };
             fight.serve(inbox, outbox)
         })
     }

@@ -29,7 +29,7 @@ impl Engine {
     /// Clears the field and lines the robots up, at tick 0. Each side's first is its leader.
     pub fn start_round(&mut self, robots: impl IntoIterator<Item = (Role, Point)>) {
         let robots = robots.into_iter().enumerate().map(|(id, (Role { side, leader, build }, start))| {
-            let vitals = Vitals { energy: FATAL_DAMAGE.into(), alive: true };
+            let vitals = Vitals::new(FATAL_DAMAGE.into());
             (Tank { id, side, leader, build }, Machine(Robot::at(start)), vitals)
         });
         self.reset(|world| world.spawn_batch(robots).collect());

@@ -82,6 +82,7 @@ pub struct Bullet {
     pub owner: TankId,
     pub power: f64,
     pub heading: Angle,
+    pub colour: Option<[u8; 3]>,
     pub origin: Point,
     /// How far it moves each turn.
     pub stride: Point,
@@ -101,6 +102,7 @@ impl Bullet {
         round: &mut Round,
         owner: &Tank,
         (origin, heading, power): (Point, Angle, f64),
+        colour: Option<[u8; 3]>,
         counted: bool,
     ) -> Self {
         let bullet = Self {
@@ -108,6 +110,7 @@ impl Bullet {
             owner: owner.id,
             power,
             heading,
+            colour,
             origin,
             stride: heading.unit() * bullet_speed(power),
             path: Segment { from: origin, to: origin },
@@ -126,7 +129,8 @@ impl Bullet {
     }
 
     pub fn shot(&self) -> Shot {
-        Shot { id: self.id, owner: self.owner, position: self.path.to, heading: self.heading, power: self.power }
+        let Self { id, owner, heading, power, colour, .. } = *self;
+        Shot { id, owner, position: self.path.to, heading, power, colour }
     }
 }
 

@@ -69,7 +69,8 @@ impl Engine {
 
     /// Drains a tank whose brain has failed, and stops all that it was doing.
     pub fn disable(&mut self, tank: TankId) {
-        self.part_mut::<Vitals>(tank).energy = 0.0;
+        let vitals = self.part_mut::<Vitals>(tank).into_inner();
+        (vitals.energy, vitals.faulted) = (0.0, true);
         self.part_mut::<Body>(tank).cancel_orders();
         self.order(tank, Orders { turn_gun: Some(Angle::ZERO), turn_radar: Some(Angle::ZERO), ..Orders::default() });
     }
@@ -144,7 +145,7 @@ fn spawn_tank(
             Tank { id, side, leader, build },
             Body(Chassis::new(start.position, start.heading)),
             HitBox(start.position),
-            Vitals { energy, alive: true },
+            Vitals::new(energy),
             Gun { swivel, heat: START_GUN_HEAT, adjust_for_body: false, sighted: false, mark: None },
             Radar { swivel, previous: start.heading, adjust_for_gun: false, adjust_for_body: false },
         ))

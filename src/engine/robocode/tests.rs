@@ -264,6 +264,7 @@ pub fn wild_orders(dice: &mut Dice) -> Orders {
     Orders {
         rates: None,
         assist: None,
+        bullet_colour: None,
         fire_along: None,
         ahead: number(400.0),
         turn: number(3.0).map(Angle::from_radians),

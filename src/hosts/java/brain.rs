@@ -1,29 +1,38 @@
 //! A robot's JVM, as a brain.
 
 use std::any::Any;
-use std::path::PathBuf;
+use std::sync::Arc;
 
 use itertools::Itertools;
 use rand::RngExt;
-use tempfile::TempDir;
 
+use super::jvm::Jvm;
 use super::protocol::{Answer, Circumstances, Display, OUT_OF_STEP, Reply, Request};
 use super::{Robot, properties};
 use crate::bot::insight::{Level, Line, Livery};
-use crate::bot::{Brain, Briefing, Complaint, Event, Fate, Fault, Insight, Orders, Placing, Recipe, Senses, Value};
+use crate::bot::{
+    Brain, Briefing, Complaint, Event, Fate, Fault, Insight, Orders, Placing, Recipe, Senses, Severity, Value,
+};
 use crate::dice::Dice;
+use crate::files::Inputs;
 use crate::geometry::Point;
-use crate::hosts::process::Process;
+use crate::hosts::data::DataFolder;
+use crate::hosts::launcher::Ledger;
 use crate::hosts::reports::{Console, Contacts, MAX_LINE_CHARS, printable};
+
+const NO_WINDOWS: &str = "java.awt.HeadlessException";
 
 pub struct JavaBrain {
     robot: Robot,
     briefing: Briefing,
     dice: Dice,
     /// Or why there is none. Each round tries anew.
-    jvm: Result<Process, String>,
-    /// Its data folder, where that is not kept.
-    scratch: Option<TempDir>,
+    jvm: Result<Jvm, String>,
+    /// The JVM has yet to say that it has loaded the robot.
+    is_loading: bool,
+    /// Once its first JVM has been started.
+    data: Option<DataFolder>,
+    ledger: Arc<Ledger>,
     round: u32,
     turn: u32,
     earlier_turns: u32,
@@ -46,7 +55,9 @@ impl JavaBrain {
             briefing,
             dice,
             jvm: Err(String::new()),
-            scratch: None,
+            is_loading: false,
+            data: None,
+            ledger: Ledger::new(),
             round: 0,
             turn: 0,
             earlier_turns: 0,
@@ -60,14 +71,12 @@ impl JavaBrain {
         }
     }
 
-    fn start_jvm(&mut self) -> Result<Process, String> {
-        let data: PathBuf = match (self.briefing.occasion.keeps_files, &self.scratch) {
-            (true, _) => self.robot.code.data_folder()?,
-            (false, Some(scratch)) => scratch.path().into(),
-            (false, None) => self.scratch.insert(TempDir::new().map_err(|error| error.to_string())?).path().into(),
+    fn start_jvm(&mut self) -> Result<Jvm, String> {
+        let data = match self.data.take() {
+            Some(data) => data,
+            None => self.robot.data().open(&self.briefing.occasion.data).map_err(|error| error.to_string())?,
         };
-        self.robot.code.furnish(&data).map_err(|error| format!("{}: {error}", data.display()))?;
-        self.robot.start(&self.briefing, self.dice.random(), &data)
+        self.robot.start(&self.briefing, self.dice.random(), self.data.insert(data), &self.ledger)
     }
 
     fn send(&mut self, request: &[u8]) {
@@ -76,12 +85,21 @@ impl JavaBrain {
 
     /// Waits for the answer to the latest request.
     fn answer(&mut self) -> Result<Answer, Fault> {
-        let message = self.jvm.as_mut().map_err(|why| why.clone()).and_then(Process::receive);
+        if std::mem::take(&mut self.is_loading) {
+            let absent = |Fault(why): &Fault| Complaint { text: why.clone(), severity: Severity::Absent };
+            self.answer().inspect_err(|fault| self.complaints.push(absent(fault)))?;
+        }
+        let message = self.jvm.as_mut().map_err(|why| why.clone()).and_then(Jvm::receive);
         let answer = message.and_then(|message| Reply::read(&message)).map(|Reply { printed, errors, answer }| {
             self.print(&printed, !matches!(answer, Answer::Orders(..)));
-            self.complaints.extend(errors.into_iter().map(|text| Complaint { text, is_grave: false }));
+            let fault = if let Answer::Fault(why) = &answer { Some(why) } else { None };
+            if !self.robot.standing.is_trusted && errors.iter().chain(fault).any(|error| error.contains(NO_WINDOWS)) {
+                self.ledger.refuse("open a window");
+            }
+            self.complaints.extend(errors.into_iter().map(Complaint::slight));
             answer
         });
+        self.complaints.extend(self.ledger.take_refusals(&self.robot.standing));
         match answer {
             Ok(Answer::Fault(why)) => Err(Fault(why)),
             Ok(Answer::Collapse(why)) | Err(why) => Err(self.abandon(why)),
@@ -122,7 +140,7 @@ impl Brain for JavaBrain {
         self.console.start_round();
         self.complaints.clear();
         if self.jvm.is_err() {
-            self.jvm = self.start_jvm();
+            (self.jvm, self.is_loading) = (self.start_jvm(), true);
         }
     }
 
@@ -171,6 +189,10 @@ impl Brain for JavaBrain {
 
     fn complaints(&self) -> &[Complaint] {
         &self.complaints
+    }
+
+    fn inputs(&self) -> Option<Inputs> {
+        self.ledger.inputs()
     }
 
     fn explain(&self) -> Insight {

@@ -5,10 +5,16 @@ use std::time::Duration;
 
 use directories::BaseDirs;
 
+use super::{java_text, project};
+use crate::hosts::USUAL_TURN_TIME;
+
 const DEBIAN_JAR: &str = "/usr/share/java/robocode.jar";
 const DEBIAN_HOME: &str = "/usr/share/games/robocode";
 /// Under the user's home. Debian's launcher makes a folder here for each version.
 const DEBIAN_USER_HOMES: &str = ".local/share/robocode";
+const DEVELOPMENT_PATH: &str = "robocode.options.development.path";
+const QUOTA: &str = "robocode.robot.filesystem.quota";
+const USUAL_QUOTA_BYTES: u64 = 200_000;
 
 /// Nothing is looked for until a robot is wanted.
 #[derive(Clone)]
@@ -17,18 +23,54 @@ pub struct Installation {
     pub folder: Option<PathBuf>,
     /// How long a robot may take over one turn.
     pub turn_time: Duration,
+    /// Jars and folders of classes that every robot can use.
+    pub libraries: Vec<PathBuf>,
+}
+
+/// What Robocode's own settings say.
+pub struct Settings {
+    /// The folders that the user's IDE builds into.
+    pub development_paths: Vec<PathBuf>,
+    quota_bytes: Option<u64>,
+}
+
+impl Settings {
+    /// A folder with none that can be read has the usual ones.
+    pub fn of(home: &Path) -> Self {
+        let text = java_text::read(&home.join("config").join("robocode.properties")).unwrap_or_default();
+        let settings = java_text::properties(&text).unwrap_or_default();
+        let paths = |key: &str| {
+            let list = settings.get(key).into_iter().flat_map(|list| list.split(',')).flat_map(std::env::split_paths);
+            list.map(|folder| home.join(folder.to_string_lossy().trim())).collect::<Vec<_>>()
+        };
+        let (mut development_paths, unticked) =
+            (paths(DEVELOPMENT_PATH), paths(&format!("{DEVELOPMENT_PATH}.excluded")));
+        development_paths.retain(|path| !unticked.contains(path));
+        Self { development_paths, quota_bytes: settings.get(QUOTA).and_then(|quota| quota.parse().ok()) }
+    }
 }
 
 impl Default for Installation {
     fn default() -> Self {
         let folder = std::env::var_os(Self::VARIABLE).filter(|folder| !folder.is_empty()).map(PathBuf::from);
-        Self { folder, turn_time: Duration::from_secs_f64(Self::USUAL_TURN_SECONDS) }
+        Self { folder, turn_time: USUAL_TURN_TIME, libraries: Vec::new() }
     }
 }
 
 impl Installation {
     pub const VARIABLE: &str = "ROBOCODE_HOME";
-    pub const USUAL_TURN_SECONDS: f64 = 10.0;
+
+    /// Robocode's own class path, which is all of its `libs` and so has Kotlin's library, or what to install.
+    pub fn jars(&self) -> Result<Vec<PathBuf>, String> {
+        let jar = self.jar()?;
+        let others = jar.parent().filter(|_| jar != Path::new(DEBIAN_JAR)).map(project::jars_in).unwrap_or_default();
+        Ok([jar.clone()].into_iter().chain(others.into_iter().filter(|other| *other != jar)).collect())
+    }
+
+    /// The most that a robot's data folder can hold.
+    pub fn quota_bytes(&self) -> u64 {
+        self.homes().iter().find_map(|home| Settings::of(home).quota_bytes).unwrap_or(USUAL_QUOTA_BYTES)
+    }
 
     /// `robocode.jar`, or what to install.
     pub fn jar(&self) -> Result<PathBuf, String> {

@@ -3,10 +3,10 @@
 
 use std::io;
 use std::path::Path;
-use std::time::Duration;
 
 use byteorder::{BigEndian, ReadBytesExt};
 
+use super::Robot;
 use crate::bot::insight::{Figure, Livery, Paint};
 use crate::bot::{Briefing, Event, Fate, Message, Orders, Placing, Senses, Shot, TankId};
 use crate::geometry::{Angle, Point};
@@ -34,15 +34,16 @@ fn as_in_the_rumble(name: &str) -> String {
 }
 
 impl Request {
-    pub fn brief(briefing: &Briefing, turn_time: Duration, seed: u64, data: &Path, makes_data_files: bool) -> Vec<u8> {
+    pub fn brief(robot: &Robot, briefing: &Briefing, seed: u64, data: &Path) -> Vec<u8> {
         let Briefing { me, physics, rounds, sides, names, occasion, debug_port, .. } = briefing;
         let (mut request, size) = (Self(vec![0]), physics.field.size().as_uvec2());
-        request.whole(std::process::id()).whole(turn_time.as_millis() as u32).flag(debug_port.is_some());
+        request.whole(robot.turn_time(briefing).as_millis() as u32).flag(debug_port.is_some());
         request.flag(occasion.observed).whole((seed >> 32) as u32).whole(seed as u32);
-        request.text(&data.to_string_lossy()).flag(makes_data_files);
+        request.text(&data.to_string_lossy()).flag(robot.code.makes_data_files);
+        request.numbers([robot.quota as f64]).flag(robot.in_team);
         request.whole(size.x).whole(size.y).numbers([physics.gun_cooling]).whole(physics.sentry_border);
         request.whole(*rounds).count(*me).count(names.len());
-        for (number, (name, side)) in (1..).zip(names.iter().zip(sides)) {
+        for (number, (name, side)) in (0..).zip(names.iter().zip(sides)) {
             let is_ally = *side == sides[*me];
             let name = match (is_ally, physics.hide_names) {
                 (true, _) => name.clone(),
@@ -145,7 +146,7 @@ impl Request {
         self.bytes(text.as_bytes())
     }
 
-    fn shot(&mut self, Shot { id, owner, position, heading, power }: &Shot) -> &mut Self {
+    fn shot(&mut self, Shot { id, owner, position, heading, power, .. }: &Shot) -> &mut Self {
         self.whole(*id).count(*owner).numbers([position.x, position.y, heading.radians(), *power])
     }
 }
@@ -249,6 +250,7 @@ impl<'a> Reader<'a> {
             fire: Some(self.number()?).filter(|power| *power > 0.0),
             rates: None,
             assist: None,
+            bullet_colour: None,
             fire_along: Some(self.angle()?).filter(|heading| heading.radians().is_finite()),
             messages: self.list(letter)?,
         })

@@ -2,35 +2,34 @@
 
 use std::ffi::OsString;
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 use serde::Deserialize;
-use walkdir::{DirEntry, WalkDir};
 use xxhash_rust::xxh3::Xxh3Default;
 
-use crate::files::{self, BadInput};
+use super::program::INSTALLED;
+use crate::files::{self, BadInput, has_extension, tree};
 use crate::hosts::reports::printable;
 
 const MAX_MEBIBYTES: u64 = 1;
 const MAX_NAME_CHARS: usize = 60;
 const MAX_DESCRIPTION_CHARS: usize = 300;
-/// Only so much of each file goes into the digest.
-const DIGESTED_BYTES: u64 = 16 << 20;
-const MAX_DIGESTED_ENTRIES: usize = 10_000;
-/// Other files may be what the bot has written.
-const CODE: [&str; 12] = ["py", "java", "kt", "class", "jar", "cs", "csproj", "ts", "js", "sh", "bat", "cmd"];
-/// Folders that a language's tools fill.
-const BUILT: [&str; 4] = ["node_modules", "obj", "venv", ".venv"];
-/// The files that show a folder to be a bot's, if they are named after it. A Java source could be a package's.
-const OWN_KINDS: [&str; 4] = ["json", "py", "sh", "csproj"];
+/// What wavetank writes may well lie in a bot's folder. If the bot reads any of it, that is noted as it plays.
+const OUR_KINDS: [&str; 3] = ["jsonl", "html", "replay"];
+/// The files that stand for a bot. A Java source does so only beside its JSON, since it could be a robot's.
+const OWN_KINDS: [&str; 7] = ["json", "py", "sh", "cs", "csproj", "bat", "cmd"];
+const PROJECT_KINDS: [&str; 3] = ["csproj", "fsproj", "vbproj"];
 const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
 
 pub struct Folder {
+    /// As it was named, which may be a link. A team's members are beside this.
     pub path: PathBuf,
-    /// The folder's own name, which its files are called after.
-    stem: String,
+    /// Without links.
+    pub(super) real: PathBuf,
+    /// What its files are called after, which is usually the folder.
+    pub(super) stem: String,
     about: About,
 }
 
@@ -58,36 +57,73 @@ struct About {
 }
 
 impl Folder {
-    /// The folder that a path means, if it is one or is a file such as `Name/Name.json` in one.
-    pub fn at(path: &Path) -> Option<&Path> {
-        let is_named_after_it = || files::place(path).parent().and_then(Path::file_name) == path.file_stem();
-        let is_of_a_kind = OWN_KINDS.into_iter().any(|kind| files::has_extension(path, kind));
-        let is_its_file = is_of_a_kind && path.is_file() && is_named_after_it();
-        path.is_dir().then_some(path).or(path.parent().filter(|_| is_its_file))
+    /// Whether a path is a folder, or a file that stands for a bot in one.
+    pub fn is_meant_by(path: &Path) -> bool {
+        let is_java = has_extension(path, "java") && path.with_extension("json").is_file();
+        path.is_dir() || (path.is_file() && (is_java || OWN_KINDS.into_iter().any(|kind| has_extension(path, kind))))
     }
 
     /// Whether a file shows its folder to be meant for a bot's, even one that was renamed without its files.
     pub fn is_marked_by(file: &Path) -> bool {
-        let has_code = || CODE.into_iter().any(|kind| file.with_extension(kind).is_file());
-        Self::at(file).is_some() || (files::has_extension(file, "json") && has_code())
+        let folder = file.parent().unwrap_or(file);
+        let is_named_after_it = folder.file_name().is_some_and(|name| name.eq_ignore_ascii_case(files::name_of(file)));
+        let uses_the_client = || files::read_text(file, MAX_MEBIBYTES).is_ok_and(|text| text.contains("tankroyale"));
+        let is_a_start = || {
+            Self::is_meant_by(file) || file.extension().is_none() || (has_extension(file, "java") && uses_the_client())
+        };
+        (is_named_after_it && is_a_start()) || describes_code(file)
     }
 
-    pub fn read(folder: &Path) -> Result<Self, BadInput> {
-        let path =
-            dunce::canonicalize(Path::new(".").join(folder)).map_err(|error| BadInput::in_file(folder, error))?;
-        let stem = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        let about = match files::find(folder, &stem, "json") {
-            None => About::default(),
-            Some(file) => json5::from_str(&files::read_text(&file, MAX_MEBIBYTES)?)
-                .map_err(|error| BadInput::in_file(&file, error))?,
+    /// Takes whatever [`Self::is_meant_by`] does.
+    pub fn read(named: &Path) -> Result<Self, BadInput> {
+        let whole = std::path::absolute(Path::new(".").join(named)).map_err(|error| BadInput::in_file(named, error))?;
+        let file = Some(&*whole).filter(|path| path.is_file());
+        let folder = file.and_then(Path::parent).unwrap_or(&whole);
+        let real = dunce::canonicalize(folder).map_err(|error| BadInput::in_file(named, error))?;
+        let path = folder
+            .parent()
+            .zip(folder.file_name())
+            .map_or(real.clone(), |(above, name)| files::place(above).join(name));
+
+        // A folder that was renamed, as a cloned repository is, goes by the one bot that it describes.
+        let only = files_in(&real).filter(|file| describes_code(file)).exactly_one().ok();
+        let names = [&path, &real].map(|folder| folder.file_name());
+        let stems = match file {
+            Some(file) => vec![file.file_stem()],
+            None => names.into_iter().chain([only.as_deref().and_then(Path::file_stem)]).collect(),
         };
-        let read = Self { path, stem, about };
-        if read.members().is_none() && read.command().is_none() {
-            let stem = &read.stem;
-            let wanted = format!("{stem}.sh, {stem}.py, {stem}.java or {stem}.csproj, or a team's {stem}.json");
-            return Err(BadInput::in_file(folder, format!("as a Tank Royale bot, this folder needs {wanted}")));
+        for stem in stems.into_iter().flatten().map(|stem| stem.to_string_lossy().into_owned()) {
+            let about = match file_called(&real, &stem, "json") {
+                None => About::default(),
+                Some(file) => json5::from_str(&files::read_text(&file, MAX_MEBIBYTES)?)
+                    .map_err(|error| BadInput::in_file(&file, error))?,
+            };
+            let read = Self { path: path.clone(), real: real.clone(), stem, about };
+            if read.members().is_some() || read.can_start() {
+                let is_astray = read.can_start() && files::is_common_folder(&real);
+                let why = "a Tank Royale bot can read all that is in its folder, so give this one a folder of its own";
+                return if is_astray { Err(BadInput::in_file(named, why)) } else { Ok(read) };
+            }
         }
-        Ok(read)
+        let stem = file.map_or_else(|| path.file_name().unwrap_or_default().to_string_lossy().into(), files::name_of);
+        let wanted = format!("{stem}.sh, {stem}.py, {stem}.java or {stem}.csproj, or a team's {stem}.json");
+        Err(BadInput::in_file(named, format!("as a Tank Royale bot, this folder needs {wanted}")))
+    }
+
+    /// A team's member: the folder beside this that has that name, or else the one whose bot has that name and version.
+    pub fn member(&self, name: &str) -> Result<Self, BadInput> {
+        let above = self.path.parent().unwrap_or(&self.path);
+        let neighbours = above.read_dir().into_iter().flatten().flatten().map(|entry| entry.path()).sorted();
+        let mut bots =
+            neighbours.filter(|path| path.is_dir()).flat_map(|path| Self::read(&path)).filter(Self::can_start);
+        let is_named = |bot: &Self| [bot.call_sign(), bot.name()].iter().any(|known| known == name);
+        let own = above.join(name);
+        (!own.is_dir()).then(|| bots.find(is_named)).flatten().map_or_else(|| Self::read(&own), Ok)
+    }
+
+    /// With its version.
+    pub fn call_sign(&self) -> String {
+        format!("{} {}", self.name(), printable(&self.version(), MAX_NAME_CHARS))
     }
 
     pub fn name(&self) -> String {
@@ -100,9 +136,9 @@ impl Folder {
         printable(&format!("A Tank Royale {kind} by {authors}. {about}"), MAX_DESCRIPTION_CHARS)
     }
 
-    /// If it is a team, the names of the folders beside it that are its members.
+    /// If it is a team, its [members](Self::member).
     pub fn members(&self) -> Option<&[String]> {
-        self.about.team_members.as_deref()
+        self.about.team_members.as_deref().filter(|members| !members.is_empty())
     }
 
     pub fn as_team(&self) -> Team {
@@ -117,43 +153,38 @@ impl Folder {
         self.about.authors.as_ref().map_or("unknown".into(), |authors| authors.join(", "))
     }
 
-    fn files(&self) -> impl Iterator<Item = PathBuf> {
-        self.path
-            .read_dir()
-            .into_iter()
-            .flatten()
-            .flatten()
-            .map(|entry| entry.path())
-            .filter(|path| path.is_file())
-            .sorted()
-    }
-
-    /// Of its code, and of its own JSON and program.
+    /// Of all its files.
     pub fn digest(&self) -> u64 {
-        let own = [self.path.join(&self.stem), self.path.join(format!("{}.json", self.stem))];
-        let counts = |file: &PathBuf| own.contains(file) || CODE.iter().any(|kind| files::has_extension(file, kind));
-        let walk = WalkDir::new(&self.path).min_depth(1).sort_by_file_name().into_iter();
-        let entries = walk.filter_entry(|entry| BUILT.iter().all(|built| entry.file_name() != *built)).flatten();
-        let paths = entries.take(MAX_DIGESTED_ENTRIES).map(DirEntry::into_path).filter(|path| path.is_file());
         let mut hash = Xxh3Default::new();
-        for file in paths.filter(counts).flat_map(File::open) {
-            let _ = io::copy(&mut file.take(DIGESTED_BYTES), &mut hash);
+        hash.update(self.stem.as_bytes());
+        let listed = tree::list(&self.real, INSTALLED).into_iter().flatten();
+        for name in listed.filter(|name| OUR_KINDS.iter().all(|kind| !has_extension(name, kind))) {
+            hash.update(name.as_os_str().as_encoded_bytes());
+            hash.update(&tree::hash_of_entry(&self.real.join(name)).unwrap_or(0).to_le_bytes());
         }
         hash.digest()
     }
 
-    /// The program that starts it, and its arguments.
-    pub fn command(&self) -> Option<Vec<OsString>> {
+    pub fn can_start(&self) -> bool {
+        self.command(&self.real).is_some()
+    }
+
+    /// The program that starts it from a copy of its folder, and its arguments.
+    pub fn command(&self, copy: &Path) -> Option<(PathBuf, Vec<OsString>)> {
         let (stem, base) = (&self.stem, self.about.base.as_ref().unwrap_or(&self.stem));
-        let with = |words: &[&str], stem: &str, extension: &str| {
-            let file = files::find(&self.path, stem, extension)?;
-            Some(words.iter().map(OsString::from).chain([file.into()]).collect())
+        let run = |words: &[&str], file: Option<PathBuf>| {
+            let mut words = words.iter().map(OsString::from).chain([copy.join(file?.file_name()?).into()]);
+            Some((words.next()?.into(), words.collect()))
         };
+        let with = |words: &[&str], stem: &str, extension: &str| run(words, file_called(&self.real, stem, extension));
         let is_script = |file: &PathBuf| {
-            let mut start = [0; 2];
-            file.file_stem().is_some_and(|name| name == &**stem)
+            let (mut start, name) = ([0; 2], file.file_name().unwrap_or_default().to_string_lossy());
+            name.to_lowercase().starts_with(&format!("{}.", stem.to_lowercase()))
                 && File::open(file).and_then(|mut file| file.read_exact(&mut start)).is_ok_and(|()| start == *b"#!")
         };
+        let projects =
+            || files_in(&self.real).filter(|file| PROJECT_KINDS.iter().any(|kind| has_extension(file, kind)));
+        let project = || file_called(&self.real, base, "csproj").or_else(|| projects().exactly_one().ok());
         let own: &[_] = if cfg!(windows) {
             &["bat", "cmd"]
         } else if cfg!(target_os = "macos") {
@@ -164,10 +195,10 @@ impl Folder {
         (own.iter().find_map(|extension| with(&[], stem, extension)))
             .or_else(|| with(&["bash"], stem, "sh"))
             .or_else(|| with(&[PYTHON], stem, "py"))
-            .or_else(|| Some(self.path.join(stem)).filter(|file| file.is_file()).map(|file| vec![file.into()]))
-            .or_else(|| self.files().find(is_script).map(|file| vec![file.into()]))
+            .or_else(|| with(&[], stem, ""))
+            .or_else(|| run(&[], files_in(&self.real).find(is_script)))
             .or_else(|| with(&["java", "-cp", "../lib/*"], base, "java"))
-            .or_else(|| with(&["dotnet", "run", "-c", "Release", "--project"], base, "csproj"))
+            .or_else(|| run(&["dotnet", "run", "-c", "Release", "--project"], project()))
             .or_else(|| with(&[PYTHON], base, "py"))
     }
 
@@ -191,4 +222,22 @@ impl Folder {
             ("TEAM_VERSION", team.map(|(_, team)| team.version.clone())),
         ]
     }
+}
+
+fn files_in(folder: &Path) -> impl Iterator<Item = PathBuf> {
+    let entries = folder.read_dir().into_iter().flatten().flatten();
+    entries.map(|entry| entry.path()).filter(|path| path.is_file()).sorted()
+}
+
+/// In any case, but in its own if there is one.
+fn file_called(folder: &Path, stem: &str, extension: &str) -> Option<PathBuf> {
+    let name = Path::new(stem).with_added_extension(extension);
+    let alike = files_in(folder).filter(|file| file.file_name().is_some_and(|own| own.eq_ignore_ascii_case(&name)));
+    alike.min_by_key(|file| !file.ends_with(&name))
+}
+
+/// Whether a file is JSON with code of the same name beside it.
+fn describes_code(file: &Path) -> bool {
+    let kinds = || OWN_KINDS[1..].iter().chain(&["java", "ts", "js"]);
+    has_extension(file, "json") && kinds().any(|kind| file.with_extension(kind).is_file())
 }

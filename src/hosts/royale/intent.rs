@@ -3,6 +3,7 @@
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
+use super::graphics;
 use crate::bot::{Message, Orders};
 use crate::geometry::Angle;
 use crate::hosts::reports::{MAX_LINE_CHARS, printable};
@@ -73,6 +74,9 @@ pub fn idle() -> Orders {
 pub const COLOURS: [&str; 7] =
     ["bodyColor", "turretColor", "radarColor", "bulletColor", "scanColor", "tracksColor", "gunColor"];
 
+/// A tank's colours, in that order.
+pub type Colours = [Option<[u8; 3]>; 7];
+
 impl Intent {
     /// Changes whatever it gives. Says why, if it had team messages that were left out.
     pub fn amend(&mut self, orders: &mut Orders) -> Result<(), String> {
@@ -115,10 +119,10 @@ impl Intent {
         Ok(())
     }
 
-    /// In the order of [`COLOURS`].
-    pub fn colours(self) -> [Option<String>; 7] {
+    pub fn colours(self) -> Colours {
         let Self { body_color, turret_color, radar_color, bullet_color, scan_color, tracks_color, gun_color, .. } =
             self;
         [body_color, turret_color, radar_color, bullet_color, scan_color, tracks_color, gun_color]
+            .map(|text| graphics::colour(&text?).map(|[red, green, blue, _]| [red, green, blue]))
     }
 }

@@ -4,7 +4,7 @@
 
 use std::io::{self, Read, Write};
 use std::net::{Shutdown, TcpStream};
-use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::atomic::{AtomicU32, AtomicUsize, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
@@ -18,7 +18,9 @@ use tungstenite::{Error, Message, WebSocket};
 
 use super::protocol::{self, Handshake};
 
-const MAX_MESSAGE_BYTES: usize = 1 << 20;
+const MAX_HANDSHAKE_BYTES: usize = 1 << 20;
+/// For one message, and for all that wait to be read. A message is never refused for the graphics that we asked for.
+const MAX_MESSAGE_BYTES: usize = 64 << 20;
 /// With no tick and less than a second between the first and the last, or waiting unread.
 const MAX_MESSAGES: u32 = 100;
 const HANDSHAKE_TIME: Duration = Duration::from_secs(5);
@@ -45,6 +47,7 @@ struct State {
     /// Held while a frame is written, so that a pong cannot land inside a tick.
     writing: Mutex<()>,
     messages: AtomicU32,
+    unread_bytes: AtomicUsize,
     /// Why the connection has ended.
     end: OnceLock<String>,
 }
@@ -88,11 +91,17 @@ fn refuse_web_pages(request: &Request, response: Response) -> Result<Response, E
 /// Shakes hands with a newcomer, or says why it was turned away.
 pub fn greet(stream: TcpStream, secret: Option<&str>) -> Result<(Link, Listener), String> {
     let limits = WebSocketConfig::default().read_buffer_size(8192);
-    let limits = limits.max_message_size(Some(MAX_MESSAGE_BYTES)).max_frame_size(Some(MAX_MESSAGE_BYTES));
+    let limits = limits.max_message_size(Some(MAX_HANDSHAKE_BYTES)).max_frame_size(Some(MAX_HANDSHAKE_BYTES));
     (stream.set_nonblocking(false).and(stream.set_nodelay(true)))
         .and(stream.set_read_timeout(Some(HANDSHAKE_TIME)).and(stream.set_write_timeout(Some(WRITE_TIME))))
         .map_err(|error| error.to_string())?;
-    let state = Arc::new(State { stream, writing: Mutex::default(), messages: 0.into(), end: OnceLock::new() });
+    let state = Arc::new(State {
+        stream,
+        writing: Mutex::default(),
+        messages: 0.into(),
+        unread_bytes: 0.into(),
+        end: OnceLock::new(),
+    });
     let mut socket = tungstenite::accept_hdr_with_config(Wire(state.clone()), refuse_web_pages, Some(limits))
         .map_err(|error| format!("it is not a bot's WebSocket ({error})"))?;
 
@@ -107,6 +116,7 @@ pub fn greet(stream: TcpStream, secret: Option<&str>) -> Result<(Link, Listener)
     })?;
 
     state.stream.set_read_timeout(None).map_err(|error| error.to_string())?;
+    socket.set_config(|limits| [limits.max_message_size, limits.max_frame_size] = [Some(MAX_MESSAGE_BYTES); 2]);
     let (sender, inbox) = mpsc::sync_channel(MAX_MESSAGES as usize);
     let writer = WebSocket::from_raw_socket(Wire(state.clone()), Role::Server, None);
     Ok((Link { handshake, socket: writer, inbox, state: state.clone() }, Listener { socket, inbox: sender, state }))
@@ -117,7 +127,7 @@ impl Listener {
     pub fn listen(mut self) {
         let mut since = Instant::now();
         let why = loop {
-            let text = match self.socket.read() {
+            let text: Option<String> = match self.socket.read() {
                 Ok(Message::Text(text)) => Some(text.as_str().into()),
                 Ok(Message::Binary(_)) => Some(String::new()),
                 Ok(Message::Close(_)) => break "it has disconnected".into(),
@@ -133,6 +143,10 @@ impl Listener {
             if since.elapsed() > Duration::from_secs(1) {
                 since = Instant::now();
                 self.state.messages.store(0, Ordering::Relaxed);
+            }
+            let bytes = text.as_ref().map_or(0, String::len);
+            if self.state.unread_bytes.fetch_add(bytes, Ordering::Relaxed) > MAX_MESSAGE_BYTES {
+                break format!("it sent over {} MiB in a turn", MAX_MESSAGE_BYTES >> 20);
             }
             let too_many = self.state.messages.fetch_add(1, Ordering::Relaxed) >= MAX_MESSAGES;
             if too_many || text.is_some_and(|text| self.inbox.try_send(text).is_err()) {
@@ -158,7 +172,7 @@ impl Link {
     /// The next message if one comes by `deadline`, or why there will be no more.
     pub fn receive(&self, deadline: Instant) -> Result<Option<String>, String> {
         match self.inbox.recv_timeout(deadline.saturating_duration_since(Instant::now())) {
-            Ok(text) => Ok(Some(text)),
+            Ok(text) => Ok(Some(self.taken(text))),
             Err(RecvTimeoutError::Timeout) => Ok(None),
             Err(RecvTimeoutError::Disconnected) => Err(self.state.end.get().cloned().unwrap_or_default()),
         }
@@ -166,7 +180,21 @@ impl Link {
 
     /// All that it has sent so far, up to the limit.
     pub fn take_waiting(&self) -> Vec<String> {
-        self.inbox.try_iter().take(MAX_MESSAGES as usize).collect()
+        self.inbox.try_iter().take(MAX_MESSAGES as usize).map(|text| self.taken(text)).collect()
+    }
+
+    fn taken(&self, text: String) -> String {
+        self.state.unread_bytes.fetch_sub(text.len(), Ordering::Relaxed);
+        text
+    }
+
+    /// A client exits on this code, where a plain close leaves it hanging.
+    pub fn say_goodbye(&mut self) {
+        if self.is_open() {
+            let _ = self
+                .socket
+                .close(Some(CloseFrame { code: CloseCode::Library(4000), reason: "wavetank has finished".into() }));
+        }
     }
 
     pub fn is_open(&self) -> bool {
@@ -176,11 +204,7 @@ impl Link {
 
 impl Drop for Link {
     fn drop(&mut self) {
-        if self.is_open() {
-            let _ = self
-                .socket
-                .close(Some(CloseFrame { code: CloseCode::Library(4000), reason: "wavetank has finished".into() }));
-        }
+        self.say_goodbye();
         self.state.end(String::new());
     }
 }

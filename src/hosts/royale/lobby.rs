@@ -83,6 +83,10 @@ impl Lobby {
         format!("ws://{}", self.address)
     }
 
+    pub(super) fn port(&self) -> u16 {
+        self.address.port()
+    }
+
     pub(super) fn secret(&self) -> Option<&str> {
         self.secret.as_deref()
     }

@@ -1,103 +1,151 @@
-//! A bot's processes, which all end when this is dropped or when wavetank does, however it does.
+//! Starting a bot's program, in a data folder that looks to it like its own folder.
+//!
+//! That folder is a copy, so that the bot can keep files beside its code as it expects to, and yet cannot change its
+//! code. Links around the copy lead to the real folder's neighbours, such as `../lib`.
 
-use std::collections::VecDeque;
-use std::ffi::OsString;
-use std::io::{self, PipeReader, Read};
-use std::process::{Child, Command, ExitStatus, Stdio};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::thread;
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use tempfile::TempDir;
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::{Folder, Lobby, Team};
+use crate::bot::DataUse;
+use crate::files::{self, tree};
+use crate::hosts::data::{DataFolder, DataSource};
+use crate::hosts::launcher::{self, Grants, Launch, Ledger, Limits, Standing};
 
-/// This much of the end of its output is kept.
-const KEPT_BYTES: usize = 16 << 10;
-/// Runs its arguments beside a watchman, who kills the whole process group when our end of the input closes.
-#[cfg(unix)]
-const WATCHED: &str = r#"exec 3<&0 </dev/null; (read -r _ <&3; kill -s KILL 0) >/dev/null 2>&1 & exec "$@" 3<&-"#;
+const LIMITS: Limits = Limits { memory_mebibytes: 2048, threads: 256, quota_bytes: 1 << 30 };
+/// Folders that tools fill, which are no part of the bot. They are linked to, and not copied.
+pub const INSTALLED: &[&str] = &["node_modules", "venv", ".venv", ".git", "__pycache__"];
+/// Beside a bot's folder or one level further up, these hold its libraries.
+const LIBRARIES: [&str; 5] = ["lib", "deps", "node_modules", "venv", ".venv"];
+/// How many of the folders above its own have their stand-ins.
+const LEVELS: usize = 2;
+/// Start scripts like the samples' run this, which uses the network unless it finds the marker beside it.
+const INSTALLER: &str = "deps/install-dependencies.sh";
+const MARKER: &str = "deps/.deps_installed";
+/// The JVM announces the variable by which it is told of its folders.
+const JAVA_NOTICE: &str = "Picked up JAVA_TOOL_OPTIONS";
 
+/// Dropping it ends the program.
 pub struct Program {
-    child: Child,
-    output: Arc<Mutex<VecDeque<u8>>>,
+    pub running: launcher::Program,
+    /// Folders of ours, the innermost first, each with the one that it stands for.
+    stand_ins: Vec<(PathBuf, PathBuf)>,
+    data: DataFolder,
+}
+
+pub fn data_source(folder: &Folder) -> DataSource {
+    let name = format!("{}-{:08x}", folder.stem, xxh3_64(folder.real.as_os_str().as_encoded_bytes()) as u32);
+    let above = folder.real.ancestors().take(LEVELS + 1).last().unwrap_or(&folder.real);
+    let inner = folder.real.strip_prefix(above).unwrap_or(Path::new("")).into();
+    DataSource { name: Path::new("bots").join(name), inner, shipped: folder.real.clone(), without: INSTALLED }
 }
 
 impl Program {
     /// `team` comes with a number that no other team of the battle has.
-    pub fn start(folder: &Folder, team: Option<(usize, &Team)>, lobby: &Lobby) -> io::Result<Self> {
-        let mut command = supervised(&folder.command().ok_or(io::Error::other("its start file has gone"))?);
-        for (name, value) in folder.environment(team) {
-            match value.filter(|value| !value.is_empty()) {
-                Some(value) => command.env(name, value),
-                None => command.env_remove(name),
-            };
+    pub fn start(
+        folder: &Folder,
+        team: Option<(usize, &Team)>,
+        standing: &Standing,
+        data_use: &DataUse,
+        lobby: &Lobby,
+        ledger: &Arc<Ledger>,
+    ) -> io::Result<Self> {
+        let source = data_source(folder);
+        let data = if standing.is_trusted { source.open_in_place(data_use) } else { source.open(data_use) }?;
+        let pairs = data.path.ancestors().zip(folder.real.ancestors()).take(source.inner.iter().count() + 1);
+        let stand_ins: Vec<(PathBuf, PathBuf)> = pairs.map(|(ours, real)| (ours.into(), real.into())).collect();
+        if data.path != folder.real {
+            surround(&stand_ins)?;
         }
+
+        let scratch = TempDir::new()?;
         // Some clients would send even a loopback address to a proxy.
-        let exempt = std::env::var("no_proxy").map_or("127.0.0.1".into(), |others| others + ",127.0.0.1");
-        command.env("SERVER_URL", lobby.url()).env("SERVER_SECRET", lobby.secret().unwrap_or_default());
-        command.env("no_proxy", exempt).env("PYTHONUNBUFFERED", "1");
+        let exempt =
+            std::env::var("no_proxy").or_else(|_| std::env::var("NO_PROXY")).ok().filter(|_| standing.is_trusted);
+        let mut variables = folder.environment(team);
+        variables.extend([
+            ("SERVER_URL", Some(lobby.url())),
+            ("SERVER_SECRET", lobby.secret().map(Into::into)),
+            ("no_proxy", Some(exempt.map_or("127.0.0.1".into(), |others| others + ",127.0.0.1"))),
+            ("PYTHONUNBUFFERED", Some("1".into())),
+        ]);
+        if !standing.is_trusted {
+            let private = scratch.path().display();
+            let options = format!("-XX:-UsePerfData -Djava.io.tmpdir=\"{private}\" -Duser.home=\"{private}\"");
+            variables.push(("JAVA_TOOL_OPTIONS", Some(options)));
+        }
 
-        let (reader, writer) = io::pipe()?;
-        command.current_dir(&folder.path).stdin(Stdio::piped()).stdout(writer.try_clone()?).stderr(writer);
-        let program = Self { child: command.spawn()?, output: Arc::default() };
-        let output = program.output.clone();
-        thread::Builder::new().spawn(move || keep_the_end(reader, &output))?;
-        Ok(program)
+        let near = || stand_ins.iter().skip(1).map(|(_, real)| real).filter(|real| !files::is_common_folder(real));
+        let libraries = near().flat_map(|real| LIBRARIES.map(|name| real.join(name))).filter(|it| !it.is_symlink());
+        let grants = Grants {
+            read: libraries.chain([folder.real.clone()]).collect(),
+            code: near().take(1).cloned().chain(stand_ins.last().map(|(ours, _)| ours.clone())).collect(),
+            stand_ins: stand_ins.clone(),
+            link: Some(lobby.port()),
+            debugger: None,
+            limits: LIMITS,
+        };
+        let (program, arguments) = folder.command(&data.path).ok_or(io::Error::other("its start file has gone"))?;
+        let launch =
+            Launch { program, arguments, variables, data: &data, standing, grants, ledger, is_piped: false, scratch };
+        Ok(Self { running: launch.start()?, stand_ins, data })
     }
 
-    /// A start script that succeeds may have left the bot running, so only a failure counts.
-    pub fn failure(&mut self) -> Option<ExitStatus> {
-        self.child.try_wait().ok().flatten().filter(|status| !status.success())
-    }
-
-    /// The end of what it has written to its real streams since this was last asked.
+    /// What it has written to its real streams since this was last asked.
     pub fn take_output(&self) -> String {
-        String::from_utf8_lossy(&Vec::from(std::mem::take(&mut *lock(&self.output)))).into()
+        self.tidied(&self.running.output.take())
     }
 
     /// The same, but it is still there to be taken.
     pub fn peek_output(&self) -> String {
-        String::from_utf8_lossy(lock(&self.output).make_contiguous()).into()
+        self.tidied(&self.running.output.peek())
+    }
+
+    /// Its words, with the paths that the user knows in place of ours.
+    pub fn tidied(&self, text: &str) -> String {
+        let said: String = text.split_inclusive('\n').filter(|line| !line.starts_with(JAVA_NOTICE)).collect();
+        self.stand_ins
+            .iter()
+            .fold(said, |text, (ours, real)| text.replace(&*ours.to_string_lossy(), &real.to_string_lossy()))
+    }
+
+    /// What may be why it failed, if its installer was kept from running.
+    pub fn advice(&self) -> Option<String> {
+        let (_, beside) = self.stand_ins.get(1).filter(|_| self.data.path != self.data.original)?;
+        let installer =
+            Some(beside.join(INSTALLER)).filter(|installer| installer.is_file() && !beside.join(MARKER).exists())?;
+        Some(format!("It cannot install its own libraries. If you trust {}, run that once", installer.display()))
     }
 }
 
-impl Drop for Program {
-    fn drop(&mut self) {
-        #[cfg(windows)]
-        let _ = Command::new("taskkill").args(["/T", "/F", "/PID", &self.child.id().to_string()]).output();
-        // Waiting closes its input.
-        let _ = self.child.kill().and_then(|()| self.child.wait());
+/// Fills the stand-ins with links. In the bot's own, those are only to what was not copied.
+fn surround(stand_ins: &[(PathBuf, PathBuf)]) -> io::Result<()> {
+    for (level, (ours, real)) in stand_ins.iter().enumerate() {
+        if level == 1 && real.join(INSTALLER).is_file() {
+            let [ours, real] = [ours, real].map(|folder| folder.join("deps"));
+            // It may be a link from before the installer came, which must not be written through.
+            let _ = fs::remove_file(&ours);
+            fs::create_dir_all(&ours)?;
+            let _ = File::create_new(ours.with_file_name(MARKER));
+            link_all(&real, &ours, |_| true);
+        }
+        link_all(real, ours, |name| match level {
+            0 => LIBRARIES.contains(&name) && INSTALLED.contains(&name),
+            _ => LIBRARIES.contains(&name) || !name.starts_with('.'),
+        });
     }
+    Ok(())
 }
 
-#[cfg(unix)]
-fn supervised(words: &[OsString]) -> Command {
-    let mut command = Command::new("/bin/sh");
-    std::os::unix::process::CommandExt::process_group(&mut command, 0).args(["-c", WATCHED, "sh"]).args(words);
-    command
-}
-
-#[cfg(windows)]
-fn supervised(words: &[OsString]) -> Command {
-    // Children inherit the job, and Windows ends them all when its handle closes with this process.
-    static JOINED: std::sync::Once = std::sync::Once::new();
-    JOINED.call_once(|| {
-        let job = win32job::Job::create_with_limit_info(win32job::ExtendedLimitInfo::new().limit_kill_on_job_close());
-        let _ = job.and_then(|job| job.assign_current_process().map(|()| job.into_handle()));
-    });
-    let mut command = Command::new(&words[0]);
-    command.args(&words[1..]);
-    command
-}
-
-fn lock(output: &Mutex<VecDeque<u8>>) -> MutexGuard<'_, VecDeque<u8>> {
-    output.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-fn keep_the_end(mut pipe: PipeReader, output: &Mutex<VecDeque<u8>>) {
-    let mut bytes = [0; KEPT_BYTES];
-    while let Ok(count @ 1..) = pipe.read(&mut bytes) {
-        let mut output = lock(output);
-        output.extend(&bytes[..count]);
-        let excess = output.len().saturating_sub(KEPT_BYTES);
-        output.drain(..excess);
+/// A name that is taken already stays as it is.
+fn link_all(real: &Path, ours: &Path, is_wanted: impl Fn(&str) -> bool) {
+    let entries = real.read_dir().into_iter().flatten().flatten();
+    for entry in entries.filter(|entry| entry.file_name().to_str().is_some_and(&is_wanted)) {
+        let _ = tree::link(&entry.path(), &ours.join(entry.file_name()));
     }
 }

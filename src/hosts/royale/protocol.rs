@@ -7,6 +7,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::Patience;
+use super::intent::{COLOURS, Colours};
 use crate::bot::{Briefing, Event, Fate, Message, Placing, Senses, Shot, TankId};
 use crate::geometry::Angle;
 use crate::hosts::reports::{MAX_LABEL_CHARS, MAX_LINE_CHARS, printable};
@@ -21,8 +22,10 @@ const VERSION: &str = "1.1.0";
 pub struct Handshake {
     session_id: String,
     pub name: String,
+    version: Option<String>,
     secret: Option<String>,
     is_droid: Option<bool>,
+    debugger_attached: Option<bool>,
 }
 
 impl Handshake {
@@ -41,6 +44,10 @@ impl Handshake {
 
     pub fn is_droid(&self) -> bool {
         self.is_droid == Some(true)
+    }
+
+    pub fn is_being_debugged(&self) -> bool {
+        self.debugger_attached == Some(true)
     }
 }
 
@@ -64,11 +71,15 @@ pub fn server_handshake(session: &str) -> Value {
     })
 }
 
-pub fn game_started(Briefing { me, physics, rounds, sides, names, .. }: &Briefing, patience: Patience) -> Value {
+pub fn game_started(
+    Briefing { me, physics, rounds, sides, names, .. }: &Briefing,
+    bot: &Handshake,
+    patience: Patience,
+) -> Value {
     let side = || (0..sides.len()).filter(|&tank| sides[tank] == sides[*me]);
     let size = physics.field.size().as_uvec2();
     // Some clients keep these in 32 bits.
-    let [turn, ready] = [patience.turn, patience.boot].map(|time| time.as_micros().min(i32::MAX as u128) as u32);
+    let [turn, ready] = [patience.announced(), patience.boot].map(|time| time.as_micros().min(i32::MAX as u128) as u32);
     let mut setup = json!({
         "gameType": if sides.len() < 10 { "classic" } else { "melee" }, "arenaWidth": size.x, "arenaHeight": size.y,
         "minNumberOfParticipants": 2, "maxNumberOfParticipants": sides.len(), "numberOfRounds": rounds,
@@ -78,10 +89,13 @@ pub fn game_started(Briefing { me, physics, rounds, sides, names, .. }: &Briefin
     let locks = "ArenaWidth ArenaHeight MinNumberOfParticipants MaxNumberOfParticipants NumberOfRounds GunCoolingRate \
         MaxInactivityTurns TurnTimeout ReadyTimeout";
     locks.split(' ').for_each(|field| setup[format!("is{field}Locked")] = true.into());
+    // A guest's seat is named before anyone knows who will take it.
+    let own = format!("{} {}", bot.name, printable(bot.version.as_deref().unwrap_or_default(), MAX_LABEL_CHARS));
+    let name = |tank: TankId| if tank == *me && !names[tank].starts_with(&own) { own.trim() } else { &names[tank] };
     json!({
         "type": "GameStartedEventForBot", "myId": id(*me), "gameSetup": setup,
         "teammateIds": side().filter(|tank| tank != me).map(id).collect::<Value>(),
-        "botNames": side().map(|tank| json!({ "botId": id(tank), "name": names[tank] })).collect::<Value>(),
+        "botNames": side().map(|tank| json!({ "botId": id(tank), "name": name(tank) })).collect::<Value>(),
     })
 }
 
@@ -121,10 +135,9 @@ pub struct Circumstances<'a> {
     pub fate: Option<Fate>,
     pub enemies: usize,
     pub is_droid: bool,
-    pub is_observed: bool,
+    pub wants_graphics: bool,
     pub bullets: &'a [Shot],
-    /// Its colours, each with its field's name.
-    pub colours: &'a [(&'static str, Option<String>)],
+    pub colours: Colours,
 }
 
 pub fn tick(senses: &Senses, now: &Circumstances) -> Value {
@@ -139,9 +152,9 @@ pub fn tick(senses: &Senses, now: &Circumstances) -> Value {
         "direction": direction(body.heading), "gunDirection": direction(me.gun_heading),
         "radarDirection": direction(me.radar_heading), "radarSweep": rate(sweep), "speed": body.velocity,
         "turnRate": rate(body_rate), "gunTurnRate": rate(gun), "radarTurnRate": rate(radar), "gunHeat": me.gun_heat,
-        "enemyCount": now.enemies, "isDebuggingEnabled": now.is_observed,
+        "enemyCount": now.enemies, "isDebuggingEnabled": now.wants_graphics,
     });
-    now.colours.iter().for_each(|(field, colour)| state[field] = json!(colour));
+    COLOURS.into_iter().zip(now.colours).for_each(|(field, colour)| state[field] = json!(colour.map(hex)));
 
     let own_death = (now.fate == Some(Fate::Died)).then_some(Event::TankDied(now.me));
     let events = senses.events.iter().chain(&own_death).filter_map(|happened| {
@@ -156,10 +169,16 @@ pub fn tick(senses: &Senses, now: &Circumstances) -> Value {
 }
 
 fn bullet(shot: &Shot) -> Value {
-    json!({
+    let mut bullet = json!({
         "bulletId": shot.id + 1, "ownerId": id(shot.owner), "power": shot.power,
         "x": shot.position.x, "y": shot.position.y, "direction": direction(shot.heading),
-    })
+    });
+    shot.colour.inspect(|colour| bullet["color"] = hex(*colour).into());
+    bullet
+}
+
+fn hex([red, green, blue]: [u8; 3]) -> String {
+    format!("#{red:02X}{green:02X}{blue:02X}")
 }
 
 fn event(event: &Event, me: TankId) -> Option<Value> {

@@ -4,18 +4,29 @@ use std::fmt::Display;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
-use super::properties::{self, Properties};
+use super::item::names_in;
 use crate::battle::Setup;
 use crate::engine::Wish;
 use crate::files::BadInput;
 use crate::geometry::Angle;
+use crate::hosts::java::java_text::{self, Properties};
 use crate::roster::Roster;
 use crate::roster::source::Source;
 use crate::rules::{Field, Physics};
+use crate::spelling;
 
 const ROBOTS: &str = "robocode.battle.selectedRobots";
 const STARTS: &str = "robocode.battle.initialPositions";
 const HIDE_NAMES: &str = "robocode.battle.hideEnemyNames";
+const WIDTH: &str = "robocode.battleField.width";
+const HEIGHT: &str = "robocode.battleField.height";
+const ROUNDS: &str = "robocode.battle.numRounds";
+const COOLING: &str = "robocode.battle.gunCoolingRate";
+const INACTIVITY: &str = "robocode.battle.rules.inactivityTime";
+const BORDER: &str = "robocode.battle.sentryBorderSize";
+const KEYS: [&str; 9] = [ROBOTS, STARTS, HIDE_NAMES, WIDTH, HEIGHT, ROUNDS, COOLING, INACTIVITY, BORDER];
+/// Robocode's own samples have had this, and no version of it reads it.
+const UNREAD: &str = "robocode.battle.rules.gunCoolingRate";
 /// Robocode's, where a file gives none.
 const USUAL_ROUNDS: u32 = 10;
 
@@ -26,52 +37,71 @@ struct BattleFile<'a> {
 
 impl Roster {
     pub(in crate::roster) fn robocode_battle(&self, source: &Source) -> Result<Setup, BadInput> {
-        let properties = properties::parse(&source.text).map_err(|(line, cause)| source.error_on_line(line, &cause))?;
+        let properties =
+            java_text::properties(&source.text).map_err(|(line, cause)| source.error_on_line(line, &cause))?;
         let (file, usual) = (BattleFile { source, properties }, Physics::USUAL);
+        file.check_keys()?;
         let (width, height) = usual.field.into();
-        let sides = (
-            file.number("robocode.battleField.width", width, Field::SIDES)?,
-            file.number("robocode.battleField.height", height, Field::SIDES)?,
-        );
+        let sides = (file.number(WIDTH, width, Field::SIDES)?, file.number(HEIGHT, height, Field::SIDES)?);
         let physics = Physics {
             field: sides.try_into()?,
-            gun_cooling: file.number("robocode.battle.gunCoolingRate", usual.gun_cooling, Physics::GUN_COOLINGS)?,
-            inactivity_time: file.number(
-                "robocode.battle.rules.inactivityTime",
-                usual.inactivity_time,
-                Physics::INACTIVITY_TIMES,
-            )?,
-            sentry_border: file.number(
-                "robocode.battle.sentryBorderSize",
-                usual.sentry_border,
-                Physics::SENTRY_BORDERS,
-            )?,
-            hide_names: file.text(HIDE_NAMES).eq_ignore_ascii_case("true"),
+            gun_cooling: file.number(COOLING, usual.gun_cooling, Physics::GUN_COOLINGS)?,
+            inactivity_time: file.number(INACTIVITY, usual.inactivity_time, Physics::INACTIVITY_TIMES)?,
+            sentry_border: file.number(BORDER, usual.sentry_border, Physics::SENTRY_BORDERS)?,
+            hide_names: file.switch(HIDE_NAMES)?,
             ..usual
         };
-        let rounds = file.number("robocode.battle.numRounds", USUAL_ROUNDS, Setup::ROUNDS)?;
-        let (names, starts) = (
-            properties::names(file.text(ROBOTS)),
-            starts(file.text(STARTS)).map_err(|cause| file.error(STARTS, &cause))?,
-        );
+        let rounds = file.number(ROUNDS, USUAL_ROUNDS, Setup::ROUNDS)?;
+        let (names, starts) =
+            (names_in(file.text(ROBOTS)), starts(file.text(STARTS)).map_err(|cause| file.error(STARTS, &cause))?);
         if !(2..=Field::MAX_TANKS).contains(&names.len()) {
             return Err(file
                 .error(ROBOTS, &format!("`{ROBOTS}` must list from 2 to {}, not {}", Field::MAX_TANKS, names.len())));
         }
 
         let entry = |name: &String| {
+            // A star means nothing but for a Java robot.
+            let name =
+                Some(name.trim_end_matches('*')).filter(|bare| !bare.contains('.') || self.knows(bare)).unwrap_or(name);
             self.entry_from(&self.open_for(source, name).map_err(|cause| file.error(ROBOTS, &cause.0))?)
         };
         let mut setup = Setup { physics, rounds, ..Setup::new(Vec::new()) };
         names.iter().try_for_each(|name| entry(name).map(|entry| setup.add(entry)))?;
-        setup.check().map_err(|cause| file.error(ROBOTS, &cause))?;
-        setup.members_mut().zip(starts).for_each(|(member, start)| member.start = start);
-        setup.check().map_err(|cause| file.error(STARTS, &cause))?;
+        // As in Robocode, a robot that would start on top of an earlier one starts anywhere.
+        let mut taken = Vec::new();
+        for (member, start) in setup.members_mut().zip(starts) {
+            let place = start.position().map(|position| physics.hit_box(position));
+            let is_free = place.is_none_or(|place| !taken.iter().any(|other| place.overlaps(*other)));
+            member.start = if is_free { start } else { Wish::default() };
+            taken.extend(place.filter(|_| is_free));
+        }
+        setup.check().map_err(|cause| file.error(if cause.contains("starts at") { STARTS } else { ROBOTS }, &cause))?;
         Ok(setup)
     }
 }
 
 impl BattleFile<'_> {
+    /// A key that is not Robocode's may be another tool's, unless it is like one that is.
+    fn check_keys(&self) -> Result<(), BadInput> {
+        let endings = || KEYS.iter().filter_map(|key| Some((*key, key.rsplit('.').next()?)));
+        for key in self.properties.keys().filter(|key| !KEYS.contains(&key.as_str()) && *key != UNREAD) {
+            let ending = spelling::nearest(key.rsplit('.').next().unwrap_or(key), endings().map(|(_, ending)| ending));
+            let meant = endings().find(|(_, own)| Some(*own) == ending).map(|(known, _)| known);
+            if meant.is_some() || key.to_lowercase().starts_with("robocode.battle") {
+                let hint = meant.map_or(format!("; the keys are {}", KEYS.join(", ")), |meant| {
+                    format!("; did you mean `{meant}`?")
+                });
+                return Err(self.error(key, &format!("Robocode has no key `{key}`{hint}")));
+            }
+        }
+        Ok(())
+    }
+
+    fn switch(&self, key: &str) -> Result<bool, BadInput> {
+        let text = self.properties.get(key).map_or("false".into(), |text| text.to_lowercase());
+        text.parse().map_err(|_| self.error(key, &format!("`{key}` must be true or false, not {text}")))
+    }
+
     fn text(&self, key: &str) -> &str {
         self.properties.get(key).map_or("", String::as_str)
     }
@@ -95,20 +125,25 @@ impl BattleFile<'_> {
     }
 }
 
-/// A list such as `(50,50,0),(?,?,?)`, in which `?` leaves a part to chance.
+/// A list such as `(50,50,0),(?,400,?),?`, in which `?` leaves a start or a part of one to chance.
 fn starts(list: &str) -> Result<Vec<Wish>, String> {
     let start = |text: &str| {
-        let error =
-            || format!("a start is (x,y,heading), with `?` for any part that is random, not `{})`", text.trim());
+        let error = || format!("a start is (x,y,heading), with `?` for any part that is random, not `{text}`");
         let part = |part: &str| match part.trim() {
             "?" | "" => Ok(None),
             number => number.parse().ok().filter(|number: &f64| number.is_finite()).map(Some).ok_or_else(error),
         };
-        let inside = text.trim().strip_prefix('(').ok_or_else(error)?;
-        let parts = inside.split(',').map(part).collect::<Result<Vec<_>, _>>()?;
+        let inside = text.strip_prefix('(').map(|text| text.trim_end_matches(')')).or((text == "?").then_some(text));
+        let parts = inside.ok_or_else(error)?.split(',').map(part).collect::<Result<Vec<_>, _>>()?;
         let part = |index: usize| parts.get(index).copied().flatten();
         let heading = part(2).map(|degrees| Angle::from_degrees(degrees).absolute());
         if parts.len() > 3 { Err(error()) } else { Ok(Wish { x: part(0), y: part(1), heading }) }
     };
-    list.split(')').map(|text| text.trim().trim_start_matches(',')).filter(|text| !text.is_empty()).map(start).collect()
+    let mut is_inside = false;
+    let ends_one = |char| {
+        is_inside = char == '(' || (is_inside && char != ')');
+        char == ')' || (char == ',' && !is_inside)
+    };
+    let texts = list.split_inclusive(ends_one).map(|text| text.trim_end_matches(',').trim());
+    texts.filter(|text| !text.is_empty()).map(start).collect()
 }

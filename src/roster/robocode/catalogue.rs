@@ -6,70 +6,86 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 use walkdir::WalkDir;
 
-use super::{Item, properties};
-use crate::files::{self, has_extension};
-use crate::hosts::java::Installation;
+use super::{Item, class};
+use crate::files::has_extension;
+use crate::hosts::java::{Archive, Installation, Settings};
 
 /// A folder is searched no further than this many entries.
 const MOST_ENTRIES: usize = 100_000;
-/// In Robocode's settings, the folders that the user's IDE builds into.
-const DEVELOPMENT_PATH: &str = "robocode.options.development.path";
 
 pub struct Catalogue {
     folders: Vec<PathBuf>,
-    /// By name, and the highest version of each first.
+    /// By name, and the highest version of each first. Of a robot and its jar, the former is first.
     items: Vec<Item>,
 }
 
 impl Catalogue {
     pub fn survey(bots: Option<PathBuf>, robocode: &Installation) -> Self {
-        let robocode =
-            robocode.homes().into_iter().flat_map(|home| development(&home).into_iter().chain([home.join("robots")]));
-        let folders = bots.into_iter().chain(robocode).collect_vec();
-        let files = folders.iter().flat_map(|folder| {
-            let visible =
-                |entry: &walkdir::DirEntry| entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with('.');
-            WalkDir::new(folder)
-                .follow_links(true)
-                .sort_by_file_name()
-                .into_iter()
-                .filter_entry(visible)
-                .take(MOST_ENTRIES)
-                .flatten()
+        let folders_of = |home: PathBuf| Settings::of(&home).development_paths.into_iter().chain([home.join("robots")]);
+        Self::of(bots.into_iter().chain(robocode.homes().into_iter().flat_map(folders_of)).collect())
+    }
+
+    fn of(folders: Vec<PathBuf>) -> Self {
+        let items = folders.iter().flat_map(|folder| {
+            let items = files_under(folder).flat_map(|file| Item::listed_in(&file, folder));
+            // As in Robocode, what the IDE built is what plays.
+            items.sorted_by_key(|item| has_extension(&item.file, "java"))
         });
-        let items = files.flat_map(|entry| match entry.path() {
-            path if has_extension(path, "properties") => Item::described_by(path).into_iter().collect(),
-            path if has_extension(path, "jar") || has_extension(path, "team") => Item::all_in(path).unwrap_or_default(),
-            _ => Vec::new(),
-        });
-        let items =
-            items.unique_by(Item::full_name).sorted_by_cached_key(|item| (item.name.clone(), Reverse(newness(item))));
+        let items = items.unique_by(|item| (item.name.clone(), item.is_packed().then(|| item.version.clone())));
+        let items = items.sorted_by_cached_key(|item| (item.name.clone(), Reverse(newness(item)), item.is_packed()));
         Self { items: items.collect(), folders }
     }
 
+    /// The robots and teams of a project. Its sources stand in for those that it has not built.
+    pub fn in_project(folder: &Path) -> Vec<Item> {
+        let mut built = Self::of(vec![folder.into()]).items;
+        if built.iter().any(|item| !item.is_packed()) {
+            built.retain(|item| !item.is_packed());
+            return built;
+        }
+        let sources = files_under(folder).filter(|file| has_extension(file, "java") && class::is_robot_s_source(file));
+        Some(sources.flat_map(|file| Item::read(&file)).collect_vec())
+            .filter(|sources| !sources.is_empty())
+            .unwrap_or(built)
+    }
+
+    /// As in Robocode, a star means the robot in development, and a version with no star its jar.
     pub fn find(&self, name: &str) -> Option<Item> {
-        let name = name.trim_end_matches('*');
-        Item::named(&self.items, name).cloned().or_else(|| Item::loose(&self.folders, name))
+        let (name, is_starred) = (name.trim_end_matches('*'), name.ends_with('*'));
+        let is_unwanted =
+            |item: &&Item| if is_starred { item.is_packed() } else { name != item.name && !item.is_packed() };
+        let listed = self.items.iter().filter(|item| item.is_called(name)).min_by_key(is_unwanted);
+        let loose = || Item::loose(&self.folders, name);
+        let archives = self.items.iter().map(|item| &item.file).filter(|file| Archive::is_named(file)).unique();
+        let undescribed = || archives.clone().find_map(|file| Item::in_archive(file, &[], name));
+        match listed {
+            Some(item) if is_starred && item.is_packed() => loose().or(Some(item.clone())),
+            listed => listed.cloned().or_else(loose).or_else(|| (!name.contains(' ')).then(undescribed)?),
+        }
     }
 
     /// Each with the shortest name that finds it.
     pub fn listed(&self) -> impl Iterator<Item = (String, &Item)> {
         let versions = self.items.chunk_by(|a, b| a.name == b.name).flat_map(|versions| versions.iter().enumerate());
-        versions.map(|(older, item)| (if older > 0 { item.full_name() } else { item.name.clone() }, item))
+        versions.map(|(older, item)| match (older, item.is_packed()) {
+            (0, _) => (item.name.clone(), item),
+            (_, true) => (item.full_name(), item),
+            (_, false) => (item.full_name() + "*", item),
+        })
     }
 }
 
-/// One with no version is in development, and so the newest.
+fn files_under(folder: &Path) -> impl Iterator<Item = PathBuf> {
+    let is_visible =
+        |entry: &walkdir::DirEntry| entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with('.');
+    let walk = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter().filter_entry(is_visible);
+    walk.take(MOST_ENTRIES).flatten().filter(|entry| entry.file_type().is_file()).map(walkdir::DirEntry::into_path)
+}
+
+/// A loose one with no version is in development, and so the newest.
 fn newness(item: &Item) -> Vec<u64> {
     let numbers = |version: &String| {
         version.split(|char: char| !char.is_ascii_digit()).filter_map(|part| part.parse().ok()).collect()
     };
-    item.version.as_ref().map_or(vec![u64::MAX], numbers)
-}
-
-fn development(home: &Path) -> Vec<PathBuf> {
-    let text = files::read_text(&home.join("config").join("robocode.properties"), 1).unwrap_or_default();
-    let settings = properties::parse(&text).unwrap_or_default();
-    let folders = settings.get(DEVELOPMENT_PATH).into_iter().flat_map(|list| list.split(','));
-    folders.map(|folder| home.join(folder.trim())).collect()
+    item.version.as_ref().map_or(vec![if item.is_packed() { 0 } else { u64::MAX }], numbers)
 }

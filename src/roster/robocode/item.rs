@@ -1,19 +1,19 @@
 //! Finding out what robots and teams a file holds, without running any of them.
 
 use std::fs::File;
-use std::io::Read;
+use std::io;
 use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
-use zip::ZipArchive;
 
-use super::properties::{self, Properties};
-use crate::files::name_of;
-use crate::files::{self, BadInput, has_extension};
-use crate::hosts::java::Code;
+use super::class::{self, Class};
+use crate::files::{self, BadInput, has_extension, name_of};
+use crate::hosts::java::java_text::{self, Properties};
+use crate::hosts::java::{Archive, Code};
 
-const MAX_MEBIBYTES: u64 = 1;
-const MAX_CLASS_MEBIBYTES: u64 = 16;
+/// Of archives within archives.
+const MAX_NESTING: usize = 3;
+const MOST_INNER_ARCHIVES: usize = 1000;
 /// The last Robocode that left a missing data file missing is older than this.
 const MAKES_DATA_FILES_SINCE: [u32; 3] = [1, 8, 2];
 
@@ -30,29 +30,36 @@ pub struct Item {
 #[derive(Clone, Debug)]
 pub enum Kind {
     Robot(Code),
-    /// Its members' names.
-    Team(Vec<String>),
+    /// Its members' names, and the [nesting](Code::nesting) of its own archive.
+    Team {
+        members: Vec<String>,
+        nesting: Vec<String>,
+    },
 }
 
 impl Item {
     pub fn is_in(path: &Path) -> bool {
-        ["jar", "class", "java", "team"].into_iter().any(|extension| has_extension(path, extension))
+        Archive::is_named(path) || ["class", "java", "team"].into_iter().any(|extension| has_extension(path, extension))
     }
 
-    /// What a file stands for as a BOT: in a jar, what that is named after, or else its team.
+    /// What a file stands for as a BOT.
     pub fn read(path: &Path) -> Result<Self, BadInput> {
-        let mut items = Self::all_in(path)?;
+        Self::choose(path, Self::all_in(path)?)
+    }
+
+    /// Of all that is in a jar or a project: what that is named after, or else its team, or else its one robot.
+    pub fn choose(path: &Path, mut items: Vec<Self>) -> Result<Self, BadInput> {
         let is_named = |item: &Self| {
             name_of(path).strip_prefix(&item.name).is_some_and(|rest| !rest.starts_with(char::is_alphanumeric))
         };
         items.sort_by_key(|item| (!is_named(item), matches!(item.kind, Kind::Robot(_))));
         match &items[..] {
-            [] => Err(BadInput::in_file(path, "there is no robot in this jar: it has no robot's `.properties` file")),
+            [] => Err(BadInput::in_file(path, "there is no robot in this jar")),
             [first, _, ..] if matches!(first.kind, Kind::Robot(_)) && !is_named(first) => {
                 let names = items.iter().map(|item| &item.name).join(", ");
                 Err(BadInput::in_file(
                     path,
-                    format!("this jar has several robots: {names}. Put it in `bots`, and name one"),
+                    format!("this has several robots: {names}. Put it in `bots`, and name one"),
                 ))
             }
             _ => Ok(items.swap_remove(0)),
@@ -61,64 +68,160 @@ impl Item {
 
     pub fn all_in(path: &Path) -> Result<Vec<Self>, BadInput> {
         let error = |cause: &dyn std::fmt::Display| BadInput::in_file(path, cause);
-        if has_extension(path, "jar") {
-            return in_jar(path).map_err(|cause| error(&cause));
+        if Archive::is_named(path) {
+            let mut room = MOST_INNER_ARCHIVES;
+            let items = Archive::open(path, &[]).map(|mut archive| Self::packed(&mut archive, path, &[], &mut room));
+            return items.map_err(|cause| error(&cause));
         }
         if has_extension(path, "team") {
-            let about = read_properties(path)?;
-            let members = about.get("team.members").ok_or_else(|| error(&"a team's file needs `team.members`"))?;
-            // It lies in its package's folder, as its first member does.
-            let package =
-                members.split([',', ' ']).next().and_then(|class| class.rsplit_once('.')).map(|(package, _)| package);
-            let package = package.filter(|package| {
-                files::place(path).parent().is_some_and(|folder| folder.ends_with(folder_of(package)))
-            });
-            return Ok(vec![Self::team(package.into_iter().chain([&*name_of(path)]).join("."), path, &about)]);
+            return Ok(vec![Self::loose_team(path, None)?]);
         }
         let class = if has_extension(path, "class") {
-            class_in(path).map_err(|cause| error(&cause))?
+            let bytes = read_class(path).map_err(|cause| error(&cause))?;
+            Class::parse(&bytes).map_err(|cause| error(&cause))?.name.replace('/', ".")
         } else {
-            class_of_source(path)?
+            class::package_in(&java_text::read(path)?).into_iter().chain([name_of(path)]).join(".")
         };
-        Ok(vec![Self::robot(class, path, &read_properties(&path.with_extension("properties")).unwrap_or_default())])
+        Ok(vec![Self::robot(
+            class,
+            path,
+            &[],
+            &read_properties(&path.with_extension("properties")).unwrap_or_default(),
+        )])
     }
 
-    /// The robot that a `.properties` file in a folder of robots describes, if it is one's and its code is beside it.
-    pub fn described_by(path: &Path) -> Option<Self> {
-        let about = read_properties(path).ok()?;
-        Some(Self::robot(about.get("robot.classname")?.clone(), &code_beside(path)?, &about))
+    /// What a file adds to the list of a `folder` of robots.
+    pub fn listed_in(path: &Path, folder: &Path) -> Vec<Self> {
+        let is_described =
+            || read_properties(&path.with_extension("properties")).is_ok_and(|about| describes_a_robot(&about));
+        let is_robot = || {
+            let class = Class::parse(&read_class(path).ok()?).ok()?;
+            let root = path.ancestors().nth(class.name.split('/').count())?;
+            Some(class.is_robot(|name| read_class(&root.join(name)).ok()))
+        };
+        let is_listed = match path {
+            _ if has_extension(path, "team") => return Self::loose_team(path, Some(folder)).into_iter().collect(),
+            _ if has_extension(path, "java") => is_described(),
+            _ if has_extension(path, "class") => is_described() || is_robot() == Some(true),
+            _ => Archive::is_named(path),
+        };
+        if is_listed { Self::all_in(path).unwrap_or_default() } else { Vec::new() }
     }
 
     /// A robot that is not in a jar, in the first of some folders that has its package.
     pub fn loose(folders: &[PathBuf], name: &str) -> Option<Self> {
-        let class = name.split(' ').next().filter(|class| !class.contains(std::path::is_separator))?;
+        let class = class_in(name).filter(|class| !class.contains(std::path::is_separator))?;
         let file = folders.iter().find_map(|folder| code_beside(&folder.join(folder_of(class))))?;
         Self::read(&file).ok().filter(|item| item.name == class)
     }
 
-    /// By name, with a version or without. Of several versions, the first listed is meant.
-    pub fn named<'a>(items: &'a [Self], name: &str) -> Option<&'a Self> {
-        items.iter().find(|item| item.full_name() == name || item.name == name)
+    /// A robot whose class is in an archive, whether or not anything describes it, and whatever its version.
+    pub fn in_archive(file: &Path, nesting: &[String], name: &str) -> Option<Self> {
+        let (class, mut archive) = (class_in(name)?, Archive::open(file, nesting).ok()?);
+        let entry = class.replace('.', "/");
+        let mut about = properties_in(&mut archive, &format!("{entry}.properties")).unwrap_or_default();
+        // A team's jar may give its members' versions only in its list of them.
+        if let Some((_, version)) = name.split_once(' ') {
+            about.entry("robot.version".into()).or_insert(version.into());
+        }
+        archive.has(&format!("{entry}.class")).then(|| Self::robot(class.into(), file, nesting, &about))
+    }
+
+    /// With its version or without.
+    pub fn is_called(&self, name: &str) -> bool {
+        self.name == name || self.full_name() == name
     }
 
     pub fn full_name(&self) -> String {
         std::iter::once(&self.name).chain(&self.version).join(" ")
     }
 
-    fn robot(class: String, file: &Path, about: &Properties) -> Self {
+    pub fn is_packed(&self) -> bool {
+        Archive::is_named(&self.file)
+    }
+
+    /// What an archive describes, with what is in the archives inside it; or else the robots among its classes.
+    fn packed(archive: &mut Archive, file: &Path, nesting: &[String], room: &mut usize) -> Vec<Self> {
+        let (names, mut items) = (archive.names(), Vec::new());
+        for name in &names {
+            if let Some(team) = name.strip_suffix(".team") {
+                let team = team.split(' ').next().unwrap_or(team).replace('/', ".");
+                items.extend(properties_in(archive, name).map(|about| Self::team(&team, file, nesting, &about)));
+            } else if let Some(beside) = name.strip_suffix(".properties") {
+                let Some(about) = properties_in(archive, name).filter(describes_a_robot) else { continue };
+                // Its author may have renamed the class and not the line.
+                let classes = [beside.replace('/', ".")].into_iter().chain(about.get("robot.classname").cloned());
+                let mut classes = classes.filter(|class| archive.has(&(class.replace('.', "/") + ".class")));
+                items.extend(classes.next().map(|class| Self::robot(class, file, nesting, &about)));
+            } else if Archive::is_named(Path::new(name)) && nesting.len() < MAX_NESTING && *room > 0 {
+                let nesting = [nesting, std::slice::from_ref(name)].concat();
+                *room -= 1;
+                items
+                    .extend(archive.inner(name).iter_mut().flat_map(|inner| Self::packed(inner, file, &nesting, room)));
+            }
+        }
+        // Robocode's own jar, which a project may have among its libraries, is full of robots that do nothing.
+        if items.is_empty() && !archive.has("robocode/Robot.class") {
+            for name in names.iter().filter(|name| name.ends_with(".class") && !name.contains('$')) {
+                let mut read = |name: &str| files::bytes_of(archive.entry(name).ok()?, class::MAX_MEBIBYTES).ok();
+                let Some(class) = read(name).and_then(|bytes| Class::parse(&bytes).ok()) else { continue };
+                let robot = Self::robot(class.name.replace('/', "."), file, nesting, &Properties::new());
+                items.extend(class.is_robot(read).then_some(robot));
+            }
+        }
+        items.into_iter().unique_by(Self::full_name).collect()
+    }
+
+    /// It is named by its path from where packages start, which its members show, or else `folder`.
+    fn loose_team(path: &Path, folder: Option<&Path>) -> Result<Self, BadInput> {
+        let about = read_properties(path)?;
+        let list =
+            about.get("team.members").ok_or_else(|| BadInput::in_file(path, "a team's file needs `team.members`"))?;
+        let (whole, folder, members) = (files::place(path), folder.map(files::place), names_in(list));
+        let packages = members.iter().filter_map(|name| Some(folder_of(class_in(name)?.rsplit_once('.')?.0)));
+        let own = whole.parent().unwrap_or(&whole);
+        let among_them =
+            packages.filter(|package| own.ends_with(package)).find_map(|it| own.ancestors().nth(it.iter().count()));
+        let has_a_member = |root: &&Path| members.iter().any(|name| Self::loose(&[root.into()], name).is_some());
+        let root = among_them.or_else(|| own.ancestors().find(has_a_member)).or(folder.as_deref());
+        let package = root.and_then(|root| own.strip_prefix(root).ok());
+        let name =
+            package.into_iter().flatten().map(|part| part.to_string_lossy().into()).chain([name_of(path)]).join(".");
+        Ok(Self::team(&name, path, &[], &about))
+    }
+
+    fn robot(class: String, file: &Path, nesting: &[String], about: &Properties) -> Self {
         let numbers = |version: &String| version.split('.').map_while(|part| part.parse().ok()).collect_vec();
         let makes_data_files =
             about.get("robocode.version").is_none_or(|version| *numbers(version) >= MAKES_DATA_FILES_SINCE[..]);
         let (name, version) = (one_line(&class), about.get("robot.version").map(|version| one_line(version)));
-        let code = Code { class, version: version.clone(), file: file.into(), makes_data_files };
+        let code =
+            Code { class, version: version.clone(), file: file.into(), nesting: nesting.into(), makes_data_files };
         Self { name, version, description: describe("robot", about), file: file.into(), kind: Kind::Robot(code) }
     }
 
-    fn team(name: String, file: &Path, about: &Properties) -> Self {
-        let kind = Kind::Team(about.get("team.members").map(|list| properties::names(list)).unwrap_or_default());
-        let version = about.get("team.version").map(|version| one_line(version));
-        Self { name: one_line(&name), version, description: describe("team", about), file: file.into(), kind }
+    fn team(name: &str, file: &Path, nesting: &[String], about: &Properties) -> Self {
+        let members = about.get("team.members").map(|list| names_in(list)).unwrap_or_default();
+        let (version, kind) = (
+            about.get("team.version").map(|version| one_line(version)),
+            Kind::Team { members, nesting: nesting.into() },
+        );
+        Self { name: one_line(name), version, description: describe("team", about), file: file.into(), kind }
     }
+}
+
+/// The robots in a list such as `sample.Walls*, jk.mega.DrussGT 3.1.7`.
+pub fn names_in(list: &str) -> Vec<String> {
+    list.split(',').map(str::trim).filter(|name| !name.is_empty()).map(Into::into).collect()
+}
+
+/// A robot's name without its version and its star.
+fn class_in(name: &str) -> Option<&str> {
+    name.split([' ', '*']).next()
+}
+
+fn describes_a_robot(about: &Properties) -> bool {
+    about.keys().any(|key| key.starts_with("robot.") || key == "robocode.version")
 }
 
 fn folder_of(package: &str) -> PathBuf {
@@ -140,41 +243,16 @@ fn describe(kind: &str, about: &Properties) -> String {
 }
 
 fn read_properties(path: &Path) -> Result<Properties, BadInput> {
-    let text = files::read_text(path, MAX_MEBIBYTES)?;
-    properties::parse(&text).map_err(|(line, cause)| BadInput(format!("{}:{line}: {cause}", path.display())))
+    let properties = java_text::properties(&java_text::read(path)?);
+    properties.map_err(|(line, cause)| BadInput(format!("{}:{line}: {cause}", path.display())))
 }
 
-fn in_jar(path: &Path) -> Result<Vec<Item>, String> {
-    let file = File::open(path).map_err(|error| error.to_string())?;
-    let mut jar = ZipArchive::new(file).map_err(|error| format!("this is not a jar: {error}"))?;
-    let is_wanted = |name: &&str| name.ends_with(".properties") || name.ends_with(".team");
-    let mut items = Vec::new();
-    for name in jar.file_names().filter(is_wanted).map(String::from).sorted().collect_vec() {
-        let text = jar.by_name(&name).map_err(Into::into).and_then(|entry| files::text_of(entry, MAX_MEBIBYTES));
-        let Some(about) = text.ok().and_then(|text| properties::parse(&text).ok()) else { continue };
-        items.extend(match name.strip_suffix(".team") {
-            Some(team) => Some(Item::team(team.replace('/', "."), path, &about)),
-            None => about.get("robot.classname").map(|class| Item::robot(class.clone(), path, &about)),
-        });
-    }
-    Ok(items)
+fn properties_in(archive: &mut Archive, name: &str) -> Option<Properties> {
+    java_text::properties(&archive.entry(name).and_then(java_text::text_of).ok()?).ok()
 }
 
-fn class_in(path: &Path) -> Result<String, String> {
-    let mut bytes = Vec::new();
-    let read = File::open(path).and_then(|file| file.take(MAX_CLASS_MEBIBYTES << 20).read_to_end(&mut bytes));
-    read.map_err(|error| error.to_string())?;
-    let class = cafebabe::parse_class_with_options(&bytes, cafebabe::ParseOptions::default().parse_bytecode(false));
-    Ok(class.map_err(|error| format!("this is not a Java class: {error}"))?.this_class.replace('/', "."))
-}
-
-fn class_of_source(path: &Path) -> Result<String, BadInput> {
-    let text = files::read_text(path, MAX_MEBIBYTES)?;
-    let declaration = |line: &'_ str| {
-        let rest = line.rsplit("*/").next()?.trim_start().strip_prefix("package")?.strip_prefix(char::is_whitespace)?;
-        Some(rest.split_once(';')?.0.trim().to_string())
-    };
-    Ok(text.lines().find_map(declaration).into_iter().chain([name_of(path)]).join("."))
+fn read_class(path: &Path) -> io::Result<Vec<u8>> {
+    files::bytes_of(File::open(path)?, class::MAX_MEBIBYTES)
 }
 
 #[cfg(test)]

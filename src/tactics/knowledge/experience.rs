@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Situation, Wave};
 use crate::bot::TankId;
-use crate::files::Format;
+use crate::files::{Format, OutputKind};
 use crate::rules::MAX_VELOCITY;
 
 /// A log that reaches this length drops half of its entries.
@@ -170,6 +170,13 @@ pub struct Learned {
     format: Format<1>,
     enemies: Vec<Dossier>,
 }
+
+pub const LEARNED: OutputKind = OutputKind {
+    name: "learned data",
+    extension: "json",
+    is_ours: |opening| opening.starts_with(br#"{"format":1,"enemies":["#),
+    is_precious: |_| true,
+};
 
 impl Learned {
     pub fn to_json(&self) -> String {

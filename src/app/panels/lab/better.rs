@@ -11,7 +11,7 @@ use crate::app::panels::widgets::{caption, heading, percent, quiet_button, row, 
 use crate::app::session::Session;
 use crate::app::theme;
 use crate::battle::Setup;
-use crate::lab::{Comparison, Estimate, Job, Judgement, Study};
+use crate::lab::{Comparison, Estimate, Failure, Job, Judgement, Study};
 
 pub const STRIP_HEIGHT: f32 = 48.0;
 /// An axis reaches at least this far each way, as a share.
@@ -87,11 +87,11 @@ impl BetterTab {
         let (verdict, ink) = run.verdict();
         answer.label(text(verdict, theme::bold(16.0), ink));
         caption(answer, &run.changes);
-        if let Some(Comparison { overall, failures, .. }) = &run.comparison {
+        if let Some(Comparison { overall, .. }) = &run.comparison {
             let [tuned, saved] = [overall.share_a, overall.share_b].map(|share| percent(share, 1));
             caption(answer, format!("{tuned} against the saved bot's {saved}: {} points", overall.difference.points()));
-            controls::failures(list, failures);
         }
+        controls::failures(list, &run.experiment, run.failures());
         run.funnel(answer);
         battles::show(list, &run.experiment, |index, _| Some(["Tuned:  ", "Saved:  "][index % 2].into()))
     }
@@ -129,7 +129,9 @@ impl BetterTab {
             theme::MUTED,
         );
         difference.inspect(|difference| paint_interval(painter, rect.shrink(4.0), [-reach, reach], difference));
-        let help = format!("{}\nPoints of share, with a 95 % interval. Click for the battles.", run.changes);
+        let errors = run.failures().iter().map(|failure| format!("{}: {}\n", failure.summary(), failure.error));
+        let errors: String = errors.chain(run.experiment.error.iter().map(|error| format!("{error}\n"))).collect();
+        let help = format!("{}\n{errors}Points of share, with a 95 % interval. Click for the battles.", run.changes);
         let clicked = response.on_hover_cursor(CursorIcon::PointingHand).on_hover_text(help).clicked();
         ui.add_space(4.0);
         self.run.take_if(|_| dismissed);
@@ -138,10 +140,17 @@ impl BetterTab {
 }
 
 impl Run {
+    fn failures(&self) -> &[Failure] {
+        self.comparison.as_ref().map_or(&[], |comparison| &comparison.failures)
+    }
+
     /// There is none before the end: stopping once the interval clears zero would find differences that are not there.
     fn verdict(&self) -> (String, Color32) {
         let progress = format!("{} of {}", self.history.len(), self.experiment.jobs.len() / 2);
         match self.comparison.as_ref().filter(|_| self.experiment.is_complete()) {
+            _ if self.experiment.error.is_some() => ("It could not be fought".into(), theme::ALARM),
+            // The difference may be the crash's, and not the change's.
+            Some(_) if !self.failures().is_empty() => ("Errors: no verdict".into(), theme::ALARM),
             None if self.experiment.is_running() => (format!("Fought {progress}…"), theme::MUTED),
             None => (format!("Stopped at {progress}"), theme::MUTED),
             Some(comparison) if comparison.identical => ("No effect at all".into(), theme::TEXT),

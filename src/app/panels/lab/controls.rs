@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use bevy_egui::egui::emath::Numeric;
-use bevy_egui::egui::{Button, DragValue, Label, Painter, Rect, Sense, Ui, UiBuilder, pos2, vec2};
+use bevy_egui::egui::{Button, DragValue, Label, Painter, Rect, ScrollArea, Sense, Ui, UiBuilder, pos2, vec2};
 
 use crate::app::experiment::Experiment;
 use crate::app::panels::widgets::{bar, caption, column, primary_button, text};
@@ -73,9 +73,14 @@ pub fn paint_interval(painter: &Painter, rect: Rect, [least, most]: [f64; 2], es
     painter.circle_filled(pos2(x(estimate.mean), rect.center().y), 3.5, theme::ACCENT);
 }
 
-pub fn failures(ui: &mut Ui, failures: &[Failure]) {
-    for Failure { name, battles, error, .. } in failures {
-        let words = format!("{name} failed, and so lost, in {battles} of its battles");
-        ui.add(Label::new(text(words, theme::regular(12.0), theme::ALARM)).truncate()).on_hover_text(error);
+/// Why a study stopped, if it did, and the bots that had errors in it.
+pub fn failures(ui: &mut Ui, experiment: &Experiment, failures: &[Failure]) {
+    if let Some(error) = &experiment.error {
+        let message = Label::new(text(&error.0, theme::regular(12.0), theme::ALARM)).selectable(true).wrap();
+        ScrollArea::vertical().id_salt("error").max_height(120.0).show(ui, |ui| ui.add(message));
+    }
+    for failure in failures {
+        let words = format!("{}: {}", failure.summary(), failure.error.lines().next().unwrap_or_default());
+        ui.add(Label::new(text(words, theme::regular(12.0), theme::ALARM)).truncate()).on_hover_text(&failure.error);
     }
 }

@@ -84,7 +84,7 @@ impl LeagueTab {
             return None;
         };
         show_table(table, &self.standings, &mut self.chosen);
-        controls::failures(list, &self.standings.failures);
+        controls::failures(list, experiment, &self.standings.failures);
         battles::show(list, experiment, |_, record| {
             let plays = |name: &String| record.bots.iter().any(|bot| bot.name == *name);
             self.chosen.as_ref().is_none_or(plays).then(String::new)

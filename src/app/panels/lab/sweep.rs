@@ -65,7 +65,7 @@ impl SweepTab {
         };
         heading(plot, &run.title);
         run.plot(plot);
-        controls::failures(list, &run.failures);
+        controls::failures(list, &run.experiment, &run.failures);
         battles::show(list, &run.experiment, |index, _| {
             let stop = index % run.values.len();
             run.chosen.is_none_or(|chosen| chosen == stop).then(|| format!("At {}:  ", run.values[stop]))

@@ -84,7 +84,7 @@ fn hit_tank(bullet: &mut Bullet, victim: TankId, physics: &Physics, tanks: &mut 
         }
     }
     let owner = tanks.get(bullet.owner);
-    if owner.vitals.alive && !at_sentry {
+    if owner.vitals.takes_refunds() && !at_sentry {
         tanks.set_energy(bullet.owner, owner.vitals.energy + bullet_refund(bullet.power));
     }
 

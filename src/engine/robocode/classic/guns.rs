@@ -38,7 +38,7 @@ pub fn fire_guns(
         let assisted = orders.fire_along.filter(|_| tank.build.beginner && gun.sighted);
         let heading = assisted.map_or(gun.swivel.heading, Angle::absolute);
         let counted = active_sides.iter().any(|&side| side != tank.side);
-        let bullet = Bullet::launch(&mut commands, &mut round, tank, (origin, heading, power), counted);
+        let bullet = Bullet::launch(&mut commands, &mut round, tank, (origin, heading, power), None, counted);
         gun.heat += gun_heat(power);
         tanks.harm(tank.id, power);
         tanks.incidents.push(Incident::Fired(bullet.shot()));

@@ -64,7 +64,7 @@ fn hit(bullet: &mut Bullet, victim: TankId, tanks: &mut Tanks) {
     owner.earnings.bullet_damage += scored;
     owner.earnings.bullet_bonus += if killed { done * BULLET_KILL_BONUS } else { 0.0 };
     owner.earnings.hits += u32::from(owner.tank.side != struck.tank.side && std::mem::take(&mut bullet.counted));
-    if owner.vitals.alive {
+    if owner.vitals.takes_refunds() {
         owner.vitals.energy += bullet_refund(bullet.power);
     }
     let (bearing, energy) = (struck.body.heading.turn_to(bullet.heading + Angle::HALF), struck.vitals.energy);

@@ -32,7 +32,15 @@ pub fn fire_or_cool(
         let is_assisted = tank.orders.assist.unwrap_or(!tank.radar.adjust_for_gun) && aim == tank.radar.swivel.heading;
         let heading = tank.gun.mark.filter(|_| is_assisted).map_or(aim, |mark| Angle::between(origin, mark).absolute());
         let counted = active.iter().any(|&side| side != tank.tank.side);
-        let shot = Bullet::launch(&mut commands, &mut round, tank.tank, (origin, heading, power), counted).shot();
+        let shot = Bullet::launch(
+            &mut commands,
+            &mut round,
+            tank.tank,
+            (origin, heading, power),
+            tank.orders.bullet_colour,
+            counted,
+        )
+        .shot();
         tank.gun.heat = gun_heat(power);
         tank.vitals.energy -= request;
         tank.earnings.shots += u32::from(counted);

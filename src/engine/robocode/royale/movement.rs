@@ -46,8 +46,8 @@ fn turn_gun_and_radar(tank: &mut CombatantItem, body: Angle) {
     let gun_swing = gun + unless(tank.gun.adjust_for_body, body);
     let carried = if tank.radar.adjust_for_gun { body } else { gun_swing };
     let sweep = carried - unless(!tank.radar.adjust_for_body, body) + radar;
-    tank.gun.swivel.heading = (tank.gun.swivel.heading + gun_swing).absolute();
-    tank.radar.swivel.heading = (tank.radar.swivel.heading + sweep).absolute();
+    tank.gun.swivel.heading = royale::turned(tank.gun.swivel.heading, gun_swing);
+    tank.radar.swivel.heading = royale::turned(tank.radar.swivel.heading, sweep);
     tank.stir.moved = [body, gun_swing, sweep] != [Angle::ZERO; 3];
     let rates = Rates { speed: tank.body.velocity, body, gun, radar };
     tank.inbox.extend(ordered.map(|_| Event::Turned { rates, sweep }));

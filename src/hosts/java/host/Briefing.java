@@ -5,7 +5,6 @@ import java.util.stream.IntStream;
 
 /** What holds for the whole battle. The fields are read in this order. */
 final class Briefing {
-  final long process;
   final int turnMillis;
   final boolean debugged;
 
@@ -17,6 +16,12 @@ final class Briefing {
 
   /** Robocode makes an empty data file on being asked for one, except for its oldest robots. */
   final boolean makesDataFiles;
+
+  /** For its data folder, in bytes. */
+  final long quota;
+
+  /** A team can be of one. */
+  final boolean inTeam;
 
   final int width;
   final int height;
@@ -32,13 +37,14 @@ final class Briefing {
   final boolean[] allies;
 
   Briefing(Link link) {
-    process = link.whole();
     turnMillis = link.whole();
     debugged = link.flag();
     observed = link.flag();
     seed = (long) link.whole() << Integer.SIZE ^ link.whole();
     dataFolder = Path.of(link.text());
     makesDataFiles = link.flag();
+    quota = (long) link.number();
+    inTeam = link.flag();
     width = link.whole();
     height = link.whole();
     gunCooling = link.number();

@@ -36,12 +36,21 @@ import java.util.Map;
 final class Canvas extends Graphics2D {
   private static final Font FONT = new Font(Font.DIALOG, Font.PLAIN, 11);
 
+  /** In Robocode these arcs start from north, though an {@code Arc2D} starts from east. */
+  private static final int QUARTER = 90;
+
   final Figures figures;
   private final AffineTransform transform = new AffineTransform();
   private Color colour = Color.WHITE;
 
   Canvas(Figures figures) {
     this.figures = figures;
+  }
+
+  /** Nothing carries over from one turn's painting to the next. */
+  void reset() {
+    transform.setToIdentity();
+    colour = Color.WHITE;
   }
 
   // Shapes and text.
@@ -103,12 +112,12 @@ final class Canvas extends Graphics2D {
 
   @Override
   public void drawArc(int x, int y, int width, int height, int start, int extent) {
-    draw(new Arc2D.Double(x, y, width, height, start, extent, Arc2D.OPEN));
+    draw(new Arc2D.Double(x, y, width, height, start - QUARTER, extent, Arc2D.OPEN));
   }
 
   @Override
   public void fillArc(int x, int y, int width, int height, int start, int extent) {
-    fill(new Arc2D.Double(x, y, width, height, start, extent, Arc2D.PIE));
+    fill(new Arc2D.Double(x, y, width, height, start - QUARTER, extent, Arc2D.PIE));
   }
 
   @Override

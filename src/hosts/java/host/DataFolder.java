@@ -3,28 +3,39 @@ package wavetank;
 import java.io.File;
 import java.io.FileOutputStream;
 import java.io.IOException;
-import java.io.UncheckedIOException;
+import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.HashSet;
+import java.util.Set;
 import net.sf.robocode.core.ContainerBase;
 import net.sf.robocode.security.IThreadManagerBase;
 
 /** The robot's own folder. {@code RobocodeFileOutputStream} asks Robocode's container for this. */
 final class DataFolder extends ContainerBase implements IThreadManagerBase {
-  /** Robocode's usual quota, in bytes. It is reported and not enforced. */
-  private static final long QUOTA = 200_000;
+  private static final int MOST_STREAMS = 5;
 
   private final Path folder;
   private final boolean makesFiles;
+  private final long quota;
+  private final PrintStream console;
+  private final Set<Stream> open = new HashSet<>();
 
-  private DataFolder(Briefing briefing) {
+  /** The bytes in the folder. While any stream is open they are counted, and not measured. */
+  private long used;
+
+  private boolean hasSaidFull;
+
+  private DataFolder(Briefing briefing, PrintStream console) {
     folder = briefing.dataFolder.normalize();
     makesFiles = briefing.makesDataFiles;
+    quota = briefing.quota;
+    this.console = console;
   }
 
-  static DataFolder install(Briefing briefing) {
-    DataFolder data = new DataFolder(briefing);
+  static DataFolder install(Briefing briefing, PrintStream console) {
+    DataFolder data = new DataFolder(briefing, console);
     instance = data;
     return data;
   }
@@ -41,14 +52,30 @@ final class DataFolder extends ContainerBase implements IThreadManagerBase {
         path.toFile().createNewFile();
       }
     } catch (IOException error) {
-      throw new UncheckedIOException(error);
+      // As in Robocode, the robot finds out when it opens the file.
     }
     return path.toFile();
   }
 
-  long quotaLeft() {
-    File[] files = directory().listFiles();
-    return QUOTA - (files == null ? 0 : Arrays.stream(files).mapToLong(File::length).sum());
+  synchronized long quotaLeft() {
+    if (open.isEmpty()) {
+      used = size(directory());
+    }
+    return quota - used;
+  }
+
+  private static long size(File file) {
+    File[] inside = file.listFiles();
+    return inside == null ? file.length() : Arrays.stream(inside).mapToLong(DataFolder::size).sum();
+  }
+
+  private IOException full() {
+    String why = "You have reached your filesystem quota of: " + quota + " bytes.";
+    if (!hasSaidFull) {
+      console.println("SYSTEM: " + why);
+      hasSaidFull = true;
+    }
+    return new IOException(why);
   }
 
   private Path inside(Path path) {
@@ -60,8 +87,20 @@ final class DataFolder extends ContainerBase implements IThreadManagerBase {
   }
 
   @Override
-  public FileOutputStream createRobotFileStream(String name, boolean append) throws IOException {
-    return new FileOutputStream(inside(Path.of(name)).toFile(), append);
+  public synchronized FileOutputStream createRobotFileStream(String name, boolean append)
+      throws IOException {
+    File file = inside(Path.of(name)).toFile();
+    if (open.size() >= MOST_STREAMS) {
+      throw new SecurityException("You may only have " + MOST_STREAMS + " streams open at a time.");
+    }
+    long replaced = append ? 0 : file.length();
+    if (quotaLeft() + replaced <= 0) {
+      throw full();
+    }
+    Stream stream = new Stream(file, append);
+    used -= replaced;
+    open.add(stream);
+    return stream;
   }
 
   @Override
@@ -72,5 +111,42 @@ final class DataFolder extends ContainerBase implements IThreadManagerBase {
   @Override
   protected <T> T getBaseComponent(Class<T> wanted) {
     return wanted.isInstance(this) ? wanted.cast(this) : null;
+  }
+
+  /** As in Robocode, a write that would pass the quota writes nothing, and closes the stream. */
+  private final class Stream extends FileOutputStream {
+    Stream(File file, boolean append) throws IOException {
+      super(file, append);
+    }
+
+    @Override
+    public void write(int oneByte) throws IOException {
+      write(new byte[] {(byte) oneByte});
+    }
+
+    @Override
+    public void write(byte[] bytes) throws IOException {
+      write(bytes, 0, bytes.length);
+    }
+
+    @Override
+    public void write(byte[] bytes, int offset, int length) throws IOException {
+      synchronized (DataFolder.this) {
+        if (used + length > quota) {
+          close();
+          throw full();
+        }
+        super.write(bytes, offset, length);
+        used += length;
+      }
+    }
+
+    @Override
+    public void close() throws IOException {
+      synchronized (DataFolder.this) {
+        open.remove(this);
+      }
+      super.close();
+    }
   }
 }

@@ -45,5 +45,6 @@ final class Display {
       properties.remove("wavetank.pause");
       canvas.figures.drainInto(packet);
     }
+    canvas.reset();
   }
 }

@@ -31,7 +31,7 @@ public final class Main {
     Briefing briefing = new Briefing(link);
     link.watch(briefing);
     seedRandomness(briefing.seed);
-    DataFolder data = DataFolder.install(briefing);
+    DataFolder data = DataFolder.install(briefing, link.console.stream);
     Species species = new Species(arguments);
     Tank tank = new Tank(link, briefing, species, data);
     while (true) {

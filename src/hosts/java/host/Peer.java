@@ -19,21 +19,18 @@ import robocode.HitRobotEvent;
 import robocode.HitWallEvent;
 import robocode.MessageEvent;
 import robocode.RobotDeathEvent;
-import robocode.RobotStatus;
 import robocode.Rules;
 import robocode.ScannedRobotEvent;
 import robocode.StatusEvent;
-import robocode.exception.DisabledException;
 import robocode.robotinterfaces.peer.IJuniorRobotPeer;
 import robocode.robotinterfaces.peer.ITeamRobotPeer;
+import robocode.util.Utils;
 
 /** Robocode's public interface between a robot and the game, for every kind of robot. */
 final class Peer implements ITeamRobotPeer, IJuniorRobotPeer {
-  /** A robot that makes so many calls in a turn is waiting for something that cannot happen. */
-  private static final int MOST_CALLS = 1_000_000;
-
   private final Tank tank;
-  private int calls;
+  private final Calls gets = new Calls("getXX");
+  private final Calls sets = new Calls("setXX");
 
   /** A wait that is about to end sets off a scan. */
   private Condition awaited;
@@ -43,24 +40,34 @@ final class Peer implements ITeamRobotPeer, IJuniorRobotPeer {
   }
 
   void startRound() {
-    calls = 0;
+    gets.made = sets.made = 0;
     awaited = null;
   }
 
-  private void count() {
-    if (++calls == MOST_CALLS) {
-      throw new DisabledException("a million calls in one turn; is execute() missing?");
-    }
+  /** Runs code of the robot's that must make no difference to the battle. */
+  void uncounted(Runnable code) {
+    gets.aside(() -> sets.aside(code));
   }
 
-  private RobotStatus status() {
-    count();
-    return tank.status;
+  /** The tank, for a call that asks about it. */
+  private Tank get() {
+    gets.count();
+    return tank;
   }
 
-  private Orders orders() {
-    count();
-    return tank.orders;
+  /** The tank, for a call that changes it. */
+  private Tank set() {
+    sets.count();
+    return tank;
+  }
+
+  private double energy() {
+    return tank.status.getEnergy() - tank.orders.power;
+  }
+
+  private double gunHeat() {
+    double power = tank.orders.power;
+    return tank.status.getGunHeat() + (power > 0 ? Rules.getGunHeat(power) : 0);
   }
 
   private void executeUntil(BooleanSupplier done) {
@@ -73,212 +80,215 @@ final class Peer implements ITeamRobotPeer, IJuniorRobotPeer {
 
   @Override
   public String getName() {
-    return tank.briefing.name();
+    return get().briefing.name();
   }
 
   @Override
   public double getBattleFieldWidth() {
-    return tank.briefing.width;
+    return get().briefing.width;
   }
 
   @Override
   public double getBattleFieldHeight() {
-    return tank.briefing.height;
+    return get().briefing.height;
   }
 
   @Override
   public double getGunCoolingRate() {
-    return tank.briefing.gunCooling;
+    return get().briefing.gunCooling;
   }
 
   @Override
   public int getSentryBorderSize() {
-    return tank.briefing.sentryBorder;
+    return get().briefing.sentryBorder;
   }
 
   @Override
   public int getNumRounds() {
-    return tank.briefing.rounds;
+    return get().briefing.rounds;
   }
 
   @Override
   public int getRoundNum() {
-    return status().getRoundNum();
+    return get().status.getRoundNum();
   }
 
   @Override
   public long getTime() {
-    return status().getTime();
+    return get().status.getTime();
   }
 
   @Override
   public int getOthers() {
-    return status().getOthers();
+    return get().status.getOthers();
   }
 
   @Override
   public int getNumSentries() {
-    return status().getNumSentries();
+    return get().status.getNumSentries();
   }
 
   // The tank. A shot that has been ordered counts at once.
 
   @Override
   public double getEnergy() {
-    return status().getEnergy() - tank.orders.power;
+    gets.count();
+    return energy();
   }
 
   @Override
   public double getGunHeat() {
-    double power = tank.orders.power;
-    return status().getGunHeat() + (power > 0 ? Rules.getGunHeat(power) : 0);
+    gets.count();
+    return gunHeat();
   }
 
   @Override
   public double getX() {
-    return status().getX();
+    return get().status.getX();
   }
 
   @Override
   public double getY() {
-    return status().getY();
+    return get().status.getY();
   }
 
   @Override
   public double getVelocity() {
-    return status().getVelocity();
+    return get().status.getVelocity();
   }
 
   @Override
   public double getBodyHeading() {
-    return status().getHeadingRadians();
+    return get().status.getHeadingRadians();
   }
 
   @Override
   public double getGunHeading() {
-    return status().getGunHeadingRadians();
+    return get().status.getGunHeadingRadians();
   }
 
   @Override
   public double getRadarHeading() {
-    return status().getRadarHeadingRadians();
+    return get().status.getRadarHeadingRadians();
   }
 
   @Override
   public double getDistanceRemaining() {
-    return orders().distance;
+    return get().orders.distance;
   }
 
   @Override
   public double getBodyTurnRemaining() {
-    return orders().bodyTurn;
+    return get().orders.bodyTurn;
   }
 
   @Override
   public double getGunTurnRemaining() {
-    return orders().gunTurn;
+    return get().orders.gunTurn;
   }
 
   @Override
   public double getRadarTurnRemaining() {
-    return orders().radarTurn;
+    return get().orders.radarTurn;
   }
 
   @Override
   public boolean isAdjustGunForBodyTurn() {
-    return orders().gunForBody;
+    return get().orders.gunForBody;
   }
 
   @Override
   public boolean isAdjustRadarForGunTurn() {
-    return orders().radarForGun;
+    return get().orders.radarForGun;
   }
 
   @Override
   public boolean isAdjustRadarForBodyTurn() {
-    return orders().radarForBody();
+    return get().orders.radarForBody();
   }
 
   // Orders that do not wait. A disabled tank takes none for its body.
 
   @Override
   public void setMove(double distance) {
-    orders().distance = getEnergy() > 0 ? distance : getDistanceRemaining();
+    set().orders.distance = energy() > 0 ? distance : tank.orders.distance;
   }
 
   @Override
   public void setTurnBody(double radians) {
-    orders().bodyTurn = getEnergy() > 0 ? radians : getBodyTurnRemaining();
+    set().orders.bodyTurn = energy() > 0 ? radians : tank.orders.bodyTurn;
   }
 
   @Override
   public void setTurnGun(double radians) {
-    orders().gunTurn = radians;
+    set().orders.gunTurn = radians;
   }
 
   @Override
   public void setTurnRadar(double radians) {
-    orders().radarTurn = radians;
+    set().orders.radarTurn = radians;
   }
 
   @Override
   public void setMaxVelocity(double velocity) {
-    orders().maxVelocity = Double.isNaN(velocity) ? orders().maxVelocity : velocity;
+    set().orders.maxVelocity = Double.isNaN(velocity) ? tank.orders.maxVelocity : velocity;
   }
 
   @Override
   public void setMaxTurnRate(double radians) {
-    orders().maxTurnRate = Double.isNaN(radians) ? orders().maxTurnRate : radians;
+    set().orders.maxTurnRate = Double.isNaN(radians) ? tank.orders.maxTurnRate : radians;
   }
 
   @Override
   public void setAdjustGunForBodyTurn(boolean on) {
-    orders().gunForBody = on;
+    set().orders.gunForBody = on;
   }
 
   @Override
   public void setAdjustRadarForGunTurn(boolean on) {
-    orders().radarForGun = on;
+    set().orders.radarForGun = on;
   }
 
   @Override
   public void setAdjustRadarForBodyTurn(boolean on) {
-    orders().radarForBody = on;
+    set().orders.radarForBody = on;
   }
 
   @Override
   public void setStop(boolean overwrite) {
-    orders().stop(overwrite);
+    set().orders.stop(overwrite);
   }
 
   @Override
   public void setResume() {
-    orders().resume();
+    set().orders.resume();
   }
 
   @Override
   public Bullet setFire(double wanted) {
-    if (Double.isNaN(wanted) || getGunHeat() > 0 || getEnergy() == 0) {
+    Orders orders = set().orders;
+    if (Double.isNaN(wanted) || gunHeat() > 0 || energy() == 0) {
       return null;
     }
     double power = Math.max(Rules.MIN_BULLET_POWER, Math.min(wanted, Rules.MAX_BULLET_POWER));
-    orders().power = Math.min(power, getEnergy());
-    // The engine decides whether a robot gets the aim assist that this asks for.
+    orders.power = Math.min(power, energy());
+    double heading = tank.status.getGunHeadingRadians();
     ScannedRobotEvent scan = tank.events.freshScan();
-    if (scan != null) {
-      orders().assistedHeading = getBodyHeading() + scan.getBearingRadians();
+    if (scan != null && tank.isAssisted()) {
+      heading = Utils.normalAbsoluteAngle(tank.status.getHeadingRadians() + scan.getBearingRadians());
+      orders.assistedHeading = tank.status.getHeadingRadians() + scan.getBearingRadians();
     }
-    return tank.news.order(getGunHeading(), getX(), getY(), orders().power);
+    return tank.news.order(heading, getX(), getY(), orders.power);
   }
 
   // Orders that wait.
 
   @Override
   public void execute() {
-    calls = 0;
+    gets.made = sets.made = 0;
     if (awaited != null && awaited.test()) {
       awaited = null;
-      orders().scan = true;
+      tank.orders.scan = true;
     }
     tank.execute();
   }
@@ -288,7 +298,7 @@ final class Peer implements ITeamRobotPeer, IJuniorRobotPeer {
   public void rescan() {
     boolean restarts = tank.events.isHandlingScan();
     boolean was = restarts && tank.events.setInterruptible(true);
-    orders().scan = true;
+    tank.orders.scan = true;
     execute();
     if (restarts) {
       tank.events.setInterruptible(was);
@@ -369,95 +379,95 @@ final class Peer implements ITeamRobotPeer, IJuniorRobotPeer {
 
   @Override
   public void setInterruptible(boolean on) {
-    tank.events.setInterruptible(on);
+    set().events.setInterruptible(on);
   }
 
   @Override
   public void setEventPriority(String eventClass, int priority) {
-    tank.events.setPriority(eventClass, priority);
+    set().events.setPriority(eventClass, priority);
   }
 
   @Override
   public int getEventPriority(String eventClass) {
-    return tank.events.priority(eventClass);
+    return get().events.priority(eventClass);
   }
 
   @Override
   public void addCustomEvent(Condition condition) {
-    tank.events.addCondition(condition);
+    set().events.addCondition(condition);
   }
 
   @Override
   public void removeCustomEvent(Condition condition) {
-    tank.events.removeCondition(condition);
+    set().events.removeCondition(condition);
   }
 
   @Override
   public void clearAllEvents() {
-    tank.events.clear();
+    set().events.clear();
   }
 
   @Override
   public List<Event> getAllEvents() {
-    return tank.events.waiting(Event.class);
+    return get().events.waiting(Event.class);
   }
 
   @Override
   public List<StatusEvent> getStatusEvents() {
-    return tank.events.waiting(StatusEvent.class);
+    return get().events.waiting(StatusEvent.class);
   }
 
   @Override
   public List<BulletMissedEvent> getBulletMissedEvents() {
-    return tank.events.waiting(BulletMissedEvent.class);
+    return get().events.waiting(BulletMissedEvent.class);
   }
 
   @Override
   public List<BulletHitBulletEvent> getBulletHitBulletEvents() {
-    return tank.events.waiting(BulletHitBulletEvent.class);
+    return get().events.waiting(BulletHitBulletEvent.class);
   }
 
   @Override
   public List<BulletHitEvent> getBulletHitEvents() {
-    return tank.events.waiting(BulletHitEvent.class);
+    return get().events.waiting(BulletHitEvent.class);
   }
 
   @Override
   public List<HitByBulletEvent> getHitByBulletEvents() {
-    return tank.events.waiting(HitByBulletEvent.class);
+    return get().events.waiting(HitByBulletEvent.class);
   }
 
   @Override
   public List<HitRobotEvent> getHitRobotEvents() {
-    return tank.events.waiting(HitRobotEvent.class);
+    return get().events.waiting(HitRobotEvent.class);
   }
 
   @Override
   public List<HitWallEvent> getHitWallEvents() {
-    return tank.events.waiting(HitWallEvent.class);
+    return get().events.waiting(HitWallEvent.class);
   }
 
   @Override
   public List<RobotDeathEvent> getRobotDeathEvents() {
-    return tank.events.waiting(RobotDeathEvent.class);
+    return get().events.waiting(RobotDeathEvent.class);
   }
 
   @Override
   public List<ScannedRobotEvent> getScannedRobotEvents() {
-    return tank.events.waiting(ScannedRobotEvent.class);
+    return get().events.waiting(ScannedRobotEvent.class);
   }
 
   @Override
   public List<MessageEvent> getMessageEvents() {
-    return tank.events.waiting(MessageEvent.class);
+    return get().events.waiting(MessageEvent.class);
   }
 
   // Its team and its files.
 
   @Override
   public String[] getTeammates() {
-    String[] teammates = tank.briefing.teammates();
-    return teammates.length == 0 ? null : teammates;
+    String[] teammates = get().briefing.teammates();
+    return teammates.length == 0 && !tank.briefing.inTeam ? null : teammates;
   }
 
   @Override
@@ -467,27 +477,27 @@ final class Peer implements ITeamRobotPeer, IJuniorRobotPeer {
 
   @Override
   public void broadcastMessage(Serializable message) throws IOException {
-    tank.post.send(null, message);
+    set().post.send(null, message);
   }
 
   @Override
   public void sendMessage(String name, Serializable message) throws IOException {
-    tank.post.send(name, message);
+    set().post.send(name, message);
   }
 
   @Override
   public File getDataDirectory() {
-    return tank.data.directory();
+    return get().data.directory();
   }
 
   @Override
   public File getDataFile(String name) {
-    return tank.data.file(name);
+    return get().data.file(name);
   }
 
   @Override
   public long getDataQuotaAvailable() {
-    return tank.data.quotaLeft();
+    return get().data.quotaLeft();
   }
 
   // For onlookers.
@@ -519,21 +529,21 @@ final class Peer implements ITeamRobotPeer, IJuniorRobotPeer {
 
   @Override
   public Graphics2D getGraphics() {
-    return tank.display.canvas;
+    return get().display.canvas;
   }
 
   @Override
   public void setDebugProperty(String key, String value) {
-    tank.display.setProperty(key, value);
+    set().display.setProperty(key, value);
   }
 
   @Override
   public void getCall() {
-    count();
+    gets.count();
   }
 
   @Override
   public void setCall() {
-    count();
+    sets.count();
   }
 }

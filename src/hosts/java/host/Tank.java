@@ -43,6 +43,10 @@ final class Tank {
   private final Peer peer = new Peer(this);
 
   private final Species species;
+
+  /** Its own and any that it starts, which are all interrupted when a round ends. */
+  private final ThreadGroup threads = new ThreadGroup("robot");
+
   private IBasicRobot robot;
   private CountDownLatch roundOver;
   private Thread thread;
@@ -74,10 +78,11 @@ final class Tank {
     readTurn();
 
     roundOver = new CountDownLatch(1);
-    thread = new Thread(this::live, briefing.name());
+    thread = new Thread(threads, this::live, briefing.name());
     thread.setContextClassLoader(species.loader);
     thread.start();
     roundOver.await();
+    threads.interrupt();
     if (fault == null) {
       link.reply(Link.DONE);
     } else {
@@ -165,7 +170,7 @@ final class Tank {
   private void exchange() {
     // Not queued, where it would hold later events up, and so make a watched battle another one.
     if (briefing.observed && status.getTime() > 0) {
-      events.withoutAction(() -> handle(new PaintEvent()));
+      events.withoutAction(() -> peer.uncounted(this::paint));
     }
     Packet reply = link.reply(Link.ORDERS);
     orders.drainInto(reply);
@@ -180,6 +185,21 @@ final class Tank {
       }
     }
     readTurn();
+  }
+
+  /** Whatever goes wrong in it must not cost the robot its round only because it is watched. */
+  private void paint() {
+    try {
+      handle(new PaintEvent());
+    } catch (Error error) {
+      link.console.report(error);
+    }
+  }
+
+  /** Whether a shot at a fresh scan goes straight at it. The engine checks the turn before too. */
+  boolean isAssisted() {
+    return !species.isAdvancedRobot()
+        && status.getGunHeadingRadians() == status.getRadarHeadingRadians();
   }
 
   private void readTurn() {

@@ -2,7 +2,7 @@ package wavetank;
 
 import java.util.Properties;
 
-/** Ends the JVM if wavetank has gone or the robot overruns its turn, and reports an exit. */
+/** Ends the JVM if the robot overruns its turn, and reports an exit. */
 final class Watchdog {
   /** Time is counted in ticks and not by the clock, so that a suspended machine loses no turn. */
   private static final int TICK_MILLIS = 50;
@@ -41,7 +41,7 @@ final class Watchdog {
   }
 
   private void patrol(Briefing briefing) {
-    while (isDescendant(ProcessHandle.current(), briefing.process)) {
+    while (true) {
       try {
         Thread.sleep(TICK_MILLIS);
       } catch (InterruptedException ignored) {
@@ -51,13 +51,6 @@ final class Watchdog {
         giveUp("a turn took over " + briefing.turnMillis / 1e3 + " s, which --turn-time sets");
       }
     }
-    Runtime.getRuntime().halt(0);
-  }
-
-  /** Not only a child, since `java` may be a launcher. An orphan is given to another parent. */
-  private static boolean isDescendant(ProcessHandle process, long ancestor) {
-    return process.pid() == ancestor
-        || process.parent().filter(parent -> isDescendant(parent, ancestor)).isPresent();
   }
 
   private void giveUp(String why) {

@@ -126,7 +126,7 @@ impl Machine {
         let top = code.load(&self.state.lua, self.state.furnish()?)?;
         let life = self.thread.insert(self.state.lua.create_thread(self.state.host.get("live")?)?);
         let mistakes: Option<Vec<String>> = life.resume((top, code.local_functions.as_slice()))?;
-        let complain = |text: &String| Complaint { text: printable(text, MAX_LINE_CHARS), is_grave: false };
+        let complain = |text: &String| Complaint::slight(printable(text, MAX_LINE_CHARS));
         self.complaints = mistakes.iter().flatten().take(MOST_COMPLAINTS).map(complain).collect();
         Ok(())
     }

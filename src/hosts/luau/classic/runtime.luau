@@ -20,6 +20,7 @@ local roundMemory: Record = {}
 -- The script's globals, which are made anew whenever it starts.
 local script: Record = {}
 local orders: Record = {}
+local radarForBodyIsSet = false
 local borrowed: { [string]: boolean } = {}
 local queue: { Queued } = {}
 -- The priority of the handler that is running.
@@ -202,6 +203,11 @@ for _, call in { "setAdjustGunForRobotTurn", "setAdjustRadarForGunTurn", "setAdj
 			error(`\`{call}\` takes true or false`, 0)
 		end
 		orders[call] = on
+		-- As in Robocode, the radar's switch for the body follows the one for the gun, until it is set itself.
+		radarForBodyIsSet = radarForBodyIsSet or call == "setAdjustRadarForRobotTurn"
+		if call == "setAdjustRadarForGunTurn" and not radarForBodyIsSet then
+			orders.setAdjustRadarForRobotTurn = on
+		end
 	end
 end
 
@@ -395,6 +401,7 @@ function host.startRound(round: number)
 	battle.round = round
 	roundMemory, queue = {}, {}
 	table.clear(orders)
+	radarForBodyIsSet = false
 end
 
 -- Gives a script that is about to start its share of the globals.

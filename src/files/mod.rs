@@ -1,13 +1,19 @@
 //! Reading users' files within limits, and writing them whole or not at all.
 
+mod inputs;
+mod output;
+pub mod tree;
+
 use std::fs::File;
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use directories::ProjectDirs;
+use directories::{ProjectDirs, UserDirs};
 use flate2::read::MultiGzDecoder;
 use serde::{Deserialize, Serialize};
-use tempfile::NamedTempFile;
+
+pub use self::inputs::{Aspect, Inputs, is_code};
+pub use self::output::{OutputKind, Saved, cannot_save, numbered, save_new, save_own};
 
 /// Something wrong with what the user gave us, worded for them.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -78,11 +84,18 @@ pub fn read_packed_text(path: &Path, mebibytes: u64) -> Result<String, BadInput>
     text.map_err(|error| BadInput::in_file(path, error))
 }
 
-/// Reads text of at most `mebibytes`.
+/// Reads text of at most `mebibytes`. A CR by itself ends a line, as an LF does.
 pub fn text_of(reader: impl Read, mebibytes: u64) -> io::Result<String> {
+    Ok(with_plain_line_ends(&encoding_rs::UTF_8.decode(&bytes_of(reader, mebibytes)?).0))
+}
+
+pub fn with_plain_line_ends(text: &str) -> String {
+    text.replace("\r\n", "\n").replace('\r', "\n")
+}
+
+pub fn bytes_of(reader: impl Read, mebibytes: u64) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    check_size(reader.take((mebibytes << 20) + 1).read_to_end(&mut bytes)? as u64, mebibytes)?;
-    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+    check_size(reader.take((mebibytes << 20) + 1).read_to_end(&mut bytes)? as u64, mebibytes).map(|()| bytes)
 }
 
 fn check_size(bytes: u64, mebibytes: u64) -> io::Result<()> {
@@ -97,9 +110,22 @@ pub fn find(folder: &Path, stem: &str, extension: &str) -> Option<PathBuf> {
     extensions.into_iter().map(|extension| folder.join(format!("{stem}.{extension}"))).find(|file| file.is_file())
 }
 
-/// The user's folders for our settings, data and cache, if they have a home.
-pub fn own_folders() -> Option<ProjectDirs> {
-    ProjectDirs::from("", "", "wavetank")
+/// The user's folders for our settings, data and cache.
+pub fn own_folders() -> io::Result<ProjectDirs> {
+    ProjectDirs::from("", "", "wavetank").ok_or(io::Error::other("there is no home folder to keep files in"))
+}
+
+/// Whether a folder is one in which the user keeps all sorts of things, so that no bot can call it its own.
+pub fn is_common_folder(folder: &Path) -> bool {
+    let mut common = vec![std::env::temp_dir()];
+    if let Some(user) = UserDirs::new() {
+        common.extend(["Desktop", "Documents", "Downloads"].map(|name| user.home_dir().join(name)));
+        common.extend(
+            [user.desktop_dir(), user.document_dir(), user.download_dir()].into_iter().flatten().map(Into::into),
+        );
+    }
+    let folder = place(folder);
+    common.iter().any(|common| place(common).starts_with(&folder))
 }
 
 /// One name for a file however it was reached, and whether or not it exists.
@@ -116,49 +142,7 @@ pub fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
 }
 
-/// Writes a temporary file and renames it, so that a failure leaves the old file whole.
-pub fn save(path: &Path, bytes: &[u8]) -> Result<(), BadInput> {
-    save_with(path, |file| file.write_all(bytes))
-}
-
-/// As [`save`], for more than should be held in memory.
-pub fn save_with(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), BadInput> {
-    // A link stays a link.
-    let target = place(path);
-    let saved = draft(&target).and_then(|mut draft| {
-        write(&mut draft)?;
-        draft.as_file().sync_all()?;
-        Ok(draft.persist(&target)?)
-    });
-    saved.map(drop).map_err(|error| cannot_save(path, &error))
-}
-
-/// Finds out before any work is done whether its result could be saved, and would not replace a bot or a battle.
-pub fn check_can_save(path: &Path) -> Result<(), BadInput> {
-    if let Some(extension) = ["ron", "luau", "lua"].into_iter().find(|extension| has_extension(path, extension)) {
-        return Err(BadInput::in_file(path, format!("cannot be saved: `.{extension}` is for bots and battles")));
-    }
-    check_can_write(path)
-}
-
-pub fn check_can_write(path: &Path) -> Result<(), BadInput> {
-    draft(&place(path)).map(drop).map_err(|error| cannot_save(path, &error))
-}
-
-fn draft(path: &Path) -> io::Result<NamedTempFile> {
-    if path.exists() && !path.is_file() {
-        return Err(io::Error::other(if path.is_dir() { "is a directory" } else { "is not an ordinary file" }));
-    }
-    let folder = path.parent().unwrap_or(path);
-    // Made by `create_new` so that it gets an ordinary file's permissions, not a secret's.
-    tempfile::Builder::new().make_in(folder, |path| File::create_new(path))
-}
-
-pub fn cannot_save(path: &Path, error: &io::Error) -> BadInput {
-    let cause = match error.kind() {
-        io::ErrorKind::NotFound => "there is no such folder".into(),
-        io::ErrorKind::Other => error.to_string(),
-        kind => kind.to_string(),
-    };
-    BadInput::in_file(path, format!("cannot be saved: {cause}"))
+/// As the program's messages show a path or a name that is to be typed into a shell.
+pub fn quoted(word: &str) -> String {
+    shlex::try_quote(word).unwrap_or_default().into_owned()
 }

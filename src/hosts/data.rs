@@ -1,0 +1,191 @@
+//! The one folder that a program can write to, and the files that it starts a battle with.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+use std::{fs, io};
+
+use serde::{Deserialize, Serialize};
+use tempfile::TempDir;
+
+use crate::bot::DataUse;
+use crate::files::{self, Format, tree};
+
+const MAX_MANIFEST_MEBIBYTES: u64 = 16;
+/// In a baseline's copy.
+const FILES: &str = "files";
+const MANIFEST: &str = "shipped.json";
+
+/// A program's data: where that lasts, and what it came with.
+pub struct DataSource {
+    /// Under the user's data folder, as in `robots/sample.Walls`.
+    pub name: PathBuf,
+    /// The folders between that and the files, for a program that expects its folder to have certain names.
+    pub inner: PathBuf,
+    /// The folder of the files that it came with, which need not exist.
+    pub shipped: PathBuf,
+    /// The names in that which are no part of them.
+    pub without: &'static [&'static str],
+}
+
+/// A data folder, ready for one battle.
+pub struct DataFolder {
+    pub path: PathBuf,
+    /// The folder that it began as a copy of.
+    pub original: PathBuf,
+    /// What it is in, unless it lasts.
+    scratch: Option<TempDir>,
+}
+
+/// The hash of each shipped file as it was when it was last copied, which tells a new build from what the program saved.
+#[derive(Default, Serialize, Deserialize)]
+struct Manifest {
+    format: Format<1>,
+    files: BTreeMap<String, String>,
+}
+
+impl DataSource {
+    /// Where its files last from battle to battle.
+    pub fn lasting_folder(&self) -> io::Result<PathBuf> {
+        Ok(files::own_folders()?.data_dir().join(&self.name).join(&self.inner).components().collect())
+    }
+
+    pub fn open(&self, data_use: &DataUse) -> io::Result<DataFolder> {
+        let (baseline, lasts) = match data_use {
+            DataUse::Fresh => return self.scratch_copy(&self.shipped),
+            DataUse::Lasting(baseline) => (baseline.as_ref(), true),
+            DataUse::Again(baseline) => (Some(baseline), false),
+        };
+        let (folder, own) = (self.lasting_folder()?, files::own_folders()?.data_dir().to_owned());
+        let manifest = own.join("shipped").join(&self.name).with_added_extension("json");
+        let note_how_it_is = |copy: &Path| {
+            tree::copy(&folder, &copy.join(FILES), self.without)?;
+            manifest.exists().then(|| fs::copy(&manifest, copy.join(MANIFEST))).transpose().map(drop)
+        };
+        let baseline = baseline.map(|baseline| baseline.of(&folder, note_how_it_is)).transpose()?;
+        if let Some(baseline) = baseline.filter(|_| !lasts) {
+            let data = self.scratch_copy(&baseline.join(FILES))?;
+            return self.furnish(&data.path, Manifest::read(&baseline.join(MANIFEST))?, None).map(|_| data);
+        }
+
+        // A battle can have the same program twice.
+        static FURNISHING: Mutex<()> = Mutex::new(());
+        let _alone = FURNISHING.lock().unwrap_or_else(PoisonError::into_inner);
+        let aside = own.join("replaced").join(&self.name);
+        let copied = self.furnish(&folder, Manifest::read(&manifest)?, Some(&aside))?;
+        files::save_own(&manifest, &serde_json::to_vec_pretty(&copied)?).map_err(io::Error::other)?;
+        Ok(DataFolder { path: files::place(&folder), original: self.shipped.clone(), scratch: None })
+    }
+
+    /// For a program that keeps its data among its own files. Only a battle whose data lasts runs there.
+    pub fn open_in_place(&self, data_use: &DataUse) -> io::Result<DataFolder> {
+        let copy = |copy: &Path| tree::copy(&self.shipped, copy, self.without);
+        match data_use {
+            DataUse::Fresh => self.scratch_copy(&self.shipped),
+            DataUse::Lasting(baseline) => {
+                baseline.iter().try_for_each(|baseline| baseline.of(&self.shipped, copy).map(drop))?;
+                Ok(DataFolder { path: self.shipped.clone(), original: self.shipped.clone(), scratch: None })
+            }
+            DataUse::Again(baseline) => {
+                let data = self.scratch_copy(&baseline.of(&self.shipped, copy)?)?;
+                let mut code = tree::list(&self.shipped, self.without)?.into_iter().filter(|file| files::is_code(file));
+                code.try_for_each(|file| tree::copy_entry(&self.shipped, &data.path, &file)).map(|()| data)
+            }
+        }
+    }
+
+    fn scratch_copy(&self, of: &Path) -> io::Result<DataFolder> {
+        let scratch = TempDir::new()?;
+        let path: PathBuf = files::place(scratch.path()).join(&self.inner).components().collect();
+        tree::copy(of, &path, self.without)?;
+        Ok(DataFolder { path, original: self.shipped.clone(), scratch: Some(scratch) })
+    }
+
+    /// Brings a folder's shipped files up to date, and moves `aside` whatever the program had saved under their names.
+    ///
+    /// With no `earlier` manifest nothing is known of the files that are there, so they all stay.
+    fn furnish(&self, folder: &Path, earlier: Option<Manifest>, aside: Option<&Path>) -> io::Result<Manifest> {
+        let hash = |path: &Path| tree::hash_of_entry(path).map(|hash| format!("{hash:016x}"));
+        let mut shipped = Vec::new();
+        for file in tree::list(&self.shipped, self.without)? {
+            shipped.push((file.to_string_lossy().into_owned(), hash(&self.shipped.join(&file))?, file));
+        }
+        let files = shipped.iter().map(|(name, hash, _)| (name.clone(), hash.clone()));
+        let now = Manifest { format: Format::CURRENT, files: files.collect() };
+
+        fs::create_dir_all(folder)?;
+        for (name, copied) in earlier.iter().flat_map(|earlier| &earlier.files) {
+            if !now.files.contains_key(name) && hash(&folder.join(name)).is_ok_and(|there| there == *copied) {
+                fs::remove_file(folder.join(name))?;
+            }
+        }
+        for (name, new, file) in shipped {
+            if let Ok(there) = hash(&folder.join(&file)) {
+                let Some(copied) = earlier.as_ref().map(|earlier| earlier.files.get(&name)) else { continue };
+                if there == new || copied == Some(&new) {
+                    continue;
+                }
+                if let Some(aside) = aside.filter(|_| copied != Some(&there)) {
+                    let kept = files::numbered(&aside.join(&file));
+                    fs::create_dir_all(kept.parent().unwrap_or(aside))?;
+                    fs::rename(folder.join(&file), kept)?;
+                }
+            }
+            tree::copy_entry(&self.shipped, folder, &file)?;
+        }
+        Ok(now)
+    }
+}
+
+impl DataFolder {
+    /// The folder to remove once the battle is over, unless it lasts.
+    pub fn scratch(&self) -> Option<&Path> {
+        self.scratch.as_ref().map(TempDir::path)
+    }
+}
+
+impl Manifest {
+    fn read(path: &Path) -> io::Result<Option<Self>> {
+        let parse = |text: String| serde_json::from_str(&text).map_err(|error| files::BadInput::in_file(path, error));
+        let manifest = path.exists().then(|| files::read_text(path, MAX_MANIFEST_MEBIBYTES).and_then(parse));
+        manifest.transpose().map_err(io::Error::other)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Furnishes `kept` from `shipped`, and returns what is then in the first and what was put aside.
+    fn furnished(shipped: &[(&str, &str)], kept: &[(&str, &str)], earlier: Option<Manifest>) -> [String; 2] {
+        let home = TempDir::new().unwrap();
+        let [from, to, aside] = ["shipped", "kept", "aside"].map(|name| home.path().join(name));
+        for (folder, files) in [(&from, shipped), (&to, kept)] {
+            files.iter().for_each(|(name, text)| files::save_own(&folder.join(name), text.as_bytes()).unwrap());
+        }
+        let source = DataSource { name: "bot".into(), inner: "".into(), shipped: from, without: &[] };
+        source.furnish(&to, earlier, Some(&aside)).unwrap();
+        [to, aside].map(|folder| {
+            let show =
+                |name: PathBuf| format!("{}={} ", name.display(), fs::read_to_string(folder.join(&name)).unwrap());
+            tree::list(&folder, &[]).unwrap().into_iter().map(show).collect()
+        })
+    }
+
+    /// It lists `a`, `b`, `c` and `d`, each of which held "old".
+    fn format_1() -> Option<Manifest> {
+        Manifest::read(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/format-1/shipped.json")).unwrap()
+    }
+
+    #[test]
+    fn a_new_build_s_files_replace_the_old_and_what_the_program_saved_is_never_lost() {
+        let shipped = [("a", "new"), ("b", "new"), ("c", "old")];
+        let kept = [("a", "old"), ("b", "learned"), ("c", "learned"), ("d", "old"), ("e", "learned")];
+        assert_eq!(furnished(&shipped, &kept, format_1()), ["a=new b=new c=learned e=learned ", "b-1=learned "]);
+    }
+
+    #[test]
+    fn a_folder_with_no_manifest_keeps_all_that_it_has() {
+        assert_eq!(furnished(&[("a", "new"), ("b", "new")], &[("a", "learned")], None), ["a=learned b=new ", ""]);
+    }
+}

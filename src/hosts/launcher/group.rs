@@ -1,0 +1,124 @@
+//! A program's processes as one, which cannot outlive wavetank.
+
+use std::io;
+use std::path::Path;
+use std::process::{Child, ChildStdin, ChildStdout, Command, ExitStatus};
+
+pub struct Group {
+    leader: Child,
+    /// Until the group has been killed.
+    guard: Option<system::Guard>,
+}
+
+impl Group {
+    /// `leftovers` are the folders to remove if wavetank dies first.
+    pub fn start(
+        command: &mut Command,
+        leftovers: &[&Path],
+        spawn: impl FnOnce(&mut Command) -> io::Result<Child>,
+    ) -> io::Result<Self> {
+        let mut guard = system::Guard::post(command, leftovers)?;
+        let leader = spawn(command)?;
+        guard.watch(&leader);
+        Ok(Self { leader, guard: Some(guard) })
+    }
+
+    pub fn take_pipes(&mut self) -> Option<(ChildStdin, ChildStdout)> {
+        self.leader.stdin.take().zip(self.leader.stdout.take())
+    }
+
+    pub fn status(&mut self) -> Option<ExitStatus> {
+        self.leader.try_wait().ok().flatten()
+    }
+
+    /// Returns whether there was a way to ask, and anyone to be asked.
+    pub fn ask_to_end(&mut self) -> bool {
+        self.guard.is_some() && system::ask_to_end(&self.leader)
+    }
+
+    pub fn kill(&mut self) -> io::Result<ExitStatus> {
+        self.guard.take().inspect(|_| system::kill(&self.leader));
+        self.leader.kill().and_then(|()| self.leader.wait())
+    }
+}
+
+#[cfg(unix)]
+mod system {
+    use std::io::Write;
+    use std::os::unix::process::CommandExt;
+    use std::process::Stdio;
+
+    use rustix::process::{Pid, Signal, kill_process_group};
+
+    use super::super::NOTICE;
+    use super::*;
+
+    /// Reads the group's number, and then waits for its input to close, as it does however wavetank ends.
+    const WATCH: &str = r#"tenths=$1; shift
+        if read -r group; then
+            read -r _; kill -s TERM -- "-$group"
+            while [ $((tenths -= 1)) -ge 0 ] && kill -s 0 -- "-$group"; do sleep 0.1; done
+            kill -s KILL -- "-$group"
+        fi
+        rm -rf -- "$@""#;
+
+    /// A small shell outside the group, and outside its confinement.
+    pub struct Guard(Child);
+
+    impl Guard {
+        pub fn post(program: &mut Command, leftovers: &[&Path]) -> io::Result<Self> {
+            program.process_group(0);
+            let mut shell = Command::new("/bin/sh");
+            shell.args(["-c", WATCH, "sh", &(NOTICE.as_millis() / 100).to_string()]).args(leftovers);
+            shell.process_group(0).stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn().map(Self)
+        }
+
+        pub fn watch(&mut self, leader: &Child) {
+            self.0.stdin.iter_mut().for_each(|input| drop(writeln!(input, "{}", leader.id())));
+        }
+    }
+
+    impl Drop for Guard {
+        fn drop(&mut self) {
+            let _ = self.0.kill().and_then(|()| self.0.wait());
+        }
+    }
+
+    pub fn ask_to_end(leader: &Child) -> bool {
+        kill_process_group(Pid::from_child(leader), Signal::TERM).is_ok()
+    }
+
+    pub fn kill(leader: &Child) {
+        let _ = kill_process_group(Pid::from_child(leader), Signal::KILL);
+    }
+}
+
+#[cfg(windows)]
+mod system {
+    use super::*;
+
+    /// Children inherit a job, and Windows ends them all when its handle closes with this process.
+    pub struct Guard;
+
+    impl Guard {
+        pub fn post(_: &mut Command, _: &[&Path]) -> io::Result<Self> {
+            static JOINED: std::sync::Once = std::sync::Once::new();
+            JOINED.call_once(|| {
+                let mut limits = win32job::ExtendedLimitInfo::new();
+                let job = win32job::Job::create_with_limit_info(limits.limit_kill_on_job_close());
+                let _ = job.and_then(|job| job.assign_current_process().map(|()| job.into_handle()));
+            });
+            Ok(Self)
+        }
+
+        pub fn watch(&mut self, _: &Child) {}
+    }
+
+    pub fn ask_to_end(_: &Child) -> bool {
+        false
+    }
+
+    pub fn kill(leader: &Child) {
+        let _ = Command::new("taskkill").args(["/T", "/F", "/PID", &leader.id().to_string()]).output();
+    }
+}

@@ -1,0 +1,73 @@
+//! What a bot's programs have read, and what they were refused.
+
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use super::Standing;
+use crate::bot::Complaint;
+use crate::files::{Aspect, Inputs};
+use crate::hosts::reports::{MAX_LINE_CHARS, printable};
+
+const MOST_REFUSALS: usize = 30;
+const MOST_INPUTS: usize = 100_000;
+
+/// It lasts a battle, in which a bot's program may be started more than once.
+pub struct Ledger(Mutex<Entries>);
+
+struct Entries {
+    /// Each only once.
+    refusals: Vec<String>,
+    told: usize,
+    /// `None` if they are not all known.
+    inputs: Option<Inputs>,
+}
+
+impl Ledger {
+    pub fn new() -> Arc<Self> {
+        Arc::new(Self(Mutex::new(Entries { refusals: Vec::new(), told: 0, inputs: Some(Inputs::default()) })))
+    }
+
+    /// All that has been read, if that is known.
+    pub fn inputs(&self) -> Option<Inputs> {
+        self.entries().inputs.clone()
+    }
+
+    /// The refusals since this was last asked. The first of all says how to lift them.
+    pub fn take_refusals(&self, standing: &Standing) -> Vec<Complaint> {
+        let Entries { refusals, told, .. } = &mut *self.entries();
+        let untold = refusals.iter().enumerate().skip(std::mem::replace(told, refusals.len()));
+        let worded = untold.map(|(number, refusal)| match number {
+            0 => format!("{refusal}. It is confined; if you trust it: {}", standing.how_to_trust()),
+            _ => refusal.clone(),
+        });
+        worded.map(Complaint::grave).collect()
+    }
+
+    /// `attempt` follows "it tried to".
+    pub fn refuse(&self, attempt: &str) {
+        self.report(&format!("it tried to {attempt}, and was refused"));
+    }
+
+    pub(super) fn report(&self, text: &str) {
+        let (refusals, text) = (&mut self.entries().refusals, printable(text, MAX_LINE_CHARS));
+        if refusals.len() < MOST_REFUSALS && !refusals.contains(&text) {
+            refusals.push(text);
+        }
+    }
+
+    pub(super) fn note(&self, name: PathBuf, aspect: Aspect) {
+        let inputs = &mut self.entries().inputs;
+        inputs.take_if(|inputs| inputs.count() >= MOST_INPUTS);
+        if let Some(inputs) = inputs {
+            inputs.note(name, aspect);
+        }
+    }
+
+    pub(super) fn lose_track(&self) {
+        self.entries().inputs = None;
+    }
+
+    fn entries(&self) -> MutexGuard<'_, Entries> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}

@@ -1,0 +1,41 @@
+//! Counting a process group's threads and memory.
+
+use std::fs;
+
+use rustix::process::Pid;
+
+use super::notify::group_of;
+
+#[derive(Default)]
+pub struct Census {
+    pub threads: u64,
+    /// In memory or swapped out, and not counting the files that it has mapped.
+    pub kibibytes: u64,
+}
+
+/// Takes a thread's number as well as a process's.
+pub fn is_member(group: Pid, process: i32) -> bool {
+    process > 0 && group_of(process) == group.as_raw_pid()
+}
+
+impl Census {
+    pub fn of(group: Pid) -> Self {
+        let processes = fs::read_dir("/proc").into_iter().flatten().flatten();
+        let numbers = processes.filter_map(|entry| entry.file_name().to_str()?.parse().ok());
+        let mut census = Self::default();
+        for process in numbers.filter(|process| is_member(group, *process)) {
+            // A process can give itself a name that is not Unicode.
+            let status = fs::read(format!("/proc/{process}/status")).unwrap_or_default();
+            for line in String::from_utf8_lossy(&status).lines() {
+                let Some((name, figure)) = line.split_once(':') else { continue };
+                let figure: u64 = figure.trim_end_matches("kB").trim().parse().unwrap_or(0);
+                match name {
+                    "Threads" => census.threads += figure,
+                    "RssAnon" | "RssShmem" | "VmSwap" => census.kibibytes += figure,
+                    _ => {}
+                }
+            }
+        }
+        census
+    }
+}

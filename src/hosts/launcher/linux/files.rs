@@ -1,0 +1,243 @@
+//! The warden's answers to calls about files.
+
+use std::ffi::OsStr;
+use std::fs::{self, File, Metadata, Permissions};
+use std::io::{self, Write};
+use std::os::fd::AsRawFd;
+use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
+use std::path::{Path, PathBuf};
+
+use rustix::io::Errno;
+use rustix::process::{Resource, Rlimit, prlimit};
+
+use super::super::grants::Right;
+use super::calls::Place;
+use super::notify::{Answer, Request};
+use super::warden::Warden;
+use crate::files::{Aspect, tree};
+
+/// The C library is shown this, so that it asks nobody about users and hosts.
+const NAME_SERVICES: (&str, &str) = ("/etc/nsswitch.conf", "hosts: files\npasswd: none\ngroup: none\n");
+/// Runtimes try these as they start, and do without them. That is no attempt of the bot's, and is not reported.
+const PROBED: [&str; 5] = ["/proc", "/sys", "/dev/tty", "/etc/resolv.conf", "/etc/machine-id"];
+/// Names for its own open files, which mean something else to the warden.
+const STREAMS: [&str; 5] = ["/dev/null", "/dev/stdin", "/dev/stdout", "/dev/stderr", "/dev/fd"];
+
+/// A file that has been found, and held so that it cannot be swapped for another.
+pub struct Held {
+    handle: File,
+    /// Its path without links.
+    pub real: PathBuf,
+    about: Metadata,
+}
+
+impl Held {
+    pub fn find(path: &Path) -> io::Result<Self> {
+        let handle = File::options().read(true).custom_flags(libc::O_PATH).open(path)?;
+        let mut held = Self { real: PathBuf::new(), about: handle.metadata()?, handle };
+        held.real = held.path().read_link()?;
+        Ok(held)
+    }
+
+    /// A path that leads to this very file.
+    pub fn path(&self) -> PathBuf {
+        format!("/proc/self/fd/{}", self.handle.as_raw_fd()).into()
+    }
+}
+
+pub fn errno(error: io::Error) -> Errno {
+    Errno::from_io_error(&error).unwrap_or(Errno::IO)
+}
+
+/// The whole path that the caller means.
+pub fn whole_path(request: &Request, folder: i32, path: &[u8]) -> Result<PathBuf, Errno> {
+    let path = Path::new(OsStr::from_bytes(path.split(|byte| *byte == 0).next().unwrap_or_default()));
+    if let Ok(inside) = path.strip_prefix("/proc/self").or_else(|_| path.strip_prefix("/proc/thread-self")) {
+        return Ok(request.own("").join(inside));
+    }
+    if path.is_absolute() {
+        return Ok(path.into());
+    }
+    let base = if folder == libc::AT_FDCWD { request.own("cwd") } else { request.own(&format!("fd/{folder}")) };
+    Ok(base.read_link().map_err(|_| Errno::BADF)?.join(path).components().collect())
+}
+
+fn path_at(request: &Request, Place { folder, path }: Place) -> Result<PathBuf, Errno> {
+    let bytes = if path == 0 { Vec::new() } else { request.memory(path, libc::PATH_MAX as usize)? };
+    whole_path(request, folder, &bytes)
+}
+
+/// A name with the links in its folder followed, but not itself.
+fn entry_at(path: &Path) -> PathBuf {
+    let real =
+        path.parent().zip(path.file_name()).and_then(|(folder, name)| Some(Held::find(folder).ok()?.real.join(name)));
+    real.unwrap_or_else(|| path.into())
+}
+
+/// The number of the process whose part of `/proc` a path is in.
+fn process_of(path: &Path) -> Option<i32> {
+    path.strip_prefix("/proc").ok()?.iter().next()?.to_str()?.parse().ok()
+}
+
+impl Warden {
+    pub fn open(&self, request: &Request, place: Place, flags: i32) -> Result<Answer, Errno> {
+        let (path, is_for_reading) = (path_at(request, place)?, flags & libc::O_ACCMODE == libc::O_RDONLY);
+        if is_for_reading && flags & libc::O_TRUNC != 0 {
+            // Landlock before Linux 6.2 would let this empty the file.
+            self.refuse_at("empty", &path, &path)
+        } else if STREAMS.iter().any(|stream| path.starts_with(stream)) {
+            Ok(Answer::Proceed)
+        } else if flags & libc::O_PATH != 0 {
+            self.examine(request, place)
+        } else if is_for_reading && flags & libc::O_CREAT == 0 {
+            self.read(&path)
+        } else {
+            self.write(request, &path, flags)
+        }
+    }
+
+    fn read(&self, path: &Path) -> Result<Answer, Errno> {
+        if path == NAME_SERVICES.0 {
+            return made_up(NAME_SERVICES.1).map_err(errno);
+        }
+        let Ok(file) = Held::find(path) else {
+            self.note(path, path, Aspect::Presence);
+            return Ok(Answer::Proceed);
+        };
+        let is_folder = file.about.is_dir();
+        let is_about_itself = process_of(&file.real).is_some_and(|process| self.is_member(process));
+        let right = self.policy.right_to_read(&file.real, is_folder).or(is_about_itself.then_some(Right::Borrowed));
+        right.inspect(|right| self.note(path, &file.real, right.aspect(is_folder)));
+        match right {
+            Some(Right::Borrowed) if is_folder || file.about.is_file() => {
+                Ok(Answer::Give(File::open(file.path()).map_err(errno)?.into()))
+            }
+            // A pipe has no path.
+            None if file.real.is_absolute() => {
+                self.refuse_at(if is_folder { "list" } else { "read" }, path, &file.real)
+            }
+            _ => Ok(Answer::Proceed),
+        }
+    }
+
+    fn write(&self, request: &Request, path: &Path, flags: i32) -> Result<Answer, Errno> {
+        let file = Held::find(path).ok();
+        let real = file.as_ref().map_or_else(|| entry_at(path), |file| file.real.clone());
+        let Some(folder) = self.policy.writable_folder(&real) else {
+            return if real.is_absolute() { self.refuse_at("write", path, &real) } else { Ok(Answer::Proceed) };
+        };
+        if flags & libc::O_TRUNC == 0 {
+            self.note(path, &real, Aspect::Content);
+        }
+        // The system then fails the write that would pass the quota.
+        let quota = self.policy.grants.limits.quota_bytes;
+        let replaced = file.filter(|file| file.about.is_file()).map_or(0, |file| file.about.len());
+        let others = if folder == self.policy.data { tree::size(folder).saturating_sub(replaced) } else { 0 };
+        if others >= quota {
+            self.ledger.refuse(&format!("write {} beyond its quota of {quota} bytes", real.display()));
+            return Err(Errno::DQUOT);
+        }
+        let room = Rlimit { current: Some(quota.saturating_sub(others)), maximum: Some(quota) };
+        let _ = prlimit(Some(request.thread), Resource::Fsize, room);
+        Ok(Answer::Proceed)
+    }
+
+    /// Python trusts its compiled copy of a module on seeing the source's time, so code counts as read.
+    pub fn examine(&self, request: &Request, place: Place) -> Result<Answer, Errno> {
+        let path = path_at(request, place)?;
+        let file = Held::find(&path).ok();
+        let code = file.as_ref().filter(|file| file.about.is_file() && crate::files::is_code(&file.real));
+        let right = code.and_then(|file| self.policy.right_to_read(&file.real, false));
+        let real = file.as_ref().map_or(&*path, |file| &file.real);
+        self.note(&path, real, right.map_or(Aspect::Presence, |right| right.aspect(false)));
+        Ok(Answer::Proceed)
+    }
+
+    pub fn run(&self, request: &Request, place: Place) -> Result<Answer, Errno> {
+        let path = path_at(request, place)?;
+        let Ok(file) = Held::find(&path) else { return Ok(Answer::Proceed) };
+        match self.policy.right_to_read(&file.real, false) {
+            None | Some(Right::Borrowed) => self.refuse_at("run", &path, &file.real),
+            Some(right) => {
+                self.note(&path, &file.real, right.aspect(false));
+                Ok(Answer::Proceed)
+            }
+        }
+    }
+
+    pub fn make_folder(&self, request: &Request, place: Place) -> Result<Answer, Errno> {
+        if path_at(request, place)?.exists() { Err(Errno::EXIST) } else { self.alter(request, "make", [place]) }
+    }
+
+    pub fn alter(
+        &self,
+        request: &Request,
+        verb: &str,
+        places: impl IntoIterator<Item = Place>,
+    ) -> Result<Answer, Errno> {
+        for place in places {
+            let path = path_at(request, place)?;
+            let entry = entry_at(&path);
+            if self.policy.writable_folder(&entry).is_none() {
+                return self.refuse_at(verb, &path, &entry);
+            }
+            // What it moves, it can then read under another name.
+            self.note(&path, &entry, Aspect::Content);
+        }
+        Ok(Answer::Proceed)
+    }
+
+    /// We must still be able to read and remove the file.
+    pub fn set_mode(&self, request: &Request, place: Place, mode: u32) -> Result<Answer, Errno> {
+        let file = self.own_file(request, place)?;
+        let mode = mode & 0o755 | if file.about.is_dir() { 0o700 } else { 0o600 };
+        fs::set_permissions(file.path(), Permissions::from_mode(mode)).map(|()| Answer::Succeed).map_err(errno)
+    }
+
+    pub fn set_length(&self, request: &Request, place: Place, length: u64) -> Result<Answer, Errno> {
+        let file = self.own_file(request, place)?;
+        if !file.about.is_file() || length > self.policy.grants.limits.quota_bytes {
+            return Err(Errno::INVAL);
+        }
+        let set = File::options().write(true).open(file.path()).and_then(|file| file.set_len(length));
+        set.map(|()| Answer::Succeed).map_err(errno)
+    }
+
+    /// Landlock does not cover changes to what is known about a file.
+    pub fn own_file(&self, request: &Request, place: Place) -> Result<Held, Errno> {
+        let path = path_at(request, place)?;
+        let file = Held::find(&path).map_err(errno)?;
+        if self.policy.writable_folder(&file.real).is_some() {
+            Ok(file)
+        } else {
+            self.refuse_at("change", &path, &file.real)
+        }
+    }
+
+    fn refuse_at<T>(&self, verb: &str, asked: &Path, real: &Path) -> Result<T, Errno> {
+        let is_prying = process_of(asked).is_some_and(|process| !self.is_member(process));
+        if !is_prying && PROBED.iter().any(|probed| asked.starts_with(probed)) {
+            return Err(Errno::ACCESS);
+        }
+        self.refuse(&format!("{verb} {}", self.policy.original(real).display()))
+    }
+
+    /// Only what is still there after the battle can differ in the next.
+    fn note(&self, asked: &Path, real: &Path, aspect: Aspect) {
+        if !["/proc", "/sys", "/dev"]
+            .map(Path::new)
+            .iter()
+            .chain([&&*self.policy.scratch])
+            .any(|it| real.starts_with(it))
+        {
+            self.ledger.note(self.policy.original(asked), aspect);
+        }
+    }
+}
+
+fn made_up(text: &str) -> io::Result<Answer> {
+    let mut file = tempfile::tempfile()?;
+    file.write_all(text.as_bytes())?;
+    Ok(Answer::Give(File::open(format!("/proc/self/fd/{}", file.as_raw_fd()))?.into()))
+}

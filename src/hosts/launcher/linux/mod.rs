@@ -1,0 +1,74 @@
+//! Confinement on Linux, with no special rights and no namespaces.
+//!
+//! Landlock decides which files a program can use. A seccomp filter stops each call that Landlock does not cover, or
+//! that is worth a note, until the [`Warden`] has answered it. A program can change what a pointer points to after the
+//! warden has looked, so the warden lets such a call go on only where Landlock checks it again. Anything more that a
+//! program is allowed, the warden does on its behalf.
+
+mod calls;
+mod census;
+mod files;
+mod filter;
+mod notify;
+mod sockets;
+#[cfg(test)]
+mod tests;
+mod warden;
+
+use std::io;
+use std::process::{Child, Command};
+use std::sync::{Arc, mpsc};
+use std::thread;
+
+use landlock::{
+    ABI, Access, AccessFs, AccessNet, Ruleset, RulesetAttr, RulesetCreatedAttr, RulesetError, RulesetStatus, Scope,
+    path_beneath_rules,
+};
+use rustix::thread::{CapabilitySet, CapabilitySets, gettid, set_capabilities};
+
+use self::notify::Listener;
+use self::warden::Warden;
+use super::{Ledger, Policy, SpawnError};
+
+/// The newest that has been tried. An older kernel enforces what it can of it, and the warden sees to the rest.
+const LANDLOCK: ABI = ABI::V6;
+
+/// Confines a thread of its own, and starts the program from there.
+pub fn spawn_confined(command: &mut Command, policy: Policy, ledger: &Arc<Ledger>) -> Result<Child, SpawnError> {
+    let (policy, (hand_over, handed)) = (Arc::new(policy), mpsc::sync_channel(0));
+    let warden = Warden::new(policy.clone(), ledger);
+    let serve = move || handed.recv().map(|(listener, starter)| warden.serve(&listener, starter));
+    thread::Builder::new().name("warden".into()).spawn(serve).map_err(SpawnError::Failed)?;
+    let start = || {
+        let listener = confine_this_thread(&policy).map_err(|error| SpawnError::CannotConfine(error.to_string()))?;
+        let _ = hand_over.send((listener, gettid()));
+        command.spawn().map_err(SpawnError::Failed)
+    };
+    thread::scope(|scope| {
+        let starter = thread::Builder::new().spawn_scoped(scope, start).map_err(SpawnError::Failed)?;
+        starter.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })
+}
+
+fn confine_this_thread(policy: &Policy) -> io::Result<Listener> {
+    if restrict_files(policy).map_err(io::Error::other)? == RulesetStatus::NotEnforced {
+        return Err(io::Error::other("its kernel has no Landlock"));
+    }
+    // Root's programs get none of root's powers.
+    let none = CapabilitySet::empty();
+    set_capabilities(None, CapabilitySets { effective: none, permitted: none, inheritable: none })?;
+    notify::keep_files_from_children();
+    Listener::install(&filter::program()).map_err(|error| io::Error::other(format!("seccomp: {error}")))
+}
+
+fn restrict_files(policy: &Policy) -> Result<RulesetStatus, RulesetError> {
+    let (read, all) = (AccessFs::from_read(LANDLOCK), AccessFs::from_all(LANDLOCK));
+    // We write to the data folder too, so it must not be able to point elsewhere.
+    let plain = all & !(AccessFs::MakeSym | AccessFs::MakeFifo | AccessFs::MakeSock);
+    let rules = Ruleset::default().handle_access(all)?.handle_access(AccessNet::from_all(LANDLOCK))?;
+    let rules = (rules.scope(Scope::from_all(LANDLOCK))?.create()?)
+        .add_rules(path_beneath_rules(policy.runtime.iter().chain(&policy.grants.read), read))?
+        .add_rules(path_beneath_rules([&policy.data], plain))?
+        .add_rules(path_beneath_rules([&*policy.scratch, "/dev/null".as_ref()], all))?;
+    Ok(rules.restrict_self()?.ruleset)
+}

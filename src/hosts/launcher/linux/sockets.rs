@@ -1,0 +1,117 @@
+//! The warden's answers to calls about sockets. A program never connects or binds one itself: it is handed one.
+
+use std::fs;
+use std::io;
+use std::net::{IpAddr, SocketAddr, TcpListener, TcpStream};
+use std::os::fd::OwnedFd;
+use std::os::unix::net::{UnixListener, UnixStream};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use rustix::io::Errno;
+
+use super::calls::Endpoint;
+use super::files::{Held, errno, whole_path};
+use super::notify::{Answer, Request};
+use super::warden::Warden;
+
+/// The C library asks this daemon about users and hosts before it looks for itself.
+const NAME_DAEMON: &str = "nscd/socket";
+const CONNECTING_TIME: Duration = Duration::from_secs(5);
+
+enum Address {
+    Internet(SocketAddr),
+    File(PathBuf),
+    Other,
+}
+
+impl Address {
+    fn read(request: &Request, Endpoint { address, length, .. }: Endpoint) -> Result<Self, Errno> {
+        let bytes = request.memory(address, length.min(size_of::<libc::sockaddr_storage>()))?;
+        let (family, rest) = bytes.split_first_chunk().ok_or(Errno::INVAL)?;
+        let internet =
+            |host: Option<IpAddr>| Some(Self::Internet((host?, u16::from_be_bytes(*rest.first_chunk()?)).into()));
+        let address = match u16::from_ne_bytes(*family).into() {
+            libc::AF_INET => internet(rest.get(2..).and_then(<[u8]>::first_chunk::<4>).map(|host| (*host).into())),
+            libc::AF_INET6 => internet(rest.get(6..).and_then(<[u8]>::first_chunk::<16>).map(|host| (*host).into())),
+            libc::AF_UNIX if rest.first() > Some(&0) => Some(Self::File(whole_path(request, libc::AT_FDCWD, rest)?)),
+            _ => None,
+        };
+        Ok(address.unwrap_or(Self::Other))
+    }
+}
+
+impl std::fmt::Display for Address {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self {
+            Self::Internet(address) => SocketAddr::new(address.ip().to_canonical(), address.port()).fmt(formatter),
+            Self::File(path) => path.display().fmt(formatter),
+            Self::Other => formatter.write_str("a local service"),
+        }
+    }
+}
+
+fn is_local(address: SocketAddr, port: Option<u16>) -> bool {
+    address.ip().to_canonical() == IpAddr::from([127, 0, 0, 1]) && Some(address.port()) == port
+}
+
+impl Warden {
+    /// Only a stream is harmless, since it leads nowhere until it is connected.
+    pub fn socket(&self, family: i32, kind: i32, protocol: i32) -> Result<Answer, Errno> {
+        match (family, kind & !(libc::SOCK_NONBLOCK | libc::SOCK_CLOEXEC), protocol) {
+            (libc::AF_INET | libc::AF_INET6, libc::SOCK_STREAM, 0 | libc::IPPROTO_TCP) => Ok(Answer::Proceed),
+            (libc::AF_UNIX, libc::SOCK_STREAM | libc::SOCK_SEQPACKET, _) => Ok(Answer::Proceed),
+            // The C library asks for the machine's addresses in this way.
+            (libc::AF_NETLINK, ..) => Err(Errno::AFNOSUPPORT),
+            (libc::AF_INET | libc::AF_INET6, libc::SOCK_DGRAM, _) => self.refuse("open a UDP socket, as DNS does"),
+            _ => self.refuse("open a socket that is not a stream"),
+        }
+    }
+
+    pub fn connect(&self, request: &Request, endpoint: Endpoint) -> Result<Answer, Errno> {
+        match Address::read(request, endpoint)? {
+            Address::Internet(address) if is_local(address, self.policy.grants.link) => {
+                let stream = TcpStream::connect_timeout(&address, CONNECTING_TIME);
+                swap(request, endpoint, stream.and_then(|stream| stream.set_nodelay(true).map(|()| stream)))
+            }
+            Address::File(path) if path.ends_with(NAME_DAEMON) => Err(Errno::NOENT),
+            Address::File(path) if path.starts_with(&self.policy.scratch) => {
+                let socket = self.private(Held::find(&path))?;
+                swap(request, endpoint, UnixStream::connect(socket.path()))
+            }
+            address => self.refuse(&format!("connect to {address}")),
+        }
+    }
+
+    /// A program's own processes can talk through sockets in its temporary folder.
+    pub fn bind(&self, request: &Request, endpoint: Endpoint) -> Result<Answer, Errno> {
+        match Address::read(request, endpoint)? {
+            Address::Internet(address) if is_local(address, self.policy.grants.debugger) => {
+                swap(request, endpoint, TcpListener::bind(address))
+            }
+            Address::File(path) if path.starts_with(&self.policy.scratch) => {
+                let (folder, name) = path.parent().zip(path.file_name()).ok_or(Errno::INVAL)?;
+                let folder = self.private(Held::find(folder))?;
+                swap(request, endpoint, UnixListener::bind(folder.path().join(name)))
+            }
+            address => self.refuse(&format!("listen on {address}")),
+        }
+    }
+
+    fn private(&self, found: io::Result<Held>) -> Result<Held, Errno> {
+        let found = found.map_err(errno)?;
+        if found.real.starts_with(&self.policy.scratch) {
+            return Ok(found);
+        }
+        self.refuse(&format!("use a socket at {}", found.real.display()))
+    }
+}
+
+/// Puts a socket of ours in place of the caller's, and as ready to block as that was.
+fn swap(request: &Request, endpoint: Endpoint, ours: io::Result<impl Into<OwnedFd>>) -> Result<Answer, Errno> {
+    let ours = ours.map_err(errno)?.into();
+    let about = fs::read_to_string(request.own(&format!("fdinfo/{}", endpoint.socket))).map_err(|_| Errno::BADF)?;
+    let flags = about.lines().find_map(|line| i32::from_str_radix(line.strip_prefix("flags:")?.trim(), 8).ok());
+    rustix::io::ioctl_fionbio(&ours, flags.is_some_and(|flags| flags & libc::O_NONBLOCK != 0))?;
+    Ok(Answer::Swap(endpoint.socket, ours))
+}

@@ -1,0 +1,161 @@
+//! The thread that answers one program's calls, and holds it to its limits.
+
+use std::fs::File;
+use std::path::Path;
+use std::sync::Arc;
+use std::time::{Duration, Instant, SystemTime};
+
+use itertools::Itertools;
+use rustix::io::Errno;
+use rustix::process::{Pid, Resource, Rlimit, Signal, kill_process_group, prlimit};
+use walkdir::WalkDir;
+
+use super::calls::{self, Call};
+use super::census::{self, Census};
+use super::notify::{Answer, Listener, Request};
+use super::{Ledger, Policy};
+use crate::files::tree;
+
+/// How often a program's memory and folders are measured.
+const PATROL: Duration = Duration::from_millis(100);
+/// A process can set aside this many times the memory that the program may use, since runtimes do so freely.
+const RESERVE: u64 = 2;
+const MOST_SCRATCH_MEBIBYTES: u64 = 1024;
+const NAMESPACES: i32 = libc::CLONE_NEWUSER | libc::CLONE_NEWNS | libc::CLONE_NEWNET | libc::CLONE_NEWPID;
+
+pub struct Warden {
+    pub policy: Arc<Policy>,
+    pub ledger: Arc<Ledger>,
+    /// The program's process group, once it has been started.
+    group: Option<Pid>,
+    /// A data folder that was over the limit already is left as it is, and can only shrink.
+    data_at_start: u64,
+    started: SystemTime,
+}
+
+impl Warden {
+    pub fn new(policy: Arc<Policy>, ledger: &Arc<Ledger>) -> Self {
+        let (data_at_start, started) = (tree::size(&policy.data), SystemTime::now() - PATROL);
+        Self { policy, ledger: ledger.clone(), group: None, data_at_start, started }
+    }
+
+    /// Returns when the program has ended. `starter` is the thread of ours that starts it.
+    pub fn serve(mut self, listener: &Listener, starter: Pid) {
+        let mut patrolled = Instant::now();
+        while let Ok(request) = listener.next(PATROL) {
+            if let Some(request) = request {
+                let answer = match self.group {
+                    _ if request.thread == starter => Answer::Proceed,
+                    None if request.number != libc::SYS_execve => Answer::Proceed,
+                    _ => self.judge(&request).unwrap_or_else(Answer::Fail),
+                };
+                listener.answer(&request, answer);
+            }
+            if let Some(group) = self.group.filter(|_| patrolled.elapsed() >= PATROL) {
+                self.patrol(group);
+                patrolled = Instant::now();
+            }
+        }
+        self.cut_data_back();
+    }
+
+    fn judge(&mut self, request: &Request) -> Result<Answer, Errno> {
+        let group = self.group.map_or_else(|| self.admit(request.thread), Ok)?;
+        let (_, _, read) =
+            calls::rules().find(|(numbers, ..)| numbers.contains(&request.number)).ok_or(Errno::NOSYS)?;
+        match read(request.arguments) {
+            Call::Open(place, flags) => self.open(request, place, flags),
+            Call::Examine(place) => self.examine(request, place),
+            Call::Run(place) => self.run(request, place),
+            Call::MakeFolder(place) => self.make_folder(request, place),
+            Call::Alter(verb, first, second) => self.alter(request, verb, [first].into_iter().chain(second)),
+            Call::SetMode(place, mode) => self.set_mode(request, place, mode),
+            Call::SetLength(place, length) => self.set_length(request, place, length),
+            Call::Mark(place) => self.own_file(request, place).map(|_| Answer::Succeed),
+            Call::Socket { family, kind, protocol } => self.socket(family, kind, protocol),
+            Call::Connect(endpoint) => self.connect(request, endpoint),
+            Call::Bind(endpoint) => self.bind(request, endpoint),
+            Call::Spawn { flags } if flags & NAMESPACES as u64 != 0 => self.refuse("enter another namespace"),
+            Call::Spawn { .. } => self.spawn(group),
+            Call::Affect(process) => self.affect(group, process),
+            Call::Ignored => Ok(Answer::Succeed),
+            Call::Absent => Err(Errno::NOSYS),
+            Call::Forbidden(attempt) => self.refuse(attempt),
+        }
+    }
+
+    /// Takes charge of the first process, which is about to become the program.
+    fn admit(&mut self, leader: Pid) -> Result<Pid, Errno> {
+        let limits = self.policy.grants.limits;
+        let memory = (RESERVE * limits.memory_mebibytes) << 20;
+        for (resource, most) in [(Resource::Data, memory), (Resource::Fsize, limits.quota_bytes), (Resource::Core, 0)] {
+            let most = Some(most.min(rustix::process::getrlimit(resource).maximum.unwrap_or(u64::MAX)));
+            prlimit(Some(leader), resource, Rlimit { current: most, maximum: most })?;
+        }
+        Ok(*self.group.insert(leader))
+    }
+
+    pub fn refuse<T>(&self, attempt: &str) -> Result<T, Errno> {
+        self.ledger.refuse(attempt);
+        Err(Errno::ACCESS)
+    }
+
+    pub fn is_member(&self, process: i32) -> bool {
+        self.group.is_some_and(|group| census::is_member(group, process))
+    }
+
+    fn spawn(&self, group: Pid) -> Result<Answer, Errno> {
+        let most = self.policy.grants.limits.threads;
+        if Census::of(group).threads < most {
+            return Ok(Answer::Proceed);
+        }
+        self.ledger.refuse(&format!("run more than {most} threads"));
+        Err(Errno::AGAIN)
+    }
+
+    /// 0 is the caller or its group, and a negative number is a group or everyone.
+    fn affect(&self, group: Pid, process: i32) -> Result<Answer, Errno> {
+        if process == 0 || process == -group.as_raw_pid() || self.is_member(process) {
+            Ok(Answer::Proceed)
+        } else if process != -1 && !Path::new(&format!("/proc/{}", process.unsigned_abs())).exists() {
+            Err(Errno::SRCH)
+        } else {
+            self.refuse(&format!("signal or change process {process}"))
+        }
+    }
+
+    fn patrol(&self, group: Pid) {
+        let limits = self.policy.grants.limits;
+        let excess = if Census::of(group).kibibytes > limits.memory_mebibytes << 10 {
+            format!("used over {} MiB of memory", limits.memory_mebibytes)
+        } else if self.excess_data() > 0 {
+            format!("wrote over its quota of {} bytes", limits.quota_bytes)
+        } else if tree::size(&self.policy.scratch) > MOST_SCRATCH_MEBIBYTES << 20 {
+            format!("wrote over {MOST_SCRATCH_MEBIBYTES} MiB of temporary files")
+        } else {
+            return;
+        };
+        self.ledger.report(&format!("it {excess}, and was ended"));
+        let _ = kill_process_group(group, Signal::KILL);
+    }
+
+    fn excess_data(&self) -> u64 {
+        tree::size(&self.policy.data).saturating_sub(self.policy.grants.limits.quota_bytes.max(self.data_at_start))
+    }
+
+    /// Writing to several files at once can overshoot the quota. The newest then end where the quota did.
+    fn cut_data_back(&self) {
+        let mut excess = self.excess_data();
+        let files = WalkDir::new(&self.policy.data).into_iter().flatten().filter(|entry| entry.file_type().is_file());
+        let written = files.filter_map(|entry| Some((entry.metadata().ok()?.modified().ok()?, entry.into_path())));
+        for (_, path) in written.filter(|(time, _)| *time >= self.started).sorted().rev() {
+            if excess > 0
+                && let Ok(file) = File::options().write(true).open(path)
+            {
+                let length = file.metadata().map_or(0, |file| file.len());
+                let _ = file.set_len(length.saturating_sub(excess));
+                excess = excess.saturating_sub(length);
+            }
+        }
+    }
+}

@@ -1,0 +1,137 @@
+//! The one way in which a Java robot or a Tank Royale bot is started. `docs/confinement.md` is its manual.
+//!
+//! A program is confined unless the user trusts it, and where the system cannot confine it, it needs that trust.
+
+// Only a system that confines has a use for all of this.
+#![cfg_attr(not(target_os = "linux"), allow(dead_code))]
+
+mod grants;
+mod group;
+mod ledger;
+mod output;
+mod runtime;
+mod trust;
+
+#[cfg(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")))]
+#[path = "linux/mod.rs"]
+mod system;
+#[cfg(not(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64"))))]
+#[path = "elsewhere.rs"]
+mod system;
+
+use std::ffi::OsString;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::process::{ChildStdin, ChildStdout, Command, ExitStatus, Stdio};
+use std::sync::Arc;
+use std::time::Duration;
+
+use tempfile::TempDir;
+
+use self::grants::Policy;
+pub use self::grants::{Grants, Limits};
+use self::group::Group;
+pub use self::ledger::Ledger;
+pub use self::output::Output;
+pub use self::trust::{Standing, Trust};
+use super::data::DataFolder;
+use crate::files;
+
+/// How long a program has to end by itself once it has been asked to.
+const NOTICE: Duration = Duration::from_secs(2);
+
+/// A program that is about to be started.
+pub struct Launch<'a> {
+    pub program: PathBuf,
+    pub arguments: Vec<OsString>,
+    /// One with no value must not be inherited.
+    pub variables: Vec<(&'static str, Option<String>)>,
+    /// Its working folder.
+    pub data: &'a DataFolder,
+    pub standing: &'a Standing,
+    /// What it may do, unless it is trusted.
+    pub grants: Grants,
+    pub ledger: &'a Arc<Ledger>,
+    /// Its standard input and output are its link to us. Otherwise the latter joins its standard error.
+    pub is_piped: bool,
+    /// Its private temporary folder, which is made first so that its arguments can name it.
+    pub scratch: TempDir,
+}
+
+/// A running program. All of its processes end when this is dropped, or when wavetank does, however it does.
+pub struct Program {
+    pub pipes: Option<(ChildStdin, ChildStdout)>,
+    pub output: Output,
+    group: Group,
+    _scratch: TempDir,
+}
+
+enum SpawnError {
+    /// The system lacks something.
+    CannotConfine(String),
+    Failed(io::Error),
+}
+
+impl Launch<'_> {
+    pub fn start(self) -> io::Result<Program> {
+        let Self { program, arguments, variables, data, standing, grants, ledger, is_piped, scratch } = self;
+        let named = |cause: &str| format!("`{}` {cause}", program.display());
+        let found = which::which(&program).map_err(|_| named("is not installed, or cannot be run"));
+        let found = found.map_err(|why| io::Error::new(io::ErrorKind::NotFound, why)).and_then(std::path::absolute)?;
+        let mut command = Command::new(&found);
+        if !standing.is_trusted {
+            command.env_clear().envs(runtime::environment(scratch.path()));
+        }
+        for (name, value) in variables {
+            match value.filter(|value| !value.is_empty()) {
+                Some(value) => command.env(name, value),
+                None => command.env_remove(name),
+            };
+        }
+        let (reader, writer) = io::pipe()?;
+        let (input, output) =
+            if is_piped { (Stdio::piped(), Stdio::piped()) } else { (Stdio::null(), writer.try_clone()?.into()) };
+        command.args(arguments).current_dir(&data.path).stdin(input).stdout(output).stderr(writer);
+
+        let leftovers: Vec<&Path> = [scratch.path()].into_iter().chain(data.scratch()).collect();
+        let mut group = Group::start(&mut command, &leftovers, |command| {
+            if standing.is_trusted {
+                ledger.lose_track();
+                return command.spawn();
+            }
+            runtime::note_in(ledger);
+            let policy = Policy::new(grants, &found, data, files::place(scratch.path()));
+            system::spawn_confined(command, policy, ledger).map_err(|error| match error {
+                SpawnError::Failed(error) => error,
+                SpawnError::CannotConfine(why) => io::Error::other(format!(
+                    "this system cannot confine it ({why}), so it runs only if you trust it: {}",
+                    standing.how_to_trust()
+                )),
+            })
+        })?;
+        drop(command);
+        Ok(Program { pipes: group.take_pipes(), output: Output::keep(reader)?, group, _scratch: scratch })
+    }
+}
+
+impl Program {
+    /// How its first process ended, if it has.
+    pub fn status(&mut self) -> Option<ExitStatus> {
+        self.group.status()
+    }
+
+    /// Ends it at once, and says how its first process ended.
+    pub fn kill(&mut self) -> io::Result<ExitStatus> {
+        self.group.kill()
+    }
+}
+
+/// It is asked first, so that it can tidy up.
+impl Drop for Program {
+    fn drop(&mut self) {
+        if self.group.ask_to_end() {
+            self.output.wait_for_end(NOTICE);
+        }
+        let _ = self.group.kill();
+    }
+}

@@ -1,0 +1,56 @@
+//! The end of what a program writes to its real streams.
+
+use std::collections::VecDeque;
+use std::io::{self, PipeReader, Read};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::thread;
+use std::time::Duration;
+
+const KEPT_BYTES: usize = 16 << 10;
+
+pub struct Output(Arc<(Mutex<Kept>, Condvar)>);
+
+#[derive(Default)]
+struct Kept {
+    bytes: VecDeque<u8>,
+    has_ended: bool,
+}
+
+impl Output {
+    /// Reads the pipe all the time, so that the program never blocks on it.
+    pub(super) fn keep(mut pipe: PipeReader) -> io::Result<Self> {
+        let output = Self(Arc::default());
+        let keeper = Self(output.0.clone());
+        thread::Builder::new().spawn(move || {
+            let mut bytes = [0; KEPT_BYTES];
+            while let Ok(count @ 1..) = pipe.read(&mut bytes) {
+                let kept = &mut keeper.kept().bytes;
+                kept.extend(&bytes[..count]);
+                kept.drain(..kept.len().saturating_sub(KEPT_BYTES));
+            }
+            keeper.kept().has_ended = true;
+            keeper.0.1.notify_all();
+        })?;
+        Ok(output)
+    }
+
+    /// What has been written since this was last asked.
+    pub fn take(&self) -> String {
+        String::from_utf8_lossy(&Vec::from(std::mem::take(&mut self.kept().bytes))).into()
+    }
+
+    /// The same, but it is still there to be taken.
+    pub fn peek(&self) -> String {
+        String::from_utf8_lossy(self.kept().bytes.make_contiguous()).into()
+    }
+
+    /// Waits for every process of the program to end, and returns whether they all did in time.
+    pub fn wait_for_end(&self, patience: Duration) -> bool {
+        let waited = self.0.1.wait_timeout_while(self.kept(), patience, |kept| !kept.has_ended);
+        waited.unwrap_or_else(PoisonError::into_inner).0.has_ended
+    }
+
+    fn kept(&self) -> MutexGuard<'_, Kept> {
+        self.0.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}

@@ -1,0 +1,97 @@
+//! What any program needs of the machine in order to run: its language's files, and a few variables.
+
+use std::env;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use directories::BaseDirs;
+
+use super::Ledger;
+use crate::files::{self, Aspect};
+
+/// Programs and libraries, and the facts about the machine that runtimes ask for as they start.
+const SYSTEM: &str = "/usr /bin /sbin /lib /lib32 /lib64 /nix/store /gnu/store /var/cache/fontconfig \
+    /etc/ld.so.cache /etc/localtime /etc/timezone /etc/hosts /etc/host.conf /etc/gai.conf /etc/os-release /etc/fonts \
+    /etc/locale.alias /etc/mime.types /etc/ssl/certs /etc/ssl/openssl.cnf /etc/pki/tls/openssl.cnf /etc/crypto-policies \
+    /proc/cpuinfo /proc/meminfo /proc/stat /proc/loadavg /proc/uptime /proc/cgroups /proc/filesystems /proc/sys/vm \
+    /sys/devices/system/cpu /sys/devices/system/node /sys/fs/cgroup /sys/kernel/mm /dev/zero /dev/random /dev/urandom";
+/// In `/etc`, whatever starts with one of these is a language's own settings.
+const SETTINGS: [&str; 4] = ["java", "jvm", "python", "dotnet"];
+const TOOLS: [&str; 8] = ["bash", "python3", "python", "java", "node", "dotnet", "deno", "bun"];
+/// The parts of an installation. Its folder may have more in it, as `~/.local` does.
+const PARTS: &str = "bin lib lib64 libexec conf jre release pyvenv.cfg share/zoneinfo ssl/openssl.cnf \
+    shims versions version pyenv.d plugins dotnet host shared sdk packs sdk-manifests metadata";
+/// Under the user's home: libraries that `pip --user` and NuGet install, and the interpreters of uv.
+const USER_LIBRARIES: [&str; 3] = [".local/lib", ".nuget/packages", ".local/share/uv/python"];
+/// These list more folders of code.
+const SEARCH_PATHS: [&str; 4] = ["PYTHONPATH", "NODE_PATH", "CLASSPATH", "LD_LIBRARY_PATH"];
+/// With those and the path, these are all of the user's variables that a confined program gets.
+const PASSED: &str = "LANG LC_ALL LC_CTYPE TZ JAVA_HOME DOTNET_ROOT PYTHONHOME PYTHONHASHSEED PYENV_VERSION \
+    VIRTUAL_ENV OMP_NUM_THREADS OPENBLAS_CORETYPE";
+/// These keep tools from trying what they would be refused.
+const QUIET: [(&str, &str); 9] = [
+    ("SHELL", "/bin/sh"),
+    ("USER", "bot"),
+    ("PYTHONDONTWRITEBYTECODE", "1"),
+    ("DOTNET_NOLOGO", "1"),
+    ("DOTNET_CLI_TELEMETRY_OPTOUT", "1"),
+    ("DOTNET_CLI_WORKLOAD_UPDATE_NOTIFY_DISABLE", "1"),
+    ("DOTNET_EnableDiagnostics", "0"),
+    ("DOTNET_EnableWriteXorExecute", "0"),
+    ("UseSharedCompilation", "false"),
+];
+
+fn passed() -> impl Iterator<Item = &'static str> {
+    PASSED.split(' ').chain(SEARCH_PATHS)
+}
+
+/// A confined program's whole environment. Its home is its private temporary folder.
+pub fn environment(scratch: &Path) -> Vec<(&'static str, OsString)> {
+    let mut variables: Vec<_> = passed().chain(["PATH"]).filter_map(|name| Some((name, env::var_os(name)?))).collect();
+    variables.extend(QUIET.map(|(name, value)| (name, value.into())));
+    variables.extend(["HOME", "TMPDIR"].map(|name| (name, scratch.into())));
+    if let Some(user) = BaseDirs::new() {
+        let libraries = [("PYTHONUSERBASE", ".local"), ("NUGET_PACKAGES", ".nuget/packages")];
+        let installed = libraries.map(|(name, folder)| (name, user.home_dir().join(folder)));
+        variables
+            .extend(installed.into_iter().filter(|(_, path)| path.is_dir()).map(|(name, path)| (name, path.into())));
+    }
+    variables
+}
+
+/// A result depends on these as it does on files.
+pub fn note_in(ledger: &Ledger) {
+    passed().for_each(|name| ledger.note(name.into(), Aspect::Variable));
+    TOOLS.iter().for_each(|name| ledger.note(name.into(), Aspect::Command));
+}
+
+/// The files and folders that every program may read. `program` is the one being started, unless that is the bot's own.
+pub fn readable(program: Option<&Path>) -> Vec<PathBuf> {
+    let mut paths: Vec<PathBuf> = SYSTEM.split(' ').map(Into::into).collect();
+    let settings = Path::new("/etc").read_dir().into_iter().flatten().flatten();
+    let settings =
+        settings.filter(|entry| SETTINGS.iter().any(|name| entry.file_name().to_string_lossy().starts_with(name)));
+    paths.extend(settings.map(|entry| entry.path()));
+    paths.extend(BaseDirs::new().iter().flat_map(|user| USER_LIBRARIES.map(|folder| user.home_dir().join(folder))));
+
+    // A virtual environment's interpreter is a link to the real one, and both installations are needed.
+    let tools = TOOLS.iter().filter_map(|name| which::which(name).ok()).chain(program.map(Into::into));
+    for tool in tools.flat_map(|tool| [files::place(&tool), tool]) {
+        let homes = tool.ancestors().skip(1).take(2).filter(|home| !files::is_common_folder(home));
+        paths.extend(homes.flat_map(|home| PARTS.split(' ').map(|part| home.join(part))));
+        paths.push(tool);
+    }
+    paths
+}
+
+/// The folders in which the user has told a language to look for code.
+pub fn searched() -> impl Iterator<Item = PathBuf> {
+    let lists = SEARCH_PATHS.into_iter().filter_map(env::var_os);
+    lists.flat_map(|list| env::split_paths(&list).collect::<Vec<_>>()).filter(|path| path.is_absolute())
+}
+
+/// Whether a package manager filled a folder, which then has packages' data too, and nothing of the user's.
+pub fn holds_packages(folder: &Path) -> bool {
+    let mut entries = folder.read_dir().into_iter().flatten().flatten();
+    folder.ends_with("node_modules") || entries.any(|entry| files::has_extension(&entry.path(), "dist-info"))
+}

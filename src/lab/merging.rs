@@ -1,0 +1,109 @@
+//! Finding the one league that some results files are about.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use itertools::Itertools;
+
+use super::league::Plan;
+use super::proofs::Proofs;
+use super::{Record, Study, journal};
+use crate::files::BadInput;
+use crate::spelling::counted;
+
+/// So many of a league's bots are named in an error.
+const NAMED_BOTS: usize = 6;
+
+/// The last league of one file.
+struct Last<'a> {
+    path: &'a Path,
+    /// One of its battles, which gives its terms.
+    sample: &'a Record,
+    /// Files from version 0.1 have none, and then each bot's last line says which version of it counts.
+    plan: Option<&'a Plan>,
+    versions: BTreeMap<&'a str, &'a str>,
+    fought: usize,
+}
+
+impl<'a> Last<'a> {
+    fn of(path: &'a Path, records: &'a [Record]) -> Option<Self> {
+        let league = || records.iter().rev().filter(|record| record.study == Study::League);
+        let sample = league().find(|record| record.league.is_some()).or(league().next())?;
+        let alike = || records.iter().filter(|record| record.terms() == sample.terms());
+        let versions: BTreeMap<_, _> = match &sample.league {
+            Some(plan) => plan.bots.iter().map(|(name, version)| (&**name, &**version)).collect(),
+            None => alike().flat_map(|record| &record.bots).map(|bot| (&*bot.name, &*bot.version)).collect(),
+        };
+        let fought = alike().filter(|record| has_versions(record, &versions)).unique_by(|record| &record.id).count();
+        Some(Self { path, sample, plan: sample.league.as_ref(), versions, fought })
+    }
+
+    /// Whether two can be parts of one league, or the same league on two seeds.
+    fn goes_with(&self, other: &Self) -> bool {
+        let has_same_bots = match self.plan.zip(other.plan) {
+            Some(_) => self.versions.keys().eq(other.versions.keys()),
+            None => self.sample.planned == other.sample.planned,
+        };
+        has_same_bots && self.sample.terms() == other.sample.terms()
+    }
+
+    fn describe(&self) -> String {
+        let more = if self.versions.len() > NAMED_BOTS { ", …" } else { "" };
+        let (bots, planned) =
+            (self.versions.keys().take(NAMED_BOTS).join(", "), self.sample.planned.unwrap_or(self.fought));
+        let (rounds, physics) = (counted(self.sample.rounds as usize, "round"), self.sample.physics());
+        format!(
+            "\n  {} has {} of {planned} battles of {rounds} {physics}: {bots}{more}",
+            self.path.display(),
+            self.fought.min(planned)
+        )
+    }
+}
+
+fn has_versions(record: &Record, versions: &BTreeMap<&str, &str>) -> bool {
+    record.bots.iter().all(|bot| versions.get(&*bot.name) == Some(&&*bot.version))
+}
+
+/// The battles of the league that was last fought into some files, each once, and how many others were left out.
+pub fn latest_league(paths: &[PathBuf]) -> Result<(Vec<Record>, usize), BadInput> {
+    let files: Vec<_> = paths.iter().map(|path| journal::read(path)).try_collect()?;
+    let lasts = paths.iter().zip(&files).filter_map(|(path, records)| Last::of(path, records)).collect_vec();
+    let Some(last) = lasts.iter().rfind(|last| last.plan.is_some()).or(lasts.last()) else {
+        return Err(BadInput::in_file(
+            &paths[0],
+            "there is no battle of a league here; `league --results` writes them",
+        ));
+    };
+    let planless = lasts.iter().filter(|_| last.plan.is_none());
+    let versions: BTreeMap<_, _> = planless.chain([last]).flat_map(|last| last.versions.clone()).collect();
+    // With no plan, more pairs of bots than battles is the one sign of two leagues of a size.
+    let pairs = if last.sample.bots.len() == 2 { versions.len() * (versions.len().max(1) - 1) / 2 } else { 0 };
+    let is_too_wide = lasts.iter().all(|one| one.versions.len() < versions.len()) && Some(pairs) > last.sample.planned;
+    if is_too_wide || !lasts.iter().all(|other| other.goes_with(last)) {
+        let each: String = lasts.iter().map(Last::describe).collect();
+        return Err(format!("these files are of different leagues, so report them one at a time:{each}").into());
+    }
+
+    let mut meetings = BTreeSet::new();
+    for (path, plan) in lasts.iter().filter_map(|last| Some((last.path, last.plan?))).dedup_by(|a, b| a.1 == b.1) {
+        let schedule = plan.schedule(last.sample.bots.len()).map_err(|cause| BadInput::in_file(path, cause))?;
+        meetings.extend(schedule.meetings);
+    }
+    let is_planned = |record: &Record| {
+        last.plan.is_none() || meetings.contains(&(record.seed, record.bots.iter().map(|bot| &*bot.name).collect()))
+    };
+    let planned = last.plan.map_or(last.sample.planned, |_| Some(meetings.len()));
+
+    // The latest line for a battle counts, and the latest battles say what the bots' files held.
+    let (all, mut proofs) =
+        (files.iter().flatten().rev().unique_by(|record| &record.id).collect_vec(), Proofs::default());
+    let belongs = |record: &Record| {
+        record.terms() == last.sample.terms() && has_versions(record, &versions) && is_planned(record)
+    };
+    let kept = all.iter().filter(|record| {
+        belongs(record) && record.bots.iter().flat_map(|bot| &bot.inputs).all(|name| proofs.agrees(name))
+    });
+    let kept = kept.map(|&record| record.in_league(planned, None)).collect_vec();
+    let left_out = all.len() - kept.len();
+    Ok((kept, left_out))
+}

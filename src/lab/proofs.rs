@@ -1,0 +1,66 @@
+//! The proof that a stored battle would go the same way today: all that its programs read, and how it was.
+//!
+//! The lists are long and much alike, so a record has only the name of its own, which is kept in the user's cache.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::files::{self, BadInput, Inputs};
+
+/// What the battles of one study have read. They must all have seen the same files.
+#[derive(Default)]
+pub struct Proofs {
+    agreed: Inputs,
+    /// What has been decided about each stored list.
+    judged: BTreeMap<String, bool>,
+}
+
+impl Proofs {
+    /// Takes in a battle that has just been fought.
+    pub fn add(&mut self, inputs: Inputs) -> Result<(), BadInput> {
+        if let Some(file) = self.agreed.disagreement(&inputs) {
+            return Err(BadInput::in_file(file, "this changed while the battles were being fought, so start again"));
+        }
+        self.agreed.merge(inputs);
+        Ok(())
+    }
+
+    /// Whether a stored list is still true of the disk.
+    pub fn holds(&mut self, name: &str) -> bool {
+        self.judge(name, |inputs| inputs.is_some_and(Inputs::are_unchanged))
+    }
+
+    /// Whether a stored list agrees with all that have so far. One from another machine cannot be told not to.
+    pub fn agrees(&mut self, name: &str) -> bool {
+        self.judge(name, |_| true)
+    }
+
+    fn judge(&mut self, name: &str, passes: impl FnOnce(Option<&Inputs>) -> bool) -> bool {
+        if let Some(verdict) = self.judged.get(name) {
+            return *verdict;
+        }
+        let stored = file_of(name).and_then(|file| std::fs::read(file).ok()).filter(|bytes| name_of(bytes) == name);
+        let inputs = stored.and_then(|bytes| Inputs::from_bytes(&bytes));
+        let verdict = passes(inputs.as_ref()) && self.add(inputs.unwrap_or_default()).is_ok();
+        *self.judged.entry(name.into()).or_insert(verdict)
+    }
+}
+
+/// Keeps a list, and returns its name. If it cannot be kept, its battle is only fought again.
+pub fn store(inputs: &Inputs) -> Option<String> {
+    let bytes = inputs.to_bytes()?;
+    let name = name_of(&bytes);
+    let file = file_of(&name)?;
+    (std::fs::read(&file).is_ok_and(|there| there == bytes) || files::save_own(&file, &bytes).is_ok()).then_some(name)
+}
+
+fn name_of(bytes: &[u8]) -> String {
+    format!("{:016x}", xxh3_64(bytes))
+}
+
+fn file_of(name: &str) -> Option<PathBuf> {
+    let folders = files::own_folders().ok().filter(|_| u64::from_str_radix(name, 16).is_ok())?;
+    Some(folders.cache_dir().join("inputs").join(name))
+}

@@ -1,0 +1,122 @@
+//! What is kept of a battle.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::Study;
+use super::league::Plan;
+use crate::files::Format;
+use crate::rules::jrobots::Contest;
+use crate::rules::{Field, Physics, RuleSet};
+
+/// A finished battle. It is a line of a results file, so its fields are promised for good.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(expecting = "a battle, as --results writes one")]
+pub struct Record {
+    pub(super) format: Format<1>,
+    pub id: String,
+    pub study: Study,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub planned: Option<usize>,
+    pub rounds: u32,
+    pub field: Field,
+    #[serde(default)]
+    pub rules: RuleSet,
+    /// Only a battle of Jrobots has this.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub jrobots: Option<Contest>,
+    pub seed: u64,
+    pub turns: u64,
+    pub hash: String,
+    pub command: String,
+    pub bots: Vec<Outcome>,
+    /// Only the line that a league first adds to a file has this, which says what the file is about from there on.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) league: Option<Plan>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Outcome {
+    pub name: String,
+    pub version: String,
+    pub score: f64,
+    pub firsts: u32,
+    /// The first that disabled it or may have cost it points. Its score stands.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub error: Option<String>,
+    /// For a program, the name of the [list of what it read](super::proofs), if that is known.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub inputs: Option<String>,
+}
+
+impl Outcome {
+    /// Its part of the score that it and its `rivals` have between them.
+    pub fn share<'a>(&self, rivals: impl IntoIterator<Item = &'a Self>) -> f64 {
+        let scores: Vec<_> = rivals.into_iter().map(|rival| rival.score).collect();
+        let total = self.score + scores.iter().sum::<f64>();
+        if total > 0.0 { self.score / total } else { 1.0 / (1 + scores.len()) as f64 }
+    }
+}
+
+impl Record {
+    pub fn physics(&self) -> Physics {
+        Physics { field: self.field, contest: self.jrobots.unwrap_or_default(), ..self.rules.physics() }
+    }
+
+    /// What all the battles of its study share, but for their bots.
+    pub(super) fn terms(&self) -> (Study, u32, Physics, usize) {
+        (self.study, self.rounds, self.physics(), self.bots.len())
+    }
+
+    /// The same battle, as one of another league's.
+    pub(super) fn in_league(&self, planned: Option<usize>, league: Option<Plan>) -> Self {
+        Self { planned, league, ..self.clone() }
+    }
+
+    /// The first bot's.
+    pub fn share(&self) -> f64 {
+        self.bots[0].share(&self.bots[1..])
+    }
+
+    /// Each bot's part of everyone's score.
+    pub fn shares(&self) -> impl Iterator<Item = f64> {
+        let share =
+            |(index, bot): (usize, &Outcome)| bot.share(self.bots[..index].iter().chain(&self.bots[index + 1..]));
+        self.bots.iter().enumerate().map(share)
+    }
+
+    /// Whether a battle could have ended like this.
+    pub fn is_possible(&self) -> bool {
+        let possible = |bot: &Outcome| (0.0..1e15).contains(&bot.score) && bot.firsts <= self.rounds;
+        (2..=Field::MAX_TANKS).contains(&self.bots.len()) && self.rounds > 0 && self.bots.iter().all(possible)
+    }
+}
+
+/// A bot that had errors in some battles, with one of them.
+#[derive(Clone, Serialize)]
+pub struct Failure {
+    pub name: String,
+    pub battles: usize,
+    pub error: String,
+    pub command: String,
+}
+
+impl Failure {
+    /// A few words on it, without the error.
+    pub fn summary(&self) -> String {
+        format!("{} had errors in {} of its battles", self.name, self.battles)
+    }
+
+    pub fn all_in<'a>(records: impl IntoIterator<Item = &'a Record>) -> Vec<Self> {
+        let mut failures = BTreeMap::new();
+        for record in records {
+            for (name, error) in record.bots.iter().filter_map(|bot| Some((&bot.name, bot.error.as_ref()?))) {
+                let first =
+                    || Self { name: name.clone(), battles: 0, error: error.clone(), command: record.command.clone() };
+                failures.entry(name).or_insert_with(first).battles += 1;
+            }
+        }
+        failures.into_values().collect()
+    }
+}
