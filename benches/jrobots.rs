@@ -15,6 +15,8 @@ use self::common::{json, number, row, table, wavetank};
 const ROBOTS: [&str; 6] = ["tango", "phalanx", "cadet", "stinger", "platoon", "simple"];
 /// Those that do nothing without a partner are tried in Double, and the rest in Single.
 const PARTNERS_HABITS: [&str; 5] = ["flock", "shelter", "share_sightings", "share_target", "spare_friends"];
+/// These are off in the shipped robot, or act only with one that is. They are tried with that on.
+const DISTANCE_HABITS: [&str; 3] = ["hold_distance", "temper", "shelter"];
 const TICK: f64 = 0.02;
 
 fn league(arguments: &str) -> Vec<Value> {
@@ -59,11 +61,13 @@ fn main() -> io::Result<()> {
         .filter_map(|line| line.split_whitespace().next());
     let rows = habits.map(|habit| {
         let mode = if PARTNERS_HABITS.contains(&habit) { "Double" } else { "Single" };
+        let holds = DISTANCE_HABITS.contains(&habit);
+        let both = format!("--set 1.hold_distance={holds} --set 2.hold_distance={holds}");
         let bots = league(&format!(
-            "jrobots/tango jrobots/tango --set 2.{habit}=false --mode {mode} --seasons 20 --rounds 10"
+            "jrobots/tango jrobots/tango {both} --set 2.{habit}=false --mode {mode} --seasons 20 --rounds 10"
         ));
         let whole = bots.iter().find_or_first(|bot| name(bot).ends_with("(1)")).map(|bot| percent(&bot["won"]));
         row(&format!("`{habit}`"), [mode.into(), whole.unwrap_or_default()])
     });
-    table("Tango against itself without a habit", &["Habit", "Mode", "The whole one wins, in %"], rows)
+    table("Tango against itself without a habit", &["Habit", "Mode", "The one with it wins, in %"], rows)
 }

@@ -37,7 +37,7 @@ const VARIANTS: [&str; 13] = [
     "keep_away=0",
     "waves=1",
     "stop=false",
-    "precise=false",
+    "precise=true",
     "shadows=false",
     "walls=SmoothWhenSafe",
     "learn_from=Passes",
@@ -120,7 +120,7 @@ fn main() -> io::Result<()> {
     });
     table("The melee preset", &["Bot", "Share, in %", "Battles won"], rows)?;
 
-    let teams = ["", "share_scans=false", "share_target=false", "spare_mates=false"].into_iter().map(|variant| {
+    let teams = ["", "share_scans=false", "share_target=true", "spare_mates=false"].into_iter().map(|variant| {
         let (name, set) = if variant.is_empty() {
             ("none".into(), String::new())
         } else {

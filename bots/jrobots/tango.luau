@@ -2,7 +2,7 @@
 
 setColour("#4cc9f0")
 
-parameter("distance", 620, { min = 100, max = 740, unit = "m", help = "The distance that it holds" })
+parameter("distance", 620, { min = 100, max = 740, unit = "m", help = "With hold_distance, the distance that it holds" })
 parameter("spacing", 90, { min = 20, max = 300, unit = "m", help = "The distance that it keeps from its friends" })
 
 local function habit(name: string, help: string)
@@ -11,13 +11,13 @@ end
 
 habit("keep_moving", "Starts at once and holds 15 m/s. Without this it waits for a fix, and cruises at 9")
 habit("avoid_walls", "Turns before a wall, and not only after it")
-habit("hold_distance", "Keeps the distance that suits its aim")
+parameter("hold_distance", false, { help = "Keeps one distance, which makes it easier to hit" })
 habit("use_reach", "Fires at up to 735 m, since a blast reaches further than a missile, and stays out of corners")
 habit("weave", "Never runs straight for long, least of all up close")
 habit("dodge", "Turns aside, never back, just as the enemy's reload ends")
 habit("flock", "Stays near its friends, but outside one blast")
-habit("temper", "Attacks when it is ahead, and plays for a draw when it is behind")
-habit("shelter", "The weakest of a side hang back behind the others")
+habit("temper", "With hold_distance, attacks when it is ahead, and plays for a draw when it is behind")
+habit("shelter", "With hold_distance, the weakest of a side hang back behind the others")
 habit("search_near", "Looks for its target around the last fix, and not by sweeping")
 habit("sharpen", "Halves a fix's angle with an overlapping scan")
 habit("share_sightings", "Partners' fixes go into one picture")

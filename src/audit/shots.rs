@@ -104,7 +104,10 @@ impl Shots {
         let enemies = (0..sides.len()).filter(|&tank| sides[tank] != sides[shot.owner] && in_the_fight(tank));
         let target = enemies.min_by(|a, b| off_line(a).total_cmp(&off_line(b)))?;
 
-        let fan = Fan::new(shot.position, line(target), seen[target].1, shot.power);
+        // A rammer drives along the line of aim, and a replay's rounding must not decide which side that is.
+        let course =
+            Some(seen[target].1).filter(|course| course.perp_dot(line(target).normalize_or_zero()).abs() > 1e-3);
+        let fan = Fan::new(shot.position, line(target), course.unwrap_or_default(), shot.power);
         let fired = frame.moment.turn.checked_sub(1)?;
         let wave = WaveFrame { bullet: shot.id, owner: shot.owner, origin: shot.position, power: shot.power, fired };
         self.flights.push(Flight { wave, target, fan, arrived: false, dodges: Vec::new() });

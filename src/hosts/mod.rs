@@ -10,3 +10,8 @@ pub mod rust;
 
 /// A program that takes this long over one turn has hung. No machine is so busy as to hold up a sound one for that long.
 pub const USUAL_TURN_TIME: std::time::Duration = std::time::Duration::from_secs(10);
+
+/// Of all that decides how a program plays. It is the same on every machine.
+fn digest_of(facts: impl std::fmt::Debug) -> u64 {
+    xxhash_rust::xxh3::xxh3_64(format!("{facts:?}").as_bytes())
+}

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::*;
-use crate::battle::Setup;
+use crate::battle::{Battle, Setup};
 use crate::bot::Value;
 use crate::rules::{Physics, RuleSet};
 use crate::tests::{fight, script, setup};
@@ -67,7 +67,9 @@ fn a_battle_has_one_score_and_a_fault_is_reported_beside_it() {
     entries.push(script("borrow('linear', 'movement', 'gun', 'radar') function onWin() assert(battle.round < 2) end"));
     let jobs = League::new(Contender::all_in(&Setup::new(entries)), 2, 1, TERMS).unwrap().jobs;
     let Standings { bots, failures, .. } = Standings::of(&run(&jobs, 1));
-    let totals = fight(&jobs[0].setup()).totals().collect_vec();
+    let mut battle = Battle::new(jobs[0].setup());
+    while battle.advance() {}
+    let totals = battle.totals().collect_vec();
     assert_eq!((&*bots[0].name, bots[0].aps.mean, bots[0].survival.mean), ("mine", totals[1].share_of(&totals), 1.0));
     assert!(failures[0].name == "mine" && failures[0].battles == 1 && failures[0].error.contains("mine.luau:1"));
 }

@@ -12,7 +12,7 @@ use crate::files::BadInput;
 use crate::frame::{Change, Frame, Moment, Verdict};
 use crate::geometry::Point;
 use crate::rules::RuleSet;
-use crate::tests::setup;
+use crate::tests::{setup, watch};
 
 /// Records a battle, with one edit in it. Returns the frames as they were, too.
 fn record(setup: &Setup) -> (Timeline, Vec<Frame>) {
@@ -159,11 +159,19 @@ fn a_well_formed_replay_that_names_a_missing_tank_is_refused() {
 
 #[test]
 fn a_replay_that_cannot_be_had_again_is_kept_when_another_takes_its_name() {
-    let [plain, driven] = ["linear", "human"].map(|bot| record(&setup(&[bot, "rammer"], 1, 1)).0);
+    let [plain, driven] = ["linear", "human"].map(|bot| {
+        let setup = setup(&[bot, "rammer"], 1, 1);
+        let mut recorder = Recorder::new(Header::from(&setup));
+        let hash = watch(&setup, |frame| recorder.record(frame.clone()).unwrap()).hash();
+        recorder.finish(hash);
+        recorder.timeline().clone()
+    });
     let (folder, path) = saved(&plain);
     assert_eq!(driven.save(&path).unwrap().earlier, None);
     let kept = plain.save(&path).unwrap().earlier.unwrap();
     assert_eq!((read(&kept).unwrap().timeline().hash(), folder.path().read_dir().unwrap().count()), (driven.hash(), 2));
+    let edited = record(&setup(&["linear", "rammer"], 1, 1)).0;
+    assert!(edited.save(&path).unwrap().earlier.is_none() && plain.save(&path).unwrap().earlier.is_some());
 }
 
 #[test]

@@ -351,10 +351,10 @@ fn the_remembered_battle_keeps_everything_but_its_seed() {
 fn a_member_saved_from_a_team_opens_alone() {
     let (home, mut team) = (home(&[]), Roster::new(None).describe("wolf-pack").unwrap().0);
     let saved = home.path().join("lone.ron");
-    team.tune("teamwork.share_target", &Value::Switch(false)).unwrap();
+    team.tune("teamwork.share_target", &Value::Switch(true)).unwrap();
     super::save_tuned(&team.members[0], &saved).unwrap();
     let setup = Roster::new(None).setup(&[saved.to_str().unwrap(), "duck"]).unwrap();
-    assert_eq!(value(&setup, 0, "share_target"), Value::Switch(false));
+    assert_eq!(value(&setup, 0, "share_target"), Value::Switch(true));
 }
 
 #[test]

@@ -15,7 +15,6 @@ pub struct Teamwork {
     #[default(true)]
     share_scans: bool,
     /// Shoots the enemy that the leader names, unless another is clearly nearer.
-    #[default(true)]
     pub share_target: bool,
     /// Holds its fire while a mate is in the way, or could get there, and tells its mates of each shot.
     #[default(true)]

@@ -1,8 +1,11 @@
+use itertools::iproduct;
+
 use super::{fight, setup, tallies, watch};
 use crate::battle::{Battle, Edit};
 use crate::bot::{Controls, Kind, Value};
 use crate::geometry::Point;
 use crate::roster::Roster;
+use crate::rules::RuleSet;
 
 /// These change only with the rules or with a bot's behaviour, and then on purpose.
 #[test]
@@ -10,11 +13,11 @@ fn a_seed_gives_the_same_battle_everywhere() {
     let hash = |bots: &[&str], rounds| format!("{:016x}", fight(&setup(bots, rounds, 7)).hash());
     let hashes = [
         hash(&["walls", "spinner", "rammer", "duck"], 3),
-        hash(&["true-surfer", "guessfactor"], 3),
+        hash(&["true-surfer precise=true", "guessfactor"], 3),
         hash(&["teams"], 1),
         hash(&["champion", "pattern"], 2),
     ];
-    assert_eq!(hashes, ["a0a120a1aa682262", "27d6c24b939061ad", "8da1b70d6a53ed1a", "045653d8ca23bcc0"]);
+    assert_eq!(hashes, ["a0a120a1aa682262", "27d6c24b939061ad", "54aae17e143cae4a", "045653d8ca23bcc0"]);
 }
 
 #[test]
@@ -129,4 +132,23 @@ fn a_human_drives_aims_and_fires() {
     assert!(hold(Controls { aim: Some(duck), trigger: true, ..Controls::default() }, 90).tally.hits > 0);
     let moving = hold(Controls { throttle: -1.0, steering: 1.0, ..Controls::default() }, 3).status.chassis;
     assert!(moving.velocity < 0.0 && idle.status.chassis.heading.turn_to(moving.heading).radians() > 0.0);
+}
+
+#[test]
+fn the_smallest_fields_are_played_on_or_refused() {
+    let mut played = 0;
+    for (side, rules) in iproduct!((100..260).step_by(7), [RuleSet::Classic, RuleSet::Royale]) {
+        for is_placed in [false, true] {
+            let mut setup = setup(&["true-surfer", "champion", "predator"], 1, side.into());
+            (setup.physics.field, setup.physics.rules) = ((side, side).try_into().unwrap(), rules);
+            for (member, (x, y)) in
+                setup.members_mut().zip([(20.0, 20.0), (80.0, 20.0), (50.0, 80.0)]).filter(|_| is_placed)
+            {
+                (member.start.x, member.start.y) = (Some(x), Some(y));
+            }
+            assert!(setup.check().is_ok() || (!is_placed && side < 200));
+            played += setup.check().map_or(0, |()| fight(&setup).totals().count());
+        }
+    }
+    assert!(played > 150, "{played}");
 }

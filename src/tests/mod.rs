@@ -74,7 +74,7 @@ fn tallies(setup: &Setup) -> Vec<Tally> {
     setup.line_up().by_side(fight(setup).totals())
 }
 
-fn watch(setup: &Setup, mut see: impl FnMut(&Frame)) -> Battle {
+pub fn watch(setup: &Setup, mut see: impl FnMut(&Frame)) -> Battle {
     let mut battle = Battle::new(setup.clone());
     see(&battle.frame());
     while battle.advance() {

@@ -40,8 +40,9 @@ fn hash(mut battle: Setup) -> u64 {
 }
 
 /// The same text as people might save it, in a language whose comments start with `comment`.
-fn as_people_save(text: &str, comment: &str) -> [String; 5] {
+fn as_people_save(text: &str, comment: &str) -> [String; 6] {
     [
+        text.replace('\n', "\r"),
         text.replace('\n', "\r\n"),
         format!("\u{feff}{text}"),
         text.replace("    ", "\t").replace('\n', "\n\n"),

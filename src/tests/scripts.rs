@@ -4,8 +4,10 @@ use std::collections::BTreeSet;
 
 use super::{audit, console, fight, script, scripted, setup, tallies, watch};
 use crate::battle::{Battle, Edit, Setup};
-use crate::bot::Value;
-use crate::bot::insight::Level;
+use crate::bot::insight::{Figure, Level};
+use crate::bot::{Occasion, Value};
+use crate::engine::Wish;
+use crate::geometry::{Angle, Point};
 
 const MANUAL: &str = include_str!("../../docs/writing-bots.md");
 const DEFINITIONS: &str = include_str!("../../bots/wavetank.d.luau");
@@ -253,4 +255,54 @@ fn predict_foretells_each_wall_hit_in_tank_royale() {
     let mut setup = scripted(code, "duck", 1);
     setup.physics.rules = crate::rules::RuleSet::Royale;
     assert_eq!(prints(&setup), ["true"]);
+}
+
+#[test]
+fn a_bot_that_an_error_disabled_gains_nothing_when_its_bullet_hits() {
+    let code = "function run() waitFor(function() return me.gunHeat == 0 end) fire(3) error('on purpose') end";
+    let mut setup = scripted(code, "duck", 1);
+    for (member, x) in setup.members_mut().zip([100.0, 500.0]) {
+        member.start = Wish { x: Some(x), y: Some(300.0), heading: Some(Angle::from_degrees(90.0)) };
+    }
+    let mut energies = Vec::new();
+    watch(&setup, |frame| {
+        energies.extend((frame.moment.turn < 100).then(|| [0, 1].map(|at| frame.tanks[at].status.energy)))
+    });
+    energies.dedup();
+    assert_eq!(energies, [[100.0, 100.0], [0.0, 100.0], [0.0, 84.0]]);
+}
+
+#[test]
+fn the_radar_s_flag_for_the_gun_sets_its_flag_for_the_body_until_that_is_set() {
+    let swing = |first: &str| {
+        let code = format!(
+            "function run() {first} setAdjustRadarForGunTurn(true)
+                local before = me.radarHeading turnRight(30)
+                print(math.round(math.abs(normalRelativeAngle(me.radarHeading - before)))) end"
+        );
+        prints(&scripted(&code, "duck", 1))
+    };
+    assert_eq!([swing(""), swing("setAdjustRadarForRobotTurn(false)")], [["0"], ["30"]]);
+}
+
+#[test]
+#[ignore = "needs Robocode and a JDK"]
+fn a_java_robot_s_arcs_start_from_north_and_its_transform_lasts_one_turn() {
+    let source = "package t; public class Mine extends robocode.Robot {
+        public void onPaint(java.awt.Graphics2D g) { g.translate(300, 300); g.drawArc(-100, -100, 200, 200, 40, 10); }
+    }";
+    let home = tempfile::TempDir::new().unwrap();
+    let file = home.path().join("t/Mine.java");
+    crate::files::save_own(&file, source.as_bytes()).unwrap();
+    let mut ends = Vec::new();
+    let watched = Occasion { observed: true, ..Occasion::default() };
+    let mut battle = Battle::for_occasion(setup(&[file.to_str().unwrap(), "rammer"], 1, 1), watched);
+    while battle.advance() {
+        for paint in &battle.frame().tanks[0].insight.paint {
+            let Figure::Line(points) = &paint.figure else { panic!("an arc is a line") };
+            let heading = |point: &Point| (libm::atan2(point.x - 300.0, point.y - 300.0).to_degrees()).round();
+            ends.push([&points[0], &points[points.len() - 1]].map(heading));
+        }
+    }
+    assert!(ends.len() > 10 && ends.iter().all(|ends| *ends == [40.0, 50.0]), "{ends:?}");
 }

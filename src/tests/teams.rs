@@ -49,5 +49,5 @@ fn a_shared_target_concentrates_fire() {
         });
         agreeing as f64 / f64::from(turns)
     };
-    assert!(agreement("wolf-pack") > 1.2 * agreement("wolf-pack share_target=false"));
+    assert!(agreement("wolf-pack share_target=true") > 1.2 * agreement("wolf-pack"));
 }

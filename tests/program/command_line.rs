@@ -63,7 +63,7 @@ fn bad_input_exits_2_with_the_cause_and_no_output() {
         ("watch duck duck --rounds 2 --at 3:1", "only 2"),
         ("verify missing.jsonl", "missing.jsonl"),
         ("watch missing.replay", "missing.replay"),
-        ("battle duck duck --record bots/duck.ron", "is for bots and battles"),
+        ("battle duck duck --record duck.ron", "is for bots, battles or results"),
         ("battle first-bot duck --save-learned 1=first.json", "built-in parts"),
         ("new ../up", "a letter, and then"),
         ("new Duck", "already a bot"),

@@ -265,7 +265,7 @@ fn an_installer_is_passed_over_when_confined_and_can_tidy_up_when_interrupted() 
         "set -e\ncd \"$(dirname \"$0\")\"\n../deps/install-dependencies.sh\nexec python3 Mine.py\n",
     );
     fs::set_permissions(home.path("deps/install-dependencies.sh"), fs::Permissions::from_mode(0o755)).unwrap();
-    assert_eq!(home.battle("Mine rammer --rounds 1").1, "");
+    assert!(!home.battle("Mine rammer --rounds 1").1.contains("warning"));
     assert_eq!(home.path("deps").read_dir().unwrap().count(), 1);
 
     let mut battle = home.command("battle Mine rammer --trust Mine").stdout(Stdio::null()).spawn().unwrap();

@@ -92,7 +92,9 @@ impl Home {
 }
 
 pub fn said_in(console: &str) -> Vec<String> {
-    let printed = console.lines().filter(|line| !line.starts_with("warning"));
+    // Besides our warnings, there is the chatter of Tank Royale's client.
+    let is_own = |line: &&str| ["warning", "onnected ", "bot info json"].iter().all(|other| !line.contains(other));
+    let printed = console.lines().filter(is_own);
     printed.filter_map(|line| Some(line.split_once("Mine: ")?.1.into())).collect()
 }
 

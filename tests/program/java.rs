@@ -122,6 +122,16 @@ fn a_robot_is_new_each_round_keeps_its_statics_and_hears_of_every_ending() {
 
 #[test]
 #[ignore = "needs Robocode and a JDK"]
+fn the_calls_of_a_robot_with_no_run_are_counted_for_each_turn() {
+    let body = "public void onStatus(StatusEvent e) {
+        for (int i = 0; i < 9000; i++) getX();
+        if (getTime() == 20) out.println(\"alive\");
+    }";
+    assert_eq!(Home::new().with_robot("Mine", "AdvancedRobot", body).said("t/Mine.java rammer --rounds 1"), ["alive"]);
+}
+
+#[test]
+#[ignore = "needs Robocode and a JDK"]
 fn an_instance_kept_from_a_past_round_can_be_asked_on_every_turn() {
     let body = r#"
         static Mine first;
@@ -246,7 +256,7 @@ fn a_round_that_nobody_can_win_brings_no_win() {
 }
 
 #[test]
-fn a_small_field_and_starts_that_overlap_play_as_in_robocode() {
+fn a_small_field_plays_as_in_robocode() {
     let battle = "robocode.battleField.width=200\nrobocode.battleField.height=200\nrobocode.battle.numRounds=2\n\
         robocode.battle.selectedRobots=rammer,duck,duck\nrobocode.battle.initialPositions=(25,25,0),(30,30,0),?";
     assert_eq!(Home::new().with("small.battle", battle).battle("small.battle").0["bots"][0]["firsts"], 2);

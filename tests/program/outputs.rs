@@ -59,7 +59,7 @@ fn a_tune_that_finds_nothing_leaves_the_last_one_s_bot_and_one_that_finds_more_k
         serde_json::json!([])
     );
     assert_eq!(home.read("t.ron"), first);
-    tune("--parameter always --battles 160 --seed 2");
+    tune("--parameter always --battles 160 --set 1.gun=Pattern");
     assert!(home.read("t-1.ron") == first && home.read("t.ron") != first);
 }
 

@@ -69,8 +69,8 @@ fn a_bot_that_did_not_start_has_no_result_and_one_is_reused_only_while_all_that_
     home.write("common/aim.py", "STEP = 9");
     home.json(&format!("league Mine rammer {SHORT} --results r.jsonl --shard 1/2"));
     assert_eq!(home.json("report r.jsonl").0["battles"], 1);
-    // What a trusted bot reads is not known.
-    assert_eq!([(); 2].map(|()| reused(&home, "Mine rammer --trust Mine")), [1, 0]);
+    // A trusted bot can read more than it did, and what that is is not known.
+    assert_eq!([(); 2].map(|()| reused(&home, "Mine rammer --trust Mine")), [0, 0]);
 }
 
 #[test]

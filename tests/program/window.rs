@@ -5,6 +5,7 @@ use std::process::{Child, Command, Stdio};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
+use crate::home::Home;
 use crate::{json, run, wavetank};
 
 const BATTLE: &str = "true-surfer guessfactor --rounds 2 --seed 7";
@@ -170,4 +171,25 @@ fn the_window_remembers_its_size_its_overlays_and_the_last_battle() {
     let _second = screen.open("");
     screen.expect_title("walls vs spinner - wavetank");
     assert!(screen.xdotool("search --name wavetank getwindowgeometry").contains("1280x680"));
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool, a Vulkan driver, Robocode and a JDK"]
+fn a_restart_plays_the_same_battle_for_a_robot_that_keeps_data_and_keeps_no_more_of_it() {
+    let body = r#"public void run() {
+        try (var file = new java.io.FileOutputStream(getDataFile("battles"), true)) { file.write('x'); }
+        catch (java.io.IOException error) { throw new IllegalStateException(error); }
+        ahead(30 * getDataFile("battles").length());
+    }"#;
+    let (screen, home) = (Screen::new(), Home::new().with_robot("Mine", "AdvancedRobot", body));
+    let battle = "t/Mine.java rammer --rounds 1 --seed 1";
+    let over = format!("over, hash {}", home.json(&format!("battle {battle} --fresh")).0["hash"].as_str().unwrap());
+    let mut watch = home.command(&format!("watch {battle} --at 1:5"));
+    let _window = Running(watch.env("DISPLAY", &screen.display).spawn().unwrap());
+    screen.expect_title("paused at round 1, turn 5");
+    screen.click(RESTART);
+    screen.expect_title("paused at round 1, turn 0");
+    [PLAY, FLAT_OUT].into_iter().for_each(|spot| screen.click(spot));
+    screen.expect_title(&over);
+    assert_eq!(home.read("data/wavetank/robots/t.Mine/battles"), "x");
 }

@@ -470,6 +470,17 @@ fn is_it_better_needs_a_change_and_then_judges_it() {
 }
 
 #[test]
+fn is_it_better_gives_no_verdict_on_a_bot_that_crashes() {
+    let code = "parameter('crash', false) function run() ahead(10) assert(not params.crash, 'on purpose') end";
+    let mut user = User::watches(scripted(code, "rammer", 1), 1, 0);
+    user.session_mut().tune("crash", Value::Switch(true));
+    user.clicks("Is it better?");
+    user.waits_for_the_lab();
+    user.clicks("The comparison's interval");
+    assert!(user.sees("Errors: no verdict") && user.sees("on purpose"));
+}
+
+#[test]
 fn a_league_fills_in_and_its_battles_open_in_the_arena() {
     let mut user = User::watches(setup(&["rammer", "duck"], 2, 1), 1, 0);
     user.clicks("Lab");

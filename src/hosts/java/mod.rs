@@ -28,9 +28,9 @@ pub use self::code::Code;
 pub use self::installation::{Installation, Settings};
 use self::jvm::Jvm;
 use self::protocol::{Description, Reply, Request};
-use super::USUAL_TURN_TIME;
 use super::data::{DataFolder, DataSource};
 use super::launcher::{Grants, Launch, Ledger, Limits, Standing};
+use super::{USUAL_TURN_TIME, digest_of};
 use crate::bot::{Briefing, DataUse, Mind, Parameter, Recipe, Value, find_parameter};
 use crate::dice::Dice;
 use crate::rules::Build;
@@ -154,7 +154,12 @@ impl Recipe for Robot {
     }
 
     fn digest(&self) -> u64 {
-        self.built.digest ^ self.robocode.turn_time.max(USUAL_TURN_TIME).as_nanos() as u64 ^ self.quota.rotate_left(40)
+        digest_of((
+            self.built.digest,
+            self.robocode.turn_time.max(USUAL_TURN_TIME),
+            self.quota,
+            self.standing.is_trusted,
+        ))
     }
 
     fn options(&self) -> Vec<(&'static str, String)> {

@@ -1,6 +1,6 @@
 //! A program's processes as one, which cannot outlive wavetank.
 
-use std::io;
+use std::io::{self, PipeReader};
 use std::path::Path;
 use std::process::{Child, ChildStdin, ChildStdout, Command, ExitStatus};
 
@@ -11,13 +11,14 @@ pub struct Group {
 }
 
 impl Group {
-    /// `leftovers` are the folders to remove if wavetank dies first.
+    /// If wavetank dies first, the `leftovers` are removed, and the program's `output` stays open while it tidies up.
     pub fn start(
         command: &mut Command,
+        output: PipeReader,
         leftovers: &[&Path],
         spawn: impl FnOnce(&mut Command) -> io::Result<Child>,
     ) -> io::Result<Self> {
-        let mut guard = system::Guard::post(command, leftovers)?;
+        let mut guard = system::Guard::post(command, output, leftovers)?;
         let leader = spawn(command)?;
         guard.watch(&leader);
         Ok(Self { leader, guard: Some(guard) })
@@ -66,11 +67,11 @@ mod system {
     pub struct Guard(Child);
 
     impl Guard {
-        pub fn post(program: &mut Command, leftovers: &[&Path]) -> io::Result<Self> {
+        pub fn post(program: &mut Command, output: PipeReader, leftovers: &[&Path]) -> io::Result<Self> {
             program.process_group(0);
             let mut shell = Command::new("/bin/sh");
             shell.args(["-c", WATCH, "sh", &(NOTICE.as_millis() / 100).to_string()]).args(leftovers);
-            shell.process_group(0).stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn().map(Self)
+            shell.process_group(0).stdin(Stdio::piped()).stdout(output).stderr(Stdio::null()).spawn().map(Self)
         }
 
         pub fn watch(&mut self, leader: &Child) {
@@ -101,7 +102,7 @@ mod system {
     pub struct Guard;
 
     impl Guard {
-        pub fn post(_: &mut Command, _: &[&Path]) -> io::Result<Self> {
+        pub fn post(_: &mut Command, _: PipeReader, _: &[&Path]) -> io::Result<Self> {
             static JOINED: std::sync::Once = std::sync::Once::new();
             JOINED.call_once(|| {
                 let mut limits = win32job::ExtendedLimitInfo::new();

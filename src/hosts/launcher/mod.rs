@@ -80,6 +80,7 @@ impl Launch<'_> {
         let found = found.map_err(|why| io::Error::new(io::ErrorKind::NotFound, why)).and_then(std::path::absolute)?;
         let mut command = Command::new(&found);
         if !standing.is_trusted {
+            runtime::furnish(scratch.path())?;
             command.env_clear().envs(runtime::environment(scratch.path()));
         }
         for (name, value) in variables {
@@ -94,7 +95,7 @@ impl Launch<'_> {
         command.args(arguments).current_dir(&data.path).stdin(input).stdout(output).stderr(writer);
 
         let leftovers: Vec<&Path> = [scratch.path()].into_iter().chain(data.scratch()).collect();
-        let mut group = Group::start(&mut command, &leftovers, |command| {
+        let mut group = Group::start(&mut command, reader.try_clone()?, &leftovers, |command| {
             if standing.is_trusted {
                 ledger.lose_track();
                 return command.spawn();

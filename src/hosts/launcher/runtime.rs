@@ -1,8 +1,8 @@
 //! What any program needs of the machine in order to run: its language's files, and a few variables.
 
-use std::env;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::{env, fs, io};
 
 use directories::BaseDirs;
 
@@ -12,7 +12,8 @@ use crate::files::{self, Aspect};
 /// Programs and libraries, and the facts about the machine that runtimes ask for as they start.
 const SYSTEM: &str = "/usr /bin /sbin /lib /lib32 /lib64 /nix/store /gnu/store /var/cache/fontconfig \
     /etc/ld.so.cache /etc/localtime /etc/timezone /etc/hosts /etc/host.conf /etc/gai.conf /etc/os-release /etc/fonts \
-    /etc/locale.alias /etc/mime.types /etc/ssl/certs /etc/ssl/openssl.cnf /etc/pki/tls/openssl.cnf /etc/crypto-policies \
+    /etc/locale.alias /etc/mime.types /etc/protocols /etc/services \
+    /etc/ssl/certs /etc/ssl/openssl.cnf /etc/pki/tls/openssl.cnf /etc/crypto-policies \
     /proc/cpuinfo /proc/meminfo /proc/stat /proc/loadavg /proc/uptime /proc/cgroups /proc/filesystems /proc/sys/vm \
     /sys/devices/system/cpu /sys/devices/system/node /sys/fs/cgroup /sys/kernel/mm /dev/zero /dev/random /dev/urandom";
 /// In `/etc`, whatever starts with one of these is a language's own settings.
@@ -21,15 +22,17 @@ const TOOLS: [&str; 8] = ["bash", "python3", "python", "java", "node", "dotnet",
 /// The parts of an installation. Its folder may have more in it, as `~/.local` does.
 const PARTS: &str = "bin lib lib64 libexec conf jre release pyvenv.cfg share/zoneinfo ssl/openssl.cnf \
     shims versions version pyenv.d plugins dotnet host shared sdk packs sdk-manifests metadata";
-/// Under the user's home: libraries that `pip --user` and NuGet install, and the interpreters of uv.
-const USER_LIBRARIES: [&str; 3] = [".local/lib", ".nuget/packages", ".local/share/uv/python"];
+/// Under the user's home: libraries that `pip --user` installs, and the interpreters of uv.
+const USER_LIBRARIES: [&str; 2] = [".local/lib", ".local/share/uv/python"];
+/// In a home without this, NuGet takes a lock in a folder that all of the machine's programs share.
+const NUGET_IS_SET_UP: &str = ".local/share/NuGet/Migrations/1";
 /// These list more folders of code.
 const SEARCH_PATHS: [&str; 4] = ["PYTHONPATH", "NODE_PATH", "CLASSPATH", "LD_LIBRARY_PATH"];
 /// With those and the path, these are all of the user's variables that a confined program gets.
 const PASSED: &str = "LANG LC_ALL LC_CTYPE TZ JAVA_HOME DOTNET_ROOT PYTHONHOME PYTHONHASHSEED PYENV_VERSION \
     VIRTUAL_ENV OMP_NUM_THREADS OPENBLAS_CORETYPE";
 /// These keep tools from trying what they would be refused.
-const QUIET: [(&str, &str); 9] = [
+const QUIET: [(&str, &str); 12] = [
     ("SHELL", "/bin/sh"),
     ("USER", "bot"),
     ("PYTHONDONTWRITEBYTECODE", "1"),
@@ -38,6 +41,9 @@ const QUIET: [(&str, &str); 9] = [
     ("DOTNET_CLI_WORKLOAD_UPDATE_NOTIFY_DISABLE", "1"),
     ("DOTNET_EnableDiagnostics", "0"),
     ("DOTNET_EnableWriteXorExecute", "0"),
+    ("DOTNET_GENERATE_ASPNET_CERTIFICATE", "false"),
+    ("DOTNET_SKIP_WORKLOAD_INTEGRITY_CHECK", "1"),
+    ("MSBUILDDISABLENODEREUSE", "1"),
     ("UseSharedCompilation", "false"),
 ];
 
@@ -50,13 +56,21 @@ pub fn environment(scratch: &Path) -> Vec<(&'static str, OsString)> {
     let mut variables: Vec<_> = passed().chain(["PATH"]).filter_map(|name| Some((name, env::var_os(name)?))).collect();
     variables.extend(QUIET.map(|(name, value)| (name, value.into())));
     variables.extend(["HOME", "TMPDIR"].map(|name| (name, scratch.into())));
-    if let Some(user) = BaseDirs::new() {
-        let libraries = [("PYTHONUSERBASE", ".local"), ("NUGET_PACKAGES", ".nuget/packages")];
-        let installed = libraries.map(|(name, folder)| (name, user.home_dir().join(folder)));
-        variables
-            .extend(installed.into_iter().filter(|(_, path)| path.is_dir()).map(|(name, path)| (name, path.into())));
-    }
+    let python = BaseDirs::new().map(|user| user.home_dir().join(".local")).filter(|folder| folder.is_dir());
+    variables.extend(python.map(|folder| ("PYTHONUSERBASE", folder.into())));
+    variables.extend(nuget_packages().map(|folder| ("NUGET_FALLBACK_PACKAGES", folder.into())));
     variables
+}
+
+/// Puts into a confined program's home what tools expect to find there.
+pub fn furnish(scratch: &Path) -> io::Result<()> {
+    let marker = scratch.join(NUGET_IS_SET_UP);
+    fs::create_dir_all(marker.parent().unwrap_or(scratch)).and_then(|()| fs::write(marker, ""))
+}
+
+fn nuget_packages() -> Option<PathBuf> {
+    let usual = || Some(BaseDirs::new()?.home_dir().join(".nuget/packages"));
+    env::var_os("NUGET_PACKAGES").map(PathBuf::from).or_else(usual).filter(|folder| folder.is_dir())
 }
 
 /// A result depends on these as it does on files.
@@ -73,12 +87,15 @@ pub fn readable(program: Option<&Path>) -> Vec<PathBuf> {
         settings.filter(|entry| SETTINGS.iter().any(|name| entry.file_name().to_string_lossy().starts_with(name)));
     paths.extend(settings.map(|entry| entry.path()));
     paths.extend(BaseDirs::new().iter().flat_map(|user| USER_LIBRARIES.map(|folder| user.home_dir().join(folder))));
+    paths.extend(nuget_packages());
 
     // A virtual environment's interpreter is a link to the real one, and both installations are needed.
     let tools = TOOLS.iter().filter_map(|name| which::which(name).ok()).chain(program.map(Into::into));
     for tool in tools.flat_map(|tool| [files::place(&tool), tool]) {
         let homes = tool.ancestors().skip(1).take(2).filter(|home| !files::is_common_folder(home));
         paths.extend(homes.flat_map(|home| PARTS.split(' ').map(|part| home.join(part))));
+        // Conda keeps a JDK or .NET among the libraries that it uses.
+        paths.extend(tool.ancestors().find(|folder| folder.ends_with("lib")).map(Into::into));
         paths.push(tool);
     }
     paths

@@ -17,8 +17,8 @@ use std::time::Duration;
 use self::brain::RoyaleBrain;
 pub use self::folder::{Folder, Team};
 pub use self::lobby::{Address, Lobby};
-use super::USUAL_TURN_TIME;
 use super::launcher::Standing;
+use super::{USUAL_TURN_TIME, digest_of};
 use crate::bot::{Briefing, Mind, Parameter, Recipe, Value, find_parameter};
 use crate::dice::Dice;
 use crate::rules::RuleSet;
@@ -105,7 +105,9 @@ impl Recipe for Bot {
 
     fn digest(&self) -> u64 {
         match &self.source {
-            Source::Folder { folder, .. } => folder.digest() ^ self.patience.without_skips().turn.as_nanos() as u64,
+            Source::Folder { folder, standing, .. } => {
+                digest_of((folder.digest(), self.patience.without_skips().turn, standing.is_trusted))
+            }
             Source::Guest(_) => 0,
         }
     }

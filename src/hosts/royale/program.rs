@@ -80,11 +80,12 @@ impl Program {
             variables.push(("JAVA_TOOL_OPTIONS", Some(options)));
         }
 
-        let near = || stand_ins.iter().skip(1).map(|(_, real)| real).filter(|real| !files::is_common_folder(real));
-        let libraries = near().flat_map(|real| LIBRARIES.map(|name| real.join(name))).filter(|it| !it.is_symlink());
+        let near = || stand_ins.iter().skip(1).filter(|(_, real)| !files::is_common_folder(real));
+        let libraries =
+            near().flat_map(|(_, real)| LIBRARIES.map(|name| real.join(name))).filter(|it| !it.is_symlink());
         let grants = Grants {
             read: libraries.chain([folder.real.clone()]).collect(),
-            code: near().take(1).cloned().chain(stand_ins.last().map(|(ours, _)| ours.clone())).collect(),
+            code: near().take(1).map(|(_, real)| real).chain(near().map(|(ours, _)| ours)).cloned().collect(),
             stand_ins: stand_ins.clone(),
             link: Some(lobby.port()),
             debugger: None,

@@ -119,7 +119,7 @@ final class Tank {
         run.run();
       }
       while (true) {
-        execute();
+        peer.execute();
       }
     } catch (DeathException | WinException over) {
       windDown();

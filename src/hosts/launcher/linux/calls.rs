@@ -45,7 +45,11 @@ pub enum Call {
         kind: i32,
         protocol: i32,
     },
+    /// Makes two sockets of a kind, joined to each other.
+    SocketPair(i32),
     Connect(Endpoint),
+    /// Sends to an address, without connecting first.
+    SendTo(Endpoint),
     Bind(Endpoint),
     Spawn {
         flags: u64,
@@ -111,15 +115,20 @@ const RULES: &[Rule] = {
         (&[SYS_truncate], Always, |[path, length, ..]| Call::SetLength(here(path), length)),
         (&[SYS_utimensat, SYS_fchownat], Always, |[folder, path, ..]| Call::Mark(at(folder, path))),
         (&[SYS_fchown, SYS_fsetxattr, SYS_fremovexattr], Always, |[file, ..]| Call::Mark(at(file, 0))),
-        (&[SYS_setxattr, SYS_lsetxattr, SYS_removexattr, SYS_lremovexattr], Always, |[path, ..]| Call::Mark(here(path))),
+        (&[SYS_setxattr, SYS_lsetxattr, SYS_removexattr, SYS_lremovexattr],
+            Always, |[path, ..]| Call::Mark(here(path))),
 
-        (&[SYS_socket, SYS_socketpair], Always, |[family, kind, protocol, ..]| {
+        (&[SYS_socket], Always, |[family, kind, protocol, ..]| {
             Call::Socket { family: family as i32, kind: kind as i32, protocol: protocol as i32 }
         }),
+        (&[SYS_socketpair], Always, |[_, kind, ..]| Call::SocketPair(kind as i32)),
         (&[SYS_connect], Always, |arguments| Call::Connect(endpoint(arguments))),
         (&[SYS_bind], Always, |arguments| Call::Bind(endpoint(arguments))),
         // The only sockets that it may listen on come from the warden, and are listening already.
         (&[SYS_listen], Always, |_| Call::Ignored),
+        (&[SYS_sendto], With(4, !0), |[socket, _, _, _, address, length]| {
+            Call::SendTo(endpoint([socket, address, length, 0, 0, 0]))
+        }),
         (&[SYS_sendto, SYS_sendmmsg], With(3, MSG_FASTOPEN), |_| Call::Forbidden("connect by TCP Fast Open")),
         (&[SYS_sendmsg], With(2, MSG_FASTOPEN), |_| Call::Forbidden("connect by TCP Fast Open")),
 
@@ -134,7 +143,8 @@ const RULES: &[Rule] = {
         (&[SYS_fcntl], WithValue(1, F_SETOWN_EX), |_| Call::Forbidden(SIGNAL_OTHERS)),
         (&[SYS_ioctl], WithValue(1, FIOSETOWN), |_| Call::Forbidden(SIGNAL_OTHERS)),
         (&[SYS_ioctl], WithValue(1, SIOCSPGRP), |_| Call::Forbidden(SIGNAL_OTHERS)),
-        (&[SYS_ptrace, SYS_process_vm_readv, SYS_process_vm_writev], Always, |_| Call::Forbidden("look into a process")),
+        (&[SYS_ptrace, SYS_process_vm_readv, SYS_process_vm_writev],
+            Always, |_| Call::Forbidden("look into a process")),
         (&[SYS_keyctl, SYS_add_key, SYS_request_key], Always, |_| Call::Forbidden("use the system's keyring")),
         (&[SYS_unshare, SYS_setns], Always, |_| Call::Forbidden("enter another namespace")),
         (&[SYS_shmget, SYS_shmat, SYS_shmctl, SYS_msgget, SYS_msgsnd, SYS_msgrcv, SYS_msgctl, SYS_semget, SYS_semop,

@@ -9,7 +9,7 @@ use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
 use rustix::io::Errno;
-use rustix::process::{Resource, Rlimit, prlimit};
+use rustix::process::{Resource, Rlimit, getgid, getuid, prlimit};
 
 use super::super::grants::Right;
 use super::calls::Place;
@@ -17,8 +17,6 @@ use super::notify::{Answer, Request};
 use super::warden::Warden;
 use crate::files::{Aspect, tree};
 
-/// The C library is shown this, so that it asks nobody about users and hosts.
-const NAME_SERVICES: (&str, &str) = ("/etc/nsswitch.conf", "hosts: files\npasswd: none\ngroup: none\n");
 /// Runtimes try these as they start, and do without them. That is no attempt of the bot's, and is not reported.
 const PROBED: [&str; 5] = ["/proc", "/sys", "/dev/tty", "/etc/resolv.conf", "/etc/machine-id"];
 /// Names for its own open files, which mean something else to the warden.
@@ -98,8 +96,8 @@ impl Warden {
     }
 
     fn read(&self, path: &Path) -> Result<Answer, Errno> {
-        if path == NAME_SERVICES.0 {
-            return made_up(NAME_SERVICES.1).map_err(errno);
+        if let Some(text) = self.stand_in_for(path) {
+            return made_up(&text).map_err(errno);
         }
         let Ok(file) = Held::find(path) else {
             self.note(path, path, Aspect::Presence);
@@ -118,6 +116,17 @@ impl Warden {
                 self.refuse_at(if is_folder { "list" } else { "read" }, path, &file.real)
             }
             _ => Ok(Answer::Proceed),
+        }
+    }
+
+    /// The C library is shown these, so that it asks nobody about users and hosts, and knows of one user.
+    fn stand_in_for(&self, path: &Path) -> Option<String> {
+        let (user, group, home) = (getuid().as_raw(), getgid().as_raw(), self.policy.scratch.display());
+        match path.to_str()? {
+            "/etc/nsswitch.conf" => Some("hosts: files\npasswd: files\ngroup: files\n".into()),
+            "/etc/passwd" => Some(format!("bot:x:{user}:{group}::{home}:/bin/sh\n")),
+            "/etc/group" => Some(format!("bot:x:{group}:\n")),
+            _ => None,
         }
     }
 
@@ -217,7 +226,10 @@ impl Warden {
 
     fn refuse_at<T>(&self, verb: &str, asked: &Path, real: &Path) -> Result<T, Errno> {
         let is_prying = process_of(asked).is_some_and(|process| !self.is_member(process));
-        if !is_prying && PROBED.iter().any(|probed| asked.starts_with(probed)) {
+        // .NET finds out whether it may update itself by writing there.
+        let is_dotnet_s = real.parent().is_some_and(|folder| folder.ends_with("metadata"))
+            && self.policy.right_to_read(real, false) == Some(Right::Runtime);
+        if is_dotnet_s || (!is_prying && PROBED.iter().any(|probed| asked.starts_with(probed))) {
             return Err(Errno::ACCESS);
         }
         self.refuse(&format!("{verb} {}", self.policy.original(real).display()))

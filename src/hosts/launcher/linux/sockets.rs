@@ -9,6 +9,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use rustix::io::Errno;
+use rustix::net::{AddressFamily, SocketFlags, SocketType, socket_with};
 
 use super::calls::Endpoint;
 use super::files::{Held, errno, whole_path};
@@ -18,6 +19,9 @@ use super::warden::Warden;
 /// The C library asks this daemon about users and hosts before it looks for itself.
 const NAME_DAEMON: &str = "nscd/socket";
 const CONNECTING_TIME: Duration = Duration::from_secs(5);
+/// The bits of a socket's kind that say how it is used, and not what it is.
+const OPTIONS: i32 = libc::SOCK_NONBLOCK | libc::SOCK_CLOEXEC;
+const NOT_A_STREAM: &str = "open a socket that is not a stream";
 
 enum Address {
     Internet(SocketAddr),
@@ -58,14 +62,29 @@ fn is_local(address: SocketAddr, port: Option<u16>) -> bool {
 impl Warden {
     /// Only a stream is harmless, since it leads nowhere until it is connected.
     pub fn socket(&self, family: i32, kind: i32, protocol: i32) -> Result<Answer, Errno> {
-        match (family, kind & !(libc::SOCK_NONBLOCK | libc::SOCK_CLOEXEC), protocol) {
+        match (family, kind & !OPTIONS, protocol) {
             (libc::AF_INET | libc::AF_INET6, libc::SOCK_STREAM, 0 | libc::IPPROTO_TCP) => Ok(Answer::Proceed),
             (libc::AF_UNIX, libc::SOCK_STREAM | libc::SOCK_SEQPACKET, _) => Ok(Answer::Proceed),
             // The C library asks for the machine's addresses in this way.
             (libc::AF_NETLINK, ..) => Err(Errno::AFNOSUPPORT),
-            (libc::AF_INET | libc::AF_INET6, libc::SOCK_DGRAM, _) => self.refuse("open a UDP socket, as DNS does"),
-            _ => self.refuse("open a socket that is not a stream"),
+            // Runtimes make these to see what the system has. It gets a stream, and is refused if it names an address.
+            (libc::AF_INET | libc::AF_INET6 | libc::AF_UNIX, libc::SOCK_DGRAM, _) => {
+                let family = AddressFamily::from_raw(family as u16);
+                socket_with(family, SocketType::STREAM, SocketFlags::CLOEXEC, None).map(Answer::Give)
+            }
+            _ => self.refuse(NOT_A_STREAM),
         }
+    }
+
+    pub fn socket_pair(&self, kind: i32) -> Result<Answer, Errno> {
+        match kind & !OPTIONS {
+            libc::SOCK_STREAM | libc::SOCK_SEQPACKET => Ok(Answer::Proceed),
+            _ => self.refuse(NOT_A_STREAM),
+        }
+    }
+
+    pub fn send_to(&self, request: &Request, endpoint: Endpoint) -> Result<Answer, Errno> {
+        self.refuse(&format!("send to {}", Address::read(request, endpoint)?))
     }
 
     pub fn connect(&self, request: &Request, endpoint: Endpoint) -> Result<Answer, Errno> {

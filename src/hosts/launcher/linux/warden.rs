@@ -73,6 +73,8 @@ impl Warden {
             Call::SetLength(place, length) => self.set_length(request, place, length),
             Call::Mark(place) => self.own_file(request, place).map(|_| Answer::Succeed),
             Call::Socket { family, kind, protocol } => self.socket(family, kind, protocol),
+            Call::SocketPair(kind) => self.socket_pair(kind),
+            Call::SendTo(endpoint) => self.send_to(request, endpoint),
             Call::Connect(endpoint) => self.connect(request, endpoint),
             Call::Bind(endpoint) => self.bind(request, endpoint),
             Call::Spawn { flags } if flags & NAMESPACES as u64 != 0 => self.refuse("enter another namespace"),

@@ -56,7 +56,6 @@ pub struct Surf<S: Style + TypePath> {
     #[default(true)]
     stop: bool,
     /// Rates the exact angles that its box covers while the wave crosses it, not a disc at one moment.
-    #[default(true)]
     precise: bool,
     /// Counts the parts of a wave that its own bullets sweep as safe.
     #[default(true)]
