@@ -2,7 +2,7 @@
 
 setColour("#4cc9f0")
 
-parameter("distance", 620, { min = 100, max = 740, unit = "m", help = "With hold_distance, the distance that it holds" })
+parameter("distance", 620, { min = 100, max = 740, unit = "m", help = "The distance for hold_distance" })
 parameter("spacing", 90, { min = 20, max = 300, unit = "m", help = "The distance that it keeps from its friends" })
 
 local function habit(name: string, help: string)

@@ -98,7 +98,7 @@ pub trait Brain {
         &[]
     }
 
-    /// The files that it has read, beyond those in its recipe's [digest](Recipe::digest), or `None` if they are not known.
+    /// The files that it has read beyond its recipe's [digest](Recipe::digest), or `None` if they are not known.
     fn inputs(&self) -> Option<Inputs> {
         Some(Inputs::default())
     }

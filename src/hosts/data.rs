@@ -37,7 +37,7 @@ pub struct DataFolder {
     scratch: Option<TempDir>,
 }
 
-/// The hash of each shipped file as it was when it was last copied, which tells a new build from what the program saved.
+/// The hash of each shipped file when it was last copied, which tells a new build from what the program saved.
 #[derive(Default, Serialize, Deserialize)]
 struct Manifest {
     format: Format<1>,

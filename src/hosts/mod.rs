@@ -8,7 +8,7 @@ mod reports;
 pub mod royale;
 pub mod rust;
 
-/// A program that takes this long over one turn has hung. No machine is so busy as to hold up a sound one for that long.
+/// A program that takes this long over one turn has hung. No machine is busy enough to cause that.
 pub const USUAL_TURN_TIME: std::time::Duration = std::time::Duration::from_secs(10);
 
 /// Of all that decides how a program plays. It is the same on every machine.

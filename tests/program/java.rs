@@ -256,7 +256,7 @@ fn a_round_that_nobody_can_win_brings_no_win() {
 }
 
 #[test]
-fn a_small_field_plays_as_in_robocode() {
+fn a_small_field_and_starts_that_overlap_play_as_in_robocode() {
     let battle = "robocode.battleField.width=200\nrobocode.battleField.height=200\nrobocode.battle.numRounds=2\n\
         robocode.battle.selectedRobots=rammer,duck,duck\nrobocode.battle.initialPositions=(25,25,0),(30,30,0),?";
     assert_eq!(Home::new().with("small.battle", battle).battle("small.battle").0["bots"][0]["firsts"], 2);

@@ -17,7 +17,7 @@ const PLAY: (u32, u32) = (109, 643);
 const STEP: (u32, u32) = (148, 643);
 const FLAT_OUT: (u32, u32) = (165, 675);
 const SHORTEST_DISTANCE: (u32, u32) = (1098, 389);
-const MUCH_SMOOTHING: (u32, u32) = (1190, 454);
+const MORE_SMOOTHING: (u32, u32) = (1144, 454);
 const AIM_OVERLAY: (u32, u32) = (750, 22);
 const LATEST_EVENT: (u32, u32) = (110, 456);
 const RERUN: (u32, u32) = (1038, 593);
@@ -118,19 +118,19 @@ fn clicking_steps_tunes_restarts_and_plays_the_command_line_s_battle() {
 #[ignore = "needs Xvfb, xdotool and a Vulkan driver"]
 fn a_hit_is_traced_to_its_shot_and_misses_in_a_rerun_with_a_slider_moved() {
     let screen = Screen::new();
-    let watch = "watch true-surfer guessfactor --rounds 4 --seed 7 --at 4:420";
+    let watch = "watch true-surfer guessfactor --rounds 4 --seed 7 --at 4:100";
     let _window = screen.open(watch);
-    screen.expect_title("paused at round 4, turn 420");
+    screen.expect_title("paused at round 4, turn 100");
     screen.click(LATEST_EVENT);
-    screen.expect_title("paused at round 4, turn 326");
+    screen.expect_title("paused at round 4, turn 59");
     [PAUSE_WHEN, WHEN_IT_IS_HIT, PAUSE_WHEN, RERUN].into_iter().for_each(|spot| screen.click(spot));
-    screen.expect_title("paused at round 4, turn 367");
+    screen.expect_title("paused at round 4, turn 95");
 
     screen.click(LATEST_EVENT);
-    screen.expect_title("paused at round 4, turn 326");
-    [MUCH_SMOOTHING, RERUN].into_iter().for_each(|spot| screen.click(spot));
+    screen.expect_title("paused at round 4, turn 59");
+    [MORE_SMOOTHING, RERUN].into_iter().for_each(|spot| screen.click(spot));
     // Just after the old hit, which would have stopped it sooner.
-    screen.expect_title("paused at round 4, turn 369");
+    screen.expect_title("paused at round 4, turn 97");
 }
 
 #[test]

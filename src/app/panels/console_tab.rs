@@ -1,11 +1,13 @@
 //! What the chosen bot has said in this round, up to the playhead. Clicking a line goes there.
 
+use std::borrow::Cow;
+
 use bevy_egui::egui::{Color32, ScrollArea, Ui};
 
-use super::widgets::{TURN_LINE_HEIGHT, caption, turn_line};
+use super::widgets::{TURN_LINE_HEIGHT, TURN_WIDTH, caption, turn_line};
 use crate::app::session::Session;
 use crate::app::theme;
-use crate::bot::insight::Level;
+use crate::bot::insight::{Level, Line};
 use crate::frame::Moment;
 use crate::replay::Note;
 
@@ -16,7 +18,7 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
         _ => None,
     });
     let lines: Vec<_> =
-        lines.flat_map(|(turn, line)| line.text.lines().map(move |text| (turn, text, line.level))).collect();
+        lines.flat_map(|(turn, line)| rows(ui, line).into_iter().map(move |text| (turn, text, line.level))).collect();
     if lines.is_empty() {
         caption(ui, "It has said nothing yet in this round.");
     }
@@ -26,13 +28,23 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
         TURN_LINE_HEIGHT,
         lines.len(),
         |ui, rows| {
-            for &(turn, text, level) in &lines[rows] {
+            for &(turn, ref text, level) in &lines[rows] {
                 if turn_line(ui, turn, text, ink(level)).clicked() {
                     session.seek(Moment { round: round.number, turn });
                 }
             }
         },
     );
+}
+
+/// An error is wrapped, so that all of it can be read. Anything else may be a table, and keeps its lines.
+fn rows<'a>(ui: &Ui, line: &'a Line) -> Vec<Cow<'a, str>> {
+    if line.level != Level::Error {
+        return line.text.lines().map(Cow::from).collect();
+    }
+    let width = ui.available_width() - TURN_WIDTH;
+    let wrapped = ui.painter().layout(line.text.clone(), theme::regular(12.0), ink(line.level), width);
+    wrapped.rows.iter().map(|row| row.text().into()).collect()
 }
 
 pub fn ink(level: Level) -> Color32 {

@@ -136,6 +136,8 @@ pub fn column<R>(ui: &mut Ui, width: f32, contents: impl FnOnce(&mut Ui) -> R) {
     );
 }
 
+/// The room for the turn's number at the start of a [`turn_line`].
+pub const TURN_WIDTH: f32 = 36.0;
 pub const TURN_LINE_HEIGHT: f32 = 18.0;
 
 /// A line of a log, after its turn. It can be clicked.
@@ -154,7 +156,7 @@ pub fn turn_line(ui: &mut Ui, turn: u32, line: &str, colour: Color32) -> Respons
         theme::MUTED,
     );
     let written = painter.text(
-        rect.left_center() + vec2(36.0, 0.0),
+        rect.left_center() + vec2(TURN_WIDTH, 0.0),
         egui::Align2::LEFT_CENTER,
         line,
         theme::regular(12.0),
