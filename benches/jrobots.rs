@@ -45,7 +45,7 @@ fn main() -> io::Result<()> {
         table(&format!("{mode}: decided matches won, in %"), &[&["Robot", "In all"][..], &ROBOTS].concat(), rows)?;
     }
 
-    let bots = league(&format!("{} --mode team --seasons 7 --rounds 2", all.join(" ")));
+    let bots = league(&format!("{} --mode team --seasons 3 --rounds 2", all.join(" ")));
     let rows = bots.iter().map(|bot| row(&name(bot).replace("jrobots/", ""), [percent(&bot["won"])]));
     table("Team: decided matches won, in %", &["Robot", "In all"], rows)?;
 

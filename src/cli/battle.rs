@@ -17,7 +17,7 @@ use crate::frame::{Frame, LineUp};
 use crate::replay::{Header, Recorder};
 use crate::roster::Roster;
 use crate::rules::RuleSet;
-use crate::tactics::LEARNED;
+use crate::tactics::{LEARNED, enemies_in};
 
 /// Fight a battle with no window, and print the results
 #[derive(Args, Default)]
@@ -109,10 +109,12 @@ impl Fight {
             saved.earlier.is_some().then(|| note(format_args!("the replay is saved in {saved}")));
         }
         for (tank, file) in saves {
-            // What it started from is in what it has learned.
-            let goes_on = setup.tanks().nth(tank).is_some_and(|(_, member)| member.learned == Some(files::place(file)));
+            // What it started from is in what it has learned, unless that was about more enemies.
+            let learned = battle.learned(tank).unwrap_or_default();
+            let goes_on = setup.tanks().nth(tank).is_some_and(|(_, member)| member.learned == Some(files::place(file)))
+                && std::fs::read_to_string(file).is_ok_and(|old| enemies_in(&old) <= enemies_in(&learned));
             let kind = if goes_on { OutputKind { is_precious: |_| false, ..LEARNED } } else { LEARNED };
-            let saved = kind.save(file, battle.learned(tank).unwrap_or_default().as_bytes())?;
+            let saved = kind.save(file, learned.as_bytes())?;
             note(format_args!("what {} learned is saved in {saved}", line_up.tanks[tank].name));
         }
         let results = Results::new(&setup, &line_up, &battle, &warnings, audit.as_ref(), &rounds);

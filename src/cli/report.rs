@@ -37,7 +37,8 @@ impl Report {
         let (records, left_out) = lab::latest_league(&self.files)?;
         if left_out > 0 {
             note(format_args!(
-                "{left_out} battles are left out: they are of other studies, of bots that have left the league, or of bots that have changed"
+                "Left out: {}, of other studies or seeds, or of bots that have changed or left the league",
+                crate::spelling::counted(left_out, "battle")
             ));
         }
         self.publication.publish(&records, "", self.json, out)

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use itertools::Itertools;
 
+use super::Roster;
 use super::shelf::BOTS_FOLDER;
 use crate::battle::{Entry, Member, Setup};
 use crate::bot::Value;
@@ -24,11 +25,19 @@ const TUNED_BOT: OutputKind = OutputKind {
 
 /// The original and its comments stay as they are.
 fn check_name(member: &Member, path: &Path) -> Result<(), BadInput> {
-    let hides_it = place(path).parent().is_some_and(|folder| folder.ends_with(BOTS_FOLDER))
+    let is_listed = place(path).parent().is_some_and(|folder| folder.ends_with(BOTS_FOLDER));
+    let hides_it = is_listed
         && (member.origin.files.iter().map(|file| files::name_of(file)).chain([member.origin.reference.clone()]))
             .contains(&files::name_of(path));
     if hides_it || member.origin.files.iter().any(|file| place(file) == place(path)) {
         return Err(BadInput::in_file(path, "this is the bot that the tuned one is based on; choose another name"));
+    }
+    let shipped = Roster::new(None).names().find(|name| **name == files::name_of(path)).map(|name| name.to_string());
+    if let Some(name) = shipped.filter(|_| is_listed && !path.exists()) {
+        return Err(BadInput::in_file(
+            path,
+            format!("wavetank has a bot or preset named `{name}`; choose another name"),
+        ));
     }
     if !files::has_extension(path, "ron") {
         return Err(BadInput::in_file(path, "a tuned bot's file must end in `.ron`, even if it tunes a script"));

@@ -27,7 +27,7 @@ mod tuning;
 pub use brain::ComposedBrain;
 pub use composed::{Composed, TEAMWORK};
 pub use design::{Design, Parts};
-pub use knowledge::LEARNED;
+pub use knowledge::{LEARNED, enemies_in};
 pub use learning::KdTree;
 
 /// What nearly every part's file needs.

@@ -157,9 +157,10 @@ fn a_debugger_can_attach_to_a_confined_robot() {
 #[ignore = "needs Python with robocode-tank-royale, and Landlock"]
 fn a_tank_royale_bot_has_its_own_files_its_neighbours_code_and_its_link_and_no_more() {
     let home = Home::new().with("secret.txt", "hush").with("common/aim.py", "").with("Mine/weights.json", "[]");
+    let home = home.with("Rival/Rival.py", "").with("Rival/Rival.json", r#"{"name": "Rival"}"#);
     let (tcp, udp) = (TcpListener::bind("127.0.0.1:0").unwrap(), UdpSocket::bind("127.0.0.1:0").unwrap());
     let (unix, mut bystander) =
-        (UnixListener::bind(home.path("socket")).unwrap(), Command::new("sleep").arg("600").spawn().unwrap());
+        (UnixListener::bind(home.path("socket")).unwrap(), Command::new("cat").stdin(Stdio::piped()).spawn().unwrap());
     std::os::unix::fs::symlink(home.path("secret.txt"), home.path("Mine/link")).unwrap();
     let ([tcp_port, udp_port], pid) =
         ([tcp.local_addr(), udp.local_addr()].map(|at| at.unwrap().port()), bystander.id());
@@ -170,10 +171,14 @@ fn a_tank_royale_bot_has_its_own_files_its_neighbours_code_and_its_link_and_no_m
         "tempfile.TemporaryFile().write(b'x')",
         "sys.path.append('..') or __import__('common.aim')",
         "subprocess.run(['sleep', '0'], check=True)",
+        "__import__('multiprocessing').Pool(2).map(abs, [-1])",
+        "__import__('multiprocessing').Manager().list([1]).pop()",
+        "__import__('uuid').uuid1()",
     ];
     let refused = [
         "open('../secret.txt').read()".into(),
         "open('link').read()".into(),
+        "open('../Rival/Rival.py').read()".into(),
         "open('../common/aim.py', 'w')".into(),
         format!("open({source:?}, 'w')"),
         format!("os.remove({secret:?})"),
@@ -272,4 +277,16 @@ fn an_installer_is_passed_over_when_confined_and_can_tidy_up_when_interrupted() 
     eventually("it never installs", || home.path("deps/.deps_lock").exists().then_some(()));
     battle.kill().and_then(|()| battle.wait()).unwrap();
     eventually("the lock stays", || (!home.path("deps/.deps_lock").exists()).then_some(()));
+}
+
+#[test]
+#[ignore = "needs Python with robocode-tank-royale, and Landlock"]
+fn what_a_bot_saves_in_its_home_lasts_and_is_where_it_says() {
+    let top = "import os\nlog = os.path.expanduser('~/log')\nopen(log, 'a').write('x')\nprint(log)\nprint(__file__)";
+    let home = Home::new().with_python(top, DRIVES);
+    let [_, said] = [(); 2].map(|()| home.said("Mine rammer --rounds 1"));
+    assert_eq!(
+        (fs::read_to_string(&said[0]).unwrap(), said[1].clone().into()),
+        ("xx".into(), home.path("Mine/Mine.py"))
+    );
 }

@@ -68,3 +68,17 @@ fn a_new_bot_leaves_the_definitions_that_are_there() {
     let home = Home::new().with("bots/wavetank.d.luau", "-- mine");
     assert_eq!((home.run("new scout").0, &*home.read("bots/wavetank.d.luau")), (0, "-- mine"));
 }
+
+#[test]
+fn what_was_learned_about_more_enemies_than_a_battle_has_is_kept() {
+    let home = Home::new();
+    home.json("battle knn rammer rammer --rounds 1 --save-learned 1=l.json");
+    let melee = home.read("l.json");
+    home.json("battle knn rammer --rounds 1 --learned 1=l.json --save-learned 1=l.json");
+    assert_eq!(home.read("l-1.json"), melee);
+}
+
+#[test]
+fn a_tuned_bot_does_not_take_a_shipped_bot_s_name() {
+    Home::new().with("bots/notes.txt", "").refuses("tune linear --against knn --out bots/knn.ron", "named `knn`");
+}

@@ -107,3 +107,11 @@ fn a_java_robot_s_new_shipped_data_is_played_with_in_the_lab_and_in_a_battle() {
         assert_eq!(home.said("t/Mine.java rammer --rounds 1"), [table.len().to_string()]);
     }
 }
+
+#[test]
+#[ignore = "needs Robocode, a JDK and Landlock"]
+fn an_exception_in_a_java_robot_s_handler_is_reported_beside_its_score() {
+    let body = "public void onStatus(StatusEvent e) { throw new IllegalStateException(); }";
+    let league = Home::new().with_robot("Mine", "Robot", body).json(&format!("league t/Mine.java rammer {SHORT}")).0;
+    assert!(league["failures"][0]["error"].as_str().unwrap().contains("IllegalStateException"));
+}

@@ -96,7 +96,7 @@ impl JavaBrain {
             if !self.robot.standing.is_trusted && errors.iter().chain(fault).any(|error| error.contains(NO_WINDOWS)) {
                 self.ledger.refuse("open a window");
             }
-            self.complaints.extend(errors.into_iter().map(Complaint::slight));
+            self.complaints.extend(errors.into_iter().map(Complaint::grave));
             answer
         });
         self.complaints.extend(self.ledger.take_refusals(&self.robot.standing));

@@ -15,6 +15,10 @@ pub struct Grants {
     pub read: Vec<PathBuf>,
     /// Folders in which it may read code, and nothing else.
     pub code: Vec<PathBuf>,
+    /// Folders among those that it may not read at all.
+    pub hidden: Vec<PathBuf>,
+    /// Its home, if that is not its temporary folder.
+    pub home: Option<PathBuf>,
     /// Folders of ours that stand in for the user's, each with the one that it stands for.
     pub stand_ins: Vec<(PathBuf, PathBuf)>,
     /// The port of this machine to which it may connect.
@@ -81,7 +85,7 @@ impl Policy {
         } else if is_in(&self.runtime) {
             Some(Right::Runtime)
         } else {
-            ((is_folder || files::is_code(real)) && is_near()).then_some(Right::Borrowed)
+            ((is_folder || files::is_code(real)) && is_near() && !is_in(&self.grants.hidden)).then_some(Right::Borrowed)
         }
     }
 

@@ -80,8 +80,9 @@ impl Launch<'_> {
         let found = found.map_err(|why| io::Error::new(io::ErrorKind::NotFound, why)).and_then(std::path::absolute)?;
         let mut command = Command::new(&found);
         if !standing.is_trusted {
-            runtime::furnish(scratch.path())?;
-            command.env_clear().envs(runtime::environment(scratch.path()));
+            let home = grants.home.as_deref().unwrap_or(scratch.path());
+            runtime::furnish(home)?;
+            command.env_clear().envs(runtime::environment(home, scratch.path()));
         }
         for (name, value) in variables {
             match value.filter(|value| !value.is_empty()) {

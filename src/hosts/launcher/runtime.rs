@@ -51,11 +51,11 @@ fn passed() -> impl Iterator<Item = &'static str> {
     PASSED.split(' ').chain(SEARCH_PATHS)
 }
 
-/// A confined program's whole environment. Its home is its private temporary folder.
-pub fn environment(scratch: &Path) -> Vec<(&'static str, OsString)> {
+/// A confined program's whole environment.
+pub fn environment(home: &Path, scratch: &Path) -> Vec<(&'static str, OsString)> {
     let mut variables: Vec<_> = passed().chain(["PATH"]).filter_map(|name| Some((name, env::var_os(name)?))).collect();
     variables.extend(QUIET.map(|(name, value)| (name, value.into())));
-    variables.extend(["HOME", "TMPDIR"].map(|name| (name, scratch.into())));
+    variables.extend([("HOME", home.into()), ("TMPDIR", scratch.into())]);
     let python = BaseDirs::new().map(|user| user.home_dir().join(".local")).filter(|folder| folder.is_dir());
     variables.extend(python.map(|folder| ("PYTHONUSERBASE", folder.into())));
     variables.extend(nuget_packages().map(|folder| ("NUGET_FALLBACK_PACKAGES", folder.into())));
@@ -63,9 +63,9 @@ pub fn environment(scratch: &Path) -> Vec<(&'static str, OsString)> {
 }
 
 /// Puts into a confined program's home what tools expect to find there.
-pub fn furnish(scratch: &Path) -> io::Result<()> {
-    let marker = scratch.join(NUGET_IS_SET_UP);
-    fs::create_dir_all(marker.parent().unwrap_or(scratch)).and_then(|()| fs::write(marker, ""))
+pub fn furnish(home: &Path) -> io::Result<()> {
+    let marker = home.join(NUGET_IS_SET_UP);
+    fs::create_dir_all(marker.parent().unwrap_or(home)).and_then(|()| fs::write(marker, ""))
 }
 
 fn nuget_packages() -> Option<PathBuf> {

@@ -121,6 +121,17 @@ impl Folder {
         (!own.is_dir()).then(|| bots.find(is_named)).flatten().map_or_else(|| Self::read(&own), Ok)
     }
 
+    /// The folders beside this one that describe bots of their own.
+    pub fn other_bots(&self) -> Vec<PathBuf> {
+        let above = self.real.parent().filter(|above| !files::is_common_folder(above));
+        let neighbours = above.into_iter().flat_map(Path::read_dir).flatten().flatten().map(|entry| entry.path());
+        let is_a_bot = |folder: &PathBuf| {
+            files_in(folder)
+                .any(|file| describes_code(&file) && Self::read(&file).is_ok_and(|bot| bot.about.name.is_some()))
+        };
+        neighbours.filter(|folder| *folder != self.real).filter(is_a_bot).collect()
+    }
+
     /// With its version.
     pub fn call_sign(&self) -> String {
         format!("{} {}", self.name(), printable(&self.version(), MAX_NAME_CHARS))

@@ -29,6 +29,10 @@ const INSTALLER: &str = "deps/install-dependencies.sh";
 const MARKER: &str = "deps/.deps_installed";
 /// The JVM announces the variable by which it is told of its folders.
 const JAVA_NOTICE: &str = "Picked up JAVA_TOOL_OPTIONS";
+/// What ends a file's name in a stack trace or a compiler's error.
+const AFTER_A_PATH: [char; 8] = ['"', '\'', ':', '(', ')', ']', ' ', '\n'];
+/// A confined bot's home, which is in its data folder so that what it saves there lasts.
+const HOME: &str = ".home";
 
 /// Dropping it ends the program.
 pub struct Program {
@@ -75,8 +79,7 @@ impl Program {
             ("PYTHONUNBUFFERED", Some("1".into())),
         ]);
         if !standing.is_trusted {
-            let private = scratch.path().display();
-            let options = format!("-XX:-UsePerfData -Djava.io.tmpdir=\"{private}\" -Duser.home=\"{private}\"");
+            let options = format!("-XX:-UsePerfData -Djava.io.tmpdir=\"{}\"", scratch.path().display());
             variables.push(("JAVA_TOOL_OPTIONS", Some(options)));
         }
 
@@ -87,6 +90,8 @@ impl Program {
             read: libraries.chain([folder.real.clone()]).collect(),
             code: near().take(1).map(|(_, real)| real).chain(near().map(|(ours, _)| ours)).cloned().collect(),
             stand_ins: stand_ins.clone(),
+            hidden: folder.other_bots(),
+            home: Some(data.path.join(HOME)),
             link: Some(lobby.port()),
             debugger: None,
             limits: LIMITS,
@@ -107,12 +112,18 @@ impl Program {
         self.tidied(&self.running.output.peek())
     }
 
-    /// Its words, with the paths that the user knows in place of ours.
+    /// Its words, with the user's paths for its code in place of ours. The files that it saves really are in ours.
     pub fn tidied(&self, text: &str) -> String {
         let said: String = text.split_inclusive('\n').filter(|line| !line.starts_with(JAVA_NOTICE)).collect();
-        self.stand_ins
-            .iter()
-            .fold(said, |text, (ours, real)| text.replace(&*ours.to_string_lossy(), &real.to_string_lossy()))
+        self.stand_ins.iter().fold(said, |text, (ours, real)| {
+            let [ours, real] = [ours, real].map(|folder| folder.to_string_lossy());
+            let mut pieces = text.split(&*ours);
+            let start = pieces.next().unwrap_or_default().to_owned();
+            pieces.fold(start, |tidy, rest| {
+                let file = rest.split(AFTER_A_PATH).next().unwrap_or_default();
+                tidy + if files::is_code(Path::new(file)) { &real } else { &ours } + rest
+            })
+        })
     }
 
     /// What may be why it failed, if its installer was kept from running.

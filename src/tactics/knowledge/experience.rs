@@ -171,6 +171,11 @@ pub struct Learned {
     enemies: Vec<Dossier>,
 }
 
+/// How many enemies the text of a [`Learned`] is about.
+pub fn enemies_in(text: &str) -> Option<usize> {
+    serde_json::from_str::<Learned>(text).ok().map(|learned| learned.enemies.len())
+}
+
 pub const LEARNED: OutputKind = OutputKind {
     name: "learned data",
     extension: "json",

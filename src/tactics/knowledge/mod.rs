@@ -16,7 +16,7 @@ use itertools::Itertools;
 
 pub use self::coverage::Coverage;
 pub use self::escape::Flight;
-pub use self::experience::{Experience, LEARNED, Learned, Log, Observation, Outcome, Step};
+pub use self::experience::{Experience, LEARNED, Learned, Log, Observation, Outcome, Step, enemies_in};
 pub use self::incoming::{Incoming, Threat, Timing, Verdict};
 pub use self::outgoing::Outgoing;
 pub use self::shadows::FriendlyBullet;

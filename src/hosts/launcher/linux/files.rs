@@ -18,7 +18,7 @@ use super::warden::Warden;
 use crate::files::{Aspect, tree};
 
 /// Runtimes try these as they start, and do without them. That is no attempt of the bot's, and is not reported.
-const PROBED: [&str; 5] = ["/proc", "/sys", "/dev/tty", "/etc/resolv.conf", "/etc/machine-id"];
+const PROBED: [&str; 6] = ["/proc", "/sys", "/dev/tty", "/etc/resolv.conf", "/etc/machine-id", "/var/lib/libuuid"];
 /// Names for its own open files, which mean something else to the warden.
 const STREAMS: [&str; 5] = ["/dev/null", "/dev/stdin", "/dev/stdout", "/dev/stderr", "/dev/fd"];
 
@@ -40,7 +40,7 @@ impl Held {
 
     /// A path that leads to this very file.
     pub fn path(&self) -> PathBuf {
-        format!("/proc/self/fd/{}", self.handle.as_raw_fd()).into()
+        format!("/proc/{}/fd/{}", std::process::id(), self.handle.as_raw_fd()).into()
     }
 }
 
@@ -61,7 +61,7 @@ pub fn whole_path(request: &Request, folder: i32, path: &[u8]) -> Result<PathBuf
     Ok(base.read_link().map_err(|_| Errno::BADF)?.join(path).components().collect())
 }
 
-fn path_at(request: &Request, Place { folder, path }: Place) -> Result<PathBuf, Errno> {
+pub fn path_at(request: &Request, Place { folder, path }: Place) -> Result<PathBuf, Errno> {
     let bytes = if path == 0 { Vec::new() } else { request.memory(path, libc::PATH_MAX as usize)? };
     whole_path(request, folder, &bytes)
 }
@@ -121,7 +121,8 @@ impl Warden {
 
     /// The C library is shown these, so that it asks nobody about users and hosts, and knows of one user.
     fn stand_in_for(&self, path: &Path) -> Option<String> {
-        let (user, group, home) = (getuid().as_raw(), getgid().as_raw(), self.policy.scratch.display());
+        let (user, group) = (getuid().as_raw(), getgid().as_raw());
+        let home = self.policy.grants.home.as_ref().unwrap_or(&self.policy.scratch).display();
         match path.to_str()? {
             "/etc/nsswitch.conf" => Some("hosts: files\npasswd: files\ngroup: files\n".into()),
             "/etc/passwd" => Some(format!("bot:x:{user}:{group}::{home}:/bin/sh\n")),

@@ -10,6 +10,7 @@ mod census;
 mod files;
 mod filter;
 mod notify;
+mod shared_memory;
 mod sockets;
 #[cfg(test)]
 mod tests;

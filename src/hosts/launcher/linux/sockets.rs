@@ -16,8 +16,9 @@ use super::files::{Held, errno, whole_path};
 use super::notify::{Answer, Request};
 use super::warden::Warden;
 
-/// The C library asks this daemon about users and hosts before it looks for itself.
-const NAME_DAEMON: &str = "nscd/socket";
+/// The C library asks these daemons, about users, hosts and unique ids, before it does the work itself.
+const DAEMONS: [&str; 2] = ["nscd/socket", "uuidd/request"];
+const MOST_SOCKETS: usize = 1000;
 const CONNECTING_TIME: Duration = Duration::from_secs(5);
 /// The bits of a socket's kind that say how it is used, and not what it is.
 const OPTIONS: i32 = libc::SOCK_NONBLOCK | libc::SOCK_CLOEXEC;
@@ -88,12 +89,16 @@ impl Warden {
     }
 
     pub fn connect(&self, request: &Request, endpoint: Endpoint) -> Result<Answer, Errno> {
-        match Address::read(request, endpoint)? {
+        let address = match Address::read(request, endpoint)? {
+            Address::File(path) => Address::File(self.socket_names.get(&path).cloned().unwrap_or(path)),
+            other => other,
+        };
+        match address {
             Address::Internet(address) if is_local(address, self.policy.grants.link) => {
                 let stream = TcpStream::connect_timeout(&address, CONNECTING_TIME);
                 swap(request, endpoint, stream.and_then(|stream| stream.set_nodelay(true).map(|()| stream)))
             }
-            Address::File(path) if path.ends_with(NAME_DAEMON) => Err(Errno::NOENT),
+            Address::File(path) if DAEMONS.iter().any(|daemon| path.ends_with(daemon)) => Err(Errno::NOENT),
             Address::File(path) if path.starts_with(&self.policy.scratch) => {
                 let socket = self.private(Held::find(&path))?;
                 swap(request, endpoint, UnixStream::connect(socket.path()))
@@ -103,7 +108,7 @@ impl Warden {
     }
 
     /// A program's own processes can talk through sockets in its temporary folder.
-    pub fn bind(&self, request: &Request, endpoint: Endpoint) -> Result<Answer, Errno> {
+    pub fn bind(&mut self, request: &Request, endpoint: Endpoint) -> Result<Answer, Errno> {
         match Address::read(request, endpoint)? {
             Address::Internet(address) if is_local(address, self.policy.grants.debugger) => {
                 swap(request, endpoint, TcpListener::bind(address))
@@ -111,7 +116,12 @@ impl Warden {
             Address::File(path) if path.starts_with(&self.policy.scratch) => {
                 let (folder, name) = path.parent().zip(path.file_name()).ok_or(Errno::INVAL)?;
                 let folder = self.private(Held::find(folder))?;
-                swap(request, endpoint, UnixListener::bind(folder.path().join(name)))
+                let ours = folder.path().join(name);
+                let bound = UnixListener::bind(&ours);
+                if bound.is_ok() && self.socket_names.len() < MOST_SOCKETS {
+                    self.socket_names.insert(ours, path);
+                }
+                swap(request, endpoint, bound)
             }
             address => self.refuse(&format!("listen on {address}")),
         }

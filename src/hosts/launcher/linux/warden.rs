@@ -1,7 +1,8 @@
 //! The thread that answers one program's calls, and holds it to its limits.
 
+use std::collections::BTreeMap;
 use std::fs::File;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant, SystemTime};
 
@@ -13,6 +14,7 @@ use walkdir::WalkDir;
 use super::calls::{self, Call};
 use super::census::{self, Census};
 use super::notify::{Answer, Listener, Request};
+use super::shared_memory::SharedMemory;
 use super::{Ledger, Policy};
 use crate::files::tree;
 
@@ -31,12 +33,16 @@ pub struct Warden {
     /// A data folder that was over the limit already is left as it is, and can only shrink.
     data_at_start: u64,
     started: SystemTime,
+    /// For each socket that we have bound for it: the name that the socket reports, and the one that it asked for.
+    pub socket_names: BTreeMap<PathBuf, PathBuf>,
+    shared_memory: SharedMemory,
 }
 
 impl Warden {
     pub fn new(policy: Arc<Policy>, ledger: &Arc<Ledger>) -> Self {
         let (data_at_start, started) = (tree::size(&policy.data), SystemTime::now() - PATROL);
-        Self { policy, ledger: ledger.clone(), group: None, data_at_start, started }
+        let (socket_names, shared_memory) = Default::default();
+        Self { policy, ledger: ledger.clone(), group: None, data_at_start, started, socket_names, shared_memory }
     }
 
     /// Returns when the program has ended. `starter` is the thread of ours that starts it.
@@ -63,7 +69,11 @@ impl Warden {
         let group = self.group.map_or_else(|| self.admit(request.thread), Ok)?;
         let (_, _, read) =
             calls::rules().find(|(numbers, ..)| numbers.contains(&request.number)).ok_or(Errno::NOSYS)?;
-        match read(request.arguments) {
+        let call = read(request.arguments);
+        if let Some(answer) = self.shared_memory.answer(request, &call) {
+            return answer;
+        }
+        match call {
             Call::Open(place, flags) => self.open(request, place, flags),
             Call::Examine(place) => self.examine(request, place),
             Call::Run(place) => self.run(request, place),
@@ -132,7 +142,7 @@ impl Warden {
             format!("used over {} MiB of memory", limits.memory_mebibytes)
         } else if self.excess_data() > 0 {
             format!("wrote over its quota of {} bytes", limits.quota_bytes)
-        } else if tree::size(&self.policy.scratch) > MOST_SCRATCH_MEBIBYTES << 20 {
+        } else if tree::size(&self.policy.scratch) + self.shared_memory.size() > MOST_SCRATCH_MEBIBYTES << 20 {
             format!("wrote over {MOST_SCRATCH_MEBIBYTES} MiB of temporary files")
         } else {
             return;

@@ -1,0 +1,60 @@
+//! A program's own `/dev/shm`, where the C library keeps the semaphores that Python's `multiprocessing` uses.
+//!
+//! The real folder is shared by all of the machine's programs, so the warden keeps nameless files in its place.
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::os::fd::AsRawFd;
+use std::path::{Path, PathBuf};
+
+use rustix::io::Errno;
+
+use super::calls::{Call, Place};
+use super::files::{errno, path_at};
+use super::notify::{Answer, Request};
+
+const FOLDER: &str = "/dev/shm";
+const MOST_FILES: usize = 100;
+
+#[derive(Default)]
+pub struct SharedMemory(BTreeMap<PathBuf, File>);
+
+impl SharedMemory {
+    /// `None` unless the call is about a file of that folder.
+    pub fn answer(&mut self, request: &Request, call: &Call) -> Option<Result<Answer, Errno>> {
+        let name = |place: Place| path_at(request, place).ok().filter(|path| path.parent() == Some(Path::new(FOLDER)));
+        Some(match *call {
+            Call::Open(place, flags) if flags & libc::O_ACCMODE == libc::O_RDWR => self.open(name(place)?, flags),
+            Call::Alter("link", from, Some(to)) => self.link(&name(from)?, name(to)?),
+            Call::Alter("delete", place, None) => {
+                self.0.remove(&name(place)?).map(|_| Answer::Succeed).ok_or(Errno::NOENT)
+            }
+            _ => return None,
+        })
+    }
+
+    pub fn size(&self) -> u64 {
+        self.0.values().flat_map(File::metadata).map(|file| file.len()).sum()
+    }
+
+    fn open(&mut self, name: PathBuf, flags: i32) -> Result<Answer, Errno> {
+        if flags & libc::O_CREAT != 0 && (flags & libc::O_EXCL != 0 || !self.0.contains_key(&name)) {
+            self.add(name.clone(), tempfile::tempfile().map_err(errno)?)?;
+        }
+        let file = self.0.get(&name).ok_or(Errno::NOENT)?;
+        let again = File::options().read(true).write(true).open(format!("/proc/self/fd/{}", file.as_raw_fd()));
+        Ok(Answer::Give(again.map_err(errno)?.into()))
+    }
+
+    fn link(&mut self, from: &Path, to: PathBuf) -> Result<Answer, Errno> {
+        let file = self.0.get(from).ok_or(Errno::NOENT)?.try_clone().map_err(errno)?;
+        self.add(to, file).map(|()| Answer::Succeed)
+    }
+
+    fn add(&mut self, name: PathBuf, file: File) -> Result<(), Errno> {
+        if self.0.contains_key(&name) {
+            return Err(Errno::EXIST);
+        }
+        (self.0.len() < MOST_FILES).then(|| drop(self.0.insert(name, file))).ok_or(Errno::NOSPC)
+    }
+}
