@@ -3,17 +3,16 @@
 use std::process::ExitCode;
 use std::sync::Arc;
 
-use crate::battle;
-use crate::cli;
-use crate::hosts::rust::{Brain, Compiled};
-use crate::roster::{Registered, Roster};
-use crate::rules::Choices;
+use crate::hosts::rust::{Brain, RustBot};
+use crate::roster::{BotLoader, RegisteredBot};
+use crate::rules::RuleOverrides;
+use crate::{battle, cli};
 
 /// wavetank, with any bots that have been registered beside those in files.
 #[derive(Clone, Default)]
 #[must_use]
 pub struct Wavetank {
-    registered: Vec<Registered>,
+    registered: Vec<RegisteredBot>,
 }
 
 impl Wavetank {
@@ -29,14 +28,14 @@ impl Wavetank {
         description: &str,
         make: impl Fn() -> B + Send + Sync + 'static,
     ) -> Self {
-        let recipe = Arc::new(Compiled::new(make));
-        self.registered.push(Registered { name: name.into(), description: description.into(), recipe });
+        let recipe = Arc::new(RustBot::new(make));
+        self.registered.push(RegisteredBot { name: name.into(), description: description.into(), recipe });
         self
     }
 
     /// Runs the command line, and the window if that asks for it, with the process's arguments.
     pub fn run(self) -> ExitCode {
-        cli::run(Roster::here(self.registered))
+        cli::run(BotLoader::here(self.registered))
     }
 
     /// Prepares a battle between bots given by name or path, or the one in a battle file that stands for them all.
@@ -57,7 +56,7 @@ impl Wavetank {
 #[derive(Clone)]
 #[must_use]
 pub struct Battle {
-    registered: Vec<Registered>,
+    registered: Vec<RegisteredBot>,
     bots: Vec<String>,
     rounds: Option<u32>,
     seed: Option<u64>,
@@ -93,9 +92,11 @@ impl Battle {
     ///
     /// If a bot cannot be found or loaded, or an option is out of range.
     pub fn fight(&self) -> Result<Results, Error> {
-        let mut setup = Roster::here(self.registered.clone()).setup(&self.bots).map_err(|error| Error(error.0))?;
-        let field = self.field.map(TryInto::try_into).transpose().map_err(Error)?;
-        setup.overrule(self.rounds, self.seed, Choices { field, ..Choices::default() }).map_err(Error)?;
+        let mut setup = BotLoader::here(self.registered.clone()).setup(&self.bots).map_err(Error::of)?;
+        let field = self.field.map(TryInto::try_into).transpose().map_err(Error::of)?;
+        setup
+            .override_with(self.rounds, self.seed, RuleOverrides { field, ..RuleOverrides::default() })
+            .map_err(Error::of)?;
         for setting in &self.settings {
             setup.apply(setting).map_err(|cause| Error(format!("{setting}: {cause}")))?;
         }
@@ -165,6 +166,12 @@ pub struct BotResults {
 #[derive(Clone, thiserror::Error)]
 #[error("{0}")]
 pub struct Error(String);
+
+impl Error {
+    fn of(cause: impl ToString) -> Self {
+        Self(cause.to_string())
+    }
+}
 
 /// As it is displayed, since `unwrap` and `main` show this, and a message may quote a file over several lines.
 impl std::fmt::Debug for Error {

@@ -26,9 +26,9 @@
 // Some of what bots and frames carry is there only to be drawn.
 #![cfg_attr(not(feature = "gui"), allow(dead_code, unused_imports))]
 
-mod dice;
 mod files;
 mod geometry;
+mod rng;
 mod spelling;
 
 mod rules;
@@ -64,4 +64,4 @@ mod api;
 mod tests;
 
 pub use api::{Battle, BotResults, Error, Results, Wavetank};
-pub use hosts::rust::{Brain, Bullet, Event, Orders, Scan, Senses, Tank};
+pub use hosts::rust::{Brain, Bullet, Event, Orders, Scan, Senses, Tank, Wave};

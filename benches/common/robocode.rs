@@ -1,9 +1,8 @@
 //! Robocode itself, from Debian's package, as the peer to measure against.
 
-use std::fs;
-use std::io;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::{fs, io};
 
 use tempfile::TempDir;
 

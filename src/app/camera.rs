@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use bevy_egui::egui::{self, Pos2};
 use bevy_egui::{EguiContext, EguiGlobalSettings, PrimaryEguiContext};
 
-use super::{Draw, theme};
+use super::{Phase, theme};
 use crate::geometry::Point;
 use crate::rules::Field;
 
@@ -13,14 +13,12 @@ const MARGIN: f32 = 10.0;
 const ZOOMS: std::ops::RangeInclusive<f32> = 0.5..=24.0;
 
 pub fn plugin(app: &mut App) {
-    app.init_resource::<View>()
-        .add_systems(Startup, spawn_camera)
-        .add_systems(PostUpdate, follow_view.in_set(Draw::Frame));
+    app.add_systems(Startup, spawn_camera).add_systems(PostUpdate, follow_view.in_set(Phase::Aim));
 }
 
 /// The one mapping between the field and the window. Window lengths are in egui's points.
 #[derive(Resource)]
-pub struct View {
+pub struct ArenaView {
     /// The part of the window that the arena has.
     pub room: egui::Rect,
     field: Field,
@@ -32,7 +30,7 @@ pub struct View {
     pub pointer: Option<Point>,
 }
 
-impl Default for View {
+impl Default for ArenaView {
     fn default() -> Self {
         Self {
             room: egui::Rect::from_min_size(Pos2::ZERO, egui::Vec2::splat(100.0)),
@@ -44,7 +42,7 @@ impl Default for View {
     }
 }
 
-impl View {
+impl ArenaView {
     /// Lays a field out in a room. Another field starts fitted.
     pub fn place(&mut self, field: Field, room: egui::Rect) {
         if std::mem::replace(&mut self.field, field) != field {
@@ -101,7 +99,7 @@ fn spawn_camera(mut commands: Commands, mut egui: ResMut<EguiGlobalSettings>) {
 
 /// The camera covers the whole window, under the panels, so it looks at whatever spot is in the window's middle.
 fn follow_view(
-    view: Res<View>,
+    view: Res<ArenaView>,
     camera: Single<(&mut Transform, &mut Projection, &mut EguiContext)>,
     window: Single<&Window>,
 ) {
@@ -119,7 +117,7 @@ mod tests {
 
     #[test]
     fn zooming_keeps_the_spot_under_the_pointer() {
-        let mut view = View::default();
+        let mut view = ArenaView::default();
         view.place(Field::default(), egui::Rect::from_min_max(egui::pos2(200.0, 40.0), egui::pos2(1000.0, 600.0)));
         let pointer = egui::pos2(420.0, 180.0);
         let spot = view.to_field(pointer);

@@ -2,32 +2,32 @@
 
 use bevy::prelude::*;
 
-use super::camera::View;
-use super::session::Session;
-use crate::bot::Controls;
+use super::camera::ArenaView;
+use super::session::{BattleCommand, Playhead, TunedBots};
+use super::shown::ShownBattle;
+use crate::bot::HumanInput;
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(
-        Update,
-        send_controls.run_if(|session: Option<Res<Session>>| {
-            session.is_some_and(|session| session.is_live() && session.has_driver())
-        }),
-    );
+    let is_driving = |playhead: Option<Res<Playhead>>, tuning: Option<Res<TunedBots>>| {
+        playhead.zip(tuning).is_some_and(|(playhead, tuning)| playhead.is_live && tuning.has_driver())
+    };
+    app.add_systems(Update, send_controls.run_if(is_driving));
 }
 
 fn send_controls(
     keys: Res<ButtonInput<KeyCode>>,
     mouse: Res<ButtonInput<MouseButton>>,
-    view: Res<View>,
-    mut session: ResMut<Session>,
-    mut sent: Local<(Controls, u32)>,
+    view: Res<ArenaView>,
+    battle: Res<ShownBattle>,
+    mut commands: MessageWriter<BattleCommand>,
+    mut sent: Local<(HumanInput, u32)>,
 ) {
     let axis =
         |more: [KeyCode; 2], less: [KeyCode; 2]| f64::from(keys.any_pressed(more)) - f64::from(keys.any_pressed(less));
     // A click can begin and end between two turns, so it stays down until the battle has moved on.
     let (last, turn) = *sent;
-    let held_over = last.trigger && turn == session.frame.moment.turn;
-    let controls = Controls {
+    let held_over = last.trigger && turn == battle.frame.moment.turn;
+    let controls = HumanInput {
         throttle: axis([KeyCode::KeyW, KeyCode::ArrowUp], [KeyCode::KeyS, KeyCode::ArrowDown]),
         steering: axis([KeyCode::KeyD, KeyCode::ArrowRight], [KeyCode::KeyA, KeyCode::ArrowLeft]),
         aim: view.pointer.or(last.aim),
@@ -35,8 +35,8 @@ fn send_controls(
             || (view.pointer.is_some() && (mouse.pressed(MouseButton::Left) || mouse.just_pressed(MouseButton::Left))),
     };
     // A restarted battle has new brains, which have heard nothing yet.
-    if controls != last || session.frame.moment.turn < turn {
-        session.control(controls);
-        *sent = (controls, session.frame.moment.turn);
+    if controls != last || battle.frame.moment.turn < turn {
+        commands.write(BattleCommand::Drive(controls));
+        *sent = (controls, battle.frame.moment.turn);
     }
 }

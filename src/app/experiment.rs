@@ -6,27 +6,27 @@ use std::thread;
 
 use bevy::platform::cell::SyncCell;
 
-use crate::files::BadInput;
-use crate::lab::{Job, Record, Runner};
+use crate::files::InputError;
+use crate::lab::{BattleJob, BattleRecord, LabThreadPool};
 
-/// Dropping it abandons the battles that are left.
-pub struct Experiment {
-    pub jobs: Arc<[Job]>,
+/// Battles that the window's Lab fights in the background. Dropping it abandons those that are left.
+pub struct LabRun {
+    pub jobs: Arc<[BattleJob]>,
     /// One for each job, once it has been fought.
-    pub records: Vec<Option<Record>>,
+    pub records: Vec<Option<BattleRecord>>,
     pub finished: usize,
     /// Why it could not go on.
-    pub error: Option<BadInput>,
+    pub error: Option<InputError>,
     /// `None` once it has been stopped.
-    runner: Option<Arc<Runner>>,
-    arrivals: SyncCell<Receiver<Result<(usize, Record), BadInput>>>,
+    runner: Option<Arc<LabThreadPool>>,
+    arrivals: SyncCell<Receiver<Result<(usize, BattleRecord), InputError>>>,
 }
 
-impl Experiment {
-    pub fn start(jobs: Vec<Job>) -> Result<Self, BadInput> {
+impl LabRun {
+    pub fn start(jobs: Vec<BattleJob>) -> Result<Self, InputError> {
         // One core is left for the window and its own battle.
-        let runner = Arc::new(Runner::new((Runner::cores() - 1).max(1), None)?);
-        let (jobs, (report, arrivals)) = (Arc::<[Job]>::from(jobs), mpsc::channel());
+        let runner = Arc::new(LabThreadPool::new((LabThreadPool::cores() - 1).max(1), None)?);
+        let (jobs, (report, arrivals)) = (Arc::<[BattleJob]>::from(jobs), mpsc::channel());
         thread::spawn({
             let (runner, jobs) = (runner.clone(), jobs.clone());
             move || {
@@ -64,12 +64,12 @@ impl Experiment {
     }
 
     /// The finished battles, each with its job's index.
-    pub fn fought(&self) -> impl Iterator<Item = (usize, &Record)> {
+    pub fn fought(&self) -> impl Iterator<Item = (usize, &BattleRecord)> {
         self.records.iter().enumerate().filter_map(|(index, record)| Some((index, record.as_ref()?)))
     }
 }
 
-impl Drop for Experiment {
+impl Drop for LabRun {
     fn drop(&mut self) {
         self.stop();
     }

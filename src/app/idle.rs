@@ -7,9 +7,10 @@ use bevy::winit::{UpdateMode, WinitSettings};
 use bevy_egui::egui::{Event, Modifiers};
 use bevy_egui::{EguiInput, EguiPreUpdateSet};
 
-use super::panels::Dialogs;
-use super::playback::Playback;
-use super::session::{Session, State};
+use super::panels::LabDialog;
+use super::screens::{Dialog, Screen};
+use super::session::{PlayState, PlaybackSpeed, Playhead};
+use super::shown::ShownBattle;
 
 /// Layout and new meshes take a few frames to settle.
 const SETTLING_FRAMES: u32 = 4;
@@ -31,21 +32,25 @@ fn drop_repeated_modifiers(mut input: Single<&mut EguiInput>, mut last: Local<Mo
 }
 
 fn sleep_when_still(
-    session: Option<Res<Session>>,
-    playback: Res<Playback>,
-    dialogs: Res<Dialogs>,
+    battle: Option<Res<ShownBattle>>,
+    playhead: Option<Res<Playhead>>,
+    screen: Res<State<Screen>>,
+    next_dialog: Res<NextState<Dialog>>,
+    playback: Res<PlaybackSpeed>,
+    lab: Res<LabDialog>,
     mut winit: ResMut<WinitSettings>,
     mut still_for: Local<u32>,
 ) {
-    let moving = session.is_some_and(|session| {
-        let playing = session.state != State::Paused && (!session.is_at_end() || playback.in_interval(&session));
-        playing || session.is_catching_up()
+    let is_playing = battle.zip(playhead).is_some_and(|(battle, playhead)| {
+        let has_more = !playhead.is_at_end || playback.in_interval(&battle);
+        playhead.is_catching_up || (playhead.state != PlayState::Paused && has_more)
     });
+    let moving = is_playing || *screen == Screen::Loading || !matches!(*next_dialog, NextState::Unchanged);
     *still_for = if moving { 0 } else { still_for.saturating_add(1) };
     let mode = if *still_for < SETTLING_FRAMES {
         UpdateMode::Continuous
     } else {
-        UpdateMode::reactive_low_power(if dialogs.lab_is_working() { LAB_NAP } else { SLEEP })
+        UpdateMode::reactive_low_power(if lab.is_working() { LAB_NAP } else { SLEEP })
     };
     *winit = WinitSettings { focused_mode: mode, unfocused_mode: mode };
 }

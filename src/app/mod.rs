@@ -1,20 +1,23 @@
 //! The window. It draws frames and never waits for a bot: the battle runs on a thread of its own.
 //!
-//! Each file is one feature, with its `plugin` or its `show` function on top.
+//! Each file is one feature, with its `plugin` or its `show` system on top. [`Phase`] gives their order in a frame.
 
 mod arena;
 mod camera;
 mod driving;
 mod experiment;
 mod idle;
+mod loading;
+mod notice;
 mod overlays;
 mod panels;
-mod playback;
 mod recording;
 mod reloading;
+mod screens;
 mod screenshot;
 mod session;
 mod settings;
+mod shown;
 mod sketch;
 mod theme;
 
@@ -27,25 +30,56 @@ use bevy::window::WindowResizeConstraints;
 use bevy_egui::{EguiPlugin, EguiPostUpdateSet};
 use bevy_prototype_lyon::plugin::{BuildShapes, ShapePlugin};
 
-use self::overlays::Overlays;
-use self::panels::Dialogs;
-use self::session::Session;
-use self::settings::Settings;
+use self::loading::BotLibrary;
+use self::notice::Notice;
+use self::overlays::OverlaySwitches;
+use self::panels::FirstLaunchHint;
+use self::screens::Screen;
+use self::settings::WindowSettings;
 pub use self::settings::last_battle;
-use crate::files::BadInput;
-use crate::frame::Moment;
-use crate::replay::Show;
-use crate::roster::Roster;
+use self::shown::ShownBattle;
+use crate::files::InputError;
+use crate::frame::RoundAndTurn;
+use crate::replay::BattleOrReplay;
+use crate::roster::BotLoader;
 
-/// The arena is drawn after the panels have run, since they decide how much room it has.
+/// What happens after the panels have run, in order. The arena comes last, since the panels decide its room.
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
-enum Draw {
+enum Phase {
+    /// The panels' commands are applied to the battle on show.
+    Apply,
+    /// Another battle takes its place, if one has been asked for or has finished loading.
+    Open,
+    /// Systems answer the messages of those two.
+    React,
     /// The camera takes its place.
-    Frame,
+    Aim,
     /// Entities take theirs, and everything else is sketched.
-    Scene,
+    Draw,
     /// The sketch becomes a mesh.
-    Finish,
+    Mesh,
+}
+
+/// All of the window that needs no screen and no graphics card, and so is what its tests run.
+fn add_interface(app: &mut App, roster: BotLoader) {
+    let draw = Phase::Draw.run_if(resource_exists::<ShownBattle>);
+    app.configure_sets(PostUpdate, (Phase::Apply, Phase::Open, Phase::React, Phase::Aim, draw, Phase::Mesh).chain())
+        .insert_resource(BotLibrary(roster))
+        .init_resource::<camera::ArenaView>()
+        .init_resource::<OverlaySwitches>()
+        .add_plugins((screens::plugin, session::plugin, notice::plugin, loading::plugin, reloading::plugin))
+        .add_plugins(panels::plugin);
+}
+
+/// Puts the first battle on show, or else opens New battle with the reason why there is none.
+fn begin(world: &mut World, show: Result<BattleOrReplay, InputError>, at: Option<RoundAndTurn>) {
+    match show {
+        Ok(show) => session::start(world, show, at),
+        Err(error) => {
+            world.write_message(Notice::new(error));
+            world.resource_mut::<NextState<Screen>>().set(Screen::Empty);
+        }
+    }
 }
 
 /// Says why no window can be opened, where that can be known beforehand.
@@ -58,18 +92,18 @@ pub fn check_display() -> Result<(), &'static str> {
 
 /// Opens the window on a battle, or on the reason why there is none, and returns when it is closed.
 pub fn open(
-    roster: &Roster,
-    show: Result<Show, BadInput>,
-    at: Option<Moment>,
+    roster: &BotLoader,
+    show: Result<BattleOrReplay, InputError>,
+    at: Option<RoundAndTurn>,
     screenshot: Option<PathBuf>,
     record: Option<PathBuf>,
-) -> Result<(), BadInput> {
+) -> Result<(), InputError> {
     // A screenshot is the same for everyone. Settings that cannot be read are left as they are.
     let folder = settings::folder().filter(|_| screenshot.is_none());
-    let remembered = folder.map(|folder| Settings::read(&folder).map(|settings| (folder, settings))).transpose();
+    let remembered = folder.map(|folder| WindowSettings::read(&folder).map(|settings| (folder, settings))).transpose();
     let unreadable = remembered.as_ref().err().map(|why| format!("{why}. Nothing is remembered until that is mended."));
     let remembered = remembered.ok().flatten();
-    let settings = remembered.as_ref().map_or_else(Settings::plain, |(_, settings)| settings.clone());
+    let settings = remembered.as_ref().map_or_else(WindowSettings::plain, |(_, settings)| settings.clone());
 
     let [min_width, min_height] = settings::LEAST_SIZE.as_vec2().into();
     let window = Window {
@@ -89,39 +123,22 @@ pub fn open(
         EguiPlugin::default(),
         ShapePlugin,
     ))
+    .configure_sets(PostUpdate, Phase::Apply.after(EguiPostUpdateSet::EndPass))
     .configure_sets(
         PostUpdate,
-        (Draw::Frame, Draw::Scene.run_if(resource_exists::<Session>), Draw::Finish)
-            .chain()
-            .after(EguiPostUpdateSet::EndPass)
+        Phase::Mesh
             .before(bevy::camera::CameraUpdateSystems)
             .before(bevy::camera::visibility::VisibilitySystems::VisibilityPropagate)
             .before(TransformSystems::Propagate)
             .before(BuildShapes),
-    )
-    .add_plugins((
-        playback::plugin,
-        camera::plugin,
-        sketch::plugin,
-        arena::plugin,
-        overlays::plugin,
-        panels::plugin,
-        driving::plugin,
-        reloading::plugin(roster.clone()),
-        idle::plugin,
-    ));
-
-    let mut dialogs = Dialogs::new(roster.clone());
-    dialogs.hint = !settings.hint_seen;
-    match show {
-        Ok(show) => {
-            let mut session = Session::start(show, at);
-            session.notice = session.notice.or(unreadable);
-            app.insert_resource(session);
-        }
-        Err(error) => dialogs.show_error(error),
-    }
-    app.insert_resource(dialogs).insert_resource(Overlays::with(&settings.overlays));
+    );
+    add_interface(&mut app, roster.clone());
+    app.add_plugins((camera::plugin, sketch::plugin, arena::plugin, overlays::plugin))
+        .add_plugins((panels::window_plugin, driving::plugin, idle::plugin))
+        .insert_resource(FirstLaunchHint { is_shown: !settings.hint_seen })
+        .insert_resource(OverlaySwitches::with(&settings.overlays));
+    app.world_mut().write_message_batch(unreadable.map(Notice::new));
+    begin(app.world_mut(), show, at);
     if let Some((folder, settings)) = remembered {
         app.add_plugins(settings::plugin(folder, settings));
     }
@@ -130,6 +147,6 @@ pub fn open(
     app.run();
     recorded.and_then(|results| results.try_iter().last()).transpose()?;
     saved.map_or(Ok(()), |saved| {
-        saved.try_recv().unwrap_or_else(|_| Err(BadInput("the window closed before the screenshot was taken".into())))
+        saved.try_recv().unwrap_or_else(|_| Err(InputError::new("the window closed before the screenshot was taken")))
     })
 }

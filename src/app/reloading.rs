@@ -7,24 +7,30 @@ use std::time::{Duration, SystemTime};
 
 use bevy::platform::cell::SyncCell;
 use bevy::prelude::*;
+use bevy::window::RequestRedraw;
 use bevy::winit::{EventLoopProxyWrapper, WinitUserEvent};
 
-use super::session::Session;
-use crate::roster::Roster;
+use super::loading::{BackgroundTask, BotLibrary};
+use super::notice::Notice;
+use super::session::{BattleCommand, BattleStarted, Playhead, TunedBots};
+use super::shown::ShownBattle;
+use crate::battle::EnteredBot;
+use crate::bot::TankId;
+use crate::files::InputError;
 
 /// Asking is simpler than being told: it sees files that editors replace by renaming, and ones that do not exist yet.
 const POLL: Duration = Duration::from_millis(200);
 
-pub fn plugin(roster: Roster) -> impl Plugin {
-    move |app: &mut App| {
-        app.insert_resource(Bots(roster.clone()))
-            .init_resource::<Watcher>()
-            .add_systems(Update, reload_saved_bots.run_if(resource_exists::<Session>));
-    }
+pub fn plugin(app: &mut App) {
+    app.add_message::<RequestRedraw>()
+        .init_resource::<Watcher>()
+        .init_resource::<Reloads>()
+        .add_systems(Update, (load_saved_bots, take_up_loaded_bots).chain().run_if(resource_exists::<TunedBots>));
 }
 
-#[derive(Resource, Deref)]
-struct Bots(Roster);
+/// The tanks whose saved files are being loaded, each with its file.
+#[derive(Resource, Default)]
+struct Reloads(Vec<(TankId, PathBuf, BackgroundTask<Result<EnteredBot, InputError>>)>);
 
 #[derive(Resource)]
 struct Watcher {
@@ -36,11 +42,11 @@ struct Watcher {
 impl FromWorld for Watcher {
     fn from_world(world: &mut World) -> Self {
         let ((lists, new_lists), (report, saved)) = (mpsc::channel(), mpsc::channel());
-        let window = (**world.resource::<EventLoopProxyWrapper>()).clone();
+        let window = world.get_resource::<EventLoopProxyWrapper>().map(|proxy| (**proxy).clone());
         thread::spawn(move || {
             watch(&new_lists, |path| {
                 let _ = report.send(path);
-                let _ = window.send_event(WinitUserEvent::WakeUp);
+                let _ = window.as_ref().map(|window| window.send_event(WinitUserEvent::WakeUp));
             });
         });
         Self { watched: Vec::new(), lists, saved: SyncCell::new(saved) }
@@ -69,8 +75,15 @@ fn watch(lists: &Receiver<Vec<PathBuf>>, report: impl Fn(PathBuf)) {
     }
 }
 
-fn reload_saved_bots(mut session: ResMut<Session>, mut watcher: ResMut<Watcher>, bots: Res<Bots>) {
-    let Some(setup) = session.setup() else { return };
+fn load_saved_bots(
+    tuning: Res<TunedBots>,
+    bots: Res<BotLibrary>,
+    mut watcher: ResMut<Watcher>,
+    mut reloads: ResMut<Reloads>,
+    mut starts: MessageReader<BattleStarted>,
+) {
+    starts.read().filter(|start| !start.is_restart).for_each(|_| reloads.0.clear());
+    let setup = &tuning.current;
     let files: Vec<_> = setup.tanks().flat_map(|(_, member)| member.origin.files.clone()).collect();
     if files != watcher.watched {
         let _ = watcher.lists.send(files.clone());
@@ -80,19 +93,41 @@ fn reload_saved_bots(mut session: ResMut<Session>, mut watcher: ResMut<Watcher>,
     let saved: Vec<_> = watcher.saved.get().try_iter().collect();
     for (tank, (role, member)) in setup.tanks().enumerate().step_by(setup.physics.copies()) {
         let Some(file) = member.origin.files.iter().find(|file| saved.contains(file)) else { continue };
-        session.notice = Some(match bots.refreshed().reload(member, setup.entries[role.side].is_team()) {
+        let (roster, member, in_team) = (bots.clone(), member.clone(), setup.entries[role.side].is_team());
+        reloads.0.retain(|(other, ..)| *other != tank);
+        reloads.0.push((
+            tank,
+            file.clone(),
+            BackgroundTask::start(move || roster.refreshed().reload(&member, in_team)),
+        ));
+    }
+}
+
+fn take_up_loaded_bots(
+    battle: Res<ShownBattle>,
+    playhead: Res<Playhead>,
+    mut reloads: ResMut<Reloads>,
+    mut commands: MessageWriter<BattleCommand>,
+    mut notices: MessageWriter<Notice>,
+    mut redraw: MessageWriter<RequestRedraw>,
+) {
+    reloads.0.retain_mut(|(tank, file, task)| {
+        redraw.write(RequestRedraw);
+        let Some(loaded) = task.poll() else { return true };
+        notices.write(Notice::new(match loaded {
             Ok(member) => {
-                let next = match (member.recipe.runs_apart(), session.is_live()) {
+                let next = match (member.recipe.as_process().is_some(), playhead.is_live) {
                     (true, _) => " Restart plays the new build.",
                     (false, false) => " \"Re-run from here\" plays on with it.",
                     (false, true) => "",
                 };
-                session.reload(tank, member);
+                commands.write(BattleCommand::Reload(*tank, member));
                 format!("Reloaded {}.{next}", file.display())
             }
             Err(error) => {
-                format!("{} carries on as it was, since its file is broken:\n{error}", session.line_up.tanks[tank].name)
+                format!("{} carries on as it was, since its file is broken:\n{error}", battle.line_up.tanks[*tank].name)
             }
-        });
-    }
+        }));
+        false
+    });
 }

@@ -7,22 +7,22 @@ use bevy::prelude::*;
 use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
 use bevy::window::RequestRedraw;
 
-use super::session::{Session, State};
-use crate::files::BadInput;
+use super::session::{PlayState, Playhead};
+use crate::files::InputError;
 use crate::replay::{SCREENSHOT, SOFTWARE};
 
 /// Long enough for the panels to have found their sizes and faded in.
 const SETTLING_FRAMES: u32 = 12;
 
 /// Saves the window once the battle has paused, and exits. The result arrives on the receiver.
-pub fn take_and_exit(app: &mut App, path: PathBuf) -> Receiver<Result<(), BadInput>> {
+pub fn take_and_exit(app: &mut App, path: PathBuf) -> Receiver<Result<(), InputError>> {
     let (result, receiver) = mpsc::channel();
     let shoot = move |mut commands: Commands,
-                      session: Res<Session>,
+                      playhead: Res<Playhead>,
                       mut redraw: MessageWriter<RequestRedraw>,
                       mut paused_for: Local<u32>| {
         redraw.write(RequestRedraw);
-        *paused_for += u32::from(session.state == State::Paused);
+        *paused_for += u32::from(playhead.state == PlayState::Paused);
         if *paused_for == SETTLING_FRAMES {
             let (path, result) = (path.clone(), result.clone());
             commands.spawn(Screenshot::primary_window()).observe(
@@ -37,8 +37,8 @@ pub fn take_and_exit(app: &mut App, path: PathBuf) -> Receiver<Result<(), BadInp
     receiver
 }
 
-fn save(image: &Image, path: &Path) -> Result<(), BadInput> {
-    let image = image.clone().try_into_dynamic().map_err(|error| BadInput::in_file(path, error))?;
+fn save(image: &Image, path: &Path) -> Result<(), InputError> {
+    let image = image.clone().try_into_dynamic().map_err(|error| InputError::in_file(path, error))?;
     let saved = SCREENSHOT.save_with(path, |file| {
         let mut png = png::Encoder::new(file, image.width(), image.height());
         png.set_color(png::ColorType::Rgb);

@@ -7,12 +7,13 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 use smart_default::SmartDefault;
 
-use super::overlays::Overlays;
-use super::panels::Dialogs;
-use super::session::Session;
-use crate::battle::Setup;
-use crate::files::{self, BadInput, Format};
-use crate::roster::{Roster, battle_text};
+use super::notice::Notice;
+use super::overlays::OverlaySwitches;
+use super::panels::FirstLaunchHint;
+use super::session::{BattleStarted, TunedBots};
+use crate::battle::BattleSetup;
+use crate::files::{self, FormatVersion, InputError};
+use crate::roster::{BotLoader, battle_text};
 
 const SETTINGS: &str = "window.ron";
 const LAST_BATTLE: &str = "last-battle.ron";
@@ -20,10 +21,11 @@ pub const LEAST_SIZE: UVec2 = UVec2::new(480, 320);
 /// Any graphics card can draw this at scale 2.
 const GREATEST_SIZE: UVec2 = UVec2::splat(4096);
 
+/// What the window remembers between runs, as `window.ron` has it.
 #[derive(Clone, Debug, PartialEq, SmartDefault, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub struct Settings {
-    format: Format<1>,
+pub struct WindowSettings {
+    format: FormatVersion<1>,
     /// In points, whatever the screen's scale.
     #[default((1280, 720))]
     size: (u32, u32),
@@ -38,23 +40,23 @@ pub fn folder() -> Option<PathBuf> {
 }
 
 /// The battle that was last on show, if there was one, on a new seed.
-pub fn last_battle(roster: &Roster) -> Option<Result<Setup, BadInput>> {
+pub fn last_battle(roster: &BotLoader) -> Option<Result<BattleSetup, InputError>> {
     let file = folder()?.join(LAST_BATTLE);
     file.exists().then(|| roster.setup(&[file.to_string_lossy()]))
 }
 
-impl Settings {
+impl WindowSettings {
     /// Those of a window that remembers nothing, and explains nothing.
     pub fn plain() -> Self {
         Self { hint_seen: true, ..default() }
     }
 
-    pub fn read(folder: &Path) -> Result<Self, BadInput> {
+    pub fn read(folder: &Path) -> Result<Self, InputError> {
         let file = folder.join(SETTINGS);
         if !file.exists() {
             return Ok(Self::default());
         }
-        ron::from_str(&files::read_text(&file, 1)?).map_err(|error| BadInput::in_file(&file, error))
+        ron::from_str(&files::read_text(&file, 1)?).map_err(|error| InputError::in_file(&file, error))
     }
 
     pub fn size(&self) -> UVec2 {
@@ -66,30 +68,23 @@ impl Settings {
     }
 }
 
-pub fn plugin(folder: PathBuf, settings: Settings) -> impl Plugin {
+pub fn plugin(folder: PathBuf, settings: WindowSettings) -> impl Plugin {
     move |app: &mut App| {
-        app.insert_resource(Memory {
-            folder: folder.clone(),
-            saved: settings.clone(),
-            size: settings.size,
-            seed: None,
-        })
-        .add_systems(Last, remember.after(bevy::window::ExitSystems));
+        app.insert_resource(Memory { folder: folder.clone(), saved: settings.clone(), size: settings.size })
+            .add_systems(Last, remember.after(bevy::window::ExitSystems));
     }
 }
 
 #[derive(Resource)]
 struct Memory {
     folder: PathBuf,
-    saved: Settings,
+    saved: WindowSettings,
     /// The window is gone by the time that the program exits.
     size: (u32, u32),
-    /// That of the battle that was last saved.
-    seed: Option<u64>,
 }
 
 impl Memory {
-    fn save(&self, name: &str, text: &str) -> Result<(), BadInput> {
+    fn save(&self, name: &str, text: &str) -> Result<(), InputError> {
         files::save_own(&self.folder.join(name), text.as_bytes())
     }
 }
@@ -98,27 +93,26 @@ impl Memory {
 fn remember(
     mut memory: ResMut<Memory>,
     window: Option<Single<&Window>>,
-    overlays: Res<Overlays>,
-    dialogs: Res<Dialogs>,
-    mut session: Option<ResMut<Session>>,
+    overlays: Res<OverlaySwitches>,
+    hint: Res<FirstLaunchHint>,
+    tuning: Option<Res<TunedBots>>,
+    mut starts: MessageReader<BattleStarted>,
+    mut notices: MessageWriter<Notice>,
     exit: MessageReader<AppExit>,
 ) {
     memory.size = window.map_or(memory.size, |window| window.size().round().as_uvec2().into());
-    let mut now = Settings { overlays: overlays.changes(), hint_seen: !dialogs.hint, ..memory.saved.clone() };
+    let mut now = WindowSettings { overlays: overlays.changes(), hint_seen: !hint.is_shown, ..memory.saved.clone() };
     let mut results = Vec::new();
     if now != memory.saved || !exit.is_empty() {
         now.size = memory.size;
         results.push(memory.save(SETTINGS, &now.text()));
         memory.saved = now;
     }
-    let Some(session) = &mut session else { return };
-    let seed = Some(session.timeline.header.seed);
-    if std::mem::replace(&mut memory.seed, seed) != seed || !exit.is_empty() {
-        results.extend(session.setup().as_ref().and_then(battle_text).map(|text| memory.save(LAST_BATTLE, &text)));
+    if starts.read().count() > 0 || !exit.is_empty() {
+        results
+            .extend(tuning.and_then(|tuning| battle_text(&tuning.current)).map(|text| memory.save(LAST_BATTLE, &text)));
     }
-    if let Some(BadInput(why)) = results.into_iter().find_map(Result::err) {
-        session.notice = Some(why);
-    }
+    notices.write_batch(results.into_iter().filter_map(Result::err).map(Notice::new));
 }
 
 #[cfg(test)]
@@ -130,10 +124,10 @@ mod tests {
 
     #[test]
     fn settings_of_format_1_still_open_and_are_written_as_they_were() {
-        let settings = Settings::read(Path::new(FIXTURES)).unwrap();
+        let settings = WindowSettings::read(Path::new(FIXTURES)).unwrap();
         assert_eq!((settings.size(), settings.hint_seen), (UVec2::new(1600, 900), true));
         assert_eq!(
-            Overlays::with(&settings.overlays).changes(),
+            OverlaySwitches::with(&settings.overlays).changes(),
             [("Aim".into(), true), ("Radar".into(), false)].into()
         );
         assert_eq!(ron::from_str(&settings.text()), Ok(settings));
@@ -144,9 +138,9 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         for bytes in damaged(&std::fs::read(Path::new(FIXTURES).join(SETTINGS)).unwrap(), 100) {
             std::fs::write(folder.path().join(SETTINGS), bytes).unwrap();
-            match Settings::read(folder.path()) {
+            match WindowSettings::read(folder.path()) {
                 Ok(settings) => assert!(settings.size().cmple(GREATEST_SIZE).all()),
-                Err(BadInput(why)) => assert!(why.contains(SETTINGS), "{why}"),
+                Err(why) => assert!(why.to_string().contains(SETTINGS), "{why}"),
             }
         }
     }

@@ -1,6 +1,6 @@
 //! Immediate-mode drawing on the field, for whatever changes shape on every frame.
 //!
-//! Systems add strokes to the [`Sketch`]; each layer then becomes one mesh. Positions are in field
+//! Systems add strokes to the [`ShapeBatch`]; each layer then becomes one mesh. Positions are in field
 //! units and widths in points, so lines keep their weight at any zoom.
 
 use bevy::asset::RenderAssetUsages;
@@ -12,13 +12,13 @@ use bevy_prototype_lyon::prelude::tess::{
     self, BuffersBuilder, FillOptions, FillTessellator, FillVertex, VertexBuffers,
 };
 
-use super::camera::View;
-use super::{Draw, theme};
+use super::camera::ArenaView;
+use super::{Phase, theme};
 use crate::geometry::{Angle, Point};
 
 /// The depth of everything in the arena, from the bottom up.
 #[derive(Clone, Copy, Component)]
-pub enum Layer {
+pub enum DrawLayer {
     Floor,
     /// Broad washes, such as radar beams.
     Wash,
@@ -32,7 +32,7 @@ pub enum Layer {
     Effects,
 }
 
-impl Layer {
+impl DrawLayer {
     const ALL: [Self; 9] = [
         Self::Floor,
         Self::Wash,
@@ -51,17 +51,27 @@ impl Layer {
 }
 
 pub fn plugin(app: &mut App) {
-    app.init_resource::<Sketch>()
+    app.init_resource::<ShapeBatch>()
         .add_systems(Startup, spawn_layers)
-        .add_systems(PostUpdate, (begin.in_set(Draw::Frame), finish.in_set(Draw::Finish)));
+        .add_systems(PostUpdate, (begin.in_set(Phase::Aim), finish.in_set(Phase::Mesh)));
 }
 
+/// The lines and shapes that systems have drawn on this frame, which become one mesh for each layer.
 #[derive(Resource, Default)]
-pub struct Sketch([Pen; Layer::ALL.len()]);
+pub struct ShapeBatch([LayerPen; DrawLayer::ALL.len()]);
 
-impl Sketch {
-    pub fn on(&mut self, layer: Layer) -> &mut Pen {
+impl ShapeBatch {
+    pub fn on(&mut self, layer: DrawLayer) -> &mut LayerPen {
         &mut self.0[layer as usize]
+    }
+
+    /// The corners of all the triangles that something draws.
+    #[cfg(test)]
+    pub fn corners_of(draw: impl FnOnce(&mut Self)) -> Vec<[f32; 3]> {
+        let mut sketch = Self::default();
+        sketch.0.iter_mut().for_each(|pen| pen.point = 1.0);
+        draw(&mut sketch);
+        sketch.0.into_iter().flat_map(|pen| pen.positions).collect()
     }
 }
 
@@ -82,16 +92,16 @@ impl From<Color32> for Ink {
     }
 }
 
-/// One layer's triangles.
+/// Draws lines and shapes on one layer, and holds their triangles.
 #[derive(Default)]
-pub struct Pen {
+pub struct LayerPen {
     positions: Vec<[f32; 3]>,
     colours: Vec<[f32; 4]>,
     /// A point's length in field units.
     point: f64,
 }
 
-impl Pen {
+impl LayerPen {
     /// A length in points, as field units.
     pub fn points(&self, points: f64) -> f64 {
         points * self.point
@@ -186,7 +196,7 @@ impl Pen {
 
 fn spawn_layers(mut commands: Commands, meshes: Res<Assets<Mesh>>, mut materials: ResMut<Assets<ColorMaterial>>) {
     let material = materials.add(ColorMaterial::default());
-    for layer in Layer::ALL {
+    for layer in DrawLayer::ALL {
         let transform = Transform::from_xyz(0.0, 0.0, layer.z());
         commands.spawn((
             layer,
@@ -198,11 +208,15 @@ fn spawn_layers(mut commands: Commands, meshes: Res<Assets<Mesh>>, mut materials
     }
 }
 
-fn begin(view: Res<View>, mut sketch: ResMut<Sketch>) {
+fn begin(view: Res<ArenaView>, mut sketch: ResMut<ShapeBatch>) {
     sketch.0.iter_mut().for_each(|pen| pen.point = view.scale().recip().into());
 }
 
-fn finish(mut sketch: ResMut<Sketch>, mut meshes: ResMut<Assets<Mesh>>, layers: Query<(&Layer, &Mesh2d)>) -> Result {
+fn finish(
+    mut sketch: ResMut<ShapeBatch>,
+    mut meshes: ResMut<Assets<Mesh>>,
+    layers: Query<(&DrawLayer, &Mesh2d)>,
+) -> Result {
     for (&layer, handle) in &layers {
         let pen = sketch.on(layer);
         // A mesh must not be empty, so each layer has at least this speck of nothing.

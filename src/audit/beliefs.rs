@@ -2,10 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::findings::{Cause, Finding};
+use super::findings::{AuditFinding, PhantomCause};
 use crate::bot::TankId;
-use crate::bot::insight::{BelievedWave, Insight};
-use crate::frame::{Frame, Incident, WaveFrame};
+use crate::bot::debug_info::{BelievedWave, BotDebugInfo};
+use crate::frame::{BattleIncident, Frame, WaveFrame};
 use crate::geometry::Point;
 use crate::rules::INACTIVITY_DRAIN;
 
@@ -34,26 +34,27 @@ impl WaveError {
 }
 
 /// The turns between their dates, if the belief could be of that wave.
-fn misdating(belief: &BelievedWave, truth: &WaveFrame) -> Option<u32> {
+fn date_error(belief: &BelievedWave, truth: &WaveFrame) -> Option<u32> {
     Some(belief.fired.abs_diff(truth.fired)).filter(|&turns| belief.shooter == truth.owner && turns <= DATE_TOLERANCE)
 }
 
 /// The true wave that a belief is of. A gun that cools fast can leave several that it could be.
 pub fn truth_of<'a>(belief: &BelievedWave, waves: &'a [WaveFrame]) -> Option<&'a WaveFrame> {
-    nearest(waves, |truth| misdating(belief, truth))
+    nearest(waves, |truth| date_error(belief, truth))
 }
 
 /// What a bot makes of a true wave.
-pub fn belief_in<'a>(truth: &WaveFrame, insight: &'a Insight) -> Option<&'a BelievedWave> {
-    nearest(insight.waves.as_ref()?, |belief| misdating(belief, truth))
+pub fn belief_in<'a>(truth: &WaveFrame, debug_info: &'a BotDebugInfo) -> Option<&'a BelievedWave> {
+    nearest(debug_info.waves.as_ref()?, |belief| date_error(belief, truth))
 }
 
 fn nearest<T>(waves: &[T], turns: impl Fn(&T) -> Option<u32>) -> Option<&T> {
     waves.iter().filter(|wave| turns(wave).is_some()).min_by_key(|wave| turns(wave))
 }
 
+/// Matches one bot's believed waves with the true ones, turn by turn.
 #[derive(Default)]
-pub struct Beliefs {
+pub struct BeliefChecker {
     tank: TankId,
     pub reports_waves: bool,
     /// The sum of its scans' ages over all turns and living enemies, and how many there were.
@@ -67,15 +68,15 @@ pub struct Beliefs {
     /// Where its chosen path has it on this turn.
     expected: Option<Point>,
     /// Those of the turn before, whose damage a scan shows only now under rules that scan first.
-    last_hits: Vec<Incident>,
+    last_hits: Vec<BattleIncident>,
 }
 
-impl Beliefs {
+impl BeliefChecker {
     pub fn new(tank: TankId) -> Self {
         Self { tank, ..Self::default() }
     }
 
-    pub fn add(&mut self, frame: &Frame, sides: &[usize]) -> Vec<Finding> {
+    pub fn add(&mut self, frame: &Frame, sides: &[usize]) -> Vec<AuditFinding> {
         let (me, turn, side) = (&frame.tanks[self.tank], frame.moment.turn, sides[self.tank]);
         if turn == 0 {
             self.last_scans = vec![0; sides.len()];
@@ -89,15 +90,16 @@ impl Beliefs {
                 self.scan_ages = (self.scan_ages.0 + u64::from(turn - self.last_scans[other]), self.scan_ages.1 + 1);
             }
             let strayed = self.expected.map(|expected| expected.distance(me.status.chassis.position));
-            findings.extend(strayed.filter(|&distance| distance > PATH_TOLERANCE).map(Finding::Strayed));
+            findings.extend(strayed.filter(|&distance| distance > PATH_TOLERANCE).map(AuditFinding::Strayed));
         }
-        self.expected = me.insight.paths.iter().find(|path| path.chosen).and_then(|path| path.points.get(1).copied());
+        self.expected =
+            me.debug_info.paths.iter().find(|path| path.chosen).and_then(|path| path.points.get(1).copied());
 
-        let hits = frame.incidents.iter().filter(|incident| matches!(incident, Incident::Hit { .. }));
+        let hits = frame.incidents.iter().filter(|incident| matches!(incident, BattleIncident::Hit { .. }));
         let last_hits = std::mem::replace(&mut self.last_hits, hits.cloned().collect());
 
-        let Some(waves) = &me.insight.waves else {
-            findings.extend(self.unfound.drain(..).map(Finding::Missed));
+        let Some(waves) = &me.debug_info.waves else {
+            findings.extend(self.unfound.drain(..).map(AuditFinding::Missed));
             return findings;
         };
         self.reports_waves = true;
@@ -111,11 +113,11 @@ impl Beliefs {
             findings.push(match truth_of(belief, &self.unfound).copied() {
                 Some(truth) => {
                     self.unfound.retain(|other| other.bullet != truth.bullet);
-                    Finding::Matched(WaveError::between(belief, &truth))
+                    AuditFinding::Matched(WaveError::between(belief, &truth))
                 }
                 None => {
                     let cause = cause(belief, frame.incidents.iter().chain(&last_hits));
-                    Finding::Phantom { shooter: belief.shooter, fired: belief.fired, cause }
+                    AuditFinding::Phantom { shooter: belief.shooter, fired: belief.fired, cause }
                 }
             });
         }
@@ -126,19 +128,23 @@ impl Beliefs {
             self.last_scans[wave.owner] > wave.fired + DATE_TOLERANCE
                 || !frame.waves.iter().any(|still| still.bullet == wave.bullet)
         };
-        findings.extend(self.unfound.extract_if(.., overdue).map(Finding::Missed));
+        findings.extend(self.unfound.extract_if(.., overdue).map(AuditFinding::Missed));
         findings
     }
 }
 
-fn cause<'a>(phantom: &BelievedWave, mut incidents: impl Iterator<Item = &'a Incident>) -> Cause {
+fn cause<'a>(phantom: &BelievedWave, mut incidents: impl Iterator<Item = &'a BattleIncident>) -> PhantomCause {
     let shooter = phantom.shooter;
     let found = incidents.find_map(|incident| match *incident {
-        Incident::WallHit { tank, .. } if tank == shooter => Some(Cause::WallHit),
-        Incident::Rammed { rammer, victim } if rammer == shooter || victim == shooter => Some(Cause::Ram),
-        Incident::Hit { victim, .. } if victim == shooter => Some(Cause::BulletHit),
-        Incident::Hit { bullet, .. } if bullet.owner == shooter => Some(Cause::Refund),
+        BattleIncident::WallHit { tank, .. } if tank == shooter => Some(PhantomCause::WallHit),
+        BattleIncident::Rammed { rammer, victim } if rammer == shooter || victim == shooter => Some(PhantomCause::Ram),
+        BattleIncident::Hit { victim, .. } if victim == shooter => Some(PhantomCause::BulletHit),
+        BattleIncident::Hit { bullet, .. } if bullet.owner == shooter => Some(PhantomCause::Refund),
         _ => None,
     });
-    found.unwrap_or(if (phantom.power - INACTIVITY_DRAIN).abs() < 1e-6 { Cause::Drain } else { Cause::Unknown })
+    found.unwrap_or(if (phantom.power - INACTIVITY_DRAIN).abs() < 1e-6 {
+        PhantomCause::Drain
+    } else {
+        PhantomCause::Unknown
+    })
 }

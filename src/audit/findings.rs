@@ -6,15 +6,16 @@ use serde::{Deserialize, Serialize};
 
 use super::WaveError;
 use crate::bot::TankId;
-use crate::bot::insight::Span;
+use crate::bot::debug_info::GuessFactorRange;
 use crate::frame::WaveFrame;
 use crate::geometry::{Point, compact};
 
 /// Bins in the histograms of true GuessFactors.
 const BINS: usize = 31;
 
+/// One thing that the audit noticed about a tank, such as a missed wave or the reason for a hit.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub enum Finding {
+pub enum AuditFinding {
     /// It believed in a true wave.
     Matched(WaveError),
     /// It never did.
@@ -23,7 +24,7 @@ pub enum Finding {
     Phantom {
         shooter: TankId,
         fired: u32,
-        cause: Cause,
+        cause: PhantomCause,
     },
     /// It ended a turn this far from where its chosen path had it.
     Strayed(f64),
@@ -31,12 +32,12 @@ pub enum Finding {
     FiredAt(f64),
     /// An enemy's wave found it at this GuessFactor.
     EndedAt(f64),
-    Struck(Inquest),
+    Struck(HitAnalysis),
 }
 
 /// What really changed the energy of a phantom wave's shooter.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Cause {
+pub enum PhantomCause {
     WallHit,
     Ram,
     BulletHit,
@@ -45,7 +46,7 @@ pub enum Cause {
     Unknown,
 }
 
-impl fmt::Display for Cause {
+impl fmt::Display for PhantomCause {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         formatter.write_str(match self {
             Self::WallHit => "wall hit",
@@ -60,7 +61,7 @@ impl fmt::Display for Cause {
 
 /// Why a tank was hit, with the evidence.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Inquest {
+pub struct HitAnalysis {
     pub wave: WaveFrame,
     pub hit_on: u32,
     /// Where the bullet ended.
@@ -69,13 +70,14 @@ pub struct Inquest {
     /// The bullet's: on the victim's own wave if it had one, and otherwise on the true one.
     pub guess_factor: f64,
     /// What the victim could reach when it first planned for the wave, and where it last meant to go.
-    pub reach: Option<Span>,
+    pub reach: Option<GuessFactorRange>,
     pub goal: Option<f64>,
-    pub blame: Blame,
+    pub blame: HitReason,
 }
 
+/// Why a tank failed to dodge a bullet.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Blame {
+pub enum HitReason {
     NeverSeen,
     /// It had this many turns for the wave.
     NoTime {
@@ -91,6 +93,7 @@ pub enum Blame {
     },
 }
 
+/// How many waves a bot matched, missed and imagined.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct WaveCounts {
     pub matched: u32,
@@ -100,7 +103,7 @@ pub struct WaveCounts {
 
 /// One tank's findings, added up.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Report {
+pub struct AuditReport {
     pub waves: WaveCounts,
     /// Over the matched waves. Those of time keep their sign.
     error_sums: WaveError,
@@ -110,22 +113,22 @@ pub struct Report {
     pub ended_at: [f32; BINS],
 }
 
-impl Report {
-    pub fn add(&mut self, finding: &Finding) {
+impl AuditReport {
+    pub fn add(&mut self, finding: &AuditFinding) {
         let bin = |guess_factor: f64| ((guess_factor.clamp(-1.0, 1.0) + 1.0) * (BINS / 2) as f64).round() as usize;
         match *finding {
-            Finding::Matched(error) => {
+            AuditFinding::Matched(error) => {
                 self.waves.matched += 1;
                 self.error_sums.origin += error.origin;
                 self.error_sums.turns += error.turns;
                 self.error_sums.power += error.power;
             }
-            Finding::Missed(_) => self.waves.missed += 1,
-            Finding::Phantom { .. } => self.waves.phantom += 1,
-            Finding::Strayed(distance) => self.furthest_strayed = self.furthest_strayed.max(distance),
-            Finding::FiredAt(guess_factor) => self.fired_at[bin(guess_factor)] += 1.0,
-            Finding::EndedAt(guess_factor) => self.ended_at[bin(guess_factor)] += 1.0,
-            Finding::Struck(_) => {}
+            AuditFinding::Missed(_) => self.waves.missed += 1,
+            AuditFinding::Phantom { .. } => self.waves.phantom += 1,
+            AuditFinding::Strayed(distance) => self.furthest_strayed = self.furthest_strayed.max(distance),
+            AuditFinding::FiredAt(guess_factor) => self.fired_at[bin(guess_factor)] += 1.0,
+            AuditFinding::EndedAt(guess_factor) => self.ended_at[bin(guess_factor)] += 1.0,
+            AuditFinding::Struck(_) => {}
         }
     }
 

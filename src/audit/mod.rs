@@ -4,28 +4,29 @@ mod beliefs;
 mod findings;
 mod shots;
 
-use self::beliefs::Beliefs;
+use self::beliefs::BeliefChecker;
 pub use self::beliefs::{WaveError, belief_in, truth_of};
-pub use self::findings::{Blame, Finding, Inquest, Report, WaveCounts};
-use self::shots::Shots;
+pub use self::findings::{AuditFinding, AuditReport, HitAnalysis, HitReason, WaveCounts};
+use self::shots::ShotTracker;
 use crate::bot::TankId;
 use crate::frame::{Frame, LineUp};
 
+/// Reads a battle's frames in order, and compares what each bot believed with what was true.
 pub struct Audit {
     sides: Vec<usize>,
     /// By tank id.
-    beliefs: Vec<Beliefs>,
-    shots: Shots,
+    beliefs: Vec<BeliefChecker>,
+    shots: ShotTracker,
 }
 
 impl Audit {
     pub fn new(line_up: &LineUp) -> Self {
         let sides: Vec<_> = line_up.tanks.iter().map(|tank| tank.side).collect();
-        Self { beliefs: (0..sides.len()).map(Beliefs::new).collect(), shots: Shots::default(), sides }
+        Self { beliefs: (0..sides.len()).map(BeliefChecker::new).collect(), shots: ShotTracker::default(), sides }
     }
 
     /// Takes in a frame, and returns what it shows of each tank. It must be given every frame of a round, in order.
-    pub fn add(&mut self, frame: &Frame) -> Vec<(TankId, Finding)> {
+    pub fn add(&mut self, frame: &Frame) -> Vec<(TankId, AuditFinding)> {
         let mut findings = self.shots.add(frame, &self.sides);
         for (tank, beliefs) in self.beliefs.iter_mut().enumerate() {
             findings.extend(beliefs.add(frame, &self.sides).into_iter().map(|finding| (tank, finding)));
@@ -47,15 +48,15 @@ impl Audit {
 }
 
 /// An audit, and its findings added up over a whole battle.
-pub struct Summary {
+pub struct AuditSummary {
     pub audit: Audit,
     /// By tank id.
-    pub reports: Vec<Report>,
+    pub reports: Vec<AuditReport>,
 }
 
-impl Summary {
+impl AuditSummary {
     pub fn new(line_up: &LineUp) -> Self {
-        Self { audit: Audit::new(line_up), reports: vec![Report::default(); line_up.tanks.len()] }
+        Self { audit: Audit::new(line_up), reports: vec![AuditReport::default(); line_up.tanks.len()] }
     }
 
     pub fn add(&mut self, frame: &Frame) {

@@ -1,10 +1,10 @@
 //! Each true shot from firing to arrival: where it was aimed, where its target went, and why it hit.
 
 use super::belief_in;
-use super::findings::{Blame, Finding, Inquest};
-use crate::bot::insight::{Fan, Span};
-use crate::bot::{Shot, TankId};
-use crate::frame::{Frame, Incident, WaveFrame};
+use super::findings::{AuditFinding, HitAnalysis, HitReason};
+use crate::bot::debug_info::{GuessFactorRange, GuessFactorScale};
+use crate::bot::{BulletInfo, TankId};
+use crate::frame::{BattleIncident, Frame, WaveFrame};
 use crate::geometry::{Angle, Point};
 use crate::rules::bullet_speed;
 
@@ -13,8 +13,9 @@ const BOX_REACH: f64 = 1.6;
 /// A bot that says nothing of its reach had no time if it had fewer turns than this.
 const LEAST_TURNS: u32 = 8;
 
+/// Follows each real bullet, to find the GuessFactor that it was fired at and why it hit.
 #[derive(Default)]
-pub struct Shots {
+pub struct ShotTracker {
     flights: Vec<Flight>,
     /// Each tank's position and last course of travel: on the turn before, and on the one before that.
     earlier: [Vec<(Point, Point)>; 2],
@@ -24,25 +25,25 @@ struct Flight {
     wave: WaveFrame,
     /// The enemy that lay nearest the line of fire.
     target: TankId,
-    fan: Fan,
+    fan: GuessFactorScale,
     arrived: bool,
     /// What each tank that believed in this wave made of it.
     dodges: Vec<(TankId, Dodge)>,
 }
 
 struct Dodge {
-    fan: Fan,
+    fan: GuessFactorScale,
     /// When it first planned for the wave, or else first saw it.
     since: u32,
-    reach: Option<Span>,
+    reach: Option<GuessFactorRange>,
     goal: Option<f64>,
     /// It plans for some wave, even if never for this one.
     plans: bool,
     danger: Vec<f32>,
 }
 
-impl Shots {
-    pub fn add(&mut self, frame: &Frame, sides: &[usize]) -> Vec<(TankId, Finding)> {
+impl ShotTracker {
+    pub fn add(&mut self, frame: &Frame, sides: &[usize]) -> Vec<(TankId, AuditFinding)> {
         let turn = frame.moment.turn;
         if turn == 0 {
             let start: Vec<_> = frame
@@ -55,13 +56,14 @@ impl Shots {
         let mut findings = Vec::new();
         for incident in &frame.incidents {
             match *incident {
-                Incident::Fired(shot) => findings.extend(self.launch(shot, frame, sides)),
-                Incident::Hit { bullet, victim } => {
+                BattleIncident::Fired(shot) => findings.extend(self.launch(shot, frame, sides)),
+                BattleIncident::Hit { bullet, victim } => {
                     let flight = self.flights.iter().find(|flight| flight.wave.bullet == bullet.id);
                     let stood = self.earlier[0][victim].0;
-                    findings.extend(
-                        flight.map(|flight| (victim, Finding::Struck(flight.inquest(bullet, victim, stood, turn)))),
-                    );
+                    findings
+                        .extend(flight.map(|flight| {
+                            (victim, AuditFinding::Struck(flight.analysis(bullet, victim, stood, turn)))
+                        }));
                 }
                 _ => {}
             }
@@ -76,7 +78,7 @@ impl Shots {
                 flight.arrived = true;
                 findings.push((
                     flight.target,
-                    Finding::EndedAt(flight.fan.guess_factor_at(target.status.chassis.position)),
+                    AuditFinding::EndedAt(flight.fan.guess_factor_at(target.status.chassis.position)),
                 ));
             }
         }
@@ -95,30 +97,31 @@ impl Shots {
         findings
     }
 
-    fn launch(&mut self, shot: Shot, frame: &Frame, sides: &[usize]) -> Option<(TankId, Finding)> {
+    fn launch(&mut self, shot: BulletInfo, frame: &Frame, sides: &[usize]) -> Option<(TankId, AuditFinding)> {
         // The shooter aimed with what it saw two turns ago.
         let seen = &self.earlier[1];
         let line = |enemy: TankId| seen[enemy].0 - seen[shot.owner].0;
         let off_line = |&enemy: &TankId| shot.heading.turn_to(Angle::of(line(enemy))).radians().abs();
-        let in_the_fight = |tank: TankId| frame.tanks[tank].alive || frame.incidents.contains(&Incident::Died(tank));
+        let in_the_fight =
+            |tank: TankId| frame.tanks[tank].alive || frame.incidents.contains(&BattleIncident::Died(tank));
         let enemies = (0..sides.len()).filter(|&tank| sides[tank] != sides[shot.owner] && in_the_fight(tank));
         let target = enemies.min_by(|a, b| off_line(a).total_cmp(&off_line(b)))?;
 
         // A rammer drives along the line of aim, and a replay's rounding must not decide which side that is.
         let course =
             Some(seen[target].1).filter(|course| course.perp_dot(line(target).normalize_or_zero()).abs() > 1e-3);
-        let fan = Fan::new(shot.position, line(target), course.unwrap_or_default(), shot.power);
+        let fan = GuessFactorScale::new(shot.position, line(target), course.unwrap_or_default(), shot.power);
         let fired = frame.moment.turn.checked_sub(1)?;
         let wave = WaveFrame { bullet: shot.id, owner: shot.owner, origin: shot.position, power: shot.power, fired };
         self.flights.push(Flight { wave, target, fan, arrived: false, dodges: Vec::new() });
-        Some((shot.owner, Finding::FiredAt(fan.guess_factor(shot.heading))))
+        Some((shot.owner, AuditFinding::FiredAt(fan.guess_factor(shot.heading))))
     }
 }
 
 impl Flight {
     fn note_dodges(&mut self, frame: &Frame) {
         for (tank, state) in frame.tanks.iter().enumerate() {
-            let Some(belief) = belief_in(&self.wave, &state.insight).filter(|belief| !belief.passed) else {
+            let Some(belief) = belief_in(&self.wave, &state.debug_info).filter(|belief| !belief.passed) else {
                 continue;
             };
             let since = frame.moment.turn;
@@ -134,28 +137,28 @@ impl Flight {
                     (dodge.reach, dodge.since) = (belief.reach, since);
                 }
                 dodge.goal = belief.goal.or(dodge.goal);
-                dodge.plans |= !state.insight.paths.is_empty();
+                dodge.plans |= !state.debug_info.paths.is_empty();
                 dodge.danger.clone_from(&belief.danger);
             }
         }
     }
 
     /// The victim `stood` there when the bullet struck.
-    fn inquest(&self, bullet: Shot, victim: TankId, stood: Point, turn: u32) -> Inquest {
+    fn analysis(&self, bullet: BulletInfo, victim: TankId, stood: Point, turn: u32) -> HitAnalysis {
         let dodge = self.dodges.iter().find(|(dodger, _)| *dodger == victim).map(|(_, dodge)| dodge);
         let guess_factor = dodge.map_or(self.fan, |dodge| dodge.fan).guess_factor(bullet.heading);
         let blame = match dodge {
-            Some(dodge) => dodge.blame(guess_factor, stood, turn),
-            None if turn == self.wave.fired + 1 => Blame::NoTime { turns: 0 },
-            None => Blame::NeverSeen,
+            Some(dodge) => dodge.hit_reason(guess_factor, stood, turn),
+            None if turn == self.wave.fired + 1 => HitReason::NoTime { turns: 0 },
+            None => HitReason::NeverSeen,
         };
         let (reach, goal) = dodge.map_or((None, None), |dodge| (dodge.reach, dodge.goal));
-        Inquest { wave: self.wave, hit_on: turn, impact: bullet.position, guess_factor, reach, goal, blame }
+        HitAnalysis { wave: self.wave, hit_on: turn, impact: bullet.position, guess_factor, reach, goal, blame }
     }
 }
 
 impl Dodge {
-    fn blame(&self, bullet: f64, stood: Point, turn: u32) -> Blame {
+    fn hit_reason(&self, bullet: f64, stood: Point, turn: u32) -> HitReason {
         let width = BOX_REACH * self.fan.half_width(self.fan.origin.distance(stood));
         let clear = |spot: f64| (spot - bullet).abs() > width;
         let turns = turn - self.since;
@@ -163,13 +166,13 @@ impl Dodge {
         let trapped =
             self.reach.map_or(was_busy || turns < LEAST_TURNS, |reach| !clear(reach.low) && !clear(reach.high));
         if trapped {
-            Blame::NoTime { turns }
+            HitReason::NoTime { turns }
         } else if self.goal.is_some_and(clear) {
-            Blame::FellShort { ended_at: self.fan.guess_factor_at(stood) }
+            HitReason::FellShort { ended_at: self.fan.guess_factor_at(stood) }
         } else {
             let bin = ((bullet.clamp(-1.0, 1.0) + 1.0) / 2.0 * (self.danger.len() as f64 - 1.0)).round() as usize;
             let worst = self.danger.iter().copied().fold(f32::MIN_POSITIVE, f32::max);
-            Blame::RatedSafe { danger: self.danger.get(bin).map(|danger| f64::from(danger / worst)) }
+            HitReason::RatedSafe { danger: self.danger.get(bin).map(|danger| f64::from(danger / worst)) }
         }
     }
 }

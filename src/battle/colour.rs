@@ -24,14 +24,14 @@ impl Colour {
         Self([red, green, blue])
     }
 
-    /// `wish` if it stands out from those `taken`, and otherwise one that does.
-    pub fn distinct(wish: Option<Self>, taken: &[Self]) -> Self {
+    /// `wanted` if it stands out from those `taken`, and otherwise one that does.
+    pub fn distinct(wanted: Option<Self>, taken: &[Self]) -> Self {
         let clearance = |colour: &Self| taken.iter().map(|other| colour.distance(*other)).fold(f64::INFINITY, f64::min);
         let pale = (0..7u32.pow(3))
             .map(|index| Self([index / 49, index / 7 % 7, index % 7].map(|step| (255 - 28 * step) as u8)));
         let clear_to_all =
             |colour: &Self| !matches!(taken, [rival] if colour.blind_distance(*rival) < TOO_ALIKE_IN_A_DUEL);
-        let mut choices = wish.into_iter().chain(PALETTE.map(Self::from_number));
+        let mut choices = wanted.into_iter().chain(PALETTE.map(Self::from_number));
         let clear = choices.find(|colour| clearance(colour) >= TOO_ALIKE && clear_to_all(colour));
         clear.or_else(|| pale.max_by(|a, b| clearance(a).total_cmp(&clearance(b)))).expect("there are pale colours")
     }
@@ -67,8 +67,8 @@ mod tests {
     #[test]
     fn a_duel_is_never_yellow_against_orange_or_red_against_green() {
         for pair in [[0xffd166, 0xff9f43], [0xff6b6b, 0x5cb85c]] {
-            let [first, wish] = pair.map(Colour::from_number);
-            assert_eq!(Colour::distinct(Some(wish), &[first]).0, [0x4c, 0xc9, 0xf0]);
+            let [first, wanted] = pair.map(Colour::from_number);
+            assert_eq!(Colour::distinct(Some(wanted), &[first]).0, [0x4c, 0xc9, 0xf0]);
         }
     }
 }

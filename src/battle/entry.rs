@@ -4,52 +4,53 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::Colour;
-use crate::bot::{Parameter, Recipe, Value, find_parameter};
-use crate::engine::Wish;
-use crate::files::{self, BadInput, name_of};
-use crate::rules::{Build, RuleSet};
+use crate::bot::{BotRecipe, CANNOT_BE_TAUGHT, Parameter, ParameterError, ParameterValue, find_parameter};
+use crate::engine::StartRequest;
+use crate::files::{self, InputError, name_of};
+use crate::rules::{RuleSet, TankKind};
 
 const MAX_LEARNED_MEBIBYTES: u64 = 256;
 
 /// A bot or a team, as entered in a battle.
 #[derive(Clone)]
-pub struct Entry {
+pub struct BattleEntry {
     pub name: String,
     /// The name or the path that finds it. A guest has none.
     pub reference: Option<String>,
     /// The colour that it asks for.
     pub colour: Option<Colour>,
     /// Several make a team, led by the first.
-    pub members: Vec<Member>,
+    pub members: Vec<EnteredBot>,
 }
 
+/// One bot of an entry, with its tuning and its start. A lone bot is its entry's only member.
 #[derive(Clone)]
-pub struct Member {
-    pub recipe: Arc<dyn Recipe>,
+pub struct EnteredBot {
+    pub recipe: Arc<dyn BotRecipe>,
     /// The bot as its file has it, before any tuning.
-    pub original: Arc<dyn Recipe>,
-    pub origin: Origin,
+    pub original: Arc<dyn BotRecipe>,
+    pub origin: BotOrigin,
     pub droid: bool,
     /// It is a leader even if it has no mates, as in a Robocode team of one.
     pub leads: bool,
     /// The file that it was taught from.
     pub learned: Option<PathBuf>,
     /// Where it starts every round.
-    pub start: Wish,
+    pub start: StartRequest,
     /// The port on which it waits for a debugger.
     pub debug_port: Option<u16>,
 }
 
 /// Where a bot came from, so that it can be loaded again.
 #[derive(Clone, Debug, Default)]
-pub struct Origin {
+pub struct BotOrigin {
     /// The name or the path that finds it.
     pub reference: String,
     /// The files that define it, or that would if they existed: its own first, then those that it is based on.
     pub files: Vec<PathBuf>,
 }
 
-impl Origin {
+impl BotOrigin {
     /// A few letters for it, fit to begin a file's name.
     pub fn name(&self) -> String {
         name_of(self.files.first().map_or(Path::new(&self.reference), PathBuf::as_path))
@@ -60,8 +61,8 @@ impl Origin {
     }
 }
 
-impl Member {
-    pub fn new(recipe: Arc<dyn Recipe>, origin: Origin) -> Self {
+impl EnteredBot {
+    pub fn new(recipe: Arc<dyn BotRecipe>, origin: BotOrigin) -> Self {
         Self {
             original: recipe.clone(),
             recipe,
@@ -69,18 +70,18 @@ impl Member {
             droid: false,
             leads: false,
             learned: None,
-            start: Wish::default(),
+            start: StartRequest::default(),
             debug_port: None,
         }
     }
 
-    pub fn build(&self) -> Build {
-        let own = self.recipe.tank();
-        Build { droid: self.droid || own.droid, ..own }
+    pub fn build(&self) -> TankKind {
+        let own = self.recipe.facts().build;
+        TankKind { droid: self.droid || own.droid, ..own }
     }
 
     /// The settings that make the original into this bot, in an order that works.
-    pub fn changes(&self) -> Vec<(String, Value)> {
+    pub fn changes(&self) -> Vec<(String, ParameterValue)> {
         let (mut recipe, mut changes) = (self.original.clone(), Vec::new());
         let mut have = recipe.parameters();
         for wanted in self.recipe.parameters() {
@@ -94,12 +95,12 @@ impl Member {
         changes
     }
 
-    pub fn tuned(&self, path: &str, value: &Value) -> Result<Self, String> {
+    pub fn tuned(&self, path: &str, value: &ParameterValue) -> Result<Self, ParameterError> {
         Ok(Self { recipe: self.recipe.tuned(path, value)?, ..self.clone() })
     }
 
     /// The same member with a part or a mode chosen. The file's own choice comes back with the file's values.
-    pub fn choosing(&self, path: &str, option: &Value) -> Result<Self, String> {
+    pub fn choosing(&self, path: &str, option: &ParameterValue) -> Result<Self, ParameterError> {
         let is_inside =
             |other: &str| other.strip_prefix(path).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'));
         let others = self.changes().into_iter().filter(|(other, _)| !is_inside(other));
@@ -107,21 +108,21 @@ impl Member {
     }
 
     /// The same member, starting from what a brain once learned.
-    pub fn taught_from(&self, file: &Path) -> Result<Self, BadInput> {
-        let taught = self.original.taught(&files::read_text(file, MAX_LEARNED_MEBIBYTES)?);
-        Ok(Self {
-            learned: Some(files::place(file)),
-            ..self.retuned(taught.map_err(|cause| BadInput::in_file(file, cause))?)
-        })
+    pub fn taught_from(&self, file: &Path) -> Result<Self, InputError> {
+        let teachable = self.original.as_teachable().ok_or_else(|| InputError::in_file(file, CANNOT_BE_TAUGHT))?;
+        let taught = teachable.taught(&files::read_text(file, MAX_LEARNED_MEBIBYTES)?);
+        let taught = taught.map_err(|cause| InputError::in_file(file, cause))?;
+        Ok(Self { learned: Some(files::place(file)), ..self.retuned(taught) })
     }
 
     /// The same member from a newer file. What it was taught stays, as does its tuning where the file has not changed.
     pub fn rebased(&self, newer: &Self) -> Self {
-        let original = newer.original.taught_like(&*self.original).unwrap_or(newer.original.clone());
+        let taught = newer.original.as_teachable().and_then(|newer| newer.taught_like(&*self.original));
+        let original = taught.unwrap_or(newer.original.clone());
         Self { origin: newer.origin.clone(), ..self.retuned(original) }
     }
 
-    fn retuned(&self, original: Arc<dyn Recipe>) -> Self {
+    fn retuned(&self, original: Arc<dyn BotRecipe>) -> Self {
         let [before, after] = [&self.original, &original].map(|recipe| recipe.parameters());
         let value = |parameters: &[Parameter], path: &str| {
             parameters.iter().find(|one| one.path == path).map(|one| one.value.clone())
@@ -131,13 +132,16 @@ impl Member {
     }
 }
 
-fn tuned_where_possible(recipe: &Arc<dyn Recipe>, changes: impl Iterator<Item = (String, Value)>) -> Arc<dyn Recipe> {
+fn tuned_where_possible(
+    recipe: &Arc<dyn BotRecipe>,
+    changes: impl Iterator<Item = (String, ParameterValue)>,
+) -> Arc<dyn BotRecipe> {
     changes.fold(recipe.clone(), |recipe, (path, value)| recipe.tuned(&path, &value).unwrap_or(recipe))
 }
 
-impl Entry {
+impl BattleEntry {
     pub fn rules(&self) -> RuleSet {
-        RuleSet::usual_for(self.members.iter().map(|member| member.recipe.rules()))
+        RuleSet::usual_for(self.members.iter().map(|member| member.recipe.facts().rules))
     }
 
     pub fn is_team(&self) -> bool {
@@ -149,13 +153,13 @@ impl Entry {
     }
 
     /// Sets a parameter on each member that has it.
-    pub fn tune(&mut self, name: &str, value: &Value) -> Result<(), String> {
+    pub fn tune(&mut self, name: &str, value: &ParameterValue) -> Result<(), ParameterError> {
         let mut missing = Vec::new();
         for member in &mut self.members {
             match find_parameter(&member.recipe.parameters(), name) {
                 Ok(parameter) => member.recipe = member.recipe.tuned(&parameter.path, value)?,
                 // A script that fails at its top never gets to declare anything.
-                Err(error) => missing.push(member.recipe.defect().map_or(error, ToString::to_string)),
+                Err(error) => missing.push(member.recipe.facts().defect.cloned().map_or(error, Into::into)),
             }
         }
         if missing.len() == self.members.len() { Err(missing.swap_remove(0)) } else { Ok(()) }

@@ -1,59 +1,62 @@
-//! A battle of Jrobots: a crew for each side.
+//! A battle of Jrobots: a brain for each side.
 
 use xxhash_rust::xxh3::Xxh3Default;
 
-use super::bout::Bout;
-use super::{Edit, Setup};
-use crate::bot::insight::{Level, Line};
-use crate::bot::{Briefing, Crew, Fault, Mind, TankId};
-use crate::dice::{Dice, Stream};
-use crate::engine::jrobots::{Engine, place_robots};
-use crate::engine::{Role, Stage};
+use super::runner::GameRunner;
+use super::{BattleEdit, BattleSetup};
+use crate::bot::debug_info::{ConsoleLine, LogLevel};
+use crate::bot::{BattleInfo, BotError, BuiltBrain, JrobotsBrain, TankId};
+use crate::engine::jrobots::{JrobotsEngine, place_robots};
+use crate::engine::{BattleWorld, TankRole};
 use crate::frame::{ESTIMATE_ERROR, Frame};
+use crate::rng::{BattleRng, RngStream};
 
-pub struct Jrobots {
-    engine: Engine,
-    crews: Vec<Box<dyn Crew>>,
+/// Plays Jrobots matches, with one brain for each side.
+pub struct JrobotsRunner {
+    engine: JrobotsEngine,
+    brains: Vec<Box<dyn JrobotsBrain>>,
     /// Whether each side's bot cannot be loaded, which makes every match a draw.
     defective: Vec<bool>,
     robots_a_side: usize,
     /// How this tick went for each robot that acted in it.
-    ticks: Vec<Option<Result<(), Fault>>>,
+    ticks: Vec<Option<Result<(), BotError>>>,
 }
 
-impl Jrobots {
-    /// With no `briefing`, no crew is built.
-    pub fn new(setup: &Setup, briefing: Option<&Briefing>) -> Self {
+impl JrobotsRunner {
+    /// With no `briefing`, no brain is built.
+    pub fn new(setup: &BattleSetup, battle_info: Option<&BattleInfo>) -> Self {
         let recipes = setup.entries.iter().map(|entry| &entry.members[0].recipe);
-        let crews = recipes.clone().enumerate().filter_map(|(side, recipe)| {
-            match recipe.build(briefing?.clone(), Stream::Tank(side).of(setup.seed)) {
-                Mind::Side(crew) => Some(crew),
-                Mind::Tank(_) => unreachable!("a checked set-up has only bots of its own rules"),
+        let brains = recipes.clone().enumerate().filter_map(|(side, recipe)| {
+            match recipe.build(battle_info?.clone(), RngStream::Tank(side).of(setup.seed)) {
+                BuiltBrain::Side(brain) => Some(brain),
+                BuiltBrain::Tank(_) => unreachable!("a checked set-up has only bots of its own rules"),
             }
         });
         Self {
-            engine: Engine::default(),
-            crews: crews.collect(),
-            defective: recipes.map(|recipe| recipe.defect().is_some()).collect(),
+            engine: JrobotsEngine::default(),
+            brains: brains.collect(),
+            defective: recipes.map(|recipe| recipe.facts().defect.is_some()).collect(),
             robots_a_side: setup.physics.copies(),
             ticks: vec![None; setup.tanks().count()],
         }
     }
 }
 
-impl Bout for Jrobots {
-    fn stage(&self) -> &Stage {
+impl GameRunner for JrobotsRunner {
+    fn battle_world(&self) -> &BattleWorld {
         &self.engine
     }
 
-    fn start_round(&mut self, _: u32, setup: &Setup, placement: &mut Dice) {
+    fn start_round(&mut self, _: u32, setup: &BattleSetup, placement: &mut BattleRng) {
         let fixed: Vec<_> = setup.tanks().map(|(_, member)| member.start.position()).collect();
-        let roles =
-            setup.tanks().enumerate().map(|(tank, (role, _))| Role { leader: tank % self.robots_a_side == 0, ..role });
-        self.engine.start_round(roles.zip(place_robots(&fixed, setup.physics.contest, placement)));
-        self.crews.iter_mut().for_each(|crew| crew.start_round());
+        let roles = setup
+            .tanks()
+            .enumerate()
+            .map(|(tank, (role, _))| TankRole { leader: tank % self.robots_a_side == 0, ..role });
+        self.engine.start_round(roles.zip(place_robots(&fixed, setup.physics.jrobots, placement)));
+        self.brains.iter_mut().for_each(|brain| brain.start_round());
         if self.defective.contains(&true) {
-            self.engine.call_off();
+            self.engine.end_in_draw();
         }
     }
 
@@ -61,7 +64,7 @@ impl Bout for Jrobots {
         self.engine.play_turn();
     }
 
-    fn consult(&mut self, hash: &mut Xxh3Default) {
+    fn ask_for_orders(&mut self, hash: &mut Xxh3Default) {
         for tank in 0..self.ticks.len() {
             let (robot, damage) = self.engine.state(tank);
             let state = [robot.position.x, robot.position.y, robot.speed, robot.aim.into(), damage.into()];
@@ -69,25 +72,25 @@ impl Bout for Jrobots {
         }
         self.ticks.fill(None);
         if self.engine.verdict().is_none() {
-            self.engine.operate(|tank, cockpit| {
-                let crew = &mut self.crews[tank / self.robots_a_side];
-                self.ticks[tank].insert(crew.operate(tank % self.robots_a_side, cockpit)).is_ok()
+            self.engine.operate(|tank, controls| {
+                let brain = &mut self.brains[tank / self.robots_a_side];
+                self.ticks[tank].insert(brain.operate(tank % self.robots_a_side, controls)).is_ok()
             });
         }
     }
 
-    fn edit(&mut self, edit: &Edit, _: u32) {
+    fn edit(&mut self, edit: &BattleEdit, _: u32) {
         match edit {
-            Edit::Set { tank, path, value } => self.crews[tank / self.robots_a_side].set(path, value),
-            Edit::Reload { tank, recipe, .. } => {
-                self.crews[tank / self.robots_a_side].reload(&**recipe);
-                self.defective[tank / self.robots_a_side] = recipe.defect().is_some();
+            BattleEdit::Set { tank, path, value } => self.brains[tank / self.robots_a_side].set(path, value),
+            BattleEdit::Reload { tank, recipe, .. } => {
+                self.brains[tank / self.robots_a_side].reload(&**recipe);
+                self.defective[tank / self.robots_a_side] = recipe.facts().defect.is_some();
             }
-            Edit::Control(_) => {}
+            BattleEdit::Control(_) => {}
         }
     }
 
-    fn fault(&self, tank: TankId) -> Option<&Fault> {
+    fn fault(&self, tank: TankId) -> Option<&BotError> {
         self.ticks[tank].as_ref()?.as_ref().err()
     }
 
@@ -95,13 +98,13 @@ impl Bout for Jrobots {
         let mut frame = self.engine.frame(round);
         for tank in (0..self.ticks.len()).filter(|&tank| self.ticks[tank].is_some()) {
             let side = tank / self.robots_a_side;
-            frame.tanks[tank].insight = self.crews[side].explain(tank % self.robots_a_side);
+            frame.tanks[tank].debug_info = self.brains[side].explain(tank % self.robots_a_side);
             let estimate = frame.estimate(tank, |other| other / self.robots_a_side != side);
-            let insight = &mut frame.tanks[tank].insight;
-            insight
+            let debug_info = &mut frame.tanks[tank].debug_info;
+            debug_info
                 .watched
                 .extend(estimate.map(|[believed, real]| (ESTIMATE_ERROR.into(), believed.distance(real) as f32)));
-            insight.log.extend(self.fault(tank).map(|fault| Line::new(Level::Error, &fault.0)));
+            debug_info.log.extend(self.fault(tank).map(|fault| ConsoleLine::new(LogLevel::Error, &fault.0)));
         }
         frame
     }

@@ -1,13 +1,14 @@
 //! The one runner of battles, for the window and the command line alike.
 //!
-//! A battle is a function of its [`Setup`] and of the [`Edit`]s made along the way.
+//! A battle is a function of its [`BattleSetup`] and of the [`BattleEdit`]s made along the way.
 
-mod bout;
 mod colour;
 mod entry;
+mod error;
+mod guarded_brain;
 mod jrobots;
 mod robocode;
-mod seat;
+mod runner;
 mod setup;
 mod warnings;
 
@@ -16,82 +17,84 @@ use std::sync::Arc;
 use itertools::Itertools;
 use xxhash_rust::xxh3::Xxh3Default;
 
-use self::bout::Bout;
 pub use self::colour::Colour;
-pub use self::entry::{Entry, Member, Origin};
-use self::jrobots::Jrobots;
-use self::robocode::Robocode;
-pub use self::setup::Setup;
-pub use self::warnings::Warnings;
-use crate::bot::insight::{Level, Line};
-use crate::bot::{Briefing, Complaint, Controls, Fault, Occasion, Recipe, TankId, Value};
-use crate::dice::{Dice, Stream};
-use crate::files::Inputs;
-use crate::frame::{Change, Frame, Incident, Moment, Tally};
-use crate::rules::RuleSet;
+pub use self::entry::{BattleEntry, BotOrigin, EnteredBot};
+pub use self::error::SetupError;
+use self::jrobots::JrobotsRunner;
+use self::robocode::RobocodeRunner;
+use self::runner::GameRunner;
+pub use self::setup::BattleSetup;
+pub use self::warnings::WarningPrinter;
+use crate::bot::debug_info::{ConsoleLine, LogLevel};
+use crate::bot::{BattleInfo, BotError, BotRecipe, BotWarning, HumanInput, ParameterValue, RunOptions, TankId};
+use crate::files::InputFingerprints;
+use crate::frame::{BattleIncident, Frame, RecordedEdit, RoundAndTurn, ScoreTally};
+use crate::rng::{BattleRng, RngStream};
+use crate::rules::GameFamily;
 
 /// A change from outside, between two turns. It acts on every tank that the same bot drives.
 #[derive(Clone)]
-pub enum Edit {
+pub enum BattleEdit {
     Set {
         tank: TankId,
         path: String,
-        value: Value,
+        value: ParameterValue,
     },
     /// `why` is a few words for the timeline.
     Reload {
         tank: TankId,
-        recipe: Arc<dyn Recipe>,
+        recipe: Arc<dyn BotRecipe>,
         why: String,
     },
-    Control(Controls),
+    Control(HumanInput),
 }
 
+/// A battle in progress. It is played one turn at a time, and keeps the totals and the hash.
 pub struct Battle {
-    setup: Setup,
-    bout: Box<dyn Bout>,
+    setup: BattleSetup,
+    runner: Box<dyn GameRunner>,
     /// Each tank's, over the finished rounds.
-    totals: Vec<Tally>,
+    totals: Vec<ScoreTally>,
     /// The rounds in which each tank's mind failed.
     fault_counts: Vec<u32>,
-    placement: Dice,
+    placement: BattleRng,
     round: u32,
     turns: u64,
     hash: Xxh3Default,
     /// The edits made since the latest turn, and those made just before it.
-    new_changes: Vec<Change>,
-    changes: Vec<Change>,
+    new_changes: Vec<RecordedEdit>,
+    changes: Vec<RecordedEdit>,
 }
 
-fn bout(setup: &Setup, briefing: Option<&Briefing>) -> Box<dyn Bout> {
-    match setup.physics.rules {
-        RuleSet::Classic | RuleSet::Royale => Box::new(Robocode::new(setup, briefing)),
-        RuleSet::Jrobots => Box::new(Jrobots::new(setup, briefing)),
+fn runner(setup: &BattleSetup, battle_info: Option<&BattleInfo>) -> Box<dyn GameRunner> {
+    match setup.physics.game().family {
+        GameFamily::Robocode => Box::new(RobocodeRunner::new(setup, battle_info)),
+        GameFamily::Jrobots => Box::new(JrobotsRunner::new(setup, battle_info)),
     }
 }
 
 impl Battle {
-    /// A battle at turn 0 of round 1 that nobody watches. The set-up must have passed [`Setup::check`].
-    pub fn new(setup: Setup) -> Self {
-        Self::for_occasion(setup, Occasion::default())
+    /// A battle at turn 0 of round 1 that nobody watches. The set-up must have passed [`BattleSetup::check`].
+    pub fn new(setup: BattleSetup) -> Self {
+        Self::with_options(setup, RunOptions::default())
     }
 
-    pub fn for_occasion(setup: Setup, occasion: Occasion) -> Self {
-        let briefing = Briefing {
+    pub fn with_options(setup: BattleSetup, run_options: RunOptions) -> Self {
+        let battle_info = BattleInfo {
             me: 0,
             physics: setup.physics,
             rounds: setup.rounds,
             sides: setup.tanks().map(|(role, _)| role.side).collect(),
             sentries: setup.tanks().positions(|(role, _)| role.build.sentry).collect(),
-            names: setup.call_signs(),
-            occasion,
+            names: setup.robocode_names(),
+            run_options,
             debug_port: None,
         };
         let mut battle = Self {
-            bout: bout(&setup, Some(&briefing)),
-            totals: vec![Tally::default(); briefing.sides.len()],
-            fault_counts: vec![0; briefing.sides.len()],
-            placement: Stream::Placement.of(setup.seed),
+            runner: runner(&setup, Some(&battle_info)),
+            totals: vec![ScoreTally::default(); battle_info.sides.len()],
+            fault_counts: vec![0; battle_info.sides.len()],
+            placement: RngStream::Placement.of(setup.seed),
             round: 0,
             turns: 0,
             hash: Xxh3Default::new(),
@@ -100,15 +103,15 @@ impl Battle {
             setup,
         };
         battle.start_round();
-        battle.consult();
+        battle.ask_for_orders();
         battle
     }
 
     /// The battle's first frame, without waiting for any bot to be built or to think.
-    pub fn preview(setup: &Setup) -> Frame {
-        let mut bout = bout(setup, None);
-        bout.start_round(1, setup, &mut Stream::Placement.of(setup.seed));
-        bout.frame(1)
+    pub fn preview(setup: &BattleSetup) -> Frame {
+        let mut runner = runner(setup, None);
+        runner.start_round(1, setup, &mut RngStream::Placement.of(setup.seed));
+        runner.frame(1)
     }
 
     /// Goes on to the next turn, or to turn 0 of the next round. Returns false if the battle was already over.
@@ -120,38 +123,38 @@ impl Battle {
         if self.round_is_over() {
             self.start_round();
         } else {
-            self.bout.play_turn();
+            self.runner.play_turn();
             self.turns += 1;
         }
-        self.consult();
+        self.ask_for_orders();
         true
     }
 
     /// The next time that a bot thinks, it does so with this.
-    pub fn edit(&mut self, edit: &Edit) {
-        self.bout.edit(edit, self.round);
+    pub fn edit(&mut self, edit: &BattleEdit) {
+        self.runner.edit(edit, self.round);
         match edit {
-            Edit::Set { tank, path, value } => {
-                for tank in self.setup.kin(*tank) {
+            BattleEdit::Set { tank, path, value } => {
+                for tank in self.setup.tanks_of_same_bot(*tank) {
                     // A slider passes through many values between two turns, and only the last is seen.
-                    self.new_changes.retain(|change| !matches!(change, Change::Set { tank: same, path: too, .. } if *same == tank && too == path));
-                    self.new_changes.push(Change::Set { tank, path: path.clone(), value: value.clone() });
+                    self.new_changes.retain(|change| !matches!(change, RecordedEdit::Set { tank: same, path: too, .. } if *same == tank && too == path));
+                    self.new_changes.push(RecordedEdit::Set { tank, path: path.clone(), value: value.clone() });
                 }
             }
-            Edit::Reload { tank, recipe, why } => {
-                let change = |tank| Change::Remade { tank, why: why.clone(), parameters: recipe.parameters() };
-                self.new_changes.extend(self.setup.kin(*tank).map(change));
+            BattleEdit::Reload { tank, recipe, why } => {
+                let change = |tank| RecordedEdit::Remade { tank, why: why.clone(), parameters: recipe.parameters() };
+                self.new_changes.extend(self.setup.tanks_of_same_bot(*tank).map(change));
             }
-            Edit::Control(_) => {}
+            BattleEdit::Control(_) => {}
         }
     }
 
-    pub fn moment(&self) -> Moment {
-        Moment { round: self.round, turn: self.bout.stage().turn() }
+    pub fn moment(&self) -> RoundAndTurn {
+        RoundAndTurn { round: self.round, turn: self.runner.battle_world().turn() }
     }
 
     pub fn round_is_over(&self) -> bool {
-        self.bout.stage().verdict().is_some()
+        self.runner.battle_world().verdict().is_some()
     }
 
     pub fn is_over(&self) -> bool {
@@ -169,18 +172,18 @@ impl Battle {
     }
 
     /// Each tank's tally in the present round.
-    pub fn round_tallies(&self) -> impl Iterator<Item = Tally> {
-        (0..self.totals.len()).map(|tank| self.bout.stage().tally(tank))
+    pub fn round_tallies(&self) -> impl Iterator<Item = ScoreTally> {
+        (0..self.totals.len()).map(|tank| self.runner.battle_world().tally(tank))
     }
 
     /// Each tank's tally over the finished rounds.
-    pub fn totals(&self) -> impl Iterator<Item = Tally> {
+    pub fn totals(&self) -> impl Iterator<Item = ScoreTally> {
         self.totals.iter().copied()
     }
 
     /// The minds that failed on this turn.
-    pub fn faults(&self) -> impl Iterator<Item = (TankId, &Fault)> {
-        (0..self.totals.len()).filter_map(|tank| Some((tank, self.bout.fault(tank)?)))
+    pub fn faults(&self) -> impl Iterator<Item = (TankId, &BotError)> {
+        (0..self.totals.len()).filter_map(|tank| Some((tank, self.runner.fault(tank)?)))
     }
 
     /// In how many rounds a tank's mind has failed.
@@ -189,29 +192,29 @@ impl Battle {
     }
 
     /// What else was wrong with the bots on this turn, such as orders that were ignored.
-    pub fn complaints(&self) -> impl Iterator<Item = (TankId, Complaint)> {
-        let bad_orders = self.bout.stage().incidents().iter().filter_map(|incident| {
-            let Incident::BadOrder { tank, order } = *incident else { return None };
-            Some((tank, Complaint::slight(format!("the `{order}` order was NaN, and was ignored"))))
+    pub fn warnings(&self) -> impl Iterator<Item = (TankId, BotWarning)> {
+        let bad_orders = self.runner.battle_world().incidents().iter().filter_map(|incident| {
+            let BattleIncident::BadOrder { tank, order } = *incident else { return None };
+            Some((tank, BotWarning::minor(format!("the `{order}` order was NaN, and was ignored"))))
         });
-        let own = |tank| self.bout.complaints(tank).iter().map(move |complaint| (tank, complaint.clone()));
+        let own = |tank| self.runner.warnings(tank).iter().map(move |warning| (tank, warning.clone()));
         bad_orders.chain((0..self.totals.len()).flat_map(own))
     }
 
     /// What a tank's program has read, if that is known.
-    pub fn inputs(&self, tank: TankId) -> Option<Inputs> {
-        self.bout.inputs(tank)
+    pub fn inputs(&mut self, tank: TankId) -> Option<InputFingerprints> {
+        self.runner.inputs(tank)
     }
 
     pub fn learned(&self, tank: TankId) -> Option<String> {
-        self.bout.learned(tank)
+        self.runner.learned(tank)
     }
 
     /// The present turn, with what each bot makes of it.
     pub fn frame(&self) -> Frame {
-        let mut frame = self.bout.frame(self.round);
-        for (tank, Complaint { text, .. }) in self.complaints() {
-            frame.tanks[tank].insight.log.push(Line::new(Level::Error, text));
+        let mut frame = self.runner.frame(self.round);
+        for (tank, BotWarning { text, .. }) in self.warnings() {
+            frame.tanks[tank].debug_info.log.push(ConsoleLine::new(LogLevel::Error, text));
         }
         frame.changes.clone_from(&self.changes);
         frame
@@ -219,19 +222,19 @@ impl Battle {
 
     fn start_round(&mut self) {
         self.round += 1;
-        self.bout.start_round(self.round, &self.setup, &mut self.placement);
+        self.runner.start_round(self.round, &self.setup, &mut self.placement);
     }
 
-    fn consult(&mut self) {
-        self.bout.consult(&mut self.hash);
+    fn ask_for_orders(&mut self) {
+        self.runner.ask_for_orders(&mut self.hash);
         for (tank, count) in self.fault_counts.iter_mut().enumerate() {
-            *count += u32::from(self.bout.fault(tank).is_some());
+            *count += u32::from(self.runner.fault(tank).is_some());
         }
         if self.round_is_over() {
             for (tank, total) in self.totals.iter_mut().enumerate() {
-                *total += self.bout.stage().tally(tank);
+                *total += self.runner.battle_world().tally(tank);
             }
-            self.bout.announce(&self.setup, &self.totals, self.round == self.setup.rounds);
+            self.runner.announce(&self.setup, &self.totals, self.round == self.setup.rounds);
         }
     }
 }

@@ -3,48 +3,51 @@
 use itertools::Itertools;
 use xxhash_rust::xxh3::Xxh3Default;
 
-use super::bout::Bout;
-use super::seat::Seat;
-use super::{Edit, Setup};
-use crate::bot::{Briefing, Complaint, Fate, Fault, Placing, TankId};
-use crate::dice::{Dice, Stream};
-use crate::engine::{Engine, Stage, place_tanks};
-use crate::files::Inputs;
-use crate::frame::{Frame, Tally, Verdict};
+use super::guarded_brain::GuardedBrain;
+use super::runner::GameRunner;
+use super::{BattleEdit, BattleSetup};
+use crate::bot::{BattleInfo, BattleResult, BotError, BotWarning, RoundOutcome, TankId};
+use crate::engine::{BattleWorld, RobocodeEngine, place_tanks};
+use crate::files::InputFingerprints;
+use crate::frame::{Frame, RoundVerdict, ScoreTally};
+use crate::rng::{BattleRng, RngStream};
 
-pub struct Robocode {
-    engine: Engine,
-    seats: Vec<Seat>,
+/// Plays rounds of classic Robocode or Tank Royale, with one brain for each tank.
+pub struct RobocodeRunner {
+    engine: RobocodeEngine,
+    brains: Vec<GuardedBrain>,
     /// Whether each tank was alive a turn ago, and so has a part in the hash.
     standing: Vec<bool>,
     /// Before this turn of a round, no brain is consulted.
     first_turn: u32,
 }
 
-impl Robocode {
+impl RobocodeRunner {
     /// With no `briefing`, no brain is built.
-    pub fn new(setup: &Setup, briefing: Option<&Briefing>) -> Self {
-        let seats = setup.tanks().enumerate().filter_map(|(me, (_, member))| {
-            let briefing = Briefing { me, debug_port: member.debug_port, ..briefing?.clone() };
-            Some(Seat::new(&*member.recipe, briefing, Stream::Tank(me).of(setup.seed)))
+    pub fn new(setup: &BattleSetup, battle_info: Option<&BattleInfo>) -> Self {
+        let brains = setup.tanks().enumerate().filter_map(|(me, (_, member))| {
+            let battle_info = BattleInfo { me, debug_port: member.debug_port, ..battle_info?.clone() };
+            Some(GuardedBrain::new(&*member.recipe, battle_info, RngStream::Tank(me).of(setup.seed)))
         });
-        let seats = seats.collect_vec();
-        let engine = Engine::new(setup.physics, Some(Stream::Shuffle.of(setup.seed)));
-        Self { engine, standing: vec![true; seats.len()], seats, first_turn: setup.physics.first_turn() }
+        let brains = brains.collect_vec();
+        let engine = RobocodeEngine::new(setup.physics, Some(RngStream::Shuffle.of(setup.seed)));
+        Self { engine, standing: vec![true; brains.len()], brains, first_turn: setup.physics.first_turn() }
     }
 }
 
-impl Bout for Robocode {
-    fn stage(&self) -> &Stage {
+impl GameRunner for RobocodeRunner {
+    fn battle_world(&self) -> &BattleWorld {
         &self.engine
     }
 
-    fn start_round(&mut self, round: u32, setup: &Setup, placement: &mut Dice) {
-        self.seats.iter_mut().for_each(|seat| seat.start_round(round));
-        let (mut roles, wishes): (Vec<_>, Vec<_>) =
+    fn start_round(&mut self, round: u32, setup: &BattleSetup, placement: &mut BattleRng) {
+        self.brains.iter_mut().for_each(|guarded| guarded.start_round(round));
+        let (mut roles, requests): (Vec<_>, Vec<_>) =
             setup.tanks().map(|(role, member)| (role, (member.start, role.build.sentry))).unzip();
-        roles.iter_mut().zip(&self.seats).for_each(|(role, seat)| role.build.droid |= seat.brain.is_droid());
-        self.engine.start_round(roles.into_iter().zip(place_tanks(&wishes, &setup.physics, placement)));
+        for (role, guarded) in roles.iter_mut().zip(&mut self.brains) {
+            role.build.droid |= guarded.brain.as_process().is_some_and(|brain| brain.is_droid());
+        }
+        self.engine.start_round(roles.into_iter().zip(place_tanks(&requests, &setup.physics, placement)));
         self.standing.fill(true);
     }
 
@@ -52,19 +55,22 @@ impl Bout for Robocode {
         self.engine.play_turn();
     }
 
-    fn consult(&mut self, hash: &mut Xxh3Default) {
+    fn ask_for_orders(&mut self, hash: &mut Xxh3Default) {
         if self.engine.turn() < self.first_turn {
             return;
         }
         let verdict = self.engine.verdict();
-        let fate = |alive: bool| match verdict {
-            _ if !alive => Some(Fate::Died),
-            verdict => verdict.map(|verdict| if verdict == Verdict::Draw { Fate::Stalled } else { Fate::Won }),
+        let outcome = |alive: bool| match verdict {
+            _ if !alive => Some(RoundOutcome::Died),
+            verdict => verdict
+                .map(|verdict| if verdict == RoundVerdict::Draw { RoundOutcome::Stalled } else { RoundOutcome::Won }),
         };
-        for (tank, seat) in self.seats.iter_mut().enumerate().filter(|(_, seat)| seat.listens_first()) {
-            seat.brain.hear(&self.engine.senses(tank), fate(self.engine.is_alive(tank)));
+        for (tank, guarded) in self.brains.iter_mut().enumerate() {
+            if let Some(brain) = guarded.playing_process() {
+                brain.send_senses(&self.engine.senses(tank), outcome(self.engine.is_alive(tank)));
+            }
         }
-        for (tank, seat) in self.seats.iter_mut().enumerate() {
+        for (tank, guarded) in self.brains.iter_mut().enumerate() {
             let (senses, alive) = (self.engine.senses(tank), self.engine.is_alive(tank));
             if std::mem::replace(&mut self.standing[tank], alive) {
                 let (me, body) = (senses.me, senses.me.chassis);
@@ -75,62 +81,75 @@ impl Bout for Robocode {
                 hash.update(state.map(f64::to_le_bytes).as_flattened());
             }
 
-            let fate = fate(alive);
-            match seat.consult(&senses, fate) {
+            let outcome = outcome(alive);
+            match guarded.ask_for_orders(&senses, outcome) {
                 Some(orders) => self.engine.order(tank, orders),
-                None if fate.is_none() && seat.fault().is_some() => self.engine.disable(tank),
+                None if outcome.is_none() && guarded.fault().is_some() => self.engine.disable(tank),
                 None => {}
             }
         }
     }
 
-    fn edit(&mut self, edit: &Edit, round: u32) {
+    fn edit(&mut self, edit: &BattleEdit, round: u32) {
         match edit {
-            Edit::Set { tank, path, value } => self.seats[*tank].brain.set(path, value),
-            Edit::Reload { tank, recipe, .. } => self.seats[*tank].reload(&**recipe, round),
-            Edit::Control(controls) => self.seats.iter_mut().for_each(|seat| seat.brain.control(*controls)),
+            BattleEdit::Set { tank, path, value } => {
+                self.brains[*tank].brain.as_editable().into_iter().for_each(|brain| brain.set(path, value))
+            }
+            BattleEdit::Reload { tank, recipe, .. } => self.brains[*tank].reload(&**recipe, round),
+            BattleEdit::Control(controls) => self
+                .brains
+                .iter_mut()
+                .filter_map(|guarded| guarded.brain.as_editable())
+                .for_each(|brain| brain.control(*controls)),
         }
     }
 
-    fn fault(&self, tank: TankId) -> Option<&Fault> {
-        self.seats[tank].fault()
+    fn fault(&self, tank: TankId) -> Option<&BotError> {
+        self.brains[tank].fault()
     }
 
     fn frame(&self, round: u32) -> Frame {
         let mut frame = self.engine.frame(round);
-        for (tank, seat) in frame.tanks.iter_mut().zip(&self.seats).filter(|_| self.engine.turn() >= self.first_turn) {
-            tank.insight = seat.insight();
+        for (tank, guarded) in
+            frame.tanks.iter_mut().zip(&self.brains).filter(|_| self.engine.turn() >= self.first_turn)
+        {
+            tank.debug_info = guarded.debug_info();
         }
         frame
     }
 
-    fn complaints(&self, tank: TankId) -> &[Complaint] {
-        self.seats[tank].complaints()
+    fn warnings(&self, tank: TankId) -> &[BotWarning] {
+        self.brains[tank].warnings()
     }
 
-    fn announce(&mut self, setup: &Setup, totals: &[Tally], is_over: bool) {
-        let mut sides = vec![Tally::default(); setup.entries.len()];
+    fn announce(&mut self, setup: &BattleSetup, totals: &[ScoreTally], is_over: bool) {
+        let mut sides = vec![ScoreTally::default(); setup.entries.len()];
         setup.tanks().zip(totals).for_each(|((role, _), total)| sides[role.side] += *total);
-        for (seat, (role, _)) in self.seats.iter_mut().zip(setup.tanks()) {
-            seat.brain.hear_standing(self.engine.turn(), placing(sides[role.side], &sides));
+        for (guarded, (role, _)) in self.brains.iter_mut().zip(setup.tanks()) {
+            if let Some(brain) = guarded.brain.as_process() {
+                brain.send_standing(self.engine.turn(), battle_result(sides[role.side], &sides));
+            }
         }
         if is_over {
-            self.seats.iter_mut().zip(totals).for_each(|(seat, total)| seat.end_battle(placing(*total, totals)));
+            self.brains
+                .iter_mut()
+                .zip(totals)
+                .for_each(|(guarded, total)| guarded.end_battle(battle_result(*total, totals)));
         }
     }
 
-    fn inputs(&self, tank: TankId) -> Option<Inputs> {
-        self.seats[tank].brain.inputs()
+    fn inputs(&mut self, tank: TankId) -> Option<InputFingerprints> {
+        self.brains[tank].brain.as_process().map_or_else(|| Some(InputFingerprints::default()), |brain| brain.inputs())
     }
 
     fn learned(&self, tank: TankId) -> Option<String> {
-        self.seats[tank].brain.learned()
+        self.brains[tank].brain.learned()
     }
 }
 
-fn placing(total: Tally, everyone: &[Tally]) -> Placing {
-    let Tally { survival, last_survivor, bullet_damage, bullet_bonus, ram_damage, ram_bonus, places, .. } = total;
-    Placing {
+fn battle_result(total: ScoreTally, everyone: &[ScoreTally]) -> BattleResult {
+    let ScoreTally { survival, last_survivor, bullet_damage, bullet_bonus, ram_damage, ram_bonus, places, .. } = total;
+    BattleResult {
         rank: 1 + everyone.iter().filter(|other| other.score() > total.score()).count() as u32,
         points: [total.score(), survival, last_survivor, bullet_damage, bullet_bonus, ram_damage, ram_bonus],
         places,

@@ -3,20 +3,20 @@
 use std::collections::BTreeSet;
 
 use super::Battle;
-use crate::bot::{Severity, TankId};
+use crate::bot::{TankId, WarningSeverity};
 use crate::frame::LineUp;
 
 /// A bot whose every fault reads differently must not bury the rest.
 const MOST_FOR_A_TANK: usize = 10;
 
-/// Remembers what has been said, since a bot tends to make the same mistake in every round.
-pub struct Warnings {
+/// Words bots' errors for a terminal, each only once, since a bot tends to make the same mistake in every round.
+pub struct WarningPrinter {
     names: Vec<String>,
     said: Vec<BTreeSet<String>>,
     absent: BTreeSet<TankId>,
 }
 
-impl Warnings {
+impl WarningPrinter {
     pub fn new(line_up: &LineUp) -> Self {
         let names: Vec<_> = line_up.tanks.iter().map(|tank| tank.name.clone()).collect();
         Self { said: vec![BTreeSet::new(); names.len()], names, absent: BTreeSet::new() }
@@ -29,7 +29,7 @@ impl Warnings {
 
     /// Calls `tell` with each of this turn's mistakes that is news.
     pub fn tell(&mut self, battle: &Battle, mut tell: impl FnMut(String)) {
-        let absences = battle.complaints().filter(|(_, complaint)| complaint.severity == Severity::Absent);
+        let absences = battle.warnings().filter(|(_, warning)| warning.severity == WarningSeverity::Absent);
         self.absent.extend(absences.map(|(tank, _)| tank));
         let mut warn = |tank: TankId, verb: &str, text: &str| {
             let said = &mut self.said[tank];
@@ -37,7 +37,7 @@ impl Warnings {
                 tell(format!("warning: {}: {}{verb}: {text}", battle.moment(), self.names[tank]));
             }
         };
-        battle.complaints().for_each(|(tank, complaint)| warn(tank, "", &complaint.text));
+        battle.warnings().for_each(|(tank, warning)| warn(tank, "", &warning.text));
         battle.faults().for_each(|(tank, fault)| warn(tank, " is disabled for the round", &fault.0));
     }
 }

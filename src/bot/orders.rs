@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::{Shot, Sighting, TankId};
+use super::{BulletInfo, ScannedTank, TankId};
 use crate::geometry::{Angle, Point};
-use crate::rules::royale::Rates;
+use crate::rules::royale::MotionRates;
 use crate::rules::{Chassis, MAX_BODY_TURN, MAX_VELOCITY};
 
 /// One turn's orders. Each is a change: whatever is left out carries on as it was.
@@ -21,10 +21,10 @@ pub struct Orders {
     /// Aim assist: where a beginner's shot is to go, which it does if the radar has kept in line with the gun.
     pub fire_along: Option<Angle>,
     /// Tank Royale's way to drive, for this turn only, in place of all the amounts.
-    pub rates: Option<Rates>,
+    pub rates: Option<MotionRates>,
     /// Tank Royale's aim assist, for this turn only. It is otherwise on unless the radar is adjusted for the gun.
     pub assist: Option<bool>,
-    /// The [colour](Shot::colour) of this turn's shot.
+    /// The [colour](BulletInfo::colour) of this turn's shot.
     pub bullet_colour: Option<[u8; 3]>,
     /// Scans on this turn even if nothing moves.
     pub scan: bool,
@@ -35,7 +35,7 @@ pub struct Orders {
     pub adjust_radar_for_gun: Option<bool>,
     pub adjust_radar_for_body: Option<bool>,
     /// For every living teammate.
-    pub messages: Vec<Message>,
+    pub messages: Vec<TeamMessage>,
 }
 
 impl Orders {
@@ -78,15 +78,15 @@ impl Orders {
 
 /// What teammates tell each other.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Message {
+pub enum TeamMessage {
     /// A tank that the sender saw, or the sender itself.
-    Seen(Sighting),
+    Seen(ScannedTank),
     /// The enemy that the sender wants the team to shoot.
     Target(TankId),
     /// A bullet of the sender's, which was at its start two turns before this is heard.
-    Fired(Shot),
+    Fired(BulletInfo),
     /// Whatever a script has to say.
-    Data(Arc<Datum>),
+    Data(Arc<ScriptValue>),
     /// A Java object, for the teammates whose names start with `to`.
     Serialized { to: String, bytes: Arc<[u8]> },
     /// A Tank Royale bot's JSON and the name of its type, for one teammate or for all.
@@ -95,16 +95,16 @@ pub enum Message {
 
 /// A value that can pass from one script to another.
 #[derive(Debug, PartialEq)]
-pub enum Datum {
+pub enum ScriptValue {
     Switch(bool),
     Number(f64),
     Text(Vec<u8>),
-    Table(Vec<(Datum, Datum)>),
+    Table(Vec<(ScriptValue, ScriptValue)>),
 }
 
 /// The state of the user's keys and mouse, for a tank driven by hand.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Controls {
+pub struct HumanInput {
     /// +1 is ahead and -1 back.
     pub throttle: f64,
     /// +1 is right and -1 left.

@@ -6,19 +6,22 @@ use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
+use super::BotError;
 use crate::spelling;
 
+/// One thing about a bot that can be tuned, with its present value and what it may be.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Parameter {
     /// Field names joined by dots, as the bot's file nests them: `movement.danger.decay`.
     pub path: String,
     pub help: String,
-    pub kind: Kind,
-    pub value: Value,
+    pub kind: ParameterKind,
+    pub value: ParameterValue,
 }
 
+/// The values that a parameter can take: a range of numbers, a switch, or one of some names.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Kind {
+pub enum ParameterKind {
     Number {
         range: RangeInclusive<f64>,
         whole: bool,
@@ -29,15 +32,16 @@ pub enum Kind {
     Choice(Vec<(String, String)>),
 }
 
+/// A parameter's value.
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
 #[serde(untagged, expecting = "expected a number, true, false or a name in quotes")]
-pub enum Value {
+pub enum ParameterValue {
     Number(f64),
     Switch(bool),
     Name(String),
 }
 
-impl Value {
+impl ParameterValue {
     /// Reads a value as it is typed on a command line.
     pub fn parse(text: &str) -> Self {
         let text = text.trim();
@@ -46,7 +50,7 @@ impl Value {
     }
 }
 
-impl fmt::Display for Value {
+impl fmt::Display for ParameterValue {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         match self {
             // Debug switches to an exponent where Display would print hundreds of digits.
@@ -59,7 +63,7 @@ impl fmt::Display for Value {
 }
 
 /// What is allowed, in words.
-impl fmt::Display for Kind {
+impl fmt::Display for ParameterKind {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Number { range, whole, .. } => {
@@ -75,22 +79,43 @@ impl fmt::Display for Kind {
     }
 }
 
+/// A parameter that does not exist, or a value that it cannot take. A `hint` is a "did you mean", or empty.
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum ParameterError {
+    #[error("there is no parameter `{name}`{hint}")]
+    Unknown { name: String, hint: String },
+    #[error("`{name}` could be `{}`", paths.join("` or `"))]
+    Ambiguous { name: String, paths: Vec<String> },
+    #[error("`{path}` must be {allowed}, not {value}{hint}")]
+    NotAllowed { path: String, allowed: Box<ParameterKind>, value: ParameterValue, hint: String },
+    #[error("a file gives a parameter's whole path, which is `{0}`")]
+    PartialPath(String),
+    /// The bot failed as it was loaded, or would fail with this value.
+    #[error(transparent)]
+    Broken(#[from] BotError),
+}
+
 impl Parameter {
     /// Says what is allowed, if `value` is not.
-    pub fn check(&self, value: &Value) -> Result<(), String> {
+    pub fn check(&self, value: &ParameterValue) -> Result<(), ParameterError> {
         let mut hint = String::new();
         let allowed = match (&self.kind, value) {
-            (Kind::Number { range, whole, .. }, Value::Number(number)) => {
+            (ParameterKind::Number { range, whole, .. }, ParameterValue::Number(number)) => {
                 range.contains(number) && (!whole || number.fract() == 0.0)
             }
-            (Kind::Switch, Value::Switch(_)) => true,
-            (Kind::Choice(options), Value::Name(name)) => {
+            (ParameterKind::Switch, ParameterValue::Switch(_)) => true,
+            (ParameterKind::Choice(options), ParameterValue::Name(name)) => {
                 hint = spelling::hint(name, options.iter().map(|(option, _)| option.as_str()));
                 options.iter().any(|(option, _)| option == name)
             }
             _ => false,
         };
-        if allowed { Ok(()) } else { Err(format!("`{}` must be {}, not {value}{hint}", self.path, self.kind)) }
+        if allowed { Ok(()) } else { Err(self.refusal(value, hint)) }
+    }
+
+    pub fn refusal(&self, value: &ParameterValue, hint: String) -> ParameterError {
+        let (path, allowed) = (self.path.clone(), self.kind.clone().into());
+        ParameterError::NotAllowed { path, allowed, value: value.clone(), hint }
     }
 
     /// The path, and each shorter ending of it.
@@ -101,18 +126,18 @@ impl Parameter {
 }
 
 /// Finds a parameter by its path, or by an ending of it that is nearer the top than any other.
-pub fn find_parameter<'a>(parameters: &'a [Parameter], name: &str) -> Result<&'a Parameter, String> {
+pub fn find_parameter<'a>(parameters: &'a [Parameter], name: &str) -> Result<&'a Parameter, ParameterError> {
     let depth = |parameter: &Parameter| parameter.endings().position(|ending| ending == name);
     let Some(least) = parameters.iter().filter_map(depth).min() else {
         let nearest = spelling::nearest(name, parameters.iter().flat_map(Parameter::endings));
         let hint = nearest.map(|nearest| format!("; the nearest is `{nearest}`")).unwrap_or_default();
-        return Err(format!("there is no parameter `{name}`{hint}"));
+        return Err(ParameterError::Unknown { name: name.into(), hint });
     };
     match parameters.iter().filter(|parameter| depth(parameter) == Some(least)).collect::<Vec<_>>()[..] {
         [only] => Ok(only),
         ref several => {
-            let paths: Vec<_> = several.iter().map(|parameter| format!("`{}`", parameter.path)).collect();
-            Err(format!("`{name}` could be {}", paths.join(" or ")))
+            let paths = several.iter().map(|parameter| parameter.path.clone()).collect();
+            Err(ParameterError::Ambiguous { name: name.into(), paths })
         }
     }
 }

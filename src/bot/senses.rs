@@ -2,15 +2,14 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{BulletId, Message, Occasion, TankId};
-use crate::geometry::compact;
-use crate::geometry::{Angle, Point};
-use crate::rules::royale::Rates;
+use super::{BulletId, RunOptions, TankId, TeamMessage};
+use crate::geometry::{Angle, Point, compact};
+use crate::rules::royale::MotionRates;
 use crate::rules::{Chassis, Physics};
 
 /// What a bot knows before the battle starts.
 #[derive(Clone, Debug)]
-pub struct Briefing {
+pub struct BattleInfo {
     pub me: TankId,
     pub physics: Physics,
     pub rounds: u32,
@@ -19,12 +18,12 @@ pub struct Briefing {
     pub sentries: Vec<TankId>,
     /// What each tank is called, with a number if it has namesakes.
     pub names: Vec<String>,
-    pub occasion: Occasion,
+    pub run_options: RunOptions,
     /// The port on which to wait for a debugger.
     pub debug_port: Option<u16>,
 }
 
-impl Briefing {
+impl BattleInfo {
     pub fn is_enemy(&self, tank: TankId) -> bool {
         self.sides[tank] != self.sides[self.me]
     }
@@ -38,7 +37,7 @@ impl Briefing {
             sides: vec![0, 1],
             sentries: Vec::new(),
             names: vec![String::new(); 2],
-            occasion: Occasion::default(),
+            run_options: RunOptions::default(),
             debug_port: None,
         }
     }
@@ -46,7 +45,7 @@ impl Briefing {
 
 /// How a battle has gone for a tank or a side.
 #[derive(Clone, Copy, Debug)]
-pub struct Placing {
+pub struct BattleResult {
     /// By score, from 1.
     pub rank: u32,
     /// In all, and then for survival, last survivor, bullets, their bonus, rams and their bonus.
@@ -59,13 +58,13 @@ pub struct Placing {
 #[derive(Clone, Debug)]
 pub struct Senses<'a> {
     pub turn: u32,
-    pub me: Status,
+    pub me: TankStatus,
     pub events: &'a [Event],
 }
 
 /// How a round ended for a tank.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Fate {
+pub enum RoundOutcome {
     Died,
     Won,
     /// It lives, in a round of Tank Royale that nobody can win.
@@ -74,7 +73,7 @@ pub enum Fate {
 
 /// A tank's own state.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Status {
+pub struct TankStatus {
     pub chassis: Chassis,
     pub energy: f64,
     pub gun_heading: Angle,
@@ -86,7 +85,7 @@ pub struct Status {
     pub radar_turn_remaining: Angle,
 }
 
-impl Status {
+impl TankStatus {
     /// With its gun and radar along its body, and no turn left for either.
     pub fn at_rest(chassis: Chassis, energy: f64, gun_heat: f64) -> Self {
         let (heading, none) = (chassis.heading, Angle::ZERO);
@@ -104,7 +103,7 @@ impl Status {
 
 /// A tank as a scan finds it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Sighting {
+pub struct ScannedTank {
     pub tank: TankId,
     pub turn: u32,
     pub position: Point,
@@ -115,7 +114,7 @@ pub struct Sighting {
 
 /// A bullet as an event shows it.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Shot {
+pub struct BulletInfo {
     pub id: BulletId,
     pub owner: TankId,
     #[serde(with = "compact::point")]
@@ -130,25 +129,25 @@ pub struct Shot {
 /// Something that happened to a tank during a turn. Bearings are relative to its body.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Event {
-    Scanned(Sighting),
+    Scanned(ScannedTank),
     /// The tank's own gun went off. The bullet is where it started.
-    Fired(Shot),
+    Fired(BulletInfo),
     /// One of its bullets hit `victim`, leaving it `energy`.
     BulletHit {
-        bullet: Shot,
+        bullet: BulletInfo,
         victim: TankId,
         energy: f64,
     },
     /// One of its bullets struck a wall.
-    BulletMissed(Shot),
+    BulletMissed(BulletInfo),
     /// One of its bullets met another, and both are gone.
     BulletHitBullet {
-        bullet: Shot,
-        other: Shot,
+        bullet: BulletInfo,
+        other: BulletInfo,
     },
     /// It was left with `energy`.
     HitByBullet {
-        bullet: Shot,
+        bullet: BulletInfo,
         bearing: Angle,
         energy: f64,
     },
@@ -166,7 +165,7 @@ pub enum Event {
     TankDied(TankId),
     /// Its ordered [rates](super::Orders::rates) were held to these, and its radar swung by `sweep` in all.
     Turned {
-        rates: Rates,
+        rates: MotionRates,
         sweep: Angle,
     },
     /// In Tank Royale, the round is over and no tank has scored more in it.
@@ -174,6 +173,6 @@ pub enum Event {
     /// A teammate sent this with its orders for this turn.
     Heard {
         from: TankId,
-        message: Message,
+        message: TeamMessage,
     },
 }

@@ -5,18 +5,17 @@ use std::process::ExitCode;
 use clap::Args;
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::options::{BattleOptions, BotFile};
-use super::results::Results;
+use super::options::{BattleOptions, BotFileArgument};
+use super::results::BattleReport;
 use super::{Outcome, Output, check_apart, note, write_json};
-use crate::audit::Summary;
-use crate::battle::{Battle, Warnings};
-use crate::bot::DataUse;
-use crate::bot::insight::Level;
-use crate::files::{self, BadInput, OutputKind};
+use crate::audit::AuditSummary;
+use crate::battle::{Battle, WarningPrinter};
+use crate::bot::SavedDataMode;
+use crate::bot::debug_info::LogLevel;
+use crate::files::{self, InputError, OutputFileKind};
 use crate::frame::{Frame, LineUp};
-use crate::replay::{Header, Recorder};
-use crate::roster::Roster;
-use crate::rules::RuleSet;
+use crate::replay::{Recorder, ReplayHeader};
+use crate::roster::BotLoader;
 use crate::tactics::{LEARNED, enemies_in};
 
 /// Fight a battle with no window, and print the results
@@ -26,7 +25,7 @@ Examples:
   wavetank battle true-surfer head-on --rounds 200 --json
   wavetank battle true-surfer linear --set true-surfer.distance=400
   wavetank battle true-surfer knn --audit --record duel.replay")]
-pub struct Fight {
+pub struct BattleArgs {
     /// Names or paths of bots, or one battle file or preset
     #[arg(value_name = "BOT", required_unless_present = "listen")]
     bots: Vec<String>,
@@ -46,19 +45,19 @@ pub struct Fight {
     console: bool,
     /// Save what a bot has learned by the end, for `--learned`
     #[arg(long, value_name = "BOT=FILE")]
-    save_learned: Vec<BotFile>,
+    save_learned: Vec<BotFileArgument>,
 }
 
-impl Fight {
+impl BattleArgs {
     pub fn between(bots: &[&str]) -> Self {
         Self { bots: bots.iter().map(ToString::to_string).collect(), ..Self::default() }
     }
 
-    pub fn run(self, roster: &Roster, out: Output) -> Outcome {
+    pub fn run(self, roster: &BotLoader, out: Output) -> Outcome {
         let roster = &self.options.guests.open(roster)?;
         let mut setup = self.options.setup(roster, &self.bots)?;
-        if self.audit && setup.physics.rules == RuleSet::Jrobots {
-            return Err(BadInput("--audit checks waves and radars, which Jrobots does not have".into()).into());
+        if self.audit && !setup.physics.game().has_waves() {
+            return Err(InputError::new("--audit checks waves and radars, which Jrobots does not have").into());
         }
         let mut saves = Vec::new();
         for save in &self.save_learned {
@@ -74,12 +73,12 @@ impl Fight {
             .expect("the template is valid");
         let progress =
             ProgressBar::new(setup.rounds.into()).with_style(style).with_message(format!("seed {}", setup.seed));
-        let mut audit = self.audit.then(|| Summary::new(&line_up));
-        let mut recorder = self.options.record.is_some().then(|| Recorder::new(Header::from(&setup)));
+        let mut audit = self.audit.then(|| AuditSummary::new(&line_up));
+        let mut recorder = self.options.record.is_some().then(|| Recorder::new(ReplayHeader::from(&setup)));
         let mut rounds = Vec::new();
-        let mut warnings = Warnings::new(&line_up);
+        let mut warnings = WarningPrinter::new(&line_up);
         let observed = audit.is_some() || recorder.is_some() || self.console;
-        let mut battle = Battle::for_occasion(setup.clone(), setup.occasion(observed, DataUse::Lasting(None)));
+        let mut battle = Battle::with_options(setup.clone(), setup.run_options(observed, SavedDataMode::Lasting(None)));
         loop {
             if observed {
                 let frame = battle.frame();
@@ -89,7 +88,7 @@ impl Fight {
                 audit.iter_mut().for_each(|audit| audit.add(&frame));
                 let recorded = recorder.as_mut().map(|recorder| recorder.record(frame)).transpose();
                 recorded.map_err(|error| {
-                    BadInput(format!("the battle cannot be recorded in the temporary folder: {error}"))
+                    InputError::new(format!("the battle cannot be recorded in the temporary folder: {error}"))
                 })?;
             }
             warnings.tell(&battle, |warning| progress.suspend(|| note(warning)));
@@ -113,11 +112,11 @@ impl Fight {
             let learned = battle.learned(tank).unwrap_or_default();
             let goes_on = setup.tanks().nth(tank).is_some_and(|(_, member)| member.learned == Some(files::place(file)))
                 && std::fs::read_to_string(file).is_ok_and(|old| enemies_in(&old) <= enemies_in(&learned));
-            let kind = if goes_on { OutputKind { is_precious: |_| false, ..LEARNED } } else { LEARNED };
+            let kind = if goes_on { OutputFileKind { is_precious: |_| false, ..LEARNED } } else { LEARNED };
             let saved = kind.save(file, learned.as_bytes())?;
             note(format_args!("what {} learned is saved in {saved}", line_up.tanks[tank].name));
         }
-        let results = Results::new(&setup, &line_up, &battle, &warnings, audit.as_ref(), &rounds);
+        let results = BattleReport::new(&setup, &line_up, &battle, &warnings, audit.as_ref(), &rounds);
         if self.json {
             write_json(out, &results)?;
         } else {
@@ -127,14 +126,17 @@ impl Fight {
     }
 }
 
-/// Faults and complaints are left out, since they are warnings anyway.
+/// Errors and warnings are left out, since they go to the terminal anyway.
 fn prints(frame: &Frame, line_up: &LineUp, battle: &Battle) -> impl Iterator<Item = String> {
     frame.tanks.iter().zip(&line_up.tanks).flat_map(|(tank, info)| {
         let is_warning = |text: &str| {
-            battle.faults().any(|(_, fault)| fault.0 == text) || battle.complaints().any(|(_, said)| said.text == text)
+            battle.faults().any(|(_, fault)| fault.0 == text) || battle.warnings().any(|(_, said)| said.text == text)
         };
-        let lines =
-            tank.insight.log.iter().filter(move |line| line.level != Level::Commentary && !is_warning(&line.text));
+        let lines = tank
+            .debug_info
+            .log
+            .iter()
+            .filter(move |line| line.level != LogLevel::Commentary && !is_warning(&line.text));
         lines.map(|line| format!("{}:{} {}: {}", frame.moment.round, frame.moment.turn, info.name, line.text))
     })
 }

@@ -6,8 +6,8 @@ use clap::Args;
 use comfy_table::{ColumnConstraint, ContentArrangement};
 
 use super::{Outcome, Output, note, plain_table};
-use crate::bot::{Kind, Parameter};
-use crate::roster::Roster;
+use crate::bot::{Parameter, ParameterKind};
+use crate::roster::BotLoader;
 
 const REFERENCE_WIDTH: u16 = 130;
 
@@ -17,14 +17,14 @@ const REFERENCE_WIDTH: u16 = 130;
 Examples:
   wavetank bots
   wavetank bots true-surfer")]
-pub struct Bots {
+pub struct BotsArgs {
     /// The name or path of a bot to describe
     #[arg(value_name = "BOT")]
     bot: Option<String>,
 }
 
-impl Bots {
-    pub fn run(self, roster: &Roster, out: Output) -> Outcome {
+impl BotsArgs {
+    pub fn run(self, roster: &BotLoader, out: Output) -> Outcome {
         match self.bot {
             Some(name) => describe(roster, &name, out),
             None => list(roster, out),
@@ -32,7 +32,7 @@ impl Bots {
     }
 }
 
-fn list(roster: &Roster, out: Output) -> Outcome {
+fn list(roster: &BotLoader, out: Output) -> Outcome {
     let mut table = plain_table();
     for listing in roster.bots().into_iter().chain(roster.java_bots()) {
         let line = match &listing.content {
@@ -53,7 +53,7 @@ fn list(roster: &Roster, out: Output) -> Outcome {
     Ok(ExitCode::SUCCESS)
 }
 
-fn describe(roster: &Roster, name: &str, out: Output) -> Outcome {
+fn describe(roster: &BotLoader, name: &str, out: Output) -> Outcome {
     let (entry, description) = roster.describe(name)?;
     writeln!(out, "{}: {description}", entry.name)?;
     for (number, member) in (1..).zip(&entry.members) {
@@ -63,7 +63,7 @@ fn describe(roster: &Roster, name: &str, out: Output) -> Outcome {
             (_, _, true) => format!("#{number}, a droid: "),
             _ => format!("#{number}: "),
         };
-        member.recipe.defect().iter().for_each(|fault| note(format_args!("warning: {fault}")));
+        member.recipe.facts().defect.iter().for_each(|fault| note(format_args!("warning: {fault}")));
         let mut table = plain_table();
         table.add_rows(member.recipe.parameters().iter().map(row));
         // Only the help wraps.
@@ -72,7 +72,8 @@ fn describe(roster: &Roster, name: &str, out: Output) -> Outcome {
         writeln!(out, "\n{role}{}\n\n{}", member.recipe.summary(), table.trim_fmt())?;
         member
             .recipe
-            .data_folder()
+            .as_process()
+            .and_then(|process| process.data_folder())
             .iter()
             .try_for_each(|folder| writeln!(out, "Its data folder is {}", folder.display()))?;
     }
@@ -81,9 +82,11 @@ fn describe(roster: &Roster, name: &str, out: Output) -> Outcome {
 
 fn row(Parameter { path, help, kind, value }: &Parameter) -> [String; 4] {
     let (allowed, help) = match kind {
-        Kind::Number { range, unit, .. } => (format!("{} to {} {unit}", range.start(), range.end()), help.clone()),
-        Kind::Switch => (kind.to_string(), help.clone()),
-        Kind::Choice(options) => {
+        ParameterKind::Number { range, unit, .. } => {
+            (format!("{} to {} {unit}", range.start(), range.end()), help.clone())
+        }
+        ParameterKind::Switch => (kind.to_string(), help.clone()),
+        ParameterKind::Choice(options) => {
             let chosen = options.iter().find(|(name, _)| *name == value.to_string());
             let about = chosen.filter(|(_, about)| !about.is_empty()).map(|(_, about)| format!("\n{value}: {about}"));
             ("a choice".into(), format!("{help} It can be {kind}.{}", about.unwrap_or_default()))

@@ -5,15 +5,15 @@ use std::process::ExitCode;
 use clap::Args;
 
 use super::{BAD_INPUT, FOUND_FAULT, Outcome, Output, note, within};
-use crate::audit::Summary;
-use crate::battle::{Battle, Setup};
-use crate::bot::insight::Level;
-use crate::bot::{DataUse, Occasion};
-use crate::files::BadInput;
-use crate::frame::Moment;
-use crate::lab::{Contender, Job, Study, Terms};
-use crate::roster::Roster;
-use crate::rules::{Choices, RuleSet};
+use crate::audit::AuditSummary;
+use crate::battle::{Battle, BattleSetup};
+use crate::bot::debug_info::LogLevel;
+use crate::bot::{RunOptions, SavedDataMode};
+use crate::files::InputError;
+use crate::frame::RoundAndTurn;
+use crate::lab::{BattleJob, StudyBot, StudyKind, StudySettings};
+use crate::roster::BotLoader;
+use crate::rules::{RuleOverrides, RuleSet};
 
 const MOST_ERRORS: usize = 5;
 
@@ -24,7 +24,7 @@ const MOST_ERRORS: usize = 5;
 #[command(after_help = "\
 Example:
   wavetank check my-bot")]
-pub struct Check {
+pub struct CheckArgs {
     /// Names or paths of bots
     #[arg(value_name = "BOT", required = true)]
     bots: Vec<String>,
@@ -32,7 +32,7 @@ pub struct Check {
     #[arg(long, value_name = "BOT")]
     against: Option<String>,
     /// How many rounds to play
-    #[arg(long, value_name = "N", default_value_t = 3, value_parser = within(Setup::ROUNDS))]
+    #[arg(long, value_name = "N", default_value_t = 3, value_parser = within(BattleSetup::ROUNDS))]
     rounds: u32,
     /// The same seed gives the same battle
     #[arg(long, value_name = "N", default_value_t = 1)]
@@ -42,8 +42,8 @@ pub struct Check {
     rules: Option<RuleSet>,
 }
 
-impl Check {
-    pub fn run(self, roster: &Roster, out: Output) -> Outcome {
+impl CheckArgs {
+    pub fn run(self, roster: &BotLoader, out: Output) -> Outcome {
         let mut code = 0;
         for bot in &self.bots {
             match self.setup(roster, bot) {
@@ -57,27 +57,28 @@ impl Check {
         Ok(ExitCode::from(code))
     }
 
-    fn setup(&self, roster: &Roster, bot: &str) -> Result<(Setup, &str), BadInput> {
+    fn setup(&self, roster: &BotLoader, bot: &str) -> Result<(BattleSetup, &str), InputError> {
         let entry = roster.describe(bot)?.0;
-        let against = self.against.as_deref().unwrap_or(match entry.rules() {
-            RuleSet::Classic | RuleSet::Royale => "linear",
-            RuleSet::Jrobots => "jrobots/simple",
-        });
-        let mut setup = Setup::new(vec![entry, roster.describe(against)?.0]);
-        setup.overrule(Some(self.rounds), Some(self.seed), Choices { rules: self.rules, ..Choices::default() })?;
+        let against = self.against.as_deref().unwrap_or(entry.rules().game().easy_opponent);
+        let mut setup = BattleSetup::new(vec![entry, roster.describe(against)?.0]);
+        setup.override_with(
+            Some(self.rounds),
+            Some(self.seed),
+            RuleOverrides { rules: self.rules, ..RuleOverrides::default() },
+        )?;
         Ok((setup, against))
     }
 
-    fn try_out(&self, bot: &str, against: &str, setup: Setup, out: Output) -> std::io::Result<u8> {
+    fn try_out(&self, bot: &str, against: &str, setup: BattleSetup, out: Output) -> std::io::Result<u8> {
         let line_up = setup.line_up();
-        let occasion = Occasion { observed: true, data: DataUse::Fresh };
-        let (mut audit, mut battle) = (Summary::new(&line_up), Battle::for_occasion(setup.clone(), occasion));
-        let mut errors: Vec<(Moment, String)> = Vec::new();
+        let run_options = RunOptions { observed: true, data: SavedDataMode::Fresh };
+        let (mut audit, mut battle) = (AuditSummary::new(&line_up), Battle::with_options(setup.clone(), run_options));
+        let mut errors: Vec<(RoundAndTurn, String)> = Vec::new();
         loop {
             let frame = battle.frame();
             audit.add(&frame);
-            let said = line_up.tanks_of(0).flat_map(|tank| &frame.tanks[tank].insight.log);
-            for line in said.filter(|line| line.level == Level::Error) {
+            let said = line_up.tanks_of(0).flat_map(|tank| &frame.tanks[tank].debug_info.log);
+            for line in said.filter(|line| line.level == LogLevel::Error) {
                 if errors.len() < MOST_ERRORS && errors.iter().all(|(_, text)| *text != line.text) {
                     errors.push((frame.moment, line.text.clone()));
                 }
@@ -87,16 +88,16 @@ impl Check {
             }
         }
 
-        if let Some((Moment { round, turn }, _)) = errors.first() {
+        if let Some((RoundAndTurn { round, turn }, _)) = errors.first() {
             errors.iter().try_for_each(|(moment, text)| writeln!(out, "{bot}: error in {moment}: {text}"))?;
-            let Setup { physics, rounds, seed, entries, .. } = setup;
+            let BattleSetup { physics, rounds, seed, entries, .. } = setup;
             let bots = entries
                 .into_iter()
                 .zip([bot, against])
-                .map(|(entry, name)| Contender::new(entry, name.into(), Vec::new()));
-            let job = Job {
-                study: Study::Compare,
-                terms: Terms { physics, rounds, seed },
+                .map(|(entry, name)| StudyBot::new(entry, name.into(), Vec::new()));
+            let job = BattleJob {
+                study: StudyKind::Compare,
+                settings: StudySettings { physics, rounds, seed },
                 bots: bots.collect(),
                 league: None,
             };

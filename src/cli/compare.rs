@@ -9,15 +9,15 @@ use serde::Serialize;
 
 use super::lab::{LabOptions, count, write_failures};
 use super::{Outcome, Output, figure_table, write_json};
-use crate::lab::{Comparison, Difference, Judgement, MAX_BATTLES, Study};
-use crate::roster::Roster;
+use crate::lab::{Comparison, ComparisonVerdict, MAX_BATTLES, ShareDifference, StudyKind};
+use crate::roster::BotLoader;
 
 /// Say whether A is better than B, worse, or too close to tell
 #[derive(Args)]
 #[command(after_help = "\
 Example:
   wavetank compare true-surfer goto-surfer --against knn circular")]
-pub struct Compare {
+pub struct CompareArgs {
     /// The name or path of the bot in question
     a: String,
     /// The bot to measure it by
@@ -41,11 +41,11 @@ struct Compared<'a> {
     comparison: &'a Comparison,
 }
 
-impl Compare {
-    pub fn run(self, roster: &Roster, out: Output) -> Outcome {
-        let (bots, gauntlet) = self.options.gauntlet(roster, &[self.a, self.b], &self.against)?;
-        let run = self.options.start(2 * self.battles * gauntlet.fields.len())?;
-        let records = run.fight(&gauntlet.jobs(Study::Compare, &bots, self.battles))?;
+impl CompareArgs {
+    pub fn run(self, roster: &BotLoader, out: Output) -> Outcome {
+        let (bots, test_bed) = self.options.test_bed(roster, &[self.a, self.b], &self.against)?;
+        let run = self.options.start(2 * self.battles * test_bed.fields.len())?;
+        let records = run.fight(&test_bed.jobs(StudyKind::Compare, &bots, self.battles))?;
         drop(run);
         let comparison = &Comparison::of(records.iter().tuples()).expect("there are at least two pairs");
         let ([a, b], seed) = ([0, 1].map(|bot| &*bots[bot].entry.name), self.options.seed);
@@ -59,7 +59,7 @@ impl Compare {
 }
 
 pub fn write_comparison(out: Output, [a, b]: [&str; 2], comparison: &Comparison, seed: u64) -> io::Result<()> {
-    let row = |name: &str, result: &Difference| {
+    let row = |name: &str, result: &ShareDifference| {
         let [share_a, share_b] = [result.share_a, result.share_b].map(|share| format!("{:.1} %", 100.0 * share));
         vec![name.into(), share_a, share_b, result.difference.points(), result.verdict.to_string()]
     };
@@ -70,7 +70,7 @@ pub fn write_comparison(out: Output, [a, b]: [&str; 2], comparison: &Comparison,
     write_failures(out, failures)?;
     let verdict = match overall.verdict {
         _ if *identical => format!("Cannot tell {a} from {b}: they fought the very same battles"),
-        Judgement::CannotTell => format!("Cannot tell whether {a} is better than {b}"),
+        ComparisonVerdict::CannotTell => format!("Cannot tell whether {a} is better than {b}"),
         verdict => format!("{a} is {verdict} than {b}"),
     };
     let (points, battles) = (overall.difference.points(), overall.battles);

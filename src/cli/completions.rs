@@ -14,12 +14,12 @@ Examples:
   source <(wavetank completions bash)
   wavetank completions fish > ~/.config/fish/completions/wavetank.fish
   wavetank completions powershell | Out-String | Invoke-Expression")]
-pub struct Completions {
+pub struct CompletionsArgs {
     #[arg(ignore_case = true)]
     shell: Shell,
 }
 
-impl Completions {
+impl CompletionsArgs {
     pub fn run(self, out: Output) -> Outcome {
         let mut command = Arguments::command().bin_name("wavetank");
         command.build();

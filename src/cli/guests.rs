@@ -6,16 +6,17 @@ use std::time::{Duration, Instant};
 use clap::Args;
 
 use super::{PROGRAMS, note, within};
-use crate::battle::{Entry, Setup};
-use crate::files::BadInput;
-use crate::hosts::royale::{Address, Lobby};
-use crate::roster::Roster;
+use crate::battle::{BattleEntry, BattleSetup};
+use crate::files::InputError;
+use crate::hosts::royale::{ListenAddress, Lobby};
+use crate::roster::BotLoader;
 
+/// The options that let a Tank Royale bot, which the user starts, join a battle.
 #[derive(Args, Default, PartialEq)]
 pub struct GuestOptions {
     /// Add a seat for a Tank Royale bot that you start yourself [default port: 7654]
     #[arg(long, value_name = "[ADDRESS:]PORT", num_args = 0..=1, default_missing_value = "7654", help_heading = PROGRAMS)]
-    listen: Option<Address>,
+    listen: Option<ListenAddress>,
     /// How many such seats [default: 1]
     #[arg(long, value_name = "N", requires = "listen", value_parser = within(1..=32), help_heading = PROGRAMS)]
     guests: Option<u32>,
@@ -33,7 +34,7 @@ impl GuestOptions {
     }
 
     /// The roster, listening if that was asked for.
-    pub fn open(&self, roster: &Roster) -> Result<Roster, BadInput> {
+    pub fn open(&self, roster: &BotLoader) -> Result<BotLoader, InputError> {
         let lobby = self.listen.map(|address| Lobby::open(address, self.secret.clone())).transpose()?;
         lobby.iter().for_each(|lobby| note(format_args!("listening at {}", lobby.url())));
         let mut roster = roster.clone();
@@ -41,22 +42,22 @@ impl GuestOptions {
         Ok(roster)
     }
 
-    pub fn seats(&self, roster: &Roster) -> Vec<Entry> {
+    pub fn entries(&self, roster: &BotLoader) -> Vec<BattleEntry> {
         roster.lobby.iter().flat_map(|lobby| (0..self.count()).map(|_| roster.guest(lobby, self.breakpoints))).collect()
     }
 
     /// Waits for the guests, so that their seats can have their names. Any who are late are not waited for again.
-    pub fn greet(&self, roster: &Roster, setup: &mut Setup) {
+    pub fn greet(&self, roster: &BotLoader, setup: &mut BattleSetup) {
         let Some(lobby) = &roster.lobby else { return };
         let start = Instant::now();
         loop {
             let names = lobby.names();
             if names.len() >= self.count() {
                 let first = setup.entries.len() - self.count();
-                setup.entries[first..].iter_mut().zip(names).for_each(|(seat, name)| seat.name = name);
+                setup.entries[first..].iter_mut().zip(names).for_each(|(guest, name)| guest.name = name);
                 return;
             }
-            if !self.breakpoints && start.elapsed() > roster.patience.boot {
+            if !self.breakpoints && start.elapsed() > roster.timeouts.boot {
                 return lobby.stop_waiting();
             }
             thread::sleep(Duration::from_millis(10));

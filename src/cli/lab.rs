@@ -12,12 +12,13 @@ use itertools::Itertools;
 
 use super::rules::RuleOptions;
 use super::{Output, note, within};
-use crate::battle::{Entry, Setup};
-use crate::files::BadInput;
+use crate::battle::{BattleEntry, BattleSetup};
+use crate::files::InputError;
 use crate::lab::{
-    Contender, Failure, Gauntlet, Job, Journal, League, MAX_BATTLES, Record, Runner, Terms, check_battles,
+    BattleJob, BattleRecord, BotErrorSummary, LabThreadPool, League, MAX_BATTLES, ResultsFile, StudyBot, StudySettings,
+    TestBed, check_battles,
 };
-use crate::roster::Roster;
+use crate::roster::BotLoader;
 use crate::rules::RuleSet;
 
 const MAX_THREADS: usize = 1024;
@@ -27,13 +28,14 @@ pub fn count(least: usize, most: usize) -> RangedU64ValueParser<usize> {
     RangedU64ValueParser::new().range(least as u64..=most as u64)
 }
 
+/// The options that `league`, `compare` and `tune` share.
 #[derive(Args)]
 pub struct LabOptions {
     /// The rounds of each battle
-    #[arg(long, value_name = "N", default_value_t = Setup::DEFAULT_ROUNDS, value_parser = within(Setup::ROUNDS))]
+    #[arg(long, value_name = "N", default_value_t = BattleSetup::DEFAULT_ROUNDS, value_parser = within(BattleSetup::ROUNDS))]
     rounds: u32,
     /// Every battle's seed follows from this. It is not random, so that a run can be resumed or split
-    #[arg(long, value_name = "N", default_value_t = Terms::USUAL_SEED)]
+    #[arg(long, value_name = "N", default_value_t = StudySettings::USUAL_SEED)]
     pub seed: u64,
     /// Change a parameter. BOT is a name, or a place among all the bots named, from 1
     #[arg(long, value_name = "BOT.PARAMETER=VALUE")]
@@ -53,15 +55,15 @@ pub struct LabOptions {
 
 impl LabOptions {
     /// For battles of `size` bots, drawn from these.
-    pub fn terms(&self, bots: &[Arc<Contender>], size: usize) -> Result<Terms, BadInput> {
+    pub fn settings(&self, bots: &[Arc<StudyBot>], size: usize) -> Result<StudySettings, InputError> {
         let rules = RuleSet::usual_for(bots.iter().map(|bot| bot.entry.rules()));
         let physics = League::usual_physics(rules, size).with(self.game.into())?;
-        Ok(Terms { physics, rounds: self.rounds, seed: self.seed })
+        Ok(StudySettings { physics, rounds: self.rounds, seed: self.seed })
     }
 
-    pub fn contenders(&self, roster: &Roster, names: &[String]) -> Result<Vec<Arc<Contender>>, BadInput> {
+    pub fn contenders(&self, roster: &BotLoader, names: &[String]) -> Result<Vec<Arc<StudyBot>>, InputError> {
         let mut setup =
-            Setup::new(names.iter().map(|name| roster.describe(name).map(|(entry, _)| entry)).try_collect()?);
+            BattleSetup::new(names.iter().map(|name| roster.describe(name).map(|(entry, _)| entry)).try_collect()?);
         let mut settings = vec![Vec::new(); names.len()];
         for setting in &self.set {
             let (entry, change) = setup.apply(setting).map_err(|cause| format!("--set {setting}: {cause}"))?;
@@ -70,34 +72,34 @@ impl LabOptions {
         let all = itertools::izip!(setup.line_up().sides, setup.entries, names, settings);
         Ok(all
             .map(|(side, entry, name, settings)| {
-                Contender::new(Entry { name: side.name, ..entry }, name.clone(), settings)
+                StudyBot::new(BattleEntry { name: side.name, ..entry }, name.clone(), settings)
             })
             .collect())
     }
 
     /// Some bots, and battles to try each of them in.
-    pub fn gauntlet(
+    pub fn test_bed(
         &self,
-        roster: &Roster,
+        roster: &BotLoader,
         bots: &[String],
         against: &[String],
-    ) -> Result<(Vec<Arc<Contender>>, Gauntlet), BadInput> {
+    ) -> Result<(Vec<Arc<StudyBot>>, TestBed), InputError> {
         let mut tried = self.contenders(roster, &[bots, against].concat())?;
-        let terms = self.terms(&tried, 2)?;
-        let others = terms.physics.sides().unwrap_or(2) - 1;
+        let settings = self.settings(&tried, 2)?;
+        let others = settings.physics.sides().unwrap_or(2) - 1;
         let fields = tried.drain(bots.len()..).combinations(others.min(against.len())).take(MAX_BATTLES).collect();
-        let gauntlet = Gauntlet { terms, fields };
-        gauntlet.check(&tried)?;
-        Ok((tried, gauntlet))
+        let test_bed = TestBed { settings, fields };
+        test_bed.check(&tried)?;
+        Ok((tried, test_bed))
     }
 
-    pub fn start(&self, battles: usize) -> Result<Run, BadInput> {
+    pub fn start(&self, battles: usize) -> Result<RunnerWithProgress, InputError> {
         check_battles(battles)?;
-        let journal = self.results.as_deref().map(Journal::open).transpose()?;
+        let journal = self.results.as_deref().map(ResultsFile::open).transpose()?;
         let style =
             ProgressStyle::with_template("{wide_bar} battle {pos}/{len}, {eta} left").expect("the template is valid");
-        Ok(Run {
-            runner: Runner::new(self.threads.unwrap_or_else(Runner::cores), journal)?,
+        Ok(RunnerWithProgress {
+            runner: LabThreadPool::new(self.threads.unwrap_or_else(LabThreadPool::cores), journal)?,
             progress: ProgressBar::new(battles as u64).with_style(style),
             recalled: AtomicUsize::new(0),
         })
@@ -105,14 +107,14 @@ impl LabOptions {
 }
 
 /// A runner with a progress bar.
-pub struct Run {
-    runner: Runner,
+pub struct RunnerWithProgress {
+    runner: LabThreadPool,
     progress: ProgressBar,
     recalled: AtomicUsize,
 }
 
-impl Run {
-    pub fn fight(&self, jobs: &[Job]) -> Result<Vec<Record>, BadInput> {
+impl RunnerWithProgress {
+    pub fn fight(&self, jobs: &[BattleJob]) -> Result<Vec<BattleRecord>, InputError> {
         self.progress.tick();
         self.runner.run(jobs, |_, _, fought| {
             self.progress.inc(1);
@@ -124,7 +126,7 @@ impl Run {
     }
 }
 
-impl Drop for Run {
+impl Drop for RunnerWithProgress {
     fn drop(&mut self) {
         self.progress.finish_and_clear();
         if let recalled @ 1.. = *self.recalled.get_mut() {
@@ -133,7 +135,7 @@ impl Drop for Run {
     }
 }
 
-pub fn write_failures(out: Output, failures: &[Failure]) -> io::Result<()> {
+pub fn write_failures(out: Output, failures: &[BotErrorSummary]) -> io::Result<()> {
     failures.iter().try_for_each(|failure| {
         writeln!(out, " {}: {}\n To see it: {}\n", failure.summary(), failure.error, failure.command)
     })

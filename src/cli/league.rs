@@ -5,11 +5,11 @@ use std::str::FromStr;
 use clap::Args;
 
 use super::lab::{LabOptions, count};
-use super::report::Publication;
+use super::report::LeagueOutputOptions;
 use super::{Outcome, Output, note};
-use crate::files::BadInput;
+use crate::files::InputError;
 use crate::lab::{League, MAX_BATTLES};
-use crate::roster::Roster;
+use crate::roster::BotLoader;
 use crate::rules::Field;
 
 /// Have every bot fight every other, and rank them with error bars
@@ -18,7 +18,7 @@ use crate::rules::Field;
 Examples:
   wavetank league true-surfer knn pattern walls --html league.html
   wavetank league predator knn pattern walls spinner --size 4 --results melee.jsonl")]
-pub struct Rank {
+pub struct LeagueArgs {
     /// Names or paths of bots and teams
     #[arg(value_name = "BOT", required = true)]
     bots: Vec<String>,
@@ -32,7 +32,7 @@ pub struct Rank {
     #[arg(long, value_name = "K/N")]
     shard: Option<Shard>,
     #[command(flatten)]
-    publication: Publication,
+    publication: LeagueOutputOptions,
     #[command(flatten)]
     options: LabOptions,
 }
@@ -53,13 +53,14 @@ impl FromStr for Shard {
     }
 }
 
-impl Rank {
-    pub fn run(self, roster: &Roster, out: Output) -> Outcome {
+impl LeagueArgs {
+    pub fn run(self, roster: &BotLoader, out: Output) -> Outcome {
         self.publication.check(self.options.results.as_slice())?;
         let bots = self.options.contenders(roster, &self.bots)?;
-        let terms = self.options.terms(&bots, self.size.unwrap_or(2))?;
-        let size = self.size.or(terms.physics.sides()).unwrap_or(2);
-        let League { jobs, sampled_from } = League::new(bots, size, self.seasons, terms).map_err(BadInput)?;
+        let settings = self.options.settings(&bots, self.size.unwrap_or(2))?;
+        let size = self.size.or(settings.physics.sides()).unwrap_or(2);
+        let League { jobs, sampled_from } =
+            League::new(bots, size, self.seasons, settings).map_err(InputError::from)?;
         let sample = sampled_from
             .map(|all| format!(" Each season is a sample of {} of the {all:.0} groupings.", jobs.len() / self.seasons));
         if self.shard.is_some() && self.options.results.is_none() {

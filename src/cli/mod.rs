@@ -31,9 +31,9 @@ use clap::{Parser, Subcommand};
 use comfy_table::CellAlignment;
 use itertools::Itertools;
 
-use crate::files::{self, BadInput};
-use crate::hosts::java::Installation;
-use crate::roster::Roster;
+use crate::files::{self, InputError};
+use crate::hosts::java::RobocodeInstallation;
+use crate::roster::BotLoader;
 
 const PROGRAMS: &str = "Java robots and Tank Royale bots";
 const EXAMPLES: &str = "\
@@ -54,7 +54,7 @@ struct Arguments {
     #[command(subcommand)]
     command: Option<Command>,
     /// Robocode's folder, for Java robots [default: Debian's package]
-    #[arg(long, global = true, value_name = "DIR", env = Installation::VARIABLE, help_heading = PROGRAMS)]
+    #[arg(long, global = true, value_name = "DIR", env = RobocodeInstallation::VARIABLE, help_heading = PROGRAMS)]
     robocode: Option<OsString>,
     /// A jar, or a folder of classes, that Java robots can use. Repeat it for more
     #[arg(long, global = true, value_name = "JAR", help_heading = PROGRAMS)]
@@ -83,25 +83,25 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
 
 #[derive(Subcommand)]
 enum Command {
-    Watch(watch::Watch),
-    Battle(battle::Fight),
-    Bots(bots::Bots),
-    New(new::New),
-    Check(check::Check),
-    League(league::Rank),
-    Compare(compare::Compare),
-    Tune(tune::Tune),
-    Report(report::Report),
-    Trust(trust::Entrust),
-    Verify(verify::Verify),
-    Completions(completions::Completions),
+    Watch(watch::WatchArgs),
+    Battle(battle::BattleArgs),
+    Bots(bots::BotsArgs),
+    New(new::NewArgs),
+    Check(check::CheckArgs),
+    League(league::LeagueArgs),
+    Compare(compare::CompareArgs),
+    Tune(tune::TuneArgs),
+    Report(report::ReportArgs),
+    Trust(trust::TrustArgs),
+    Verify(verify::VerifyArgs),
+    Completions(completions::CompletionsArgs),
 }
 
 /// Why a command could not do its work.
 #[derive(Debug, thiserror::Error)]
 enum Failure {
     #[error(transparent)]
-    Input(#[from] BadInput),
+    Input(#[from] InputError),
     #[error("cannot write the output: {0}")]
     Output(#[from] io::Error),
 }
@@ -115,7 +115,7 @@ type Output<'a> = &'a mut dyn Write;
 const FOUND_FAULT: u8 = 1;
 const BAD_INPUT: u8 = 2;
 
-pub fn run(roster: Roster) -> ExitCode {
+pub fn run(roster: BotLoader) -> ExitCode {
     let outcome = Arguments::parse().run(roster, &mut io::stdout());
     match outcome {
         Ok(code) => code,
@@ -128,15 +128,16 @@ pub fn run(roster: Roster) -> ExitCode {
 }
 
 impl Arguments {
-    fn run(self, mut roster: Roster, out: Output) -> Outcome {
+    fn run(self, mut roster: BotLoader, out: Output) -> Outcome {
         let Self { command, robocode, library: libraries, trust, turn_time, boot_time } = self;
         if let Some(missing) = libraries.iter().find(|library| !library.exists()) {
-            return Err(BadInput::in_file(missing, "there is no such library").into());
+            return Err(InputError::in_file(missing, "there is no such library").into());
         }
         let folder = robocode.filter(|folder| !folder.is_empty()).map(Into::into);
-        roster.robocode = Installation { folder, turn_time: turn_time.unwrap_or(roster.robocode.turn_time), libraries };
-        roster.patience = turn_time.map_or(roster.patience, |time| roster.patience.skipping_after(time));
-        roster.patience.boot = boot_time.unwrap_or(roster.patience.boot);
+        roster.robocode =
+            RobocodeInstallation { folder, turn_time: turn_time.unwrap_or(roster.robocode.turn_time), libraries };
+        roster.timeouts = turn_time.map_or(roster.timeouts, |time| roster.timeouts.skipping_after(time));
+        roster.timeouts.boot = boot_time.unwrap_or(roster.timeouts.boot);
         roster.trust.paths = trust.iter().map(|bot| roster.path_of_program(bot)).collect::<Result<_, _>>()?;
         let roster = &roster;
         match command {
@@ -163,10 +164,10 @@ fn note(line: impl std::fmt::Display) {
 }
 
 /// One output must not replace another, nor anything else that the command uses.
-fn check_apart<'a>(files: impl IntoIterator<Item = &'a Path>) -> Result<(), BadInput> {
+fn check_apart<'a>(files: impl IntoIterator<Item = &'a Path>) -> Result<(), InputError> {
     let twice = files.into_iter().duplicates_by(|file| files::place(file)).next();
     twice.map_or(Ok(()), |file| {
-        Err(BadInput::in_file(file, "this is named for two things; choose another name for one"))
+        Err(InputError::in_file(file, "this is named for two things; choose another name for one"))
     })
 }
 

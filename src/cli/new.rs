@@ -5,8 +5,8 @@ use std::process::ExitCode;
 use clap::Args;
 
 use super::{Outcome, Output};
-use crate::files::BadInput;
-use crate::roster::{Roster, Template};
+use crate::files::InputError;
+use crate::roster::{BotLoader, BotTemplate};
 use crate::rules::RuleSet;
 
 /// Write a working bot into `bots/`, to make your own
@@ -17,7 +17,7 @@ use crate::rules::RuleSet;
 Examples:
   wavetank new my-bot
   wavetank new my-robot --rules jrobots")]
-pub struct New {
+pub struct NewArgs {
     /// What to call it, such as my-bot
     name: String,
     /// Start from a script with a GuessFactor gun, which borrows the stock surfing
@@ -34,21 +34,22 @@ pub struct New {
     rules: RuleSet,
 }
 
-impl New {
-    pub fn run(self, roster: &Roster, out: Output) -> Outcome {
+impl NewArgs {
+    pub fn run(self, roster: &BotLoader, out: Output) -> Outcome {
+        let game = self.rules.game();
         let (template, opponent) = match self {
-            Self { rules: RuleSet::Jrobots, gun: false, surfer: false, ron: false, .. } => {
-                (Template::Cadet, "jrobots/simple")
+            Self { gun: false, surfer: false, ron: false, .. } if !game.has_waves() => {
+                (BotTemplate::Cadet, game.easy_opponent)
             }
-            Self { rules: RuleSet::Jrobots, .. } => {
-                return Err(BadInput("--gun, --surfer and --ron are for classic Robocode, not Jrobots".into()).into());
+            _ if !game.has_waves() => {
+                return Err(InputError::new("--gun, --surfer and --ron are for classic Robocode, not Jrobots").into());
             }
-            Self { gun: true, .. } => (Template::Gun, "oscillator"),
-            Self { surfer: true, .. } => (Template::Surfer, "linear"),
-            Self { ron: true, .. } => (Template::Parts, "guessfactor"),
-            _ => (Template::First, "spinner"),
+            Self { gun: true, .. } => (BotTemplate::Gun, "oscillator"),
+            Self { surfer: true, .. } => (BotTemplate::Surfer, "linear"),
+            Self { ron: true, .. } => (BotTemplate::Parts, "guessfactor"),
+            _ => (BotTemplate::First, "spinner"),
         };
-        let rules = if self.rules == RuleSet::Royale { " --rules royale" } else { "" };
+        let rules = game.option.map(|option| format!(" {option}")).unwrap_or_default();
         let (name, path) = roster.create(&self.name, template)?;
         writeln!(out, "Wrote {}. Watch it fight with:\n\n  wavetank watch {name} {opponent}{rules}\n", path.display())?;
         writeln!(out, "The window reloads the file whenever you save it.")?;

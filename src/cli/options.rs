@@ -8,20 +8,21 @@ use clap::Args;
 use super::guests::GuestOptions;
 use super::rules::RuleOptions;
 use super::{PROGRAMS, within};
-use crate::battle::{Entry, Setup};
+use crate::battle::{BattleEntry, BattleSetup};
 use crate::bot::{CANNOT_BE_TAUGHT, TankId};
-use crate::files::BadInput;
+use crate::files::{AnyError, InputError};
 use crate::replay::REPLAY;
-use crate::roster::Roster;
+use crate::roster::BotLoader;
 use crate::rules::RuleSet;
 
 /// The one that IDEs offer first.
 const USUAL_DEBUG_PORT: &str = "5005";
 
+/// The options that `battle` and `watch` share.
 #[derive(Args, Default, PartialEq)]
 pub struct BattleOptions {
     /// How many rounds to fight [default: 35]
-    #[arg(long, value_name = "N", value_parser = within(Setup::ROUNDS))]
+    #[arg(long, value_name = "N", value_parser = within(BattleSetup::ROUNDS))]
     rounds: Option<u32>,
     /// The same seed gives the same battle [default: random]
     #[arg(long, value_name = "N")]
@@ -31,7 +32,7 @@ pub struct BattleOptions {
     set: Vec<String>,
     /// Start a bot from what `battle --save-learned` saved
     #[arg(long, value_name = "BOT=FILE")]
-    learned: Vec<BotFile>,
+    learned: Vec<BotFileArgument>,
     /// Save the battle as a replay, for `wavetank watch FILE`
     #[arg(long, value_name = "FILE")]
     pub record: Option<PathBuf>,
@@ -49,12 +50,12 @@ pub struct BattleOptions {
 
 impl BattleOptions {
     /// The checked set-up for these bots, or for the battle file that stands for them.
-    pub fn setup(&self, roster: &Roster, bots: &[impl AsRef<str>]) -> Result<Setup, BadInput> {
+    pub fn setup(&self, roster: &BotLoader, bots: &[impl AsRef<str>]) -> Result<BattleSetup, InputError> {
         let mut setup = roster.setup(bots)?;
-        for seat in self.guests.seats(roster) {
-            setup.add(seat);
+        for guest in self.guests.entries(roster) {
+            setup.add(guest);
         }
-        setup.overrule(self.rounds, self.seed, self.game.into())?;
+        setup.override_with(self.rounds, self.seed, self.game.into())?;
         setup.fresh |= self.fresh;
         self.record.iter().try_for_each(|file| REPLAY.check(file))?;
         for setting in &self.set {
@@ -76,13 +77,13 @@ impl BattleOptions {
 }
 
 /// Of a team, it is the leader that waits.
-fn debug(setup: &mut Setup, target: &str) -> Result<(), String> {
+fn debug(setup: &mut BattleSetup, target: &str) -> Result<(), AnyError> {
     let (bot, port) = target.rsplit_once('=').unwrap_or((target, USUAL_DEBUG_PORT));
     let port = port.parse::<NonZero<u16>>().map_err(|_| "a port is from 1 to 65535")?.get();
     let entry = setup.entry_index(bot)?;
-    let Entry { name, members, .. } = &mut setup.entries[entry];
-    if !members[0].recipe.runs_apart() || members[0].recipe.rules() != RuleSet::Classic {
-        return Err(format!("`{name}` is not a Java robot"));
+    let BattleEntry { name, members, .. } = &mut setup.entries[entry];
+    if members[0].recipe.as_process().is_none() || members[0].recipe.facts().rules != RuleSet::Classic {
+        return Err(format!("`{name}` is not a Java robot").into());
     }
     members[0].debug_port = Some(port);
     super::note(format_args!("{name} waits for a debugger to attach to 127.0.0.1:{port}"));
@@ -91,29 +92,29 @@ fn debug(setup: &mut Setup, target: &str) -> Result<(), String> {
 
 /// A file that belongs to one bot of a battle.
 #[derive(Clone, PartialEq)]
-pub struct BotFile {
+pub struct BotFileArgument {
     bot: String,
     file: PathBuf,
 }
 
-impl BotFile {
+impl BotFileArgument {
     pub fn file(&self) -> &Path {
         &self.file
     }
 
-    pub fn tank(&self, setup: &Setup) -> Result<TankId, BadInput> {
+    pub fn tank(&self, setup: &BattleSetup) -> Result<TankId, InputError> {
         let entry = setup.entry_index(&self.bot)?;
         if setup.entries[entry].is_team() {
             return Err(format!("`{}` is a team; learned data belongs to a single bot", self.bot).into());
         }
-        if !setup.entries[entry].members[0].recipe.can_be_taught() {
+        if setup.entries[entry].members[0].recipe.as_teachable().is_none() {
             return Err(format!("`{}`: {CANNOT_BE_TAUGHT}", setup.entries[entry].name).into());
         }
         Ok(setup.entries[..entry].iter().map(|entry| entry.members.len()).sum())
     }
 }
 
-impl std::str::FromStr for BotFile {
+impl std::str::FromStr for BotFileArgument {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {

@@ -8,8 +8,8 @@ use serde::Serialize;
 
 use super::lab::write_failures;
 use super::{Outcome, Output, check_apart, figure_table, note, write_json};
-use crate::files::BadInput;
-use crate::lab::{self, PAGE, Record, Standings};
+use crate::files::InputError;
+use crate::lab::{self, BattleRecord, LeagueTable, PAGE};
 use crate::spelling::counted;
 
 /// With more bots, the pairwise table is too wide for a terminal.
@@ -20,18 +20,18 @@ const MOST_COLUMNS: usize = 24;
 #[command(after_help = "\
 Example:
   wavetank report melee.jsonl --html melee.html")]
-pub struct Report {
+pub struct ReportArgs {
     /// Files that `league --results` wrote
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
     #[command(flatten)]
-    publication: Publication,
+    publication: LeagueOutputOptions,
     /// Print one JSON object instead of tables
     #[arg(long)]
     json: bool,
 }
 
-impl Report {
+impl ReportArgs {
     pub fn run(self, out: Output) -> Outcome {
         self.publication.check(&self.files)?;
         let (records, left_out) = lab::latest_league(&self.files)?;
@@ -45,8 +45,9 @@ impl Report {
     }
 }
 
+/// The options that choose how a league's ranking is written.
 #[derive(Args)]
-pub struct Publication {
+pub struct LeagueOutputOptions {
     /// Also write one self-contained web page, with plots and every battle's command
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
@@ -56,27 +57,27 @@ pub struct Publication {
 struct Published<'a> {
     planned: usize,
     #[serde(flatten)]
-    standings: &'a Standings,
+    standings: &'a LeagueTable,
 }
 
-impl Publication {
+impl LeagueOutputOptions {
     /// Finds out early whether the page can be saved, without replacing any of the `results` files.
-    pub fn check(&self, results: &[PathBuf]) -> Result<(), BadInput> {
+    pub fn check(&self, results: &[PathBuf]) -> Result<(), InputError> {
         let Some(path) = &self.html else { return Ok(()) };
         results.iter().try_for_each(|file| check_apart([&**file, path]))?;
         PAGE.check(path)
     }
 
-    pub fn publish(&self, records: &[Record], remarks: &str, json: bool, out: Output) -> Outcome {
-        let standings = Standings::of(records);
+    pub fn publish(&self, records: &[BattleRecord], remarks: &str, json: bool, out: Output) -> Outcome {
+        let standings = LeagueTable::of(records);
         let planned = records.iter().filter_map(|record| record.planned).min().unwrap_or(0).max(records.len());
         let played =
             if planned > records.len() { format!("{} of the league's ", records.len()) } else { String::new() };
-        let terms = records.first().map(|first| {
+        let settings = records.first().map(|first| {
             let rounds = counted(first.rounds as usize, "round");
             format!(" of {} bots for {rounds} {}", first.bots.len(), first.physics())
         });
-        let summary = format!("{played}{}{}.{remarks}", counted(planned, "battle"), terms.unwrap_or_default());
+        let summary = format!("{played}{}{}.{remarks}", counted(planned, "battle"), settings.unwrap_or_default());
         if let Some(path) = &self.html {
             PAGE.save(path, lab::page(&standings, records, &summary).as_bytes())?;
             note(format_args!("the page is saved in {}", path.display()));
@@ -98,7 +99,7 @@ impl Publication {
     }
 }
 
-fn ranking(standings: &Standings) -> impl Iterator<Item = Vec<String>> {
+fn ranking(standings: &LeagueTable) -> impl Iterator<Item = Vec<String>> {
     let rows = (1..).zip(&standings.bots).map(|(rank, bot)| {
         let [rating, wins, survival] = [bot.rating(), bot.wins, bot.survival].map(|estimate| estimate.percent());
         vec![format!("{rank:>2} {}", bot.name), rating, wins, survival, bot.battles.to_string()]
@@ -107,7 +108,7 @@ fn ranking(standings: &Standings) -> impl Iterator<Item = Vec<String>> {
         .chain(rows)
 }
 
-fn pairs(standings: &Standings) -> impl Iterator<Item = Vec<String>> {
+fn pairs(standings: &LeagueTable) -> impl Iterator<Item = Vec<String>> {
     let header =
         std::iter::once("   share against".into()).chain((1..=standings.bots.len()).map(|rank| rank.to_string()));
     let rows = (1..).zip(&standings.bots).map(|(rank, bot)| {

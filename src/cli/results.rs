@@ -6,14 +6,15 @@ use std::num::NonZero;
 use serde::Serialize;
 
 use super::figure_table;
-use crate::audit::{Summary, WaveCounts};
-use crate::battle::{Battle, Setup, Warnings};
-use crate::frame::{LineUp, Tally};
+use crate::audit::{AuditSummary, WaveCounts};
+use crate::battle::{Battle, BattleSetup, WarningPrinter};
+use crate::frame::{LineUp, ScoreTally};
 use crate::rules::RuleSet;
 use crate::spelling::counted;
 
+/// What `wavetank battle` prints, as a table or as JSON.
 #[derive(Serialize)]
-pub struct Results {
+pub struct BattleReport {
     seed: u64,
     rounds: u32,
     /// Jrobots counts them.
@@ -48,7 +49,7 @@ struct BotResult {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     by_round: Vec<RoundResult>,
     #[serde(skip)]
-    tally: Tally,
+    tally: ScoreTally,
 }
 
 #[derive(Serialize)]
@@ -58,15 +59,15 @@ struct RoundResult {
     hits: u32,
 }
 
-impl Results {
+impl BattleReport {
     /// `rounds` has each side's tally in each round, if those are wanted.
     pub fn new(
-        setup: &Setup,
+        setup: &BattleSetup,
         line_up: &LineUp,
         battle: &Battle,
-        warnings: &Warnings,
-        audit: Option<&Summary>,
-        rounds: &[Vec<Tally>],
+        warnings: &WarningPrinter,
+        audit: Option<&AuditSummary>,
+        rounds: &[Vec<ScoreTally>],
     ) -> Self {
         let totals = line_up.by_side(battle.totals());
         let bots = line_up.sides.iter().zip(&totals).enumerate().map(|(side, (competitor, &tally))| BotResult {
@@ -94,7 +95,7 @@ impl Results {
         Self {
             seed: setup.seed,
             rounds: setup.rounds,
-            draws: (setup.physics.rules == RuleSet::Jrobots).then_some(totals[0].draws),
+            draws: setup.physics.jrobots().map(|_| totals[0].draws),
             rules: setup.physics.rules,
             turns: battle.turns(),
             hash: format!("{:016x}", battle.hash()),
@@ -140,7 +141,7 @@ impl Results {
     }
 }
 
-impl fmt::Display for Results {
+impl fmt::Display for BattleReport {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         // A table with only its header was not asked for.
         for rows in [self.by_round(), self.audit(), self.ranking()].into_iter().filter(|rows| rows.len() > 1) {

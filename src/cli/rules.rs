@@ -3,10 +3,10 @@
 use clap::Args;
 
 use super::within;
-use crate::roster::default_bots;
-use crate::rules::jrobots::{Contest, Mode};
-use crate::rules::{Choices, Field, RuleSet};
+use crate::rules::jrobots::{JrobotsMode, JrobotsSettings};
+use crate::rules::{Field, RuleOverrides, RuleSet};
 
+/// The options that choose the game, and the kind of Jrobots match.
 #[derive(Args, Clone, Copy, Default, PartialEq)]
 pub struct RuleOptions {
     /// The game to play [default: the one that the bots are written for]
@@ -17,12 +17,12 @@ pub struct RuleOptions {
     field: Option<Field>,
     /// The kind of match [default: team for four bots, and otherwise single]
     #[arg(long, ignore_case = true, help_heading = "Jrobots")]
-    mode: Option<Mode>,
+    mode: Option<JrobotsMode>,
     /// How many calls a robot can make in a tick of 0.02 s [default: 50]
-    #[arg(long, value_name = "N", value_parser = within(Contest::CALLS), help_heading = "Jrobots")]
+    #[arg(long, value_name = "N", value_parser = within(JrobotsSettings::CALLS), help_heading = "Jrobots")]
     calls: Option<u32>,
     /// How far apart the robots of a Single start [default: anywhere]
-    #[arg(long, value_name = "METRES", value_parser = within(Contest::START_DISTANCES), help_heading = "Jrobots")]
+    #[arg(long, value_name = "METRES", value_parser = within(JrobotsSettings::START_DISTANCES), help_heading = "Jrobots")]
     start_distance: Option<u32>,
 }
 
@@ -30,13 +30,13 @@ impl RuleOptions {
     /// Who fights under these when nobody is named.
     pub fn usual_bots(self) -> Vec<&'static str> {
         match self.mode {
-            Some(Mode::Team) => vec!["jrobots/team"],
-            mode => default_bots(self.rules.or(mode.map(|_| RuleSet::Jrobots)).unwrap_or_default()).into(),
+            Some(JrobotsMode::Team) => vec!["jrobots/team"],
+            mode => self.rules.or(mode.map(|_| RuleSet::Jrobots)).unwrap_or_default().game().usual_bots.into(),
         }
     }
 }
 
-impl From<RuleOptions> for Choices {
+impl From<RuleOptions> for RuleOverrides {
     fn from(RuleOptions { rules, field, mode, calls, start_distance }: RuleOptions) -> Self {
         Self { rules, field, mode, calls, start_distance }
     }

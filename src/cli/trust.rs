@@ -5,9 +5,9 @@ use std::process::ExitCode;
 use clap::Args;
 
 use super::{Outcome, Output, note};
-use crate::files::BadInput;
-use crate::hosts::launcher::Trust;
-use crate::roster::Roster;
+use crate::files::InputError;
+use crate::hosts::launcher::TrustedPaths;
+use crate::roster::BotLoader;
 
 /// Let Java robots or Tank Royale bots run unconfined, with all your rights
 ///
@@ -18,7 +18,7 @@ Examples:
   wavetank trust src/me/Chart.java
   wavetank trust ~/my-bots                  everything in a folder
   wavetank trust --revoke ~/my-bots")]
-pub struct Entrust {
+pub struct TrustArgs {
     /// Names or paths of bots, or folders of them
     #[arg(value_name = "BOT")]
     bots: Vec<String>,
@@ -27,9 +27,9 @@ pub struct Entrust {
     revoke: bool,
 }
 
-impl Entrust {
-    pub fn run(self, roster: &Roster, out: Output) -> Outcome {
-        let mut trust = Trust::stored()?;
+impl TrustArgs {
+    pub fn run(self, roster: &BotLoader, out: Output) -> Outcome {
+        let mut trust = TrustedPaths::stored()?;
         if self.bots.is_empty() {
             trust.paths.iter().try_for_each(|path| writeln!(out, "{}", path.display()))?;
             trust.paths.is_empty().then(|| note("You trust no bot, so all are confined."));
@@ -47,7 +47,7 @@ impl Entrust {
             }
             trust.paths.retain(|trusted| !trusted.starts_with(&path));
             if let Some(folder) = trust.covering(&path) {
-                return Err(BadInput::in_file(
+                return Err(InputError::in_file(
                     &path,
                     format!("it is trusted as part of {}; revoke that", folder.display()),
                 )

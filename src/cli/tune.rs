@@ -9,17 +9,17 @@ use serde::Serialize;
 use super::compare::write_comparison;
 use super::lab::{LabOptions, count};
 use super::{Outcome, Output, check_apart, figure_table, note, write_json};
-use crate::bot::Value;
-use crate::files::{self, BadInput};
-use crate::lab::{Comparison, Judgement, MAX_BATTLES, Tuner};
-use crate::roster::{Roster, check_can_save_tuned, save_tuned};
+use crate::bot::ParameterValue;
+use crate::files::{self, InputError};
+use crate::lab::{Comparison, ComparisonVerdict, MAX_BATTLES, Tuner};
+use crate::roster::{BotLoader, check_can_save_tuned, save_tuned};
 
 /// Search a bot's parameters, confirm the winner on fresh seeds, and write it as a bot
 #[derive(Args)]
 #[command(after_help = "\
 Example:
   wavetank tune true-surfer --against knn --parameter distance --battles 200 --out tuned.ron")]
-pub struct Tune {
+pub struct TuneArgs {
     /// The name or path of the bot
     bot: String,
     /// The opponents
@@ -49,14 +49,14 @@ struct Tuning<'a> {
 #[derive(Serialize)]
 struct Change<'a> {
     path: &'a str,
-    from: &'a Value,
-    to: &'a Value,
+    from: &'a ParameterValue,
+    to: &'a ParameterValue,
 }
 
-impl Tune {
-    pub fn run(self, roster: &Roster, out: Output) -> Outcome {
-        let (bots, gauntlet) = self.options.gauntlet(roster, &[self.bot], &self.against)?;
-        let tuner = Tuner::new(bots[0].clone(), gauntlet, &self.parameter, self.battles).map_err(BadInput)?;
+impl TuneArgs {
+    pub fn run(self, roster: &BotLoader, out: Output) -> Outcome {
+        let (bots, test_bed) = self.options.test_bed(roster, &[self.bot], &self.against)?;
+        let tuner = Tuner::new(bots[0].clone(), test_bed, &self.parameter, self.battles).map_err(InputError::from)?;
         check_can_save_tuned(&bots[0].entry.members[0], &self.out)?;
         check_apart(self.options.results.iter().chain([&self.out]).map(PathBuf::as_path))?;
         let run = self.options.start(tuner.battles())?;
@@ -65,7 +65,7 @@ impl Tune {
         // Only a bot that was shown to be better takes the name of an earlier one.
         let is_taken = self.out.metadata().is_ok_and(|file| file.len() > 0);
         let fate = match tuned.confirmation.overall.verdict {
-            Judgement::Worse | Judgement::CannotTell if is_taken => {
+            ComparisonVerdict::Worse | ComparisonVerdict::CannotTell if is_taken => {
                 let left = format!("Left {} as it was, since this bot was not shown to be better", self.out.display());
                 let spare = (!tuned.changes.is_empty())
                     .then(|| save_tuned(&tuned.bot.entry.members[0], &files::numbered(&self.out)));

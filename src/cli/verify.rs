@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use clap::Args;
 
 use super::{BAD_INPUT, FOUND_FAULT, Outcome, Output, note};
-use crate::trace::{Trace, verify};
+use crate::trace::{RobocodeTrace, verify};
 
 /// Check the engine against battles recorded from Robocode
 ///
@@ -15,17 +15,17 @@ use crate::trace::{Trace, verify};
 #[command(after_help = "\
 Example:
   wavetank verify tests/traces/*.gz")]
-pub struct Verify {
+pub struct VerifyArgs {
     /// Recordings, as .jsonl or .jsonl.gz
     #[arg(value_name = "TRACE", required = true)]
     traces: Vec<PathBuf>,
 }
 
-impl Verify {
+impl VerifyArgs {
     pub fn run(self, out: Output) -> Outcome {
         let (mut matched, mut code) = (0, 0);
         for path in &self.traces {
-            match Trace::read(path).map(|trace| verify(&trace).map(|()| trace.turns.len())) {
+            match RobocodeTrace::read(path).map(|trace| verify(&trace).map(|()| trace.turns.len())) {
                 Ok(Ok(turns)) => {
                     matched += 1;
                     writeln!(out, "{}: matches for all {turns} turns", path.display())?;

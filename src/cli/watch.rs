@@ -5,18 +5,18 @@ use std::process::ExitCode;
 
 use clap::Args;
 
-use super::battle::Fight;
+use super::battle::BattleArgs;
 use super::options::BattleOptions;
 use super::window::{check_display, last_battle, open};
 use super::{Outcome, Output, check_apart, note};
-use crate::files::{self, BadInput};
-use crate::frame::Moment;
-use crate::replay::{self, Replay, SCREENSHOT, Show};
-use crate::roster::{Roster, default_bots};
+use crate::files::{self, InputError};
+use crate::frame::RoundAndTurn;
+use crate::replay::{self, BattleOrReplay, Replay, SCREENSHOT};
+use crate::roster::BotLoader;
 use crate::rules::RuleSet;
 
 /// By now the first shots are in the air.
-const SCREENSHOT_MOMENT: Moment = Moment { round: 1, turn: 100 };
+const SCREENSHOT_MOMENT: RoundAndTurn = RoundAndTurn { round: 1, turn: 100 };
 
 /// Watch a battle in the window
 #[derive(Args)]
@@ -27,7 +27,7 @@ Examples:
   wavetank watch duel.replay
   wavetank watch sample.Walls champion      a robot in your Robocode, or the path of a jar
   wavetank watch --rules jrobots --mode double")]
-pub struct Watch {
+pub struct WatchArgs {
     /// Names or paths of bots, or one battle file, preset or replay [default: true-surfer guessfactor]
     #[arg(value_name = "BOT")]
     bots: Vec<String>,
@@ -35,62 +35,65 @@ pub struct Watch {
     options: BattleOptions,
     /// Open paused at this turn, or at the end of its round if that comes first
     #[arg(long, value_name = "ROUND:TURN")]
-    at: Option<Moment>,
+    at: Option<RoundAndTurn>,
     /// Save the window as a PNG file and exit. Without --at, it shows 1:100
     #[arg(long, value_name = "FILE")]
     screenshot: Option<PathBuf>,
 }
 
-impl Watch {
-    pub fn run(self, roster: &Roster) -> Outcome {
+impl WatchArgs {
+    pub fn run(self, roster: &BotLoader) -> Outcome {
         let roster = &self.options.guests.open(roster)?;
         let show = match self.replay(roster) {
             Some(_) if self.options != BattleOptions::default() => {
                 return Err(
-                    BadInput("a replay is a finished battle: only --at and --screenshot apply to it".into()).into()
+                    InputError::new("a replay is a finished battle: only --at and --screenshot apply to it").into()
                 );
             }
-            Some(path) => Show::Replay(Box::new(Replay::open(path)?)),
+            Some(path) => BattleOrReplay::Replay(Box::new(Replay::open(path)?)),
             None if self.bots.is_empty() => {
                 let mut bots = self.options.game.usual_bots();
                 bots.truncate(bots.len().saturating_sub(self.options.guests.count()));
-                Show::Battle(self.options.setup(roster, &bots)?)
+                BattleOrReplay::Battle(self.options.setup(roster, &bots)?)
             }
-            None => Show::Battle(self.options.setup(roster, &self.bots)?),
+            None => BattleOrReplay::Battle(self.options.setup(roster, &self.bots)?),
         };
         let rounds = match &show {
-            Show::Battle(setup) => setup.rounds,
-            Show::Replay(replay) => replay.timeline().header.rounds,
+            BattleOrReplay::Battle(setup) => setup.rounds,
+            BattleOrReplay::Replay(replay) => replay.timeline().header.rounds,
         };
         if let Some(at) = self.at.filter(|at| at.round > rounds) {
-            return Err(BadInput(format!("--at names round {}, but the battle has only {rounds}", at.round)).into());
+            return Err(
+                InputError::new(format!("--at names round {}, but the battle has only {rounds}", at.round)).into()
+            );
         }
         self.screenshot.iter().try_for_each(|file| SCREENSHOT.check(file))?;
         check_apart(self.screenshot.iter().chain(&self.options.record).map(PathBuf::as_path))?;
-        check_display()
-            .map_err(|why| BadInput(format!("{why}, so there can be no window; `wavetank battle` needs none")))?;
+        check_display().map_err(|why| {
+            InputError::new(format!("{why}, so there can be no window; `wavetank battle` needs none"))
+        })?;
         let at = self.at.or(self.screenshot.is_some().then_some(SCREENSHOT_MOMENT));
         open(roster, Ok(show), at, self.screenshot, self.options.record)?;
         Ok(ExitCode::SUCCESS)
     }
 
     /// A lone file that is no bot or battle is taken for a replay, whatever it is called.
-    fn replay(&self, roster: &Roster) -> Option<&Path> {
+    fn replay(&self, roster: &BotLoader) -> Option<&Path> {
         let [name] = &self.bots[..] else { return None };
         let path = Path::new(name);
         (!roster.knows(name) && (path.is_file() || files::has_extension(path, replay::EXTENSION))).then_some(path)
     }
 }
 
-pub fn default_battle(roster: &Roster, out: Output) -> Outcome {
+pub fn default_battle(roster: &BotLoader, out: Output) -> Outcome {
     if let Err(why) = check_display() {
         note(format_args!("{why}, so the default battle plays in the terminal."));
-        return Fight::between(&default_bots(RuleSet::Classic)).run(roster, out);
+        return BattleArgs::between(&RuleSet::default().game().usual_bots).run(roster, out);
     }
-    let say_why = |why: &BadInput| note(format_args!("the last battle cannot be fought again: {why}"));
+    let say_why = |why: &InputError| note(format_args!("the last battle cannot be fought again: {why}"));
     let last = last_battle(roster).and_then(|last| last.inspect_err(say_why).ok());
     // A broken default bot is the window's to report: the user can pick others there.
-    let setup = last.map_or_else(|| BattleOptions::default().setup(roster, &default_bots(RuleSet::Classic)), Ok);
-    open(roster, setup.map(Show::Battle), None, None, None)?;
+    let setup = last.map_or_else(|| BattleOptions::default().setup(roster, &RuleSet::default().game().usual_bots), Ok);
+    open(roster, setup.map(BattleOrReplay::Battle), None, None, None)?;
     Ok(ExitCode::SUCCESS)
 }

@@ -1,19 +1,20 @@
 //! The way to the window, in a build that has one and in a build that does not.
 
-#[cfg(feature = "gui")]
-pub use crate::app::{check_display, last_battle, open};
 #[cfg(not(feature = "gui"))]
 pub use headless::{check_display, last_battle, open};
+
+#[cfg(feature = "gui")]
+pub use crate::app::{check_display, last_battle, open};
 
 #[cfg(not(feature = "gui"))]
 mod headless {
     use std::path::PathBuf;
 
-    use crate::battle::Setup;
-    use crate::files::BadInput;
-    use crate::frame::Moment;
-    use crate::replay::Show;
-    use crate::roster::Roster;
+    use crate::battle::BattleSetup;
+    use crate::files::InputError;
+    use crate::frame::RoundAndTurn;
+    use crate::replay::BattleOrReplay;
+    use crate::roster::BotLoader;
 
     const NO_GUI: &str = "this wavetank was built without its `gui` feature";
 
@@ -21,17 +22,17 @@ mod headless {
         Err(NO_GUI)
     }
 
-    pub fn last_battle(_: &Roster) -> Option<Result<Setup, BadInput>> {
+    pub fn last_battle(_: &BotLoader) -> Option<Result<BattleSetup, InputError>> {
         None
     }
 
     pub fn open(
-        _: &Roster,
-        _: Result<Show, BadInput>,
-        _: Option<Moment>,
+        _: &BotLoader,
+        _: Result<BattleOrReplay, InputError>,
+        _: Option<RoundAndTurn>,
         _: Option<PathBuf>,
         _: Option<PathBuf>,
-    ) -> Result<(), BadInput> {
-        Err(BadInput(NO_GUI.into()))
+    ) -> Result<(), InputError> {
+        Err(InputError::new(NO_GUI))
     }
 }

@@ -3,26 +3,27 @@
 use bevy::prelude::*;
 
 use crate::bot::TankId;
-use crate::frame::Tally;
-use crate::rules::Build;
+use crate::frame::ScoreTally;
+use crate::rules::TankKind;
 
-/// It lasts no longer than the round.
+/// Marks an entity that lasts no longer than the round.
 #[derive(Component, Default)]
-pub struct OnField;
+pub struct DespawnAtRoundEnd;
 
-/// Who a tank is.
+/// Marks a tank's entity, and gives its id and its side.
 #[derive(Component, Clone, Copy)]
-#[require(OnField, Earnings)]
+#[require(DespawnAtRoundEnd, RoundScore)]
 pub struct Tank {
     pub id: TankId,
     pub side: usize,
     /// Its death hurts its mates.
     pub leader: bool,
-    pub build: Build,
+    pub build: TankKind,
 }
 
+/// A tank's energy, and whether it is alive.
 #[derive(Component)]
-pub struct Vitals {
+pub struct TankVitals {
     /// A living tank with none is disabled.
     pub energy: f64,
     /// A field and not a marker, since a death must count at once, in the middle of a system.
@@ -31,7 +32,7 @@ pub struct Vitals {
     pub faulted: bool,
 }
 
-impl Vitals {
+impl TankVitals {
     pub fn new(energy: f64) -> Self {
         Self { energy, alive: true, faulted: false }
     }
@@ -42,6 +43,6 @@ impl Vitals {
     }
 }
 
-/// This round's score.
+/// A tank's score in this round.
 #[derive(Component, Default, Deref, DerefMut)]
-pub struct Earnings(Tally);
+pub struct RoundScore(ScoreTally);

@@ -6,18 +6,18 @@ mod components;
 pub mod jrobots;
 mod resources;
 mod robocode;
-mod stage;
+mod world;
 
 #[cfg(test)]
 pub use self::robocode::tests;
-pub use self::robocode::{Engine, Start, Wish, place_tanks};
-pub use self::stage::Stage;
-use crate::rules::Build;
+pub use self::robocode::{RobocodeEngine, StartPosition, StartRequest, place_tanks};
+pub use self::world::BattleWorld;
+use crate::rules::TankKind;
 
-/// A tank's part in a round.
+/// A tank's side, whether it leads that, and what kind of tank it is.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Role {
+pub struct TankRole {
     pub side: usize,
     pub leader: bool,
-    pub build: Build,
+    pub build: TankKind,
 }

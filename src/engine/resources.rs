@@ -3,19 +3,20 @@
 use bevy::prelude::*;
 
 use crate::bot::BulletId;
-use crate::frame::{Incident, Verdict};
+use crate::frame::{BattleIncident, RoundVerdict};
 
 /// The tanks' entities, by id. Systems go by this, and never by query order.
 #[derive(Resource, Default, Deref)]
-pub struct Roll(pub Vec<Entity>);
+pub struct TankOrder(pub Vec<Entity>);
 
+/// The present round's turn, and its verdict once it has one.
 #[derive(Resource, Clone, Copy, Default)]
-pub struct Round {
+pub struct RoundState {
     pub turn: u32,
     pub next_bullet: BulletId,
-    pub verdict: Option<Verdict>,
+    pub verdict: Option<RoundVerdict>,
 }
 
 /// What happened on this turn, in order.
 #[derive(Resource, Default, Deref, DerefMut)]
-pub struct Incidents(Vec<Incident>);
+pub struct Incidents(Vec<BattleIncident>);

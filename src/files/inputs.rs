@@ -25,7 +25,7 @@ pub fn is_code(path: &Path) -> bool {
 
 /// The part of a file, or of the environment, that a program could see.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub enum Aspect {
+pub enum InputKind {
     /// Whether it exists, and its size.
     Presence,
     /// Its size and the time of its last change, which serve for what a package manager installed.
@@ -41,10 +41,10 @@ pub enum Aspect {
 
 /// A fingerprint of each thing that was read, as it was when it was first read.
 #[derive(Clone, Debug, Default)]
-pub struct Inputs(BTreeMap<(PathBuf, Aspect), u64>);
+pub struct InputFingerprints(BTreeMap<(PathBuf, InputKind), u64>);
 
-impl Inputs {
-    pub fn note(&mut self, name: PathBuf, aspect: Aspect) {
+impl InputFingerprints {
+    pub fn note(&mut self, name: PathBuf, aspect: InputKind) {
         self.0.entry((name, aspect)).or_insert_with_key(|(name, aspect)| fingerprint(name, *aspect));
     }
 
@@ -66,7 +66,7 @@ impl Inputs {
     /// A file that both read, and that changed in between.
     pub fn disagreement(&self, other: &Self) -> Option<&Path> {
         let differing = self.0.iter().filter(|(input, seen)| other.0.get(input).is_some_and(|too| too != *seen));
-        let mut read = differing.filter(|((_, aspect), _)| *aspect == Aspect::Content).map(|((path, _), _)| &**path);
+        let mut read = differing.filter(|((_, aspect), _)| *aspect == InputKind::Content).map(|((path, _), _)| &**path);
         read.find(|path| !path.is_dir())
     }
 
@@ -80,7 +80,7 @@ impl Inputs {
     }
 }
 
-impl FromIterator<Self> for Inputs {
+impl FromIterator<Self> for InputFingerprints {
     fn from_iter<T: IntoIterator<Item = Self>>(each: T) -> Self {
         each.into_iter().fold(Self::default(), |mut all, one| {
             all.merge(one);
@@ -89,19 +89,19 @@ impl FromIterator<Self> for Inputs {
     }
 }
 
-fn fingerprint(name: &Path, aspect: Aspect) -> u64 {
+fn fingerprint(name: &Path, aspect: InputKind) -> u64 {
     let names = |counts: fn(&Path) -> bool| {
         let listed = name.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
         listed.filter(|path| counts(path)).sorted().collect_vec()
     };
     let described = match (aspect, fs::metadata(name)) {
-        (Aspect::Command, _) => format!("{:?}", which::which(name).ok()),
-        (Aspect::Variable, _) => format!("{:?}", std::env::var_os::<&OsStr>(name.as_ref())),
+        (InputKind::Command, _) => format!("{:?}", which::which(name).ok()),
+        (InputKind::Variable, _) => format!("{:?}", std::env::var_os::<&OsStr>(name.as_ref())),
         (_, Err(_)) => "missing".into(),
-        (Aspect::Presence, Ok(found)) => format!("{:?}", found.is_file().then_some(found.len())),
-        (Aspect::Modules, Ok(_)) => format!("{:?}", names(|path| path.is_dir() || is_code(path))),
+        (InputKind::Presence, Ok(found)) => format!("{:?}", found.is_file().then_some(found.len())),
+        (InputKind::Modules, Ok(_)) => format!("{:?}", names(|path| path.is_dir() || is_code(path))),
         (_, Ok(found)) if found.is_dir() => format!("{:?}", names(|_| true)),
-        (Aspect::Content, Ok(found)) if found.is_file() && found.len() <= MOST_HASHED_BYTES => {
+        (InputKind::Content, Ok(found)) if found.is_file() && found.len() <= MOST_HASHED_BYTES => {
             format!("{:?}", tree::hash_of(name).ok())
         }
         (_, Ok(found)) => stamp(&found),

@@ -4,84 +4,117 @@ mod inputs;
 mod output;
 pub mod tree;
 
+use std::error::Error;
+use std::fmt;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use directories::{ProjectDirs, UserDirs};
 use flate2::read::MultiGzDecoder;
 use serde::{Deserialize, Serialize};
 
-pub use self::inputs::{Aspect, Inputs, is_code};
-pub use self::output::{OutputKind, Saved, cannot_save, numbered, save_new, save_own};
+pub use self::inputs::{InputFingerprints, InputKind, is_code};
+pub use self::output::{OutputFileKind, SavedFile, cannot_save, numbered, save_new, save_own};
 
-/// Something wrong with what the user gave us, worded for them.
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
-#[error("{0}")]
-pub struct BadInput(pub String);
+/// Any error, or just words.
+pub type AnyError = Box<dyn Error + Send + Sync>;
 
-impl BadInput {
-    pub fn in_file(path: &Path, cause: impl std::fmt::Display) -> Self {
-        Self(format!("{}: {cause}", path.display()))
+/// Something wrong with what the user gave us: where it is, and why. Every layer's error becomes one of these.
+#[derive(Clone, Debug)]
+pub struct InputError {
+    file: Option<PathBuf>,
+    line: Option<usize>,
+    cause: Arc<dyn Error + Send + Sync>,
+}
+
+impl InputError {
+    pub fn new(cause: impl Into<AnyError>) -> Self {
+        Self { file: None, line: None, cause: cause.into().into() }
+    }
+
+    pub fn in_file(path: &Path, cause: impl Into<AnyError>) -> Self {
+        Self { file: Some(path.into()), ..Self::new(cause) }
+    }
+
+    pub fn on_line(path: &Path, line: usize, cause: impl Into<AnyError>) -> Self {
+        Self { line: Some(line), ..Self::in_file(path, cause) }
     }
 }
 
-impl From<String> for BadInput {
+impl fmt::Display for InputError {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match (&self.file, self.line) {
+            (Some(file), Some(line)) => write!(formatter, "{}:{line}: {}", file.display(), self.cause),
+            (Some(file), None) => write!(formatter, "{}: {}", file.display(), self.cause),
+            (None, _) => self.cause.fmt(formatter),
+        }
+    }
+}
+
+impl Error for InputError {
+    fn source(&self) -> Option<&(dyn Error + 'static)> {
+        Some(&*self.cause)
+    }
+}
+
+impl From<String> for InputError {
     fn from(message: String) -> Self {
-        Self(message)
+        Self::new(message)
     }
 }
 
 /// A file's `format` field, for a kind of file whose newest version is `NEWEST`.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
 #[serde(try_from = "u32", into = "u32")]
-pub struct Format<const NEWEST: u32>(u32);
+pub struct FormatVersion<const NEWEST: u32>(u32);
 
 /// A file that names no version is of the first.
-impl<const NEWEST: u32> Default for Format<NEWEST> {
+impl<const NEWEST: u32> Default for FormatVersion<NEWEST> {
     fn default() -> Self {
         Self(1)
     }
 }
 
-impl<const NEWEST: u32> Format<NEWEST> {
+impl<const NEWEST: u32> FormatVersion<NEWEST> {
     pub const CURRENT: Self = Self(NEWEST);
 }
 
-impl<const NEWEST: u32> TryFrom<u32> for Format<NEWEST> {
-    type Error = String;
+impl<const NEWEST: u32> TryFrom<u32> for FormatVersion<NEWEST> {
+    type Error = InputError;
 
-    fn try_from(version: u32) -> Result<Self, String> {
+    fn try_from(version: u32) -> Result<Self, InputError> {
         if (1..=NEWEST).contains(&version) {
             Ok(Self(version))
         } else {
-            Err(format!("this is format {version}, and this wavetank reads up to format {NEWEST}"))
+            Err(format!("this is format {version}, and this wavetank reads up to format {NEWEST}").into())
         }
     }
 }
 
-impl<const NEWEST: u32> From<Format<NEWEST>> for u32 {
-    fn from(format: Format<NEWEST>) -> Self {
+impl<const NEWEST: u32> From<FormatVersion<NEWEST>> for u32 {
+    fn from(format: FormatVersion<NEWEST>) -> Self {
         format.0
     }
 }
 
 /// Reads a text file of at most `mebibytes`.
-pub fn read_text(path: &Path, mebibytes: u64) -> Result<String, BadInput> {
+pub fn read_text(path: &Path, mebibytes: u64) -> Result<String, InputError> {
     let text = File::open(path).and_then(|file| {
         check_size(file.metadata()?.len(), mebibytes)?;
         text_of(file, mebibytes)
     });
-    text.map_err(|error| BadInput::in_file(path, error))
+    text.map_err(|error| InputError::in_file(path, error))
 }
 
 /// Reads a text file that is gzipped if its name ends in `.gz`, and is at most `mebibytes` unpacked.
-pub fn read_packed_text(path: &Path, mebibytes: u64) -> Result<String, BadInput> {
+pub fn read_packed_text(path: &Path, mebibytes: u64) -> Result<String, InputError> {
     if !has_extension(path, "gz") {
         return read_text(path, mebibytes);
     }
     let text = File::open(path).and_then(|file| text_of(MultiGzDecoder::new(file), mebibytes));
-    text.map_err(|error| BadInput::in_file(path, error))
+    text.map_err(|error| InputError::in_file(path, error))
 }
 
 /// Reads text of at most `mebibytes`. A CR by itself ends a line, as an LF does.

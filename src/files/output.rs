@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
-use super::{BadInput, has_extension, place, tree};
+use super::{InputError, has_extension, place, tree};
 
 /// Every kind of output is known by no more of its start than this.
 const OPENING_BYTES: u64 = 4096;
@@ -18,7 +18,7 @@ const RESERVED: [&str; 10] = ["ron", "luau", "lua", "java", "class", "jar", "tea
 
 /// A kind of file that wavetank writes.
 #[derive(Clone, Copy)]
-pub struct OutputKind {
+pub struct OutputFileKind {
     /// With its article, as in "a replay".
     pub name: &'static str,
     pub extension: &'static str,
@@ -30,25 +30,25 @@ pub struct OutputKind {
 
 /// Where a file was saved, and where the one that had its name is now.
 #[derive(Debug)]
-pub struct Saved {
+pub struct SavedFile {
     path: PathBuf,
     pub earlier: Option<PathBuf>,
 }
 
-impl std::fmt::Display for Saved {
+impl std::fmt::Display for SavedFile {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
         write!(formatter, "{}", self.path.display())?;
         self.earlier.iter().try_for_each(|earlier| write!(formatter, " (the earlier one is now {})", earlier.display()))
     }
 }
 
-impl OutputKind {
+impl OutputFileKind {
     /// Finds out before any work is done whether its result could be saved.
-    pub fn check(&self, path: &Path) -> Result<(), BadInput> {
+    pub fn check(&self, path: &Path) -> Result<(), InputError> {
         draft(&place(path)).and_then(|_| self.may_take(path)).map_err(|error| cannot_save(path, &error))
     }
 
-    pub fn save(&self, path: &Path, bytes: &[u8]) -> Result<Saved, BadInput> {
+    pub fn save(&self, path: &Path, bytes: &[u8]) -> Result<SavedFile, InputError> {
         self.save_with(path, |file| file.write_all(bytes))
     }
 
@@ -57,7 +57,7 @@ impl OutputKind {
         &self,
         path: &Path,
         write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-    ) -> Result<Saved, BadInput> {
+    ) -> Result<SavedFile, InputError> {
         let mut earlier = None;
         let keep_the_earlier = |draft: &Path| {
             self.may_take(path)?;
@@ -68,7 +68,7 @@ impl OutputKind {
             Ok(())
         };
         replace(path, write, keep_the_earlier)?;
-        Ok(Saved { path: path.into(), earlier })
+        Ok(SavedFile { path: path.into(), earlier })
     }
 
     fn may_take(&self, path: &Path) -> io::Result<()> {
@@ -91,13 +91,13 @@ impl OutputKind {
 }
 
 /// Saves a file of wavetank's own, such as its settings, whose place no user chooses.
-pub fn save_own(path: &Path, bytes: &[u8]) -> Result<(), BadInput> {
+pub fn save_own(path: &Path, bytes: &[u8]) -> Result<(), InputError> {
     path.parent().map(fs::create_dir_all).transpose().map_err(|error| cannot_save(path, &error))?;
     replace(path, |file| file.write_all(bytes), |_| Ok(()))
 }
 
 /// Saves a file that must not exist yet.
-pub fn save_new(path: &Path, bytes: &[u8]) -> Result<(), BadInput> {
+pub fn save_new(path: &Path, bytes: &[u8]) -> Result<(), InputError> {
     let saved = draft(path).and_then(|mut draft| {
         draft.write_all(bytes)?;
         Ok(draft.persist_noclobber(path)?)
@@ -110,7 +110,7 @@ fn replace(
     path: &Path,
     write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     before_renaming: impl FnOnce(&Path) -> io::Result<()>,
-) -> Result<(), BadInput> {
+) -> Result<(), InputError> {
     // A link stays a link.
     let target = place(path);
     let saved = draft(&target).and_then(|mut draft| {
@@ -148,13 +148,13 @@ fn draft(path: &Path) -> io::Result<NamedTempFile> {
     tempfile::Builder::new().make_in(folder, |path| File::create_new(path))
 }
 
-pub fn cannot_save(path: &Path, error: &io::Error) -> BadInput {
+pub fn cannot_save(path: &Path, error: &io::Error) -> InputError {
     let cause = match error.kind() {
         io::ErrorKind::NotFound => "there is no such folder".into(),
         io::ErrorKind::Other => error.to_string(),
         kind => kind.to_string(),
     };
-    BadInput::in_file(path, format!("cannot be saved: {cause}"))
+    InputError::in_file(path, format!("cannot be saved: {cause}"))
 }
 
 #[cfg(test)]
@@ -163,7 +163,7 @@ mod tests {
 
     use super::*;
 
-    const NOTE: OutputKind = OutputKind {
+    const NOTE: OutputFileKind = OutputFileKind {
         name: "a note",
         extension: "note",
         is_ours: |bytes| bytes.starts_with(b"#"),
@@ -190,10 +190,10 @@ mod tests {
         let folder = TempDir::new().unwrap();
         let path = folder.path().join("a.note");
         let late = NOTE.save_with(&path, |_| fs::write(&path, "theirs"));
-        assert!(late.err().unwrap().0.contains("is not a note that wavetank wrote"));
+        assert!(late.err().unwrap().to_string().contains("is not a note that wavetank wrote"));
         fs::write(&path, "#ours").unwrap();
         let full = NOTE.save_with(&path, |out| out.write_all(b"half").and(Err(io::ErrorKind::StorageFull.into())));
-        assert!(full.err().unwrap().0.contains("cannot be saved"));
+        assert!(full.err().unwrap().to_string().contains("cannot be saved"));
         assert_eq!(contents(&folder), [("a.note".into(), "#ours".into())]);
     }
 
@@ -207,6 +207,6 @@ mod tests {
         NOTE.save(&link, b"#new").unwrap();
         assert!(link.is_symlink() && fs::read(&file).unwrap() == b"#new");
         let _listener = std::os::unix::net::UnixListener::bind(&socket).unwrap();
-        assert!(NOTE.save(&socket, b"#new").err().unwrap().0.contains("not an ordinary file"));
+        assert!(NOTE.save(&socket, b"#new").err().unwrap().to_string().contains("not an ordinary file"));
     }
 }

@@ -7,20 +7,19 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::tally::Tally;
-use crate::bot::{BulletId, Insight, Parameter, Shot, Status, TankId, Value};
-use crate::geometry::compact;
-use crate::geometry::{Angle, Point, Sector};
+pub use self::tally::ScoreTally;
+use crate::bot::{BotDebugInfo, BulletId, BulletInfo, Parameter, ParameterValue, TankId, TankStatus};
+use crate::geometry::{Angle, Point, Sector, compact};
 use crate::rules::jrobots::Scan;
 
 /// A turn of a battle. Rounds count from 1; turn 0 is the line-up before anything moves.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct Moment {
+pub struct RoundAndTurn {
     pub round: u32,
     pub turn: u32,
 }
 
-impl FromStr for Moment {
+impl FromStr for RoundAndTurn {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
@@ -30,15 +29,16 @@ impl FromStr for Moment {
     }
 }
 
-impl fmt::Display for Moment {
+impl fmt::Display for RoundAndTurn {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         write!(formatter, "round {}, turn {}", self.round, self.turn)
     }
 }
 
+/// One turn of a battle as plain data: all that the window draws and a replay keeps.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Frame {
-    pub moment: Moment,
+    pub moment: RoundAndTurn,
     /// By tank id, the dead included.
     pub tanks: Vec<TankFrame>,
     /// In firing order.
@@ -48,11 +48,11 @@ pub struct Frame {
     /// Jrobots', in firing order.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub missiles: Vec<MissileFrame>,
-    pub incidents: Vec<Incident>,
+    pub incidents: Vec<BattleIncident>,
     /// Set on a round's last turn.
-    pub verdict: Option<Verdict>,
+    pub verdict: Option<RoundVerdict>,
     /// What the user changed just before the bots saw this turn.
-    pub changes: Vec<Change>,
+    pub changes: Vec<RecordedEdit>,
 }
 
 impl Frame {
@@ -66,7 +66,7 @@ impl Frame {
 
     /// Where a tank believes its enemy to be, and where the living enemy nearest to that really is.
     pub fn estimate(&self, tank: TankId, is_enemy: impl Fn(TankId) -> bool) -> Option<[Point; 2]> {
-        let believed = self.tanks[tank].insight.estimate?.0;
+        let believed = self.tanks[tank].debug_info.estimate?.0;
         let enemies = self.tanks.iter().enumerate().filter(|&(other, state)| state.alive && is_enemy(other));
         let spots = enemies.map(|(_, state)| state.status.chassis.position);
         Some([believed, spots.min_by(|a, b| a.distance(believed).total_cmp(&b.distance(believed)))?])
@@ -76,13 +76,13 @@ impl Frame {
 /// The watched value that a battle adds for a tank with an [estimate](Frame::estimate).
 pub const ESTIMATE_ERROR: &str = "estimate error";
 
-/// An edit, as an onlooker sees it.
+/// An edit to a bot, as a frame records it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Change {
+pub enum RecordedEdit {
     Set {
         tank: TankId,
         path: String,
-        value: Value,
+        value: ParameterValue,
     },
     /// Any of its parameters may have changed, as when its file is saved or a part is swapped.
     Remade {
@@ -92,7 +92,7 @@ pub enum Change {
     },
 }
 
-impl Change {
+impl RecordedEdit {
     pub fn tank(&self) -> TankId {
         match self {
             Self::Set { tank, .. } | Self::Remade { tank, .. } => *tank,
@@ -110,7 +110,7 @@ impl Change {
     }
 }
 
-impl fmt::Display for Change {
+impl fmt::Display for RecordedEdit {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Set { path, value, .. } => write!(formatter, "{} = {value}", path.rsplit('.').next().unwrap_or(path)),
@@ -119,10 +119,11 @@ impl fmt::Display for Change {
     }
 }
 
+/// One tank in a frame, with what its bot shows the debugger.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct TankFrame {
     pub alive: bool,
-    pub status: Status,
+    pub status: TankStatus,
     /// What the radar swept on this turn, if it scanned.
     pub beam: Option<Sector>,
     /// The tanks that it saw with that.
@@ -131,17 +132,20 @@ pub struct TankFrame {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub scans: Vec<Scan>,
     /// This round's so far.
-    pub tally: Tally,
-    pub insight: Insight,
+    pub tally: ScoreTally,
+    #[serde(rename = "insight")]
+    pub debug_info: BotDebugInfo,
 }
 
+/// One bullet in a frame.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct BulletFrame {
-    pub shot: Shot,
+    pub shot: BulletInfo,
     #[serde(with = "compact::point")]
     pub origin: Point,
 }
 
+/// One Jrobots missile in a frame.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct MissileFrame {
     pub owner: TankId,
@@ -165,16 +169,16 @@ pub struct WaveFrame {
     pub fired: u32,
 }
 
-/// Something that an onlooker would notice.
+/// Something that happened on a turn and that the window shows, such as a shot, a hit or a death.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Incident {
+pub enum BattleIncident {
     /// The bullet is where it started.
-    Fired(Shot),
+    Fired(BulletInfo),
     Hit {
-        bullet: Shot,
+        bullet: BulletInfo,
         victim: TankId,
     },
-    Missed(Shot),
+    Missed(BulletInfo),
     BulletsCollided {
         #[serde(with = "compact::point")]
         at: Point,
@@ -211,7 +215,7 @@ pub enum Incident {
 
 /// How a round ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Verdict {
+pub enum RoundVerdict {
     WonBy {
         side: usize,
     },
@@ -223,18 +227,20 @@ pub enum Verdict {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct LineUp {
     /// In entry order.
-    pub sides: Vec<Competitor>,
+    pub sides: Vec<SideInfo>,
     /// By tank id.
     pub tanks: Vec<TankInfo>,
 }
 
+/// The name and the colour of a bot or a team in a line-up.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Competitor {
+pub struct SideInfo {
     pub name: String,
     /// sRGB.
     pub colour: [u8; 3],
 }
 
+/// What stays the same about one tank all through a battle.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct TankInfo {
     pub name: String,
@@ -258,8 +264,8 @@ impl LineUp {
     }
 
     /// Adds the tanks' tallies up into their sides'.
-    pub fn by_side(&self, tallies: impl IntoIterator<Item = Tally>) -> Vec<Tally> {
-        let mut sides = vec![Tally::default(); self.sides.len()];
+    pub fn by_side(&self, tallies: impl IntoIterator<Item = ScoreTally>) -> Vec<ScoreTally> {
+        let mut sides = vec![ScoreTally::default(); self.sides.len()];
         for (tank, tally) in self.tanks.iter().zip(tallies) {
             sides[tank.side] += tally;
         }

@@ -4,13 +4,11 @@ use std::ops::AddAssign;
 
 use serde::{Deserialize, Serialize};
 
-use crate::rules::RuleSet;
+use crate::rules::{GameFamily, RuleSet};
 
-/// What a tank or a side has earned.
-///
-/// In Jrobots the last survivor gets one point and nothing else scores, so a share is of the decided matches.
+/// The points, places, shots and hits of a tank or a side.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Tally {
+pub struct ScoreTally {
     pub survival: f64,
     pub last_survivor: f64,
     pub bullet_damage: f64,
@@ -28,15 +26,15 @@ pub struct Tally {
     pub hits: u32,
 }
 
-impl Tally {
+impl ScoreTally {
     /// Its row of a results table: each cell's heading, and its figure.
     pub fn cells(&self, everyone: &[Self], rules: RuleSet) -> Vec<(&'static str, String)> {
         let points = |points: f64| format!("{points:.0}");
         let percent = |fraction: f64| format!("{:.1} %", 100.0 * fraction);
         let [firsts, seconds, thirds] = self.places.map(|count| count.to_string());
         let mut cells = vec![("share", percent(self.share_of(everyone)))];
-        match rules {
-            RuleSet::Classic | RuleSet::Royale => cells.extend([
+        match rules.game().family {
+            GameFamily::Robocode => cells.extend([
                 ("score", points(self.score())),
                 ("survival", points(self.survival + self.last_survivor)),
                 ("bullets", points(self.bullet_damage + self.bullet_bonus)),
@@ -45,7 +43,7 @@ impl Tally {
                 ("2nds", seconds),
                 ("3rds", thirds),
             ]),
-            RuleSet::Jrobots => {
+            GameFamily::Jrobots => {
                 let losses = everyone.iter().map(Self::firsts).sum::<u32>() - self.firsts();
                 cells.extend([("wins", firsts), ("losses", losses.to_string()), ("draws", self.draws.to_string())]);
             }
@@ -73,7 +71,7 @@ impl Tally {
     }
 }
 
-impl AddAssign for Tally {
+impl AddAssign for ScoreTally {
     fn add_assign(&mut self, other: Self) {
         self.survival += other.survival;
         self.last_survivor += other.last_survivor;

@@ -2,8 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::compact;
-use super::{Angle, Point};
+use super::{Angle, Point, compact};
 
 /// An axis-aligned box.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -140,7 +139,7 @@ impl Sector {
     }
 
     /// A test of whether a box touches the sector, with the trigonometry done once.
-    pub fn toucher(self) -> impl Fn(Rect) -> bool {
+    pub fn overlap_test(self) -> impl Fn(Rect) -> bool {
         let [first, last] = [self.start, self.start + self.sweep].map(Angle::unit);
         let edges = [first, last].map(|unit| Segment { from: self.centre, to: self.centre + unit * self.radius });
         let direction = self.sweep.direction();
@@ -188,7 +187,7 @@ mod tests {
     fn a_sector_finds_boxes_inside_it_up_to_its_radius() {
         for degrees in [40.0, -40.0] {
             let sweep = Angle::from_degrees(degrees);
-            let touches = Sector { centre: Point::ZERO, radius: 100.0, start: sweep * -0.5, sweep }.toucher();
+            let touches = Sector { centre: Point::ZERO, radius: 100.0, start: sweep * -0.5, sweep }.overlap_test();
             assert!(touches(Rect::around(Point::new(0.0, 101.0), 1.0)));
             assert!(!touches(Rect::around(Point::new(0.0, 101.1), 1.0)));
             assert!(!touches(Rect::around(Point::new(0.0, -50.0), 1.0)));

@@ -8,8 +8,8 @@ use std::{fs, io};
 use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 
-use crate::bot::DataUse;
-use crate::files::{self, Format, tree};
+use crate::bot::SavedDataMode;
+use crate::files::{self, FormatVersion, tree};
 
 const MAX_MANIFEST_MEBIBYTES: u64 = 16;
 /// In a baseline's copy.
@@ -40,7 +40,7 @@ pub struct DataFolder {
 /// The hash of each shipped file when it was last copied, which tells a new build from what the program saved.
 #[derive(Default, Serialize, Deserialize)]
 struct Manifest {
-    format: Format<1>,
+    format: FormatVersion<1>,
     files: BTreeMap<String, String>,
 }
 
@@ -50,11 +50,11 @@ impl DataSource {
         Ok(files::own_folders()?.data_dir().join(&self.name).join(&self.inner).components().collect())
     }
 
-    pub fn open(&self, data_use: &DataUse) -> io::Result<DataFolder> {
-        let (baseline, lasts) = match data_use {
-            DataUse::Fresh => return self.scratch_copy(&self.shipped),
-            DataUse::Lasting(baseline) => (baseline.as_ref(), true),
-            DataUse::Again(baseline) => (Some(baseline), false),
+    pub fn open(&self, data_mode: &SavedDataMode) -> io::Result<DataFolder> {
+        let (snapshot, lasts) = match data_mode {
+            SavedDataMode::Fresh => return self.scratch_copy(&self.shipped),
+            SavedDataMode::Lasting(snapshot) => (snapshot.as_ref(), true),
+            SavedDataMode::Again(snapshot) => (Some(snapshot), false),
         };
         let (folder, own) = (self.lasting_folder()?, files::own_folders()?.data_dir().to_owned());
         let manifest = own.join("shipped").join(&self.name).with_added_extension("json");
@@ -62,32 +62,32 @@ impl DataSource {
             tree::copy(&folder, &copy.join(FILES), self.without)?;
             manifest.exists().then(|| fs::copy(&manifest, copy.join(MANIFEST))).transpose().map(drop)
         };
-        let baseline = baseline.map(|baseline| baseline.of(&folder, note_how_it_is)).transpose()?;
-        if let Some(baseline) = baseline.filter(|_| !lasts) {
-            let data = self.scratch_copy(&baseline.join(FILES))?;
-            return self.furnish(&data.path, Manifest::read(&baseline.join(MANIFEST))?, None).map(|_| data);
+        let snapshot = snapshot.map(|snapshot| snapshot.of(&folder, note_how_it_is)).transpose()?;
+        if let Some(snapshot) = snapshot.filter(|_| !lasts) {
+            let data = self.scratch_copy(&snapshot.join(FILES))?;
+            return self.copy_shipped_files(&data.path, Manifest::read(&snapshot.join(MANIFEST))?, None).map(|_| data);
         }
 
         // A battle can have the same program twice.
         static FURNISHING: Mutex<()> = Mutex::new(());
         let _alone = FURNISHING.lock().unwrap_or_else(PoisonError::into_inner);
         let aside = own.join("replaced").join(&self.name);
-        let copied = self.furnish(&folder, Manifest::read(&manifest)?, Some(&aside))?;
+        let copied = self.copy_shipped_files(&folder, Manifest::read(&manifest)?, Some(&aside))?;
         files::save_own(&manifest, &serde_json::to_vec_pretty(&copied)?).map_err(io::Error::other)?;
         Ok(DataFolder { path: files::place(&folder), original: self.shipped.clone(), scratch: None })
     }
 
     /// For a program that keeps its data among its own files. Only a battle whose data lasts runs there.
-    pub fn open_in_place(&self, data_use: &DataUse) -> io::Result<DataFolder> {
+    pub fn open_in_place(&self, data_mode: &SavedDataMode) -> io::Result<DataFolder> {
         let copy = |copy: &Path| tree::copy(&self.shipped, copy, self.without);
-        match data_use {
-            DataUse::Fresh => self.scratch_copy(&self.shipped),
-            DataUse::Lasting(baseline) => {
-                baseline.iter().try_for_each(|baseline| baseline.of(&self.shipped, copy).map(drop))?;
+        match data_mode {
+            SavedDataMode::Fresh => self.scratch_copy(&self.shipped),
+            SavedDataMode::Lasting(snapshot) => {
+                snapshot.iter().try_for_each(|snapshot| snapshot.of(&self.shipped, copy).map(drop))?;
                 Ok(DataFolder { path: self.shipped.clone(), original: self.shipped.clone(), scratch: None })
             }
-            DataUse::Again(baseline) => {
-                let data = self.scratch_copy(&baseline.of(&self.shipped, copy)?)?;
+            SavedDataMode::Again(snapshot) => {
+                let data = self.scratch_copy(&snapshot.of(&self.shipped, copy)?)?;
                 let mut code = tree::list(&self.shipped, self.without)?.into_iter().filter(|file| files::is_code(file));
                 code.try_for_each(|file| tree::copy_entry(&self.shipped, &data.path, &file)).map(|()| data)
             }
@@ -104,14 +104,19 @@ impl DataSource {
     /// Brings a folder's shipped files up to date, and moves `aside` whatever the program had saved under their names.
     ///
     /// With no `earlier` manifest nothing is known of the files that are there, so they all stay.
-    fn furnish(&self, folder: &Path, earlier: Option<Manifest>, aside: Option<&Path>) -> io::Result<Manifest> {
+    fn copy_shipped_files(
+        &self,
+        folder: &Path,
+        earlier: Option<Manifest>,
+        aside: Option<&Path>,
+    ) -> io::Result<Manifest> {
         let hash = |path: &Path| tree::hash_of_entry(path).map(|hash| format!("{hash:016x}"));
         let mut shipped = Vec::new();
         for file in tree::list(&self.shipped, self.without)? {
             shipped.push((file.to_string_lossy().into_owned(), hash(&self.shipped.join(&file))?, file));
         }
         let files = shipped.iter().map(|(name, hash, _)| (name.clone(), hash.clone()));
-        let now = Manifest { format: Format::CURRENT, files: files.collect() };
+        let now = Manifest { format: FormatVersion::CURRENT, files: files.collect() };
 
         fs::create_dir_all(folder)?;
         for (name, copied) in earlier.iter().flat_map(|earlier| &earlier.files) {
@@ -146,7 +151,7 @@ impl DataFolder {
 
 impl Manifest {
     fn read(path: &Path) -> io::Result<Option<Self>> {
-        let parse = |text: String| serde_json::from_str(&text).map_err(|error| files::BadInput::in_file(path, error));
+        let parse = |text: String| serde_json::from_str(&text).map_err(|error| files::InputError::in_file(path, error));
         let manifest = path.exists().then(|| files::read_text(path, MAX_MANIFEST_MEBIBYTES).and_then(parse));
         manifest.transpose().map_err(io::Error::other)
     }
@@ -156,15 +161,15 @@ impl Manifest {
 mod tests {
     use super::*;
 
-    /// Furnishes `kept` from `shipped`, and returns what is then in the first and what was put aside.
-    fn furnished(shipped: &[(&str, &str)], kept: &[(&str, &str)], earlier: Option<Manifest>) -> [String; 2] {
+    /// Copies `shipped` into `kept`, and returns what is then in the first and what was put aside.
+    fn after_copying(shipped: &[(&str, &str)], kept: &[(&str, &str)], earlier: Option<Manifest>) -> [String; 2] {
         let home = TempDir::new().unwrap();
         let [from, to, aside] = ["shipped", "kept", "aside"].map(|name| home.path().join(name));
         for (folder, files) in [(&from, shipped), (&to, kept)] {
             files.iter().for_each(|(name, text)| files::save_own(&folder.join(name), text.as_bytes()).unwrap());
         }
         let source = DataSource { name: "bot".into(), inner: "".into(), shipped: from, without: &[] };
-        source.furnish(&to, earlier, Some(&aside)).unwrap();
+        source.copy_shipped_files(&to, earlier, Some(&aside)).unwrap();
         [to, aside].map(|folder| {
             let show =
                 |name: PathBuf| format!("{}={} ", name.display(), fs::read_to_string(folder.join(&name)).unwrap());
@@ -181,11 +186,11 @@ mod tests {
     fn a_new_build_s_files_replace_the_old_and_what_the_program_saved_is_never_lost() {
         let shipped = [("a", "new"), ("b", "new"), ("c", "old")];
         let kept = [("a", "old"), ("b", "learned"), ("c", "learned"), ("d", "old"), ("e", "learned")];
-        assert_eq!(furnished(&shipped, &kept, format_1()), ["a=new b=new c=learned e=learned ", "b-1=learned "]);
+        assert_eq!(after_copying(&shipped, &kept, format_1()), ["a=new b=new c=learned e=learned ", "b-1=learned "]);
     }
 
     #[test]
     fn a_folder_with_no_manifest_keeps_all_that_it_has() {
-        assert_eq!(furnished(&[("a", "new"), ("b", "new")], &[("a", "learned")], None), ["a=learned b=new ", ""]);
+        assert_eq!(after_copying(&[("a", "new"), ("b", "new")], &[("a", "learned")], None), ["a=learned b=new ", ""]);
     }
 }

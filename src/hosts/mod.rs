@@ -4,6 +4,7 @@ mod data;
 pub mod java;
 pub mod launcher;
 pub mod luau;
+mod properties;
 mod reports;
 pub mod royale;
 pub mod rust;

@@ -2,8 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use crate::bot::insight::{BelievedWave, Contact, Fan, Level, Line, Path, Span};
-use crate::bot::{Briefing, Event, Senses, Sighting, TankId};
+use crate::bot::debug_info::{
+    BelievedWave, CandidatePath, ConsoleLine, GuessFactorRange, GuessFactorScale, LogLevel, RadarContact,
+};
+use crate::bot::{BattleInfo, Event, ScannedTank, Senses, TankId};
 use crate::geometry::{Angle, Point};
 use crate::rules::{MAX_POWER, bullet_speed, escape_angle};
 
@@ -32,24 +34,24 @@ pub fn drawable(point: Point) -> Point {
 
 /// One turn's lines of a bot's console.
 #[derive(Default)]
-pub struct Console {
-    pub lines: Vec<Line>,
+pub struct ConsoleBuffer {
+    pub lines: Vec<ConsoleLine>,
     this_round: usize,
 }
 
-impl Console {
+impl ConsoleBuffer {
     pub fn start_round(&mut self) {
         self.this_round = 0;
     }
 
     /// A breakpoint works however much has been printed.
-    pub fn has_room(&self, level: Level) -> bool {
-        let is_first_breakpoint = level == Level::Breakpoint && self.lines.iter().all(|line| line.level != level);
+    pub fn has_room(&self, level: LogLevel) -> bool {
+        let is_first_breakpoint = level == LogLevel::Breakpoint && self.lines.iter().all(|line| line.level != level);
         is_first_breakpoint || (self.lines.len() < MAX_LINES_A_TURN && self.this_round < MAX_LINES_A_ROUND)
     }
 
     /// The first line for which there is no room says so, and the rest are dropped.
-    pub fn say(&mut self, level: Level, text: String) {
+    pub fn say(&mut self, level: LogLevel, text: String) {
         let text = if self.has_room(level) {
             text
         } else if self.lines.len() <= MAX_LINES_A_TURN && self.this_round <= MAX_LINES_A_ROUND {
@@ -59,49 +61,89 @@ impl Console {
         } else {
             return;
         };
-        self.lines.push(Line::new(level, text));
+        self.lines.push(ConsoleLine::new(level, text));
         self.this_round += 1;
     }
 }
 
 /// Where a bot's own radar last saw each living enemy, in one round.
 #[derive(Default)]
-pub struct Contacts(BTreeMap<TankId, Sighting>);
+pub struct RadarContacts(BTreeMap<TankId, ScannedTank>);
 
-impl Contacts {
-    pub fn note(&mut self, senses: &Senses, briefing: &Briefing) {
+impl RadarContacts {
+    pub fn note(&mut self, senses: &Senses, battle_info: &BattleInfo) {
         for event in senses.events {
             match *event {
-                Event::Scanned(scan) if briefing.is_enemy(scan.tank) => drop(self.0.insert(scan.tank, scan)),
+                Event::Scanned(scan) if battle_info.is_enemy(scan.tank) => drop(self.0.insert(scan.tank, scan)),
                 Event::TankDied(tank) => drop(self.0.remove(&tank)),
                 _ => {}
             }
         }
     }
 
-    pub fn on(&self, turn: u32) -> Vec<Contact> {
+    pub fn on(&self, turn: u32) -> Vec<RadarContact> {
         self.0
             .values()
-            .map(|scan| Contact { tank: scan.tank, position: scan.position, age: turn - scan.turn })
+            .map(|scan| RadarContact { tank: scan.tank, position: scan.position, age: turn - scan.turn })
             .collect()
     }
 }
 
+/// An enemy wave as a Java, Tank Royale or Rust bot reports it, before it has been checked.
+#[derive(Clone, Debug)]
+pub struct WaveReport {
+    pub origin: Point,
+    /// The turn on which its radius was 0.
+    pub fired: f64,
+    pub power: f64,
+    /// The heading of GuessFactor 0.
+    pub bearing: Angle,
+    /// Positive if GuessFactor +1 is clockwise.
+    pub direction: f64,
+    /// From GuessFactor -1 to +1, or empty.
+    pub danger: Vec<f32>,
+}
+
+impl WaveReport {
+    /// Its shooter is taken to be the enemy that was last seen nearest its origin.
+    pub fn believed(self, turn: u32, contacts: &[RadarContact]) -> Result<BelievedWave, &'static str> {
+        let Self { origin, fired, power, bearing, direction, danger } = self;
+        if !origin.is_finite() || [power, bearing.radians(), direction].iter().any(|number| !number.is_finite()) {
+            return Err("expected only finite numbers");
+        }
+        if !(0.0..=turn.into()).contains(&fired) {
+            return Err("the turn of its firing must be one that has come");
+        }
+        if danger.len() == 1 || danger.len() > MAX_BINS || danger.iter().any(|bin| !(0.0..f32::INFINITY).contains(bin))
+        {
+            return Err("its danger must be from 2 to 255 bins, none negative");
+        }
+        let nearest =
+            contacts.iter().min_by(|a, b| a.position.distance(origin).total_cmp(&b.position.distance(origin)));
+        let shooter = nearest.ok_or("no enemy has been scanned")?.tank;
+        Ok(wave(shooter, fan(origin, bearing, direction, power), fired as u32, danger))
+    }
+}
+
 /// A wave's fan, and its power made possible.
-pub fn fan(origin: Point, bearing: Angle, direction: f64, power: f64) -> (Fan, f64) {
+pub fn fan(origin: Point, bearing: Angle, direction: f64, power: f64) -> (GuessFactorScale, f64) {
     let power = power.clamp(0.0, MAX_POWER);
     (
-        Fan { origin: drawable(origin), bearing: bearing.absolute(), escape: escape_angle(power) * direction.signum() },
+        GuessFactorScale {
+            origin: drawable(origin),
+            bearing: bearing.absolute(),
+            escape: escape_angle(power) * direction.signum(),
+        },
         power,
     )
 }
 
-pub fn wave(shooter: TankId, (fan, power): (Fan, f64), fired: u32, danger: Vec<f32>) -> BelievedWave {
+pub fn wave(shooter: TankId, (fan, power): (GuessFactorScale, f64), fired: u32, danger: Vec<f32>) -> BelievedWave {
     BelievedWave { shooter, fan, fired, power, passed: false, danger, shadows: Vec::new(), reach: None, goal: None }
 }
 
 /// Puts the first to arrive first. The paths' ends say what the tank can reach on the next wave, and where it is going.
-pub fn arrange(waves: &mut [BelievedWave], position: Point, turn: u32, paths: &[Path]) {
+pub fn arrange(waves: &mut [BelievedWave], position: Point, turn: u32, paths: &[CandidatePath]) {
     let turns_off = |wave: &BelievedWave| {
         wave.fan.origin.distance(position) / bullet_speed(wave.power) - f64::from(turn - wave.fired)
     };
@@ -109,10 +151,10 @@ pub fn arrange(waves: &mut [BelievedWave], position: Point, turn: u32, paths: &[
     waves.iter_mut().for_each(|wave| wave.passed = turns_off(wave) <= 1.0);
     if let Some(next) = waves.iter_mut().find(|wave| !wave.passed) {
         let fan = next.fan;
-        let end = |path: &Path| path.points.last().map(|&point| fan.guess_factor_at(point));
+        let end = |path: &CandidatePath| path.points.last().map(|&point| fan.guess_factor_at(point));
         // One path says nothing of where else it could have gone.
         let ends = paths.iter().filter(|_| paths.len() > 1).filter_map(end);
-        next.reach = ends.map(|end| Span::between(end, end)).reduce(Span::join);
+        next.reach = ends.map(|end| GuessFactorRange::between(end, end)).reduce(GuessFactorRange::join);
         next.goal = paths.iter().find(|path| path.chosen).and_then(end);
     }
 }

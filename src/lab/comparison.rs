@@ -7,45 +7,49 @@ use std::fmt;
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::{Estimate, Failure, Record};
+use super::{BattleRecord, BotErrorSummary, MeanWithInterval};
 
+/// Two bots' results against the same opponents on the same seeds.
 #[derive(Serialize)]
 pub struct Comparison {
     #[serde(flatten)]
-    pub overall: Difference,
-    pub opponents: Vec<Opponent>,
+    pub overall: ShareDifference,
+    pub opponents: Vec<OpponentComparison>,
     /// Every pair of battles was the same, turn for turn.
     pub identical: bool,
-    pub failures: Vec<Failure>,
+    pub failures: Vec<BotErrorSummary>,
 }
 
+/// The part of a comparison that is against one opponent.
 #[derive(Serialize)]
-pub struct Opponent {
+pub struct OpponentComparison {
     pub name: String,
     #[serde(flatten)]
-    pub result: Difference,
+    pub result: ShareDifference,
 }
 
+/// How much more of the score one bot takes than another, and whether that is beyond chance.
 #[derive(Serialize)]
-pub struct Difference {
-    pub verdict: Judgement,
+pub struct ShareDifference {
+    pub verdict: ComparisonVerdict,
     /// A's share less B's.
-    pub difference: Estimate,
+    pub difference: MeanWithInterval,
     pub share_a: f64,
     pub share_b: f64,
     /// For each of the two.
     pub battles: usize,
 }
 
+/// Whether the first of two bots is better, worse, or too close to call.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Judgement {
+pub enum ComparisonVerdict {
     Better,
     Worse,
     CannotTell,
 }
 
-impl fmt::Display for Judgement {
+impl fmt::Display for ComparisonVerdict {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         formatter.write_str(match self {
             Self::Better => "better",
@@ -56,7 +60,7 @@ impl fmt::Display for Judgement {
 }
 
 /// A's battle and B's, against the same opponents on the same seed.
-type Pair<'a> = (&'a Record, &'a Record);
+type Pair<'a> = (&'a BattleRecord, &'a BattleRecord);
 
 fn opponents((record, _): &Pair) -> String {
     record.bots[1..].iter().map(|bot| &bot.name).join(", ")
@@ -70,28 +74,28 @@ impl Comparison {
         let pairs: Vec<_> = pairs.into_iter().collect();
         let opponent = |name: String| {
             let theirs: Vec<_> = pairs.iter().copied().filter(|pair| opponents(pair) == name).collect();
-            Some(Opponent { result: Difference::of(&theirs)?, name })
+            Some(OpponentComparison { result: ShareDifference::of(&theirs)?, name })
         };
         Some(Self {
-            overall: Difference::of(&pairs)?,
+            overall: ShareDifference::of(&pairs)?,
             opponents: pairs.iter().map(opponents).unique().filter_map(opponent).collect(),
             identical: pairs.iter().all(|(a, b)| a.hash == b.hash),
-            failures: Failure::all_in(pairs.iter().flat_map(|&(a, b)| [a, b])),
+            failures: BotErrorSummary::all_in(pairs.iter().flat_map(|&(a, b)| [a, b])),
         })
     }
 }
 
-impl Difference {
+impl ShareDifference {
     fn of(pairs: &[Pair]) -> Option<Self> {
         let estimate = |value: fn(&Pair) -> f64| {
             let values = pairs.iter().map(|pair| vec![(opponents(pair), value(pair))]);
-            Estimate::stratified(&values.collect_vec(), -1.0..=1.0)
+            MeanWithInterval::stratified(&values.collect_vec(), -1.0..=1.0)
         };
         let difference = estimate(|(a, b)| a.share() - b.share())?;
         let verdict = match (difference.is_above(0.0), difference.is_below(0.0)) {
-            (true, _) => Judgement::Better,
-            (_, true) => Judgement::Worse,
-            _ => Judgement::CannotTell,
+            (true, _) => ComparisonVerdict::Better,
+            (_, true) => ComparisonVerdict::Worse,
+            _ => ComparisonVerdict::CannotTell,
         };
         let (share_a, share_b) = (estimate(|(a, _)| a.share())?.mean, estimate(|(_, b)| b.share())?.mean);
         Some(Self { verdict, difference, share_a, share_b, battles: pairs.len() })

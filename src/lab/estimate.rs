@@ -11,8 +11,9 @@ const CONFIDENCE: f64 = 0.95;
 /// What a share or a rate can be.
 pub const FRACTIONS: RangeInclusive<f64> = 0.0..=1.0;
 
+/// A mean over battles, with its 95 % interval.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-pub struct Estimate {
+pub struct MeanWithInterval {
     pub mean: f64,
     /// `None` until there are two battles of every kind.
     pub low: Option<f64>,
@@ -27,7 +28,7 @@ struct Stratum {
     variance: f64,
 }
 
-impl Estimate {
+impl MeanWithInterval {
     pub fn of(fractions: impl IntoIterator<Item = f64>) -> Option<Self> {
         Self::stratified(&fractions.into_iter().map(|value| vec![((), value)]).collect::<Vec<_>>(), FRACTIONS)
     }
@@ -123,25 +124,25 @@ mod tests {
     use rand::RngExt;
 
     use super::*;
-    use crate::dice::Stream;
+    use crate::rng::RngStream;
 
     #[test]
     fn one_sample_gets_student_s_interval() {
         // The standard error is 0.1 / √2, and t is 2.7764 on 4 degrees of freedom.
-        let estimate = Estimate::of([0.1, 0.2, 0.3, 0.4, 0.5]).unwrap();
+        let estimate = MeanWithInterval::of([0.1, 0.2, 0.3, 0.4, 0.5]).unwrap();
         assert!((estimate.mean - 0.3).abs() < 1e-12 && (estimate.high.unwrap() - 0.49632).abs() < 1e-5, "{estimate:?}");
-        assert_eq!((Estimate::of([1.0]).unwrap().low, Estimate::of([])), (None, None));
+        assert_eq!((MeanWithInterval::of([1.0]).unwrap().low, MeanWithInterval::of([])), (None, None));
     }
 
     #[test]
     fn ten_wins_in_ten_get_the_exact_binomial_interval() {
-        assert_eq!(Estimate::of([1.0; 10]).unwrap().percent(), "100.0 (69.2 to 100.0)");
+        assert_eq!(MeanWithInterval::of([1.0; 10]).unwrap().percent(), "100.0 (69.2 to 100.0)");
     }
 
     #[test]
     fn intervals_miss_the_truth_one_time_in_twenty_in_duels_and_in_melees() {
-        let mut dice = Stream::Shuffle.of(1);
-        let mut noise = |scale: f64| (0..3).map(|_| dice.random_range(-scale..scale)).sum::<f64>();
+        let mut rng = RngStream::Shuffle.of(1);
+        let mut noise = |scale: f64| (0..3).map(|_| rng.random_range(-scale..scale)).sum::<f64>();
         for melee in [false, true] {
             let misses = (0..2000).filter(|_| {
                 let battles: Vec<Vec<_>> = (0..15)
@@ -152,7 +153,7 @@ mod tests {
                             .collect()
                     })
                     .collect();
-                let estimate = Estimate::stratified(&battles, -99.0..=99.0).unwrap();
+                let estimate = MeanWithInterval::stratified(&battles, -99.0..=99.0).unwrap();
                 estimate.is_above(1.0) || estimate.is_below(1.0)
             });
             let rate = misses.count() as f64 / 2000.0;

@@ -5,29 +5,28 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
-use xxhash_rust::xxh3::xxh3_64;
 
-use super::league::Plan;
-use super::record::{Outcome, Record};
-use crate::battle::{Battle, Entry, Member, Setup};
-use crate::bot::{Complaint, Severity, Value};
-use crate::files::{BadInput, Format, Inputs, quoted};
-use crate::frame::Tally;
-use crate::rules::jrobots::Contest;
-use crate::rules::{Physics, RuleSet};
+use super::league::LeaguePlan;
+use super::record::{BattleRecord, BotOutcome};
+use super::{LabError, identity};
+use crate::battle::{Battle, BattleEntry, BattleSetup};
+use crate::bot::{BotWarning, ParameterValue, WarningSeverity};
+use crate::files::{FormatVersion, InputFingerprints, quoted};
+use crate::frame::ScoreTally;
+use crate::rules::Physics;
+use crate::rules::jrobots::JrobotsSettings;
 
 /// In one study.
 pub const MAX_BATTLES: usize = 200_000;
-/// A battle's seed is kept short enough to type.
-const SEEDS: u64 = 1_000_000_000;
 
-pub fn check_battles(battles: usize) -> Result<(), String> {
-    (battles <= MAX_BATTLES).then_some(()).ok_or(format!("that is {battles} battles, and the limit is {MAX_BATTLES}"))
+pub fn check_battles(battles: usize) -> Result<(), LabError> {
+    (battles <= MAX_BATTLES).then_some(()).ok_or(LabError::TooManyBattles(battles))
 }
 
+/// What a battle of the lab is fought for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Study {
+pub enum StudyKind {
     League,
     Compare,
     Tune,
@@ -36,7 +35,7 @@ pub enum Study {
 
 /// What all the battles of a study share.
 #[derive(Clone, Copy)]
-pub struct Terms {
+pub struct StudySettings {
     pub physics: Physics,
     pub rounds: u32,
     /// Each battle's seed follows from this.
@@ -44,9 +43,9 @@ pub struct Terms {
 }
 
 /// A bot or a team in a study.
-pub struct Contender {
+pub struct StudyBot {
     /// Its name is unique in the study.
-    pub entry: Entry,
+    pub entry: BattleEntry,
     /// What a command line calls it, and each `PARAMETER=VALUE` that it would set.
     reference: String,
     settings: Vec<String>,
@@ -54,31 +53,29 @@ pub struct Contender {
     pub(super) version: String,
 }
 
-impl Contender {
-    pub fn new(mut entry: Entry, reference: String, settings: Vec<String>) -> Arc<Self> {
+impl StudyBot {
+    pub fn new(mut entry: BattleEntry, reference: String, settings: Vec<String>) -> Arc<Self> {
         entry.members.iter_mut().for_each(|member| member.debug_port = None);
-        let describe = |Member { recipe, droid, start, .. }: &Member| {
-            let values: Vec<_> = recipe.parameters().into_iter().map(|one| (one.path, one.value)).collect();
-            format!("{} {} {values:?} {droid} {start:?}", env!("CARGO_PKG_VERSION"), recipe.digest())
-        };
-        let version = fingerprint(&entry.members.iter().map(describe).collect::<String>());
+        let version = identity::version_of(&entry);
         Arc::new(Self { entry, reference, settings, version })
     }
 
     /// A battle's entries, under the names that its line-up gives them.
-    pub fn all_in(setup: &Setup) -> Vec<Arc<Self>> {
+    pub fn all_in(setup: &BattleSetup) -> Vec<Arc<Self>> {
         let named = setup.entries.iter().zip(setup.line_up().sides);
         named
-            .map(|(entry, side)| Self::new(Entry { name: side.name, ..entry.clone() }, entry.name.clone(), Vec::new()))
+            .map(|(entry, side)| {
+                Self::new(BattleEntry { name: side.name, ..entry.clone() }, entry.name.clone(), Vec::new())
+            })
             .collect()
     }
 
     pub(super) fn has_programs(&self) -> bool {
-        self.entry.members.iter().any(|member| member.recipe.runs_apart())
+        self.entry.members.iter().any(|member| member.recipe.as_process().is_some())
     }
 
     /// The same contender with other values.
-    pub fn tuned(&self, values: &[(String, Value)]) -> Result<Arc<Self>, String> {
+    pub fn tuned(&self, values: &[(String, ParameterValue)]) -> Result<Arc<Self>, LabError> {
         let (mut entry, mut settings) = (self.entry.clone(), self.settings.clone());
         for (path, value) in values {
             entry.tune(path, value)?;
@@ -88,45 +85,38 @@ impl Contender {
     }
 }
 
-fn fingerprint(text: &str) -> String {
-    format!("{:016x}", xxh3_64(text.as_bytes()))
-}
-
-impl Terms {
+impl StudySettings {
     /// Not random, so that a run can be resumed or split.
     pub const USUAL_SEED: u64 = 1;
 }
 
-/// The seed for one meeting of some bots. Others joining the study do not change it.
-pub fn seed_for(seed: u64, study: Study, meeting: usize, names: &[&str]) -> u64 {
-    xxh3_64(format!("{seed} {study:?} {meeting} {}", names.join("\n")).as_bytes()) % SEEDS
-}
-
+/// One battle that the lab is to fight.
 #[derive(Clone)]
-pub struct Job {
-    pub study: Study,
+pub struct BattleJob {
+    pub study: StudyKind,
     /// With this battle's own seed.
-    pub terms: Terms,
-    pub bots: Vec<Arc<Contender>>,
+    pub settings: StudySettings,
+    pub bots: Vec<Arc<StudyBot>>,
     /// Its league, and how many battles that has.
-    pub league: Option<(Arc<Plan>, usize)>,
+    pub league: Option<(Arc<LeaguePlan>, usize)>,
 }
 
-impl Job {
-    pub fn setup(&self) -> Setup {
-        let Terms { physics, rounds, seed } = self.terms;
-        Setup { physics, rounds, seed, fresh: true, entries: self.bots.iter().map(|bot| bot.entry.clone()).collect() }
+impl BattleJob {
+    pub fn setup(&self) -> BattleSetup {
+        let StudySettings { physics, rounds, seed } = self.settings;
+        BattleSetup {
+            physics,
+            rounds,
+            seed,
+            fresh: true,
+            entries: self.bots.iter().map(|bot| bot.entry.clone()).collect(),
+        }
     }
 
     /// Equal only for jobs that have the same record.
     pub fn id(&self) -> String {
-        let Terms { physics, rounds, seed } = self.terms;
-        let bots: Vec<_> = self.bots.iter().map(|bot| (&bot.entry.name, &bot.version)).collect();
-        fingerprint(&format!("{:?} {physics:?} {rounds} {seed} {bots:?}", self.study))
-    }
-
-    fn contest(&self) -> Option<Contest> {
-        (self.terms.physics.rules == RuleSet::Jrobots).then_some(self.terms.physics.contest)
+        let bots: Vec<_> = self.bots.iter().map(|bot| (&*bot.entry.name, &*bot.version)).collect();
+        identity::battle_id(self.study, self.settings, &bots)
     }
 
     pub(super) fn planned(&self) -> Option<usize> {
@@ -135,14 +125,14 @@ impl Job {
 
     /// The command that plays this very battle in the window.
     pub fn command(&self) -> String {
-        let Terms { physics, rounds, seed } = self.terms;
+        let StudySettings { physics, rounds, seed } = self.settings;
         let mut words: Vec<_> = self.bots.iter().map(|bot| quoted(&bot.reference)).collect();
         words.push(format!("--rounds {rounds} --seed {seed}"));
         words.extend((physics.field != physics.rules.physics().field).then(|| format!("--field {}", physics.field)));
-        words.extend((physics.rules == RuleSet::Royale).then(|| "--rules royale".into()));
-        if let Some(Contest { mode, calls, start_distance }) = self.contest() {
+        words.extend(physics.game().option.map(Into::into));
+        if let Some(JrobotsSettings { mode, calls, start_distance }) = self.settings.physics.jrobots() {
             words.push(format!("--mode {}", mode.to_string().to_lowercase()));
-            words.extend((calls != Contest::USUAL.calls).then(|| format!("--calls {calls}")));
+            words.extend((calls != JrobotsSettings::USUAL.calls).then(|| format!("--calls {calls}")));
             words.extend(start_distance.map(|distance| format!("--start-distance {distance}")));
         }
         for (number, bot) in (1..).zip(&self.bots) {
@@ -151,7 +141,8 @@ impl Job {
         }
         words.extend(self.bots.iter().any(|bot| bot.has_programs()).then(|| "--fresh".into()));
         let members = self.bots.iter().flat_map(|bot| &bot.entry.members);
-        let options = members.flat_map(|member| member.recipe.options()).unique();
+        let options =
+            members.filter_map(|member| member.recipe.as_process()).flat_map(|process| process.options()).unique();
         words.extend(options.map(|(option, value)| format!("{option} {}", quoted(&value))));
         format!("wavetank watch {}", words.join(" "))
     }
@@ -159,24 +150,25 @@ impl Job {
     /// Its record, and for each side that has programs, what they read if that is known.
     ///
     /// A battle in which a bot did not start has no result, and neither has one that was told to `stop`.
-    pub(super) fn fight(&self, stop: &AtomicBool) -> Result<(Record, Vec<Option<Inputs>>), BadInput> {
+    pub(super) fn fight(&self, stop: &AtomicBool) -> Result<(BattleRecord, Vec<Option<InputFingerprints>>), LabError> {
         let setup = self.setup();
-        let absent = |side: usize, why: &str| {
-            let name = &self.bots[side].entry.name;
-            BadInput(format!("{name} did not start, so it has no result: {why}\nTo see it: {}", self.command()))
+        let absent = |side: usize, why: &str| LabError::DidNotStart {
+            bot: self.bots[side].entry.name.clone(),
+            why: why.into(),
+            command: self.command(),
         };
         setup.tanks().try_for_each(|(role, member)| {
-            member.recipe.defect().map_or(Ok(()), |fault| Err(absent(role.side, &fault.0)))
+            member.recipe.facts().defect.map_or(Ok(()), |fault| Err(absent(role.side, &fault.0)))
         })?;
         let (line_up, mut battle) = (setup.line_up(), Battle::new(setup));
         let mut errors = vec![None; self.bots.len()];
         loop {
-            for (tank, Complaint { text, severity }) in battle.complaints() {
+            for (tank, BotWarning { text, severity }) in battle.warnings() {
                 match severity {
-                    Severity::Slight => {}
-                    Severity::Grave => drop(errors[line_up.tanks[tank].side].get_or_insert(text)),
-                    Severity::Absent => {
-                        let others = battle.complaints().filter(|(same, other)| *same == tank && other.text != text);
+                    WarningSeverity::Slight => {}
+                    WarningSeverity::Grave => drop(errors[line_up.tanks[tank].side].get_or_insert(text)),
+                    WarningSeverity::Absent => {
+                        let others = battle.warnings().filter(|(same, other)| *same == tank && other.text != text);
                         let why = others.fold(text.clone(), |why, (_, other)| format!("{why}\n{}", other.text));
                         return Err(absent(line_up.tanks[tank].side, &why));
                     }
@@ -186,7 +178,7 @@ impl Job {
                 errors[line_up.tanks[tank].side].get_or_insert_with(|| fault.to_string());
             }
             if stop.load(Ordering::Relaxed) {
-                return Err(BadInput("stopped".into()));
+                return Err(LabError::Stopped);
             }
             if !battle.advance() {
                 break;
@@ -196,11 +188,12 @@ impl Job {
             let each = line_up.tanks_of(side).map(|tank| battle.inputs(tank)).collect::<Option<Vec<_>>>()?;
             bot.has_programs().then(|| each.into_iter().collect())
         });
-        Ok((self.record(&battle, line_up.by_side(battle.totals()), errors), inputs.collect()))
+        let inputs = inputs.collect();
+        Ok((self.record(&battle, line_up.by_side(battle.totals()), errors), inputs))
     }
 
-    fn record(&self, battle: &Battle, totals: Vec<Tally>, errors: Vec<Option<String>>) -> Record {
-        let bots = self.bots.iter().zip(totals).zip(errors).map(|((bot, tally), error)| Outcome {
+    fn record(&self, battle: &Battle, totals: Vec<ScoreTally>, errors: Vec<Option<String>>) -> BattleRecord {
+        let bots = self.bots.iter().zip(totals).zip(errors).map(|((bot, tally), error)| BotOutcome {
             name: bot.entry.name.clone(),
             version: bot.version.clone(),
             score: tally.score(),
@@ -208,16 +201,16 @@ impl Job {
             error,
             inputs: None,
         });
-        Record {
-            format: Format::CURRENT,
+        BattleRecord {
+            format: FormatVersion::CURRENT,
             id: self.id(),
             study: self.study,
             planned: self.planned(),
-            rounds: self.terms.rounds,
-            field: self.terms.physics.field,
-            rules: self.terms.physics.rules,
-            jrobots: self.contest(),
-            seed: self.terms.seed,
+            rounds: self.settings.rounds,
+            field: self.settings.physics.field,
+            rules: self.settings.physics.rules,
+            jrobots: self.settings.physics.jrobots(),
+            seed: self.settings.seed,
             turns: battle.turns(),
             hash: format!("{:016x}", battle.hash()),
             command: self.command(),

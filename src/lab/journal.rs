@@ -6,13 +6,13 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-use super::league::Plan;
-use super::{Job, Record};
-use crate::files::{self, BadInput, OutputKind};
+use super::league::LeaguePlan;
+use super::{BattleJob, BattleRecord};
+use crate::files::{self, InputError, OutputFileKind};
 
 const MAX_MEBIBYTES: u64 = 512;
 const OPENING: &str = "{\"format\":";
-const RESULTS: OutputKind = OutputKind {
+const RESULTS: OutputFileKind = OutputFileKind {
     name: "a results file",
     extension: "jsonl",
     is_ours: |bytes| !bytes.is_empty() && bytes.iter().zip(OPENING.as_bytes()).all(|(a, b)| a == b),
@@ -22,18 +22,19 @@ const RESULTS: OutputKind = OutputKind {
 const ABSENCES: [&str; 4] =
     ["it cannot be started", "its program has ended", "it did not connect within", "it connected, but never said"];
 
-pub struct Journal {
+/// The file that `--results` names, open for looking battles up and for adding to.
+pub struct ResultsFile {
     path: PathBuf,
     file: File,
     /// What it held when it was opened, by id.
-    earlier: BTreeMap<String, Record>,
+    earlier: BTreeMap<String, BattleRecord>,
     /// The last line that says which league the file is about.
-    announced: Mutex<Option<Record>>,
+    announced: Mutex<Option<BattleRecord>>,
 }
 
-impl Journal {
+impl ResultsFile {
     /// Makes the file if there is none, and refuses one that holds anything else.
-    pub fn open(path: &Path) -> Result<Self, BadInput> {
+    pub fn open(path: &Path) -> Result<Self, InputError> {
         let text = if path.exists() { files::read_text(path, MAX_MEBIBYTES)? } else { String::new() };
         let records = parse(path, &text)?;
         if records.is_empty() {
@@ -54,24 +55,26 @@ impl Journal {
         Ok(journal)
     }
 
-    pub fn get(&self, id: &str) -> Option<&Record> {
+    pub fn get(&self, id: &str) -> Option<&BattleRecord> {
         self.earlier.get(id)
     }
 
     /// Adds a battle that has just been fought.
-    pub fn append(&self, job: &Job, record: &Record) -> Result<(), BadInput> {
+    pub fn append(&self, job: &BattleJob, record: &BattleRecord) -> Result<(), InputError> {
         self.add(job, record, true)
     }
 
     /// Adds one that it has already, if that is needed to say that the file is now about another league.
-    pub fn confirm(&self, job: &Job, record: &Record) -> Result<(), BadInput> {
+    pub fn confirm(&self, job: &BattleJob, record: &BattleRecord) -> Result<(), InputError> {
         self.add(job, record, false)
     }
 
-    fn add(&self, job: &Job, record: &Record, is_new: bool) -> Result<(), BadInput> {
+    fn add(&self, job: &BattleJob, record: &BattleRecord, is_new: bool) -> Result<(), InputError> {
         let mut announced = self.announced.lock().unwrap_or_else(PoisonError::into_inner);
-        let is_news = |plan: &&Plan| {
-            announced.as_ref().is_none_or(|last| last.league.as_ref() != Some(plan) || last.terms() != record.terms())
+        let is_news = |plan: &&LeaguePlan| {
+            announced
+                .as_ref()
+                .is_none_or(|last| last.league.as_ref() != Some(plan) || last.settings() != record.settings())
         };
         let plan = job.league.as_ref().map(|(plan, _)| &**plan).filter(is_news);
         if is_new || plan.is_some() {
@@ -83,21 +86,20 @@ impl Journal {
     }
 
     /// In one call, so that the lines of several threads or processes never mix.
-    fn write(&self, text: &str) -> Result<(), BadInput> {
+    fn write(&self, text: &str) -> Result<(), InputError> {
         (&self.file).write_all(text.as_bytes()).map_err(|error| files::cannot_save(&self.path, &error))
     }
 }
 
-pub(super) fn read(path: &Path) -> Result<Vec<Record>, BadInput> {
+pub(super) fn read(path: &Path) -> Result<Vec<BattleRecord>, InputError> {
     parse(path, &files::read_text(path, MAX_MEBIBYTES)?)
 }
 
-fn parse(path: &Path, text: &str) -> Result<Vec<Record>, BadInput> {
+fn parse(path: &Path, text: &str) -> Result<Vec<BattleRecord>, InputError> {
     let mut records = Vec::new();
     for (number, line) in (1..).zip(text.lines()) {
-        let error =
-            |cause: &str| BadInput(format!("{}:{number}: this is not a battle's result: {cause}", path.display()));
-        match serde_json::from_str::<Record>(line) {
+        let error = |cause: &str| InputError::on_line(path, number, format!("this is not a battle's result: {cause}"));
+        match serde_json::from_str::<BattleRecord>(line) {
             Ok(record) if record.is_possible() => records.push(record),
             Ok(_) => return Err(error("no battle can end like this")),
             // Blank, or cut off by a kill. Its battle is fought again.

@@ -7,32 +7,33 @@ use itertools::Itertools;
 use rand::seq::SliceRandom;
 use serde::{Deserialize, Serialize};
 
-use super::job::seed_for;
-use super::{Contender, Job, Study, Terms, check_battles};
-use crate::dice::Stream;
-use crate::rules::jrobots::Mode;
+use super::identity::seed_for;
+use super::{BattleJob, LabError, StudyBot, StudyKind, StudySettings, check_battles};
+use crate::rng::RngStream;
 use crate::rules::{Field, Physics, RuleSet};
 
 /// A season of melees has at most this many groupings, unless so few would leave a bot out.
 const MAX_MELEES: usize = 200;
 
+/// All the battles in which some bots meet each other.
 pub struct League {
     /// Season by season.
-    pub jobs: Vec<Job>,
+    pub jobs: Vec<BattleJob>,
     /// How many groupings there are, if each season is only a sample of them.
     pub sampled_from: Option<f64>,
 }
 
 /// All that decides who meets whom, and on which seeds.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Plan {
+pub struct LeaguePlan {
     seed: u64,
     seasons: usize,
     /// Each one's version, by name, so that the order in which they were named does not matter.
     pub(super) bots: BTreeMap<String, String>,
 }
 
-pub(super) struct Schedule<'a> {
+/// Who meets whom in a league, and on which seed.
+pub(super) struct LeagueSchedule<'a> {
     /// Each battle's seed and bots, season by season.
     pub meetings: Vec<(u64, Vec<&'a str>)>,
     sampled_from: Option<f64>,
@@ -42,36 +43,41 @@ impl League {
     pub const USUAL_SEASONS: usize = 5;
 
     pub fn usual_physics(rules: RuleSet, size: usize) -> Physics {
-        let mut physics = rules.physics();
-        match rules {
-            RuleSet::Classic | RuleSet::Royale if size > 2 => physics.field = Field::MELEE,
-            RuleSet::Jrobots if size == Mode::Team.sides() => physics.contest.mode = Mode::Team,
-            _ => {}
-        }
-        physics
+        let physics = rules.physics_for(size);
+        if size > 2 { Physics { field: Field::MELEE, ..physics } } else { physics }
     }
 
-    pub fn new(bots: Vec<Arc<Contender>>, size: usize, seasons: usize, terms: Terms) -> Result<Self, String> {
+    pub fn new(
+        bots: Vec<Arc<StudyBot>>,
+        size: usize,
+        seasons: usize,
+        settings: StudySettings,
+    ) -> Result<Self, LabError> {
         let versions = bots.iter().map(|bot| (bot.entry.name.clone(), bot.version.clone())).collect();
-        let plan = Arc::new(Plan { seed: terms.seed, seasons, bots: versions });
+        let plan = Arc::new(LeaguePlan { seed: settings.seed, seasons, bots: versions });
         let bots: BTreeMap<_, _> = bots.iter().map(|bot| (&*bot.entry.name, bot)).collect();
-        let Schedule { meetings, sampled_from } = plan.schedule(size)?;
+        let LeagueSchedule { meetings, sampled_from } = plan.schedule(size)?;
         let job = |(seed, names): &(u64, Vec<&str>)| {
             let (bots, league) =
                 (names.iter().map(|name| bots[name].clone()).collect(), Some((plan.clone(), meetings.len())));
-            let job = Job { study: Study::League, terms: Terms { seed: *seed, ..terms }, bots, league };
+            let job = BattleJob {
+                study: StudyKind::League,
+                settings: StudySettings { seed: *seed, ..settings },
+                bots,
+                league,
+            };
             job.setup().check().map(|()| job)
         };
         Ok(Self { jobs: meetings.iter().map(job).try_collect()?, sampled_from })
     }
 }
 
-impl Plan {
+impl LeaguePlan {
     /// For battles of `size` bots. Results files rely on this never changing.
-    pub(super) fn schedule(&self, size: usize) -> Result<Schedule<'_>, String> {
+    pub(super) fn schedule(&self, size: usize) -> Result<LeagueSchedule<'_>, LabError> {
         let bots = self.bots.keys().map(String::as_str).collect_vec();
         if bots.len() < size {
-            return Err(format!("a league of battles of {size} needs at least {size} bots, not {}", bots.len()));
+            return Err(LabError::TooFewBots { size, bots: bots.len() });
         }
         let groupings =
             (0..size).fold(1.0, |ways, chosen| ways * (bots.len() - chosen) as f64 / (chosen + 1) as f64).round();
@@ -79,17 +85,17 @@ impl Plan {
         let sampled_from = (size > 2 && groupings > sample as f64).then_some(groupings);
         check_battles(self.seasons.saturating_mul(if sampled_from.is_some() { sample } else { groupings as usize }))?;
 
-        let mut dice = Stream::Shuffle.of(self.seed);
+        let mut rng = RngStream::Shuffle.of(self.seed);
         let mut meetings = Vec::new();
         for season in 0..self.seasons {
             let groups: Vec<Vec<usize>> = match sampled_from {
                 None => (0..bots.len()).combinations(size).collect(),
-                Some(_) => deal(bots.len(), size, |deck| deck.shuffle(&mut dice)).unique().take(sample).collect(),
+                Some(_) => deal(bots.len(), size, |deck| deck.shuffle(&mut rng)).unique().take(sample).collect(),
             };
             let groups = groups.into_iter().map(|group| group.into_iter().map(|bot| bots[bot]).collect_vec());
-            meetings.extend(groups.map(|names| (seed_for(self.seed, Study::League, season, &names), names)));
+            meetings.extend(groups.map(|names| (seed_for(self.seed, StudyKind::League, season, &names), names)));
         }
-        Ok(Schedule { meetings, sampled_from })
+        Ok(LeagueSchedule { meetings, sampled_from })
     }
 }
 

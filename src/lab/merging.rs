@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 
-use super::league::Plan;
-use super::proofs::Proofs;
-use super::{Record, Study, journal};
-use crate::files::BadInput;
+use super::league::LeaguePlan;
+use super::proofs::StoredBattleValidator;
+use super::{BattleRecord, StudyKind, journal};
+use crate::files::InputError;
 use crate::spelling::counted;
 
 /// So many of a league's bots are named in an error.
@@ -18,18 +18,18 @@ const NAMED_BOTS: usize = 6;
 struct Last<'a> {
     path: &'a Path,
     /// One of its battles, which gives its terms.
-    sample: &'a Record,
+    sample: &'a BattleRecord,
     /// Files from version 0.1 have none, and then each bot's last line says which version of it counts.
-    plan: Option<&'a Plan>,
+    plan: Option<&'a LeaguePlan>,
     versions: BTreeMap<&'a str, &'a str>,
     fought: usize,
 }
 
 impl<'a> Last<'a> {
-    fn of(path: &'a Path, records: &'a [Record]) -> Option<Self> {
-        let league = || records.iter().rev().filter(|record| record.study == Study::League);
+    fn of(path: &'a Path, records: &'a [BattleRecord]) -> Option<Self> {
+        let league = || records.iter().rev().filter(|record| record.study == StudyKind::League);
         let sample = league().find(|record| record.league.is_some()).or(league().next())?;
-        let alike = || records.iter().filter(|record| record.terms() == sample.terms());
+        let alike = || records.iter().filter(|record| record.settings() == sample.settings());
         let versions: BTreeMap<_, _> = match &sample.league {
             Some(plan) => plan.bots.iter().map(|(name, version)| (&**name, &**version)).collect(),
             None => alike().flat_map(|record| &record.bots).map(|bot| (&*bot.name, &*bot.version)).collect(),
@@ -44,7 +44,7 @@ impl<'a> Last<'a> {
             Some(_) => self.versions.keys().eq(other.versions.keys()),
             None => self.sample.planned == other.sample.planned,
         };
-        has_same_bots && self.sample.terms() == other.sample.terms()
+        has_same_bots && self.sample.settings() == other.sample.settings()
     }
 
     fn describe(&self) -> String {
@@ -60,16 +60,16 @@ impl<'a> Last<'a> {
     }
 }
 
-fn has_versions(record: &Record, versions: &BTreeMap<&str, &str>) -> bool {
+fn has_versions(record: &BattleRecord, versions: &BTreeMap<&str, &str>) -> bool {
     record.bots.iter().all(|bot| versions.get(&*bot.name) == Some(&&*bot.version))
 }
 
 /// The battles of the league that was last fought into some files, each once, and how many others were left out.
-pub fn latest_league(paths: &[PathBuf]) -> Result<(Vec<Record>, usize), BadInput> {
+pub fn latest_league(paths: &[PathBuf]) -> Result<(Vec<BattleRecord>, usize), InputError> {
     let files: Vec<_> = paths.iter().map(|path| journal::read(path)).try_collect()?;
     let lasts = paths.iter().zip(&files).filter_map(|(path, records)| Last::of(path, records)).collect_vec();
     let Some(last) = lasts.iter().rfind(|last| last.plan.is_some()).or(lasts.last()) else {
-        return Err(BadInput::in_file(
+        return Err(InputError::in_file(
             &paths[0],
             "there is no battle of a league here; `league --results` writes them",
         ));
@@ -86,19 +86,19 @@ pub fn latest_league(paths: &[PathBuf]) -> Result<(Vec<Record>, usize), BadInput
 
     let mut meetings = BTreeSet::new();
     for (path, plan) in lasts.iter().filter_map(|last| Some((last.path, last.plan?))).dedup_by(|a, b| a.1 == b.1) {
-        let schedule = plan.schedule(last.sample.bots.len()).map_err(|cause| BadInput::in_file(path, cause))?;
+        let schedule = plan.schedule(last.sample.bots.len()).map_err(|cause| InputError::in_file(path, cause))?;
         meetings.extend(schedule.meetings);
     }
-    let is_planned = |record: &Record| {
+    let is_planned = |record: &BattleRecord| {
         last.plan.is_none() || meetings.contains(&(record.seed, record.bots.iter().map(|bot| &*bot.name).collect()))
     };
     let planned = last.plan.map_or(last.sample.planned, |_| Some(meetings.len()));
 
     // The latest line for a battle counts, and the latest battles say what the bots' files held.
     let (all, mut proofs) =
-        (files.iter().flatten().rev().unique_by(|record| &record.id).collect_vec(), Proofs::default());
-    let belongs = |record: &Record| {
-        record.terms() == last.sample.terms() && has_versions(record, &versions) && is_planned(record)
+        (files.iter().flatten().rev().unique_by(|record| &record.id).collect_vec(), StoredBattleValidator::default());
+    let belongs = |record: &BattleRecord| {
+        record.settings() == last.sample.settings() && has_versions(record, &versions) && is_planned(record)
     };
     let kept = all.iter().filter(|record| {
         belongs(record) && record.bots.iter().flat_map(|bot| &bot.inputs).all(|name| proofs.agrees(name))

@@ -1,11 +1,12 @@
 //! Many battles, and what can honestly be said of them.
 //!
-//! A study lists [`Job`]s, the [`Runner`] turns each into a [`Record`], and the study folds those into its answer.
+//! A study lists [`BattleJob`]s, the [`LabThreadPool`] turns each into a [`BattleRecord`], and the study folds those into its answer.
 //! No step depends on the order in which battles finish, so neither does the answer.
 
 mod comparison;
+mod error;
 mod estimate;
-mod gauntlet;
+mod identity;
 mod job;
 mod journal;
 mod league;
@@ -16,20 +17,22 @@ mod record;
 mod runner;
 mod standings;
 mod sweep;
+mod test_bed;
 #[cfg(test)]
 mod tests;
 mod tuner;
 
-pub use self::comparison::{Comparison, Difference, Judgement};
-pub use self::estimate::Estimate;
-pub use self::gauntlet::Gauntlet;
-pub use self::job::{Contender, Job, MAX_BATTLES, Study, Terms, check_battles};
-pub use self::journal::Journal;
+pub use self::comparison::{Comparison, ComparisonVerdict, ShareDifference};
+pub use self::error::LabError;
+pub use self::estimate::MeanWithInterval;
+pub use self::job::{BattleJob, MAX_BATTLES, StudyBot, StudyKind, StudySettings, check_battles};
+pub use self::journal::ResultsFile;
 pub use self::league::League;
 pub use self::merging::latest_league;
 pub use self::page::{PAGE, page};
-pub use self::record::{Failure, Record};
-pub use self::runner::Runner;
-pub use self::standings::Standings;
-pub use self::sweep::Sweep;
+pub use self::record::{BattleRecord, BotErrorSummary};
+pub use self::runner::LabThreadPool;
+pub use self::standings::LeagueTable;
+pub use self::sweep::ParameterSweep;
+pub use self::test_bed::TestBed;
 pub use self::tuner::Tuner;

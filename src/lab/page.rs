@@ -3,10 +3,10 @@
 use itertools::Itertools;
 use minijinja::{Environment, context};
 
-use super::{Record, Standings};
-use crate::files::OutputKind;
+use super::{BattleRecord, LeagueTable};
+use crate::files::OutputFileKind;
 
-pub const PAGE: OutputKind = OutputKind {
+pub const PAGE: OutputFileKind = OutputFileKind {
     name: "a page",
     extension: "html",
     is_ours: |opening| {
@@ -17,12 +17,12 @@ pub const PAGE: OutputKind = OutputKind {
 };
 
 /// `records` are those that the standings were made from, and `summary` says what was played.
-pub fn page(standings: &Standings, records: &[Record], summary: &str) -> String {
+pub fn page(standings: &LeagueTable, records: &[BattleRecord], summary: &str) -> String {
     let in_order = records
         .iter()
         .sorted_by_cached_key(|record| (record.bots.iter().map(|bot| &bot.name).collect_vec(), record.seed));
     let battles = in_order.map(|record| {
-        let Record { bots, seed, command, .. } = record;
+        let BattleRecord { bots, seed, command, .. } = record;
         context! { bots, seed, command, shares => record.shares().collect_vec() }
     });
     let mut templates = Environment::new();

@@ -7,21 +7,21 @@ use std::path::PathBuf;
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::files::{self, BadInput, Inputs};
+use crate::files::{self, InputError, InputFingerprints};
 
-/// What the battles of one study have read. They must all have seen the same files.
+/// Decides whether stored battles can be reused, by whether the files that their bots read are unchanged.
 #[derive(Default)]
-pub struct Proofs {
-    agreed: Inputs,
+pub struct StoredBattleValidator {
+    agreed: InputFingerprints,
     /// What has been decided about each stored list.
     judged: BTreeMap<String, bool>,
 }
 
-impl Proofs {
+impl StoredBattleValidator {
     /// Takes in a battle that has just been fought.
-    pub fn add(&mut self, inputs: Inputs) -> Result<(), BadInput> {
+    pub fn add(&mut self, inputs: InputFingerprints) -> Result<(), InputError> {
         if let Some(file) = self.agreed.disagreement(&inputs) {
-            return Err(BadInput::in_file(file, "this changed while the battles were being fought, so start again"));
+            return Err(InputError::in_file(file, "this changed while the battles were being fought, so start again"));
         }
         self.agreed.merge(inputs);
         Ok(())
@@ -29,7 +29,7 @@ impl Proofs {
 
     /// Whether a stored list is still true of the disk.
     pub fn holds(&mut self, name: &str) -> bool {
-        self.judge(name, |inputs| inputs.is_some_and(Inputs::are_unchanged))
+        self.judge(name, |inputs| inputs.is_some_and(InputFingerprints::are_unchanged))
     }
 
     /// Whether a stored list agrees with all that have so far. One from another machine cannot be told not to.
@@ -37,19 +37,19 @@ impl Proofs {
         self.judge(name, |_| true)
     }
 
-    fn judge(&mut self, name: &str, passes: impl FnOnce(Option<&Inputs>) -> bool) -> bool {
+    fn judge(&mut self, name: &str, passes: impl FnOnce(Option<&InputFingerprints>) -> bool) -> bool {
         if let Some(verdict) = self.judged.get(name) {
             return *verdict;
         }
         let stored = file_of(name).and_then(|file| std::fs::read(file).ok()).filter(|bytes| name_of(bytes) == name);
-        let inputs = stored.and_then(|bytes| Inputs::from_bytes(&bytes));
+        let inputs = stored.and_then(|bytes| InputFingerprints::from_bytes(&bytes));
         let verdict = passes(inputs.as_ref()) && self.add(inputs.unwrap_or_default()).is_ok();
         *self.judged.entry(name.into()).or_insert(verdict)
     }
 }
 
 /// Keeps a list, and returns its name. If it cannot be kept, its battle is only fought again.
-pub fn store(inputs: &Inputs) -> Option<String> {
+pub fn store(inputs: &InputFingerprints) -> Option<String> {
     let bytes = inputs.to_bytes()?;
     let name = name_of(&bytes);
     let file = file_of(&name)?;

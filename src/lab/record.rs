@@ -4,19 +4,19 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::Study;
-use super::league::Plan;
-use crate::files::Format;
-use crate::rules::jrobots::Contest;
+use super::StudyKind;
+use super::league::LeaguePlan;
+use crate::files::FormatVersion;
+use crate::rules::jrobots::JrobotsSettings;
 use crate::rules::{Field, Physics, RuleSet};
 
-/// A finished battle. It is a line of a results file, so its fields are promised for good.
+/// A finished battle. It is a line of a results file, so its fields must not change.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(expecting = "a battle, as --results writes one")]
-pub struct Record {
-    pub(super) format: Format<1>,
+pub struct BattleRecord {
+    pub(super) format: FormatVersion<1>,
     pub id: String,
-    pub study: Study,
+    pub study: StudyKind,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub planned: Option<usize>,
     pub rounds: u32,
@@ -25,19 +25,20 @@ pub struct Record {
     pub rules: RuleSet,
     /// Only a battle of Jrobots has this.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub jrobots: Option<Contest>,
+    pub jrobots: Option<JrobotsSettings>,
     pub seed: u64,
     pub turns: u64,
     pub hash: String,
     pub command: String,
-    pub bots: Vec<Outcome>,
+    pub bots: Vec<BotOutcome>,
     /// Only the line that a league first adds to a file has this, which says what the file is about from there on.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub(super) league: Option<Plan>,
+    pub(super) league: Option<LeaguePlan>,
 }
 
+/// How one bot did in a stored battle.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Outcome {
+pub struct BotOutcome {
     pub name: String,
     pub version: String,
     pub score: f64,
@@ -50,7 +51,7 @@ pub struct Outcome {
     pub inputs: Option<String>,
 }
 
-impl Outcome {
+impl BotOutcome {
     /// Its part of the score that it and its `rivals` have between them.
     pub fn share<'a>(&self, rivals: impl IntoIterator<Item = &'a Self>) -> f64 {
         let scores: Vec<_> = rivals.into_iter().map(|rival| rival.score).collect();
@@ -59,18 +60,18 @@ impl Outcome {
     }
 }
 
-impl Record {
+impl BattleRecord {
     pub fn physics(&self) -> Physics {
-        Physics { field: self.field, contest: self.jrobots.unwrap_or_default(), ..self.rules.physics() }
+        Physics { field: self.field, jrobots: self.jrobots.unwrap_or_default(), ..self.rules.physics() }
     }
 
     /// What all the battles of its study share, but for their bots.
-    pub(super) fn terms(&self) -> (Study, u32, Physics, usize) {
+    pub(super) fn settings(&self) -> (StudyKind, u32, Physics, usize) {
         (self.study, self.rounds, self.physics(), self.bots.len())
     }
 
     /// The same battle, as one of another league's.
-    pub(super) fn in_league(&self, planned: Option<usize>, league: Option<Plan>) -> Self {
+    pub(super) fn in_league(&self, planned: Option<usize>, league: Option<LeaguePlan>) -> Self {
         Self { planned, league, ..self.clone() }
     }
 
@@ -82,33 +83,33 @@ impl Record {
     /// Each bot's part of everyone's score.
     pub fn shares(&self) -> impl Iterator<Item = f64> {
         let share =
-            |(index, bot): (usize, &Outcome)| bot.share(self.bots[..index].iter().chain(&self.bots[index + 1..]));
+            |(index, bot): (usize, &BotOutcome)| bot.share(self.bots[..index].iter().chain(&self.bots[index + 1..]));
         self.bots.iter().enumerate().map(share)
     }
 
     /// Whether a battle could have ended like this.
     pub fn is_possible(&self) -> bool {
-        let possible = |bot: &Outcome| (0.0..1e15).contains(&bot.score) && bot.firsts <= self.rounds;
+        let possible = |bot: &BotOutcome| (0.0..1e15).contains(&bot.score) && bot.firsts <= self.rounds;
         (2..=Field::MAX_TANKS).contains(&self.bots.len()) && self.rounds > 0 && self.bots.iter().all(possible)
     }
 }
 
 /// A bot that had errors in some battles, with one of them.
 #[derive(Clone, Serialize)]
-pub struct Failure {
+pub struct BotErrorSummary {
     pub name: String,
     pub battles: usize,
     pub error: String,
     pub command: String,
 }
 
-impl Failure {
+impl BotErrorSummary {
     /// A few words on it, without the error.
     pub fn summary(&self) -> String {
         format!("{} had errors in {} of its battles", self.name, self.battles)
     }
 
-    pub fn all_in<'a>(records: impl IntoIterator<Item = &'a Record>) -> Vec<Self> {
+    pub fn all_in<'a>(records: impl IntoIterator<Item = &'a BattleRecord>) -> Vec<Self> {
         let mut failures = BTreeMap::new();
         for record in records {
             for (name, error) in record.bots.iter().filter_map(|bot| Some((&bot.name, bot.error.as_ref()?))) {

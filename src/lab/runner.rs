@@ -8,26 +8,27 @@ use itertools::Itertools;
 use rayon::iter::{ParallelBridge, ParallelIterator};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use super::proofs::{self, Proofs};
-use super::{Job, Journal, Record};
-use crate::files::BadInput;
+use super::proofs::{self, StoredBattleValidator};
+use super::{BattleJob, BattleRecord, ResultsFile};
+use crate::files::InputError;
 
 /// What a main thread has, so that a bot can recurse as deeply here as in `battle`.
 const STACK_BYTES: usize = 8 << 20;
 
-pub struct Runner {
+/// Fights the lab's battles on several threads, and reuses those that a results file has.
+pub struct LabThreadPool {
     pool: ThreadPool,
-    journal: Option<Journal>,
-    proofs: Mutex<Proofs>,
+    journal: Option<ResultsFile>,
+    proofs: Mutex<StoredBattleValidator>,
     stop: AtomicBool,
 }
 
-impl Runner {
+impl LabThreadPool {
     pub fn cores() -> usize {
         std::thread::available_parallelism().map_or(1, NonZero::get)
     }
 
-    pub fn new(threads: usize, journal: Option<Journal>) -> Result<Self, BadInput> {
+    pub fn new(threads: usize, journal: Option<ResultsFile>) -> Result<Self, InputError> {
         let pool = ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES).build();
         let pool = pool.map_err(|error| format!("cannot start {threads} threads: {error}"))?;
         Ok(Self { pool, journal, proofs: Mutex::default(), stop: AtomicBool::new(false) })
@@ -40,7 +41,11 @@ impl Runner {
 
     /// The jobs' records in order, from the journal where it has them. `done` is told of each as it comes,
     /// with its job's index and whether it had to be fought.
-    pub fn run(&self, jobs: &[Job], done: impl Fn(usize, &Record, bool) + Sync) -> Result<Vec<Record>, BadInput> {
+    pub fn run(
+        &self,
+        jobs: &[BattleJob],
+        done: impl Fn(usize, &BattleRecord, bool) + Sync,
+    ) -> Result<Vec<BattleRecord>, InputError> {
         let mut records: Vec<_> = jobs.iter().map(|job| self.recall(job)).try_collect()?;
         records
             .iter()
@@ -49,18 +54,18 @@ impl Runner {
 
         // A bridge hands jobs out in order, so that a table fills in evenly.
         let missing = records.iter_mut().enumerate().filter(|(_, record)| record.is_none()).par_bridge();
-        let fight = |(index, slot): (usize, &mut Option<Record>)| {
+        let fight = |(index, slot): (usize, &mut Option<BattleRecord>)| {
             done(index, slot.insert(self.fight(&jobs[index])?), true);
-            Ok::<_, BadInput>(())
+            Ok::<_, InputError>(())
         };
         self.pool.install(|| missing.try_for_each(fight))?;
         Ok(records.into_iter().flatten().collect())
     }
 
     /// A program's battle is reused only with proof that nothing that it read has changed.
-    fn recall(&self, job: &Job) -> Result<Option<Record>, BadInput> {
+    fn recall(&self, job: &BattleJob) -> Result<Option<BattleRecord>, InputError> {
         let Some(journal) = &self.journal else { return Ok(None) };
-        let is_proven = |record: &&Record| {
+        let is_proven = |record: &&BattleRecord| {
             let mut programs = job.bots.iter().zip(&record.bots).filter(|(bot, _)| bot.has_programs());
             programs.all(|(_, outcome)| outcome.inputs.as_ref().is_some_and(|name| self.proofs().holds(name)))
         };
@@ -71,7 +76,7 @@ impl Runner {
         Ok(Some(record))
     }
 
-    fn fight(&self, job: &Job) -> Result<Record, BadInput> {
+    fn fight(&self, job: &BattleJob) -> Result<BattleRecord, InputError> {
         let (mut record, inputs) = job.fight(&self.stop)?;
         for (outcome, inputs) in record.bots.iter_mut().zip(inputs) {
             outcome.inputs = self.journal.as_ref().and(inputs.as_ref()).and_then(proofs::store);
@@ -80,7 +85,7 @@ impl Runner {
         self.journal.iter().try_for_each(|journal| journal.append(job, &record)).map(|()| record)
     }
 
-    fn proofs(&self) -> MutexGuard<'_, Proofs> {
+    fn proofs(&self) -> MutexGuard<'_, StoredBattleValidator> {
         self.proofs.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

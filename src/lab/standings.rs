@@ -6,39 +6,41 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use super::estimate::FRACTIONS;
-use super::{Estimate, Failure, Record};
+use super::{BattleRecord, BotErrorSummary, MeanWithInterval};
 
+/// A league's bots in order, best first.
 #[derive(Default, Serialize)]
-pub struct Standings {
+pub struct LeagueTable {
     pub battles: usize,
     /// Best first.
-    pub bots: Vec<Standing>,
-    pub failures: Vec<Failure>,
+    pub bots: Vec<LeagueRow>,
+    pub failures: Vec<BotErrorSummary>,
 }
 
+/// One bot's figures in a league.
 #[derive(Serialize)]
-pub struct Standing {
+pub struct LeagueRow {
     pub name: String,
     pub battles: usize,
     /// In Jrobots, which ranks by it: its wins, as a part of the decided matches that it was in.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub won: Option<Estimate>,
+    pub won: Option<MeanWithInterval>,
     /// Average percentage score: the mean over opponents of its share of the two bots' scores.
-    pub aps: Estimate,
+    pub aps: MeanWithInterval,
     /// The part of its opponents from whom it takes more than half. The interval runs from those that it
     /// surely beats to those that it may.
-    pub wins: Estimate,
+    pub wins: MeanWithInterval,
     /// The part of its rounds that it wins.
-    pub survival: Estimate,
+    pub survival: MeanWithInterval,
     /// Its share against each opponent that it has met.
-    pub against: BTreeMap<String, Estimate>,
+    pub against: BTreeMap<String, MeanWithInterval>,
 }
 
 /// For each of a bot's battles, a value against each opponent in it.
 type Values<'a> = Vec<Vec<(&'a str, f64)>>;
 
-impl Standings {
-    pub fn of<'a>(records: impl IntoIterator<Item = &'a Record>) -> Self {
+impl LeagueTable {
+    pub fn of<'a>(records: impl IntoIterator<Item = &'a BattleRecord>) -> Self {
         // Sums depend on their order, in the last bit.
         let records: Vec<_> = records.into_iter().sorted_by_key(|record| &record.id).collect();
         let mut values = BTreeMap::<_, [Values; 2]>::new();
@@ -52,16 +54,16 @@ impl Standings {
             }
         }
         let bots = values.iter().filter_map(|(name, [shares, survivals])| {
-            Some(Standing { won: won(name, &records), ..Standing::new(name, shares, survivals)? })
+            Some(LeagueRow { won: won(name, &records), ..LeagueRow::new(name, shares, survivals)? })
         });
         Self {
             battles: records.len(),
             bots: bots.sorted_by(|a, b| b.rating().mean.total_cmp(&a.rating().mean)).collect(),
-            failures: Failure::all_in(records),
+            failures: BotErrorSummary::all_in(records),
         }
     }
 
-    /// The heading and the meaning of what the bots are [ranked by](Standing::rating).
+    /// The heading and the meaning of what the bots are [ranked by](LeagueRow::rating).
     pub fn measure(&self) -> (&'static str, &'static str) {
         match self.bots.iter().any(|bot| bot.won.is_some()) {
             true => ("won", "Its wins, as a part of the decided matches that it was in"),
@@ -71,7 +73,7 @@ impl Standings {
 }
 
 /// `None` unless the battles are of Jrobots. With nothing but draws it is an even part, as its shares are.
-fn won(name: &str, records: &[&Record]) -> Option<Estimate> {
+fn won(name: &str, records: &[&BattleRecord]) -> Option<MeanWithInterval> {
     let battles = records.iter().filter(|record| record.jrobots.is_some()).filter_map(|record| {
         let wins = record.bots.iter().find(|bot| bot.name == name)?.score;
         Some((
@@ -80,28 +82,28 @@ fn won(name: &str, records: &[&Record]) -> Option<Estimate> {
         ))
     });
     let battles = battles.collect_vec();
-    let even = Estimate { mean: 1.0 / battles.first()?.0.len() as f64, low: None, high: None };
-    Estimate::ratio(battles).or(Some(even))
+    let even = MeanWithInterval { mean: 1.0 / battles.first()?.0.len() as f64, low: None, high: None };
+    MeanWithInterval::ratio(battles).or(Some(even))
 }
 
-impl Standing {
-    pub fn rating(&self) -> Estimate {
+impl LeagueRow {
+    pub fn rating(&self) -> MeanWithInterval {
         self.won.unwrap_or(self.aps)
     }
 
     fn new(name: &str, shares: &Values, survivals: &Values) -> Option<Self> {
         let by_rival = shares.iter().flatten().copied().into_group_map().into_iter();
         let against: BTreeMap<_, _> =
-            by_rival.filter_map(|(rival, shares)| Some((rival.into(), Estimate::of(shares)?))).collect();
-        let part = |counts: fn(&Estimate) -> bool| {
+            by_rival.filter_map(|(rival, shares)| Some((rival.into(), MeanWithInterval::of(shares)?))).collect();
+        let part = |counts: fn(&MeanWithInterval) -> bool| {
             against.values().filter(|one| counts(one)).count() as f64 / against.len() as f64
         };
-        let wins = Estimate {
+        let wins = MeanWithInterval {
             mean: part(|share| share.mean > 0.5),
             low: Some(part(|share| share.is_above(0.5))),
             high: Some(part(|share| !share.is_below(0.5))),
         };
-        let [aps, survival] = [shares, survivals].map(|values| Estimate::stratified(values, FRACTIONS));
+        let [aps, survival] = [shares, survivals].map(|values| MeanWithInterval::stratified(values, FRACTIONS));
         Some(Self {
             name: name.into(),
             won: None,

@@ -4,33 +4,36 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::Contender;
-use crate::bot::{Kind, Parameter, Value};
+use super::{LabError, StudyBot};
+use crate::bot::{Parameter, ParameterKind, ParameterValue};
 
 const STOPS: u32 = 9;
 
-pub struct Sweep {
-    pub values: Vec<Value>,
+/// One bot at each of several values of a parameter.
+pub struct ParameterSweep {
+    pub values: Vec<ParameterValue>,
     /// The bot with each of them.
-    pub bots: Vec<Arc<Contender>>,
+    pub bots: Vec<Arc<StudyBot>>,
 }
 
-impl Sweep {
+impl ParameterSweep {
     /// Tries every choice, or evenly spaced numbers from one end of the range to the other.
-    pub fn new(bot: &Contender, parameter: &Parameter) -> Result<Self, String> {
+    pub fn new(bot: &StudyBot, parameter: &Parameter) -> Result<Self, LabError> {
         let values: Vec<_> = match &parameter.kind {
-            Kind::Number { range, whole, .. } => {
+            ParameterKind::Number { range, whole, .. } => {
                 let stop =
                     |stop| range.start() + (range.end() - range.start()) * f64::from(stop) / f64::from(STOPS - 1);
                 let tidy = |number: f64| if *whole { number.round() } else { (number * 1e6).round() / 1e6 };
                 (0..STOPS)
                     .map(stop)
-                    .map(|number| Value::Number(tidy(number).clamp(*range.start(), *range.end())))
+                    .map(|number| ParameterValue::Number(tidy(number).clamp(*range.start(), *range.end())))
                     .dedup()
                     .collect()
             }
-            Kind::Switch => [false, true].map(Value::Switch).into(),
-            Kind::Choice(options) => options.iter().map(|(name, _)| Value::Name(name.clone())).collect(),
+            ParameterKind::Switch => [false, true].map(ParameterValue::Switch).into(),
+            ParameterKind::Choice(options) => {
+                options.iter().map(|(name, _)| ParameterValue::Name(name.clone())).collect()
+            }
         };
         let bots = values.iter().map(|value| bot.tuned(&[(parameter.path.clone(), value.clone())])).try_collect()?;
         Ok(Self { values, bots })

@@ -9,10 +9,10 @@ use std::sync::Arc;
 use itertools::Itertools;
 use rand::RngExt;
 
-use super::{Comparison, Contender, Gauntlet, Job, Record, Study};
-use crate::bot::{Kind, Parameter, Value, find_parameter};
-use crate::dice::Stream;
-use crate::files::BadInput;
+use super::{BattleJob, BattleRecord, Comparison, LabError, StudyBot, StudyKind, TestBed};
+use crate::bot::{Parameter, ParameterKind, ParameterValue, find_parameter};
+use crate::files::InputError;
+use crate::rng::RngStream;
 
 /// The part of the battles that is kept back to confirm the winner.
 const CONFIRMING: f64 = 0.2;
@@ -27,9 +27,10 @@ const LONGEST_STEP: f64 = 0.25;
 /// have left it, is put back.
 const LEAST_EVIDENCE: f64 = 1.0;
 
+/// Searches a bot's parameters for better values, by fighting battles.
 pub struct Tuner {
-    bot: Arc<Contender>,
-    gauntlet: Gauntlet,
+    bot: Arc<StudyBot>,
+    test_bed: TestBed,
     knobs: Vec<Knob>,
     steps: usize,
     /// Pairs of battles against each opponent.
@@ -45,10 +46,11 @@ struct Knob {
     start: f64,
 }
 
-pub struct Tuned {
-    pub bot: Arc<Contender>,
+/// The bot that a search ended with, what changed in it, and how it compares with the original.
+pub struct TuningResult {
+    pub bot: Arc<StudyBot>,
     /// Each parameter that changed, as it was, and its new value.
-    pub changes: Vec<(Parameter, Value)>,
+    pub changes: Vec<(Parameter, ParameterValue)>,
     /// Against the original, on seeds that the search never saw.
     pub confirmation: Comparison,
 }
@@ -57,18 +59,17 @@ impl Tuner {
     pub const LEAST_BATTLES: usize = 40;
 
     /// With no `paths`, it searches every number and switch.
-    pub fn new(bot: Arc<Contender>, gauntlet: Gauntlet, paths: &[String], battles: usize) -> Result<Self, String> {
+    pub fn new(bot: Arc<StudyBot>, test_bed: TestBed, paths: &[String], battles: usize) -> Result<Self, LabError> {
         let [member] = &bot.entry.members[..] else {
-            return Err(format!("`{}` is a team; tune one of its members", bot.entry.name));
+            return Err(LabError::TuningATeam(bot.entry.name.clone()));
         };
-        if let Some(defect) = member.recipe.defect() {
-            return Err(defect.to_string());
+        if let Some(defect) = member.recipe.facts().defect {
+            return Err(LabError::Parameter(defect.clone().into()));
         }
         let parameters = member.recipe.parameters();
         let named = |path: &String| {
             let parameter = find_parameter(&parameters, path)?;
-            Knob::new(parameter)
-                .ok_or(format!("`{path}` is a choice, and has no slope; try its options with `compare`"))
+            Knob::new(parameter).ok_or(LabError::TuningAChoice(path.clone()))
         };
         let mut knobs: Vec<_> = paths.iter().map(named).try_collect()?;
         if paths.is_empty() {
@@ -76,38 +77,42 @@ impl Tuner {
         }
         let knobs: Vec<_> = knobs.into_iter().unique_by(|knob| knob.parameter.path.clone()).collect();
         if knobs.is_empty() {
-            return Err(format!("`{}` has no number or switch to tune", bot.entry.name));
+            return Err(LabError::NothingToTune(bot.entry.name.clone()));
         }
-        let opponents = gauntlet.fields.len();
+        let opponents = test_bed.fields.len();
         let confirming = ((battles as f64 * CONFIRMING) as usize / 2 / opponents).max(2);
         let steps = battles.saturating_sub(2 * confirming * opponents) / (2 * PAIRS_A_STEP);
         if steps == 0 {
-            return Err(format!("{battles} battles are too few for {opponents} opponents"));
+            return Err(LabError::TooFewBattles { battles, opponents });
         }
-        Ok(Self { bot, gauntlet, knobs, steps, confirming })
+        Ok(Self { bot, test_bed, knobs, steps, confirming })
     }
 
     pub fn battles(&self) -> usize {
-        2 * (self.steps * PAIRS_A_STEP + self.confirming * self.gauntlet.fields.len())
+        2 * (self.steps * PAIRS_A_STEP + self.confirming * self.test_bed.fields.len())
     }
 
-    pub fn run(&self, mut fight: impl FnMut(&[Job]) -> Result<Vec<Record>, BadInput>) -> Result<Tuned, BadInput> {
+    pub fn run(
+        &self,
+        mut fight: impl FnMut(&[BattleJob]) -> Result<Vec<BattleRecord>, InputError>,
+    ) -> Result<TuningResult, InputError> {
         let found = self.search(|number, places| {
             let job = |(index, place): (usize, &Vec<f64>)| {
-                Ok::<_, BadInput>(self.gauntlet.job(
-                    Study::Tune,
+                Ok::<_, InputError>(self.test_bed.job(
+                    StudyKind::Tune,
                     &self.bot.tuned(&self.values(place))?,
                     number + index / 2,
                 ))
             };
             let jobs: Vec<_> = places.iter().enumerate().map(job).try_collect()?;
-            Ok(fight(&jobs)?.iter().map(Record::share).collect())
+            Ok(fight(&jobs)?.iter().map(BattleRecord::share).collect())
         })?;
         let values = self.values(&found);
         let bot = self.bot.tuned(&values)?;
-        let records = fight(&self.gauntlet.jobs(Study::Compare, &[bot.clone(), self.bot.clone()], self.confirming))?;
+        let records =
+            fight(&self.test_bed.jobs(StudyKind::Compare, &[bot.clone(), self.bot.clone()], self.confirming))?;
         let old = |path: &str| self.knobs.iter().map(|knob| &knob.parameter).find(|old| old.path == path).cloned();
-        Ok(Tuned {
+        Ok(TuningResult {
             bot,
             changes: values.into_iter().filter_map(|(path, value)| Some((old(&path)?, value))).collect(),
             confirmation: Comparison::of(records.iter().tuples()).expect("there are at least two pairs"),
@@ -117,16 +122,16 @@ impl Tuner {
     /// `score` takes the number of a pair, and the places for that and the next pairs, two for each.
     fn search(
         &self,
-        mut score: impl FnMut(usize, &[Vec<f64>]) -> Result<Vec<f64>, BadInput>,
-    ) -> Result<Vec<f64>, BadInput> {
-        let mut dice = Stream::Shuffle.of(self.gauntlet.terms.seed);
+        mut score: impl FnMut(usize, &[Vec<f64>]) -> Result<Vec<f64>, InputError>,
+    ) -> Result<Vec<f64>, InputError> {
+        let mut rng = RngStream::Shuffle.of(self.test_bed.settings.seed);
         let mut place: Vec<_> = self.knobs.iter().map(|knob| knob.start).collect();
         let stride = (REACH / self.steps as f64).min(LONGEST_STEP);
         // The later places are averaged, which steadies the answer.
         let (averaged, mut sum) = (self.steps.div_ceil(4), vec![0.0; place.len()]);
         for step in 0..self.steps {
             let nudge = NUDGES[0] + (NUDGES[1] - NUDGES[0]) * step as f64 / self.steps as f64;
-            let mut coin = || if dice.random() { 1.0 } else { -1.0 };
+            let mut coin = || if rng.random() { 1.0 } else { -1.0 };
             let ways: Vec<Vec<f64>> = (0..PAIRS_A_STEP).map(|_| place.iter().map(|_| coin()).collect()).collect();
             let nudged = |ways: &[f64], sign: f64| {
                 let each = self.knobs.iter().zip(&place).zip(ways);
@@ -155,7 +160,7 @@ impl Tuner {
     }
 
     /// The values at a place that differ from the bot's own.
-    fn values(&self, place: &[f64]) -> Vec<(String, Value)> {
+    fn values(&self, place: &[f64]) -> Vec<(String, ParameterValue)> {
         let moved = self.knobs.iter().zip(place).filter(|(knob, at)| **at != knob.start);
         let values =
             moved.map(|(knob, at)| (&knob.parameter, knob.value(*at))).filter(|(old, value)| old.value != *value);
@@ -166,8 +171,10 @@ impl Tuner {
 impl Knob {
     fn new(parameter: &Parameter) -> Option<Self> {
         let (range, whole, value) = match (&parameter.kind, &parameter.value) {
-            (Kind::Number { range, whole, .. }, Value::Number(value)) => (range.clone(), *whole, *value),
-            (Kind::Switch, Value::Switch(on)) => (0.0..=1.0, true, f64::from(*on)),
+            (ParameterKind::Number { range, whole, .. }, ParameterValue::Number(value)) => {
+                (range.clone(), *whole, *value)
+            }
+            (ParameterKind::Switch, ParameterValue::Switch(on)) => (0.0..=1.0, true, f64::from(*on)),
             _ => return None,
         };
         let width = range.end() - range.start();
@@ -181,9 +188,13 @@ impl Knob {
         0.5 / self.fineness / (self.range.end() - self.range.start())
     }
 
-    fn value(&self, at: f64) -> Value {
+    fn value(&self, at: f64) -> ParameterValue {
         let (least, most) = self.range.clone().into_inner();
         let number = (((least + at * (most - least)) * self.fineness).round() / self.fineness).clamp(least, most);
-        if self.parameter.kind == Kind::Switch { Value::Switch(number == 1.0) } else { Value::Number(number) }
+        if self.parameter.kind == ParameterKind::Switch {
+            ParameterValue::Switch(number == 1.0)
+        } else {
+            ParameterValue::Number(number)
+        }
     }
 }

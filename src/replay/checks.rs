@@ -1,9 +1,9 @@
 //! What must hold of a replay's contents before anything indexes by them.
 
-use super::Header;
-use crate::battle::Setup;
-use crate::bot::insight::Segmentation;
-use crate::frame::{Frame, Incident, Moment, Verdict};
+use super::ReplayHeader;
+use crate::battle::BattleSetup;
+use crate::bot::debug_info::Segmentation;
+use crate::frame::{BattleIncident, Frame, RoundAndTurn, RoundVerdict};
 use crate::rules::Field;
 
 /// More segments than this could not be listed.
@@ -11,34 +11,36 @@ const MAX_SEGMENTS: usize = 1 << 20;
 /// No tally comes near this in a round, so sums of them cannot overflow.
 const MAX_COUNT: u32 = 1 << 20;
 
-pub fn header_is_sound(header: &Header) -> bool {
+pub fn header_is_sound(header: &ReplayHeader) -> bool {
     let (tanks, sides) = (&header.line_up.tanks, header.line_up.sides.len());
     (2..=Field::MAX_TANKS).contains(&tanks.len())
         && sides >= 2
         && header.parameters.len() == tanks.len()
-        && Setup::ROUNDS.contains(&header.rounds)
+        && BattleSetup::ROUNDS.contains(&header.rounds)
         && tanks.iter().all(|tank| tank.side < sides)
         && (0..sides).all(|side| tanks.iter().any(|tank| tank.side == side))
 }
 
 /// Whether a frame is the one that must come at `moment`, and names nothing that is not there.
-pub fn frame_is_sound(frame: &Frame, moment: Moment, header: &Header) -> bool {
+pub fn frame_is_sound(frame: &Frame, moment: RoundAndTurn, header: &ReplayHeader) -> bool {
     let is_tank = |tank: usize| tank < header.line_up.tanks.len();
-    let incident_is_sound = |incident: &Incident| match *incident {
-        Incident::Fired(shot) | Incident::Missed(shot) => is_tank(shot.owner),
-        Incident::Hit { bullet, victim } => is_tank(bullet.owner) && is_tank(victim),
-        Incident::Rammed { rammer, victim } => is_tank(rammer) && is_tank(victim),
-        Incident::WallHit { tank, .. } | Incident::Died(tank) | Incident::BadOrder { tank, .. } => is_tank(tank),
-        Incident::Launched(owner) | Incident::Exploded { owner, .. } => is_tank(owner),
-        Incident::Hurt { victim, owner, .. } => is_tank(victim) && is_tank(owner),
-        Incident::BulletsCollided { .. } => true,
+    let incident_is_sound = |incident: &BattleIncident| match *incident {
+        BattleIncident::Fired(shot) | BattleIncident::Missed(shot) => is_tank(shot.owner),
+        BattleIncident::Hit { bullet, victim } => is_tank(bullet.owner) && is_tank(victim),
+        BattleIncident::Rammed { rammer, victim } => is_tank(rammer) && is_tank(victim),
+        BattleIncident::WallHit { tank, .. } | BattleIncident::Died(tank) | BattleIncident::BadOrder { tank, .. } => {
+            is_tank(tank)
+        }
+        BattleIncident::Launched(owner) | BattleIncident::Exploded { owner, .. } => is_tank(owner),
+        BattleIncident::Hurt { victim, owner, .. } => is_tank(victim) && is_tank(owner),
+        BattleIncident::BulletsCollided { .. } => true,
     };
     let tanks_are_sound = frame.tanks.iter().all(|tank| {
-        let (insight, tally) = (&tank.insight, &tank.tally);
+        let (debug_info, tally) = (&tank.debug_info, &tank.tally);
         tank.scanned.iter().all(|&other| is_tank(other))
-            && insight.contacts.iter().all(|contact| is_tank(contact.tank))
-            && insight.waves.iter().flatten().all(|wave| is_tank(wave.shooter) && wave.fired <= moment.turn)
-            && insight.segments.as_deref().is_none_or(can_be_listed)
+            && debug_info.contacts.iter().all(|contact| is_tank(contact.tank))
+            && debug_info.waves.iter().flatten().all(|wave| is_tank(wave.shooter) && wave.fired <= moment.turn)
+            && debug_info.segments.as_deref().is_none_or(can_be_listed)
             && tally.shots.max(tally.hits) < MAX_COUNT
             && tally.places.iter().chain([&tally.draws]).all(|&count| count <= 1)
     });
@@ -51,7 +53,7 @@ pub fn frame_is_sound(frame: &Frame, moment: Moment, header: &Header) -> bool {
         && frame.waves.iter().all(|wave| is_tank(wave.owner) && wave.fired < moment.turn)
         && frame.incidents.iter().all(incident_is_sound)
         && frame.changes.iter().all(|change| is_tank(change.tank()))
-        && !matches!(frame.verdict, Some(Verdict::WonBy { side }) if side >= header.line_up.sides.len())
+        && !matches!(frame.verdict, Some(RoundVerdict::WonBy { side }) if side >= header.line_up.sides.len())
 }
 
 fn can_be_listed(segmentation: &Segmentation) -> bool {

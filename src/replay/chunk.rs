@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::records;
 use crate::bot::TankId;
-use crate::bot::insight::{Figure, Paint, Segmentation};
+use crate::bot::debug_info::{PaintedShape, Segmentation, ShapeGeometry};
 use crate::frame::Frame;
 
 /// A chunk holds about this many tanks' worth of frames, so that any one unpacks in a few milliseconds.
@@ -28,21 +28,22 @@ pub fn capacity(tanks: usize) -> usize {
 
 /// No less than what a frame's paint takes.
 pub fn paint_bytes(frame: &Frame) -> usize {
-    let bytes = |paint: &Paint| match &paint.figure {
-        Figure::Line(points) => 64 + 10 * points.len(),
-        Figure::Circle { .. } => 80,
-        Figure::Text { text, .. } => 80 + text.len(),
+    let bytes = |paint: &PaintedShape| match &paint.figure {
+        ShapeGeometry::Line(points) => 64 + 10 * points.len(),
+        ShapeGeometry::Circle { .. } => 80,
+        ShapeGeometry::Text { text, .. } => 80 + text.len(),
     };
-    frame.tanks.iter().flat_map(|tank| &tank.insight.paint).map(bytes).sum()
+    frame.tanks.iter().flat_map(|tank| &tank.debug_info.paint).map(bytes).sum()
 }
 
 pub fn pack(frames: &[Arc<Frame>]) -> io::Result<Vec<u8>> {
     let mut segments = Vec::new();
     for (place, frame) in frames.iter().enumerate() {
         for (tank, state) in frame.tanks.iter().enumerate() {
-            let before = place.checked_sub(1).and_then(|before| frames[before].tanks[tank].insight.segments.as_ref());
-            if state.insight.segments.as_ref().map(Arc::as_ptr) != before.map(Arc::as_ptr) {
-                segments.push((place, tank, state.insight.segments.as_deref()));
+            let before =
+                place.checked_sub(1).and_then(|before| frames[before].tanks[tank].debug_info.segments.as_ref());
+            if state.debug_info.segments.as_ref().map(Arc::as_ptr) != before.map(Arc::as_ptr) {
+                segments.push((place, tank, state.debug_info.segments.as_deref()));
             }
         }
     }
@@ -58,7 +59,7 @@ pub fn unpack(payload: &[u8]) -> io::Result<Vec<Arc<Frame>>> {
             *current.get_mut(tank).ok_or(io::Error::other("segments of a tank that is not there"))? =
                 segments.map(Arc::new);
         }
-        frame.tanks.iter_mut().zip(&current).for_each(|(tank, segments)| tank.insight.segments.clone_from(segments));
+        frame.tanks.iter_mut().zip(&current).for_each(|(tank, segments)| tank.debug_info.segments.clone_from(segments));
     }
     Ok(frames.into_iter().map(Arc::new).collect())
 }

@@ -7,12 +7,12 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::checks::{frame_is_sound, header_is_sound};
-use super::{Header, Recorder, Timeline, chunk, records};
-use crate::files::{BadInput, Format, OutputKind, Saved};
-use crate::frame::Moment;
+use super::{Recorder, ReplayHeader, Timeline, chunk, records};
+use crate::files::{FormatVersion, InputError, OutputFileKind, SavedFile};
+use crate::frame::RoundAndTurn;
 
 pub const EXTENSION: &str = "replay";
-pub const REPLAY: OutputKind = OutputKind {
+pub const REPLAY: OutputFileKind = OutputFileKind {
     name: "a replay",
     extension: EXTENSION,
     is_ours: |opening| opening.starts_with(SIGNATURE),
@@ -20,7 +20,7 @@ pub const REPLAY: OutputKind = OutputKind {
 };
 
 const SIGNATURE: &[u8; 16] = b"wavetank replay\n";
-type Version = Format<1>;
+type Version = FormatVersion<1>;
 
 #[derive(Serialize, Deserialize)]
 struct End {
@@ -44,7 +44,7 @@ fn is_unrepeatable(path: &Path) -> bool {
 
 impl Timeline {
     /// Saves all that has been recorded so far.
-    pub fn save(&self, path: &Path) -> Result<Saved, BadInput> {
+    pub fn save(&self, path: &Path) -> Result<SavedFile, InputError> {
         REPLAY.save_with(path, |out| {
             out.write_all(SIGNATURE)?;
             out.write_all(&u32::from(Version::CURRENT).to_le_bytes())?;
@@ -66,13 +66,13 @@ pub struct Replay {
     pub cut_short: bool,
     input: BufReader<File>,
     recorder: Recorder,
-    next: Moment,
+    next: RoundAndTurn,
 }
 
 impl Replay {
     /// Checks the whole file for damage, and reads its first frames.
-    pub fn open(path: &Path) -> Result<Self, BadInput> {
-        let error = |cause: &dyn std::fmt::Display| BadInput::in_file(path, cause);
+    pub fn open(path: &Path) -> Result<Self, InputError> {
+        let error = |cause: &dyn std::fmt::Display| InputError::in_file(path, cause.to_string());
         let mut input = BufReader::new(File::open(path).map_err(|cause| error(&cause))?);
         let (mut signature, mut version) = ([0; SIGNATURE.len()], [0; 4]);
         if input.read_exact(&mut signature).is_err() || signature != *SIGNATURE {
@@ -82,12 +82,12 @@ impl Replay {
         input.read_exact(&mut version).map_err(|_| too_short())?;
         Version::try_from(u32::from_le_bytes(version)).map_err(|cause| error(&cause))?;
 
-        let (header, cut_short) = match survey(&mut input) {
+        let (header, cut_short) = match verify_records(&mut input) {
             Ok(found) => found,
             Err(cause) if cause.kind() == ErrorKind::UnexpectedEof => return Err(too_short()),
             Err(cause) => return Err(damaged(path, &mut input, &cause)),
         };
-        let next = Moment { round: 1, turn: 0 };
+        let next = RoundAndTurn { round: 1, turn: 0 };
         let mut replay = Self { path: path.into(), cut_short, input, recorder: Recorder::new(header), next };
         replay.read_more()?;
         if replay.timeline().head().is_some() { Ok(replay) } else { Err(too_short()) }
@@ -98,7 +98,7 @@ impl Replay {
     }
 
     /// Reads one more chunk, and returns false if there was none.
-    pub fn read_more(&mut self) -> Result<bool, BadInput> {
+    pub fn read_more(&mut self) -> Result<bool, InputError> {
         match records::read(&mut self.input) {
             Err(cause) if cause.kind() == ErrorKind::UnexpectedEof => Ok(false),
             record => record
@@ -117,11 +117,11 @@ impl Replay {
             if !frame_is_sound(frame, self.next, &self.timeline().header) {
                 return Err(io::Error::other(format!("{} makes no sense", self.next)));
             }
-            let Moment { round, turn } = self.next;
+            let RoundAndTurn { round, turn } = self.next;
             self.next = if frame.verdict.is_some() {
-                Moment { round: round + 1, turn: 0 }
+                RoundAndTurn { round: round + 1, turn: 0 }
             } else {
-                Moment { round, turn: turn + 1 }
+                RoundAndTurn { round, turn: turn + 1 }
             };
         }
         self.recorder.record_chunk(payload, frames).map(|()| true)
@@ -129,7 +129,7 @@ impl Replay {
 }
 
 /// Reads the header, checks every record after it, and goes back to the first of them. Says too whether the end is missing.
-fn survey(input: &mut BufReader<File>) -> io::Result<(Header, bool)> {
+fn verify_records(input: &mut BufReader<File>) -> io::Result<(ReplayHeader, bool)> {
     let header = records::unpack(&records::read(input)?.1).ok().filter(header_is_sound);
     let header = header.ok_or(io::Error::other("its header makes no sense"))?;
     let start = input.stream_position()?;
@@ -145,8 +145,8 @@ fn survey(input: &mut BufReader<File>) -> io::Result<(Header, bool)> {
     Ok((header, cut_short))
 }
 
-fn damaged(path: &Path, input: &mut impl Seek, cause: &io::Error) -> BadInput {
-    BadInput::in_file(
+fn damaged(path: &Path, input: &mut impl Seek, cause: &io::Error) -> InputError {
+    InputError::in_file(
         path,
         format!("the replay is corrupt before byte {}: {cause}", input.stream_position().unwrap_or(0)),
     )

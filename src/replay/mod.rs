@@ -15,17 +15,17 @@ mod timeline;
 use serde::{Deserialize, Serialize};
 
 pub use self::file::{EXTENSION, REPLAY, Replay};
-pub use self::round::{Account, Note, Outline, Round};
+pub use self::round::{RoundHistory, RoundSummary, TankRoundStats, TimelineNote};
 pub use self::timeline::{Recorder, Timeline};
-use crate::battle::Setup;
+use crate::battle::BattleSetup;
 use crate::bot::Parameter;
-use crate::files::OutputKind;
+use crate::files::OutputFileKind;
 use crate::frame::LineUp;
 use crate::rules::Physics;
 
 /// What a picture of a battle says that it was made with, in its first text chunk.
 pub const SOFTWARE: (&str, &str) = ("Software", "wavetank");
-pub const SCREENSHOT: OutputKind = OutputKind {
+pub const SCREENSHOT: OutputFileKind = OutputFileKind {
     name: "a screenshot",
     extension: "png",
     is_ours: |opening| {
@@ -34,15 +34,15 @@ pub const SCREENSHOT: OutputKind = OutputKind {
     is_precious: |_| false,
 };
 
-/// Something to watch.
-pub enum Show {
-    Battle(Setup),
+/// Something that the window can show.
+pub enum BattleOrReplay {
+    Battle(BattleSetup),
     Replay(Box<Replay>),
 }
 
 /// What is known of a battle before its first frame.
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Header {
+pub struct ReplayHeader {
     pub line_up: LineUp,
     pub physics: Physics,
     pub rounds: u32,
@@ -54,10 +54,12 @@ pub struct Header {
     repeats: bool,
 }
 
-impl From<&Setup> for Header {
-    fn from(setup: &Setup) -> Self {
+impl From<&BattleSetup> for ReplayHeader {
+    fn from(setup: &BattleSetup) -> Self {
         let parameters = setup.tanks().map(|(_, member)| member.recipe.parameters()).collect();
-        let repeats = setup.tanks().all(|(_, member)| !member.recipe.runs_apart() && !member.recipe.wants_controls());
+        let repeats = setup
+            .tanks()
+            .all(|(_, member)| member.recipe.as_process().is_none() && !member.recipe.facts().wants_controls);
         Self {
             line_up: setup.line_up(),
             physics: setup.physics,

@@ -4,52 +4,56 @@ use std::borrow::Cow;
 
 use serde::{Deserialize, Serialize};
 
-use crate::audit::{Finding, Report};
+use crate::audit::{AuditFinding, AuditReport};
 use crate::bot::TankId;
-use crate::bot::insight::Line;
-use crate::frame::{Change, Frame, Incident, Tally, Verdict};
+use crate::bot::debug_info::ConsoleLine;
+use crate::frame::{BattleIncident, Frame, RecordedEdit, RoundVerdict, ScoreTally};
 
+/// What the window lists and plots of one round: its energies, watched values, notes and statistics.
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Round {
+pub struct RoundHistory {
     pub number: u32,
     /// The place of its turn 0 in the timeline.
     pub first: usize,
-    pub verdict: Option<Verdict>,
+    pub verdict: Option<RoundVerdict>,
     /// Each tank's account over the rounds before.
-    pub before: Vec<Account>,
+    pub before: Vec<TankRoundStats>,
     /// Each tank's energy on each turn.
     pub energies: Vec<Vec<f32>>,
     /// Each tank's watched values.
-    pub watched: Vec<Vec<Series>>,
+    pub watched: Vec<Vec<WatchedSeries>>,
     /// With their turns, in order.
-    pub notes: Vec<(u32, Note)>,
+    pub notes: Vec<(u32, TimelineNote)>,
 }
 
+/// One tank's score and audit figures at the start of a round.
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub struct Account {
-    pub tally: Tally,
-    pub report: Report,
+pub struct TankRoundStats {
+    pub tally: ScoreTally,
+    pub report: AuditReport,
 }
 
+/// The values that a bot has watched under one name, each with its turn.
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Series {
+pub struct WatchedSeries {
     pub name: Cow<'static, str>,
     /// With their turns, in order.
     pub values: Vec<(u32, f32)>,
 }
 
+/// Something on a round's timeline: an incident, a finding of the audit, a console line or an edit.
 #[derive(Clone, Serialize, Deserialize)]
-pub enum Note {
-    Incident(Incident),
-    Finding(TankId, Finding),
-    Said(TankId, Line),
-    Change(Change),
+pub enum TimelineNote {
+    Incident(BattleIncident),
+    Finding(TankId, AuditFinding),
+    Said(TankId, ConsoleLine),
+    Change(RecordedEdit),
 }
 
 /// The little that is kept in memory of every finished round.
 #[derive(Clone)]
-pub struct Outline {
-    pub verdict: Verdict,
+pub struct RoundSummary {
+    pub verdict: RoundVerdict,
     /// Each side's shots and hits.
     pub shooting: Vec<(u32, u32)>,
     /// Whether the user changed anything in it.
@@ -59,8 +63,8 @@ pub struct Outline {
 /// Only this many of a tank's watched values are plotted: a script's own, and its estimate's error.
 const MAX_SERIES: usize = 33;
 
-impl Round {
-    pub fn new(number: u32, first: usize, before: Vec<Account>) -> Self {
+impl RoundHistory {
+    pub fn new(number: u32, first: usize, before: Vec<TankRoundStats>) -> Self {
         let tanks = before.len();
         Self {
             number,
@@ -73,30 +77,33 @@ impl Round {
         }
     }
 
-    pub fn add(&mut self, frame: &Frame, findings: Vec<(TankId, Finding)>) {
+    pub fn add(&mut self, frame: &Frame, findings: Vec<(TankId, AuditFinding)>) {
         let turn = frame.moment.turn;
         self.verdict = frame.verdict;
-        let changes = frame.changes.iter().cloned().map(Note::Change);
+        let changes = frame.changes.iter().cloned().map(TimelineNote::Change);
         let incidents = frame
             .incidents
             .iter()
             .filter(|incident| {
-                !matches!(incident, Incident::Missed(_) | Incident::Launched(_) | Incident::Exploded { .. })
+                !matches!(
+                    incident,
+                    BattleIncident::Missed(_) | BattleIncident::Launched(_) | BattleIncident::Exploded { .. }
+                )
             })
             .copied()
-            .map(Note::Incident);
-        let findings = findings.into_iter().map(|(tank, finding)| Note::Finding(tank, finding));
+            .map(TimelineNote::Incident);
+        let findings = findings.into_iter().map(|(tank, finding)| TimelineNote::Finding(tank, finding));
         self.notes.extend(changes.chain(incidents).chain(findings).map(|note| (turn, note)));
 
         for (tank, state) in frame.tanks.iter().enumerate() {
             self.energies[tank].push(state.status.energy as f32);
-            self.notes.extend(state.insight.log.iter().map(|line| (turn, Note::Said(tank, line.clone()))));
+            self.notes.extend(state.debug_info.log.iter().map(|line| (turn, TimelineNote::Said(tank, line.clone()))));
             let watched = &mut self.watched[tank];
-            for (name, value) in &state.insight.watched {
+            for (name, value) in &state.debug_info.watched {
                 match watched.iter().position(|series| series.name == *name) {
                     Some(index) => watched[index].values.push((turn, *value)),
                     None if watched.len() < MAX_SERIES => {
-                        watched.push(Series { name: name.clone(), values: vec![(turn, *value)] })
+                        watched.push(WatchedSeries { name: name.clone(), values: vec![(turn, *value)] })
                     }
                     None => {}
                 }
@@ -109,27 +116,27 @@ impl Round {
         self.energies[0].len().saturating_sub(1) as u32
     }
 
-    pub fn notes_until(&self, turn: u32) -> &[(u32, Note)] {
+    pub fn notes_until(&self, turn: u32) -> &[(u32, TimelineNote)] {
         &self.notes[..self.notes.partition_point(|(noted, _)| *noted <= turn)]
     }
 
     /// A tank's findings in this round, up to a turn.
-    pub fn findings(&self, tank: TankId, turn: u32) -> impl DoubleEndedIterator<Item = &Finding> {
+    pub fn findings(&self, tank: TankId, turn: u32) -> impl DoubleEndedIterator<Item = &AuditFinding> {
         self.notes_until(turn).iter().filter_map(move |(_, note)| match note {
-            Note::Finding(whose, finding) if *whose == tank => Some(finding),
+            TimelineNote::Finding(whose, finding) if *whose == tank => Some(finding),
             _ => None,
         })
     }
 
     /// A tank's tally over the whole battle, up to one of this round's frames.
-    pub fn tally(&self, tank: TankId, frame: &Frame) -> Tally {
+    pub fn tally(&self, tank: TankId, frame: &Frame) -> ScoreTally {
         let mut tally = self.before[tank].tally;
         tally += frame.tanks[tank].tally;
         tally
     }
 
     /// A tank's audit over the whole battle, up to a turn of this round.
-    pub fn report(&self, tank: TankId, turn: u32) -> Report {
+    pub fn report(&self, tank: TankId, turn: u32) -> AuditReport {
         let mut report = self.before[tank].report.clone();
         self.findings(tank, turn).for_each(|finding| report.add(finding));
         report

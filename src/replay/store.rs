@@ -4,25 +4,26 @@ use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::sync::{Mutex, PoisonError};
 
-/// It only grows, so a re-run shares it with the run that it came from. The system deletes it when it is dropped.
+/// A temporary file of compressed chunks. It only grows, so a re-run shares it with the run that it came from.
 #[derive(Default)]
-pub struct Store(Mutex<Option<File>>);
+pub struct ChunkStore(Mutex<Option<File>>);
 
+/// Where one chunk is in a store.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Slot {
+pub struct ChunkLocation {
     offset: u64,
     length: usize,
 }
 
-impl Store {
-    pub fn put(&self, bytes: &[u8]) -> io::Result<Slot> {
+impl ChunkStore {
+    pub fn put(&self, bytes: &[u8]) -> io::Result<ChunkLocation> {
         self.with_file(|file| {
             let offset = file.seek(SeekFrom::End(0))?;
-            file.write_all(bytes).map(|()| Slot { offset, length: bytes.len() })
+            file.write_all(bytes).map(|()| ChunkLocation { offset, length: bytes.len() })
         })
     }
 
-    pub fn get(&self, slot: Slot) -> io::Result<Vec<u8>> {
+    pub fn get(&self, slot: ChunkLocation) -> io::Result<Vec<u8>> {
         self.with_file(|file| {
             let mut bytes = vec![0; slot.length];
             file.seek(SeekFrom::Start(slot.offset))?;
@@ -40,16 +41,16 @@ impl Store {
 }
 
 /// The few things most lately unpacked from a store.
-pub struct Cache<T>(Vec<(Slot, T)>);
+pub struct ChunkCache<T>(Vec<(ChunkLocation, T)>);
 
-impl<T> Default for Cache<T> {
+impl<T> Default for ChunkCache<T> {
     fn default() -> Self {
         Self(Vec::new())
     }
 }
 
-impl<T: Clone> Cache<T> {
-    pub fn get(&mut self, slot: Slot, capacity: usize, unpack: impl FnOnce() -> io::Result<T>) -> Option<T> {
+impl<T: Clone> ChunkCache<T> {
+    pub fn get(&mut self, slot: ChunkLocation, capacity: usize, unpack: impl FnOnce() -> io::Result<T>) -> Option<T> {
         let value = match self.0.iter().position(|(cached, _)| *cached == slot) {
             Some(index) => self.0.remove(index).1,
             None => unpack().ok()?,
@@ -58,7 +59,7 @@ impl<T: Clone> Cache<T> {
         Some(value)
     }
 
-    pub fn put(&mut self, slot: Slot, capacity: usize, value: T) {
+    pub fn put(&mut self, slot: ChunkLocation, capacity: usize, value: T) {
         self.0.insert(0, (slot, value));
         self.0.truncate(capacity);
     }

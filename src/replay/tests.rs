@@ -3,25 +3,25 @@ use std::path::{Path, PathBuf};
 use rand::RngExt;
 use tempfile::TempDir;
 
-use super::{Header, Note, Recorder, Replay, Timeline};
-use crate::battle::{Battle, Edit, Setup};
-use crate::bot::Value;
-use crate::bot::insight::{Figure, Paint};
-use crate::dice::Stream;
-use crate::files::BadInput;
-use crate::frame::{Change, Frame, Moment, Verdict};
+use super::{Recorder, Replay, ReplayHeader, Timeline, TimelineNote};
+use crate::battle::{Battle, BattleEdit, BattleSetup};
+use crate::bot::ParameterValue;
+use crate::bot::debug_info::{PaintedShape, ShapeGeometry};
+use crate::files::InputError;
+use crate::frame::{Frame, RecordedEdit, RoundAndTurn, RoundVerdict};
 use crate::geometry::Point;
+use crate::rng::RngStream;
 use crate::rules::RuleSet;
 use crate::tests::{setup, watch};
 
 /// Records a battle, with one edit in it. Returns the frames as they were, too.
-fn record(setup: &Setup) -> (Timeline, Vec<Frame>) {
-    let (mut battle, mut recorder) = (Battle::new(setup.clone()), Recorder::new(Header::from(setup)));
+fn record(setup: &BattleSetup) -> (Timeline, Vec<Frame>) {
+    let (mut battle, mut recorder) = (Battle::new(setup.clone()), Recorder::new(ReplayHeader::from(setup)));
     let mut frames = vec![battle.frame()];
     while battle.advance() {
         frames.push(battle.frame());
         if frames.len() == 50 {
-            battle.edit(&Edit::Set { tank: 0, path: "power.usual".into(), value: Value::Number(2.5) });
+            battle.edit(&BattleEdit::Set { tank: 0, path: "power.usual".into(), value: ParameterValue::Number(2.5) });
         }
     }
     frames.iter().for_each(|frame| recorder.record(frame.clone()).unwrap());
@@ -36,7 +36,7 @@ fn saved(timeline: &Timeline) -> (TempDir, PathBuf) {
     (folder, path)
 }
 
-fn read(path: &Path) -> Result<Replay, BadInput> {
+fn read(path: &Path) -> Result<Replay, InputError> {
     let mut replay = Replay::open(path)?;
     while replay.read_more()? {}
     Ok(replay)
@@ -61,17 +61,26 @@ fn a_replay_gives_back_every_frame_with_its_overlays_and_the_same_audit() {
         let [is, was] = [&is.tanks[0], &was.tanks[0]];
         assert!(is.status.chassis.position.distance(was.status.chassis.position) < 1e-3);
         assert_eq!((is.status.energy, is.tally), (was.status.energy, was.tally));
-        let [is, was] = [&is.insight, &was.insight];
+        let [is, was] = [&is.debug_info, &was.debug_info];
         for (is, was) in
             is.paths.iter().flat_map(|path| &path.points).zip(was.paths.iter().flat_map(|path| &path.points))
         {
             assert!(is.distance(*was) < 0.02);
         }
-        let outline = |insight: &crate::bot::Insight| {
-            let bins: Vec<_> = insight.waves.iter().flatten().map(|wave| wave.danger.len()).collect();
-            let samples =
-                insight.segments.as_ref().map(|all| all.segments.values().map(|segment| segment.samples).sum::<u32>());
-            (bins, samples, insight.paths.len(), insight.log.len(), insight.paint.len(), insight.watched.clone())
+        let outline = |debug_info: &crate::bot::BotDebugInfo| {
+            let bins: Vec<_> = debug_info.waves.iter().flatten().map(|wave| wave.danger.len()).collect();
+            let samples = debug_info
+                .segments
+                .as_ref()
+                .map(|all| all.segments.values().map(|segment| segment.samples).sum::<u32>());
+            (
+                bins,
+                samples,
+                debug_info.paths.len(),
+                debug_info.log.len(),
+                debug_info.paint.len(),
+                debug_info.watched.clone(),
+            )
         };
         assert_eq!(outline(is), outline(was));
     }
@@ -83,7 +92,7 @@ fn a_replay_gives_back_every_frame_with_its_overlays_and_the_same_audit() {
             .unwrap()
             .notes
             .iter()
-            .any(|(turn, note)| *turn == 50 && matches!(note, Note::Change(Change::Set { .. })))
+            .any(|(turn, note)| *turn == 50 && matches!(note, TimelineNote::Change(RecordedEdit::Set { .. })))
     );
 }
 
@@ -93,7 +102,7 @@ fn a_jrobots_replay_of_format_1_still_opens() {
     let (timeline, frame) = (replay.timeline(), replay.timeline().frame(60).unwrap());
     assert_eq!(timeline.header.physics.to_string(), "of Jrobots Single");
     let stinger = &frame.tanks[0];
-    assert!(frame.missiles.len() == 2 && !stinger.scans.is_empty() && stinger.insight.estimate.is_some());
+    assert!(frame.missiles.len() == 2 && !stinger.scans.is_empty() && stinger.debug_info.estimate.is_some());
 }
 
 #[test]
@@ -105,11 +114,14 @@ fn a_replay_of_format_1_still_opens() {
             && timeline.header.line_up.sides[0].name == "true-surfer"
             && timeline.header.seed == 7
     );
-    let frame = timeline.frame(timeline.number_of(Moment { round: 1, turn: 40 }).unwrap()).unwrap();
-    let insight = &frame.tanks[0].insight;
-    assert_eq!((insight.waves.as_ref().unwrap()[0].danger.len(), insight.paths.len()), (47, 3));
+    let frame = timeline.frame(timeline.number_of(RoundAndTurn { round: 1, turn: 40 }).unwrap()).unwrap();
+    let debug_info = &frame.tanks[0].debug_info;
+    assert_eq!((debug_info.waves.as_ref().unwrap()[0].danger.len(), debug_info.paths.len()), (47, 3));
     assert!(
-        insight.aim.is_some() && insight.segments.is_some() && !insight.paint.is_empty() && !frame.bullets.is_empty()
+        debug_info.aim.is_some()
+            && debug_info.segments.is_some()
+            && !debug_info.paint.is_empty()
+            && !frame.bullets.is_empty()
     );
 }
 
@@ -124,7 +136,7 @@ fn a_replay_that_is_cut_short_plays_as_far_as_it_goes() {
     assert!((frames.len() / 4..frames.len() - 1).contains(&replay.timeline().head().unwrap()));
     for length in [20, 25, 60] {
         std::fs::write(&path, &bytes[..length]).unwrap();
-        assert!(read(&path).err().unwrap().0.contains("cut short before its first turn"));
+        assert!(read(&path).err().unwrap().to_string().contains("cut short before its first turn"));
     }
 }
 
@@ -136,12 +148,12 @@ fn a_corrupt_newer_or_foreign_file_is_refused_with_the_reason() {
         let mut bytes = bytes.clone();
         bytes[at] ^= flip;
         std::fs::write(&path, bytes).unwrap();
-        Replay::open(&path).err().expect("it was accepted").0
+        Replay::open(&path).err().expect("it was accepted").to_string()
     };
     assert!(refusal(0, 1).contains("not a wavetank replay"));
     assert!(refusal(16, 3).contains("this is format 2"));
-    let mut dice = Stream::Shuffle.of(1);
-    for at in (20..40).chain((0..100).map(|_| dice.random_range(40..bytes.len()))) {
+    let mut rng = RngStream::Shuffle.of(1);
+    for at in (20..40).chain((0..100).map(|_| rng.random_range(40..bytes.len()))) {
         assert!(refusal(at, 0x80).contains("corrupt before byte"), "byte {at}");
     }
 }
@@ -150,18 +162,18 @@ fn a_corrupt_newer_or_foreign_file_is_refused_with_the_reason() {
 fn a_well_formed_replay_that_names_a_missing_tank_is_refused() {
     let setup = setup(&["linear", "rammer"], 1, 1);
     let mut frame = Battle::preview(&setup);
-    frame.changes.push(Change::Remade { tank: 9, why: String::new(), parameters: Vec::new() });
-    let mut recorder = Recorder::new(Header::from(&setup));
+    frame.changes.push(RecordedEdit::Remade { tank: 9, why: String::new(), parameters: Vec::new() });
+    let mut recorder = Recorder::new(ReplayHeader::from(&setup));
     recorder.record(frame).unwrap();
     let (_folder, path) = saved(recorder.timeline());
-    assert!(read(&path).err().unwrap().0.contains("round 1, turn 0 makes no sense"));
+    assert!(read(&path).err().unwrap().to_string().contains("round 1, turn 0 makes no sense"));
 }
 
 #[test]
 fn a_replay_that_cannot_be_had_again_is_kept_when_another_takes_its_name() {
     let [plain, driven] = ["linear", "human"].map(|bot| {
         let setup = setup(&[bot, "rammer"], 1, 1);
-        let mut recorder = Recorder::new(Header::from(&setup));
+        let mut recorder = Recorder::new(ReplayHeader::from(&setup));
         let hash = watch(&setup, |frame| recorder.record(frame.clone()).unwrap()).hash();
         recorder.finish(hash);
         recorder.timeline().clone()
@@ -177,11 +189,11 @@ fn a_replay_that_cannot_be_had_again_is_kept_when_another_takes_its_name() {
 #[test]
 fn more_paint_than_one_record_holds_is_read_back() {
     let setup = setup(&["duck", "duck"], 1, 1);
-    let (mut battle, mut recorder) = (Battle::new(setup.clone()), Recorder::new(Header::from(&setup)));
-    let label = Paint::from(Figure::Text { at: Point::ZERO, text: "x".repeat(1 << 20) });
+    let (mut battle, mut recorder) = (Battle::new(setup.clone()), Recorder::new(ReplayHeader::from(&setup)));
+    let label = PaintedShape::from(ShapeGeometry::Text { at: Point::ZERO, text: "x".repeat(1 << 20) });
     for _ in 0..40 {
         let mut frame = battle.frame();
-        frame.tanks[0].insight.paint.push(label.clone());
+        frame.tanks[0].debug_info.paint.push(label.clone());
         recorder.record(frame).unwrap();
         battle.advance();
     }
@@ -193,9 +205,15 @@ fn more_paint_than_one_record_holds_is_read_back() {
 fn a_replay_of_format_1_with_the_rarer_things_still_opens() {
     let replay = read(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/format-1/rarities.replay")).unwrap();
     let frame = replay.timeline().frame(1).unwrap();
-    let insight = &frame.tanks[0].insight;
-    assert_eq!((replay.timeline().header.physics.rules, frame.verdict), (RuleSet::Royale, Some(Verdict::Draw)));
-    assert_eq!([frame.incidents.len(), frame.changes.len(), insight.log.len(), insight.paint.len()], [11, 4, 4, 3]);
-    assert!(insight.livery.is_some_and(|livery| livery.droid && livery.scan.is_some()) && insight.noted.len() == 1);
-    assert!(!insight.risks.is_empty() && replay.timeline().header.line_up.tanks[1].sentry);
+    let debug_info = &frame.tanks[0].debug_info;
+    assert_eq!((replay.timeline().header.physics.rules, frame.verdict), (RuleSet::Royale, Some(RoundVerdict::Draw)));
+    assert_eq!(
+        [frame.incidents.len(), frame.changes.len(), debug_info.log.len(), debug_info.paint.len()],
+        [11, 4, 4, 3]
+    );
+    assert!(
+        debug_info.colours.is_some_and(|colours| colours.droid && colours.scan.is_some())
+            && debug_info.noted.len() == 1
+    );
+    assert!(!debug_info.risks.is_empty() && replay.timeline().header.line_up.tanks[1].sentry);
 }

@@ -3,38 +3,38 @@
 use std::io;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use super::round::{Account, Note, Outline, Round};
-use super::store::{Cache, Slot, Store};
-use super::{Header, chunk, records};
+use super::round::{RoundHistory, RoundSummary, TankRoundStats, TimelineNote};
+use super::store::{ChunkCache, ChunkLocation, ChunkStore};
+use super::{ReplayHeader, chunk, records};
 use crate::audit::Audit;
-use crate::frame::{Frame, Moment};
+use crate::frame::{Frame, RoundAndTurn};
 
 /// The cache holds a few chunks more than this many frames take, since effects are drawn from those behind the playhead.
 const CACHED_FRAMES: usize = 64;
 const CACHED_ROUNDS: usize = 3;
 
-/// Frames are numbered from 0 through the whole battle. Clones share one timeline.
+/// Every recorded frame of a battle. They are numbered from 0 through the whole battle. Clones share one timeline.
 #[derive(Clone)]
 pub struct Timeline {
-    pub header: Arc<Header>,
-    store: Arc<Store>,
+    pub header: Arc<ReplayHeader>,
+    store: Arc<ChunkStore>,
     index: Arc<Mutex<Index>>,
 }
 
 #[derive(Default)]
 struct Index {
     /// Each packed chunk, after the number of its first frame.
-    chunks: Vec<(usize, Slot)>,
+    chunks: Vec<(usize, ChunkLocation)>,
     /// How many frames those hold.
     packed: usize,
     /// The frames after them.
     open: Vec<Arc<Frame>>,
-    finished: Vec<(Outline, Slot)>,
+    finished: Vec<(RoundSummary, ChunkLocation)>,
     /// The latest round, finished or not.
-    latest: Option<Arc<Round>>,
+    latest: Option<Arc<RoundHistory>>,
     hash: Option<u64>,
-    cached_chunks: Cache<Arc<[Arc<Frame>]>>,
-    cached_rounds: Cache<Arc<Round>>,
+    cached_chunks: ChunkCache<Arc<[Arc<Frame>]>>,
+    cached_rounds: ChunkCache<Arc<RoundHistory>>,
 }
 
 impl Timeline {
@@ -70,7 +70,7 @@ impl Timeline {
     }
 
     /// Rounds count from 1.
-    pub fn round(&self, number: u32) -> Option<Arc<Round>> {
+    pub fn round(&self, number: u32) -> Option<Arc<RoundHistory>> {
         let mut index = self.index();
         if let Some(latest) = index.latest.as_ref().filter(|latest| latest.number == number) {
             return Some(latest.clone());
@@ -82,7 +82,7 @@ impl Timeline {
     }
 
     /// The number of a moment's frame, if the battle had that moment.
-    pub fn number_of(&self, moment: Moment) -> Option<usize> {
+    pub fn number_of(&self, moment: RoundAndTurn) -> Option<usize> {
         let round = self.round(moment.round)?;
         (moment.turn <= round.last_turn()).then(|| round.first + moment.turn as usize)
     }
@@ -90,16 +90,16 @@ impl Timeline {
     /// Whether any bot has been changed along the way.
     pub(super) fn is_edited(&self) -> bool {
         let index = self.index();
-        let is_change = |(_, note): &(_, Note)| matches!(note, Note::Change(_));
+        let is_change = |(_, note): &(_, TimelineNote)| matches!(note, TimelineNote::Change(_));
         index.finished.iter().any(|(outline, _)| outline.edited)
             || index.latest.iter().any(|round| round.notes.iter().any(is_change))
     }
 
     /// Adds the finished rounds that `outlines` lacks.
-    pub fn update_outlines(&self, outlines: &mut Vec<Outline>) {
+    pub fn update_round_summaries(&self, round_summaries: &mut Vec<RoundSummary>) {
         let index = self.index();
-        outlines.truncate(index.finished.len());
-        outlines.extend(index.finished[outlines.len()..].iter().map(|(outline, _)| outline.clone()));
+        round_summaries.truncate(index.finished.len());
+        round_summaries.extend(index.finished[round_summaries.len()..].iter().map(|(outline, _)| outline.clone()));
     }
 
     /// Calls `write` with each chunk's payload, and returns the hash as it was at the last of them.
@@ -121,14 +121,15 @@ pub struct Recorder {
     timeline: Timeline,
     audit: Audit,
     /// Each tank's, over the finished rounds.
-    accounts: Vec<Account>,
+    accounts: Vec<TankRoundStats>,
     /// Of the frames that are not yet packed.
     paint_bytes: usize,
 }
 
 impl Recorder {
-    pub fn new(header: Header) -> Self {
-        let (audit, accounts) = (Audit::new(&header.line_up), vec![Account::default(); header.line_up.tanks.len()]);
+    pub fn new(header: ReplayHeader) -> Self {
+        let (audit, accounts) =
+            (Audit::new(&header.line_up), vec![TankRoundStats::default(); header.line_up.tanks.len()]);
         Self {
             timeline: Timeline { header: Arc::new(header), store: Arc::default(), index: Arc::default() },
             audit,
@@ -138,7 +139,7 @@ impl Recorder {
     }
 
     /// A new timeline that is the same as `old` up to the start of one of its rounds.
-    pub fn fork(old: &Timeline, round: &Round) -> Self {
+    pub fn fork(old: &Timeline, round: &RoundHistory) -> Self {
         let index = {
             let old = old.index();
             let chunks = old.chunks.iter().copied().take_while(|&(first, _)| first < round.first).collect();
@@ -185,8 +186,9 @@ impl Recorder {
         let findings = self.audit.add(&frame);
         let round = {
             let index = &mut *self.timeline.index();
-            let begin =
-                || Arc::new(Round::new(frame.moment.round, index.packed + index.open.len(), self.accounts.clone()));
+            let begin = || {
+                Arc::new(RoundHistory::new(frame.moment.round, index.packed + index.open.len(), self.accounts.clone()))
+            };
             let mut round = index.latest.take().filter(|_| frame.moment.turn > 0).unwrap_or_else(begin);
             Arc::make_mut(&mut round).add(&frame, findings);
             index.open.push(frame.clone());
@@ -195,11 +197,12 @@ impl Recorder {
 
         let Some(verdict) = frame.verdict else { return Ok(()) };
         let account =
-            |tank| Account { tally: round.tally(tank, &frame), report: round.report(tank, frame.moment.turn) };
+            |tank| TankRoundStats { tally: round.tally(tank, &frame), report: round.report(tank, frame.moment.turn) };
         self.accounts = (0..self.accounts.len()).map(account).collect();
         let sides = self.timeline.header.line_up.by_side(frame.tanks.iter().map(|tank| tank.tally));
-        let edited = round.notes.iter().any(|(_, note)| matches!(note, Note::Change(_)));
-        let outline = Outline { verdict, shooting: sides.iter().map(|side| (side.shots, side.hits)).collect(), edited };
+        let edited = round.notes.iter().any(|(_, note)| matches!(note, TimelineNote::Change(_)));
+        let outline =
+            RoundSummary { verdict, shooting: sides.iter().map(|side| (side.shots, side.hits)).collect(), edited };
         let slot = self.timeline.store.put(&records::pack(&*round)?)?;
         let mut index = self.timeline.index();
         index.finished.push((outline, slot));

@@ -1,38 +1,39 @@
 //! Turning parsed files into entries and set-ups, with every value checked.
 
 use std::collections::BTreeMap;
+use std::fmt::Display;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use super::Roster;
-use super::formats::{BattleFile, File, Pick, Spot, TeamFile};
-use super::robocode::Kind;
-use super::source::Source;
-use crate::battle::{Colour, Entry, Member, Origin, Setup};
-use crate::bot::{Recipe, Value, find_parameter};
-use crate::engine::Wish;
-use crate::files::BadInput;
+use super::BotLoader;
+use super::formats::{BattleFile, ListedBot, LoadedFile, StartPositionInFile, TeamFile};
+use super::robocode::RobotOrTeamKind;
+use super::source::BotSource;
+use crate::battle::{BattleEntry, BattleSetup, BotOrigin, Colour, EnteredBot};
+use crate::bot::{BotRecipe, ParameterError, ParameterValue, find_parameter};
+use crate::engine::StartRequest;
+use crate::files::InputError;
 use crate::geometry::Angle;
-use crate::hosts::luau::Script;
-use crate::rules::jrobots::Contest;
-use crate::rules::{Choices, Field, Physics};
-use crate::tactics::{Composed, Design, TEAMWORK};
+use crate::hosts::luau::LuauBot;
+use crate::rules::jrobots::JrobotsSettings;
+use crate::rules::{Field, Physics, RuleOverrides};
+use crate::tactics::{BotDesign, ComposedBot, TEAMWORK};
 
 /// The champion has about half as many.
 const MAX_PARAMETERS: usize = 500;
 const MAX_TUNED_DEPTH: usize = 32;
 
-impl Roster {
-    pub(super) fn entry_from(&self, source: &Source) -> Result<Entry, BadInput> {
+impl BotLoader {
+    pub(super) fn entry_from(&self, source: &BotSource) -> Result<BattleEntry, InputError> {
         self.entry(source, source.parse()?)
     }
 
-    pub(super) fn entry(&self, source: &Source, file: File) -> Result<Entry, BadInput> {
+    pub(super) fn entry(&self, source: &BotSource, file: LoadedFile) -> Result<BattleEntry, InputError> {
         match file {
-            File::Team(file) => self.team(source, &file),
-            File::Robocode(item) => self.robot_entry(&item, &source.origin.reference),
-            File::Royale(folder) => self.royale_entry(&folder, &source.origin),
-            File::Battle(_) | File::RobocodeBattle => Err(BadInput::in_file(
+            LoadedFile::Team(file) => self.team(source, &file),
+            LoadedFile::Robocode(item) => self.robot_entry(&item, &source.origin.reference),
+            LoadedFile::Royale(folder) => self.royale_entry(&folder, &source.origin),
+            LoadedFile::Battle(_) | LoadedFile::RobocodeBattle => Err(InputError::in_file(
                 &source.path,
                 "this is a battle, not a bot: `watch` and `battle` take it in place of the whole list",
             )),
@@ -41,22 +42,30 @@ impl Roster {
     }
 
     /// One bot, at the end of a chain of `depth` tuned ones.
-    pub(super) fn single(&self, source: &Source, file: File, in_team: bool, depth: usize) -> Result<Entry, BadInput> {
+    pub(super) fn single(
+        &self,
+        source: &BotSource,
+        file: LoadedFile,
+        in_team: bool,
+        depth: usize,
+    ) -> Result<BattleEntry, InputError> {
         let file = match file {
-            File::Bot(design) => return bot(source, *design, in_team),
-            File::Script(script) => return self.script(source, *script, in_team, depth),
-            File::Compiled(recipe) => return Ok(lone_entry(source, None, recipe, source.origin.clone())),
-            File::Robocode(item) if matches!(item.kind, Kind::Robot(_)) => {
+            LoadedFile::Bot(design) => return bot(source, *design, in_team),
+            LoadedFile::Script(script) => return self.script(source, *script, in_team, depth),
+            LoadedFile::Compiled(recipe) => return Ok(lone_entry(source, None, recipe, source.origin.clone())),
+            LoadedFile::Robocode(item) if matches!(item.kind, RobotOrTeamKind::Robot(_)) => {
                 return self.robot_entry(&item, &source.origin.reference);
             }
-            File::Royale(folder) if folder.members().is_none() => return self.royale_entry(&folder, &source.origin),
-            File::Tuned(file) if depth < MAX_TUNED_DEPTH => file,
-            File::Tuned(_) => {
+            LoadedFile::Royale(folder) if folder.members().is_none() => {
+                return self.royale_entry(&folder, &source.origin);
+            }
+            LoadedFile::Tuned(file) if depth < MAX_TUNED_DEPTH => file,
+            LoadedFile::Tuned(_) => {
                 return Err(source.error_at(["bot"], "tuned bots are based on each other in a circle, or too deeply"));
             }
             _ => return Err(source.error_at([], "this must be a single bot, to be a team's member or to be tuned")),
         };
-        let base = self.open_for(source, &file.bot).map_err(|cause| source.error_at(["bot"], &cause.0))?;
+        let base = self.open_for(source, &file.bot).map_err(|cause| source.error_at(["bot"], &cause))?;
         // A member that was saved from a team must open alone too.
         let in_team = in_team || file.set.keys().any(|path| path.starts_with(TEAMWORK));
         let mut entry = self.single(&base, base.parse()?, in_team, depth + 1)?;
@@ -65,26 +74,32 @@ impl Roster {
         Ok(lone_entry(source, file.colour.or(entry.colour), base.recipe, source.origin.based_on(&base.origin)))
     }
 
-    fn script(&self, source: &Source, script: Script, in_team: bool, depth: usize) -> Result<Entry, BadInput> {
+    fn script(
+        &self,
+        source: &BotSource,
+        script: LuauBot,
+        in_team: bool,
+        depth: usize,
+    ) -> Result<BattleEntry, InputError> {
         let colour = script.colour();
-        let Some(lender) = script.lender() else {
+        let Some(lender) = script.borrowed_bot() else {
             return Ok(lone_entry(source, colour, Arc::new(script), source.origin.clone()));
         };
         let line = source.text.lines().position(|line| line.trim_start().starts_with("borrow")).unwrap_or(0) + 1;
-        let error = |cause: &str| source.error_on_line(line, cause);
+        let error = |cause: &dyn Display| source.error_on_line(line, cause);
         if depth >= MAX_TUNED_DEPTH {
-            return Err(error("bots borrow from each other in a circle; only a RON bot has parts to borrow"));
+            return Err(error(&"bots borrow from each other in a circle; only a RON bot has parts to borrow"));
         }
-        let lender = self.open_for(source, lender).map_err(|cause| error(&cause.0))?;
+        let lender = self.open_for(source, lender).map_err(|cause| error(&cause))?;
         let lender = self.single(&lender, lender.parse()?, in_team, depth + 1)?.members.swap_remove(0);
-        let script = script.borrowing(&*lender.recipe).map_err(error)?;
+        let script = script.borrowing(&*lender.recipe).map_err(|cause| error(&cause))?;
         Ok(lone_entry(source, colour, Arc::new(script), source.origin.based_on(&lender.origin)))
     }
 
-    fn team(&self, source: &Source, file: &TeamFile) -> Result<Entry, BadInput> {
+    fn team(&self, source: &BotSource, file: &TeamFile) -> Result<BattleEntry, InputError> {
         let members =
             self.picks(source, "members", &file.members, |member| self.single(member, member.parse()?, true, 0))?;
-        Ok(Entry {
+        Ok(BattleEntry {
             name: source.name.clone(),
             reference: Some(source.origin.reference.clone()),
             colour: file.colour,
@@ -92,16 +107,16 @@ impl Roster {
         })
     }
 
-    pub(super) fn battle(&self, source: &Source, file: BattleFile) -> Result<Setup, BadInput> {
+    pub(super) fn battle(&self, source: &BotSource, file: BattleFile) -> Result<BattleSetup, InputError> {
         let BattleFile { rules, field, mode, .. } = file;
         let cooling = within(source, "gun_cooling", file.gun_cooling, Physics::GUN_COOLINGS)?;
         let inactivity = within(source, "inactivity_time", file.inactivity_time, Physics::INACTIVITY_TIMES)?;
         let border = within(source, "sentry_border", file.sentry_border, Physics::SENTRY_BORDERS)?;
-        let calls = within(source, "calls", file.calls, Contest::CALLS)?;
-        let start_distance = within(source, "start_distance", file.start_distance, Contest::START_DISTANCES)?;
-        let rounds = within(source, "rounds", file.rounds, Setup::ROUNDS)?;
+        let calls = within(source, "calls", file.calls, JrobotsSettings::CALLS)?;
+        let start_distance = within(source, "start_distance", file.start_distance, JrobotsSettings::START_DISTANCES)?;
+        let rounds = within(source, "rounds", file.rounds, BattleSetup::ROUNDS)?;
 
-        let usual = Setup::new(self.picks(source, "bots", &file.bots, |source| self.entry_from(source))?);
+        let usual = BattleSetup::new(self.picks(source, "bots", &file.bots, |source| self.entry_from(source))?);
         let physics = Physics {
             gun_cooling: cooling.unwrap_or(usual.physics.gun_cooling),
             inactivity_time: inactivity.unwrap_or(usual.physics.inactivity_time),
@@ -109,8 +124,8 @@ impl Roster {
             hide_names: file.hide_names,
             ..usual.physics
         };
-        let physics = physics.with(Choices { rules, field, mode, calls, start_distance });
-        let setup = Setup {
+        let physics = physics.with(RuleOverrides { rules, field, mode, calls, start_distance });
+        let setup = BattleSetup {
             physics: physics.map_err(|error| source.error_at([], &error))?,
             rounds: rounds.unwrap_or(usual.rounds),
             seed: file.seed.unwrap_or(usual.seed),
@@ -124,21 +139,23 @@ impl Roster {
     /// Loads the bots that a file lists under `field`, each changed as the list says.
     fn picks(
         &self,
-        source: &Source,
+        source: &BotSource,
         field: &str,
-        picks: &[Pick],
-        load: impl Fn(&Source) -> Result<Entry, BadInput>,
-    ) -> Result<Vec<Entry>, BadInput> {
+        picks: &[ListedBot],
+        load: impl Fn(&BotSource) -> Result<BattleEntry, InputError>,
+    ) -> Result<Vec<BattleEntry>, InputError> {
         let sizes = 2..=Field::MAX_TANKS;
         if !sizes.contains(&picks.len()) {
-            return Err(source
-                .error_at([field], &format!("`{field}` must list from 2 to {}, not {}", sizes.end(), picks.len())));
+            return Err(
+                source.error_at([field], format!("`{field}` must list from 2 to {}, not {}", sizes.end(), picks.len()))
+            );
         }
-        let mut entries: Vec<Entry> = Vec::new();
+        let mut entries: Vec<BattleEntry> = Vec::new();
         for (number, pick) in (1..).zip(picks) {
             let number = number.to_string();
-            let error = |path: &[&str], message: &str| source.error_at([&[field, &number], path].concat(), message);
-            let mut entry = load(&self.open_for(source, &pick.bot).map_err(|cause| error(&["bot"], &cause.0))?)?;
+            let error =
+                |path: &[&str], message: &dyn Display| source.error_at([&[field, &number], path].concat(), message);
+            let mut entry = load(&self.open_for(source, &pick.bot).map_err(|cause| error(&["bot"], &cause))?)?;
             if entries.iter().chain([&entry]).map(|entry| entry.members.len()).sum::<usize>() > Field::MAX_TANKS {
                 return Err(error(&[], &format!("no field takes more than {} tanks", Field::MAX_TANKS)));
             }
@@ -148,11 +165,10 @@ impl Roster {
                     return Err(error(&[], &format!("`start`, `droid` and `learned` are for single tanks; {advice}")));
                 };
                 member.droid = pick.droid;
-                member.start = wish(pick.start).map_err(|cause| error(&["start", "heading"], cause))?;
+                member.start = start_request(pick.start).map_err(|cause| error(&["start", "heading"], &cause))?;
                 if let Some(file) = &pick.learned {
-                    *member = member
-                        .taught_from(&source.folder().join(file))
-                        .map_err(|cause| error(&["learned"], &cause.0))?;
+                    *member =
+                        member.taught_from(&source.folder().join(file)).map_err(|cause| error(&["learned"], &cause))?;
                 }
             }
             apply(&pick.set, &mut entry).map_err(|(path, cause)| error(&["set", path], &cause))?;
@@ -162,11 +178,11 @@ impl Roster {
                     || error(&["members"], &format!("its members are numbered from 1 to {count}, not {number}"));
                 let member = entry.members.get_mut(number.wrapping_sub(1)).ok_or_else(missing)?;
                 let mut alone =
-                    Entry { name: String::new(), reference: None, colour: None, members: vec![member.clone()] };
+                    BattleEntry { name: String::new(), reference: None, colour: None, members: vec![member.clone()] };
                 apply(&place.set, &mut alone).map_err(|(_, cause)| error(&["members"], &cause))?;
                 *member = alone.members.swap_remove(0);
                 if place.start.is_some() {
-                    member.start = wish(place.start).map_err(|cause| error(&["members"], cause))?;
+                    member.start = start_request(place.start).map_err(|cause| error(&["members"], &cause))?;
                 }
             }
             entries.push(entry);
@@ -175,61 +191,69 @@ impl Roster {
     }
 }
 
-fn wish(spot: Option<Spot>) -> Result<Wish, &'static str> {
-    let Some(Spot { x, y, heading }) = spot else { return Ok(Wish::default()) };
+fn start_request(spot: Option<StartPositionInFile>) -> Result<StartRequest, &'static str> {
+    let Some(StartPositionInFile { x, y, heading }) = spot else { return Ok(StartRequest::default()) };
     if heading.is_some_and(|heading| !heading.is_finite()) {
         return Err("a heading is a number of degrees, clockwise from north");
     }
-    Ok(Wish { x, y, heading: heading.map(|degrees| Angle::from_degrees(degrees).absolute()) })
+    Ok(StartRequest { x, y, heading: heading.map(|degrees| Angle::from_degrees(degrees).absolute()) })
 }
 
 /// Changes an entry's parameters, or says which could not be changed and why.
-fn apply<'a>(set: &'a BTreeMap<String, Value>, entry: &mut Entry) -> Result<(), (&'a str, String)> {
+fn apply<'a>(
+    set: &'a BTreeMap<String, ParameterValue>,
+    entry: &mut BattleEntry,
+) -> Result<(), (&'a str, ParameterError)> {
     // Choosing a part resets its parameters, so parts go first, and outer ones before inner.
     let mut settings: Vec<_> = set.iter().collect();
-    settings.sort_by_key(|(path, value)| (!matches!(value, Value::Name(_)), path.matches('.').count()));
+    settings.sort_by_key(|(path, value)| (!matches!(value, ParameterValue::Name(_)), path.matches('.').count()));
     settings.into_iter().try_for_each(|(path, value)| {
         check_whole(path, entry).and_then(|()| entry.tune(path, value)).map_err(|cause| (path.as_str(), cause))
     })
 }
 
 /// A file must keep its meaning, and a later release could give a path's ending to another parameter too.
-fn check_whole(path: &str, entry: &Entry) -> Result<(), String> {
+fn check_whole(path: &str, entry: &BattleEntry) -> Result<(), ParameterError> {
     let parameters: Vec<_> = entry.members.iter().map(|member| member.recipe.parameters()).collect();
     let meant = parameters.iter().flat_map(|parameters| find_parameter(parameters, path));
     match meant.map(|parameter| &parameter.path).min_by_key(|whole| whole.len()) {
-        Some(whole) if whole != path => Err(format!("a file gives a parameter's whole path, which is `{whole}`")),
+        Some(whole) if whole != path => Err(ParameterError::PartialPath(whole.clone())),
         _ => Ok(()),
     }
 }
 
-fn bot(source: &Source, design: Design, in_team: bool) -> Result<Entry, BadInput> {
-    let parameters = Composed::new(design.clone(), true).parameters();
+fn bot(source: &BotSource, design: BotDesign, in_team: bool) -> Result<BattleEntry, InputError> {
+    let parameters = ComposedBot::new(design.clone(), true).parameters();
     if parameters.len() > MAX_PARAMETERS {
         return Err(source
-            .error_at([], &format!("a bot can have at most {MAX_PARAMETERS} parameters, not {}", parameters.len())));
+            .error_at([], format!("a bot can have at most {MAX_PARAMETERS} parameters, not {}", parameters.len())));
     }
     for parameter in parameters {
         parameter.check(&parameter.value).map_err(|error| source.error_at(parameter.path.split('.'), &error))?;
     }
-    Ok(lone_entry(source, design.colour, Arc::new(Composed::new(design, in_team)), source.origin.clone()))
+    Ok(lone_entry(source, design.colour, Arc::new(ComposedBot::new(design, in_team)), source.origin.clone()))
 }
 
-fn lone_entry(source: &Source, colour: Option<Colour>, recipe: Arc<dyn Recipe>, origin: Origin) -> Entry {
-    Entry {
+fn lone_entry(
+    source: &BotSource,
+    colour: Option<Colour>,
+    recipe: Arc<dyn BotRecipe>,
+    origin: BotOrigin,
+) -> BattleEntry {
+    BattleEntry {
         name: source.name.clone(),
         reference: Some(origin.reference.clone()),
         colour,
-        members: vec![Member::new(recipe, origin)],
+        members: vec![EnteredBot::new(recipe, origin)],
     }
 }
 
 fn within<T: PartialOrd + std::fmt::Display>(
-    source: &Source,
+    source: &BotSource,
     field: &str,
     given: Option<T>,
     range: RangeInclusive<T>,
-) -> Result<Option<T>, BadInput> {
+) -> Result<Option<T>, InputError> {
     let Some(value) = given.as_ref().filter(|value| !range.contains(value)) else { return Ok(given) };
-    Err(source.error_at([field], &format!("`{field}` must be from {} to {}, not {value}", range.start(), range.end())))
+    Err(source.error_at([field], format!("`{field}` must be from {} to {}, not {value}", range.start(), range.end())))
 }

@@ -1,4 +1,4 @@
-//! The kinds of file, as they are written.
+//! The kinds of file, as they are read and written.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -6,113 +6,130 @@ use std::sync::Arc;
 
 use serde::de::value::MapAccessDeserializer;
 use serde::de::{self, MapAccess, Visitor};
-use serde::{Deserialize, Deserializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use smart_default::SmartDefault;
 
-use super::robocode::Item;
+use super::robocode::RobotOrTeam;
 use crate::battle::Colour;
-use crate::bot::{Recipe, Value};
-use crate::files::Format;
-use crate::hosts::luau::Script;
-use crate::hosts::royale::Folder;
-use crate::rules::jrobots::Mode;
+use crate::bot::{BotRecipe, ParameterValue};
+use crate::files::FormatVersion;
+use crate::hosts::luau::LuauBot;
+use crate::hosts::royale::RoyaleBotFolder;
+use crate::rules::jrobots::JrobotsMode;
 use crate::rules::{Field, RuleSet};
-use crate::tactics::Design;
+use crate::tactics::BotDesign;
 
+/// What a file turned out to hold: a bot of some kind, a team or a battle.
 #[derive(Deserialize)]
 #[serde(rename = "a file")]
-pub enum File {
-    Bot(Box<Design>),
+pub enum LoadedFile {
+    Bot(Box<BotDesign>),
     Tuned(TunedFile),
     Team(TeamFile),
     Battle(BattleFile),
     #[serde(skip)]
-    Script(Box<Script>),
+    Script(Box<LuauBot>),
     #[serde(skip)]
-    Compiled(Arc<dyn Recipe>),
+    Compiled(Arc<dyn BotRecipe>),
     #[serde(skip)]
-    Robocode(Box<Item>),
+    Robocode(Box<RobotOrTeam>),
     #[serde(skip)]
-    Royale(Arc<Folder>),
+    Royale(Arc<RoyaleBotFolder>),
     /// Its source has its text.
     #[serde(skip)]
     RobocodeBattle,
 }
 
 /// Another bot, with some of its values changed.
-#[derive(Deserialize)]
+#[derive(Deserialize, Serialize)]
 #[serde(rename = "Tuned", deny_unknown_fields)]
 pub struct TunedFile {
-    #[serde(default, rename = "format")]
-    _format: Format<1>,
+    #[serde(default)]
+    pub format: FormatVersion<1>,
     pub bot: String,
+    #[serde(skip_serializing)]
     pub colour: Option<Colour>,
     #[serde(default)]
-    pub set: BTreeMap<String, Value>,
+    pub set: BTreeMap<String, ParameterValue>,
 }
 
+/// A `Team(...)` file.
 #[derive(Deserialize)]
 #[serde(rename = "Team", deny_unknown_fields)]
 pub struct TeamFile {
     #[serde(default, rename = "format")]
-    _format: Format<1>,
+    _format: FormatVersion<1>,
     pub colour: Option<Colour>,
     /// The first leads.
-    pub members: Vec<Pick>,
+    pub members: Vec<ListedBot>,
 }
 
-#[derive(Deserialize)]
+/// A `Battle(...)` file.
+#[derive(Default, Deserialize, Serialize)]
 #[serde(rename = "Battle", deny_unknown_fields)]
 pub struct BattleFile {
-    #[serde(default, rename = "format")]
-    _format: Format<1>,
-    pub bots: Vec<Pick>,
+    #[serde(default)]
+    pub format: FormatVersion<1>,
+    pub bots: Vec<ListedBot>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub rounds: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub field: Option<Field>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub seed: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub gun_cooling: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub inactivity_time: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub sentry_border: Option<u32>,
-    #[serde(default)]
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub hide_names: bool,
-    #[serde(default)]
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub fresh: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub rules: Option<RuleSet>,
-    pub mode: Option<Mode>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mode: Option<JrobotsMode>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub calls: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub start_distance: Option<u32>,
 }
 
 /// A bot in a list: its name alone, or its name and what is special about it here.
-#[derive(Default, Deserialize)]
+#[derive(Default, Deserialize, Serialize)]
 #[serde(remote = "Self", deny_unknown_fields)]
-pub struct Pick {
+pub struct ListedBot {
     pub bot: String,
     #[serde(default)]
-    pub set: BTreeMap<String, Value>,
-    #[serde(default)]
+    pub set: BTreeMap<String, ParameterValue>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub droid: bool,
-    pub start: Option<Spot>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub start: Option<StartPositionInFile>,
     /// A file of learned data.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub learned: Option<String>,
     /// What is special about a team's members, by their numbers from 1.
-    #[serde(default)]
-    pub members: BTreeMap<usize, Place>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub members: BTreeMap<usize, MemberOverrides>,
 }
 
-/// One member of a team in a list.
-#[derive(Deserialize)]
+/// The tuning and the start of one member of a listed team.
+#[derive(Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
-pub struct Place {
+pub struct MemberOverrides {
     #[serde(default)]
-    pub set: BTreeMap<String, Value>,
-    pub start: Option<Spot>,
+    pub set: BTreeMap<String, ParameterValue>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub start: Option<StartPositionInFile>,
 }
 
-/// A part that is `None` is left to chance.
-#[derive(Clone, Copy, SmartDefault, Deserialize)]
+/// A start as a file writes it. A part that is `None` is left to chance.
+#[derive(Clone, Copy, SmartDefault, Deserialize, Serialize)]
 #[serde(default, deny_unknown_fields)]
-pub struct Spot {
+pub struct StartPositionInFile {
     pub x: Option<f64>,
     pub y: Option<f64>,
     /// In degrees.
@@ -121,26 +138,32 @@ pub struct Spot {
 }
 
 // Not `serde(untagged)`, which would lose the place and the cause of an error inside the brackets.
-impl<'de> Deserialize<'de> for Pick {
+impl<'de> Deserialize<'de> for ListedBot {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         deserializer.deserialize_any(PickVisitor)
+    }
+}
+
+impl Serialize for ListedBot {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        ListedBot::serialize(self, serializer)
     }
 }
 
 struct PickVisitor;
 
 impl<'de> Visitor<'de> for PickVisitor {
-    type Value = Pick;
+    type Value = ListedBot;
 
     fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         formatter.write_str("a bot's name in quotes, or (bot: \"name\", ...)")
     }
 
-    fn visit_str<E: de::Error>(self, name: &str) -> Result<Pick, E> {
-        Ok(Pick { bot: name.into(), ..Pick::default() })
+    fn visit_str<E: de::Error>(self, name: &str) -> Result<ListedBot, E> {
+        Ok(ListedBot { bot: name.into(), ..ListedBot::default() })
     }
 
-    fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Pick, A::Error> {
-        Pick::deserialize(MapAccessDeserializer::new(map))
+    fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<ListedBot, A::Error> {
+        ListedBot::deserialize(MapAccessDeserializer::new(map))
     }
 }

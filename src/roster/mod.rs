@@ -1,11 +1,11 @@
 //! Finding bots, teams and battle files, by name or by path.
 
 mod assemble;
+mod file_index;
 mod formats;
 mod robocode;
 mod royale;
 mod saving;
-mod shelf;
 mod source;
 mod templates;
 #[cfg(test)]
@@ -15,59 +15,52 @@ mod wording;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use self::formats::File;
-use self::robocode::{Catalogue, Item};
+pub use self::file_index::RegisteredBot;
+use self::file_index::{BOTS_FOLDER, FileIndex};
+use self::formats::LoadedFile;
+use self::robocode::{RobotIndex, RobotOrTeam};
 pub use self::saving::{battle_text, check_can_save_tuned, save_tuned};
-pub use self::shelf::Registered;
-use self::shelf::{BOTS_FOLDER, Shelf};
-use self::source::{Language, Source};
-pub use self::templates::Template;
-use crate::battle::{Entry, Member, Setup};
-use crate::files::{self, BadInput, name_of};
-use crate::hosts::java::Installation;
-use crate::hosts::launcher::Trust;
-use crate::hosts::royale::{Folder, Lobby, Patience};
+use self::source::{BotSource, SourceLanguage};
+pub use self::templates::BotTemplate;
+use crate::battle::{BattleEntry, BattleSetup, EnteredBot};
+use crate::files::{self, InputError, name_of};
+use crate::hosts::java::RobocodeInstallation;
+use crate::hosts::launcher::TrustedPaths;
+use crate::hosts::royale::{Lobby, RoyaleBotFolder, Timeouts};
 use crate::rules::{Field, RuleSet};
 use crate::{replay, spelling};
 
-/// Who fights when nobody is named.
-pub const fn default_bots(rules: RuleSet) -> [&'static str; 2] {
-    match rules {
-        RuleSet::Classic | RuleSet::Royale => ["true-surfer", "guessfactor"],
-        RuleSet::Jrobots => ["jrobots/tango", "jrobots/phalanx"],
-    }
-}
-
+/// Finds bots, teams and battle files by name or by path, and loads them.
 #[derive(Clone)]
-pub struct Roster {
+pub struct BotLoader {
     home: Option<PathBuf>,
-    registered: Vec<Registered>,
-    bots: Shelf,
-    presets: Shelf,
-    pub robocode: Installation,
+    registered: Vec<RegisteredBot>,
+    bots: FileIndex,
+    presets: FileIndex,
+    pub robocode: RobocodeInstallation,
     /// With Tank Royale's bots.
-    pub patience: Patience,
+    pub timeouts: Timeouts,
     /// The programs that are trusted for this run, beside those that always are.
-    pub trust: Trust,
+    pub trust: TrustedPaths,
     /// Where bots can join, once anyone has been asked to.
     pub lobby: Option<Arc<Lobby>>,
     /// Surveyed only when a name is not found elsewhere, or a list is wanted.
-    robots: Arc<OnceLock<Catalogue>>,
+    robots: Arc<OnceLock<RobotIndex>>,
 }
 
 /// Only what is built in.
-impl Default for Roster {
+impl Default for BotLoader {
     fn default() -> Self {
         Self::new(None)
     }
 }
 
-/// A file on a shelf, loaded or not.
+/// A bot or a preset as a list shows it: its name, its description, and its content if that has been loaded.
 pub struct Listing<T> {
     pub name: String,
     pub description: String,
     /// `None` for a Java robot, which is not loaded until it is asked for, since that runs it.
-    pub content: Option<Result<T, BadInput>>,
+    pub content: Option<Result<T, InputError>>,
 }
 
 impl<T> Listing<T> {
@@ -79,23 +72,23 @@ impl<T> Listing<T> {
     }
 }
 
-impl Roster {
+impl BotLoader {
     /// What is in the working folder's `bots` and `config` right now, and what is built in.
-    pub fn here(registered: Vec<Registered>) -> Self {
+    pub fn here(registered: Vec<RegisteredBot>) -> Self {
         Self { registered, ..Self::new(Some(Path::new(""))) }.refreshed()
     }
 
     /// Without a `home` folder, only what is built in.
     pub fn new(home: Option<&Path>) -> Self {
-        let (bots, presets) = (Shelf::bots(home, &[]), Shelf::presets(home));
+        let (bots, presets) = (FileIndex::bots(home, &[]), FileIndex::presets(home));
         Self {
             home: home.map(PathBuf::from),
             registered: Vec::new(),
             bots,
             presets,
-            robocode: Installation::default(),
-            patience: Patience::USUAL,
-            trust: Trust::default(),
+            robocode: RobocodeInstallation::default(),
+            timeouts: Timeouts::USUAL,
+            trust: TrustedPaths::default(),
             lobby: None,
             robots: Arc::default(),
         }
@@ -104,35 +97,35 @@ impl Roster {
     /// With the files that its folders have now.
     pub fn refreshed(&self) -> Self {
         let home = self.home.as_deref();
-        let (bots, presets) = (Shelf::bots(home, &self.registered), Shelf::presets(home));
+        let (bots, presets) = (FileIndex::bots(home, &self.registered), FileIndex::presets(home));
         Self { bots, presets, robots: Arc::default(), ..self.clone() }
     }
 
     /// Every bot and team. A broken file is listed with its error.
-    pub fn bots(&self) -> Vec<Listing<Entry>> {
+    pub fn bots(&self) -> Vec<Listing<BattleEntry>> {
         list(&self.bots, |source| self.entry_from(source))
     }
 
     /// The Java robots and teams that can be named.
-    pub fn java_bots(&self) -> impl Iterator<Item = Listing<Entry>> {
+    pub fn java_bots(&self) -> impl Iterator<Item = Listing<BattleEntry>> {
         let listed = self.robots().listed().filter(|(name, _)| self.names().all(|own| own != name));
         listed.map(|(name, item)| Listing { name, description: item.description.clone(), content: None })
     }
 
-    fn robots(&self) -> &Catalogue {
+    fn robots(&self) -> &RobotIndex {
         self.robots
-            .get_or_init(|| Catalogue::survey(self.home.as_ref().map(|home| home.join(BOTS_FOLDER)), &self.robocode))
+            .get_or_init(|| RobotIndex::scan(self.home.as_ref().map(|home| home.join(BOTS_FOLDER)), &self.robocode))
     }
 
-    pub fn presets(&self) -> Vec<Listing<Setup>> {
+    pub fn presets(&self) -> Vec<Listing<BattleSetup>> {
         list(&self.presets, |source| match source.parse()? {
-            File::Battle(file) => self.battle(source, file),
+            LoadedFile::Battle(file) => self.battle(source, file),
             _ => Err(source.error_at([], "expected `Battle(...)`; bots and teams belong in `bots`")),
         })
     }
 
     /// A bot or team by name or path, and its description.
-    pub fn describe(&self, name: &str) -> Result<(Entry, String), BadInput> {
+    pub fn describe(&self, name: &str) -> Result<(BattleEntry, String), InputError> {
         let source = self.open(name, Path::new(""))?;
         Ok((self.entry_from(&source)?, source.description()))
     }
@@ -140,7 +133,7 @@ impl Roster {
     /// A battle between bots given by name or path, or the one in a battle file that stands for them all.
     ///
     /// It is not checked, since the caller may yet change it.
-    pub fn setup(&self, names: &[impl AsRef<str>]) -> Result<Setup, BadInput> {
+    pub fn setup(&self, names: &[impl AsRef<str>]) -> Result<BattleSetup, InputError> {
         if names.len() > Field::MAX_TANKS {
             return Err(
                 format!("{} tanks do not fit: no field takes more than {}", names.len(), Field::MAX_TANKS).into()
@@ -150,39 +143,39 @@ impl Roster {
         for name in names {
             let source = self.open(name.as_ref(), Path::new(""))?;
             match source.parse()? {
-                File::Battle(file) if names.len() == 1 => return self.battle(&source, file),
-                File::RobocodeBattle if names.len() == 1 => return self.robocode_battle(&source),
+                LoadedFile::Battle(file) if names.len() == 1 => return self.battle(&source, file),
+                LoadedFile::RobocodeBattle if names.len() == 1 => return self.robocode_battle(&source),
                 file => entries.push(self.entry(&source, file)?),
             }
         }
-        Ok(Setup::new(entries))
+        Ok(BattleSetup::new(entries))
     }
 
     /// A member as its files have it now, unless that is one that could not even start.
-    pub fn reload(&self, member: &Member, in_team: bool) -> Result<Member, BadInput> {
+    pub fn reload(&self, member: &EnteredBot, in_team: bool) -> Result<EnteredBot, InputError> {
         let source = self.open(&member.origin.reference, Path::new(""))?;
         let newer = self.single(&source, source.parse()?, in_team, 0)?.members.swap_remove(0);
-        member.recipe.rules().admit(&source.name, newer.recipe.rules())?;
-        newer.recipe.defect().map_or_else(|| Ok(member.rebased(&newer)), |fault| Err(fault.to_string().into()))
+        member.recipe.facts().rules.admit(&source.name, newer.recipe.facts().rules)?;
+        newer.recipe.facts().defect.map_or_else(|| Ok(member.rebased(&newer)), |fault| Err(fault.to_string().into()))
     }
 
     /// Whether a name is that of a bot, a preset, or a file of either.
     pub fn knows(&self, name: &str) -> bool {
-        Language::of(Path::new(name)).is_some()
-            || Item::is_in(Path::new(name))
-            || Folder::is_meant_by(Path::new(name))
+        SourceLanguage::of(Path::new(name)).is_some()
+            || RobotOrTeam::is_in(Path::new(name))
+            || RoyaleBotFolder::is_meant_by(Path::new(name))
             || self.names().any(|known| known == name)
     }
 
     /// The file or folder by which a Java robot or a Tank Royale bot is trusted. Finding it runs nothing.
-    pub fn path_of_program(&self, name: &str) -> Result<PathBuf, BadInput> {
+    pub fn path_of_program(&self, name: &str) -> Result<PathBuf, InputError> {
         if Path::new(name).is_dir() {
             return Ok(files::place(Path::new(name)));
         }
         let source = self.open(name, Path::new(""))?;
         match &source.language {
-            Language::Java(item) => Ok(files::place(&item.file)),
-            Language::Royale(folder) => Ok(files::place(&folder.path)),
+            SourceLanguage::Java(item) => Ok(files::place(&item.file)),
+            SourceLanguage::Royale(folder) => Ok(files::place(&folder.path)),
             _ => Err(format!("`{name}` is not a Java robot or a Tank Royale bot, and only those need trust").into()),
         }
     }
@@ -198,39 +191,42 @@ impl Roster {
     }
 
     /// What a file means by a name or a path, which does not depend on the working folder if it has bots of its own.
-    fn open_for(&self, file: &Source, name: &str) -> Result<Source, BadInput> {
+    fn open_for(&self, file: &BotSource, name: &str) -> Result<BotSource, InputError> {
         let is_foreign = |home: &PathBuf| self.home.as_ref().is_some_and(|own| files::place(&own.join(".")) != *home);
-        let its_own = shelf::home_of(&file.path).filter(is_foreign).map(|home| Shelf::bots(Some(&home), &[]));
-        match its_own.as_ref().and_then(|shelf| shelf.file(name)) {
-            Some(path) => Source::read(path),
+        let its_own = file_index::home_of(&file.path).filter(is_foreign).map(|home| FileIndex::bots(Some(&home), &[]));
+        match its_own.as_ref().and_then(|index| index.file(name)) {
+            Some(path) => BotSource::read(path),
             None => self.open(name, file.folder()),
         }
     }
 
     /// A path is taken from `folder`.
-    fn open(&self, name: &str, folder: &Path) -> Result<Source, BadInput> {
+    fn open(&self, name: &str, folder: &Path) -> Result<BotSource, InputError> {
         if let Some(source) = self.bots.open(name).or_else(|| self.presets.open(name)) {
             return source;
         }
         let path = folder.join(name);
         let is_file = path.is_file()
-            || Language::of(&path).is_some()
-            || Item::is_in(&path)
+            || SourceLanguage::of(&path).is_some()
+            || RobotOrTeam::is_in(&path)
             || (name.contains(std::path::is_separator) && !self.shares_a_folder(name));
         // A class such as `me.Battle` or `me.Team` looks like a file's name.
         let may_be_class = !path.is_file() && !name.contains(std::path::is_separator);
         if let Some(item) = may_be_class.then(|| self.robots().find(name)).flatten() {
-            return Ok(Source::of_item(item, name));
+            return Ok(BotSource::of_item(item, name));
         }
         let namesake = self.names().find(|known| known.rsplit('/').next() == Some(&name_of(&path)));
         if let Some(known) = namesake.filter(|_| !path.exists()) {
-            return Err(BadInput::in_file(&path, format!("there is no such file; did you mean `{known}`?")));
+            return Err(InputError::in_file(&path, format!("there is no such file; did you mean `{known}`?")));
         }
         if files::has_extension(&path, replay::EXTENSION) {
-            return Err(BadInput::in_file(&path, "this is a replay, not a bot; `wavetank watch` plays one by itself"));
+            return Err(InputError::in_file(
+                &path,
+                "this is a replay, not a bot; `wavetank watch` plays one by itself",
+            ));
         }
         if is_file || (path.is_dir() && !name.is_empty()) {
-            return Source::read(&path);
+            return BotSource::read(&path);
         }
         if let Some(Err(missing)) = name.contains('.').then(|| self.robocode.jar()) {
             return Err(format!("there is no bot named `{name}`, and {missing}").into());
@@ -242,12 +238,13 @@ impl Roster {
     }
 }
 
-fn list<T>(shelf: &Shelf, load: impl Fn(&Source) -> Result<T, BadInput>) -> Vec<Listing<T>> {
-    let listings = shelf.names().filter_map(|name| {
-        let source = shelf.open(name)?;
-        let description = source.as_ref().map(Source::description).unwrap_or_default();
-        let is_java =
-            source.as_ref().is_ok_and(|source| matches!(source.language, Language::Java(_) | Language::RobocodeBattle));
+fn list<T>(index: &FileIndex, load: impl Fn(&BotSource) -> Result<T, InputError>) -> Vec<Listing<T>> {
+    let listings = index.names().filter_map(|name| {
+        let source = index.open(name)?;
+        let description = source.as_ref().map(BotSource::description).unwrap_or_default();
+        let is_java = source
+            .as_ref()
+            .is_ok_and(|source| matches!(source.language, SourceLanguage::Java(_) | SourceLanguage::RobocodeBattle));
         let content = (!is_java).then(|| source.and_then(|source| load(&source)));
         Some(Listing { name: name.into(), description, content })
     });

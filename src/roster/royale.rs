@@ -2,21 +2,25 @@
 
 use std::sync::Arc;
 
-use super::Roster;
-use crate::battle::{Entry, Member, Origin};
-use crate::files::BadInput;
-use crate::hosts::royale::{Bot, Folder, Lobby, Patience, Source};
+use super::BotLoader;
+use crate::battle::{BattleEntry, BotOrigin, EnteredBot};
+use crate::files::InputError;
+use crate::hosts::royale::{Lobby, RoyaleBot, RoyaleBotFolder, RoyaleBotSource, Timeouts};
 use crate::rules::Field;
 
 const GUEST: &str = "guest";
 
-impl Roster {
-    pub(super) fn royale_entry(&self, folder: &Arc<Folder>, origin: &Origin) -> Result<Entry, BadInput> {
-        let member = |folder: Arc<Folder>, team, origin| {
-            let source = Source::Folder { standing: self.trust.standing(&folder.path)?, folder, team };
-            Ok::<_, BadInput>(Member::new(Arc::new(Bot::new(source, self.patience)), origin))
+impl BotLoader {
+    pub(super) fn royale_entry(
+        &self,
+        folder: &Arc<RoyaleBotFolder>,
+        origin: &BotOrigin,
+    ) -> Result<BattleEntry, InputError> {
+        let member = |folder: Arc<RoyaleBotFolder>, team, origin| {
+            let source = RoyaleBotSource::Folder { trust_status: self.trust.status_of(&folder.path)?, folder, team };
+            Ok::<_, InputError>(EnteredBot::new(Arc::new(RoyaleBot::new(source, self.timeouts)), origin))
         };
-        let error = |cause: &str| BadInput::in_file(&folder.path, cause);
+        let error = |cause: &str| InputError::in_file(&folder.path, cause);
         let members = match folder.members() {
             None => vec![member(folder.clone(), None, origin.clone())?],
             Some(names) if !(1..=Field::MAX_TANKS).contains(&names.len()) => {
@@ -31,24 +35,24 @@ impl Roster {
                     if !own.can_start() {
                         return Err(error(&format!("its member `{}` is a team", own.name())));
                     }
-                    let origin = Origin { reference: own.path.to_string_lossy().into(), files: Vec::new() };
+                    let origin = BotOrigin { reference: own.path.to_string_lossy().into(), files: Vec::new() };
                     member(Arc::new(own), Some(folder.as_team()), origin)
                 });
                 members.collect::<Result<_, _>>()?
             }
         };
-        Ok(Entry { name: folder.name(), reference: Some(origin.reference.clone()), colour: None, members })
+        Ok(BattleEntry { name: folder.name(), reference: Some(origin.reference.clone()), colour: None, members })
     }
 
     /// A seat for whichever bot joins the lobby. At `breakpoints` it is waited for without limit.
-    pub fn guest(&self, lobby: &Arc<Lobby>, breakpoints: bool) -> Entry {
-        let patience = if breakpoints { Patience::ENDLESS } else { self.patience };
-        let bot = Bot::new(Source::Guest(lobby.clone()), patience);
-        Entry {
+    pub fn guest(&self, lobby: &Arc<Lobby>, breakpoints: bool) -> BattleEntry {
+        let timeouts = if breakpoints { Timeouts::ENDLESS } else { self.timeouts };
+        let bot = RoyaleBot::new(RoyaleBotSource::Guest(lobby.clone()), timeouts);
+        BattleEntry {
             name: GUEST.into(),
             reference: None,
             colour: None,
-            members: vec![Member::new(Arc::new(bot), Origin::default())],
+            members: vec![EnteredBot::new(Arc::new(bot), BotOrigin::default())],
         }
     }
 }

@@ -3,17 +3,21 @@
 use std::path::Path;
 
 use itertools::Itertools;
+use ron::extensions::Extensions;
+use ron::ser::PrettyConfig;
+use serde::Serialize;
 
-use super::Roster;
-use super::shelf::BOTS_FOLDER;
-use crate::battle::{Entry, Member, Setup};
-use crate::bot::Value;
-use crate::engine::Wish;
-use crate::files::{self, BadInput, OutputKind, Saved, place};
+use super::BotLoader;
+use super::file_index::BOTS_FOLDER;
+use super::formats::{BattleFile, ListedBot, MemberOverrides, StartPositionInFile, TunedFile};
+use crate::battle::{BattleEntry, BattleSetup, EnteredBot};
+use crate::engine::StartRequest;
+use crate::files::{self, FormatVersion, InputError, OutputFileKind, SavedFile, place};
 use crate::geometry::Angle;
-use crate::rules::{Physics, RuleSet};
+use crate::rules::Physics;
+use crate::rules::jrobots::JrobotsSettings;
 
-const TUNED_BOT: OutputKind = OutputKind {
+const TUNED_BOT: OutputFileKind = OutputFileKind {
     name: "a tuned bot",
     extension: "ron",
     is_ours: |opening| {
@@ -24,38 +28,38 @@ const TUNED_BOT: OutputKind = OutputKind {
 };
 
 /// The original and its comments stay as they are.
-fn check_name(member: &Member, path: &Path) -> Result<(), BadInput> {
+fn check_name(member: &EnteredBot, path: &Path) -> Result<(), InputError> {
     let is_listed = place(path).parent().is_some_and(|folder| folder.ends_with(BOTS_FOLDER));
     let hides_it = is_listed
         && (member.origin.files.iter().map(|file| files::name_of(file)).chain([member.origin.reference.clone()]))
             .contains(&files::name_of(path));
     if hides_it || member.origin.files.iter().any(|file| place(file) == place(path)) {
-        return Err(BadInput::in_file(path, "this is the bot that the tuned one is based on; choose another name"));
+        return Err(InputError::in_file(path, "this is the bot that the tuned one is based on; choose another name"));
     }
-    let shipped = Roster::new(None).names().find(|name| **name == files::name_of(path)).map(|name| name.to_string());
+    let shipped = BotLoader::new(None).names().find(|name| **name == files::name_of(path)).map(|name| name.to_string());
     if let Some(name) = shipped.filter(|_| is_listed && !path.exists()) {
-        return Err(BadInput::in_file(
+        return Err(InputError::in_file(
             path,
             format!("wavetank has a bot or preset named `{name}`; choose another name"),
         ));
     }
     if !files::has_extension(path, "ron") {
-        return Err(BadInput::in_file(path, "a tuned bot's file must end in `.ron`, even if it tunes a script"));
+        return Err(InputError::in_file(path, "a tuned bot's file must end in `.ron`, even if it tunes a script"));
     }
     if let Some(script) =
         ["luau", "lua"].into_iter().find_map(|kind| files::find(path.parent()?, &files::name_of(path), kind))
     {
-        return Err(BadInput::in_file(path, format!("{} has that name already; choose another", script.display())));
+        return Err(InputError::in_file(path, format!("{} has that name already; choose another", script.display())));
     }
     Ok(())
 }
 
 /// Finds out before any work is done whether [`save_tuned`] would work.
-pub fn check_can_save_tuned(member: &Member, path: &Path) -> Result<(), BadInput> {
+pub fn check_can_save_tuned(member: &EnteredBot, path: &Path) -> Result<(), InputError> {
     check_name(member, path).and_then(|()| TUNED_BOT.check(path))
 }
 
-pub fn save_tuned(member: &Member, path: &Path) -> Result<Saved, BadInput> {
+pub fn save_tuned(member: &EnteredBot, path: &Path) -> Result<SavedFile, InputError> {
     check_name(member, path)?;
     let origin = &member.origin;
     // A path in a file is taken from that file's folder.
@@ -72,67 +76,68 @@ pub fn save_tuned(member: &Member, path: &Path) -> Result<Saved, BadInput> {
         None => origin.reference.clone(),
     };
 
-    let (name, bot, set) = (origin.name(), quoted(&reference), changes(member, 1));
-    TUNED_BOT.save(
-        path,
-        format!("// {name}, tuned.\nTuned(\n    format: 1,\n    bot: {bot},\n    set: {set},\n)\n").as_bytes(),
-    )
+    let file = TunedFile {
+        format: FormatVersion::CURRENT,
+        bot: reference,
+        colour: None,
+        set: member.changes().into_iter().collect(),
+    };
+    TUNED_BOT.save(path, format!("// {}, tuned.\nTuned{}\n", origin.name(), text_of(&file)).as_bytes())
 }
 
 /// A battle file for the same battle on a new seed, unless a guest is in it.
-pub fn battle_text(setup: &Setup) -> Option<String> {
-    let pick = |entry: &Entry| {
-        let reference = entry.reference.as_ref()?;
-        let file = Some(Path::new(reference)).filter(|file| file.exists()).map(place);
-        let mut fields =
-            vec![format!("bot: {}", quoted(&file.as_ref().map_or(reference.into(), |file| file.to_string_lossy())))];
-        if let [member] = &entry.members[..] {
-            fields.extend(special(member));
-            fields.extend(member.droid.then(|| "droid: true".into()));
-            fields.extend(member.learned.iter().map(|file| format!("learned: {}", quoted(&file.to_string_lossy()))));
-        } else {
-            let members = (1..).zip(&entry.members).map(|(number, member)| (number, special(member).join(", ")));
-            let members = members
-                .filter(|(_, fields)| !fields.is_empty())
-                .map(|(number, fields)| format!("{number}: ({fields})"));
-            fields.push(format!("members: {{{}}}", members.format(", ")));
+pub fn battle_text(setup: &BattleSetup) -> Option<String> {
+    let Physics { rules, field, gun_cooling, inactivity_time, sentry_border, hide_names, .. } = setup.physics;
+    let (bots, rounds) = (setup.entries.iter().map(pick).collect::<Option<_>>()?, Some(setup.rounds));
+    let common =
+        BattleFile { format: FormatVersion::CURRENT, bots, rounds, rules: Some(rules), ..BattleFile::default() };
+    let file = match setup.physics.jrobots() {
+        Some(JrobotsSettings { mode, calls, start_distance }) => {
+            BattleFile { mode: Some(mode), calls: Some(calls), start_distance, ..common }
         }
-        Some(format!("        ({}),\n", fields.join(", ")))
+        None => BattleFile {
+            field: Some(field),
+            gun_cooling: Some(gun_cooling),
+            inactivity_time: Some(inactivity_time),
+            sentry_border: Some(sentry_border),
+            hide_names,
+            fresh: setup.fresh,
+            ..common
+        },
     };
-    let bots: String = setup.entries.iter().map(pick).collect::<Option<_>>()?;
-    let Physics { rules, field, gun_cooling, inactivity_time, sentry_border, hide_names, contest } = setup.physics;
-    let mut fields = vec![format!("rounds: {}", setup.rounds), format!("rules: {rules:?}")];
-    if rules == RuleSet::Jrobots {
-        fields.extend([format!("mode: {:?}", contest.mode), format!("calls: {}", contest.calls)]);
-        fields.extend(contest.start_distance.map(|distance| format!("start_distance: {distance}")));
+    Some(format!("Battle{}\n", text_of(&file)))
+}
+
+fn pick(entry: &BattleEntry) -> Option<ListedBot> {
+    let reference = entry.reference.as_ref()?;
+    let file = Some(Path::new(reference)).filter(|file| file.exists()).map(place);
+    let bot = file.map_or(reference.clone(), |file| file.to_string_lossy().into());
+    Some(if let [member] = &entry.members[..] {
+        let (MemberOverrides { set, start }, learned) = (member_overrides(member), member.learned.as_ref());
+        let learned = learned.map(|file| file.to_string_lossy().into());
+        ListedBot { bot, set, start, droid: member.droid, learned, ..ListedBot::default() }
     } else {
-        fields.push(format!("field: {:?}", <(u32, u32)>::from(field)));
-        fields.extend([format!("gun_cooling: {gun_cooling}"), format!("inactivity_time: {inactivity_time}")]);
-        fields.extend([format!("sentry_border: {sentry_border}"), format!("hide_names: {hide_names}")]);
-        fields.push(format!("fresh: {}", setup.fresh));
-    }
-    Some(format!("Battle(\n    format: 1,\n    bots: [\n{bots}    ],\n    {},\n)\n", fields.join(",\n    ")))
+        ListedBot {
+            bot,
+            members: (1..).zip(entry.members.iter().map(member_overrides)).collect(),
+            ..ListedBot::default()
+        }
+    })
 }
 
-/// The fields for a member's tuning and its start, if it has them.
-fn special(member: &Member) -> Vec<String> {
-    let Wish { x, y, heading } = member.start;
-    let [x, y, heading] =
-        [x, y, heading.map(Angle::degrees)].map(|part| part.map_or("None".into(), |part| part.to_string()));
-    let start = (member.start != Wish::default()).then(|| format!("start: (x: {x}, y: {y}, heading: {heading})"));
-    (!member.changes().is_empty()).then(|| format!("set: {}", changes(member, 2))).into_iter().chain(start).collect()
+/// A member's tuning and its start.
+fn member_overrides(member: &EnteredBot) -> MemberOverrides {
+    let StartRequest { x, y, heading } = member.start;
+    let start = (member.start != StartRequest::default()).then_some(StartPositionInFile {
+        x,
+        y,
+        heading: heading.map(Angle::degrees),
+    });
+    MemberOverrides { set: member.changes().into_iter().collect(), start }
 }
 
-fn quoted(text: &str) -> String {
-    ron::to_string(text).expect("any text can be written")
-}
-
-/// A member's changed values, as a map that is `depth` levels in.
-fn changes(member: &Member, depth: usize) -> String {
-    let indent = "    ".repeat(depth);
-    let line = |(path, value): (String, Value)| {
-        let value = if let Value::Name(name) = &value { quoted(name) } else { value.to_string() };
-        format!("{indent}    {}: {value},\n", quoted(&path))
-    };
-    format!("{{\n{}{indent}}}", member.changes().into_iter().map(line).join(""))
+/// A file's fields in their brackets, as a person would write them.
+fn text_of(file: &impl Serialize) -> String {
+    let options = ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME);
+    options.to_string_pretty(file, PrettyConfig::default().new_line("\n")).expect("a file is plain data")
 }

@@ -1,6 +1,7 @@
 //! A file's text, and errors that point into it.
 
 use std::fmt;
+use std::fmt::Display;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -11,43 +12,44 @@ use ron::extensions::Extensions;
 use ron::value::RawValue;
 use serde::de::{DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 
-use super::formats::File;
-use super::robocode::{Catalogue, Item};
+use super::formats::LoadedFile;
+use super::robocode::{RobotIndex, RobotOrTeam};
 use super::wording::explain;
-use crate::battle::Origin;
-use crate::bot::Recipe;
-use crate::files::name_of;
-use crate::files::{self, BadInput, has_extension};
+use crate::battle::BotOrigin;
+use crate::bot::BotRecipe;
+use crate::files::{self, InputError, has_extension, name_of};
 use crate::hosts::java::java_text;
-use crate::hosts::luau::Script;
-use crate::hosts::royale::Folder;
+use crate::hosts::luau::LuauBot;
+use crate::hosts::royale::RoyaleBotFolder;
 
 const MAX_MEBIBYTES: u64 = 1;
 /// Far deeper than any real file nests, and far short of the stack's end.
 const MAX_DEPTH: usize = 48;
 const MAX_MARKED_CHARS: usize = 100;
 
-pub struct Source {
+/// The text of a bot, team or battle file, and where it came from, so that an error can point into it.
+pub struct BotSource {
     /// What its bot is called in a battle.
     pub name: String,
     pub path: PathBuf,
     pub text: String,
-    pub origin: Origin,
-    pub language: Language,
+    pub origin: BotOrigin,
+    pub language: SourceLanguage,
 }
 
-pub enum Language {
+/// How a file's text is to be read.
+pub enum SourceLanguage {
     Ron,
     Luau,
     /// A registered bot has no file, and its text is its description.
-    Rust(Arc<dyn Recipe>),
+    Rust(Arc<dyn BotRecipe>),
     /// Nor has a Java robot or team any text but that.
-    Java(Box<Item>),
+    Java(Box<RobotOrTeam>),
     RobocodeBattle,
-    Royale(Arc<Folder>),
+    Royale(Arc<RoyaleBotFolder>),
 }
 
-impl Language {
+impl SourceLanguage {
     pub fn of(path: &Path) -> Option<Self> {
         let script = has_extension(path, "luau") || has_extension(path, "lua");
         let battle = has_extension(path, "battle").then_some(Self::RobocodeBattle);
@@ -55,40 +57,52 @@ impl Language {
     }
 }
 
-impl Source {
+impl BotSource {
     /// A file with no known extension is taken for RON.
-    pub fn new(path: PathBuf, text: String, origin: Origin) -> Self {
-        Self { name: name_of(&path), language: Language::of(&path).unwrap_or(Language::Ron), path, text, origin }
+    pub fn new(path: PathBuf, text: String, origin: BotOrigin) -> Self {
+        Self {
+            name: name_of(&path),
+            language: SourceLanguage::of(&path).unwrap_or(SourceLanguage::Ron),
+            path,
+            text,
+            origin,
+        }
     }
 
-    pub fn read(path: &Path) -> Result<Self, BadInput> {
-        let origin = Origin { reference: path.to_string_lossy().into(), files: vec![path.into()] };
-        if Folder::is_meant_by(path) {
-            let folder = match Folder::read(path) {
+    pub fn read(path: &Path) -> Result<Self, InputError> {
+        let origin = BotOrigin { reference: path.to_string_lossy().into(), files: vec![path.into()] };
+        if RoyaleBotFolder::is_meant_by(path) {
+            let folder = match RoyaleBotFolder::read(path) {
                 Ok(folder) => folder,
                 Err(error) => {
                     // It may be a Java project instead.
-                    let robots = if path.is_dir() { Catalogue::in_project(path) } else { Vec::new() };
-                    let robot = if robots.is_empty() { Err(error) } else { Item::choose(path, robots) };
+                    let robots = if path.is_dir() { RobotIndex::in_project(path) } else { Vec::new() };
+                    let robot = if robots.is_empty() { Err(error) } else { RobotOrTeam::choose(path, robots) };
                     return Ok(Self::of_item(robot?, &origin.reference));
                 }
             };
             let (name, text) = (folder.name(), folder.description());
-            let origin = Origin { files: Vec::new(), ..origin };
-            return Ok(Self { name, path: path.into(), text, origin, language: Language::Royale(Arc::new(folder)) });
+            let origin = BotOrigin { files: Vec::new(), ..origin };
+            return Ok(Self {
+                name,
+                path: path.into(),
+                text,
+                origin,
+                language: SourceLanguage::Royale(Arc::new(folder)),
+            });
         }
-        if Item::is_in(path) {
-            return Ok(Self::of_item(Item::read(path)?, &origin.reference));
+        if RobotOrTeam::is_in(path) {
+            return Ok(Self::of_item(RobotOrTeam::read(path)?, &origin.reference));
         }
         let text =
             if has_extension(path, "battle") { java_text::read(path) } else { files::read_text(path, MAX_MEBIBYTES) };
         Ok(Self::new(path.into(), text?, origin))
     }
 
-    pub fn of_item(item: Item, reference: &str) -> Self {
+    pub fn of_item(item: RobotOrTeam, reference: &str) -> Self {
         let (path, text) = (item.file.clone(), item.description.clone());
-        let origin = Origin { reference: reference.into(), files: vec![path.clone()] };
-        Self { name: name_of(&path), path, text, origin, language: Language::Java(Box::new(item)) }
+        let origin = BotOrigin { reference: reference.into(), files: vec![path.clone()] };
+        Self { name: name_of(&path), path, text, origin, language: SourceLanguage::Java(Box::new(item)) }
     }
 
     /// The folder from which the paths in it are taken.
@@ -99,10 +113,10 @@ impl Source {
     /// The file's opening comment, up to its first blank line.
     pub fn description(&self) -> String {
         let marker = match self.language {
-            Language::Ron => "//",
-            Language::Luau => "--",
-            Language::RobocodeBattle => "#",
-            Language::Rust(_) | Language::Java(_) | Language::Royale(_) => "",
+            SourceLanguage::Ron => "//",
+            SourceLanguage::Luau => "--",
+            SourceLanguage::RobocodeBattle => "#",
+            SourceLanguage::Rust(_) | SourceLanguage::Java(_) | SourceLanguage::Royale(_) => "",
         };
         let opening = self.text.lines().map(str::trim).skip_while(|line| line.is_empty() || line.starts_with("--!"));
         let comment = opening.map_while(|line| line.strip_prefix(marker).filter(|line| !line.starts_with("[[")));
@@ -111,30 +125,30 @@ impl Source {
         lines.collect::<Vec<_>>().join(" ").replace(char::is_control, " ")
     }
 
-    pub fn parse(&self) -> Result<File, BadInput> {
+    pub fn parse(&self) -> Result<LoadedFile, InputError> {
         match &self.language {
-            Language::Ron => options().from_str(&self.text).map_err(|error| {
+            SourceLanguage::Ron => options().from_str(&self.text).map_err(|error| {
                 let span = self.offset(error.span.start)..self.offset(error.span.end);
-                self.error(span.clone(), &explain(&error.code, &self.text[span.end..]))
+                self.error(span.clone(), explain(&error.code, &self.text[span.end..]))
             }),
-            Language::Luau => Script::load(&self.path.to_string_lossy(), &self.text)
-                .map(|script| File::Script(Box::new(script)))
+            SourceLanguage::Luau => LuauBot::load(&self.path.to_string_lossy(), &self.text)
+                .map(|script| LoadedFile::Script(Box::new(script)))
                 .map_err(|error| self.error_on_line(error.line, &error.message)),
-            Language::Rust(recipe) => Ok(File::Compiled(recipe.clone())),
-            Language::Java(item) => Ok(File::Robocode(item.clone())),
-            Language::Royale(folder) => Ok(File::Royale(folder.clone())),
-            Language::RobocodeBattle => Ok(File::RobocodeBattle),
+            SourceLanguage::Rust(recipe) => Ok(LoadedFile::Compiled(recipe.clone())),
+            SourceLanguage::Java(item) => Ok(LoadedFile::Robocode(item.clone())),
+            SourceLanguage::Royale(folder) => Ok(LoadedFile::Royale(folder.clone())),
+            SourceLanguage::RobocodeBattle => Ok(LoadedFile::RobocodeBattle),
         }
     }
 
     /// An error about a line, from 1. One past the end means the last that has any text.
-    pub fn error_on_line(&self, line: usize, message: &str) -> BadInput {
+    pub fn error_on_line(&self, line: usize, message: impl Display) -> InputError {
         let lines = self.text.lines().take(line).map(str::trim).filter(|line| !line.is_empty());
         self.error_in(lines.last().unwrap_or(&self.text[..0]), message)
     }
 
     /// An error about the value at a path of field names and list positions (from 1), or as far along it as the file goes.
-    pub fn error_at<'a>(&self, path: impl IntoIterator<Item = &'a str>, message: &str) -> BadInput {
+    pub fn error_at<'a>(&self, path: impl IntoIterator<Item = &'a str>, message: impl Display) -> InputError {
         let mut text = RawValue::from_ron(&self.text).map_or(self.text.as_str(), |value| value.trim().get_ron());
         for step in path {
             match options().from_str_seed(text, Child(step)) {
@@ -146,19 +160,19 @@ impl Source {
     }
 
     /// An error about the first line of `text`, which is a part of the file's.
-    fn error_in(&self, text: &str, message: &str) -> BadInput {
+    fn error_in(&self, text: &str, message: impl Display) -> InputError {
         let start = text.as_ptr().addr() - self.text.as_ptr().addr();
         self.error(start..start + text.lines().next().map_or(0, str::len), message)
     }
 
-    fn error(&self, span: Range<usize>, message: &str) -> BadInput {
+    fn error(&self, span: Range<usize>, message: impl Display) -> InputError {
         let path = self.path.to_string_lossy();
         // A long line is cut down to the part that is marked.
         let marked: usize = self.text[span.clone()].chars().take(MAX_MARKED_CHARS).map(char::len_utf8).sum();
         let span = span.start..span.start + marked;
         let snippet = Snippet::source(&self.text).path(&path).annotation(AnnotationKind::Primary.span(span));
-        let message: String = message.chars().take(400).collect();
-        BadInput(Renderer::plain().render(&[Level::ERROR.no_name().primary_title(message).element(snippet)]))
+        let message: String = message.to_string().chars().take(400).collect();
+        InputError::new(Renderer::plain().render(&[Level::ERROR.no_name().primary_title(message).element(snippet)]))
     }
 
     fn offset(&self, Position { line, col }: Position) -> usize {

@@ -2,14 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use super::Roster;
-use super::shelf::{BOTS, BOTS_FOLDER};
-use crate::files::{self, BadInput};
+use super::BotLoader;
+use super::file_index::{BOTS, BOTS_FOLDER};
+use crate::files::{self, InputError};
 
 const MAX_NAME_CHARS: usize = 60;
 
+/// A shipped bot that `wavetank new` can start from.
 #[derive(Clone, Copy)]
-pub enum Template {
+pub enum BotTemplate {
     First,
     Gun,
     Surfer,
@@ -17,7 +18,7 @@ pub enum Template {
     Cadet,
 }
 
-impl Template {
+impl BotTemplate {
     fn file(self) -> &'static Path {
         Path::new(match self {
             Self::First => "first-bot.luau",
@@ -42,9 +43,9 @@ fn shipped(file: &Path) -> &'static [u8] {
     BOTS.get_file(file).expect("it is shipped").contents()
 }
 
-impl Roster {
+impl BotLoader {
     /// Writes a bot into the working folder's `bots`, with the API's types beside a script. Returns its name and path.
-    pub fn create(&self, name: &str, template: Template) -> Result<(String, PathBuf), BadInput> {
+    pub fn create(&self, name: &str, template: BotTemplate) -> Result<(String, PathBuf), InputError> {
         let extension = template.file().extension().unwrap_or_default().to_string_lossy();
         let name = name
             .rsplit_once('.')
@@ -63,7 +64,7 @@ impl Roster {
         }
 
         let folder = Path::new(BOTS_FOLDER);
-        std::fs::create_dir_all(folder).map_err(|error| BadInput::in_file(folder, error))?;
+        std::fs::create_dir_all(folder).map_err(|error| InputError::in_file(folder, error))?;
         // The user may have added to them.
         if let Some(definitions) = template.definitions().filter(|file| !folder.join(file).exists()) {
             files::save_new(&folder.join(definitions), shipped(definitions))?;

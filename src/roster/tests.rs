@@ -2,12 +2,14 @@
 
 use std::path::Path;
 
+use rand::RngExt;
 use tempfile::TempDir;
 
-use super::Roster;
-use crate::battle::Setup;
-use crate::bot::{Value, find_parameter};
-use crate::files::BadInput;
+use super::BotLoader;
+use crate::battle::BattleSetup;
+use crate::bot::{ParameterValue, find_parameter};
+use crate::files::InputError;
+use crate::rules::Physics;
 
 const SURFER: &str = "// Surfs the two nearest waves.
 Bot(
@@ -29,33 +31,33 @@ fn home(files: &[(&str, &[u8])]) -> TempDir {
     home
 }
 
-fn load(text: impl AsRef<[u8]>) -> Result<Setup, BadInput> {
+fn load(text: impl AsRef<[u8]>) -> Result<BattleSetup, InputError> {
     let home = home(&[("mine.ron", text.as_ref())]);
-    Roster::new(None).setup(&[home.path().join("mine.ron").to_str().unwrap()])
+    BotLoader::new(None).setup(&[home.path().join("mine.ron").to_str().unwrap()])
 }
 
 #[track_caller]
 fn assert_refused(text: &str, phrases: &[&str]) {
-    let BadInput(message) = load(text).err().expect("it was accepted");
+    let message = load(text).err().expect("it was accepted").to_string();
     for phrase in phrases {
         assert!(message.contains(phrase), "no {phrase:?} in:\n{message}");
     }
 }
 
-fn value(setup: &Setup, entry: usize, name: &str) -> Value {
+fn value(setup: &BattleSetup, entry: usize, name: &str) -> ParameterValue {
     find_parameter(&setup.entries[entry].members[0].recipe.parameters(), name).unwrap().value.clone()
 }
 
 #[test]
 fn everything_shipped_loads_and_describes_itself() {
-    let roster = Roster::new(None);
+    let roster = BotLoader::new(None);
     let bots = roster.bots().into_iter().map(|bot| (bot.name, bot.description, bot.content.unwrap().err()));
     let presets =
         roster.presets().into_iter().map(|preset| (preset.name, preset.description, preset.content.unwrap().err()));
     let all: Vec<_> = bots.chain(presets).collect();
     assert!(all.len() > 20);
     for (name, description, error) in all {
-        assert_eq!(error, None);
+        assert!(error.is_none(), "{error:?}");
         assert!(description.ends_with('.'), "{name}");
     }
 }
@@ -63,7 +65,7 @@ fn everything_shipped_loads_and_describes_itself() {
 #[test]
 fn files_of_format_1_still_open() {
     let fixtures = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/format-1");
-    let setup = Roster::new(None).setup(&[fixtures.join("battle.ron").to_str().unwrap()]).unwrap();
+    let setup = BotLoader::new(None).setup(&[fixtures.join("battle.ron").to_str().unwrap()]).unwrap();
     assert_eq!((setup.rounds, setup.seed, setup.physics.gun_cooling, setup.physics.inactivity_time), (3, 11, 0.2, 300));
     assert_eq!(setup.physics.field.to_string(), "900x700");
     assert_eq!(
@@ -71,12 +73,15 @@ fn files_of_format_1_still_open() {
         [(0, false, false), (1, true, false), (1, false, true)]
     );
     assert_eq!(setup.entries[0].members[0].start.position().unwrap(), (100.0, 200.0).into());
-    assert_eq!([value(&setup, 0, "distance"), value(&setup, 0, "by.distance")], [450.0, 5.0].map(Value::Number));
+    assert_eq!(
+        [value(&setup, 0, "distance"), value(&setup, 0, "by.distance")],
+        [450.0, 5.0].map(ParameterValue::Number)
+    );
 
-    let jrobots = Roster::new(None).setup(&[fixtures.join("jrobots.ron").to_str().unwrap()]).unwrap();
-    assert_eq!((jrobots.physics.contest.calls, jrobots.physics.contest.start_distance), (20, Some(300)));
+    let jrobots = BotLoader::new(None).setup(&[fixtures.join("jrobots.ron").to_str().unwrap()]).unwrap();
+    assert_eq!((jrobots.physics.jrobots.calls, jrobots.physics.jrobots.start_distance), (20, Some(300)));
 
-    let tuned = Roster::new(None).setup(&[fixtures.join("tuned.ron").to_str().unwrap()]).unwrap();
+    let tuned = BotLoader::new(None).setup(&[fixtures.join("tuned.ron").to_str().unwrap()]).unwrap();
     assert_eq!(
         ["distance", "stop", "gun"].map(|name| value(&tuned, 0, name).to_string()),
         ["400", "false", "AntiSurfer"]
@@ -84,7 +89,8 @@ fn files_of_format_1_still_open() {
 
     let learned = std::fs::read_to_string(fixtures.join("learned.json")).unwrap();
     let mut taught = setup.clone();
-    taught.entries[0].members[0].recipe = setup.entries[0].members[0].recipe.taught(&learned).unwrap();
+    taught.entries[0].members[0].recipe =
+        setup.entries[0].members[0].recipe.as_teachable().unwrap().taught(&learned).unwrap();
     let count = |text: &str| text.matches("guess_factor").count();
     assert_eq!((count(&learned), count(&crate::battle::Battle::new(taught).learned(0).unwrap())), (4, 4));
 }
@@ -92,7 +98,7 @@ fn files_of_format_1_still_open() {
 #[test]
 fn every_part_and_parameter_of_format_1_can_still_be_named() {
     let parts = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/format-1/parts.ron");
-    assert_eq!(Roster::new(None).describe(parts).unwrap().0.members.len(), 50);
+    assert_eq!(BotLoader::new(None).describe(parts).unwrap().0.members.len(), 50);
 }
 
 #[test]
@@ -177,8 +183,8 @@ fn files_cannot_include_themselves() {
 #[test]
 fn the_working_folder_comes_first_and_a_broken_file_hides_no_other() {
     let home = home(&[("bots/duck.RON", SURFER.as_bytes()), ("bots/bad.ron", b"Bot(gun: "), ("bots/notes.txt", b"")]);
-    let bots = Roster::new(Some(home.path())).bots();
-    assert_eq!(bots.len(), Roster::new(None).bots().len() + 1);
+    let bots = BotLoader::new(Some(home.path())).bots();
+    assert_eq!(bots.len(), BotLoader::new(None).bots().len() + 1);
     let broken: Vec<_> =
         bots.iter().filter(|bot| matches!(bot.content, Some(Err(_)))).map(|bot| bot.name.as_str()).collect();
     assert_eq!(broken, ["bad"]);
@@ -187,7 +193,7 @@ fn the_working_folder_comes_first_and_a_broken_file_hides_no_other() {
 
 #[test]
 fn a_bot_entered_twice_gets_a_number_and_a_colour_of_its_own() {
-    let line_up = Roster::new(None).setup(&["duck"; 30]).unwrap().line_up();
+    let line_up = BotLoader::new(None).setup(&["duck"; 30]).unwrap().line_up();
     assert_eq!([&line_up.sides[0].name, &line_up.sides[29].name], ["duck (1)", "duck (30)"]);
     let colours: std::collections::BTreeSet<_> = line_up.sides.iter().map(|side| side.colour).collect();
     assert_eq!(colours.len(), 30);
@@ -198,18 +204,18 @@ fn a_saved_bot_names_its_original_and_loads_as_it_was_tuned() {
     let home = home(&[("bots/mine.ron", SURFER.as_bytes()), ("elsewhere/other.ron", SURFER.as_bytes())]);
     let by_path = home.path().join("elsewhere/other.ron");
     for name in ["mine", "true-surfer", by_path.to_str().unwrap()] {
-        let mut entry = Roster::new(Some(home.path())).describe(name).unwrap().0;
+        let mut entry = BotLoader::new(Some(home.path())).describe(name).unwrap().0;
         for (path, value) in
             [("distance", "333.5"), ("gun", "Virtual"), ("guns.2", "Pattern"), ("window", "9"), ("stop", "false")]
         {
-            entry.tune(path, &Value::parse(value)).unwrap();
+            entry.tune(path, &ParameterValue::parse(value)).unwrap();
         }
         let (member, path) = (&entry.members[0], home.path().join("bots/tuned.ron"));
         super::save_tuned(member, &path).unwrap();
         assert_eq!(std::fs::read_to_string(&path).unwrap().matches("\": ").count(), 5, "only what changed is listed");
-        let loaded = Roster::new(Some(home.path())).describe("tuned").unwrap().0;
+        let loaded = BotLoader::new(Some(home.path())).describe("tuned").unwrap().0;
         assert_eq!(loaded.members[0].recipe.parameters(), member.recipe.parameters());
-        assert!(super::save_tuned(member, &member.origin.files[0]).unwrap_err().0.contains("based on"));
+        assert!(super::save_tuned(member, &member.origin.files[0]).unwrap_err().to_string().contains("based on"));
     }
     assert_eq!(std::fs::read_to_string(home.path().join("bots/mine.ron")).unwrap(), SURFER);
     assert_refused("Tuned(bot: \"mine.ron\")", &["in a circle"]);
@@ -218,14 +224,14 @@ fn a_saved_bot_names_its_original_and_loads_as_it_was_tuned() {
 #[test]
 fn a_reloaded_bot_keeps_its_tuning_except_where_the_file_changed() {
     let home = home(&[("bots/mine.ron", SURFER.as_bytes())]);
-    let roster = || Roster::new(Some(home.path()));
+    let roster = || BotLoader::new(Some(home.path()));
     let mut setup = roster().setup(&["mine"]).unwrap();
     [("distance", 300.0), ("waves", 3.0)]
         .into_iter()
-        .for_each(|(path, number)| setup.entries[0].tune(path, &Value::Number(number)).unwrap());
+        .for_each(|(path, number)| setup.entries[0].tune(path, &ParameterValue::Number(number)).unwrap());
     std::fs::write(home.path().join("bots/mine.ron"), SURFER.replace("520", "700")).unwrap();
     setup.entries[0].members[0] = roster().reload(&setup.entries[0].members[0], false).unwrap();
-    assert_eq!([value(&setup, 0, "distance"), value(&setup, 0, "waves")], [700.0, 3.0].map(Value::Number));
+    assert_eq!([value(&setup, 0, "distance"), value(&setup, 0, "waves")], [700.0, 3.0].map(ParameterValue::Number));
 }
 
 #[test]
@@ -239,20 +245,21 @@ fn a_file_means_its_own_folder_s_bots_from_any_working_folder() {
     ]);
     let elsewhere = home(&[("bots/mine.ron", b"Bot(movement: TrueSurf(distance: 100))")]);
     for file in ["bots/tuned.ron", "config/pair.ron", "pair.ron"] {
-        let setup = Roster::new(Some(elsewhere.path())).setup(&[project.path().join(file).to_str().unwrap()]).unwrap();
-        assert_eq!(value(&setup, 0, "distance"), Value::Number(520.0), "{file}");
+        let setup =
+            BotLoader::new(Some(elsewhere.path())).setup(&[project.path().join(file).to_str().unwrap()]).unwrap();
+        assert_eq!(value(&setup, 0, "distance"), ParameterValue::Number(520.0), "{file}");
     }
 }
 
 #[test]
 fn a_saved_bot_moves_with_its_original_and_never_hides_it() {
     let home = home(&[("mine.ron", SURFER.as_bytes()), ("bots/notes.txt", b"")]);
-    let member = |name: &str| Roster::new(Some(home.path())).describe(name).unwrap().0.members.remove(0);
+    let member = |name: &str| BotLoader::new(Some(home.path())).describe(name).unwrap().0.members.remove(0);
     let saved = home.path().join("bots/tuned.ron");
     super::save_tuned(&member(home.path().join("mine.ron").to_str().unwrap()), &saved).unwrap();
     assert!(std::fs::read_to_string(saved).unwrap().contains("bot: \".."));
     let refusal = super::save_tuned(&member("script-surfer"), &home.path().join("bots/script-surfer.ron"));
-    assert!(refusal.unwrap_err().0.contains("based on"));
+    assert!(refusal.unwrap_err().to_string().contains("based on"));
 }
 
 #[test]
@@ -264,7 +271,7 @@ fn a_file_sets_whole_paths_and_lists_some_gun() {
 #[test]
 fn what_a_bot_was_taught_outlasts_a_reset_and_a_reload() {
     let (roster, learned) =
-        (Roster::new(None), concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/format-1/learned.json"));
+        (BotLoader::new(None), concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/format-1/learned.json"));
     let taught = roster.describe("knn").unwrap().0.members[0].taught_from(learned.as_ref()).unwrap();
     let reloaded = roster.reload(&taught, false).unwrap();
     for recipe in [&taught.original, &reloaded.recipe, &reloaded.original] {
@@ -290,10 +297,14 @@ fn a_tank_royale_bot_is_found_however_its_folder_and_files_are_named() {
     ]);
     let at = |path: &str| home.path().join(path).to_string_lossy().into_owned();
     std::os::unix::fs::symlink(at("elsewhere/v2"), at("bots/Linked")).unwrap();
-    let roster = Roster::new(Some(home.path()));
+    let roster = BotLoader::new(Some(home.path()));
     let signs = |name: &str| {
         let members = roster.describe(name).unwrap().0.members;
-        members.iter().map(|member| member.recipe.call_sign().unwrap().to_owned()).collect::<Vec<_>>().join(", ")
+        members
+            .iter()
+            .map(|member| member.recipe.facts().robocode_name.unwrap().to_owned())
+            .collect::<Vec<_>>()
+            .join(", ")
     };
     let names = [
         "Bare",
@@ -314,16 +325,16 @@ fn a_tank_royale_bot_is_found_however_its_folder_and_files_are_named() {
 #[test]
 fn a_tank_royale_bot_changes_with_its_files_and_a_longer_time_but_not_with_our_results() {
     let home = home(&[("bots/Bare/Bare.py", b""), ("bots/Bare/parts/weights.json", b"")]);
-    let mut roster = Roster::new(Some(home.path()));
-    let recipe = |roster: &Roster| roster.describe("Bare").unwrap().0.members.remove(0).recipe;
+    let mut roster = BotLoader::new(Some(home.path()));
+    let recipe = |roster: &BotLoader| roster.describe("Bare").unwrap().0.members.remove(0).recipe;
     let first = recipe(&roster).digest();
     std::fs::write(home.path().join("bots/Bare/league.jsonl"), "{}").unwrap();
     assert_eq!(recipe(&roster).digest(), first);
     std::fs::write(home.path().join("bots/Bare/parts/weights.json"), "[1]").unwrap();
     let second = recipe(&roster).digest();
-    roster.patience = roster.patience.skipping_after(std::time::Duration::from_secs(20));
+    roster.timeouts = roster.timeouts.skipping_after(std::time::Duration::from_secs(20));
     assert!(second != first && recipe(&roster).digest() != second);
-    assert_eq!(recipe(&roster).options(), [("--turn-time", "20".into())]);
+    assert_eq!(recipe(&roster).as_process().unwrap().options(), [("--turn-time", "20".into())]);
 }
 
 #[test]
@@ -331,15 +342,15 @@ fn the_remembered_battle_keeps_everything_but_its_seed() {
     let battle = "robocode.battle.selectedRobots=knn,twins\nrobocode.battle.sentryBorderSize=150\n\
         robocode.battle.hideEnemyNames=true\nrobocode.battle.initialPositions=(?,400,?),?,(50,60,90)";
     let home = home(&[("first.battle", battle.as_bytes())]);
-    let open = |name: &str| Roster::new(None).setup(&[home.path().join(name).to_str().unwrap()]).unwrap();
-    let mut first = Setup { fresh: true, ..open("first.battle") };
+    let open = |name: &str| BotLoader::new(None).setup(&[home.path().join(name).to_str().unwrap()]).unwrap();
+    let mut first = BattleSetup { fresh: true, ..open("first.battle") };
     let learned = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/format-1/learned.json");
     let [single, team] = &mut first.entries[..] else { panic!("it has two") };
     single.members[0] = single.members[0].taught_from(learned.as_ref()).unwrap();
-    team.members[1] = team.members[1].tuned("teamwork.spare_mates", &Value::Switch(false)).unwrap();
+    team.members[1] = team.members[1].tuned("teamwork.spare_mates", &ParameterValue::Switch(false)).unwrap();
 
     std::fs::write(home.path().join("last.ron"), super::battle_text(&first).unwrap()).unwrap();
-    let all = |setup: &Setup| {
+    let all = |setup: &BattleSetup| {
         let tanks = setup.tanks().map(|(_, member)| (member.start, member.changes(), member.recipe.summary()));
         (setup.physics, setup.fresh, tanks.collect::<Vec<_>>())
     };
@@ -348,18 +359,45 @@ fn the_remembered_battle_keeps_everything_but_its_seed() {
 }
 
 #[test]
+fn any_battle_is_read_back_as_it_was_written() {
+    let (home, mut rng) = (home(&[]), crate::rng::RngStream::Shuffle.of(1));
+    let open = |names: &[&str]| BotLoader::new(None).setup(names).unwrap();
+    for _ in 0..30 {
+        let mut setup = open(&[["cornered", "twin-duel", "jrobots/double", "jrobots/team"][rng.random_range(0..4)]]);
+        setup.rounds = rng.random_range(BattleSetup::ROUNDS);
+        if setup.physics.jrobots().is_none() {
+            setup.physics.gun_cooling = rng.random_range(Physics::GUN_COOLINGS);
+            setup.physics.sentry_border = rng.random_range(Physics::SENTRY_BORDERS);
+            (setup.physics.hide_names, setup.fresh) = rng.random();
+            for member in setup.members_mut() {
+                (member.start.x, member.start.y) = (rng.random_bool(0.5).then(|| rng.random_range(20.0..300.0)), None);
+                let power = ParameterValue::Number(rng.random_range(0.1..3.0));
+                *member = member.tuned("power.usual", &power).unwrap_or(member.clone());
+            }
+        }
+        let path = home.path().join("last.ron");
+        std::fs::write(&path, super::battle_text(&setup).unwrap()).unwrap();
+        let all = |setup: &BattleSetup| {
+            let tanks = setup.tanks().map(|(_, member)| (member.start, member.recipe.parameters()));
+            (setup.physics, setup.rounds, setup.fresh, tanks.collect::<Vec<_>>())
+        };
+        assert_eq!(all(&open(&[path.to_str().unwrap()])), all(&setup));
+    }
+}
+
+#[test]
 fn a_member_saved_from_a_team_opens_alone() {
-    let (home, mut team) = (home(&[]), Roster::new(None).describe("wolf-pack").unwrap().0);
+    let (home, mut team) = (home(&[]), BotLoader::new(None).describe("wolf-pack").unwrap().0);
     let saved = home.path().join("lone.ron");
-    team.tune("teamwork.share_target", &Value::Switch(true)).unwrap();
+    team.tune("teamwork.share_target", &ParameterValue::Switch(true)).unwrap();
     super::save_tuned(&team.members[0], &saved).unwrap();
-    let setup = Roster::new(None).setup(&[saved.to_str().unwrap(), "duck"]).unwrap();
-    assert_eq!(value(&setup, 0, "share_target"), Value::Switch(true));
+    let setup = BotLoader::new(None).setup(&[saved.to_str().unwrap(), "duck"]).unwrap();
+    assert_eq!(value(&setup, 0, "share_target"), ParameterValue::Switch(true));
 }
 
 #[test]
 fn a_robocode_battle_file_can_name_a_tank_royale_bot() {
     let home = home(&[("bots/Bare/Bare.py", b""), ("duel.battle", b"robocode.battle.selectedRobots=duck,Bare")]);
-    let setup = Roster::new(Some(home.path())).setup(&[home.path().join("duel.battle").to_str().unwrap()]).unwrap();
+    let setup = BotLoader::new(Some(home.path())).setup(&[home.path().join("duel.battle").to_str().unwrap()]).unwrap();
     assert_eq!(setup.physics.rules, crate::rules::RuleSet::Royale);
 }

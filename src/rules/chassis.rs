@@ -3,8 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{MAX_BODY_TURN, MAX_VELOCITY};
-use crate::geometry::compact;
-use crate::geometry::{Angle, Point};
+use crate::geometry::{Angle, Point, compact};
 
 /// A tank's body, and the orders that it is still working off. Replays leave the orders out.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

@@ -6,7 +6,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use super::HALF_TANK;
+use super::{HALF_TANK, RulesError};
 use crate::geometry::{Point, Rect};
 
 /// The size of a battlefield, always within [`Field::SIDES`].
@@ -63,14 +63,13 @@ impl Default for Field {
 }
 
 impl TryFrom<(u32, u32)> for Field {
-    type Error = String;
+    type Error = RulesError;
 
-    fn try_from((width, height): (u32, u32)) -> Result<Self, String> {
+    fn try_from((width, height): (u32, u32)) -> Result<Self, RulesError> {
         if Self::SIDES.contains(&width) && Self::SIDES.contains(&height) {
             return Ok(Self { width, height });
         }
-        let (least, most) = Self::SIDES.into_inner();
-        Err(format!("a field's sides must be from {least} to {most}, not {width}x{height}"))
+        Err(RulesError::FieldSize { width, height })
     }
 }
 
@@ -81,14 +80,13 @@ impl From<Field> for (u32, u32) {
 }
 
 impl FromStr for Field {
-    type Err = String;
+    type Err = RulesError;
 
-    fn from_str(text: &str) -> Result<Self, String> {
+    fn from_str(text: &str) -> Result<Self, RulesError> {
         let sides = text
             .split_once(['x', 'X', '×'])
             .and_then(|(width, height)| Some((width.trim().parse().ok()?, height.trim().parse().ok()?)));
-        let (least, most) = Self::SIDES.into_inner();
-        sides.ok_or(format!("expected WIDTHxHEIGHT, such as 800x600, with sides from {least} to {most}"))?.try_into()
+        sides.ok_or(RulesError::FieldSyntax)?.try_into()
     }
 }
 

@@ -35,8 +35,9 @@ pub const BLAST: [(f64, u32); 3] = [(5.0, 10), (20.0, 5), (40.0, 3)];
 pub const WALL_DAMAGE: u32 = 2;
 pub const FATAL_DAMAGE: u32 = 100;
 
+/// Single, Double or Team: how many sides a Jrobots match has, and how many robots each.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
-pub enum Mode {
+pub enum JrobotsMode {
     /// Two sides of one robot
     #[default]
     Single,
@@ -46,7 +47,7 @@ pub enum Mode {
     Team,
 }
 
-impl Mode {
+impl JrobotsMode {
     pub const ALL: [Self; 3] = [Self::Single, Self::Double, Self::Team];
 
     pub fn sides(self) -> usize {
@@ -62,7 +63,7 @@ impl Mode {
     }
 }
 
-impl fmt::Display for Mode {
+impl fmt::Display for JrobotsMode {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         fmt::Debug::fmt(self, formatter)
     }
@@ -70,21 +71,21 @@ impl fmt::Display for Mode {
 
 /// What can be chosen about a match.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Contest {
-    pub mode: Mode,
+pub struct JrobotsSettings {
+    pub mode: JrobotsMode,
     /// How many calls a robot can make before the clock moves on.
     pub calls: u32,
     /// How far apart the robots of a Single start.
     pub start_distance: Option<u32>,
 }
 
-impl Contest {
-    pub const USUAL: Self = Self { mode: Mode::Single, calls: 50, start_distance: None };
+impl JrobotsSettings {
+    pub const USUAL: Self = Self { mode: JrobotsMode::Single, calls: 50, start_distance: None };
     pub const CALLS: RangeInclusive<u32> = 1..=1000;
     pub const START_DISTANCES: RangeInclusive<u32> = 1..=1000;
 }
 
-impl Default for Contest {
+impl Default for JrobotsSettings {
     fn default() -> Self {
         Self::USUAL
     }
@@ -92,7 +93,7 @@ impl Default for Contest {
 
 /// A robot's engine and cannon.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Robot {
+pub struct JrobotsRobot {
     pub position: Point,
     pub heading: u16,
     pub speed: f64,
@@ -102,7 +103,7 @@ pub struct Robot {
     fired: u32,
 }
 
-impl Robot {
+impl JrobotsRobot {
     pub fn at(position: Point) -> Self {
         Self { position, ..Self::default() }
     }
@@ -144,24 +145,29 @@ impl Robot {
         (self.fired + RELOAD).saturating_sub(tick)
     }
 
-    pub fn fire(&mut self, tick: u32, degrees: i32, range: i32) -> Option<Flight> {
+    pub fn fire(&mut self, tick: u32, degrees: i32, range: i32) -> Option<MissileFlight> {
         (self.reloading(tick) == 0).then(|| {
             (self.aim, self.fired) = (wrap(degrees), tick);
-            Flight { origin: self.position, degrees: self.aim, range: range.unsigned_abs().min(REACH), fired: tick }
+            MissileFlight {
+                origin: self.position,
+                degrees: self.aim,
+                range: range.unsigned_abs().min(REACH),
+                fired: tick,
+            }
         })
     }
 }
 
 /// All that there is to know about a missile.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Flight {
+pub struct MissileFlight {
     pub origin: Point,
     degrees: u16,
     range: u32,
     fired: u32,
 }
 
-impl Flight {
+impl MissileFlight {
     pub fn target(&self) -> Point {
         self.origin + direction(self.degrees) * f64::from(self.range)
     }
@@ -184,18 +190,18 @@ pub fn blast_damage(distance: f64) -> u32 {
 
 /// Where one robot is from another.
 #[derive(Clone, Copy, Debug)]
-pub struct Echo {
+pub struct RangeAndBearing {
     degrees: f64,
     distance: f64,
 }
 
-impl Echo {
+impl RangeAndBearing {
     pub fn of(offset: Point) -> Self {
         Self { degrees: libm::atan2(offset.y, offset.x).to_degrees(), distance: offset.length() }
     }
 }
 
-/// One look, and its answer. A tick has hundreds, so a replay keeps them as three bare numbers.
+/// One scan by a Jrobots robot, and the distance that it read. A tick has hundreds, so a replay keeps them as three bare numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(from = "[u16; 3]", into = "[u16; 3]")]
 pub struct Scan {
@@ -206,7 +212,7 @@ pub struct Scan {
 }
 
 impl Scan {
-    pub fn of(echoes: &[Echo], degrees: i32, width: i32) -> Self {
+    pub fn of(echoes: &[RangeAndBearing], degrees: i32, width: i32) -> Self {
         let (degrees, width) = (wrap(degrees), width.clamp(*SCAN_WIDTHS.start(), *SCAN_WIDTHS.end()) as u16);
         let seen = echoes.iter().filter(|echo| {
             let apart = (f64::from(degrees) - echo.degrees).abs();

@@ -5,14 +5,18 @@
 mod chassis;
 mod choices;
 pub mod classic;
+mod error;
 mod field;
+mod game;
 pub mod jrobots;
 mod physics;
 pub mod royale;
 
 pub use chassis::{Chassis, WallHit};
-pub use choices::{Choices, RuleSet};
+pub use choices::RuleOverrides;
+pub use error::RulesError;
 pub use field::Field;
+pub use game::{Game, GameFamily, RuleSet};
 pub use physics::Physics;
 
 use crate::geometry::Angle;
@@ -84,7 +88,7 @@ pub fn escape_angle(power: f64) -> Angle {
 
 /// How a tank differs from the usual one, which is Robocode's `AdvancedRobot`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Build {
+pub struct TankKind {
     /// It has no radar, and more energy.
     pub droid: bool,
     /// It keeps to the border, harms only those who enter that, and neither scores nor counts.

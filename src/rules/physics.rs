@@ -23,9 +23,9 @@ pub struct Physics {
     /// Robots are told numbers in place of their enemies' names.
     #[serde(default)]
     pub hide_names: bool,
-    /// For Jrobots.
-    #[serde(default)]
-    pub contest: jrobots::Contest,
+    /// Only Jrobots uses these. Replays' headers have them under the name given here.
+    #[serde(rename = "contest", default)]
+    pub jrobots: jrobots::JrobotsSettings,
 }
 
 impl Default for Physics {
@@ -42,7 +42,7 @@ impl Physics {
         inactivity_time: 450,
         sentry_border: 100,
         hide_names: false,
-        contest: jrobots::Contest::USUAL,
+        jrobots: jrobots::JrobotsSettings::USUAL,
     };
     pub const GUN_COOLINGS: RangeInclusive<f64> = 0.001..=3.0;
     pub const INACTIVITY_TIMES: RangeInclusive<u32> = 0..=i32::MAX as u32;
@@ -65,6 +65,11 @@ impl Physics {
     /// The turn on which bots first think. Tank Royale plays its turn 1 with no orders.
     pub fn first_turn(&self) -> u32 {
         self.is_royale().into()
+    }
+
+    /// Whether random starts are each in a cell of a grid, and not anywhere that is free.
+    pub fn starts_in_cells(&self) -> bool {
+        self.is_royale()
     }
 
     /// Whether a tank is the disc inside its [box](Self::hit_box), and not the box.
@@ -90,7 +95,7 @@ impl Physics {
 
     /// A test of whether a radar's beam finds a tank at some position.
     pub fn scanner(&self, beam: Sector) -> impl Fn(Point) -> bool {
-        let touches = beam.toucher();
+        let touches = beam.overlap_test();
         move |at| if self.has_round_tanks() { beam.touches_disc(at, HALF_TANK) } else { touches(self.hit_box(at)) }
     }
 
@@ -145,6 +150,9 @@ impl Physics {
     }
 
     fn is_royale(&self) -> bool {
-        self.rules == RuleSet::Royale
+        match self.rules {
+            RuleSet::Royale => true,
+            RuleSet::Classic | RuleSet::Jrobots => false,
+        }
     }
 }

@@ -1,29 +1,29 @@
 //! The dispatcher: update what is known, then ask each part for its share of the orders.
 
-use super::commentary;
-use super::design::Design;
-use super::gunner::Gunner;
+use super::design::BotDesign;
+use super::gunner::GunController;
 use super::movement::Movement;
 use super::prelude::*;
 use super::radar::Radar;
-use super::tuning;
-use crate::bot::insight::Contact;
-use crate::bot::{Brain, Controls, Fate, Fault, Orders, Recipe, Senses, Value};
+use super::{commentary, tuning};
+use crate::bot::debug_info::RadarContact;
+use crate::bot::{BotError, BotRecipe, Brain, EditableBrain, HumanInput, Orders, ParameterValue, RoundOutcome, Senses};
 
+/// The brain of a bot that is made of built-in parts.
 pub struct ComposedBrain {
-    design: Design,
+    design: BotDesign,
     know: Knowledge,
-    gunner: Gunner,
-    dice: Dice,
+    gunner: GunController,
+    rng: BattleRng,
     design_of: DesignOf,
 }
 
 /// Finds the design in a reloaded recipe, if that is still made of parts.
-type DesignOf = fn(&dyn Recipe) -> Option<&Design>;
+type DesignOf = fn(&dyn BotRecipe) -> Option<&BotDesign>;
 
 impl ComposedBrain {
-    pub fn new(design: Design, know: Knowledge, dice: Dice, design_of: DesignOf) -> Self {
-        Self { design, know, gunner: Gunner::default(), dice, design_of }
+    pub fn new(design: BotDesign, know: Knowledge, rng: BattleRng, design_of: DesignOf) -> Self {
+        Self { design, know, gunner: GunController::default(), rng, design_of }
     }
 
     fn observe(&mut self, senses: &Senses) {
@@ -33,7 +33,7 @@ impl ComposedBrain {
     /// The first half of a turn: takes in the senses, and gives the body's orders.
     pub fn drive(&mut self, senses: &Senses) -> Orders {
         self.observe(senses);
-        let drive = self.design.movement.drive(&self.know, &mut self.dice);
+        let drive = self.design.movement.drive(&self.know, &mut self.rng);
         self.know.route.clear();
         self.know.route.extend(self.design.movement.route(&self.know));
         drive.orders()
@@ -41,7 +41,7 @@ impl ComposedBrain {
 
     /// The second half: adds the gun's orders and the radar's to those for the body, whoever gave them.
     pub fn aim_and_look(&mut self, mut orders: Orders) -> Orders {
-        self.gunner.work(&mut self.design, &mut self.know, &mut self.dice, &mut orders);
+        self.gunner.work(&mut self.design, &mut self.know, &mut self.rng, &mut orders);
         orders.messages.extend(self.design.teamwork.messages(&self.know));
         Orders {
             turn_radar: self.design.radar.turn(&self.know),
@@ -57,24 +57,27 @@ impl ComposedBrain {
 impl Brain for ComposedBrain {
     fn start_round(&mut self, _: u32) {
         self.know.start_round();
-        self.gunner = Gunner::default();
+        self.gunner = GunController::default();
     }
 
-    fn think(&mut self, senses: &Senses) -> Result<Orders, Fault> {
+    fn think(&mut self, senses: &Senses) -> Result<Orders, BotError> {
         let orders = self.drive(senses);
         Ok(self.aim_and_look(orders))
     }
 
-    fn end_round(&mut self, senses: &Senses, _: Fate) -> Result<(), Fault> {
+    fn end_round(&mut self, senses: &Senses, _: RoundOutcome) -> Result<(), BotError> {
         // The shot that ended the round is worth learning from too.
         self.observe(senses);
         Ok(())
     }
 
-    fn explain(&self) -> Insight {
-        let contacts =
-            self.know.enemies().map(|fix| Contact { tank: fix.tank, position: fix.position, age: self.know.age(fix) });
-        let mut insight = Insight {
+    fn explain(&self) -> BotDebugInfo {
+        let contacts = self.know.enemies().map(|fix| RadarContact {
+            tank: fix.tank,
+            position: fix.position,
+            age: self.know.age(fix),
+        });
+        let mut debug_info = BotDebugInfo {
             waves: self
                 .design
                 .movement
@@ -84,29 +87,35 @@ impl Brain for ComposedBrain {
             contacts: contacts.collect(),
             watched: commentary::watched(&self.know),
             log: commentary::log(&self.know),
-            ..Insight::default()
+            ..BotDebugInfo::default()
         };
-        self.design.movement.explain(&self.know, &mut insight);
-        insight
-    }
-
-    fn set(&mut self, path: &str, value: &Value) {
-        tuning::set(&mut self.design, path, value);
-        self.know.experience.reconsider();
-    }
-
-    fn reload(&mut self, recipe: &dyn Recipe) -> bool {
-        let Some(design) = (self.design_of)(recipe) else { return false };
-        self.design.adopt(design);
-        self.know.experience.reconsider();
-        true
-    }
-
-    fn control(&mut self, controls: Controls) {
-        self.know.controls = controls;
+        self.design.movement.explain(&self.know, &mut debug_info);
+        debug_info
     }
 
     fn learned(&self) -> Option<String> {
         Some(self.know.learned().to_json())
+    }
+
+    fn as_editable(&mut self) -> Option<&mut dyn EditableBrain> {
+        Some(self)
+    }
+}
+
+impl EditableBrain for ComposedBrain {
+    fn set(&mut self, path: &str, value: &ParameterValue) {
+        tuning::set(&mut self.design, path, value);
+        self.know.experience.invalidate_statistics();
+    }
+
+    fn reload(&mut self, recipe: &dyn BotRecipe) -> bool {
+        let Some(design) = (self.design_of)(recipe) else { return false };
+        self.design.adopt(design);
+        self.know.experience.invalidate_statistics();
+        true
+    }
+
+    fn control(&mut self, controls: HumanInput) {
+        self.know.controls = controls;
     }
 }

@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 
-use super::knowledge::{Knowledge, Outcome};
-use crate::bot::insight::{Level, Line};
+use super::knowledge::{Knowledge, WaveOutcome};
+use crate::bot::debug_info::{ConsoleLine, LogLevel};
 
 pub fn watched(know: &Knowledge) -> Vec<(Cow<'static, str>, f32)> {
     let body = &know.me.chassis;
@@ -18,14 +18,14 @@ pub fn watched(know: &Knowledge) -> Vec<(Cow<'static, str>, f32)> {
     watched.into_iter().map(|(name, value)| (name.into(), value as f32)).collect()
 }
 
-pub fn log(know: &Knowledge) -> Vec<Line> {
+pub fn log(know: &Knowledge) -> Vec<ConsoleLine> {
     let new_waves = know.incoming.iter().filter(|threat| threat.seen_on == know.turn);
     let waves = new_waves
         .map(|threat| format!("wave of power {:.2} from {:.0} away", threat.wave.power, threat.wave.distance()));
-    let lessons = know.incoming.lessons.iter().map(|&(outcome, guess_factor)| {
-        let what = if outcome == Outcome::Hit { "was hit" } else { "shot a bullet down" };
+    let outcomes = know.incoming.outcomes.iter().map(|&(outcome, guess_factor)| {
+        let what = if outcome == WaveOutcome::Hit { "was hit" } else { "shot a bullet down" };
         guess_factor.map_or(format!("{what}, with no wave for it"), |at| format!("{what} at GF {at:+.2}"))
     });
     let shot = know.shot.map(|shot| format!("fired at power {:.2}", shot.power));
-    waves.chain(lessons).chain(shot).map(|text| Line::new(Level::Commentary, text)).collect()
+    waves.chain(outcomes).chain(shot).map(|text| ConsoleLine::new(LogLevel::Commentary, text)).collect()
 }

@@ -5,32 +5,37 @@ use std::sync::Arc;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::brain::ComposedBrain;
-use super::design::{Design, Parts};
-use super::gun::{AnyGun, Gun, Trigger};
-use super::knowledge::Learned;
+use super::design::{BotDesign, PartSelection};
+use super::gun::{AnyGun, FiringCondition, Gun};
+use super::knowledge::LearnedData;
 use super::movement::{AnyMovement, Movement};
 use super::prelude::*;
 use super::radar::AnyRadar;
 use super::tuning;
-use crate::bot::{Briefing, Mind, Parameter, Recipe, Value, find_parameter};
+use crate::bot::{
+    BattleInfo, BotFacts, BotRecipe, BuiltBrain, Parameter, ParameterError, ParameterValue, TeachableRecipe,
+    find_parameter,
+};
+use crate::files::AnyError;
 
 /// What the paths begin with that matter only in a team.
 pub const TEAMWORK: &str = "teamwork.";
 
+/// A loaded bot that is made of built-in parts, as a RON file describes one.
 #[derive(Clone)]
-pub struct Composed {
-    design: Design,
+pub struct ComposedBot {
+    design: BotDesign,
     in_team: bool,
-    learned: Option<Arc<Learned>>,
+    learned: Option<Arc<LearnedData>>,
 }
 
-impl Composed {
-    pub fn new(design: Design, in_team: bool) -> Self {
+impl ComposedBot {
+    pub fn new(design: BotDesign, in_team: bool) -> Self {
         Self { design, in_team, learned: None }
     }
 
     /// The same bot with only some of its parts. The others do nothing.
-    pub fn keeping(&self, parts: Parts) -> Self {
+    pub fn with_only(&self, parts: PartSelection) -> Self {
         let mut kept = self.clone();
         if !parts.movement {
             kept.design.movement = AnyMovement::default();
@@ -45,19 +50,19 @@ impl Composed {
     }
 
     /// A few words for each of these parts.
-    pub fn labels(&self, parts: Parts) -> impl Iterator<Item = &'static str> {
+    pub fn labels(&self, parts: PartSelection) -> impl Iterator<Item = &'static str> {
         let labels = [parts.movement.then(|| self.design.movement.label()), parts.gun.then(|| self.design.gun.label())];
         labels.into_iter().flatten()
     }
 
-    pub fn brain(&self, briefing: Briefing, dice: Dice) -> ComposedBrain {
-        ComposedBrain::new(self.design.clone(), Knowledge::new(briefing, self.learned.as_deref()), dice, design_of)
+    pub fn brain(&self, battle_info: BattleInfo, rng: BattleRng) -> ComposedBrain {
+        ComposedBrain::new(self.design.clone(), Knowledge::new(battle_info, self.learned.as_deref()), rng, design_of)
     }
 }
 
-impl Recipe for Composed {
-    fn build(&self, briefing: Briefing, dice: Dice) -> Mind {
-        Mind::Tank(Box::new(self.brain(briefing, dice)))
+impl BotRecipe for ComposedBot {
+    fn build(&self, battle_info: BattleInfo, rng: BattleRng) -> BuiltBrain {
+        BuiltBrain::Tank(Box::new(self.brain(battle_info, rng)))
     }
 
     fn summary(&self) -> String {
@@ -75,37 +80,44 @@ impl Recipe for Composed {
         self.learned.as_ref().map_or(0, |learned| xxh3_64(learned.to_json().as_bytes()))
     }
 
-    fn tuned(&self, path: &str, value: &Value) -> Result<Arc<dyn Recipe>, String> {
+    fn tuned(&self, path: &str, value: &ParameterValue) -> Result<Arc<dyn BotRecipe>, ParameterError> {
         let parameters = self.parameters();
         let parameter = find_parameter(&parameters, path)?;
         parameter.check(value)?;
         let mut tuned = self.clone();
-        tuning::set(&mut tuned.design, &parameter.path, value).ok_or(format!("`{path}` cannot be set to {value}"))?;
+        tuning::set(&mut tuned.design, &parameter.path, value)
+            .ok_or_else(|| parameter.refusal(value, String::new()))?;
         Ok(Arc::new(tuned))
     }
 
-    fn taught(&self, learned: &str) -> Result<Arc<dyn Recipe>, String> {
-        Ok(Arc::new(Self { learned: Some(Arc::new(Learned::from_json(learned)?)), ..self.clone() }))
+    fn facts(&self) -> BotFacts<'_> {
+        let is_driven = matches!(self.design.movement, AnyMovement::Human(_));
+        BotFacts {
+            wants_controls: is_driven || self.design.gun.trigger() == FiringCondition::Manual,
+            ..BotFacts::default()
+        }
     }
 
-    fn taught_like(&self, other: &dyn Recipe) -> Option<Arc<dyn Recipe>> {
+    fn as_teachable(&self) -> Option<&dyn TeachableRecipe> {
+        Some(self)
+    }
+}
+
+impl TeachableRecipe for ComposedBot {
+    fn taught(&self, learned: &str) -> Result<Arc<dyn BotRecipe>, AnyError> {
+        Ok(Arc::new(Self { learned: Some(Arc::new(LearnedData::from_json(learned)?)), ..self.clone() }))
+    }
+
+    fn taught_like(&self, other: &dyn BotRecipe) -> Option<Arc<dyn BotRecipe>> {
         let learned = composed(other)?.learned.clone()?;
         Some(Arc::new(Self { learned: Some(learned), ..self.clone() }))
     }
-
-    fn can_be_taught(&self) -> bool {
-        true
-    }
-
-    fn wants_controls(&self) -> bool {
-        matches!(self.design.movement, AnyMovement::Human(_)) || self.design.gun.trigger() == Trigger::Manual
-    }
 }
 
-fn design_of(recipe: &dyn Recipe) -> Option<&Design> {
+fn design_of(recipe: &dyn BotRecipe) -> Option<&BotDesign> {
     Some(&composed(recipe)?.design)
 }
 
-fn composed(recipe: &dyn Recipe) -> Option<&Composed> {
+fn composed(recipe: &dyn BotRecipe) -> Option<&ComposedBot> {
     (recipe as &dyn std::any::Any).downcast_ref()
 }

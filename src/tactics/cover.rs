@@ -3,7 +3,7 @@
 use super::learning::Histogram;
 use super::movement::{AnyMovement, COVER_TURNS, Movement};
 use super::prelude::*;
-use crate::bot::insight::Aim;
+use crate::bot::debug_info::Aim;
 use crate::rules::swing;
 
 /// The GuessFactors from one shot that is tried to the next.
@@ -15,7 +15,7 @@ const SCATTER: f64 = 0.3;
 const SURE_SWING: Angle = Angle::from_degrees(15.0);
 
 /// The GuessFactor that is worth most in hits and in shadows together, if the gun and the movement can both tell.
-pub fn best_shot(movement: &AnyMovement, wave: &Wave, aim: &Aim, know: &Knowledge, dice: &mut Dice) -> Option<f64> {
+pub fn best_shot(movement: &AnyMovement, wave: &Wave, aim: &Aim, know: &Knowledge, rng: &mut BattleRng) -> Option<f64> {
     let turns_left = know.turns_to_cool().max(1);
     if aim.histogram.is_empty() || turns_left > COVER_TURNS {
         return None;
@@ -28,7 +28,7 @@ pub fn best_shot(movement: &AnyMovement, wave: &Wave, aim: &Aim, know: &Knowledg
         |shot| curve.at(shot) * bins_in_tank * swing(wave.power) + movement.cover(wave, shot, know).unwrap_or_default();
 
     let (favourite, steps) =
-        (aim.guess_factor + half_tank * dice.random_range(-SCATTER..SCATTER), (2.0 / SPACING) as i32);
+        (aim.guess_factor + half_tank * rng.random_range(-SCATTER..SCATTER), (2.0 / SPACING) as i32);
     let shots = (-steps..=steps).map(|step| favourite + SPACING * f64::from(step));
     let possible = |&shot: &f64| {
         let turn = know.me.gun_heading.turn_to(wave.fan.heading(shot));

@@ -1,7 +1,7 @@
 //! A bot as its file describes it.
 
 use super::gun::{AnyGun, Gun};
-use super::knowledge::{Needs, Timing};
+use super::knowledge::{KnowledgeNeeds, WaveTiming};
 use super::movement::{AnyMovement, Movement};
 use super::power::{AnyPower, Power};
 use super::prelude::*;
@@ -10,13 +10,14 @@ use super::teamwork::Teamwork;
 use super::tuning;
 use crate::battle::Colour;
 use crate::bot::Parameter;
-use crate::files::Format;
+use crate::files::FormatVersion;
 
+/// A composed bot's parts, as a `Bot(...)` file gives them.
 #[derive(Clone, Default, Reflect, Deserialize)]
 #[serde(rename = "Bot", default, deny_unknown_fields)]
-pub struct Design {
+pub struct BotDesign {
     #[reflect(ignore)]
-    format: Format<1>,
+    format: FormatVersion<1>,
     #[reflect(ignore)]
     pub colour: Option<Colour>,
     /// How it drives.
@@ -31,10 +32,10 @@ pub struct Design {
     pub(super) teamwork: Teamwork,
 }
 
-impl Design {
-    pub(super) fn needs(&self) -> Needs {
-        Needs {
-            enemy_waves: self.movement.waves().or(self.power.keeps_score().then_some(Timing::Exact)),
+impl BotDesign {
+    pub(super) fn needs(&self) -> KnowledgeNeeds {
+        KnowledgeNeeds {
+            enemy_waves: self.movement.waves().or(self.power.keeps_score().then_some(WaveTiming::Exact)),
             unfired: self.movement.unfired_waves(),
             own_waves: self.gun.learns() || self.power.keeps_score(),
             follows_leader: self.teamwork.share_target,
@@ -63,18 +64,18 @@ impl Design {
 
 /// A choice among a bot's parts. The power rule goes with the gun.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Parts {
+pub struct PartSelection {
     pub movement: bool,
     pub gun: bool,
     pub radar: bool,
 }
 
-impl Parts {
+impl PartSelection {
     /// The names with which parameters' paths begin.
     pub const ROOTS: [&str; 5] = ["movement", "gun", "power", "radar", "teamwork"];
 
     /// Whether a parameter belongs to one of these parts.
-    pub fn have(self, path: &str) -> bool {
+    pub fn has_parameter(self, path: &str) -> bool {
         match path.split('.').next() {
             Some("movement") => self.movement,
             Some("gun" | "power") => self.gun,

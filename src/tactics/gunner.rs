@@ -4,12 +4,12 @@
 //! tank is about to be; on the next, if the gun got there and is cool, it is fired.
 
 use super::cover;
-use super::design::Design;
-use super::gun::{Gun, Trigger};
+use super::design::BotDesign;
+use super::gun::{FiringCondition, Gun};
 use super::power::Power;
 use super::prelude::*;
 use crate::bot::Orders;
-use crate::bot::insight::Aim;
+use crate::bot::debug_info::Aim;
 use crate::rules::{HALF_TANK, MIN_POWER};
 
 /// Long enough to swing from straight at the target to the edge of its escape angle.
@@ -19,8 +19,9 @@ const STALEST_TARGET: u32 = 12;
 /// How far off its aim the gun may be, at the target's distance.
 const TOLERANCE: f64 = HALF_TANK / 2.0;
 
+/// Turns a bot's gun towards its aim, and decides when to fire.
 #[derive(Default)]
-pub struct Gunner {
+pub struct GunController {
     /// The shot that was set up on the latest turn.
     next: Option<NextShot>,
 }
@@ -31,12 +32,12 @@ struct NextShot {
     heading: Option<Angle>,
 }
 
-impl Gunner {
+impl GunController {
     /// Adds the gun's orders to the body's.
-    pub fn work(&mut self, design: &mut Design, know: &mut Knowledge, dice: &mut Dice, orders: &mut Orders) {
+    pub fn work(&mut self, design: &mut BotDesign, know: &mut Knowledge, rng: &mut BattleRng, orders: &mut Orders) {
         let trigger = design.gun.trigger();
         if let Some(shot) = self.next.take() {
-            let pulled = trigger == Trigger::Automatic || know.controls.trigger;
+            let pulled = trigger == FiringCondition::Automatic || know.controls.trigger;
             let fire = pulled && shot.is_ready(know) && !design.teamwork.forbids_shot(know, shot.wave.power);
             orders.fire = fire.then_some(shot.wave.power);
             // A disabled tank's stillness says nothing of how it moves.
@@ -46,7 +47,7 @@ impl Gunner {
         }
         design.gun.learn(know);
 
-        let Some(target) = know.target().filter(|_| trigger != Trigger::Never) else { return };
+        let Some(target) = know.target().filter(|_| trigger != FiringCondition::Never) else { return };
         let power = design.power.choose(know, target);
         let mut next_turn = know.me.chassis;
         orders.steer(&mut next_turn, know.me.energy == 0.0);
@@ -55,17 +56,17 @@ impl Gunner {
         let wave = Wave::new(know.id, origin, know.turn + 1, power.unwrap_or(MIN_POWER), origin, target, &know.physics);
 
         let nearly_cool = orders.fire.is_none() && know.turns_to_cool() <= AIMING_TURNS;
-        let heading = (trigger == Trigger::Manual || nearly_cool).then(|| {
-            design.gun.prepare(&wave, know, dice);
+        let heading = (trigger == FiringCondition::Manual || nearly_cool).then(|| {
+            design.gun.prepare(&wave, know, rng);
             let aim = aim(design, &wave, know);
-            wave.fan.heading(cover::best_shot(&design.movement, &wave, &aim, know, dice).unwrap_or(aim.guess_factor))
+            wave.fan.heading(cover::best_shot(&design.movement, &wave, &aim, know, rng).unwrap_or(aim.guess_factor))
         });
         orders.turn_gun = Some(know.me.gun_heading.turn_to(heading.unwrap_or(wave.fan.bearing)));
         let worth_it = power.is_some() && know.age(target) <= STALEST_TARGET;
         self.next = Some(NextShot { wave, heading: heading.filter(|_| worth_it) });
     }
 
-    pub fn explain(&self, design: &Design, know: &Knowledge) -> Option<Aim> {
+    pub fn explain(&self, design: &BotDesign, know: &Knowledge) -> Option<Aim> {
         let NextShot { wave, heading } = self.next.as_ref()?;
         let aim = aim(design, wave, know);
         let guess_factor = heading.map_or(aim.guess_factor, |heading| wave.fan.guess_factor(heading));
@@ -73,8 +74,8 @@ impl Gunner {
     }
 }
 
-fn aim(design: &Design, wave: &Wave, know: &Knowledge) -> Aim {
-    let sitting_duck = wave.target.energy == 0.0 && design.gun.trigger() == Trigger::Automatic;
+fn aim(design: &BotDesign, wave: &Wave, know: &Knowledge) -> Aim {
+    let sitting_duck = wave.target.energy == 0.0 && design.gun.trigger() == FiringCondition::Automatic;
     if sitting_duck { Aim::default() } else { design.gun.aim(wave, know) }
 }
 

@@ -25,8 +25,8 @@ mod tests;
 mod tuning;
 
 pub use brain::ComposedBrain;
-pub use composed::{Composed, TEAMWORK};
-pub use design::{Design, Parts};
+pub use composed::{ComposedBot, TEAMWORK};
+pub use design::{BotDesign, PartSelection};
 pub use knowledge::{LEARNED, enemies_in};
 pub use learning::KdTree;
 
@@ -39,8 +39,8 @@ mod prelude {
     pub use smart_default::SmartDefault;
 
     pub use super::knowledge::{Knowledge, Wave};
-    pub use super::tuning::Within;
-    pub use crate::bot::Insight;
-    pub use crate::dice::Dice;
+    pub use super::tuning::ParameterRange;
+    pub use crate::bot::BotDebugInfo;
     pub use crate::geometry::{Angle, Point};
+    pub use crate::rng::BattleRng;
 }

@@ -2,15 +2,15 @@
 //!
 //! It knows of walls, and nothing of other tanks, radars or guns.
 
-use super::knowledge::Coverage;
+use super::knowledge::TankAngularSpan;
 use super::prelude::*;
 use crate::bot::Orders;
-use crate::bot::insight::Span;
+use crate::bot::debug_info::GuessFactorRange;
 use crate::rules::{Chassis, Physics};
 
 /// A tank at some turn in an imagined future.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Future {
+pub struct PredictedTank {
     pub chassis: Chassis,
     pub turn: u32,
     /// What walls have cost on the way here.
@@ -19,14 +19,14 @@ pub struct Future {
 
 /// How a wave passes over a tank.
 #[derive(Clone, Copy, Debug)]
-pub struct Crossing {
+pub struct WaveCrossing {
     /// The GuessFactors whose bullets would hit.
-    pub span: Span,
+    pub span: GuessFactorRange,
     /// The tank when the wave reaches its centre.
-    pub arrival: Future,
+    pub arrival: PredictedTank,
 }
 
-impl Future {
+impl PredictedTank {
     pub fn new(chassis: Chassis, turn: u32) -> Self {
         Self { chassis, turn, wall_damage: 0.0 }
     }
@@ -38,11 +38,11 @@ impl Future {
     }
 
     /// Drives until the wave reaches the tank's centre, and takes the tank for a disc there.
-    pub fn meet(mut self, wave: &Wave, physics: &Physics, mut driver: impl FnMut(&Chassis) -> Orders) -> Crossing {
+    pub fn meet(mut self, wave: &Wave, physics: &Physics, mut driver: impl FnMut(&Chassis) -> Orders) -> WaveCrossing {
         while !wave.reaches(self.chassis.position, self.turn) {
             self.step(&driver(&self.chassis), physics);
         }
-        Crossing { span: wave.span_of_disc(self.chassis.position), arrival: self }
+        WaveCrossing { span: wave.span_of_disc(self.chassis.position), arrival: self }
     }
 
     /// The tank's position on each turn, from this one until the wave reaches its centre.
@@ -57,8 +57,8 @@ impl Future {
     }
 
     /// Drives until the wave has passed, and finds every angle at which its bullet would touch the tank.
-    pub fn cross(mut self, wave: &Wave, physics: &Physics, mut driver: impl FnMut(&Chassis) -> Orders) -> Crossing {
-        let (mut covered, mut arrival) = (Coverage::default(), None);
+    pub fn cross(mut self, wave: &Wave, physics: &Physics, mut driver: impl FnMut(&Chassis) -> Orders) -> WaveCrossing {
+        let (mut covered, mut arrival) = (TankAngularSpan::default(), None);
         while covered.sweep(wave, self.chassis.position, self.turn, physics) {
             if wave.radius(self.turn + 1) >= wave.fan.origin.distance(self.chassis.position) {
                 arrival.get_or_insert(self);
@@ -67,6 +67,6 @@ impl Future {
         }
         let arrival = arrival.unwrap_or(self);
         let span = covered.span(wave).unwrap_or_else(|| wave.span_of_disc(arrival.chassis.position));
-        Crossing { span, arrival }
+        WaveCrossing { span, arrival }
     }
 }

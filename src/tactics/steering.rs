@@ -18,13 +18,13 @@ pub const WALL_STICK: f64 = 140.0;
 
 /// One turn's orders for the body.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Drive {
+pub struct DriveOrders {
     pub ahead: f64,
     pub turn: Angle,
     pub max_velocity: f64,
 }
 
-impl Drive {
+impl DriveOrders {
     pub const STOP: Self = Self { ahead: 0.0, turn: Angle::ZERO, max_velocity: MAX_VELOCITY };
 
     /// Drives `distance` along `course`, in reverse if that is the smaller turn.
@@ -94,7 +94,7 @@ impl Orbit {
     }
 
     /// How directly a course leads at the centre: 1 is straight at it, and -1 straight away.
-    pub fn dive(&self, position: Point, course: Point) -> f64 {
+    pub fn dive_towards(&self, position: Point, course: Point) -> f64 {
         course.dot((self.centre - position).normalize_or_zero())
     }
 
@@ -126,7 +126,7 @@ pub fn smooth(mut course: Point, position: Point, direction: f64, stick: f64, fi
 
 /// An orbit's direction, remembered from turn to turn.
 #[derive(Clone, Copy, Debug, SmartDefault)]
-pub struct Circling {
+pub struct OrbitDirection {
     #[default(1.0)]
     pub direction: f64,
 }
@@ -134,7 +134,7 @@ pub struct Circling {
 /// A wall that bends the course more steeply than this at the enemy is a reason to turn back.
 const DEEPEST_DIVE: f64 = 0.5;
 
-impl Circling {
+impl OrbitDirection {
     pub fn reverse(&mut self) {
         self.direction = -self.direction;
     }
@@ -144,10 +144,10 @@ impl Circling {
         let (position, field) = (know.position(), know.physics.field);
         let orbit = Orbit { centre: know.focus(), direction: self.direction, distance };
         let onward = orbit.smoothed(position, stick, field);
-        let dive = orbit.dive(position, onward);
+        let dive = orbit.dive_towards(position, onward);
         if dive > DEEPEST_DIVE || know.me.chassis.rammed {
             let back = orbit.reversed().smoothed(position, stick, field);
-            if orbit.dive(position, back) < dive || know.me.chassis.rammed {
+            if orbit.dive_towards(position, back) < dive || know.me.chassis.rammed {
                 self.reverse();
                 return back;
             }

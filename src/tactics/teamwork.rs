@@ -1,13 +1,14 @@
 //! What a bot does for its teammates.
 
 use super::prelude::*;
-use crate::bot::Message;
+use crate::bot::TeamMessage;
 use crate::geometry::{Rect, Segment};
 use crate::rules::{HALF_TANK, MAX_VELOCITY, bullet_speed};
 
 /// How much of its top speed a mate is assumed to use to blunder into a shot.
 const BLUNDER: f64 = 0.35;
 
+/// What a composed bot does for its teammates.
 #[derive(Clone, SmartDefault, Reflect, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Teamwork {
@@ -22,19 +23,19 @@ pub struct Teamwork {
 }
 
 impl Teamwork {
-    pub fn messages(&self, know: &Knowledge) -> Vec<Message> {
+    pub fn messages(&self, know: &Knowledge) -> Vec<TeamMessage> {
         let mut messages = Vec::new();
         if !know.has_mates() {
             return messages;
         }
         if self.share_scans {
-            messages.extend(know.own_sightings().map(Message::Seen));
+            messages.extend(know.own_sightings().map(TeamMessage::Seen));
         }
         if self.spare_mates {
-            messages.extend(know.shot.map(Message::Fired));
+            messages.extend(know.shot.map(TeamMessage::Fired));
         }
         if self.share_target && know.leads() {
-            messages.extend(know.quarry().map(Message::Target));
+            messages.extend(know.team_target().map(TeamMessage::Target));
         }
         messages
     }

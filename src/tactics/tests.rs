@@ -2,34 +2,34 @@
 
 use rand::RngExt;
 
-use super::knowledge::{Fix, Knowledge, Needs, Timing, Wave};
-use super::predict::Future;
-use crate::bot::{Briefing, Event, Orders, Senses, Shot, Sighting, Status};
-use crate::dice::Stream;
+use super::knowledge::{Knowledge, KnowledgeNeeds, TrackedScan, Wave, WaveTiming};
+use super::predict::PredictedTank;
+use crate::bot::{BattleInfo, BulletInfo, Event, Orders, ScannedTank, Senses, TankStatus};
 use crate::engine::tests::wild_orders;
-use crate::engine::{Engine, Role, Start};
-use crate::frame::Incident;
+use crate::engine::{RobocodeEngine, StartPosition, TankRole};
+use crate::frame::BattleIncident;
 use crate::geometry::{Angle, Point, Segment};
+use crate::rng::RngStream;
 use crate::rules::{Chassis, Field, Physics, RuleSet};
 
 #[test]
 fn the_predictor_equals_the_engine_over_random_orders_and_near_walls() {
     let mut wall_hits = 0;
-    for (rules, seed) in itertools::iproduct!(RuleSet::ROBOCODES, 0..60) {
+    for (rules, seed) in itertools::iproduct!([RuleSet::Classic, RuleSet::Royale], 0..60) {
         let physics =
             Physics { field: Field::try_from((400, 5000)).unwrap(), inactivity_time: 1000, ..rules.physics() };
-        let mut dice = Stream::Tank(0).of(seed);
-        let start = Start {
-            position: Point::new(dice.random_range(18.0..60.0), dice.random_range(18.0..60.0)),
-            heading: Angle::FULL * dice.random(),
+        let mut rng = RngStream::Tank(0).of(seed);
+        let start = StartPosition {
+            position: Point::new(rng.random_range(18.0..60.0), rng.random_range(18.0..60.0)),
+            heading: Angle::FULL * rng.random(),
         };
-        let far_away = Start { position: Point::new(200.0, 4900.0), ..start };
-        let mut engine = Engine::new(physics, None);
-        engine.start_round([(Role::default(), start), (Role { side: 1, ..Role::default() }, far_away)]);
+        let far_away = StartPosition { position: Point::new(200.0, 4900.0), ..start };
+        let mut engine = RobocodeEngine::new(physics, None);
+        engine.start_round([(TankRole::default(), start), (TankRole { side: 1, ..TankRole::default() }, far_away)]);
 
-        let mut future = Future::new(engine.senses(0).me.chassis, 0);
+        let mut future = PredictedTank::new(engine.senses(0).me.chassis, 0);
         while engine.turn() < 300 && engine.senses(0).me.energy > 10.0 {
-            let mut orders = Orders { fire: None, ..wild_orders(&mut dice) };
+            let mut orders = Orders { fire: None, ..wild_orders(&mut rng) };
             orders.drop_nan(|_| {});
             future.step(&orders, &physics);
             engine.order(0, orders);
@@ -38,7 +38,7 @@ fn the_predictor_equals_the_engine_over_random_orders_and_near_walls() {
             assert_eq!(future.chassis, me.chassis, "seed {seed}, turn {}", engine.turn());
             assert!((100.0 - future.wall_damage - me.energy).abs() < 1e-9);
             wall_hits +=
-                engine.incidents().iter().filter(|incident| matches!(incident, Incident::WallHit { .. })).count();
+                engine.incidents().iter().filter(|incident| matches!(incident, BattleIncident::WallHit { .. })).count();
         }
     }
     assert!(wall_hits > 600);
@@ -49,7 +49,7 @@ fn the_predictor_follows_each_recorded_tank_until_it_rams_or_runs_out_of_energy(
     let mut checked = 0;
     for trace in crate::trace::recorded() {
         for (tank, (_, start)) in trace.tanks.iter().enumerate() {
-            let mut future = Future::new(Chassis::new(start.position, start.heading), 0);
+            let mut future = PredictedTank::new(Chassis::new(start.position, start.heading), 0);
             for turn in &trace.turns {
                 let state = &turn.tanks[tank];
                 let rammed = turn.events[tank]
@@ -72,28 +72,28 @@ fn the_predictor_follows_each_recorded_tank_until_it_rams_or_runs_out_of_energy(
 fn the_precise_span_is_exactly_the_bullets_that_would_hit() {
     let physics = Physics::default();
     for seed in 0..200 {
-        let mut dice = Stream::Tank(0).of(seed);
+        let mut rng = RngStream::Tank(0).of(seed);
         let mut chassis = Chassis::new(
-            Point::new(dice.random_range(300.0..780.0), dice.random_range(20.0..580.0)),
-            Angle::FULL * dice.random(),
+            Point::new(rng.random_range(300.0..780.0), rng.random_range(20.0..580.0)),
+            Angle::FULL * rng.random(),
         );
-        chassis.velocity = dice.random_range(-8.0..8.0);
-        let origin = Point::new(50.0, dice.random_range(20.0..580.0));
-        let target = Fix::first(Sighting {
+        chassis.velocity = rng.random_range(-8.0..8.0);
+        let origin = Point::new(50.0, rng.random_range(20.0..580.0));
+        let target = TrackedScan::first(ScannedTank {
             position: chassis.position,
             heading: chassis.heading,
             velocity: chassis.velocity,
-            ..Sighting::default()
+            ..ScannedTank::default()
         });
-        let wave = Wave::new(1, origin, 0, dice.random_range(0.1..3.0), origin, &target, &physics);
+        let wave = Wave::new(1, origin, 0, rng.random_range(0.1..3.0), origin, &target, &physics);
         let orders = Orders {
-            ahead: Some(dice.random_range(-30.0..30.0)),
-            turn: Some(Angle::from_radians(dice.random_range(-0.05..0.05))),
+            ahead: Some(rng.random_range(-30.0..30.0)),
+            turn: Some(Angle::from_radians(rng.random_range(-0.05..0.05))),
             ..Orders::default()
         };
 
         let hits = |guess_factor: f64| {
-            let mut future = Future::new(chassis, 0);
+            let mut future = PredictedTank::new(chassis, 0);
             (0..150).any(|turn| {
                 let [from, to] = [turn, turn + 1].map(|turn| wave.fan.point(guess_factor, wave.radius(turn)));
                 let touches = Segment { from, to }.touches(physics.hit_box(future.chassis.position));
@@ -101,7 +101,7 @@ fn the_precise_span_is_exactly_the_bullets_that_would_hit() {
                 touches
             })
         };
-        let span = Future::new(chassis, 0).cross(&wave, &physics, |_| orders.clone()).span;
+        let span = PredictedTank::new(chassis, 0).cross(&wave, &physics, |_| orders.clone()).span;
         let probes = [span.low - 1e-6, span.low + 1e-6, span.high - 1e-6, span.high + 1e-6];
         assert_eq!(probes.map(hits), [false, true, true, false], "seed {seed}");
     }
@@ -111,27 +111,27 @@ fn the_precise_span_is_exactly_the_bullets_that_would_hit() {
 pub struct Scene {
     pub know: Knowledge,
     pub me: Chassis,
-    pub enemy: Sighting,
+    pub enemy: ScannedTank,
     energy: f64,
-    timing: Timing,
+    timing: WaveTiming,
     next_turn: u32,
     /// For the next turn only.
     events: Vec<Event>,
 }
 
 impl Scene {
-    pub fn new(timing: Timing, me: Point, enemy: Point) -> Self {
-        let mut know = Knowledge::new(Briefing::duel(), None);
+    pub fn new(timing: WaveTiming, me: Point, enemy: Point) -> Self {
+        let mut know = Knowledge::new(BattleInfo::duel(), None);
         know.start_round();
-        let enemy = Sighting { tank: 1, position: enemy, energy: 100.0, ..Sighting::default() };
+        let enemy = ScannedTank { tank: 1, position: enemy, energy: 100.0, ..ScannedTank::default() };
         Self { know, me: Chassis::new(me, Angle::ZERO), enemy, energy: 100.0, timing, next_turn: 0, events: Vec::new() }
     }
 
     pub fn run_to(&mut self, last: u32) {
         for turn in self.next_turn..=last {
-            self.events.push(Event::Scanned(Sighting { turn, ..self.enemy }));
-            let me = Status { chassis: self.me, energy: self.energy, ..self.know.me };
-            let needs = Needs { enemy_waves: Some(self.timing), ..Needs::default() };
+            self.events.push(Event::Scanned(ScannedTank { turn, ..self.enemy }));
+            let me = TankStatus { chassis: self.me, energy: self.energy, ..self.know.me };
+            let needs = KnowledgeNeeds { enemy_waves: Some(self.timing), ..KnowledgeNeeds::default() };
             self.know.observe(&Senses { turn, me, events: &std::mem::take(&mut self.events) }, needs);
         }
         self.next_turn = last + 1;
@@ -140,7 +140,7 @@ impl Scene {
 
 /// The power of the shot that a bot sees on `turn`, when the enemy loses `drop` and `stage` does the rest.
 fn shot_seen(turn: u32, drop: f64, stage: impl FnOnce(&mut Scene)) -> Option<f64> {
-    let mut scene = Scene::new(Timing::Exact, Point::new(600.0, 300.0), Point::new(22.0, 300.0));
+    let mut scene = Scene::new(WaveTiming::Exact, Point::new(600.0, 300.0), Point::new(22.0, 300.0));
     scene.enemy.velocity = 8.0;
     scene.run_to(turn - 1);
     scene.enemy.energy -= drop;
@@ -149,8 +149,8 @@ fn shot_seen(turn: u32, drop: f64, stage: impl FnOnce(&mut Scene)) -> Option<f64
     scene.know.incoming.first().map(|threat| (threat.wave.power * 1e6).round() / 1e6)
 }
 
-fn bullet(owner: usize, power: f64) -> Shot {
-    Shot { id: 0, owner, position: Point::ZERO, heading: Angle::ZERO, power, colour: None }
+fn bullet(owner: usize, power: f64) -> BulletInfo {
+    BulletInfo { id: 0, owner, position: Point::ZERO, heading: Angle::ZERO, power, colour: None }
 }
 
 #[test]
@@ -206,7 +206,7 @@ fn the_inactivity_drain_is_no_shot_and_hides_none() {
 
 #[test]
 fn a_dead_enemy_s_waves_fly_on() {
-    let mut scene = Scene::new(Timing::Exact, Point::new(600.0, 300.0), Point::new(100.0, 300.0));
+    let mut scene = Scene::new(WaveTiming::Exact, Point::new(600.0, 300.0), Point::new(100.0, 300.0));
     scene.run_to(39);
     scene.enemy.energy -= 2.0;
     scene.run_to(40);

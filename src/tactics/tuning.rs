@@ -1,6 +1,6 @@
 //! Lists and sets a part's parameters by reflection.
 //!
-//! A field's doc comment is its help, and a [`Within`] attribute gives a number its range and unit.
+//! A field's doc comment is its help, and a [`ParameterRange`] attribute gives a number its range and unit.
 //! An enum is a choice; if its variant holds a part, that part's fields follow under the same path.
 
 use bevy::reflect::enums::{DynamicEnum, DynamicVariant, VariantInfo};
@@ -8,11 +8,11 @@ use bevy::reflect::structs::DynamicStruct;
 use bevy::reflect::tuple::DynamicTuple;
 use bevy::reflect::{PartialReflect, Reflect, ReflectMut, ReflectRef, TypeInfo};
 
-use crate::bot::{Kind, Parameter, Value};
+use crate::bot::{Parameter, ParameterKind, ParameterValue};
 
 /// A number's least and greatest value, and its unit.
 #[derive(Reflect)]
-pub struct Within(pub f64, pub f64, pub &'static str);
+pub struct ParameterRange(pub f64, pub f64, pub &'static str);
 
 pub fn parameters(root: &dyn PartialReflect) -> Vec<Parameter> {
     let mut found = Vec::new();
@@ -42,27 +42,36 @@ fn list_children(parent: &dyn PartialReflect, path: &str, help: &str, found: &mu
     }
 }
 
-fn list(field: &dyn PartialReflect, path: &str, help: &str, within: Option<&Within>, found: &mut Vec<Parameter>) {
+fn list(
+    field: &dyn PartialReflect,
+    path: &str,
+    help: &str,
+    within: Option<&ParameterRange>,
+    found: &mut Vec<Parameter>,
+) {
     if let Some((kind, value)) = describe(field, within) {
         found.push(Parameter { path: path.into(), help: help.into(), kind, value });
     }
     list_children(field, path, help, found);
 }
 
-fn describe(field: &dyn PartialReflect, within: Option<&Within>) -> Option<(Kind, Value)> {
+fn describe(field: &dyn PartialReflect, within: Option<&ParameterRange>) -> Option<(ParameterKind, ParameterValue)> {
     if let (ReflectRef::Enum(choice), Some(TypeInfo::Enum(info))) =
         (field.reflect_ref(), field.get_represented_type_info())
     {
         let options = info.iter().map(|variant| (variant.name().into(), variant_help(variant))).collect();
-        return Some((Kind::Choice(options), Value::Name(choice.variant_name().into())));
+        return Some((ParameterKind::Choice(options), ParameterValue::Name(choice.variant_name().into())));
     }
     if let Some(&on) = field.try_downcast_ref() {
-        return Some((Kind::Switch, Value::Switch(on)));
+        return Some((ParameterKind::Switch, ParameterValue::Switch(on)));
     }
     let count = field.try_downcast_ref::<u32>().map(|&count| f64::from(count));
     let number = count.or(field.try_downcast_ref().copied())?;
-    let &Within(least, most, unit) = within.expect("every numeric parameter has a `Within` attribute");
-    Some((Kind::Number { range: least..=most, whole: count.is_some(), unit: unit.into() }, Value::Number(number)))
+    let &ParameterRange(least, most, unit) = within.expect("every numeric parameter has a `Within` attribute");
+    Some((
+        ParameterKind::Number { range: least..=most, whole: count.is_some(), unit: unit.into() },
+        ParameterValue::Number(number),
+    ))
 }
 
 /// A variant's own doc comment, or else that of the part that it holds.
@@ -78,12 +87,12 @@ fn sentence(docs: Option<&str>) -> String {
 }
 
 /// Sets the parameter at `path`, if there is one of that kind. Choosing another part gives it its defaults.
-pub fn set(root: &mut dyn PartialReflect, path: &str, value: &Value) -> Option<()> {
+pub fn set(root: &mut dyn PartialReflect, path: &str, value: &ParameterValue) -> Option<()> {
     let field = path.split('.').try_fold(root, child_mut)?;
     let applied = match value {
-        Value::Number(number) => field.try_apply(number).or_else(|_| field.try_apply(&(*number as u32))),
-        Value::Switch(on) => field.try_apply(on),
-        Value::Name(name) => {
+        ParameterValue::Number(number) => field.try_apply(number).or_else(|_| field.try_apply(&(*number as u32))),
+        ParameterValue::Switch(on) => field.try_apply(on),
+        ParameterValue::Name(name) => {
             let variant = match field.get_represented_type_info()?.as_enum().ok()?.variant(name)? {
                 // A part's `reflect(Default)` fills in all that this empty struct leaves out.
                 VariantInfo::Tuple(_) => DynamicTuple::from_iter([Box::new(DynamicStruct::default()) as _]).into(),

@@ -1,8 +1,8 @@
 //! The champion's parts, each against the opponent that it is for. `benches/champion.rs` has the full figures.
 
 use super::{audit, script, setup, tallies, watch};
-use crate::bot::insight::Span;
-use crate::frame::Incident;
+use crate::bot::debug_info::GuessFactorRange;
+use crate::frame::BattleIncident;
 use crate::rules::RuleSet;
 
 #[test]
@@ -19,7 +19,7 @@ fn it_comes_first_in_a_melee() {
 
 #[test]
 fn simple_guns_hardly_ever_hit_it_under_either_rules() {
-    for (rules, gun) in itertools::iproduct!(RuleSet::ROBOCODES, ["head-on", "linear"]) {
+    for (rules, gun) in itertools::iproduct!([RuleSet::Classic, RuleSet::Royale], ["head-on", "linear"]) {
         let mut setup = setup(&["champion", gun], 3, 1);
         setup.physics = rules.physics();
         assert!(tallies(&setup)[1].hit_rate() < 0.03, "{gun} under {rules:?}");
@@ -46,12 +46,12 @@ fn an_ensemble_gun_with_no_members_aims_head_on() {
 fn it_drives_the_route_that_it_shows() {
     let (mut expected, mut checked) = (None, 0);
     watch(&setup(&["champion", "guessfactor"], 1, 1), |frame| {
-        let rammed = frame.incidents.iter().any(|incident| matches!(incident, Incident::Rammed { .. }));
+        let rammed = frame.incidents.iter().any(|incident| matches!(incident, BattleIncident::Rammed { .. }));
         if let Some(position) = expected.filter(|_| !rammed) {
             assert_eq!(frame.tanks[0].status.chassis.position, position);
             checked += 1;
         }
-        expected = frame.tanks[0].insight.paths.iter().find(|path| path.chosen).map(|path| path.points[1]);
+        expected = frame.tanks[0].debug_info.paths.iter().find(|path| path.chosen).map(|path| path.points[1]);
     });
     assert!(checked > 200);
 }
@@ -62,11 +62,13 @@ fn aiming_for_cover_shades_more_of_the_spots_that_it_drives_to() {
         let (mut shaded, mut waves) = (0.0, 0.0);
         watch(&setup(&[&format!("champion power=Adaptive cover={cover}"), "random-gun"], 6, 1), |frame| {
             let tank = &frame.tanks[0];
-            if let Some(wave) = tank.insight.waves.iter().flatten().find(|wave| wave.passed) {
+            if let Some(wave) = tank.debug_info.waves.iter().flatten().find(|wave| wave.passed) {
                 let at = wave.fan.guess_factor_at(tank.status.chassis.position);
                 let half = wave.fan.half_width(wave.fan.origin.distance(tank.status.chassis.position));
-                let parts =
-                    wave.shadows.iter().filter_map(|shadow| shadow.span.overlap(Span::between(at - half, at + half)));
+                let parts = wave
+                    .shadows
+                    .iter()
+                    .filter_map(|shadow| shadow.span.overlap(GuessFactorRange::between(at - half, at + half)));
                 shaded += parts.map(|part| (part.high - part.low) / half).sum::<f64>();
                 waves += 1.0;
             }
@@ -83,7 +85,7 @@ fn it_learns_to_trust_the_model_that_is_right() {
         let mut trust = [0.0; 2];
         // Up close it is hit often enough to learn quickly.
         watch(&setup(&["true-surfer danger=Ensemble simple_guns=0.01 stop=false distance=150", gun], 5, 1), |frame| {
-            for (name, value) in &frame.tanks[0].insight.watched {
+            for (name, value) in &frame.tanks[0].debug_info.watched {
                 if let Some(member) = ["head-on trust", "circular trust"].iter().position(|member| member == name) {
                     trust[member] = *value;
                 }
@@ -126,7 +128,7 @@ fn it_scatters_its_shots_at_a_still_tank_which_could_shoot_them_down() {
     watch(&setup(&["champion", "duck"], 1, 1), |frame| {
         let about_to_fire = frame.tanks[0].status.gun_heat < 0.11;
         aims.extend(
-            frame.tanks[0].insight.aim.iter().filter(|_| about_to_fire).map(|aim| aim.guess_factor * aim.distance),
+            frame.tanks[0].debug_info.aim.iter().filter(|_| about_to_fire).map(|aim| aim.guess_factor * aim.distance),
         );
     });
     let (least, most) = aims.iter().fold((f64::MAX, f64::MIN), |(least, most), &aim| (aim.min(least), aim.max(most)));

@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 
 use super::{audit, fight, scripted, setup, watch};
-use crate::audit::{Audit, Blame, Finding, Inquest, belief_in, truth_of};
-use crate::battle::{Battle, Edit, Setup};
+use crate::audit::{Audit, AuditFinding, HitAnalysis, HitReason, belief_in, truth_of};
+use crate::battle::{Battle, BattleEdit, BattleSetup};
 use crate::rules::RuleSet;
 
-fn findings(setup: &Setup) -> Vec<Finding> {
+fn findings(setup: &BattleSetup) -> Vec<AuditFinding> {
     let (mut audit, mut found) = (Audit::new(&setup.line_up()), Vec::new());
     watch(setup, |frame| {
         found.extend(audit.add(frame).into_iter().filter(|(tank, _)| *tank == 0).map(|(_, finding)| finding))
@@ -15,33 +15,41 @@ fn findings(setup: &Setup) -> Vec<Finding> {
     found
 }
 
-fn inquests(setup: &Setup) -> impl Iterator<Item = Inquest> {
+fn hit_analyses(setup: &BattleSetup) -> impl Iterator<Item = HitAnalysis> {
     findings(setup)
         .into_iter()
-        .filter_map(|finding| if let Finding::Struck(inquest) = finding { Some(inquest) } else { None })
+        .filter_map(|finding| if let AuditFinding::Struck(analysis) = finding { Some(analysis) } else { None })
 }
 
-fn phantom_causes(setup: &Setup) -> BTreeSet<String> {
-    let cause = |finding| if let Finding::Phantom { cause, .. } = finding { Some(cause.to_string()) } else { None };
+fn phantom_causes(setup: &BattleSetup) -> BTreeSet<String> {
+    let cause =
+        |finding| if let AuditFinding::Phantom { cause, .. } = finding { Some(cause.to_string()) } else { None };
     findings(setup).into_iter().filter_map(cause).collect()
 }
 
 /// The part of the first bot's hits taken that `is` the reason for.
-fn blamed(bots: &[&str], is: fn(Blame) -> bool) -> f64 {
-    let blames: Vec<_> = inquests(&setup(bots, 5, 1)).map(|inquest| inquest.blame).collect();
+fn share_of_hits(bots: &[&str], is: fn(HitReason) -> bool) -> f64 {
+    let blames: Vec<_> = hit_analyses(&setup(bots, 5, 1)).map(|analysis| analysis.blame).collect();
     assert!(blames.len() >= 8, "{bots:?}: {blames:?}");
     blames.iter().filter(|&&blame| is(blame)).count() as f64 / blames.len() as f64
 }
 
 #[test]
 fn each_kind_of_hit_gets_its_own_reason() {
-    assert_eq!(blamed(&["walls gun=Unarmed", "linear distance=900"], |blame| blame == Blame::NeverSeen), 1.0);
-    assert!(blamed(&["true-surfer", "knn"], |blame| matches!(blame, Blame::RatedSafe { danger: Some(_) })) > 0.6);
-    assert!(
-        blamed(&["true-surfer distance=100 keep_away=0", "rammer"], |blame| matches!(blame, Blame::NoTime { .. }))
-            > 0.5
+    assert_eq!(
+        share_of_hits(&["walls gun=Unarmed", "linear distance=900"], |blame| blame == HitReason::NeverSeen),
+        1.0
     );
-    assert!(blamed(&["book-surfer", "head-on"], |blame| matches!(blame, Blame::FellShort { .. })) > 0.2);
+    assert!(
+        share_of_hits(&["true-surfer", "knn"], |blame| matches!(blame, HitReason::RatedSafe { danger: Some(_) })) > 0.6
+    );
+    assert!(
+        share_of_hits(&["true-surfer distance=100 keep_away=0", "rammer"], |blame| matches!(
+            blame,
+            HitReason::NoTime { .. }
+        )) > 0.5
+    );
+    assert!(share_of_hits(&["book-surfer", "head-on"], |blame| matches!(blame, HitReason::FellShort { .. })) > 0.2);
 }
 
 #[test]
@@ -83,7 +91,7 @@ fn reloading_an_unchanged_bot_changes_nothing() {
     while battle.advance() {
         if battle.moment().turn == 200 {
             let recipe = setup.entries[0].members[0].recipe.clone();
-            battle.edit(&Edit::Reload { tank: 0, recipe, why: String::new() });
+            battle.edit(&BattleEdit::Reload { tank: 0, recipe, why: String::new() });
         }
     }
     assert_eq!(battle.hash(), fight(&setup).hash());
@@ -102,10 +110,10 @@ fn waves_two_turns_apart_are_each_paired_with_their_own_bullet() {
     let (mut setup, mut pairs) = (setup(&["true-surfer", "guessfactor"], 1, 1), 0);
     setup.physics.gun_cooling = 0.7;
     watch(&setup, |frame| {
-        for belief in frame.tanks[0].insight.waves.iter().flatten() {
+        for belief in frame.tanks[0].debug_info.waves.iter().flatten() {
             if let Some(truth) = frame.waves.iter().find(|truth| (truth.owner, truth.fired) == (1, belief.fired)) {
                 assert_eq!(truth_of(belief, &frame.waves).unwrap().bullet, truth.bullet);
-                assert_eq!(belief_in(truth, &frame.tanks[0].insight).unwrap().fired, belief.fired);
+                assert_eq!(belief_in(truth, &frame.tanks[0].debug_info).unwrap().fired, belief.fired);
                 pairs += 1;
             }
         }
@@ -120,6 +128,6 @@ fn a_script_that_shows_only_its_chosen_path_is_not_taken_to_be_trapped() {
         "if plan == best then showPath(paths[index], dangers[index], true) end",
     );
     let (trapped, free): (Vec<_>, Vec<_>) =
-        inquests(&scripted(&text, "knn", 5)).partition(|hit| matches!(hit.blame, Blame::NoTime { .. }));
+        hit_analyses(&scripted(&text, "knn", 5)).partition(|hit| matches!(hit.blame, HitReason::NoTime { .. }));
     assert!(free.len() > 2 * trapped.len() && free.iter().all(|hit| hit.reach.is_none()), "{trapped:?} {free:?}");
 }

@@ -1,10 +1,10 @@
 use itertools::iproduct;
 
 use super::{fight, setup, tallies, watch};
-use crate::battle::{Battle, Edit};
-use crate::bot::{Controls, Kind, Value};
+use crate::battle::{Battle, BattleEdit};
+use crate::bot::{HumanInput, ParameterKind, ParameterValue};
 use crate::geometry::Point;
-use crate::roster::Roster;
+use crate::roster::BotLoader;
 use crate::rules::RuleSet;
 
 /// These change only with the rules or with a bot's behaviour, and then on purpose.
@@ -28,7 +28,7 @@ fn another_seed_gives_another_battle() {
 
 #[test]
 fn watching_changes_nothing_for_any_bot() {
-    let names = Roster::new(None).bots().into_iter().map(|bot| bot.name);
+    let names = BotLoader::new(None).bots().into_iter().map(|bot| bot.name);
     let (robots, tanks): (Vec<_>, Vec<_>) = names.partition(|name| name.starts_with("jrobots/"));
     for group in tanks.chunks(4).chain(robots.chunks(2)).filter(|group| group.len() > 1) {
         let setup = setup(&group.iter().map(String::as_str).collect::<Vec<_>>(), 1, 3);
@@ -51,7 +51,7 @@ fn an_edit_acts_on_the_bot_s_next_decision() {
         battle.frame().tanks[0].status.chassis.velocity
     };
     assert_eq!([(); 2].map(|()| velocity_after_turn(&mut battle)), [1.0, 2.0]);
-    battle.edit(&Edit::Set { tank: 0, path: "movement.speed".into(), value: Value::Number(0.5) });
+    battle.edit(&BattleEdit::Set { tank: 0, path: "movement.speed".into(), value: ParameterValue::Number(0.5) });
     // The orders for turn 3 were given on seeing turn 2.
     assert_eq!([(); 3].map(|()| velocity_after_turn(&mut battle)), [3.0, 1.0, 0.5]);
 }
@@ -64,7 +64,11 @@ fn statistics_derived_afresh_are_the_ones_that_had_built_up() {
         while battle.advance() {
             if battle.moment().turn == 100 {
                 // Any edit makes every part start again from the raw logs.
-                battle.edit(&Edit::Set { tank: 0, path: "power.usual".into(), value: Value::Number(1.95) });
+                battle.edit(&BattleEdit::Set {
+                    tank: 0,
+                    path: "power.usual".into(),
+                    value: ParameterValue::Number(1.95),
+                });
             }
         }
         assert_eq!(battle.hash(), fight(&setup).hash(), "{bot}");
@@ -83,15 +87,19 @@ fn every_part_can_be_swapped_in_and_every_value_taken_to_its_limits_in_mid_battl
         for parameter in below.filter(|parameter| depth > 0 || !parameter.path.contains('.')) {
             assert!(parameter.help.ends_with('.'), "{} has no help", parameter.path);
             let values = match &parameter.kind {
-                Kind::Number { range, .. } => vec![Value::Number(*range.start()), Value::Number(*range.end())],
-                Kind::Switch => vec![Value::Switch(false), Value::Switch(true)],
-                Kind::Choice(options) => options.iter().map(|(name, _)| Value::Name(name.clone())).collect(),
+                ParameterKind::Number { range, .. } => {
+                    vec![ParameterValue::Number(*range.start()), ParameterValue::Number(*range.end())]
+                }
+                ParameterKind::Switch => vec![ParameterValue::Switch(false), ParameterValue::Switch(true)],
+                ParameterKind::Choice(options) => {
+                    options.iter().map(|(name, _)| ParameterValue::Name(name.clone())).collect()
+                }
             };
             for value in values {
                 let tuned = recipe.tuned(&parameter.path, &value).unwrap();
                 assert!(tuned.parameters().iter().any(|now| now.path == parameter.path && now.value == value));
                 let mut edits: Vec<_> = swaps.clone();
-                edits.push(Edit::Set { tank: 0, path: parameter.path.clone(), value: value.clone() });
+                edits.push(BattleEdit::Set { tank: 0, path: parameter.path.clone(), value: value.clone() });
                 edits.iter().for_each(|edit| battle.edit(edit));
                 for _ in 0..25 {
                     battle.advance();
@@ -100,14 +108,14 @@ fn every_part_can_be_swapped_in_and_every_value_taken_to_its_limits_in_mid_battl
                             .frame()
                             .incidents
                             .iter()
-                            .find(|incident| matches!(incident, crate::frame::Incident::BadOrder { .. })),
+                            .find(|incident| matches!(incident, crate::frame::BattleIncident::BadOrder { .. })),
                         None,
                         "{} = {value}",
                         parameter.path
                     );
                 }
                 tried += 1;
-                if matches!(value, Value::Name(_)) && depth < 2 && !parameter.path.contains("guns") {
+                if matches!(value, ParameterValue::Name(_)) && depth < 2 && !parameter.path.contains("guns") {
                     pending.push((tuned, format!("{}.", parameter.path), edits));
                 }
             }
@@ -121,16 +129,16 @@ fn a_human_drives_aims_and_fires() {
     let mut battle = Battle::new(setup(&["human", "duck"], 1, 4));
     let [me, duck]: [Point; 2] = [0, 1].map(|tank| battle.frame().tanks[tank].status.chassis.position);
     let mut hold = |controls, turns| {
-        battle.edit(&Edit::Control(controls));
+        battle.edit(&BattleEdit::Control(controls));
         for _ in 0..turns {
             battle.advance();
         }
         battle.frame().tanks[0].clone()
     };
-    let idle = hold(Controls { aim: Some(duck), ..Controls::default() }, 60);
+    let idle = hold(HumanInput { aim: Some(duck), ..HumanInput::default() }, 60);
     assert_eq!((idle.status.chassis.position, idle.tally.shots), (me, 0));
-    assert!(hold(Controls { aim: Some(duck), trigger: true, ..Controls::default() }, 90).tally.hits > 0);
-    let moving = hold(Controls { throttle: -1.0, steering: 1.0, ..Controls::default() }, 3).status.chassis;
+    assert!(hold(HumanInput { aim: Some(duck), trigger: true, ..HumanInput::default() }, 90).tally.hits > 0);
+    let moving = hold(HumanInput { throttle: -1.0, steering: 1.0, ..HumanInput::default() }, 3).status.chassis;
     assert!(moving.velocity < 0.0 && idle.status.chassis.heading.turn_to(moving.heading).radians() > 0.0);
 }
 

@@ -1,38 +1,38 @@
 //! Jrobots' calls, as a script makes them, and its shipped robots.
 
 use super::{console, fight, script, setup, tallies, watch};
-use crate::battle::{Battle, Edit, Setup};
-use crate::bot::Value;
-use crate::bot::insight::Level;
-use crate::engine::Wish;
-use crate::frame::{ESTIMATE_ERROR, Incident, Verdict};
+use crate::battle::{Battle, BattleEdit, BattleSetup};
+use crate::bot::ParameterValue;
+use crate::bot::debug_info::LogLevel;
+use crate::engine::StartRequest;
+use crate::frame::{BattleIncident, ESTIMATE_ERROR, RoundVerdict};
 use crate::geometry::Point;
 use crate::rules::RuleSet;
-use crate::rules::jrobots::Mode;
+use crate::rules::jrobots::JrobotsMode;
 
 /// It dies after two seconds, and so ends the match.
 const MAYFLY: &str = "function main() wait(2) end";
 
-fn in_mode(mode: Mode, mut setup: Setup) -> Setup {
-    setup.physics.contest.mode = mode;
+fn in_mode(mode: JrobotsMode, mut setup: BattleSetup) -> BattleSetup {
+    setup.physics.jrobots.mode = mode;
     setup.check().unwrap();
     setup
 }
 
 /// A script at (100.5, 200.5), and a mayfly 300 m east and 400 m south of it.
-fn staged(text: &str, rounds: u32) -> Setup {
-    let mut setup = Setup { rounds, seed: 1, ..Setup::new(vec![script(text), script(MAYFLY)]) };
+fn staged(text: &str, rounds: u32) -> BattleSetup {
+    let mut setup = BattleSetup { rounds, seed: 1, ..BattleSetup::new(vec![script(text), script(MAYFLY)]) };
     for (member, (x, y)) in setup.members_mut().zip([(100.5, 200.5), (400.5, 600.5)]) {
-        member.start = Wish { x: Some(x), y: Some(y), heading: None };
+        member.start = StartRequest { x: Some(x), y: Some(y), heading: None };
     }
     setup
 }
 
 fn prints(body: &str) -> Vec<String> {
-    said(&staged(&format!("function main()\n{body}\nwait(1e9)\nend"), 1), Level::Remark)
+    said(&staged(&format!("function main()\n{body}\nwait(1e9)\nend"), 1), LogLevel::Remark)
 }
 
-fn said(setup: &Setup, level: Level) -> Vec<String> {
+fn said(setup: &BattleSetup, level: LogLevel) -> Vec<String> {
     console(setup, level).into_iter().map(|(_, text)| text).collect()
 }
 
@@ -54,9 +54,9 @@ fn a_robot_reads_its_own_state_and_its_calls_act_at_once() {
 fn the_clock_moves_on_when_a_tick_s_calls_are_spent() {
     let text = "function main() local n = 0 while time() < 0.1 do n += 1 end print(n) wait(1e9) end";
     let mut setup = staged(text, 1);
-    assert_eq!(said(&setup, Level::Remark), ["250"]);
-    setup.physics.contest.calls = 1;
-    assert_eq!(said(&setup, Level::Remark), ["5"]);
+    assert_eq!(said(&setup, LogLevel::Remark), ["250"]);
+    setup.physics.jrobots.calls = 1;
+    assert_eq!(said(&setup, LogLevel::Remark), ["5"]);
 }
 
 #[test]
@@ -102,10 +102,10 @@ fn a_side_shares_one_table_for_the_match_and_one_for_the_battle_but_no_globals()
         print(mine, shared.count, memory.count, getFriendsCount())
         wait(1e9)
     end";
-    let mut setup = in_mode(Mode::Double, staged(text, 2));
-    assert_eq!(said(&setup, Level::Remark), ["1 2 2 2", "1 2 4 2"]);
+    let mut setup = in_mode(JrobotsMode::Double, staged(text, 2));
+    assert_eq!(said(&setup, LogLevel::Remark), ["1 2 2 2", "1 2 4 2"]);
     setup.entries[1] = script(&text.replace("1e9", "1"));
-    assert_eq!(said(&setup, Level::Remark), ["1 2 2 2", "1 2 4 2"]);
+    assert_eq!(said(&setup, LogLevel::Remark), ["1 2 2 2", "1 2 4 2"]);
 }
 
 #[test]
@@ -121,7 +121,7 @@ fn a_robot_that_throws_returns_or_never_waits_dies_and_is_told_why() {
         ("local hoard = {} while true do table.insert(hoard, buffer.create(2 ^ 20)) end", "out of memory"),
     ] {
         let setup = staged(&format!("function main()\n{body}\nend"), 2);
-        let errors = said(&setup, Level::Error);
+        let errors = said(&setup, LogLevel::Error);
         assert!(errors.len() == 2 && errors.iter().all(|error| error.contains(phrase)), "{body}: {errors:?}");
         let battle = watch(&setup, |_| {});
         assert_eq!((battle.totals().nth(1).unwrap().firsts(), battle.fault_count(0), battle.turns()), (2, 2, 26));
@@ -132,7 +132,7 @@ fn a_robot_that_throws_returns_or_never_waits_dies_and_is_told_why() {
 fn a_robot_that_fails_to_load_makes_the_match_a_draw() {
     let mut verdicts = Vec::new();
     watch(&staged("local x = loc_x()\nfunction main() end", 2), |frame| verdicts.extend(frame.verdict));
-    assert_eq!(verdicts, [Verdict::Draw; 2]);
+    assert_eq!(verdicts, [RoundVerdict::Draw; 2]);
 }
 
 #[test]
@@ -155,35 +155,35 @@ fn a_frame_has_y_upwards_and_measures_an_estimate_against_the_enemy() {
     battle.advance();
     let mut tank = battle.frame().tanks.swap_remove(0);
     assert_eq!(tank.status.chassis.position, Point::new(100.5, 799.5));
-    assert_eq!(tank.insight.paint[0].figure.points_mut(), [Point::new(100.5, 799.5)]);
-    assert_eq!(tank.insight.watched, [(ESTIMATE_ERROR.into(), 5.0)]);
+    assert_eq!(tank.debug_info.paint[0].figure.points_mut(), [Point::new(100.5, 799.5)]);
+    assert_eq!(tank.debug_info.watched, [(ESTIMATE_ERROR.into(), 5.0)]);
 }
 
 #[test]
 fn an_edit_reaches_every_robot_of_the_side_and_no_other() {
     let text =
         "parameter('n', 1, { min = 0, max = 9 })\nfunction main() while true do watch('n', params.n) wait() end end";
-    let mut setup = in_mode(Mode::Double, staged(text, 1));
+    let mut setup = in_mode(JrobotsMode::Double, staged(text, 1));
     setup.entries[1] = setup.entries[0].clone();
     let mut battle = Battle::new(setup);
-    let after = |battle: &mut Battle, edit: Edit| {
+    let after = |battle: &mut Battle, edit: BattleEdit| {
         battle.edit(&edit);
         battle.advance();
-        battle.frame().tanks.iter().map(|tank| tank.insight.watched[0].1).collect::<Vec<_>>()
+        battle.frame().tanks.iter().map(|tank| tank.debug_info.watched[0].1).collect::<Vec<_>>()
     };
     assert_eq!(
-        after(&mut battle, Edit::Set { tank: 1, path: "n".into(), value: Value::Number(4.0) }),
+        after(&mut battle, BattleEdit::Set { tank: 1, path: "n".into(), value: ParameterValue::Number(4.0) }),
         [4.0, 4.0, 1.0, 1.0]
     );
     let recipe = script(&text.replace("params.n", "7")).members[0].recipe.clone();
-    assert_eq!(after(&mut battle, Edit::Reload { tank: 2, recipe, why: String::new() }), [4.0, 4.0, 7.0, 7.0]);
+    assert_eq!(after(&mut battle, BattleEdit::Reload { tank: 2, recipe, why: String::new() }), [4.0, 4.0, 7.0, 7.0]);
 }
 
 #[test]
 fn cadet_s_intercept_has_the_known_values() {
     let cadet = include_str!("../../bots/jrobots/cadet.luau").replace("function main", "local function unused");
     let body = "for _, v in { JJVector(-18, 24), JJVector(30, 0) } do print(interceptTime(JJVector(400, 300), v)) end";
-    let times = said(&staged(&format!("{cadet}\nfunction main()\n{body}\nwait(1e9)\nend"), 1), Level::Remark);
+    let times = said(&staged(&format!("{cadet}\nfunction main()\n{body}\nwait(1e9)\nend"), 1), LogLevel::Remark);
     let times: Vec<f64> = times.iter().map(|time| time.parse().unwrap()).collect();
     assert!((times[0] - 1.67506302543202).abs() < 1e-12 && (times[1] - 1.8151487829586235).abs() < 1e-12, "{times:?}");
 }
@@ -191,11 +191,11 @@ fn cadet_s_intercept_has_the_known_values() {
 #[test]
 fn the_robots_rank_as_they_should() {
     for (mode, winner, loser) in [
-        (Mode::Single, "phalanx", "platoon"),
-        (Mode::Double, "phalanx", "platoon"),
-        (Mode::Single, "stinger", "platoon"),
-        (Mode::Single, "tango", "phalanx"),
-        (Mode::Double, "tango", "stinger"),
+        (JrobotsMode::Single, "phalanx", "platoon"),
+        (JrobotsMode::Double, "phalanx", "platoon"),
+        (JrobotsMode::Single, "stinger", "platoon"),
+        (JrobotsMode::Single, "tango", "phalanx"),
+        (JrobotsMode::Double, "tango", "stinger"),
     ] {
         let [winner, loser] = [winner, loser].map(|name| format!("jrobots/{name}"));
         let tallies = tallies(&in_mode(mode, setup(&[&winner, &loser], 5, 1)));
@@ -209,11 +209,11 @@ fn in_a_team_match_tango_keeps_moving_meets_no_wall_and_hurts_no_friend() {
     let battle = watch(&setup(&["jrobots/team"], 1, 1), |frame| {
         for incident in &frame.incidents {
             match *incident {
-                Incident::Hurt { victim, owner: owner @ ..8, .. } => {
+                BattleIncident::Hurt { victim, owner: owner @ ..8, .. } => {
                     assert!(victim >= 8 || victim == owner, "{}", frame.moment);
                     hurts += 1;
                 }
-                Incident::WallHit { tank, .. } => assert!(tank >= 8, "{}", frame.moment),
+                BattleIncident::WallHit { tank, .. } => assert!(tank >= 8, "{}", frame.moment),
                 _ => {}
             }
         }

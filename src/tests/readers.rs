@@ -6,12 +6,12 @@ use std::path::{Path, PathBuf};
 use tempfile::TempDir;
 
 use super::{damaged, fight, setup};
-use crate::battle::Setup;
-use crate::files::{self, BadInput};
-use crate::lab::{Standings, latest_league};
+use crate::battle::BattleSetup;
+use crate::files::{self, InputError};
+use crate::lab::{LeagueTable, latest_league};
 use crate::replay::Replay;
-use crate::roster::{Roster, battle_text};
-use crate::trace::{Trace, verify};
+use crate::roster::{BotLoader, battle_text};
+use crate::trace::{RobocodeTrace, verify};
 
 const ROBOCODE_BATTLE: &str = "robocode.battleField.width=500.0\nrobocode.battle.numRounds=1\n\
     robocode.battle.selectedRobots=rammer,walls\nrobocode.battle.initialPositions=(50.0,50.0,90.0),(?,?,?)\n";
@@ -28,15 +28,15 @@ fn write(home: &TempDir, name: &str, bytes: impl AsRef<[u8]>) -> PathBuf {
     path
 }
 
-fn load(path: &Path) -> Result<Setup, BadInput> {
-    Roster::new(None).setup(&[path.to_string_lossy()])
+fn load(path: &Path) -> Result<BattleSetup, InputError> {
+    BotLoader::new(None).setup(&[path.to_string_lossy()])
 }
 
-fn hash(mut battle: Setup) -> u64 {
+fn hash(mut battle: BattleSetup) -> u64 {
     if battle.entries.len() == 1 {
         battle.entries.extend(setup(&["walls"], 1, 1).entries);
     }
-    fight(&Setup { rounds: 1, seed: 1, ..battle }).hash()
+    fight(&BattleSetup { rounds: 1, seed: 1, ..battle }).hash()
 }
 
 /// The same text as people might save it, in a language whose comments start with `comment`.
@@ -91,13 +91,13 @@ fn a_battle_that_is_written_down_is_the_same_battle() {
     }
 }
 
-type Reader = fn(&Path) -> Result<(), BadInput>;
+type Reader = fn(&Path) -> Result<(), InputError>;
 
 /// A file's name, a sound example, its limit in MiB, and what reads it.
 fn readers() -> Vec<(&'static str, Vec<u8>, u64, Reader)> {
     let bot: Reader = |path| load(path).map(drop);
-    let results: Reader = |path| latest_league(&[path.into()]).map(|(records, _)| drop(Standings::of(&records)));
-    let trace: Reader = |path| Trace::read(path).map(|trace| drop(verify(&trace)));
+    let results: Reader = |path| latest_league(&[path.into()]).map(|(records, _)| drop(LeagueTable::of(&records)));
+    let trace: Reader = |path| RobocodeTrace::read(path).map(|trace| drop(verify(&trace)));
     let replay: Reader = |path| {
         let mut replay = Replay::open(path)?;
         while replay.read_more()? {}
@@ -106,7 +106,11 @@ fn readers() -> Vec<(&'static str, Vec<u8>, u64, Reader)> {
     let learned: Reader = |path| {
         let mut battle = setup(&["champion", "rammer"], 1, 1);
         let recipe = &mut battle.entries[0].members[0].recipe;
-        *recipe = recipe.taught(&files::read_text(path, 256)?).map_err(|cause| BadInput::in_file(path, cause))?;
+        *recipe = recipe
+            .as_teachable()
+            .unwrap()
+            .taught(&files::read_text(path, 256)?)
+            .map_err(|cause| InputError::in_file(path, cause))?;
         fight(&battle);
         Ok(())
     };
@@ -136,7 +140,7 @@ fn a_damaged_file_is_read_or_refused_by_name() {
         let refusals: Vec<_> =
             damaged(&sound, copies).filter_map(|bytes| read(&write(&home, name, bytes)).err()).collect();
         assert!(!refusals.is_empty(), "{name}");
-        for BadInput(why) in refusals {
+        for why in refusals.into_iter().map(|error| error.to_string()) {
             assert!(why.contains("mine"), "{name}: {why}");
         }
     }
@@ -148,6 +152,6 @@ fn a_file_past_its_limit_is_refused() {
         let home = TempDir::new().unwrap();
         let path = write(&home, name, sound);
         File::options().write(true).open(&path).unwrap().set_len((mebibytes << 20) + 1).unwrap();
-        assert!(read(&path).unwrap_err().0.contains(&format!("limit of {mebibytes} MiB")), "{name}");
+        assert!(read(&path).unwrap_err().to_string().contains(&format!("limit of {mebibytes} MiB")), "{name}");
     }
 }

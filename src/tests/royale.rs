@@ -1,13 +1,13 @@
 //! Battles under Tank Royale's rules.
 
 use super::{audit, fight, setup, tallies};
-use crate::battle::{Battle, Setup};
-use crate::bot::Occasion;
-use crate::bot::insight::{Figure, Paint};
+use crate::battle::{Battle, BattleSetup};
+use crate::bot::RunOptions;
+use crate::bot::debug_info::{PaintedShape, ShapeGeometry};
 use crate::frame::TankFrame;
 use crate::rules::RuleSet;
 
-fn royale(bots: &[&str], rounds: u32) -> Setup {
+fn royale(bots: &[&str], rounds: u32) -> BattleSetup {
     let mut setup = setup(bots, rounds, 1);
     setup.physics.rules = RuleSet::Royale;
     setup
@@ -48,14 +48,16 @@ fn a_seed_gives_the_same_battle_everywhere() {
 #[ignore = "needs Python with robocode-tank-royale"]
 fn a_python_bot_s_graphics_and_colours_are_in_the_frame() {
     let setup = setup(&[concat!(env!("CARGO_MANIFEST_DIR"), "/tests/royale/Recorder"), "duck"], 1, 1);
-    let mut battle = Battle::for_occasion(setup, Occasion { observed: true, ..Occasion::default() });
-    while battle.frame().tanks[0].insight.paint.is_empty() {
+    let mut battle = Battle::with_options(setup, RunOptions { observed: true, ..RunOptions::default() });
+    while battle.frame().tanks[0].debug_info.paint.is_empty() {
         assert!(battle.advance());
     }
-    let TankFrame { insight, status, .. } = battle.frame().tanks.swap_remove(0);
-    let [Paint { figure: Figure::Circle { centre, radius: 60.0 }, colour, filled: false }] = insight.paint[..] else {
-        panic!("{:?}", insight.paint)
+    let TankFrame { debug_info, status, .. } = battle.frame().tanks.swap_remove(0);
+    let [PaintedShape { figure: ShapeGeometry::Circle { centre, radius: 60.0 }, colour, filled: false }] =
+        debug_info.paint[..]
+    else {
+        panic!("{:?}", debug_info.paint)
     };
     assert!(centre.distance(status.chassis.position) < 20.0);
-    assert_eq!((colour, insight.livery.unwrap().body), (Some([255, 0, 0, 255]), Some([0x12, 0x34, 0x56])));
+    assert_eq!((colour, debug_info.colours.unwrap().body), (Some([255, 0, 0, 255]), Some([0x12, 0x34, 0x56])));
 }

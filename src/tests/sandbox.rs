@@ -1,7 +1,7 @@
 //! Scripts that go wrong, by accident or on purpose.
 
 use super::{console, scripted, watch};
-use crate::bot::insight::Level;
+use crate::bot::debug_info::LogLevel;
 
 /// The error that a script makes once in each of two rounds, which it then sits out while the battle goes on.
 #[track_caller]
@@ -11,7 +11,9 @@ fn fault(code: &str) -> String {
         let tank = &frame.tanks[0];
         let failed_earlier = errors.len() == frame.moment.round as usize;
         assert!(!failed_earlier || tank.status.energy == 0.0, "it is disabled");
-        errors.extend(tank.insight.log.iter().filter(|line| line.level == Level::Error).map(|line| line.text.clone()));
+        errors.extend(
+            tank.debug_info.log.iter().filter(|line| line.level == LogLevel::Error).map(|line| line.text.clone()),
+        );
     });
     assert_eq!(
         (errors.len(), battle.fault_count(0), battle.totals().nth(1).unwrap().firsts()),
@@ -53,7 +55,8 @@ fn an_endless_loop_is_stopped_wherever_it_hides() {
 #[test]
 fn the_budget_counts_work_so_a_loop_is_stopped_at_the_same_lap() {
     let code = "print(memory.laps) memory.laps = 0 function run() while true do memory.laps += 1 end end";
-    let laps: Vec<_> = console(&scripted(code, "rammer", 3), Level::Remark).into_iter().map(|(_, text)| text).collect();
+    let laps: Vec<_> =
+        console(&scripted(code, "rammer", 3), LogLevel::Remark).into_iter().map(|(_, text)| text).collect();
     assert_eq!(laps[1], laps[2]);
     assert!((999_000..1_000_000).contains(&laps[1].parse::<u32>().unwrap()), "{laps:?}");
 }
@@ -83,7 +86,7 @@ fn a_wrong_call_says_what_it_takes() {
 #[test]
 fn a_nan_order_is_ignored_and_reported() {
     let setup = scripted("function run() setAhead(20) execute() setAhead(0 / 0) end", "walls", 1);
-    let errors = console(&setup, Level::Error);
+    let errors = console(&setup, LogLevel::Error);
     assert!(errors.len() == 2 && errors[1].1.contains("`ahead` order was NaN"), "{errors:?}");
     assert!(errors[0].1.contains("mine.luau:1: `") && errors[0].1.ends_with("was given NaN"), "{errors:?}");
     let battle = watch(&setup, |frame| assert!(frame.tanks[0].status.chassis.position.is_finite()));
@@ -97,10 +100,10 @@ fn floods_of_print_and_paint_are_cut_short() {
     end end";
     let mut lines = 0;
     watch(&scripted(code, "walls", 1), |frame| {
-        let insight = &frame.tanks[0].insight;
-        assert!(insight.log.len() <= 21 && insight.paint.len() <= 400 && insight.watched.len() <= 32);
-        assert!(insight.log.iter().all(|line| line.text.chars().count() <= 301 && !line.text.contains('\x1b')));
-        lines += insight.log.len();
+        let debug_info = &frame.tanks[0].debug_info;
+        assert!(debug_info.log.len() <= 21 && debug_info.paint.len() <= 400 && debug_info.watched.len() <= 32);
+        assert!(debug_info.log.iter().all(|line| line.text.chars().count() <= 301 && !line.text.contains('\x1b')));
+        lines += debug_info.log.len();
     });
     assert_eq!(lines, 2001);
 }
@@ -113,5 +116,5 @@ fn a_script_has_no_files_processes_clock_or_loader_and_cannot_change_the_librari
     end
     assert(not pcall(function() math.sin = nil end) and not pcall(function() rules.MAX_POWER = 9 end))
     print('checked')";
-    assert_eq!(console(&scripted(code, "rammer", 1), Level::Remark).len(), 1);
+    assert_eq!(console(&scripted(code, "rammer", 1), LogLevel::Remark).len(), 1);
 }

@@ -3,19 +3,19 @@
 use std::collections::BTreeSet;
 
 use super::{audit, console, fight, script, scripted, setup, tallies, watch};
-use crate::battle::{Battle, Edit, Setup};
-use crate::bot::insight::{Figure, Level};
-use crate::bot::{Occasion, Value};
-use crate::engine::Wish;
+use crate::battle::{Battle, BattleEdit, BattleSetup};
+use crate::bot::debug_info::{LogLevel, ShapeGeometry};
+use crate::bot::{ParameterValue, RunOptions};
+use crate::engine::StartRequest;
 use crate::geometry::{Angle, Point};
 
 const MANUAL: &str = include_str!("../../docs/writing-bots.md");
 const DEFINITIONS: &str = include_str!("../../bots/wavetank.d.luau");
 
 #[track_caller]
-fn prints(setup: &Setup) -> Vec<String> {
-    assert_eq!(console(setup, Level::Error), []);
-    console(setup, Level::Remark).into_iter().map(|(_, text)| text).collect()
+fn prints(setup: &BattleSetup) -> Vec<String> {
+    assert_eq!(console(setup, LogLevel::Error), []);
+    console(setup, LogLevel::Remark).into_iter().map(|(_, text)| text).collect()
 }
 
 #[test]
@@ -65,7 +65,7 @@ fn memory_lasts_the_battle_and_round_memory_and_globals_do_not() {
 fn randomness_follows_the_seed() {
     let setup = scripted("function run() print(math.random(), math.random(1e9)) end", "rammer", 2);
     let rolls = prints(&setup);
-    assert!(rolls == prints(&setup) && rolls[0] != rolls[1] && rolls != prints(&Setup { seed: 2, ..setup }));
+    assert!(rolls == prints(&setup) && rolls[0] != rolls[1] && rolls != prints(&BattleSetup { seed: 2, ..setup }));
 }
 
 #[test]
@@ -129,9 +129,9 @@ fn a_parameter_can_be_set_before_the_battle_and_during_it_and_survives_a_new_rou
     let mut setup = scripted(code, "rammer", 2);
     setup.apply("mine.mode=b").unwrap();
     let mut battle = Battle::new(setup);
-    let said = |battle: &Battle| battle.frame().tanks[0].insight.log[0].text.clone();
+    let said = |battle: &Battle| battle.frame().tanks[0].debug_info.log[0].text.clone();
     assert_eq!(said(&battle), "1 b");
-    battle.edit(&Edit::Set { tank: 0, path: "n".into(), value: Value::Number(2.5) });
+    battle.edit(&BattleEdit::Set { tank: 0, path: "n".into(), value: ParameterValue::Number(2.5) });
     battle.advance();
     assert_eq!(said(&battle), "2.5 b");
     while battle.moment().round == 1 {
@@ -145,9 +145,9 @@ fn a_reload_keeps_both_memories_and_starts_the_new_code_on_the_next_turn() {
     let mut battle = Battle::new(scripted("memory.a, roundMemory.b, c = 1, 2, 3", "walls", 1));
     battle.advance();
     let recipe = script("function run() print(memory.a, roundMemory.b, c) end").members.remove(0).recipe;
-    battle.edit(&Edit::Reload { tank: 0, recipe, why: String::new() });
+    battle.edit(&BattleEdit::Reload { tank: 0, recipe, why: String::new() });
     battle.advance();
-    assert_eq!(battle.frame().tanks[0].insight.log[0].text, "1 2 nil");
+    assert_eq!(battle.frame().tanks[0].debug_info.log[0].text, "1 2 nil");
 }
 
 #[test]
@@ -176,7 +176,7 @@ fn every_example_in_the_manual_is_a_bot_that_plays_without_an_error() {
     let examples: Vec<_> = MANUAL.split("```lua").skip(1).map(|rest| rest.split("```").next().unwrap()).collect();
     assert!(examples.len() >= 6);
     for example in &examples {
-        assert_eq!(console(&scripted(example, "linear", 2), Level::Error), [], "{example}");
+        assert_eq!(console(&scripted(example, "linear", 2), LogLevel::Error), [], "{example}");
     }
     let surfer = examples.iter().find(|example| example.contains("showPath")).unwrap();
     assert!(tallies(&scripted(surfer, "head-on", 5))[1].hit_rate() < 0.05, "the manual's surfer dodges");
@@ -207,7 +207,7 @@ fn mistakes_that_would_be_silent_are_named() {
         ("function run() print(rules.getBulletSpeed(2)) end", "did you mean `bulletSpeed`?"),
         ("function onHitRobot(event) print(event:getBearing()) end", "did you mean `bearing`?"),
     ] {
-        let errors = console(&scripted(code, "rammer", 1), Level::Error);
+        let errors = console(&scripted(code, "rammer", 1), LogLevel::Error);
         assert!(errors[0].1.contains(words), "{errors:?}");
     }
 }
@@ -218,8 +218,8 @@ fn every_call_of_the_first_release_is_still_there() {
     let jrobots = (include_str!("../../tests/fixtures/format-1/jrobots-calls.luau"), "jrobots/simple");
     for (text, enemy) in [classic, jrobots] {
         let entries = vec![script(text), setup(&[enemy], 1, 1).entries.remove(0)];
-        let setup = Setup { rounds: 1, seed: 1, ..Setup::new(entries) };
-        assert_eq!(console(&setup, Level::Remark).first().map(|(_, line)| &**line), Some("all there"), "{enemy}");
+        let setup = BattleSetup { rounds: 1, seed: 1, ..BattleSetup::new(entries) };
+        assert_eq!(console(&setup, LogLevel::Remark).first().map(|(_, line)| &**line), Some("all there"), "{enemy}");
     }
 }
 
@@ -234,7 +234,7 @@ fn a_handler_is_called_again_after_its_error_was_caught() {
 fn a_nan_replaces_no_order() {
     let code = "function run() setTurnRight(25) setTurnRight(0 / 0) print(me.turnRemaining)
         execute() print(me.turnRemaining < 25 and me.turnRemaining > 0) end";
-    let lines = console(&scripted(code, "duck", 1), Level::Remark);
+    let lines = console(&scripted(code, "duck", 1), LogLevel::Remark);
     assert_eq!([&lines[0].1, &lines[1].1], ["25", "true"]);
 }
 
@@ -262,7 +262,7 @@ fn a_bot_that_an_error_disabled_gains_nothing_when_its_bullet_hits() {
     let code = "function run() waitFor(function() return me.gunHeat == 0 end) fire(3) error('on purpose') end";
     let mut setup = scripted(code, "duck", 1);
     for (member, x) in setup.members_mut().zip([100.0, 500.0]) {
-        member.start = Wish { x: Some(x), y: Some(300.0), heading: Some(Angle::from_degrees(90.0)) };
+        member.start = StartRequest { x: Some(x), y: Some(300.0), heading: Some(Angle::from_degrees(90.0)) };
     }
     let mut energies = Vec::new();
     watch(&setup, |frame| {
@@ -295,11 +295,11 @@ fn a_java_robot_s_arcs_start_from_north_and_its_transform_lasts_one_turn() {
     let file = home.path().join("t/Mine.java");
     crate::files::save_own(&file, source.as_bytes()).unwrap();
     let mut ends = Vec::new();
-    let watched = Occasion { observed: true, ..Occasion::default() };
-    let mut battle = Battle::for_occasion(setup(&[file.to_str().unwrap(), "rammer"], 1, 1), watched);
+    let watched = RunOptions { observed: true, ..RunOptions::default() };
+    let mut battle = Battle::with_options(setup(&[file.to_str().unwrap(), "rammer"], 1, 1), watched);
     while battle.advance() {
-        for paint in &battle.frame().tanks[0].insight.paint {
-            let Figure::Line(points) = &paint.figure else { panic!("an arc is a line") };
+        for paint in &battle.frame().tanks[0].debug_info.paint {
+            let ShapeGeometry::Line(points) = &paint.figure else { panic!("an arc is a line") };
             let heading = |point: &Point| (libm::atan2(point.x - 300.0, point.y - 300.0).to_degrees()).round();
             ends.push([&points[0], &points[points.len() - 1]].map(heading));
         }

@@ -2,11 +2,11 @@
 
 use super::{audit, fight, setup, watch};
 use crate::battle::Battle;
-use crate::bot::insight::BelievedWave;
-use crate::frame::{Frame, Incident};
+use crate::bot::debug_info::BelievedWave;
+use crate::frame::{BattleIncident, Frame};
 
 fn waves(frame: &Frame) -> impl Iterator<Item = &BelievedWave> {
-    frame.tanks[0].insight.waves.iter().flatten()
+    frame.tanks[0].debug_info.waves.iter().flatten()
 }
 
 #[test]
@@ -67,11 +67,11 @@ fn no_bullet_gets_through_a_full_shadow() {
         };
         for bullet in last.bullets.iter().filter(|bullet| bullet.shot.owner == 1 && frame.moment.turn > 0) {
             let ended = !frame.bullets.iter().any(|still| still.shot.id == bullet.shot.id);
-            let hit = frame
-                .incidents
-                .iter()
-                .any(|incident| matches!(incident, Incident::Hit { bullet: shot, .. } if shot.id == bullet.shot.id));
-            let collision = frame.incidents.iter().any(|incident| matches!(incident, Incident::BulletsCollided { .. }));
+            let hit = frame.incidents.iter().any(
+                |incident| matches!(incident, BattleIncident::Hit { bullet: shot, .. } if shot.id == bullet.shot.id),
+            );
+            let collision =
+                frame.incidents.iter().any(|incident| matches!(incident, BattleIncident::BulletsCollided { .. }));
             assert!(!(hit && shadowed(bullet.shot.heading, bullet.origin)), "{}", frame.moment);
             hits += u32::from(hit);
             shot_down += u32::from(ended && collision && shadowed(bullet.shot.heading, bullet.origin));
@@ -85,14 +85,18 @@ fn no_bullet_gets_through_a_full_shadow() {
 fn the_chosen_path_is_where_the_tank_goes_next() {
     let (mut expected, mut checked) = (None, 0);
     watch(&setup(&["goto-surfer", "linear"], 1, 1), |frame| {
-        if let Some(position) =
-            expected.filter(|_| !frame.incidents.iter().any(|incident| matches!(incident, Incident::Rammed { .. })))
+        if let Some(position) = expected
+            .filter(|_| !frame.incidents.iter().any(|incident| matches!(incident, BattleIncident::Rammed { .. })))
         {
             assert_eq!(frame.tanks[0].status.chassis.position, position);
             checked += 1;
         }
-        expected =
-            frame.tanks[0].insight.paths.iter().find(|path| path.chosen).and_then(|path| path.points.get(1).copied());
+        expected = frame.tanks[0]
+            .debug_info
+            .paths
+            .iter()
+            .find(|path| path.chosen)
+            .and_then(|path| path.points.get(1).copied());
     });
     assert!(checked > 200);
 }
@@ -113,7 +117,7 @@ fn what_was_learned_in_one_battle_gives_a_head_start_in_the_next() {
             let mut setup = setup(&["knn", "oscillator"], 1, seed);
             let member = &mut setup.entries[0].members[0];
             if let Some(learned) = learned {
-                member.recipe = member.recipe.taught(learned).unwrap();
+                member.recipe = member.recipe.as_teachable().unwrap().taught(learned).unwrap();
                 assert_eq!(Battle::new(setup.clone()).learned(0).unwrap(), learned, "it is read back whole");
             }
             fight(&setup).totals().next().unwrap().hit_rate()

@@ -1,5 +1,5 @@
 use super::{setup, watch};
-use crate::frame::Incident;
+use crate::frame::BattleIncident;
 
 /// Hits by the first team's bullets: on its own tanks, and on the enemy's.
 fn hits(team: &str) -> (u32, u32) {
@@ -9,8 +9,8 @@ fn hits(team: &str) -> (u32, u32) {
     watch(&setup, |frame| {
         for incident in &frame.incidents {
             match *incident {
-                Incident::Hit { bullet, victim } if bullet.owner < 5 && victim < 5 => friendly += 1,
-                Incident::Hit { bullet, .. } if bullet.owner < 5 => hostile += 1,
+                BattleIncident::Hit { bullet, victim } if bullet.owner < 5 && victim < 5 => friendly += 1,
+                BattleIncident::Hit { bullet, .. } if bullet.owner < 5 => hostile += 1,
                 _ => {}
             }
         }
@@ -41,7 +41,7 @@ fn a_shared_target_concentrates_fire() {
         watch(&setup(&[team, "duck", "duck", "duck", "duck"], 2, 1), |frame| {
             let mut targets = frame.tanks[..5]
                 .iter()
-                .filter_map(|tank| tank.insight.aim.as_ref())
+                .filter_map(|tank| tank.debug_info.aim.as_ref())
                 .map(|aim| aim.fan.point(0.0, aim.distance));
             let Some(leader_s) = targets.next() else { return };
             agreeing += targets.filter(|target| target.distance(leader_s) < 1.0).count();

@@ -7,24 +7,25 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use crate::bot::Orders;
-use crate::engine::{Role, Start};
-use crate::files::{self, BadInput, Format};
+use crate::engine::{StartPosition, TankRole};
+use crate::files::{self, AnyError, FormatVersion, InputError};
 use crate::geometry::{Angle, Point};
-use crate::rules::{Build, Field, Physics};
+use crate::rules::{Field, Physics, TankKind};
 
 const MAX_MEBIBYTES: u64 = 128;
 
-pub struct Trace {
+/// A round recorded from Robocode, to check the engine against.
+pub struct RobocodeTrace {
     pub physics: Physics,
-    pub tanks: Vec<(Role, Start)>,
-    pub turns: Vec<Turn>,
+    pub tanks: Vec<(TankRole, StartPosition)>,
+    pub turns: Vec<TraceTurn>,
     pub scores: Value,
 }
 
 #[derive(Deserialize)]
 struct Header {
     #[serde(rename = "format")]
-    _format: Format<1>,
+    _format: FormatVersion<1>,
     width: u32,
     height: u32,
     gun_cooling_rate: f64,
@@ -44,7 +45,7 @@ struct Starter {
 
 /// The orders given before a turn, and the state after it. The state stays JSON, to be compared whole.
 #[derive(Deserialize)]
-pub struct Turn {
+pub struct TraceTurn {
     turn: usize,
     pub orders: Vec<RecordedOrders>,
     pub tanks: Value,
@@ -52,6 +53,7 @@ pub struct Turn {
     pub events: Value,
 }
 
+/// The calls that a robot made before one turn of a trace.
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct RecordedOrders {
@@ -73,30 +75,31 @@ struct Footer {
     scores: Value,
 }
 
-impl Trace {
-    pub fn read(path: &Path) -> Result<Self, BadInput> {
-        Self::parse(&files::read_packed_text(path, MAX_MEBIBYTES)?).map_err(|cause| BadInput::in_file(path, cause))
+impl RobocodeTrace {
+    pub fn read(path: &Path) -> Result<Self, InputError> {
+        Self::parse(&files::read_packed_text(path, MAX_MEBIBYTES)?).map_err(|cause| InputError::in_file(path, cause))
     }
 
-    fn parse(text: &str) -> Result<Self, String> {
+    fn parse(text: &str) -> Result<Self, AnyError> {
         let lines: Vec<_> = (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty()).collect();
         let header: Header = parse_line(*lines.first().ok_or("the trace is empty")?)?;
         let [_, ref turn_lines @ .., footer] = lines[..] else { return Err("the trace has no turns".into()) };
         let Footer { scores } = parse_line(footer).map_err(|error| format!("the trace is cut short: {error}"))?;
         if turn_lines.is_empty() || !(2..=Field::MAX_TANKS).contains(&header.tanks.len()) {
-            return Err(format!("a trace needs at least one turn, and from 2 to {} tanks", Field::MAX_TANKS));
+            return Err(format!("a trace needs at least one turn, and from 2 to {} tanks", Field::MAX_TANKS).into());
         }
 
         let mut turns = Vec::new();
         for &line in turn_lines {
-            let turn: Turn = parse_line(line)?;
+            let turn: TraceTurn = parse_line(line)?;
             if turn.turn != turns.len() + 1 || turn.orders.len() != header.tanks.len() {
                 return Err(format!(
                     "line {}: expected turn {}, with orders for {} tanks",
                     line.0,
                     turns.len() + 1,
                     header.tanks.len()
-                ));
+                )
+                .into());
             }
             turns.push(turn);
         }
@@ -107,8 +110,12 @@ impl Trace {
             // A side is numbered by its first tank.
             let side =
                 header.tanks.iter().position(|other| other.team.is_some() && other.team == tank.team).unwrap_or(index);
-            let start = Start { position: Point::new(tank.x, tank.y), heading: Angle::from_radians(tank.heading) };
-            (Role { side, leader: tank.leader, build: Build { droid: tank.droid, ..Build::default() } }, start)
+            let start =
+                StartPosition { position: Point::new(tank.x, tank.y), heading: Angle::from_radians(tank.heading) };
+            (
+                TankRole { side, leader: tank.leader, build: TankKind { droid: tank.droid, ..TankKind::default() } },
+                start,
+            )
         });
         let physics = Physics {
             field,
@@ -120,11 +127,11 @@ impl Trace {
     }
 }
 
-/// Goes by way of a `Value`, so that an order given twice in a turn counts as the later one, as it did for the robot.
-fn parse_line<T: DeserializeOwned>((number, line): (usize, &str)) -> Result<T, String> {
+/// Goes by way of a `ParameterValue`, so that an order given twice in a turn counts as the later one, as it did for the robot.
+fn parse_line<T: DeserializeOwned>((number, line): (usize, &str)) -> Result<T, AnyError> {
     let value: Value = serde_json::from_str(line)
         .map_err(|error| format!("line {number}, column {}: not valid JSON", error.column()))?;
-    serde_json::from_value(value).map_err(|error| format!("line {number}: {error}"))
+    Ok(serde_json::from_value(value).map_err(|error| format!("line {number}: {error}"))?)
 }
 
 impl From<&RecordedOrders> for Orders {

@@ -5,13 +5,13 @@ mod format;
 mod snapshot;
 
 use self::compare::first_difference;
-pub use self::format::Trace;
-use crate::engine::Engine;
+pub use self::format::RobocodeTrace;
+use crate::engine::RobocodeEngine;
 
 /// The first place at which the engine and a trace part.
 #[derive(Debug, thiserror::Error)]
 #[error("turn {turn}, {field}: Robocode has {recorded}, wavetank has {computed}")]
-pub struct Mismatch {
+pub struct TraceMismatch {
     turn: u32,
     field: String,
     recorded: String,
@@ -19,11 +19,11 @@ pub struct Mismatch {
 }
 
 /// Plays a trace's orders, with the shuffle off, and compares everything that it recorded.
-pub fn verify(trace: &Trace) -> Result<(), Mismatch> {
-    let mut engine = Engine::new(trace.physics, None);
+pub fn verify(trace: &RobocodeTrace) -> Result<(), TraceMismatch> {
+    let mut engine = RobocodeEngine::new(trace.physics, None);
     engine.start_round(trace.tanks.iter().copied());
     let compare = |turn, field: &str, recorded, computed| match first_difference(field, recorded, &computed) {
-        Some((field, recorded, computed)) => Err(Mismatch { turn, field, recorded, computed }),
+        Some((field, recorded, computed)) => Err(TraceMismatch { turn, field, recorded, computed }),
         None => Ok(()),
     };
 
@@ -40,7 +40,7 @@ pub fn verify(trace: &Trace) -> Result<(), Mismatch> {
         let last = index + 1 == trace.turns.len();
         if last != frame.verdict.is_some() {
             let state = |over| if over { "the round decided" } else { "the round going on" }.into();
-            return Err(Mismatch { turn, field: "verdict".into(), recorded: state(last), computed: state(!last) });
+            return Err(TraceMismatch { turn, field: "verdict".into(), recorded: state(last), computed: state(!last) });
         }
         if last {
             compare(turn, "scores", &trace.scores, snapshot::scores(&frame))?;
@@ -51,9 +51,9 @@ pub fn verify(trace: &Trace) -> Result<(), Mismatch> {
 
 /// The traces that the tests read.
 #[cfg(test)]
-pub fn recorded() -> Vec<Trace> {
+pub fn recorded() -> Vec<RobocodeTrace> {
     let folder = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/traces")).unwrap();
-    folder.map(|entry| Trace::read(&entry.unwrap().path()).unwrap()).collect()
+    folder.map(|entry| RobocodeTrace::read(&entry.unwrap().path()).unwrap()).collect()
 }
 
 #[cfg(test)]
@@ -72,9 +72,10 @@ mod tests {
     #[test]
     fn a_difference_anywhere_is_named_with_its_turn() {
         let nudge = |value: &mut Value| *value = json!(value.as_f64().unwrap() + 2e-6);
-        let blame = |spoil: &dyn Fn(&mut Trace)| {
+        let blame = |spoil: &dyn Fn(&mut RobocodeTrace)| {
             let mut trace =
-                Trace::read(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/traces/teams-19.jsonl.gz").as_ref()).unwrap();
+                RobocodeTrace::read(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/traces/teams-19.jsonl.gz").as_ref())
+                    .unwrap();
             spoil(&mut trace);
             let mismatch = verify(&trace).unwrap_err();
             format!("{} {}", mismatch.turn, mismatch.field)

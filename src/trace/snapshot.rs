@@ -2,13 +2,13 @@
 
 use serde_json::{Value, json};
 
-use crate::bot::{Event, Status};
-use crate::engine::Engine;
+use crate::bot::{Event, TankStatus};
+use crate::engine::RobocodeEngine;
 use crate::frame::Frame;
 use crate::geometry::Angle;
 
 pub fn tanks(frame: &Frame) -> Value {
-    let state = |Status { chassis, energy, gun_heading, gun_heat, radar_heading, .. }| {
+    let state = |TankStatus { chassis, energy, gun_heading, gun_heat, radar_heading, .. }| {
         json!({
             "x": chassis.position.x, "y": chassis.position.y, "heading": chassis.heading.radians(),
             "gun": gun_heading.radians(), "radar": radar_heading.radians(),
@@ -25,7 +25,7 @@ pub fn bullets(frame: &Frame) -> Value {
         .collect()
 }
 
-pub fn events(frame: &Frame, engine: &Engine) -> Value {
+pub fn events(frame: &Frame, engine: &RobocodeEngine) -> Value {
     let of_tank = |tank| {
         let senses = engine.senses(tank);
         senses.events.iter().filter_map(|event| describe(event, &senses.me)).collect::<Value>()
@@ -47,7 +47,7 @@ pub fn scores(frame: &Frame) -> Value {
 }
 
 /// `None` for the events that the recorder does not note.
-fn describe(event: &Event, me: &Status) -> Option<Value> {
+fn describe(event: &Event, me: &TankStatus) -> Option<Value> {
     Some(match *event {
         Event::Scanned(seen) => json!({
             "kind": "scanned", "other": seen.tank,

@@ -337,3 +337,26 @@ fn a_python_bot_that_turns_to_an_axis_is_exactly_on_it() {
         print(self.direction % 90)";
     assert_eq!(Home::new().with_python("", methods).said("Mine duck --rounds 1"), ["0.0"; 8]);
 }
+
+#[test]
+#[ignore = "needs Python with robocode-tank-royale"]
+fn a_python_bot_s_printed_waves_are_audited_and_kept_out_of_its_console() {
+    let methods = "last = wave = None
+def run(self):
+    while self.running:
+        self.radar_turn_rate = self.radar_bearing_to(self.last.x, self.last.y) if self.last else 45
+        self.set_rescan()
+        if self.wave: print('wavetank.waves', *self.wave)
+        self.go()
+def on_scanned_bot(self, e):
+    if self.last and e.energy < self.last.energy:
+        self.wave = e.x, e.y, e.turn_number - 1, self.last.energy - e.energy, self.direction_to(e.x, e.y) + 180, 1
+    self.last = e";
+    let (results, console) =
+        Home::new().with_python("", methods).battle("Mine head-on --set 2.movement=Still --rounds 1 --audit");
+    let waves = &results["bots"][0]["waves"];
+    assert!(
+        waves["matched"].as_u64() > Some(3) && waves["phantom"] == 0 && !console.contains("wavetank.waves"),
+        "{waves}"
+    );
+}

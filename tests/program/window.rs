@@ -9,7 +9,7 @@ use crate::home::Home;
 use crate::{json, run, wavetank};
 
 const BATTLE: &str = "true-surfer guessfactor --rounds 2 --seed 7";
-const PATIENCE: Duration = Duration::from_secs(120);
+const TIMEOUT: Duration = Duration::from_secs(120);
 
 // Where things are in a window of 1280 × 720.
 const RESTART: (u32, u32) = (31, 643);
@@ -84,7 +84,7 @@ impl Screen {
             if title.contains(phrase) {
                 return;
             }
-            assert!(start.elapsed() < PATIENCE, "the title is {title:?}, with no {phrase:?}");
+            assert!(start.elapsed() < TIMEOUT, "the title is {title:?}, with no {phrase:?}");
             sleep(Duration::from_millis(200));
         }
     }
@@ -163,7 +163,7 @@ fn the_window_remembers_its_size_its_overlays_and_the_last_battle() {
     screen.click(AIM_OVERLAY);
     let (file, start) = (screen.settings.path().join("wavetank/window.ron"), Instant::now());
     while !std::fs::read_to_string(&file).is_ok_and(|settings| settings.contains("\"Aim\": true")) {
-        assert!(start.elapsed() < PATIENCE, "the switch was not saved");
+        assert!(start.elapsed() < TIMEOUT, "the switch was not saved");
         sleep(Duration::from_millis(200));
     }
     drop(first);

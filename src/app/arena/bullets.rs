@@ -3,9 +3,9 @@
 use bevy::prelude::*;
 use bevy_egui::egui::Color32;
 
-use crate::app::session::Session;
-use crate::app::sketch::{Ink, Layer, Pen, Sketch};
-use crate::app::{Draw, theme};
+use crate::app::shown::ShownBattle;
+use crate::app::sketch::{DrawLayer, Ink, LayerPen, ShapeBatch};
+use crate::app::{Phase, theme};
 use crate::geometry::Point;
 use crate::rules::bullet_speed;
 
@@ -15,34 +15,34 @@ const MISSILE_TRAIL: f64 = 45.0;
 pub const MUZZLE: f64 = 28.0;
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(PostUpdate, (draw_bullets, draw_missiles).in_set(Draw::Scene));
+    app.add_systems(PostUpdate, (draw_bullets, draw_missiles).in_set(Phase::Draw));
 }
 
-fn draw_bullets(session: Res<Session>, mut sketch: ResMut<Sketch>) {
-    let pen = sketch.on(Layer::Bullets);
-    for bullet in &session.frame.bullets {
+fn draw_bullets(battle: Res<ShownBattle>, mut sketch: ResMut<ShapeBatch>) {
+    let pen = sketch.on(DrawLayer::Bullets);
+    for bullet in &battle.frame.bullets {
         let (shot, speed) = (bullet.shot, bullet_speed(bullet.shot.power));
-        let flown = bullet.origin.distance(shot.position) - speed * (1.0 - session.blend);
+        let flown = bullet.origin.distance(shot.position) - speed * (1.0 - battle.blend);
         if flown < MUZZLE {
             continue;
         }
         let ends =
             [(flown - TRAIL_TURNS * speed).max(MUZZLE), flown].map(|along| bullet.origin + shot.heading.unit() * along);
         let colour =
-            session.livery_of(shot.owner).bullet.map_or(theme::rgb(session.colour_of(shot.owner)), theme::visible);
+            battle.colours_of(shot.owner).bullet.map_or(theme::rgb(battle.colour_of(shot.owner)), theme::visible);
         comet(pen, ends, 2.0 + 0.7 * shot.power, colour);
     }
 }
 
-fn draw_missiles(session: Res<Session>, mut sketch: ResMut<Sketch>) {
-    for missile in &session.frame.missiles {
-        let head = session.missile_position(missile);
+fn draw_missiles(battle: Res<ShownBattle>, mut sketch: ResMut<ShapeBatch>) {
+    for missile in &battle.frame.missiles {
+        let head = battle.missile_position(missile);
         let ends = [head.move_towards(missile.origin, MISSILE_TRAIL), head];
-        comet(sketch.on(Layer::Bullets), ends, 2.0, theme::rgb(session.colour_of(missile.owner)));
+        comet(sketch.on(DrawLayer::Bullets), ends, 2.0, theme::rgb(battle.colour_of(missile.owner)));
     }
 }
 
-fn comet(pen: &mut Pen, [tail, head]: [Point; 2], radius: f64, colour: Color32) {
+fn comet(pen: &mut LayerPen, [tail, head]: [Point; 2], radius: f64, colour: Color32) {
     let radius = radius.max(pen.points(2.0));
     pen.streak((tail, Ink::new(colour, 0.0)), (head, Ink::new(colour, 0.85)), 0.9 * radius / pen.points(1.0));
     pen.glow(head, 3.2 * radius, colour, 0.8);

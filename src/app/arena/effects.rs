@@ -4,19 +4,19 @@ use bevy::prelude::*;
 use bevy_egui::egui::Color32;
 
 use super::bullets::MUZZLE;
-use crate::app::session::{EFFECT_TURNS, Session};
-use crate::app::sketch::{Ink, Layer, Pen, Sketch};
-use crate::app::{Draw, theme};
-use crate::frame::Incident;
+use crate::app::shown::{EFFECT_TURNS, ShownBattle};
+use crate::app::sketch::{DrawLayer, Ink, LayerPen, ShapeBatch};
+use crate::app::{Phase, theme};
+use crate::frame::BattleIncident;
 use crate::geometry::{Angle, Point};
 use crate::rules::HALF_TANK;
 use crate::rules::jrobots::BLAST;
 
-/// Steps of this angle never line up, so sparks look scattered without any dice.
+/// Steps of this angle never line up, so sparks look scattered without any randomness.
 const GOLDEN_ANGLE: Angle = Angle::from_degrees(137.508);
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(PostUpdate, (draw_wrecks, draw_effects).in_set(Draw::Scene));
+    app.add_systems(PostUpdate, (draw_wrecks, draw_effects).in_set(Phase::Draw));
 }
 
 struct Burst {
@@ -27,50 +27,50 @@ struct Burst {
     sparks: u32,
 }
 
-fn draw_effects(session: Res<Session>, mut sketch: ResMut<Sketch>) {
-    let pen = sketch.on(Layer::Effects);
-    let position = |tank| session.pose(tank).position;
-    let colour = |tank| theme::rgb(session.colour_of(tank));
-    let size = session.tank_radius() / HALF_TANK;
-    for (age, incident) in session.aged_incidents() {
+fn draw_effects(battle: Res<ShownBattle>, mut sketch: ResMut<ShapeBatch>) {
+    let pen = sketch.on(DrawLayer::Effects);
+    let position = |tank| battle.pose(tank).position;
+    let colour = |tank| theme::rgb(battle.colour_of(tank));
+    let size = battle.tank_radius() / HALF_TANK;
+    for (age, incident) in battle.aged_incidents() {
         let mut burst = |at, colour, radius, turns, sparks| Burst { at, colour, radius, turns, sparks }.draw(pen, age);
         match incident {
-            Incident::Fired(shot) => {
+            BattleIncident::Fired(shot) => {
                 let muzzle = position(shot.owner) + shot.heading.unit() * (MUZZLE + 4.0);
                 burst(muzzle, theme::FLAME, 12.0 + 4.0 * shot.power, 5.0, 0);
             }
-            Incident::Hit { bullet, victim } => {
+            BattleIncident::Hit { bullet, victim } => {
                 let side = position(victim) - bullet.heading.unit() * (HALF_TANK - 4.0);
                 burst(side, theme::FLAME, 22.0 + 9.0 * bullet.power, 14.0, 6 + 3 * bullet.power as u32);
             }
-            Incident::Missed(shot) => {
-                burst(session.physics.field.inset(0.0).nearest_to(shot.position), colour(shot.owner), 12.0, 7.0, 0)
+            BattleIncident::Missed(shot) => {
+                burst(battle.physics.field.inset(0.0).nearest_to(shot.position), colour(shot.owner), 12.0, 7.0, 0)
             }
-            Incident::BulletsCollided { at } => burst(at, theme::SAFE, 24.0, 12.0, 8),
-            Incident::WallHit { tank, wall } => {
-                burst(position(tank) + wall.unit() * session.tank_radius(), theme::TEXT, 18.0, 8.0, 5)
+            BattleIncident::BulletsCollided { at } => burst(at, theme::SAFE, 24.0, 12.0, 8),
+            BattleIncident::WallHit { tank, wall } => {
+                burst(position(tank) + wall.unit() * battle.tank_radius(), theme::TEXT, 18.0, 8.0, 5)
             }
-            Incident::Rammed { rammer, victim } => {
+            BattleIncident::Rammed { rammer, victim } => {
                 burst(position(rammer).midpoint(position(victim)), theme::FLAME, 16.0, 5.0, 4)
             }
-            Incident::Launched(tank) => {
-                burst(position(tank) + session.pose(tank).gun.unit() * MUZZLE * size, theme::FLAME, 14.0, 6.0, 0)
+            BattleIncident::Launched(tank) => {
+                burst(position(tank) + battle.pose(tank).gun.unit() * MUZZLE * size, theme::FLAME, 14.0, 6.0, 0)
             }
-            Incident::Exploded { owner, at } => burst(at, colour(owner), BLAST[BLAST.len() - 1].0, 22.0, 7),
-            Incident::Hurt { victim, damage, .. } => {
+            BattleIncident::Exploded { owner, at } => burst(at, colour(owner), BLAST[BLAST.len() - 1].0, 22.0, 7),
+            BattleIncident::Hurt { victim, damage, .. } => {
                 burst(position(victim), theme::FLAME, 12.0 + 2.0 * f64::from(damage), 14.0, damage.min(10))
             }
-            Incident::Died(tank) => {
+            BattleIncident::Died(tank) => {
                 burst(position(tank), colour(tank), 130.0 * size, EFFECT_TURNS - 5.0, 26);
                 burst(position(tank), theme::FLAME, 80.0 * size, EFFECT_TURNS / 2.0, 17);
             }
-            Incident::BadOrder { .. } => {}
+            BattleIncident::BadOrder { .. } => {}
         }
     }
 }
 
 impl Burst {
-    fn draw(&self, pen: &mut Pen, age: f64) {
+    fn draw(&self, pen: &mut LayerPen, age: f64) {
         let left = 1.0 - age / self.turns;
         if left <= 0.0 {
             return;
@@ -93,11 +93,11 @@ impl Burst {
     }
 }
 
-fn draw_wrecks(session: Res<Session>, mut sketch: ResMut<Sketch>) {
-    let pen = sketch.on(Layer::Wash);
-    for (id, tank) in session.frame.tanks.iter().enumerate().filter(|(_, tank)| !tank.alive) {
-        let (centre, colour) = (tank.status.chassis.position, theme::rgb(session.colour_of(id)));
-        pen.glow(centre, 2.2 * session.tank_radius(), Color32::BLACK, 1.0);
+fn draw_wrecks(battle: Res<ShownBattle>, mut sketch: ResMut<ShapeBatch>) {
+    let pen = sketch.on(DrawLayer::Wash);
+    for (id, tank) in battle.frame.tanks.iter().enumerate().filter(|(_, tank)| !tank.alive) {
+        let (centre, colour) = (tank.status.chassis.position, theme::rgb(battle.colour_of(id)));
+        pen.glow(centre, 2.2 * battle.tank_radius(), Color32::BLACK, 1.0);
         pen.cross(centre, 6.0, Ink::new(colour, 0.45));
     }
 }

@@ -2,34 +2,34 @@
 
 use bevy::prelude::*;
 
-use crate::app::session::{Case, Session};
-use crate::app::sketch::{Ink, Layer, Sketch};
-use crate::app::{Draw, theme};
+use crate::app::shown::{ExplainedHit, ShownBattle};
+use crate::app::sketch::{DrawLayer, Ink, ShapeBatch};
+use crate::app::{Phase, theme};
 use crate::audit::belief_in;
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(PostUpdate, draw_evidence.in_set(Draw::Scene));
+    app.add_systems(PostUpdate, draw_evidence.in_set(Phase::Draw));
 }
 
-fn draw_evidence(session: Res<Session>, mut sketch: ResMut<Sketch>) {
-    let Some(Case { victim, inquest, driven }) = &session.case else { return };
-    let (pen, origin) = (sketch.on(Layer::Bullets), inquest.wave.origin);
-    pen.dashes(origin, inquest.impact, 1.5, theme::ALARM);
-    pen.cross(inquest.impact, 6.0, theme::ALARM);
+fn draw_evidence(battle: Res<ShownBattle>, mut sketch: ResMut<ShapeBatch>) {
+    let Some(ExplainedHit { victim, analysis, driven }) = &battle.explained_hit else { return };
+    let (pen, origin) = (sketch.on(DrawLayer::Bullets), analysis.wave.origin);
+    pen.dashes(origin, analysis.impact, 1.5, theme::ALARM);
+    pen.cross(analysis.impact, 6.0, theme::ALARM);
     driven.windows(2).for_each(|step| pen.line(step[0], step[1], 1.5, theme::TEXT));
     let Some(&end) = driven.last() else { return };
-    session.outline_tank(pen, end, 1.5, theme::ALARM);
+    battle.outline_tank(pen, end, 1.5, theme::ALARM);
 
-    let Some(belief) = belief_in(&inquest.wave, &session.frame.tanks[*victim].insight) else {
+    let Some(belief) = belief_in(&analysis.wave, &battle.frame.tanks[*victim].debug_info) else {
         return pen.circle(
             origin,
-            session.radius(inquest.wave.fired, inquest.wave.power),
+            battle.radius(analysis.wave.fired, analysis.wave.power),
             1.5,
             Ink::new(theme::ALARM, 0.8),
         );
     };
     let distance = origin.distance(end);
-    if let Some(reach) = inquest.reach {
+    if let Some(reach) = analysis.reach {
         pen.arc(
             origin,
             distance,
@@ -38,7 +38,7 @@ fn draw_evidence(session: Res<Session>, mut sketch: ResMut<Sketch>) {
             Ink::new(theme::TEXT, 0.3),
         );
     }
-    if let Some(goal) = inquest.goal {
+    if let Some(goal) = analysis.goal {
         pen.circle(belief.fan.point(goal, distance), pen.points(5.0), 1.5, theme::SAFE);
     }
 }

@@ -2,9 +2,9 @@
 
 use bevy::prelude::*;
 
-use crate::app::session::Session;
-use crate::app::sketch::{Ink, Layer, Sketch};
-use crate::app::{Draw, theme};
+use crate::app::shown::ShownBattle;
+use crate::app::sketch::{DrawLayer, Ink, ShapeBatch};
+use crate::app::{Phase, theme};
 use crate::geometry::Point;
 
 /// Grid lines are this many units apart, or a multiple of it where that would be too dense.
@@ -13,14 +13,14 @@ const GRID: f64 = 50.0;
 const BEYOND: f64 = 100_000.0;
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(PostUpdate, draw_floor.in_set(Draw::Scene));
+    app.add_systems(PostUpdate, draw_floor.in_set(Phase::Draw));
 }
 
-fn draw_floor(session: Res<Session>, mut sketch: ResMut<Sketch>) {
-    let field = session.physics.field;
+fn draw_floor(battle: Res<ShownBattle>, mut sketch: ResMut<ShapeBatch>) {
+    let field = battle.physics.field;
     let (size, corners) = (field.size(), field.inset(0.0).corners());
 
-    let floor = sketch.on(Layer::Floor);
+    let floor = sketch.on(DrawLayer::Floor);
     floor.quad(corners.map(|corner| (corner, theme::FIELD.into())));
     let spacing = GRID * (floor.points(24.0) / GRID).ceil();
     for (along, across) in [(Point::X, Point::Y), (Point::Y, Point::X)] {
@@ -30,11 +30,11 @@ fn draw_floor(session: Res<Session>, mut sketch: ResMut<Sketch>) {
         }
     }
 
-    if session.line_up.tanks.iter().any(|tank| tank.sentry) {
-        floor.outline(field.inset(session.physics.sentry_border.into()).corners(), 1.5, Ink::new(theme::ALARM, 0.45));
+    if battle.line_up.tanks.iter().any(|tank| tank.sentry) {
+        floor.outline(field.inset(battle.physics.sentry_border.into()).corners(), 1.5, Ink::new(theme::ALARM, 0.45));
     }
 
-    let walls = sketch.on(Layer::Walls);
+    let walls = sketch.on(DrawLayer::Walls);
     let (outside, ink) = (field.inset(-BEYOND).corners(), Ink::from(theme::WELL));
     for (side, next) in [(0, 1), (1, 2), (2, 3), (3, 0)] {
         walls.quad([corners[side], corners[next], outside[next], outside[side]].map(|corner| (corner, ink)));

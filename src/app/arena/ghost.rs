@@ -2,10 +2,10 @@
 
 use bevy::prelude::*;
 
-use crate::app::session::Session;
-use crate::app::sketch::{Ink, Layer, Sketch};
-use crate::app::{Draw, theme};
-use crate::frame::Incident;
+use crate::app::shown::ShownBattle;
+use crate::app::sketch::{DrawLayer, Ink, ShapeBatch};
+use crate::app::{Phase, theme};
+use crate::frame::BattleIncident;
 
 /// Nearer than this, the two runs have not parted.
 const APART: f64 = 0.05;
@@ -13,27 +13,27 @@ const APART: f64 = 0.05;
 const HIT_TURNS: usize = 30;
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(PostUpdate, draw_ghost.in_set(Draw::Scene));
+    app.add_systems(PostUpdate, draw_ghost.in_set(Phase::Draw));
 }
 
-fn draw_ghost(session: Res<Session>, mut sketch: ResMut<Sketch>) {
-    let (Some(ghost), Some(frame)) = (&session.ghost, session.ghost_frame()) else { return };
+fn draw_ghost(battle: Res<ShownBattle>, mut sketch: ResMut<ShapeBatch>) {
+    let (Some(ghost), Some(frame)) = (&battle.ghost, battle.ghost_frame()) else { return };
     let Some(now) = ghost.number_of(frame.moment) else { return };
-    let trail: Vec<_> = (now + 1 - session.trail.len()..=now).filter_map(|number| ghost.frame(number)).collect();
+    let trail: Vec<_> = (now + 1 - battle.trail.len()..=now).filter_map(|number| ghost.frame(number)).collect();
     let before = &trail[trail.len().saturating_sub(2)];
-    let pen = sketch.on(Layer::Marks);
+    let pen = sketch.on(DrawLayer::Marks);
 
     for (id, tank) in frame.tanks.iter().enumerate().filter(|(_, tank)| tank.alive) {
-        let (body, colour) = (tank.status.chassis, theme::rgb(session.colour_of(id)));
-        for (steps, real) in trail.windows(2).zip(&session.trail[1..]) {
+        let (body, colour) = (tank.status.chassis, theme::rgb(battle.colour_of(id)));
+        for (steps, real) in trail.windows(2).zip(&battle.trail[1..]) {
             let [from, to] = [&steps[0], &steps[1]].map(|frame| frame.tanks[id].status.chassis.position);
             if to.distance(real.tanks[id].status.chassis.position) > APART {
                 pen.line(from, to, 1.5, Ink::new(colour, 0.45));
             }
         }
-        if body.position.distance(session.frame.tanks[id].status.chassis.position) > APART {
-            let centre = before.tanks[id].status.chassis.position.lerp(body.position, session.blend);
-            let ahead = body.heading.unit() * (session.tank_radius() - 2.0);
+        if body.position.distance(battle.frame.tanks[id].status.chassis.position) > APART {
+            let centre = before.tanks[id].status.chassis.position.lerp(body.position, battle.blend);
+            let ahead = body.heading.unit() * (battle.tank_radius() - 2.0);
             let across = ahead.perp();
             let corners =
                 [centre - ahead - across, centre + ahead - across, centre + ahead + across, centre - ahead + across];
@@ -41,7 +41,7 @@ fn draw_ghost(session: Res<Session>, mut sketch: ResMut<Sketch>) {
             pen.outline(corners, 1.2, Ink::new(colour, 0.7));
             pen.line(
                 centre,
-                centre + tank.status.gun_heading.unit() * 1.45 * session.tank_radius(),
+                centre + tank.status.gun_heading.unit() * 1.45 * battle.tank_radius(),
                 2.0,
                 Ink::new(theme::TEXT, 0.5),
             );
@@ -49,16 +49,18 @@ fn draw_ghost(session: Res<Session>, mut sketch: ResMut<Sketch>) {
     }
 
     for shot in frame.bullets.iter().map(|bullet| bullet.shot) {
-        if !session.frame.bullets.iter().any(|real| real.shot.position.distance(shot.position) <= APART) {
-            pen.circle(shot.position, pen.points(3.0), 1.0, Ink::new(theme::rgb(session.colour_of(shot.owner)), 0.7));
+        if !battle.frame.bullets.iter().any(|real| real.shot.position.distance(shot.position) <= APART) {
+            pen.circle(shot.position, pen.points(3.0), 1.0, Ink::new(theme::rgb(battle.colour_of(shot.owner)), 0.7));
         }
     }
-    for (past, real) in trail.iter().zip(&session.trail).rev().take(HIT_TURNS) {
+    for (past, real) in trail.iter().zip(&battle.trail).rev().take(HIT_TURNS) {
         let hit_now = |id| {
-            real.incidents.iter().any(|incident| matches!(incident, Incident::Hit { bullet, .. } if bullet.id == id))
+            real.incidents
+                .iter()
+                .any(|incident| matches!(incident, BattleIncident::Hit { bullet, .. } if bullet.id == id))
         };
         for incident in &past.incidents {
-            if let Incident::Hit { bullet, .. } = incident
+            if let BattleIncident::Hit { bullet, .. } = incident
                 && !hit_now(bullet.id)
             {
                 pen.cross(bullet.position, 7.0, theme::ALARM);

@@ -12,23 +12,25 @@ use crate::app::theme;
 /// Curves are cut this finely, so that they stay round when zoomed in.
 const TOLERANCE: f32 = 0.01;
 
+/// The shapes of a tank, as `assets/tank.ron` has them.
 #[derive(Resource, Deserialize)]
-pub struct Model {
-    pub body: Vec<Piece>,
-    pub gun: Vec<Piece>,
-    pub radar: Vec<Piece>,
+pub struct TankModel {
+    pub body: Vec<ModelPiece>,
+    pub gun: Vec<ModelPiece>,
+    pub radar: Vec<ModelPiece>,
 }
 
-impl Default for Model {
+impl Default for TankModel {
     fn default() -> Self {
         let options = ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME);
         options.from_str(include_str!("../../../assets/tank.ron")).expect("the built-in tank is valid")
     }
 }
 
+/// One filled shape of a tank's body, gun or radar.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Piece {
+pub struct ModelPiece {
     outline: Outline,
     #[serde(default)]
     pub at: (f32, f32),
@@ -59,7 +61,7 @@ enum Paint {
     Steel,
 }
 
-impl Piece {
+impl ModelPiece {
     pub fn shape(&self, team: Color32, steel: Color32) -> Shape {
         let mut shape = Shape::default();
         shape.path = self.outline.path();

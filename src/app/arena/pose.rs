@@ -1,35 +1,30 @@
 //! Where things are drawn, between one turn and the next.
 
-use crate::app::session::Session;
-use crate::app::sketch::{Ink, Pen};
-use crate::bot::{Shot, TankId};
-use crate::frame::{Incident, MissileFrame};
+use crate::app::shown::ShownBattle;
+use crate::app::sketch::{Ink, LayerPen};
+use crate::bot::{BulletInfo, TankId};
+use crate::frame::{BattleIncident, MissileFrame};
 use crate::geometry::{Angle, Point};
 use crate::rules::jrobots::{MISSILE_SPEED, TICK};
-use crate::rules::{HALF_TANK, RuleSet, bullet_speed};
+use crate::rules::{HALF_TANK, bullet_speed};
 
-/// A robot is a point, and is drawn no larger than it must be to be seen.
-const ROBOT_RADIUS: f64 = 11.0;
-
+/// Where a tank is drawn, and which way its parts face.
 #[derive(Clone, Copy)]
-pub struct Pose {
+pub struct TankPose {
     pub position: Point,
     pub body: Angle,
     pub gun: Angle,
     pub radar: Angle,
 }
 
-impl Session {
+impl ShownBattle {
     /// From a tank's centre to its side, as it is drawn.
     pub fn tank_radius(&self) -> f64 {
-        match self.physics.rules {
-            RuleSet::Classic | RuleSet::Royale => HALF_TANK,
-            RuleSet::Jrobots => ROBOT_RADIUS,
-        }
+        self.physics.game().drawn_radius
     }
 
     /// Outlines what a bullet must touch to hit a tank at `position`.
-    pub fn outline_tank(&self, pen: &mut Pen, position: Point, width: f64, ink: impl Into<Ink>) {
+    pub fn outline_tank(&self, pen: &mut LayerPen, position: Point, width: f64, ink: impl Into<Ink>) {
         match self.physics.has_round_tanks() {
             true => pen.circle(position, HALF_TANK, width, ink),
             false => pen.outline(self.physics.hit_box(position).corners(), width, ink),
@@ -42,10 +37,10 @@ impl Session {
     }
 
     /// A tank as it is drawn, living or dead.
-    pub fn pose(&self, tank: TankId) -> Pose {
+    pub fn pose(&self, tank: TankId) -> TankPose {
         let (before, now) = (self.previous().tanks[tank].status, self.frame.tanks[tank].status);
         let swing = |from: Angle, to: Angle| from + from.turn_to(to) * self.blend;
-        Pose {
+        TankPose {
             position: before.chassis.position.lerp(now.chassis.position, self.blend),
             body: swing(before.chassis.heading, now.chassis.heading),
             gun: swing(before.gun_heading, now.gun_heading),
@@ -54,7 +49,7 @@ impl Session {
     }
 
     /// The living tanks as they are drawn.
-    pub fn poses(&self) -> impl Iterator<Item = (TankId, Pose)> {
+    pub fn poses(&self) -> impl Iterator<Item = (TankId, TankPose)> {
         (0..self.frame.tanks.len()).filter(|&tank| self.frame.tanks[tank].alive).map(|tank| (tank, self.pose(tank)))
     }
 
@@ -69,7 +64,7 @@ impl Session {
     }
 
     /// The recent incidents, each with the turns since the picture began to move into its turn.
-    pub fn aged_incidents(&self) -> impl DoubleEndedIterator<Item = (f64, Incident)> {
+    pub fn aged_incidents(&self) -> impl DoubleEndedIterator<Item = (f64, BattleIncident)> {
         self.trail.iter().flat_map(|frame| {
             let age = self.time() + 1.0 - f64::from(frame.moment.turn);
             frame.incidents.iter().map(move |&incident| (age, incident))
@@ -79,7 +74,7 @@ impl Session {
     pub fn since_shot(&self, tank: TankId) -> Option<f64> {
         self.aged_incidents()
             .rfind(|(_, incident)| {
-                matches!(incident, Incident::Fired(Shot { owner, .. }) | Incident::Launched(owner) if *owner == tank)
+                matches!(incident, BattleIncident::Fired(BulletInfo { owner, .. }) | BattleIncident::Launched(owner) if *owner == tank)
             })
             .map(|(age, _)| age)
     }

@@ -2,12 +2,12 @@
 
 use bevy::prelude::*;
 
-use super::model::Model;
-use crate::app::session::Session;
-use crate::app::sketch::Layer;
-use crate::app::{Draw, theme};
+use super::model::TankModel;
+use crate::app::shown::ShownBattle;
+use crate::app::sketch::DrawLayer;
+use crate::app::{Phase, theme};
 use crate::bot::TankId;
-use crate::bot::insight::Livery;
+use crate::bot::debug_info::TankColours;
 use crate::frame::TankInfo;
 use crate::rules::HALF_TANK;
 
@@ -18,8 +18,8 @@ const RECOIL: f32 = 2.0;
 const RECOIL_TURNS: f64 = 6.0;
 
 pub fn plugin(app: &mut App) {
-    app.init_resource::<Model>()
-        .add_systems(PostUpdate, (spawn_tanks, place_tanks, turn_parts, roll_treads).chain().in_set(Draw::Scene));
+    app.init_resource::<TankModel>()
+        .add_systems(PostUpdate, (spawn_tanks, place_tanks, turn_parts, roll_treads).chain().in_set(Phase::Draw));
 }
 
 /// What a tank's shapes were built from.
@@ -27,7 +27,7 @@ pub fn plugin(app: &mut App) {
 struct Tank {
     id: TankId,
     colour: [u8; 3],
-    livery: Livery,
+    colours: TankColours,
     droid: bool,
 }
 
@@ -40,21 +40,22 @@ enum Part {
 
 /// The links of one tread, which slide along it as it rolls.
 #[derive(Component)]
-struct Links {
-    tank: TankId,
-    rolled: f32,
-    clock: f64,
-}
+struct Links(TankId);
 
 /// Keeps one entity for each tank of the line-up.
-fn spawn_tanks(mut commands: Commands, session: Res<Session>, model: Res<Model>, spawned: Query<(Entity, &Tank)>) {
+fn spawn_tanks(
+    mut commands: Commands,
+    battle: Res<ShownBattle>,
+    model: Res<TankModel>,
+    spawned: Query<(Entity, &Tank)>,
+) {
     let look = |(id, info): (TankId, &TankInfo)| Tank {
         id,
-        colour: session.colour_of(id),
-        livery: Livery { bullet: None, scan: None, ..session.livery_of(id) },
-        droid: info.droid || session.livery_of(id).droid,
+        colour: battle.colour_of(id),
+        colours: TankColours { bullet: None, scan: None, ..battle.colours_of(id) },
+        droid: info.droid || battle.colours_of(id).droid,
     };
-    let wanted: Vec<_> = session.line_up.tanks.iter().enumerate().map(look).collect();
+    let wanted: Vec<_> = battle.line_up.tanks.iter().enumerate().map(look).collect();
     if spawned.iter().len() == wanted.len() && spawned.iter().all(|(_, tank)| wanted.get(tank.id) == Some(tank)) {
         return;
     }
@@ -64,11 +65,11 @@ fn spawn_tanks(mut commands: Commands, session: Res<Session>, model: Res<Model>,
         let radar = if tank.droid { &[][..] } else { &model.radar };
         for (part, pieces) in [(Part::Body, &model.body[..]), (Part::Gun, &model.gun), (Part::Radar, radar)] {
             let own = match part {
-                Part::Body => tank.livery.body,
-                Part::Gun => tank.livery.gun,
-                Part::Radar => tank.livery.radar,
+                Part::Body => tank.colours.body,
+                Part::Gun => tank.colours.gun,
+                Part::Radar => tank.colours.radar,
             };
-            let team = tank.livery.body.map_or(theme::rgb(tank.colour), theme::visible);
+            let team = tank.colours.body.map_or(theme::rgb(tank.colour), theme::visible);
             let steel = own.map_or(theme::TEXT, theme::visible);
             let part = commands
                 .spawn((
@@ -80,33 +81,33 @@ fn spawn_tanks(mut commands: Commands, session: Res<Session>, model: Res<Model>,
                 .id();
             for (index, piece) in pieces.iter().enumerate() {
                 let place = Transform::from_xyz(piece.at.0, piece.at.1, index as f32 / pieces.len() as f32);
-                let links = Links { tank: tank.id, rolled: 0.0, clock: 0.0 };
+                let links = Links(tank.id);
                 commands.spawn((piece.shape(team, steel), place, ChildOf(part))).insert_if(links, || piece.rolls);
             }
         }
     }
 }
 
-fn place_tanks(session: Res<Session>, mut tanks: Query<(&Tank, &mut Transform, &mut Visibility)>) {
+fn place_tanks(battle: Res<ShownBattle>, mut tanks: Query<(&Tank, &mut Transform, &mut Visibility)>) {
     for (tank, mut transform, mut visibility) in &mut tanks {
-        visibility.set_if_neq(if session.frame.tanks[tank.id].alive {
+        visibility.set_if_neq(if battle.frame.tanks[tank.id].alive {
             Visibility::Inherited
         } else {
             Visibility::Hidden
         });
-        transform.translation = session.pose(tank.id).position.as_vec2().extend(Layer::Tanks.z() + 1.0);
-        transform.scale = Vec2::splat((session.tank_radius() / HALF_TANK) as f32).extend(1.0);
+        transform.translation = battle.pose(tank.id).position.as_vec2().extend(DrawLayer::Tanks.z() + 1.0);
+        transform.scale = Vec2::splat((battle.tank_radius() / HALF_TANK) as f32).extend(1.0);
     }
 }
 
 fn turn_parts(
-    session: Res<Session>,
+    battle: Res<ShownBattle>,
     tanks: Query<&Tank>,
     mut parts: Query<(&Part, &ChildOf, &mut Transform)>,
 ) -> Result {
     for (part, parent, mut transform) in &mut parts {
         let tank = tanks.get(parent.parent())?.id;
-        let pose = session.pose(tank);
+        let pose = battle.pose(tank);
         let heading = match part {
             Part::Body => pose.body,
             Part::Gun => pose.gun,
@@ -114,7 +115,7 @@ fn turn_parts(
         };
         transform.rotation = Quat::from_rotation_z(-heading.radians() as f32);
         if let Part::Gun = part {
-            let kick = session.since_shot(tank).map_or(0.0, |turns| (1.0 - turns / RECOIL_TURNS).max(0.0));
+            let kick = battle.since_shot(tank).map_or(0.0, |turns| (1.0 - turns / RECOIL_TURNS).max(0.0));
             transform.translation = (pose.gun.unit().as_vec2() * -RECOIL * kick as f32).extend(transform.translation.z);
         }
     }
@@ -122,16 +123,13 @@ fn turn_parts(
 }
 
 /// The outer tread of a turn rolls further than the inner one.
-fn roll_treads(session: Res<Session>, mut treads: Query<(&mut Links, &mut Transform)>) {
-    for (mut links, mut transform) in &mut treads {
-        let (before, now) = (&session.previous().tanks[links.tank], &session.frame.tanks[links.tank]);
-        let elapsed = (session.time() - std::mem::replace(&mut links.clock, session.time())).clamp(0.0, 1.0);
-        let turn = before.status.chassis.heading.turn_to(now.status.chassis.heading).radians() as f32;
+fn roll_treads(battle: Res<ShownBattle>, mut treads: Query<(&Links, &mut Transform)>) {
+    for (&Links(tank), mut transform) in &mut treads {
+        let [before, now] = [battle.previous(), &battle.frame].map(|frame| frame.tanks[tank].status.chassis);
+        let turn = before.heading.turn_to(now.heading).radians() as f32;
         // At true speed the links would strobe, so they are slowed to where the eye can follow.
-        let speed = (now.status.chassis.velocity as f32 - transform.translation.x * turn) * 0.3;
-        if session.frame.verdict.is_none() {
-            links.rolled = (links.rolled + speed * elapsed as f32).rem_euclid(LINK_SPACING);
-        }
-        transform.translation.y = links.rolled - LINK_SPACING / 2.0;
+        let speed = (now.velocity as f32 - transform.translation.x * turn) * 0.3;
+        let rolled = speed * (battle.time() - battle.interval) as f32;
+        transform.translation.y = rolled.rem_euclid(LINK_SPACING) - LINK_SPACING / 2.0;
     }
 }

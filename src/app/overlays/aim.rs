@@ -1,28 +1,28 @@
-use super::{Key, Overlay, keys_if};
-use crate::app::session::Session;
-use crate::app::sketch::{Ink, Layer, Sketch};
+use super::{LegendEntry, Overlay, keys_if};
+use crate::app::shown::ShownBattle;
+use crate::app::sketch::{DrawLayer, Ink, ShapeBatch};
 use crate::app::theme;
-use crate::bot::insight::Aim;
+use crate::bot::debug_info::Aim;
 
 pub const OVERLAY: Overlay = Overlay {
     name: "Aim",
     help: "Where the chosen bot would shoot now, and why: its histogram at the target's distance, the path that it expects, and its other guns.",
     on_at_first: false,
     draw,
-    legend: |session| keys_if(aim(session).is_some(), [Key::Line(theme::CHANGED, "aim")]),
+    legend: |battle| keys_if(aim(battle).is_some(), [LegendEntry::Line(theme::CHANGED, "aim")]),
     ..Overlay::PLAIN
 };
 
 /// The tallest bar of the histogram, in points.
 const BAR_HEIGHT: f64 = 46.0;
 
-fn aim(session: &Session) -> Option<&Aim> {
-    session.insight().aim.as_ref()
+fn aim(battle: &ShownBattle) -> Option<&Aim> {
+    battle.debug_info().aim.as_ref()
 }
 
-fn draw(session: &Session, sketch: &mut Sketch) {
-    let Some(aim @ Aim { fan, distance, .. }) = aim(session) else { return };
-    let (pen, colour) = (sketch.on(Layer::Marks), theme::rgb(session.colour_of(session.chosen)));
+fn draw(battle: &ShownBattle, sketch: &mut ShapeBatch) {
+    let Some(aim @ Aim { fan, distance, .. }) = aim(battle) else { return };
+    let (pen, colour) = (sketch.on(DrawLayer::Marks), theme::rgb(battle.colour_of(battle.chosen)));
 
     pen.arc(fan.origin, *distance, [fan.heading(-1.0), fan.heading(1.0)], 1.0, Ink::new(colour, 0.5));
     let highest = aim.histogram.iter().copied().fold(f32::MIN_POSITIVE, f32::max);

@@ -1,23 +1,22 @@
 use bevy_egui::egui::Align2;
 
-use super::{Key, Label, Overlay};
-use crate::app::session::Session;
-use crate::app::sketch::{Ink, Layer, Sketch};
+use super::{LegendEntry, Overlay, OverlayLabel};
+use crate::app::shown::ShownBattle;
+use crate::app::sketch::{DrawLayer, Ink, ShapeBatch};
 use crate::app::theme;
-use crate::audit::{Finding, WaveError, truth_of};
-use crate::bot::insight::BelievedWave;
+use crate::audit::{AuditFinding, WaveError, truth_of};
+use crate::bot::debug_info::BelievedWave;
 use crate::frame::WaveFrame;
 use crate::geometry::Point;
-use crate::rules::RuleSet;
 
 pub const OVERLAY: Overlay = Overlay {
     name: "Beliefs",
     help: "Where the chosen bot is wrong: waves that are off, missed or phantom, enemies that are not where it thinks, and the path that it predicted beside the one that it drove.",
-    rules: &RuleSet::ROBOCODES,
     on_at_first: false,
     draw,
     labels,
-    legend: |_| vec![Key::Line(theme::CHANGED, "truth"), Key::Line(theme::ALARM, "error")],
+    legend: |_| vec![LegendEntry::Line(theme::CHANGED, "truth"), LegendEntry::Line(theme::ALARM, "error")],
+    ..Overlay::PLAIN
 };
 
 /// The prediction that is shown was made this many turns ago.
@@ -25,38 +24,39 @@ const HINDSIGHT: usize = 12;
 /// A smaller error than this is rounding.
 const NEGLIGIBLE: f64 = 0.05;
 
-enum Fault<'a> {
+enum BeliefError<'a> {
     Off(&'a BelievedWave, &'a WaveFrame, WaveError),
     Phantom(&'a BelievedWave, String),
     Missed(&'a WaveFrame),
 }
 
-fn faults(session: &Session) -> Vec<Fault<'_>> {
-    let beliefs = || session.insight().waves.iter().flatten().filter(|belief| !belief.passed);
+fn faults(battle: &ShownBattle) -> Vec<BeliefError<'_>> {
+    let beliefs = || battle.debug_info().waves.iter().flatten().filter(|belief| !belief.passed);
     let off = beliefs().filter_map(|belief| {
-        let truth = truth_of(belief, &session.frame.waves)?;
+        let truth = truth_of(belief, &battle.frame.waves)?;
         let error = WaveError::between(belief, truth);
-        (error.origin.max(error.turns.abs()).max(error.power) > NEGLIGIBLE).then_some(Fault::Off(belief, truth, error))
+        (error.origin.max(error.turns.abs()).max(error.power) > NEGLIGIBLE)
+            .then_some(BeliefError::Off(belief, truth, error))
     });
-    let wrong = session.round.findings(session.chosen, session.frame.moment.turn).filter_map(|finding| match finding {
-        Finding::Missed(wave) => {
-            session.frame.waves.iter().find(|flying| flying.bullet == wave.bullet).map(Fault::Missed)
+    let wrong = battle.round.findings(battle.chosen, battle.frame.moment.turn).filter_map(|finding| match finding {
+        AuditFinding::Missed(wave) => {
+            battle.frame.waves.iter().find(|flying| flying.bullet == wave.bullet).map(BeliefError::Missed)
         }
-        Finding::Phantom { shooter, fired, cause } => beliefs()
+        AuditFinding::Phantom { shooter, fired, cause } => beliefs()
             .find(|belief| (belief.shooter, belief.fired) == (*shooter, *fired))
-            .map(|belief| Fault::Phantom(belief, cause.to_string())),
+            .map(|belief| BeliefError::Phantom(belief, cause.to_string())),
         _ => None,
     });
     off.chain(wrong).collect()
 }
 
-fn draw(session: &Session, sketch: &mut Sketch) {
-    let pen = sketch.on(Layer::Marks);
-    for fault in faults(session) {
+fn draw(battle: &ShownBattle, sketch: &mut ShapeBatch) {
+    let pen = sketch.on(DrawLayer::Marks);
+    for fault in faults(battle) {
         match fault {
-            Fault::Off(belief, truth, _) => {
+            BeliefError::Off(belief, truth, _) => {
                 let (believed, real) =
-                    (session.radius(belief.fired, belief.power), session.radius(truth.fired, truth.power));
+                    (battle.radius(belief.fired, belief.power), battle.radius(truth.fired, truth.power));
                 pen.arc(truth.origin, real, [-1.0, 1.0].map(|edge| belief.fan.heading(edge)), 1.5, theme::CHANGED);
                 for heading in [-1.0, -0.5, 0.0, 0.5, 1.0].map(|at| belief.fan.heading(at).unit()) {
                     pen.line(belief.fan.origin + heading * believed, truth.origin + heading * real, 2.0, theme::ALARM);
@@ -64,25 +64,29 @@ fn draw(session: &Session, sketch: &mut Sketch) {
                 pen.line(belief.fan.origin, truth.origin, 2.0, theme::ALARM);
                 pen.dot(truth.origin, 2.5, theme::CHANGED);
             }
-            Fault::Phantom(belief, _) => {
-                let radius = session.radius(belief.fired, belief.power) + pen.points(8.0);
+            BeliefError::Phantom(belief, _) => {
+                let radius = battle.radius(belief.fired, belief.power) + pen.points(8.0);
                 pen.arc(belief.fan.origin, radius, [-1.0, 1.0].map(|edge| belief.fan.heading(edge)), 2.0, theme::ALARM);
             }
-            Fault::Missed(wave) => pen.circle(wave.origin, session.radius(wave.fired, wave.power), 2.0, theme::ALARM),
+            BeliefError::Missed(wave) => {
+                pen.circle(wave.origin, battle.radius(wave.fired, wave.power), 2.0, theme::ALARM)
+            }
         }
     }
 
-    for contact in &session.insight().contacts {
-        let real = session.frame.tanks[contact.tank].status.chassis.position;
+    for contact in &battle.debug_info().contacts {
+        let real = battle.frame.tanks[contact.tank].status.chassis.position;
         if contact.position.distance(real) > NEGLIGIBLE {
             pen.line(contact.position, real, 1.5, theme::ALARM);
             pen.dot(contact.position, 3.0, theme::ALARM);
         }
     }
 
-    let since = &session.trail[session.trail.len().saturating_sub(HINDSIGHT + 1)..];
-    let driven: Vec<Point> = since.iter().map(|frame| frame.tanks[session.chosen].status.chassis.position).collect();
-    let Some(predicted) = since[0].tanks[session.chosen].insight.paths.iter().find(|path| path.chosen) else { return };
+    let since = &battle.trail[battle.trail.len().saturating_sub(HINDSIGHT + 1)..];
+    let driven: Vec<Point> = since.iter().map(|frame| frame.tanks[battle.chosen].status.chassis.position).collect();
+    let Some(predicted) = since[0].tanks[battle.chosen].debug_info.paths.iter().find(|path| path.chosen) else {
+        return;
+    };
     driven.windows(2).for_each(|step| pen.line(step[0], step[1], 1.5, theme::CHANGED));
     for (&predicted, &driven) in predicted.points.iter().zip(&driven) {
         pen.line(predicted, driven, 1.0, Ink::new(theme::ALARM, 0.7));
@@ -90,11 +94,11 @@ fn draw(session: &Session, sketch: &mut Sketch) {
     }
 }
 
-fn labels(session: &Session) -> Vec<Label> {
-    let on_wave = |belief: &BelievedWave| belief.fan.point(0.0, session.radius(belief.fired, belief.power) + 44.0);
+fn labels(battle: &ShownBattle) -> Vec<OverlayLabel> {
+    let on_wave = |belief: &BelievedWave| belief.fan.point(0.0, battle.radius(belief.fired, belief.power) + 44.0);
     let label = |fault| {
         let (at, text) = match fault {
-            Fault::Off(belief, _, WaveError { origin, turns, power }) => {
+            BeliefError::Off(belief, _, WaveError { origin, turns, power }) => {
                 let timing = format!(
                     "{} turn{} {}",
                     turns.abs(),
@@ -116,13 +120,13 @@ fn labels(session: &Session) -> Vec<Label> {
                         .join(", "),
                 )
             }
-            Fault::Phantom(belief, cause) => (on_wave(belief), format!("phantom: {cause}")),
-            Fault::Missed(wave) => {
-                let towards = (session.pose(session.chosen).position - wave.origin).normalize_or_zero();
-                (wave.origin + towards * (session.radius(wave.fired, wave.power) + 20.0), "missed wave".into())
+            BeliefError::Phantom(belief, cause) => (on_wave(belief), format!("phantom: {cause}")),
+            BeliefError::Missed(wave) => {
+                let towards = (battle.pose(battle.chosen).position - wave.origin).normalize_or_zero();
+                (wave.origin + towards * (battle.radius(wave.fired, wave.power) + 20.0), "missed wave".into())
             }
         };
-        Label { at, anchor: Align2::CENTER_CENTER, text, colour: theme::ALARM }
+        OverlayLabel { at, anchor: Align2::CENTER_CENTER, text, colour: theme::ALARM }
     };
-    faults(session).into_iter().map(label).collect()
+    faults(battle).into_iter().map(label).collect()
 }

@@ -1,22 +1,22 @@
 use bevy_egui::egui::Align2;
 
-use super::{Key, Label, Overlay, keys_if};
-use crate::app::session::Session;
-use crate::app::sketch::{Ink, Layer, Sketch};
+use super::{LegendEntry, Overlay, OverlayLabel, keys_if};
+use crate::app::shown::ShownBattle;
+use crate::app::sketch::{DrawLayer, Ink, ShapeBatch};
 use crate::app::theme;
-use crate::bot::insight::BelievedWave;
+use crate::bot::debug_info::BelievedWave;
 
 pub const OVERLAY: Overlay = Overlay {
     name: "Danger",
     help: "The waves that the chosen bot believes in, coloured by how dangerous it thinks each GuessFactor is.",
     draw,
     labels,
-    legend: |session| keys_if(session.insight().waves.is_some(), [Key::Heat]),
+    legend: |battle| keys_if(battle.debug_info().waves.is_some(), [LegendEntry::Heat]),
     ..Overlay::PLAIN
 };
 
 /// A wave that the chosen bot believes in, as it is drawn.
-pub struct Band<'a> {
+pub struct DangerArc<'a> {
     pub wave: &'a BelievedWave,
     pub radius: f64,
     /// In points.
@@ -25,8 +25,8 @@ pub struct Band<'a> {
 }
 
 /// The waves that the bot has yet to dodge, the first boldest, and any that are just passing.
-pub fn bands(session: &Session) -> impl Iterator<Item = Band<'_>> {
-    let waves = session.insight().waves.as_deref().unwrap_or_default();
+pub fn bands(battle: &ShownBattle) -> impl Iterator<Item = DangerArc<'_>> {
+    let waves = battle.debug_info().waves.as_deref().unwrap_or_default();
     let first = waves.iter().position(|wave| !wave.passed);
     waves.iter().enumerate().map(move |(index, wave)| {
         let (width, strength) = match (wave.passed, first == Some(index)) {
@@ -34,16 +34,16 @@ pub fn bands(session: &Session) -> impl Iterator<Item = Band<'_>> {
             (_, true) => (12.0, 1.0),
             _ => (7.0, 0.65),
         };
-        Band { wave, radius: session.radius(wave.fired, wave.power), width, strength }
+        DangerArc { wave, radius: battle.radius(wave.fired, wave.power), width, strength }
     })
 }
 
-fn draw(session: &Session, sketch: &mut Sketch) {
-    for Band { wave, radius, width, strength } in bands(session) {
+fn draw(battle: &ShownBattle, sketch: &mut ShapeBatch) {
+    for DangerArc { wave, radius, width, strength } in bands(battle) {
         let fan = wave.fan;
         if !wave.passed {
             for edge in [-1.0, 1.0] {
-                sketch.on(Layer::Lines).dashes(
+                sketch.on(DrawLayer::Lines).dashes(
                     fan.origin,
                     fan.point(edge, radius + 20.0),
                     1.0,
@@ -51,7 +51,7 @@ fn draw(session: &Session, sketch: &mut Sketch) {
                 );
             }
         }
-        let pen = sketch.on(Layer::Danger);
+        let pen = sketch.on(DrawLayer::Danger);
         if wave.danger.len() < 2 {
             pen.arc(
                 fan.origin,
@@ -71,13 +71,13 @@ fn draw(session: &Session, sketch: &mut Sketch) {
     }
 }
 
-fn labels(session: &Session) -> Vec<Label> {
-    let Some(Band { wave, radius, .. }) =
-        bands(session).find(|band| !band.wave.passed).filter(|band| band.radius > 120.0)
+fn labels(battle: &ShownBattle) -> Vec<OverlayLabel> {
+    let Some(DangerArc { wave, radius, .. }) =
+        bands(battle).find(|band| !band.wave.passed).filter(|band| band.radius > 120.0)
     else {
         return Vec::new();
     };
-    let label = |(guess_factor, text): (f64, &str)| Label {
+    let label = |(guess_factor, text): (f64, &str)| OverlayLabel {
         at: wave.fan.point(guess_factor, radius - 24.0),
         anchor: Align2::CENTER_CENTER,
         text: text.into(),

@@ -1,6 +1,6 @@
-use super::{Key, Overlay};
-use crate::app::session::Session;
-use crate::app::sketch::{Ink, Layer, Sketch};
+use super::{LegendEntry, Overlay};
+use crate::app::shown::ShownBattle;
+use crate::app::sketch::{DrawLayer, Ink, ShapeBatch};
 use crate::app::theme;
 
 pub const OVERLAY: Overlay = Overlay {
@@ -8,12 +8,12 @@ pub const OVERLAY: Overlay = Overlay {
     help: "Hit boxes: what bullets, scans and rams really touch. They never rotate, so a true hit can look like a miss. In Tank Royale they are circles.",
     on_at_first: false,
     draw,
-    legend: |_| vec![Key::Frame(theme::TEXT, "hit box")],
+    legend: |_| vec![LegendEntry::Frame(theme::TEXT, "hit box")],
     ..Overlay::PLAIN
 };
 
-fn draw(session: &Session, sketch: &mut Sketch) {
-    for (_, pose) in session.poses() {
-        session.outline_tank(sketch.on(Layer::Bullets), pose.position, 1.0, Ink::new(theme::TEXT, 0.9));
+fn draw(battle: &ShownBattle, sketch: &mut ShapeBatch) {
+    for (_, pose) in battle.poses() {
+        battle.outline_tank(sketch.on(DrawLayer::Bullets), pose.position, 1.0, Ink::new(theme::TEXT, 0.9));
     }
 }

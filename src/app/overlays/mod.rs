@@ -20,11 +20,11 @@ use std::collections::BTreeMap;
 use bevy::prelude::*;
 use bevy_egui::egui::{Align2, Color32};
 
-use super::Draw;
-use super::session::Session;
-use super::sketch::Sketch;
+use super::Phase;
+use super::shown::ShownBattle;
+use super::sketch::ShapeBatch;
 use crate::geometry::Point;
-use crate::rules::RuleSet;
+use crate::rules::{GameFamily, RuleSet};
 
 /// In the order of their switches and their number keys.
 const ALL: [Overlay; 14] = [
@@ -45,44 +45,50 @@ const ALL: [Overlay; 14] = [
 ];
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(PostUpdate, draw_overlays.in_set(Draw::Scene));
+    app.add_systems(PostUpdate, draw_overlays.in_set(Phase::Draw));
 }
 
+/// One switchable layer of drawing over the arena: its name, its help, and how it is drawn.
 pub struct Overlay {
     pub name: &'static str,
     pub help: &'static str,
-    /// Those under which it means something.
-    rules: &'static [RuleSet],
+    /// The games in which it means something, or `None` for all.
+    family: Option<GameFamily>,
     on_at_first: bool,
-    draw: fn(&Session, &mut Sketch),
+    draw: fn(&ShownBattle, &mut ShapeBatch),
     /// Its text on the field.
-    pub labels: fn(&Session) -> Vec<Label>,
+    pub labels: fn(&ShownBattle) -> Vec<OverlayLabel>,
     /// Its entries in the legend, if it is showing anything that needs one.
-    pub legend: fn(&Session) -> Vec<Key>,
+    pub legend: fn(&ShownBattle) -> Vec<LegendEntry>,
 }
 
 impl Overlay {
     const PLAIN: Self = Self {
         name: "",
         help: "",
-        rules: &RuleSet::ROBOCODES,
+        family: Some(GameFamily::Robocode),
         on_at_first: true,
         draw: |_, _| {},
         labels: |_| Vec::new(),
         legend: |_| Vec::new(),
     };
+
+    fn suits(&self, rules: RuleSet) -> bool {
+        self.family.is_none_or(|family| family == rules.game().family)
+    }
 }
 
-pub struct Label {
+/// A piece of an overlay's text, at a spot on the field.
+pub struct OverlayLabel {
     pub at: Point,
     pub anchor: Align2,
     pub text: String,
     pub colour: Color32,
 }
 
-/// An entry in the legend.
+/// A mark in the legend, with its colour and its meaning.
 #[derive(PartialEq)]
-pub enum Key {
+pub enum LegendEntry {
     /// The scale from safe to dangerous.
     Heat,
     Patch(Color32, &'static str),
@@ -94,15 +100,15 @@ pub enum Key {
 
 /// Which of [`ALL`] are switched on.
 #[derive(Resource)]
-pub struct Overlays([bool; ALL.len()]);
+pub struct OverlaySwitches([bool; ALL.len()]);
 
-impl Default for Overlays {
+impl Default for OverlaySwitches {
     fn default() -> Self {
         Self::with(&BTreeMap::new())
     }
 }
 
-impl Overlays {
+impl OverlaySwitches {
     /// As they start, but for some that are named.
     pub fn with(changes: &BTreeMap<String, bool>) -> Self {
         Self(ALL.map(|overlay| changes.get(overlay.name).copied().unwrap_or(overlay.on_at_first)))
@@ -114,21 +120,50 @@ impl Overlays {
     }
 
     pub fn shown(&self, rules: RuleSet) -> impl Iterator<Item = &'static Overlay> {
-        ALL.iter()
-            .zip(self.0)
-            .filter_map(move |(overlay, on)| (on && overlay.rules.contains(&rules)).then_some(overlay))
+        ALL.iter().zip(self.0).filter_map(move |(overlay, on)| (on && overlay.suits(rules)).then_some(overlay))
     }
 
     pub fn switches(&mut self, rules: RuleSet) -> impl Iterator<Item = (&'static Overlay, &mut bool)> {
-        ALL.iter().zip(&mut self.0).filter(move |(overlay, _)| overlay.rules.contains(&rules))
+        ALL.iter().zip(&mut self.0).filter(move |(overlay, _)| overlay.suits(rules))
     }
 }
 
-fn draw_overlays(session: Res<Session>, overlays: Res<Overlays>, mut sketch: ResMut<Sketch>) {
-    overlays.shown(session.physics.rules).for_each(|overlay| (overlay.draw)(&session, &mut sketch));
+fn draw_overlays(battle: Res<ShownBattle>, overlays: Res<OverlaySwitches>, mut sketch: ResMut<ShapeBatch>) {
+    overlays.shown(battle.physics.rules).for_each(|overlay| (overlay.draw)(&battle, &mut sketch));
 }
 
 /// `keys`, if there is anything for them to explain.
-fn keys_if<const N: usize>(showing: bool, keys: [Key; N]) -> Vec<Key> {
+fn keys_if<const N: usize>(showing: bool, keys: [LegendEntry; N]) -> Vec<LegendEntry> {
     if showing { keys.into() } else { Vec::new() }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::frame::RoundAndTurn;
+    use crate::replay::{Recorder, ReplayHeader};
+    use crate::tests::{setup, watch};
+
+    /// With no window, no clock and no battle thread.
+    #[test]
+    fn every_overlay_draws_something_from_a_recorded_frame_and_the_same_each_time() {
+        let mut blank: Vec<_> = ALL.iter().map(|overlay| overlay.name).collect();
+        let battles: [&[&str]; 4] =
+            [&["true-surfer", "knn"], &["book-surfer", "knn"], &["predator", "walls", "spinner"], &["jrobots/single"]];
+        for setup in battles.map(|bots| setup(bots, 1, 7)) {
+            let mut recorder = Recorder::new(ReplayHeader::from(&setup));
+            watch(&setup, |frame| recorder.record(frame.clone()).unwrap());
+            let mut battle = ShownBattle::new(recorder.timeline().clone(), recorder.timeline().frame(0).unwrap());
+            for turn in (60..400).step_by(20) {
+                assert!(battle.go_to(RoundAndTurn { round: 1, turn }));
+                for overlay in ALL.iter().filter(|overlay| overlay.suits(setup.physics.rules)) {
+                    let [first, second] =
+                        [(); 2].map(|()| ShapeBatch::corners_of(|sketch| (overlay.draw)(&battle, sketch)));
+                    assert_eq!(first, second, "{}", overlay.name);
+                    blank.retain(|name| *name != overlay.name || first.is_empty());
+                }
+            }
+        }
+        assert!(blank.is_empty(), "{blank:?}");
+    }
 }

@@ -1,10 +1,10 @@
 use bevy_egui::egui::Align2;
 
-use super::{Key, Label, Overlay, keys_if};
-use crate::app::session::Session;
-use crate::app::sketch::{Ink, Layer, Sketch};
+use super::{LegendEntry, Overlay, OverlayLabel, keys_if};
+use crate::app::shown::ShownBattle;
+use crate::app::sketch::{DrawLayer, Ink, ShapeBatch};
 use crate::app::theme;
-use crate::bot::insight::Contact;
+use crate::bot::debug_info::RadarContact;
 use crate::geometry::Point;
 use crate::rules::HALF_TANK;
 
@@ -13,27 +13,27 @@ pub const OVERLAY: Overlay = Overlay {
     help: "What each radar swept on this turn. A box marks where the chosen bot last saw an enemy, with the turns since.",
     draw,
     labels,
-    legend: |session| keys_if(session.line_up.tanks.len() > 2, [Key::Frame(theme::MUTED, "last seen")]),
+    legend: |battle| keys_if(battle.line_up.tanks.len() > 2, [LegendEntry::Frame(theme::MUTED, "last seen")]),
     ..Overlay::PLAIN
 };
 
-fn stale_contacts(session: &Session) -> impl Iterator<Item = &Contact> {
-    session.insight().contacts.iter().filter(|contact| contact.age > 1)
+fn stale_contacts(battle: &ShownBattle) -> impl Iterator<Item = &RadarContact> {
+    battle.debug_info().contacts.iter().filter(|contact| contact.age > 1)
 }
 
-fn draw(session: &Session, sketch: &mut Sketch) {
-    let crowd = session.line_up.tanks.len() > 2;
-    for (tank, pose) in session.poses() {
-        let Some(beam) = session.frame.tanks[tank].beam else { continue };
-        let colour = session.livery_of(tank).scan.map_or(theme::rgb(session.colour_of(tank)), theme::visible);
-        let strength = if tank == session.chosen {
+fn draw(battle: &ShownBattle, sketch: &mut ShapeBatch) {
+    let crowd = battle.line_up.tanks.len() > 2;
+    for (tank, pose) in battle.poses() {
+        let Some(beam) = battle.frame.tanks[tank].beam else { continue };
+        let colour = battle.colours_of(tank).scan.map_or(theme::rgb(battle.colour_of(tank)), theme::visible);
+        let strength = if tank == battle.chosen {
             0.17
         } else if crowd {
             0.06
         } else {
             0.12
         };
-        let pen = sketch.on(Layer::Wash);
+        let pen = sketch.on(DrawLayer::Wash);
         pen.band(
             pose.position,
             [beam.start, beam.start + beam.sweep],
@@ -43,19 +43,19 @@ fn draw(session: &Session, sketch: &mut Sketch) {
         let edge = pose.position + (beam.start + beam.sweep).unit() * beam.radius;
         pen.streak((pose.position, Ink::new(colour, strength * 1.2)), (edge, Ink::new(colour, 0.0)), 1.0);
     }
-    let pen = sketch.on(Layer::Marks);
-    for contact in stale_contacts(session) {
-        let ink = Ink::new(theme::rgb(session.colour_of(contact.tank)), 0.5);
-        session.outline_tank(pen, contact.position, 1.0, ink);
+    let pen = sketch.on(DrawLayer::Marks);
+    for contact in stale_contacts(battle) {
+        let ink = Ink::new(theme::rgb(battle.colour_of(contact.tank)), 0.5);
+        battle.outline_tank(pen, contact.position, 1.0, ink);
     }
 }
 
-fn labels(session: &Session) -> Vec<Label> {
-    let label = |contact: &Contact| Label {
+fn labels(battle: &ShownBattle) -> Vec<OverlayLabel> {
+    let label = |contact: &RadarContact| OverlayLabel {
         at: contact.position - Point::Y * (HALF_TANK + 4.0),
         anchor: Align2::CENTER_TOP,
         text: contact.age.to_string(),
         colour: theme::MUTED,
     };
-    stale_contacts(session).map(label).collect()
+    stale_contacts(battle).map(label).collect()
 }

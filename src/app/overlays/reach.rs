@@ -1,23 +1,23 @@
-use super::{Key, Overlay};
-use crate::app::session::Session;
-use crate::app::sketch::{Ink, Layer, Sketch};
+use super::{LegendEntry, Overlay};
+use crate::app::shown::ShownBattle;
+use crate::app::sketch::{DrawLayer, Ink, ShapeBatch};
 use crate::app::theme;
 use crate::geometry::Angle;
-use crate::rules::RuleSet;
+use crate::rules::GameFamily;
 use crate::rules::jrobots::{BLAST, REACH};
 
 pub const OVERLAY: Overlay = Overlay {
     name: "Reach",
     help: "The 700 m that the chosen robot's missiles can fly, and the 40 m more that their blast reaches.",
-    rules: &[RuleSet::Jrobots],
+    family: Some(GameFamily::Jrobots),
     draw,
-    legend: |session| vec![Key::Line(theme::rgb(session.colour_of(session.chosen)), "700 m reach")],
+    legend: |battle| vec![LegendEntry::Line(theme::rgb(battle.colour_of(battle.chosen)), "700 m reach")],
     ..Overlay::PLAIN
 };
 
-fn draw(session: &Session, sketch: &mut Sketch) {
-    let Some((tank, pose)) = session.poses().find(|&(tank, _)| tank == session.chosen) else { return };
-    let (pen, colour, reach) = (sketch.on(Layer::Lines), theme::rgb(session.colour_of(tank)), f64::from(REACH));
+fn draw(battle: &ShownBattle, sketch: &mut ShapeBatch) {
+    let Some((tank, pose)) = battle.poses().find(|&(tank, _)| tank == battle.chosen) else { return };
+    let (pen, colour, reach) = (sketch.on(DrawLayer::Lines), theme::rgb(battle.colour_of(tank)), f64::from(REACH));
     let [.., (blast, _)] = BLAST;
     let edges = [(reach, Ink::new(colour, 0.16)), (reach + blast, Ink::new(colour, 0.08))];
     pen.band(pose.position, [Angle::ZERO, Angle::FULL], edges);

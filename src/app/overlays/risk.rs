@@ -1,23 +1,25 @@
-use super::{Key, Overlay, keys_if};
-use crate::app::session::Session;
-use crate::app::sketch::{Ink, Layer, Sketch};
+use super::{LegendEntry, Overlay, keys_if};
+use crate::app::shown::ShownBattle;
+use crate::app::sketch::{DrawLayer, Ink, ShapeBatch};
 use crate::app::theme;
-use crate::bot::insight::Risk;
+use crate::bot::debug_info::RiskMap;
 
 pub const OVERLAY: Overlay = Overlay {
     name: "Risk",
     help: "The spots that a melee bot rated on this turn, coloured by risk, and the one that it is driving to.",
     draw,
-    legend: |session| keys_if(!risks(session).is_empty(), [Key::Heat, Key::Line(theme::SAFE, "destination")]),
+    legend: |battle| {
+        keys_if(!risks(battle).is_empty(), [LegendEntry::Heat, LegendEntry::Line(theme::SAFE, "destination")])
+    },
     ..Overlay::PLAIN
 };
 
-fn risks(session: &Session) -> &[Risk] {
-    &session.insight().risks
+fn risks(battle: &ShownBattle) -> &[RiskMap] {
+    &battle.debug_info().risks
 }
 
-fn draw(session: &Session, sketch: &mut Sketch) {
-    let (pen, risks) = (sketch.on(Layer::Marks), risks(session));
+fn draw(battle: &ShownBattle, sketch: &mut ShapeBatch) {
+    let (pen, risks) = (sketch.on(DrawLayer::Marks), risks(battle));
     let (least, most) =
         risks.iter().fold((f64::MAX, 0.0f64), |(least, most), spot| (least.min(spot.risk), most.max(spot.risk)));
     for spot in risks {
@@ -25,7 +27,7 @@ fn draw(session: &Session, sketch: &mut Sketch) {
         let heat = libm::log(spot.risk / least) / libm::log(most / least).max(1e-9);
         pen.dot(spot.position, 3.0, Ink::new(theme::heat(heat.max(0.0) as f32), 0.9));
         if spot.chosen {
-            pen.line(session.pose(session.chosen).position, spot.position, 1.0, Ink::new(theme::SAFE, 0.7));
+            pen.line(battle.pose(battle.chosen).position, spot.position, 1.0, Ink::new(theme::SAFE, 0.7));
             pen.circle(spot.position, pen.points(7.0), 1.5, theme::SAFE);
         }
     }

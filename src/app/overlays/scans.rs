@@ -1,29 +1,29 @@
 use itertools::Itertools;
 
-use super::{Key, Overlay};
-use crate::app::session::Session;
-use crate::app::sketch::{Ink, Layer, Sketch};
+use super::{LegendEntry, Overlay};
+use crate::app::shown::ShownBattle;
+use crate::app::sketch::{DrawLayer, Ink, ShapeBatch};
 use crate::app::theme;
 use crate::geometry::Angle;
-use crate::rules::RuleSet;
+use crate::rules::GameFamily;
 use crate::rules::jrobots::{SIZE, compass};
 
 pub const OVERLAY: Overlay = Overlay {
     name: "Scans",
     help: "Each sector scanned on this tick. One that saw a robot ends at the distance that it read. In a Team match, only the chosen side's are drawn.",
-    rules: &[RuleSet::Jrobots],
+    family: Some(GameFamily::Jrobots),
     draw,
-    legend: |session| vec![Key::Patch(theme::rgb(session.colour_of(session.chosen)).gamma_multiply(0.4), "scans")],
+    legend: |battle| vec![LegendEntry::Patch(theme::rgb(battle.colour_of(battle.chosen)).gamma_multiply(0.4), "scans")],
     ..Overlay::PLAIN
 };
 
-fn draw(session: &Session, sketch: &mut Sketch) {
-    let pen = sketch.on(Layer::Wash);
-    let is_shown = |tank| session.line_up.sides.len() == 2 || session.side_of(tank) == session.side_of(session.chosen);
-    for (tank, pose) in session.poses().filter(|&(tank, _)| is_shown(tank)) {
-        let (colour, strength) = (theme::rgb(session.colour_of(tank)), if tank == session.chosen { 1.0 } else { 0.6 });
+fn draw(battle: &ShownBattle, sketch: &mut ShapeBatch) {
+    let pen = sketch.on(DrawLayer::Wash);
+    let is_shown = |tank| battle.line_up.sides.len() == 2 || battle.side_of(tank) == battle.side_of(battle.chosen);
+    for (tank, pose) in battle.poses().filter(|&(tank, _)| is_shown(tank)) {
+        let (colour, strength) = (theme::rgb(battle.colour_of(tank)), if tank == battle.chosen { 1.0 } else { 0.6 });
         let ink = |share: f64| Ink::new(colour, share * strength);
-        for scan in session.frame.tanks[tank].scans.iter().unique_by(|scan| (scan.degrees, scan.width)) {
+        for scan in battle.frame.tanks[tank].scans.iter().unique_by(|scan| (scan.degrees, scan.width)) {
             let edges =
                 [-0.5, 0.5].map(|half| compass(scan.degrees) + Angle::from_degrees(half * f64::from(scan.width)));
             match f64::from(scan.range) {

@@ -1,7 +1,7 @@
-use super::danger::{Band, bands};
-use super::{Key, Overlay, keys_if};
-use crate::app::session::Session;
-use crate::app::sketch::{Ink, Layer, Sketch};
+use super::danger::{DangerArc, bands};
+use super::{LegendEntry, Overlay, keys_if};
+use crate::app::shown::ShownBattle;
+use crate::app::sketch::{DrawLayer, Ink, ShapeBatch};
 use crate::app::theme;
 
 /// In points.
@@ -11,13 +11,13 @@ pub const OVERLAY: Overlay = Overlay {
     name: "Shadows",
     help: "Bullet shadows: the parts of a wave that the chosen bot's own bullets sweep clean. Fainter edges are only half safe.",
     draw,
-    legend: |session| keys_if(session.insight().waves.is_some(), [Key::Frame(theme::SAFE, "bullet shadow")]),
+    legend: |battle| keys_if(battle.debug_info().waves.is_some(), [LegendEntry::Frame(theme::SAFE, "bullet shadow")]),
     ..Overlay::PLAIN
 };
 
-fn draw(session: &Session, sketch: &mut Sketch) {
-    let pen = sketch.on(Layer::Marks);
-    for Band { wave, radius, width, strength } in bands(session) {
+fn draw(battle: &ShownBattle, sketch: &mut ShapeBatch) {
+    let pen = sketch.on(DrawLayer::Marks);
+    for DangerArc { wave, radius, width, strength } in bands(battle) {
         for shadow in &wave.shadows {
             let edges = [shadow.span.low, shadow.span.high].map(|edge| wave.fan.heading(edge));
             // A dark gap between two rails, since a bright patch could pass for danger to a colour-blind eye.

@@ -3,18 +3,18 @@
 use bevy_egui::egui::Ui;
 
 use super::widgets::{caption, heading, row, signed, text};
-use crate::app::session::Session;
+use crate::app::shown::ShownBattle;
 use crate::app::theme;
 use crate::audit::WaveCounts;
 
 /// A smaller error than this shows as zero.
 const NEGLIGIBLE: f64 = 0.005;
 
-pub fn show(ui: &mut Ui, session: &Session) {
-    if !session.reports_waves(session.chosen) {
+pub fn show(ui: &mut Ui, battle: &ShownBattle) {
+    if !battle.reports_waves(battle.chosen) {
         return;
     }
-    let report = session.round.report(session.chosen, session.frame.moment.turn);
+    let report = battle.round.report(battle.chosen, battle.frame.moment.turn);
     ui.add_space(8.0);
     heading(ui, "WAVE AUDIT");
     let (WaveCounts { matched, missed, phantom }, error) = (report.waves, report.mean_error());

@@ -3,9 +3,9 @@
 use bevy_egui::egui::{Align2, Color32, Painter, Rect, Response, Sense, Shape, Stroke, Ui, pos2, vec2};
 
 use super::widgets::percent;
-use crate::app::session::Session;
+use crate::app::shown::ShownBattle;
 use crate::app::theme;
-use crate::bot::insight::Span;
+use crate::bot::debug_info::GuessFactorRange;
 
 /// The hit rate that the best surfers stay under.
 const BENCHMARK_RATE: f32 = 0.1;
@@ -26,7 +26,7 @@ impl GuessFactorChart {
     pub const HEIGHT: f32 = 124.0;
 
     pub fn new(ui: &mut Ui, height: f32) -> Self {
-        let (painter, response) = well(ui, height);
+        let (painter, response) = chart_background(ui, height);
         let plot = Rect::from_min_max(response.rect.min + vec2(10.0, 19.0), response.rect.max - vec2(10.0, 19.0));
         let chart = Self { painter, plot, response, names: Vec::new() };
         for (guess_factor, name) in [(-1.0, "-1"), (-0.5, "-0.5"), (0.0, "0"), (0.5, "0.5"), (1.0, "+1")] {
@@ -45,13 +45,13 @@ impl GuessFactorChart {
         self.plot.center().x + self.plot.width() / 2.0 * guess_factor.clamp(-1.0, 1.0) as f32
     }
 
-    pub fn shade(&self, span: Span) {
+    pub fn shade(&self, span: GuessFactorRange) {
         let rect =
             Rect::from_x_y_ranges(self.x(span.low)..=self.x(span.high), self.response.rect.top()..=self.plot.bottom());
         self.painter.rect_filled(rect, 0.0, theme::CARD);
     }
 
-    pub fn underline(&self, span: Span, colour: Color32) {
+    pub fn underline(&self, span: GuessFactorRange, colour: Color32) {
         self.painter.hline(self.x(span.low)..=self.x(span.high), self.plot.bottom() - 1.5, Stroke::new(5.0, colour));
     }
 
@@ -84,7 +84,7 @@ impl GuessFactorChart {
     }
 
     /// Says why there is nothing to show.
-    pub fn excuse(&self, reason: &str) {
+    pub fn show_message(&self, reason: &str) {
         let galley = self.painter.layout(reason.into(), theme::regular(12.0), theme::MUTED, self.plot.width() - 20.0);
         self.painter.galley(self.plot.center() - galley.size() / 2.0, galley, theme::MUTED);
     }
@@ -104,13 +104,13 @@ fn bars(painter: &Painter, plot: Rect, bins: &[f32], colour: impl Fn(f32) -> Col
 }
 
 /// The hit rate in each finished round, of the sides that `counts`.
-pub fn hit_rates(ui: &mut Ui, session: &Session, counts: impl Fn(usize) -> bool, colour: Color32) {
-    let (painter, response) = well(ui, ui.available_height());
+pub fn hit_rates(ui: &mut Ui, battle: &ShownBattle, counts: impl Fn(usize) -> bool, colour: Color32) {
+    let (painter, response) = chart_background(ui, ui.available_height());
     let plot = response.rect.shrink(9.0);
-    let finished = (session.frame.moment.round as usize - usize::from(session.frame.verdict.is_none()))
-        .min(session.outlines.len());
+    let finished = (battle.frame.moment.round as usize - usize::from(battle.frame.verdict.is_none()))
+        .min(battle.round_summaries.len());
     let first = finished.saturating_sub(MOST_ROUNDS);
-    let rounds = &session.outlines[first..finished];
+    let rounds = &battle.round_summaries[first..finished];
     let rate = |shooting: &[(u32, u32)]| {
         let counted = shooting.iter().enumerate().filter(|&(side, _)| counts(side));
         let (shots, hits) = counted.fold((0, 0), |sum, (_, (shots, hits))| (sum.0 + shots, sum.1 + hits));
@@ -118,7 +118,7 @@ pub fn hit_rates(ui: &mut Ui, session: &Session, counts: impl Fn(usize) -> bool,
     };
     let rates: Vec<_> = rounds.iter().map(|round| rate(&round.shooting)).collect();
     let top = rates.iter().copied().fold(2.5 * BENCHMARK_RATE, f32::max);
-    let span = rates.len().max(session.timeline.header.rounds.clamp(2, 35) as usize) - 1;
+    let span = rates.len().max(battle.timeline.header.rounds.clamp(2, 35) as usize) - 1;
     let place = |round: usize, rate: f32| plot.lerp_inside(vec2(round as f32 / span as f32, 1.0 - rate / top));
 
     let benchmark = [place(0, BENCHMARK_RATE), place(span, BENCHMARK_RATE)];
@@ -145,7 +145,7 @@ pub fn hit_rates(ui: &mut Ui, session: &Session, counts: impl Fn(usize) -> bool,
     }
 }
 
-fn well(ui: &mut Ui, height: f32) -> (Painter, Response) {
+fn chart_background(ui: &mut Ui, height: f32) -> (Painter, Response) {
     let (response, painter) = ui.allocate_painter(vec2(ui.available_width(), height), Sense::hover());
     painter.rect_filled(response.rect, 6.0, theme::WELL);
     (painter, response)

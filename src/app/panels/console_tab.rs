@@ -2,19 +2,21 @@
 
 use std::borrow::Cow;
 
+use bevy::prelude::MessageWriter;
 use bevy_egui::egui::{Color32, ScrollArea, Ui};
 
 use super::widgets::{TURN_LINE_HEIGHT, TURN_WIDTH, caption, turn_line};
-use crate::app::session::Session;
+use crate::app::session::BattleCommand;
+use crate::app::shown::ShownBattle;
 use crate::app::theme;
-use crate::bot::insight::{Level, Line};
-use crate::frame::Moment;
-use crate::replay::Note;
+use crate::bot::debug_info::{ConsoleLine, LogLevel};
+use crate::frame::RoundAndTurn;
+use crate::replay::TimelineNote;
 
-pub fn show(ui: &mut Ui, session: &mut Session) {
-    let round = session.round.clone();
-    let lines = round.notes_until(session.frame.moment.turn).iter().filter_map(|(turn, note)| match note {
-        Note::Said(tank, line) if *tank == session.chosen => Some((*turn, line)),
+pub fn show(ui: &mut Ui, battle: &ShownBattle, commands: &mut MessageWriter<BattleCommand>) {
+    let round = battle.round.clone();
+    let lines = round.notes_until(battle.frame.moment.turn).iter().filter_map(|(turn, note)| match note {
+        TimelineNote::Said(tank, line) if *tank == battle.chosen => Some((*turn, line)),
         _ => None,
     });
     let lines: Vec<_> =
@@ -30,7 +32,7 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
         |ui, rows| {
             for &(turn, ref text, level) in &lines[rows] {
                 if turn_line(ui, turn, text, ink(level)).clicked() {
-                    session.seek(Moment { round: round.number, turn });
+                    commands.write(BattleCommand::Seek(RoundAndTurn { round: round.number, turn }));
                 }
             }
         },
@@ -38,8 +40,8 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
 }
 
 /// An error is wrapped, so that all of it can be read. Anything else may be a table, and keeps its lines.
-fn rows<'a>(ui: &Ui, line: &'a Line) -> Vec<Cow<'a, str>> {
-    if line.level != Level::Error {
+fn rows<'a>(ui: &Ui, line: &'a ConsoleLine) -> Vec<Cow<'a, str>> {
+    if line.level != LogLevel::Error {
         return line.text.lines().map(Cow::from).collect();
     }
     let width = ui.available_width() - TURN_WIDTH;
@@ -47,10 +49,10 @@ fn rows<'a>(ui: &Ui, line: &'a Line) -> Vec<Cow<'a, str>> {
     wrapped.rows.iter().map(|row| row.text().into()).collect()
 }
 
-pub fn ink(level: Level) -> Color32 {
+pub fn ink(level: LogLevel) -> Color32 {
     match level {
-        Level::Remark | Level::Commentary => theme::TEXT,
-        Level::Breakpoint => theme::CHANGED,
-        Level::Error => theme::ALARM,
+        LogLevel::Remark | LogLevel::Commentary => theme::TEXT,
+        LogLevel::Breakpoint => theme::CHANGED,
+        LogLevel::Error => theme::ALARM,
     }
 }

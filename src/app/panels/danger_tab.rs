@@ -5,7 +5,7 @@ use bevy_egui::egui::{Button, Ui};
 use super::charts::{self, GuessFactorChart};
 use super::segments::{self, count};
 use super::widgets::{caption, row, text};
-use crate::app::session::Session;
+use crate::app::shown::ShownBattle;
 use crate::app::theme;
 use crate::audit::belief_in;
 use crate::rules::bullet_speed;
@@ -13,6 +13,7 @@ use crate::rules::bullet_speed;
 /// What the chart gives up to the segments while they are shown.
 const BROWSING_ROOM: f32 = 22.0;
 
+/// The inspector's Danger tab: the nearest wave's histogram, over the enemy's hit rate or the bot's segments.
 #[derive(Default)]
 pub struct DangerTab {
     browsing: bool,
@@ -21,13 +22,13 @@ pub struct DangerTab {
 }
 
 impl DangerTab {
-    pub fn show(&mut self, ui: &mut Ui, session: &Session) {
-        let segmentation = session.insight().segments.as_deref();
+    pub fn show(&mut self, ui: &mut Ui, battle: &ShownBattle) {
+        let segmentation = battle.debug_info().segments.as_deref();
         let browsed = segmentation.filter(|_| self.browsing);
         let height = GuessFactorChart::HEIGHT - if browsed.is_some() { BROWSING_ROOM } else { 0.0 };
         match browsed.zip(self.pinned).filter(|(segmentation, pinned)| *pinned < count(segmentation)) {
             Some((segmentation, pinned)) => segments::chart(ui, segmentation, pinned, height),
-            None => wave_chart(ui, session, height),
+            None => wave_chart(ui, battle, height),
         }
 
         let title = match browsed {
@@ -51,43 +52,45 @@ impl DangerTab {
         };
         row(ui, 18.0, |ui| caption(ui, title), switch);
         match browsed {
-            Some(segmentation) => segments::grid(ui, segmentation, session.insight().current_segment, &mut self.pinned),
+            Some(segmentation) => {
+                segments::grid(ui, segmentation, battle.debug_info().current_segment, &mut self.pinned)
+            }
             None => {
-                let mine = session.side_of(session.chosen);
-                let colour = match &session.line_up.sides[..] {
+                let mine = battle.side_of(battle.chosen);
+                let colour = match &battle.line_up.sides[..] {
                     sides @ [_, _] => theme::rgb(sides[1 - mine].colour),
                     _ => theme::TEXT,
                 };
-                charts::hit_rates(ui, session, |side| side != mine, colour);
+                charts::hit_rates(ui, battle, |side| side != mine, colour);
             }
         }
     }
 }
 
 /// The wave of the hit that is being explained, or else the nearest.
-fn wave_chart(ui: &mut Ui, session: &Session, height: f32) {
-    let tank = session.chosen_tank();
+fn wave_chart(ui: &mut Ui, battle: &ShownBattle, height: f32) {
+    let tank = battle.chosen_tank();
     let position = tank.status.chassis.position;
-    let waves = || tank.insight.waves.iter().flatten();
-    let case = session.case.as_ref().filter(|case| case.victim == session.chosen).map(|case| case.inquest);
-    let culprit = case.and_then(|inquest| belief_in(&inquest.wave, &tank.insight).zip(Some(inquest)));
+    let waves = || tank.debug_info.waves.iter().flatten();
+    let case = battle.explained_hit.as_ref().filter(|case| case.victim == battle.chosen).map(|case| case.analysis);
+    let culprit = case.and_then(|analysis| belief_in(&analysis.wave, &tank.debug_info).zip(Some(analysis)));
     let nearest = culprit.map(|(wave, _)| wave).or(waves().find(|wave| !wave.passed));
-    let inquest = culprit.map(|(_, inquest)| inquest);
+    let analysis = culprit.map(|(_, analysis)| analysis);
     let title = nearest.map_or("Nearest wave".into(), |wave| {
-        let flown = f64::from(session.frame.moment.turn - wave.fired);
+        let flown = f64::from(battle.frame.moment.turn - wave.fired);
         let turns = (wave.fan.origin.distance(position) / bullet_speed(wave.power) - flown).ceil();
         format!(
             "{} · arrives in {turns} turns · power {:.2}",
-            if inquest.is_some() { "That wave" } else { "Nearest wave" },
+            if analysis.is_some() { "That wave" } else { "Nearest wave" },
             wave.power
         )
     });
     caption(ui, title);
 
     let mut chart = GuessFactorChart::new(ui, height);
-    let name = &session.line_up.tanks[session.chosen].name;
+    let name = &battle.line_up.tanks[battle.chosen].name;
     let Some(wave) = nearest else {
-        return chart.excuse(&match (&tank.insight.waves, tank.alive && session.frame.verdict.is_none()) {
+        return chart.show_message(&match (&tank.debug_info.waves, tank.alive && battle.frame.verdict.is_none()) {
             (_, false) if tank.alive => "The round is over.".into(),
             (_, false) => format!("{name} is out of this round."),
             (None, _) => {
@@ -96,17 +99,17 @@ fn wave_chart(ui: &mut Ui, session: &Session, height: f32) {
             (Some(_), _) => "No enemy wave is on its way.".into(),
         });
     };
-    inquest.map_or(wave.reach, |inquest| inquest.reach).into_iter().for_each(|reach| chart.shade(reach));
+    analysis.map_or(wave.reach, |analysis| analysis.reach).into_iter().for_each(|reach| chart.shade(reach));
     chart.bars(&wave.danger, theme::heat);
     wave.shadows
         .iter()
         .for_each(|shadow| chart.underline(shadow.span, theme::SAFE.gamma_multiply(shadow.safety as f32)));
-    match inquest {
-        Some(inquest) => chart.mark(inquest.guess_factor, "bullet", theme::ALARM),
-        None => chart.mark(wave.fan.guess_factor_at(position), "me", theme::rgb(session.colour_of(session.chosen))),
+    match analysis {
+        Some(analysis) => chart.mark(analysis.guess_factor, "bullet", theme::ALARM),
+        None => chart.mark(wave.fan.guess_factor_at(position), "me", theme::rgb(battle.colour_of(battle.chosen))),
     }
-    inquest
-        .map_or(wave.goal, |inquest| inquest.goal)
+    analysis
+        .map_or(wave.goal, |analysis| analysis.goal)
         .into_iter()
         .for_each(|goal| chart.mark(goal, "target", theme::SAFE));
     chart.response.on_hover_text("Danger by GuessFactor. The lighter area is what the tank can reach before the wave arrives; green marks are bullet shadows.");

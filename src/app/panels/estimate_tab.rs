@@ -3,7 +3,7 @@
 use bevy_egui::egui::{Align2, Label, Sense, Shape, Stroke, Ui, WidgetInfo, WidgetType, pos2, vec2};
 
 use super::widgets::{caption, dot, row, text};
-use crate::app::session::Session;
+use crate::app::shown::ShownBattle;
 use crate::app::theme;
 use crate::bot::TankId;
 use crate::frame::ESTIMATE_ERROR;
@@ -16,30 +16,30 @@ const HIGHEST: f32 = 50.0;
 const ROW_HEIGHT: f32 = 17.0;
 
 /// A robot's errors in this round up to the playhead, with their ticks.
-fn errors(session: &Session, tank: TankId) -> &[(u32, f32)] {
-    let series = session.round.watched[tank].iter().find(|series| series.name == ESTIMATE_ERROR);
+fn errors(battle: &ShownBattle, tank: TankId) -> &[(u32, f32)] {
+    let series = battle.round.watched[tank].iter().find(|series| series.name == ESTIMATE_ERROR);
     let values = series.map_or(&[][..], |series| &series.values);
-    &values[..values.partition_point(|&(tick, _)| tick <= session.frame.moment.turn)]
+    &values[..values.partition_point(|&(tick, _)| tick <= battle.frame.moment.turn)]
 }
 
-pub fn show(ui: &mut Ui, session: &Session) {
-    let others = (0..session.line_up.sides.len()).filter(|&side| side != session.side_of(session.chosen));
-    let one_of = |side| session.line_up.tanks_of(side).min_by_key(|&tank| !session.frame.tanks[tank].alive);
-    let tanks: Vec<_> = std::iter::once(session.chosen).chain(others.filter_map(one_of)).collect();
+pub fn show(ui: &mut Ui, battle: &ShownBattle) {
+    let others = (0..battle.line_up.sides.len()).filter(|&side| side != battle.side_of(battle.chosen));
+    let one_of = |side| battle.line_up.tanks_of(side).min_by_key(|&tank| !battle.frame.tanks[tank].alive);
+    let tanks: Vec<_> = std::iter::once(battle.chosen).chain(others.filter_map(one_of)).collect();
 
     ui.spacing_mut().item_spacing.y = 2.0;
     caption(ui, format!("Metres from estimate to enemy, in the last {SECONDS_SHOWN} s"));
     ui.add_space(3.0);
-    plot(ui, session, &tanks);
+    plot(ui, battle, &tanks);
     for tank in tanks {
-        let errors = errors(session, tank);
+        let errors = errors(battle, tank);
         let figure = match errors.len() {
             0 => "no estimate()".into(),
             count => format!("mean {:.1} m", errors.iter().map(|(_, error)| error).sum::<f32>() / count as f32),
         };
         let name = |ui: &mut Ui| {
-            dot(ui, theme::rgb(session.colour_of(tank)));
-            ui.add(Label::new(text(&session.line_up.tanks[tank].name, theme::regular(12.0), theme::MUTED)).truncate());
+            dot(ui, theme::rgb(battle.colour_of(tank)));
+            ui.add(Label::new(text(&battle.line_up.tanks[tank].name, theme::regular(12.0), theme::MUTED)).truncate());
         };
         row(ui, ROW_HEIGHT, name, |ui| {
             ui.label(text(figure, theme::figures(12.0), theme::TEXT)).on_hover_text("Over this round so far")
@@ -47,13 +47,13 @@ pub fn show(ui: &mut Ui, session: &Session) {
     }
 }
 
-fn plot(ui: &mut Ui, session: &Session, tanks: &[TankId]) {
+fn plot(ui: &mut Ui, battle: &ShownBattle, tanks: &[TankId]) {
     let height = ui.available_height() - (ROW_HEIGHT + 3.0) * tanks.len() as f32 - 4.0;
     let (response, painter) = ui.allocate_painter(vec2(ui.available_width(), height), Sense::hover());
     response.widget_info(|| WidgetInfo::labeled(WidgetType::Other, true, "Plot of the estimates' errors"));
     painter.rect_filled(response.rect, 6.0, theme::WELL);
 
-    let (area, now) = (response.rect.shrink(7.0).with_min_x(response.rect.left() + 26.0), session.frame.moment.turn);
+    let (area, now) = (response.rect.shrink(7.0).with_min_x(response.rect.left() + 26.0), battle.frame.moment.turn);
     // The square root gives the innermost band room.
     let y = |error: f32| area.bottom() - area.height() * (error / HIGHEST).min(1.0).sqrt();
     for (radius, _) in BLAST {
@@ -62,16 +62,13 @@ fn plot(ui: &mut Ui, session: &Session, tanks: &[TankId]) {
         painter.text(pos2(area.left() - 5.0, level), Align2::RIGHT_CENTER, radius, theme::figures(10.5), theme::MUTED);
     }
     for &tank in tanks.iter().rev() {
-        let (errors, colour) = (errors(session, tank), theme::rgb(session.colour_of(tank)));
+        let (errors, colour) = (errors(battle, tank), theme::rgb(battle.colour_of(tank)));
         let recent = &errors[errors.partition_point(|&(tick, _)| tick + TICKS_SHOWN < now)..];
         let place = |&(tick, error): &(u32, f32)| {
             pos2(area.right() - area.width() * (now - tick) as f32 / TICKS_SHOWN as f32, y(error))
         };
-        let stroke = if tank == session.chosen {
-            Stroke::new(1.5, colour)
-        } else {
-            Stroke::new(1.0, colour.gamma_multiply(0.6))
-        };
+        let stroke =
+            if tank == battle.chosen { Stroke::new(1.5, colour) } else { Stroke::new(1.0, colour.gamma_multiply(0.6)) };
         for run in recent.chunk_by(|a, b| a.0 + 1 == b.0) {
             painter.add(Shape::line(run.iter().map(place).collect(), stroke));
         }

@@ -1,17 +1,30 @@
 //! The dialogs for opening a file, and for saving a replay or a bot.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use bevy_egui::egui::{Align2, Context, Vec2};
+use bevy::prelude::{App, Commands, CommandsStatesExt, MessageWriter, NextState, OnEnter, Res, ResMut, Resource};
+use bevy_egui::egui::{Align2, Vec2};
 use egui_file_dialog::{DialogState, FileDialog, Filter};
 
-use crate::app::session::Session;
-use crate::battle::Member;
-use crate::files::{BadInput, Saved};
+use super::RootUi;
+use crate::app::loading::OpenRequest;
+use crate::app::notice::Notice;
+use crate::app::screens::Dialog;
+use crate::app::session::BattleCommand;
+use crate::app::shown::ShownBattle;
+use crate::battle::EnteredBot;
 use crate::replay::{EXTENSION, Timeline};
 use crate::roster::save_tuned;
 
-pub struct Files {
+pub fn plugin(app: &mut App) {
+    app.add_systems(OnEnter(Dialog::File), |mut commands: MessageWriter<BattleCommand>| {
+        commands.write(BattleCommand::Pause);
+    });
+}
+
+/// The open file dialog, and what its file is for.
+#[derive(Resource)]
+pub struct FileDialogState {
     dialog: FileDialog,
     purpose: Purpose,
 }
@@ -19,18 +32,11 @@ pub struct Files {
 enum Purpose {
     Open,
     SaveReplay(Timeline),
-    SaveBot(Member),
+    SaveBot(EnteredBot),
 }
 
-/// What came of a dialog.
-pub enum Done {
-    Cancelled,
-    Picked(PathBuf),
-    Saved(String),
-}
-
-impl Files {
-    pub fn open() -> Self {
+impl FileDialogState {
+    pub fn pick() -> Self {
         const KINDS: &str = "Replays, bots and battles";
         let extensions = [EXTENSION, "ron", "luau", "lua", "jar", "zip", "class", "java", "team", "battle"];
         let filter =
@@ -40,13 +46,13 @@ impl Files {
         Self { dialog, purpose: Purpose::Open }
     }
 
-    pub fn save_replay(session: &Session) -> Self {
-        let name = format!("battle-{}.{EXTENSION}", session.timeline.header.seed);
-        Self::save(dialog("Save the replay").default_file_name(&name), Purpose::SaveReplay(session.timeline.clone()))
+    pub fn save_replay(battle: &ShownBattle) -> Self {
+        let name = format!("battle-{}.{EXTENSION}", battle.timeline.header.seed);
+        Self::save(dialog("Save the replay").default_file_name(&name), Purpose::SaveReplay(battle.timeline.clone()))
     }
 
     /// Starts in `bots`, where a saved bot is found by its name.
-    pub fn save_bot(member: Member) -> Self {
+    pub fn save_bot(member: EnteredBot) -> Self {
         let original = member.origin.name();
         let mut dialog = dialog("Save the tuned bot").default_file_name(&format!("{original}-tuned.ron"));
         if std::fs::create_dir_all("bots").is_ok() {
@@ -60,20 +66,32 @@ impl Files {
         Self { dialog, purpose }
     }
 
-    /// `None` while the dialog is open.
-    pub fn show(&mut self, context: &Context) -> Option<Result<Done, BadInput>> {
-        let path = match self.dialog.update(context).state() {
-            DialogState::Open => return None,
-            DialogState::Picked(path) => path,
-            _ => return Some(Ok(Done::Cancelled)),
-        };
-        let saved = |saved: Saved| Done::Saved(format!("Saved {saved}."));
-        Some(match &self.purpose {
-            Purpose::Open => Ok(Done::Picked(path.clone())),
-            Purpose::SaveReplay(timeline) => timeline.save(path).map(saved),
-            Purpose::SaveBot(member) => save_tuned(member, path).map(saved),
-        })
+    pub fn open(self, commands: &mut Commands) {
+        commands.insert_resource(self);
+        commands.set_state(Dialog::File);
     }
+}
+
+pub(super) fn show(
+    root: Res<RootUi>,
+    mut files: ResMut<FileDialogState>,
+    mut next: ResMut<NextState<Dialog>>,
+    mut requests: MessageWriter<OpenRequest>,
+    mut notices: MessageWriter<Notice>,
+) {
+    if *files.dialog.update(root.ctx()).state() != DialogState::Open {
+        next.set(Dialog::None);
+    }
+    let Some(path) = files.dialog.take_picked() else { return };
+    let saved = match &files.purpose {
+        Purpose::Open => {
+            requests.write(OpenRequest::Files(vec![path]));
+            return;
+        }
+        Purpose::SaveReplay(timeline) => timeline.save(&path),
+        Purpose::SaveBot(member) => save_tuned(member, &path),
+    };
+    notices.write(saved.map_or_else(Notice::new, |saved| Notice::new(format!("Saved {saved}."))));
 }
 
 fn dialog(title: &str) -> FileDialog {

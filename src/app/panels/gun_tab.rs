@@ -4,13 +4,13 @@ use bevy_egui::egui::{Color32, Label, ScrollArea, Ui};
 
 use super::charts::{self, GuessFactorChart};
 use super::widgets::{bar, caption, column, percent, row, signed, text};
-use crate::app::session::Session;
+use crate::app::shown::ShownBattle;
 use crate::app::theme;
-use crate::bot::insight::VirtualGun;
+use crate::bot::debug_info::VirtualGun;
 
-pub fn show(ui: &mut Ui, session: &Session) {
-    let colour = theme::rgb(session.colour_of(session.chosen));
-    let aim = session.insight().aim.as_ref();
+pub fn show(ui: &mut Ui, battle: &ShownBattle) {
+    let colour = theme::rgb(battle.colour_of(battle.chosen));
+    let aim = battle.debug_info().aim.as_ref();
     caption(
         ui,
         aim.map_or("Next shot".into(), |aim| {
@@ -25,14 +25,14 @@ pub fn show(ui: &mut Ui, session: &Session) {
             chart.mark(aim.guess_factor, "aim", theme::CHANGED);
             chart.response.on_hover_text("Where the gun expects its target, by GuessFactor. A gun that keeps no statistics shows only its aim; the Aim overlay draws its forecast.");
         }
-        None => chart.excuse("It is not aiming at anything."),
+        None => chart.show_message("It is not aiming at anything."),
     }
 
     match aim.map(|aim| &aim.virtual_guns[..]).filter(|guns| !guns.is_empty()) {
         Some(guns) => virtual_guns(ui, guns, colour),
         None => {
             row(ui, 18.0, |ui| caption(ui, "Its own hit rate by round"), |_| {});
-            charts::hit_rates(ui, session, |side| side == session.side_of(session.chosen), colour);
+            charts::hit_rates(ui, battle, |side| side == battle.side_of(battle.chosen), colour);
         }
     }
 }

@@ -1,8 +1,11 @@
 //! What a first launch says, until it is dismissed.
 
-use bevy_egui::egui::{Frame, Label, Margin, Panel, Ui};
+use bevy::prelude::{Res, ResMut, Resource};
+use bevy_egui::egui::{Frame, Label, Margin, Panel};
 
+use super::RootUi;
 use super::widgets::{primary_button, text};
+use crate::app::shown::ShownBattle;
 use crate::app::theme;
 
 const HEIGHT: f32 = 86.0;
@@ -20,12 +23,18 @@ const LINES: [(&str, &str); 2] = [
     ),
 ];
 
-pub fn show(ui: &mut Ui, open: &mut bool) {
-    if !*open {
+/// Whether the first launch's hint has yet to be dismissed.
+#[derive(Resource, Default)]
+pub struct FirstLaunchHint {
+    pub is_shown: bool,
+}
+
+pub(super) fn show(mut root: ResMut<RootUi>, battle: Res<ShownBattle>, mut hint: ResMut<FirstLaunchHint>) {
+    if !hint.is_shown || !battle.physics.game().has_waves() {
         return;
     }
     let frame = Frame::new().fill(theme::CARD).inner_margin(Margin::symmetric(14, 8));
-    Panel::bottom("hint").resizable(false).exact_size(HEIGHT).frame(frame).show(ui, |ui| {
+    Panel::bottom("hint").resizable(false).exact_size(HEIGHT).frame(frame).show(&mut root, |ui| {
         let width = (ui.available_width() - BUTTON_ROOM) / LINES.len() as f32;
         ui.horizontal_centered(|ui| {
             for (title, words) in LINES {
@@ -35,7 +44,7 @@ pub fn show(ui: &mut Ui, open: &mut bool) {
                     ui.add(Label::new(text(words, theme::regular(12.0), theme::TEXT)).wrap());
                 });
             }
-            *open = !ui.add(primary_button("Got it")).on_hover_text("Help says this again, and more").clicked();
+            hint.is_shown = !ui.add(primary_button("Got it")).on_hover_text("Help says this again, and more").clicked();
         });
     });
 }

@@ -1,30 +1,29 @@
 //! The numbers of whatever is under the pointer: a bullet or a missile, a tank or a wave.
 
 use super::widgets::signed;
-use crate::app::camera::View;
-use crate::app::session::Session;
+use crate::app::camera::ArenaView;
+use crate::app::shown::ShownBattle;
 use crate::frame::MissileFrame;
 use crate::geometry::{Angle, Point};
-use crate::rules::{RuleSet, bullet_damage, bullet_speed, jrobots};
+use crate::rules::{GameFamily, bullet_damage, bullet_speed, jrobots};
 
 /// How near the pointer must be, in points.
 const REACH: f32 = 8.0;
 
-pub fn describe(session: &Session, view: &View) -> Option<String> {
+pub fn describe(battle: &ShownBattle, view: &ArenaView) -> Option<String> {
     let (pointer, reach) = (view.pointer?, f64::from(REACH / view.scale()));
-    match session.physics.rules {
-        RuleSet::Classic | RuleSet::Royale => {
-            bullet(session, pointer, reach).or_else(|| tank(session, pointer)).or_else(|| wave(session, pointer, reach))
+    match battle.physics.game().family {
+        GameFamily::Robocode => {
+            bullet(battle, pointer, reach).or_else(|| tank(battle, pointer)).or_else(|| wave(battle, pointer, reach))
         }
-        RuleSet::Jrobots => robot(session, pointer, reach).or_else(|| missile(session, pointer, reach)),
+        GameFamily::Jrobots => robot(battle, pointer, reach).or_else(|| missile(battle, pointer, reach)),
     }
 }
 
 /// In Jrobots' own coordinates and degrees, as its script has them.
-fn robot(session: &Session, pointer: Point, reach: f64) -> Option<String> {
-    let (tank, _) =
-        session.poses().find(|(_, pose)| pose.position.distance(pointer) < reach + session.tank_radius())?;
-    let (name, status) = (&session.line_up.tanks[tank].name, session.frame.tanks[tank].status);
+fn robot(battle: &ShownBattle, pointer: Point, reach: f64) -> Option<String> {
+    let (tank, _) = battle.poses().find(|(_, pose)| pose.position.distance(pointer) < reach + battle.tank_radius())?;
+    let (name, status) = (&battle.line_up.tanks[tank].name, battle.frame.tanks[tank].status);
     let Point { x, y } = jrobots::spot(status.chassis.position);
     Some(format!(
         "{name}\nat       {x:.1}, {y:.1}\nspeed    {:.1} m/s\nheading  {}°\ndamage   {}\nreload   {:.2} s",
@@ -35,15 +34,15 @@ fn robot(session: &Session, pointer: Point, reach: f64) -> Option<String> {
     ))
 }
 
-fn missile(session: &Session, pointer: Point, reach: f64) -> Option<String> {
+fn missile(battle: &ShownBattle, pointer: Point, reach: f64) -> Option<String> {
     let is_under = |missile: &&MissileFrame| {
-        [session.missile_position(missile), missile.target].iter().any(|spot| spot.distance(pointer) < reach)
+        [battle.missile_position(missile), missile.target].iter().any(|spot| spot.distance(pointer) < reach)
     };
-    let missile = session.frame.missiles.iter().find(is_under)?;
+    let missile = battle.frame.missiles.iter().find(is_under)?;
     let (Point { x, y }, range) = (jrobots::spot(missile.target), missile.origin.distance(missile.target));
     Some(format!(
         "{}'s missile\nrange     {range:.0} m\nexplodes  {x:.1}, {y:.1}\nin        {:.2} s",
-        session.line_up.tanks[missile.owner].name,
+        battle.line_up.tanks[missile.owner].name,
         (range - f64::from(missile.flown)) / jrobots::MISSILE_SPEED
     ))
 }
@@ -52,10 +51,10 @@ fn degrees(angle: Angle) -> String {
     format!("{:.1}°", angle.degrees())
 }
 
-fn bullet(session: &Session, pointer: Point, reach: f64) -> Option<String> {
+fn bullet(battle: &ShownBattle, pointer: Point, reach: f64) -> Option<String> {
     let shot =
-        session.frame.bullets.iter().map(|bullet| bullet.shot).find(|shot| shot.position.distance(pointer) < reach)?;
-    let (owner, power) = (&session.line_up.tanks[shot.owner].name, shot.power);
+        battle.frame.bullets.iter().map(|bullet| bullet.shot).find(|shot| shot.position.distance(pointer) < reach)?;
+    let (owner, power) = (&battle.line_up.tanks[shot.owner].name, shot.power);
     Some(format!(
         "{owner}'s bullet\npower    {power:.2}\nspeed    {:.2}\ndamage   {:.1}\nheading  {}",
         bullet_speed(power),
@@ -64,9 +63,9 @@ fn bullet(session: &Session, pointer: Point, reach: f64) -> Option<String> {
     ))
 }
 
-fn tank(session: &Session, pointer: Point) -> Option<String> {
-    let (tank, _) = session.poses().find(|(_, pose)| session.physics.hit_box(pose.position).contains(pointer))?;
-    let (name, status) = (&session.line_up.tanks[tank].name, session.frame.tanks[tank].status);
+fn tank(battle: &ShownBattle, pointer: Point) -> Option<String> {
+    let (tank, _) = battle.poses().find(|(_, pose)| battle.physics.hit_box(pose.position).contains(pointer))?;
+    let (name, status) = (&battle.line_up.tanks[tank].name, battle.frame.tanks[tank].status);
     let Point { x, y } = status.chassis.position;
     let [body, gun, radar] = [status.chassis.heading, status.gun_heading, status.radar_heading].map(degrees);
     Some(format!(
@@ -75,19 +74,19 @@ fn tank(session: &Session, pointer: Point) -> Option<String> {
     ))
 }
 
-fn wave(session: &Session, pointer: Point, reach: f64) -> Option<String> {
-    let under = |origin: Point, fired, power| (origin.distance(pointer) - session.radius(fired, power)).abs() < reach;
+fn wave(battle: &ShownBattle, pointer: Point, reach: f64) -> Option<String> {
+    let under = |origin: Point, fired, power| (origin.distance(pointer) - battle.radius(fired, power)).abs() < reach;
     let facts = |title: String, origin: Point, fired: u32, power| {
         format!(
             "{title}\nleft on  turn {}\nfrom     {:.1}, {:.1}\npower    {power:.2}\nradius   {:.0}",
             fired + 1,
             origin.x,
             origin.y,
-            session.radius(fired, power)
+            battle.radius(fired, power)
         )
     };
-    let name = |tank: usize| &session.line_up.tanks[tank].name;
-    let mut beliefs = session.insight().waves.iter().flatten();
+    let name = |tank: usize| &battle.line_up.tanks[tank].name;
+    let mut beliefs = battle.debug_info().waves.iter().flatten();
     if let Some(wave) = beliefs
         .find(|wave| under(wave.fan.origin, wave.fired, wave.power) && wave.fan.guess_factor_at(pointer).abs() <= 1.0)
     {
@@ -95,6 +94,6 @@ fn wave(session: &Session, pointer: Point, reach: f64) -> Option<String> {
             facts(format!("{}'s wave, as believed", name(wave.shooter)), wave.fan.origin, wave.fired, wave.power);
         return Some(format!("{facts}\nGF here  {}", signed(wave.fan.guess_factor_at(pointer))));
     }
-    let wave = session.frame.waves.iter().find(|wave| under(wave.origin, wave.fired, wave.power))?;
+    let wave = battle.frame.waves.iter().find(|wave| under(wave.origin, wave.fired, wave.power))?;
     Some(facts(format!("{}'s true wave", name(wave.owner)), wave.origin, wave.fired, wave.power))
 }

@@ -1,16 +1,19 @@
 //! The tabs that show the chosen bot's thinking.
 
+use bevy::prelude::MessageWriter;
 use bevy_egui::egui::{Rect, Ui, UiBuilder, vec2};
 
 use super::danger_tab::DangerTab;
 use super::widgets::tab;
 use super::{console_tab, estimate_tab, gun_tab, radar_tab, truth_tab, watch_tab};
-use crate::app::session::{Session, State};
-use crate::rules::RuleSet;
+use crate::app::session::{BattleCommand, PlayState, Playhead};
+use crate::app::shown::ShownBattle;
+use crate::rules::GameFamily;
 
 /// Fixed, so that the sliders below never move under the pointer.
 const HEIGHT: f32 = 236.0;
 
+/// The tabs at the top right that show what the chosen bot is thinking.
 #[derive(Default)]
 pub struct Inspector {
     /// `None` until the user picks one.
@@ -40,31 +43,37 @@ const TABS: [(Tab, &str, &str); 7] = [
 ];
 
 impl Tab {
-    fn suits(self, rules: RuleSet) -> bool {
+    fn suits(self, family: GameFamily) -> bool {
         match self {
-            Self::Danger | Self::Gun | Self::Radar | Self::Truth => rules != RuleSet::Jrobots,
-            Self::Estimate => rules == RuleSet::Jrobots,
+            Self::Danger | Self::Gun | Self::Radar | Self::Truth => family == GameFamily::Robocode,
+            Self::Estimate => family == GameFamily::Jrobots,
             Self::Watch | Self::Console => true,
         }
     }
 }
 
 impl Inspector {
-    pub fn show(&mut self, ui: &mut Ui, session: &mut Session) {
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        battle: &ShownBattle,
+        playhead: &Playhead,
+        commands: &mut MessageWriter<BattleCommand>,
+    ) {
         let looks_for_waves =
-            session.insight().waves.is_some() || session.round.report(session.chosen, u32::MAX).waves.matched > 0;
-        let rules = session.physics.rules;
-        let usual = match rules {
-            RuleSet::Jrobots => Tab::Estimate,
-            _ if looks_for_waves => Tab::Danger,
-            _ => Tab::Gun,
+            battle.debug_info().waves.is_some() || battle.round.report(battle.chosen, u32::MAX).waves.matched > 0;
+        let family = battle.physics.game().family;
+        let usual = match family {
+            GameFamily::Jrobots => Tab::Estimate,
+            GameFamily::Robocode if looks_for_waves => Tab::Danger,
+            GameFamily::Robocode => Tab::Gun,
         };
-        let complains =
-            session.state == State::Paused && session.insight().log.iter().any(|line| line.level.needs_attention());
-        let shown = self.tab.filter(|tab| tab.suits(rules)).unwrap_or(if complains { Tab::Console } else { usual });
+        let complains = playhead.state == PlayState::Paused
+            && battle.debug_info().log.iter().any(|line| line.level.needs_attention());
+        let shown = self.tab.filter(|tab| tab.suits(family)).unwrap_or(if complains { Tab::Console } else { usual });
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 11.0;
-            for (this, name, help) in TABS.into_iter().filter(|(tab, ..)| tab.suits(rules)) {
+            for (this, name, help) in TABS.into_iter().filter(|(tab, ..)| tab.suits(family)) {
                 if tab(ui, name, shown == this).on_hover_text(help).clicked() {
                     self.tab = Some(this);
                 }
@@ -75,13 +84,13 @@ impl Inspector {
         let area = Rect::from_min_size(ui.cursor().min, vec2(ui.available_width() - 8.0, HEIGHT));
         let inside = &mut ui.new_child(UiBuilder::new().max_rect(area));
         match shown {
-            Tab::Danger => self.danger.show(inside, session),
-            Tab::Gun => gun_tab::show(inside, session),
-            Tab::Radar => radar_tab::show(inside, session),
-            Tab::Truth => truth_tab::show(inside, session),
-            Tab::Estimate => estimate_tab::show(inside, session),
-            Tab::Watch => watch_tab::show(inside, session),
-            Tab::Console => console_tab::show(inside, session),
+            Tab::Danger => self.danger.show(inside, battle),
+            Tab::Gun => gun_tab::show(inside, battle),
+            Tab::Radar => radar_tab::show(inside, battle),
+            Tab::Truth => truth_tab::show(inside, battle),
+            Tab::Estimate => estimate_tab::show(inside, battle),
+            Tab::Watch => watch_tab::show(inside, battle),
+            Tab::Console => console_tab::show(inside, battle, commands),
         }
         ui.advance_cursor_after_rect(area);
         ui.add_space(4.0);

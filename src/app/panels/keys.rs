@@ -1,116 +1,77 @@
 //! Keyboard shortcuts. W, A, S, D and the arrows are left for driving.
 
-use bevy_egui::egui::{Context, Key};
+use bevy::prelude::{MessageWriter, NextState, Res, ResMut, State};
+use bevy_egui::egui::Key;
 
-use super::Desk;
-use crate::app::playback::Playback;
-use crate::app::session::Session;
+use super::RootUi;
+use crate::app::camera::ArenaView;
+use crate::app::overlays::OverlaySwitches;
+use crate::app::screens::Dialog;
+use crate::app::session::{BattleCommand, PlaybackSpeed};
+use crate::app::shown::ShownBattle;
 
-pub struct Shortcut {
-    keys: &'static [Key],
-    /// The keys, as Help shows them.
-    pub name: &'static str,
-    pub help: &'static str,
-    action: fn(&mut Desk),
+/// Some keys, their name and their help as Help shows them, and what they do.
+pub struct Shortcut(&'static [Key], pub &'static str, pub &'static str, Action);
+
+enum Action {
+    Send(fn() -> BattleCommand),
+    ChangeSpeed(isize),
+    FitField,
+    /// Opens a dialog, or closes it if it is open.
+    Toggle(Dialog),
 }
 
 pub const SHORTCUTS: [Shortcut; 13] = [
-    Shortcut {
-        keys: &[Key::Space],
-        name: "Space",
-        help: "Play or pause",
-        action: |desk| on_session(desk, Session::toggle_pause),
-    },
-    Shortcut {
-        keys: &[Key::Period],
-        name: ".",
-        help: "Play exactly one turn",
-        action: |desk| on_session(desk, Session::step),
-    },
-    Shortcut {
-        keys: &[Key::Comma],
-        name: ",",
-        help: "Go back one turn",
-        action: |desk| on_session(desk, Session::step_back),
-    },
-    Shortcut {
-        keys: &[Key::L, Key::End],
-        name: "L, End",
-        help: "Go to the latest turn",
-        action: |desk| on_session(desk, Session::seek_front),
-    },
-    Shortcut { keys: &[Key::G], name: "G", help: "Re-run from here", action: |desk| on_session(desk, Session::rerun) },
-    Shortcut {
-        keys: &[Key::E],
-        name: "E",
-        help: "Skip to the next round",
-        action: |desk| on_session(desk, Session::skip_round),
-    },
-    Shortcut {
-        keys: &[Key::R],
-        name: "R",
-        help: "Restart with the same seed and sliders",
-        action: |desk| on_session(desk, Session::restart),
-    },
-    Shortcut {
-        keys: &[Key::Plus, Key::Equals],
-        name: "+",
-        help: "Faster",
-        action: |desk| desk.playback.notch = Playback::FLAT_OUT.min(desk.playback.notch + 1),
-    },
-    Shortcut {
-        keys: &[Key::Minus],
-        name: "-",
-        help: "Slower",
-        action: |desk| desk.playback.notch = desk.playback.notch.saturating_sub(1),
-    },
-    Shortcut {
-        keys: &[Key::C],
-        name: "C",
-        help: "Choose the next tank's view",
-        action: |desk| on_session(desk, choose_next),
-    },
-    Shortcut { keys: &[Key::F], name: "F", help: "Fit the field to the window", action: |desk| desk.view.fit() },
-    Shortcut {
-        keys: &[Key::N],
-        name: "N",
-        help: "New battle",
-        action: |desk| desk.dialogs.open_picker(desk.session.as_deref()),
-    },
-    Shortcut { keys: &[Key::F1, Key::H], name: "F1, H", help: "Help", action: |desk| desk.dialogs.help ^= true },
+    Shortcut(&[Key::Space], "Space", "Play or pause", Action::Send(|| BattleCommand::TogglePause)),
+    Shortcut(&[Key::Period], ".", "Play exactly one turn", Action::Send(|| BattleCommand::Step)),
+    Shortcut(&[Key::Comma], ",", "Go back one turn", Action::Send(|| BattleCommand::StepBack)),
+    Shortcut(&[Key::L, Key::End], "L, End", "Go to the latest turn", Action::Send(|| BattleCommand::SeekLatest)),
+    Shortcut(&[Key::G], "G", "Re-run from here", Action::Send(|| BattleCommand::Rerun)),
+    Shortcut(&[Key::E], "E", "Skip to the next round", Action::Send(|| BattleCommand::SkipRound)),
+    Shortcut(&[Key::R], "R", "Restart with the same seed and sliders", Action::Send(|| BattleCommand::Restart)),
+    Shortcut(&[Key::Plus, Key::Equals], "+", "Faster", Action::ChangeSpeed(1)),
+    Shortcut(&[Key::Minus], "-", "Slower", Action::ChangeSpeed(-1)),
+    Shortcut(&[Key::C], "C", "Choose the next tank's view", Action::Send(|| BattleCommand::ChooseNext)),
+    Shortcut(&[Key::F], "F", "Fit the field to the window", Action::FitField),
+    Shortcut(&[Key::N], "N", "New battle", Action::Toggle(Dialog::NewBattle)),
+    Shortcut(&[Key::F1, Key::H], "F1, H", "Help", Action::Toggle(Dialog::Help)),
 ];
 
 const OVERLAY_KEYS: [Key; 10] =
     [Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5, Key::Num6, Key::Num7, Key::Num8, Key::Num9, Key::Num0];
 
-pub fn act(context: &Context, desk: &mut Desk) {
-    if desk.dialogs.has_keyboard()
-        || context.egui_wants_keyboard_input()
-        || context.input(|input| input.modifiers.command || input.modifiers.alt)
-    {
+pub(super) fn act(
+    root: Res<RootUi>,
+    battle: Option<Res<ShownBattle>>,
+    open: Res<State<Dialog>>,
+    mut next: ResMut<NextState<Dialog>>,
+    mut playback: ResMut<PlaybackSpeed>,
+    mut overlays: ResMut<OverlaySwitches>,
+    mut view: ResMut<ArenaView>,
+    mut commands: MessageWriter<BattleCommand>,
+) {
+    let is_modified = root.input(|input| input.modifiers.command || input.modifiers.alt);
+    if open.takes_typing() || root.ctx().egui_wants_keyboard_input() || is_modified {
         return;
     }
     // On a slow frame one key can have been pressed several times, and each press counts.
-    let presses = |key: Key| context.input(|input| input.num_presses(key));
-    for shortcut in &SHORTCUTS {
-        (0..shortcut.keys.iter().map(|&key| presses(key)).sum()).for_each(|_| (shortcut.action)(desk));
+    let presses = |key: Key| root.input(|input| input.num_presses(key));
+    for Shortcut(keys, .., action) in &SHORTCUTS {
+        for _ in 0..keys.iter().map(|&key| presses(key)).sum() {
+            match *action {
+                Action::Send(command) => {
+                    commands.write(command());
+                }
+                Action::ChangeSpeed(by) => {
+                    playback.notch = playback.notch.saturating_add_signed(by).min(PlaybackSpeed::FLAT_OUT)
+                }
+                Action::FitField => view.fit(),
+                Action::Toggle(dialog) => next.set(if *open == dialog { Dialog::None } else { dialog }),
+            }
+        }
     }
-    let rules = desk.rules();
-    for ((_, on), key) in desk.overlays.switches(rules).zip(OVERLAY_KEYS) {
+    let rules = battle.map(|battle| battle.physics.rules).unwrap_or_default();
+    for ((_, on), key) in overlays.switches(rules).zip(OVERLAY_KEYS) {
         *on ^= presses(key) % 2 == 1;
     }
-    // What is typed next belongs to the dialog that has just opened, but this key does not.
-    if desk.dialogs.has_keyboard() {
-        context.input_mut(|input| input.events.clear());
-    }
-}
-
-fn on_session(desk: &mut Desk, action: fn(&mut Session)) {
-    if let Some(session) = &mut desk.session {
-        action(session);
-    }
-}
-
-fn choose_next(session: &mut Session) {
-    session.chosen = (session.chosen + 1) % session.line_up.tanks.len();
 }

@@ -1,46 +1,48 @@
 //! What the overlays' colours mean, in a strip under the arena.
 
-use bevy_egui::egui::{
-    Align2, Frame, Mesh, Painter, Panel, Pos2, Rect, Sense, Shape, Stroke, StrokeKind, Ui, pos2, vec2,
-};
+use bevy::prelude::{Res, ResMut};
+use bevy_egui::egui::{Align2, Frame, Mesh, Painter, Panel, Pos2, Rect, Sense, Shape, Stroke, StrokeKind, pos2, vec2};
 
-use crate::app::overlays::{Key, Overlays};
-use crate::app::session::Session;
+use super::RootUi;
+use crate::app::overlays::{LegendEntry, OverlaySwitches};
+use crate::app::shown::ShownBattle;
 use crate::app::theme;
 
 const HEIGHT: f32 = 22.0;
 
-pub fn show(ui: &mut Ui, session: &Session, overlays: &Overlays) {
+pub(super) fn show(mut root: ResMut<RootUi>, battle: Res<ShownBattle>, overlays: Res<OverlaySwitches>) {
     let strip = Panel::bottom("legend").resizable(false).exact_size(HEIGHT).show_separator_line(false);
-    strip.frame(Frame::new().fill(theme::WELL)).show(ui, |ui| {
+    strip.frame(Frame::new().fill(theme::WELL)).show(&mut root, |ui| {
         let (response, painter) = ui.allocate_painter(ui.available_size(), Sense::hover());
-        paint(&painter, response.rect, session, overlays);
+        paint(&painter, response.rect, &battle, &overlays);
     });
 }
 
-fn paint(painter: &Painter, area: Rect, session: &Session, overlays: &Overlays) {
+fn paint(painter: &Painter, area: Rect, battle: &ShownBattle, overlays: &OverlaySwitches) {
     let mut keys = Vec::new();
-    for key in overlays.shown(session.physics.rules).flat_map(|overlay| (overlay.legend)(session)) {
+    for key in overlays.shown(battle.physics.rules).flat_map(|overlay| (overlay.legend)(battle)) {
         if !keys.contains(&key) {
             keys.push(key);
         }
     }
-    keys.sort_by_key(|key| *key != Key::Heat);
+    keys.sort_by_key(|key| *key != LegendEntry::Heat);
 
     let mut cursor = area.left_center() + vec2(14.0, -2.0);
     for key in keys {
         let swatch = Rect::from_center_size(cursor + vec2(8.0, 0.0), vec2(16.0, 8.0));
         let (end, name) = match key {
-            Key::Heat => (heat_scale(painter, pos2(word(painter, cursor, "safe") + 6.0, cursor.y)), "dangerous"),
-            Key::Patch(colour, name) => {
+            LegendEntry::Heat => {
+                (heat_scale(painter, pos2(word(painter, cursor, "safe") + 6.0, cursor.y)), "dangerous")
+            }
+            LegendEntry::Patch(colour, name) => {
                 painter.rect_filled(swatch, 1.0, colour);
                 (swatch.right(), name)
             }
-            Key::Line(colour, name) => {
+            LegendEntry::Line(colour, name) => {
                 painter.hline(swatch.x_range(), cursor.y, Stroke::new(1.2, colour));
                 (swatch.right(), name)
             }
-            Key::Dots(colour, name) => {
+            LegendEntry::Dots(colour, name) => {
                 painter.extend(Shape::dotted_line(
                     &[swatch.left_center() + vec2(2.0, 0.0), swatch.right_center()],
                     colour,
@@ -49,11 +51,11 @@ fn paint(painter: &Painter, area: Rect, session: &Session, overlays: &Overlays) 
                 ));
                 (swatch.right(), name)
             }
-            Key::Ring(colour, name) => {
+            LegendEntry::Ring(colour, name) => {
                 painter.circle_stroke(swatch.center(), 5.0, Stroke::new(1.0, colour));
                 (swatch.right(), name)
             }
-            Key::Frame(colour, name) => {
+            LegendEntry::Frame(colour, name) => {
                 painter.rect_stroke(
                     Rect::from_center_size(swatch.center(), vec2(10.0, 10.0)),
                     0.0,

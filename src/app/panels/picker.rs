@@ -1,69 +1,130 @@
 //! "New battle": choosing bots, rounds, field and seed, or a preset.
 
+use std::collections::VecDeque;
+
+use bevy::prelude::{App, Commands, MessageWriter, NextState, OnEnter, Res, ResMut, Resource};
 use bevy_egui::egui::{
     Checkbox, Context, CursorIcon, DragValue, Frame, Key, Label, Margin, ScrollArea, Sense, TextEdit, Ui, UiBuilder,
     WidgetInfo, WidgetType, vec2,
 };
 
+use super::RootUi;
 use super::widgets::{
     caption, column, dialog, dot, heading, mode_pills, pill, primary_button, quiet_button, row, tab, text,
 };
+use crate::app::loading::{BackgroundTask, BotLibrary, OpenRequest};
+use crate::app::notice::LatestNotice;
+use crate::app::screens::{Dialog, Screen};
+use crate::app::session::TunedBots;
+use crate::app::shown::ShownBattle;
 use crate::app::theme;
-use crate::battle::{Entry, Setup};
-use crate::engine::Wish;
-use crate::files::BadInput;
-use crate::hosts::royale::{Address, Lobby};
-use crate::roster::{Listing, Roster, default_bots};
-use crate::rules::jrobots::Contest;
-use crate::rules::{Choices, Field, Physics, RuleSet};
+use crate::battle::{BattleEntry, BattleSetup};
+use crate::engine::StartRequest;
+use crate::files::InputError;
+use crate::hosts::royale::{ListenAddress, Lobby};
+use crate::roster::{BotLoader, Listing};
+use crate::rules::jrobots::JrobotsSettings;
+use crate::rules::{Field, GameFamily, Physics, RuleOverrides, RuleSet};
 
 const LIST_HEIGHT: f32 = 340.0;
-const GAMES: [(RuleSet, &str, &str); 3] = [
-    (RuleSet::Classic, "Robocode", "The classic rules, for our bots and Java robots"),
-    (RuleSet::Royale, "Tank Royale", "Robocode's successor, for the same bots and its own"),
-    (RuleSet::Jrobots, "Jrobots", "Points that scan for distances, and fire missiles to a range"),
-];
 
-pub struct Picker {
-    pub roster: Roster,
-    bots: Vec<Listing<Entry>>,
-    presets: Vec<Listing<Setup>>,
+pub fn plugin(app: &mut App) {
+    app.add_systems(OnEnter(Screen::Empty), |mut next: ResMut<NextState<Dialog>>| next.set(Dialog::NewBattle))
+        .add_systems(OnEnter(Dialog::NewBattle), open);
+}
+
+/// What a finished background task does to the dialog.
+type Update = Box<dyn FnOnce(&mut BattlePicker) + Send>;
+
+/// The state of the New battle dialog.
+#[derive(Resource)]
+pub struct BattlePicker {
+    /// Bots and presets that are being loaded, in the order in which they were asked for.
+    loading: VecDeque<BackgroundTask<Result<Update, InputError>>>,
+    roster: BotLoader,
+    bots: Vec<Listing<BattleEntry>>,
+    presets: Vec<Listing<BattleSetup>>,
     search: String,
     /// The search box has had the keyboard once.
     greeted: bool,
-    draft: Setup,
+    draft: BattleSetup,
     seed: String,
     /// A guest is waited for without limit.
     breakpoints: bool,
     /// Why the last thing asked for could not be done.
-    error: Option<BadInput>,
+    error: Option<InputError>,
 }
 
-impl Picker {
-    /// Starts from the battle on show, with a new seed. The folders are read afresh each time.
-    pub fn open(roster: &Roster, current: Option<Setup>) -> Self {
+/// Starts from the battle on show, with a new seed. The folders are read afresh each time.
+fn open(mut commands: Commands, bots: Res<BotLibrary>, tuning: Option<Res<TunedBots>>) {
+    let mut picker = BattlePicker {
+        loading: VecDeque::new(),
+        roster: bots.clone(),
+        bots: Vec::new(),
+        presets: Vec::new(),
+        search: String::new(),
+        greeted: false,
+        draft: BattleSetup {
+            fresh: false,
+            ..tuning.map_or_else(|| BattleSetup::new(Vec::new()), |tuning| tuning.current.clone())
+        },
+        seed: BattleSetup::random_seed().to_string(),
+        breakpoints: false,
+        error: None,
+    };
+    let list = |roster: &BotLoader| {
         let roster = roster.refreshed();
-        let draft = Setup { fresh: false, ..current.unwrap_or_else(|| Setup::new(Vec::new())) };
-        let (bots, presets) = (roster.bots().into_iter().chain(roster.java_bots()).collect(), roster.presets());
-        Self {
-            roster,
-            bots,
-            presets,
-            search: String::new(),
-            greeted: false,
-            draft,
-            seed: Setup::random_seed().to_string(),
-            breakpoints: false,
-            error: None,
+        Ok((roster.bots().into_iter().chain(roster.java_bots()).collect(), roster.presets(), roster))
+    };
+    picker.load(list, |picker, (bots, presets, mut roster)| {
+        roster.lobby = picker.roster.lobby.take();
+        (picker.bots, picker.presets, picker.roster) = (bots, presets, roster);
+    });
+    commands.insert_resource(picker);
+}
+
+pub(super) fn show(
+    root: Res<RootUi>,
+    battle: Option<Res<ShownBattle>>,
+    mut picker: ResMut<BattlePicker>,
+    mut bots: ResMut<BotLibrary>,
+    mut notice: ResMut<LatestNotice>,
+    mut next: ResMut<NextState<Dialog>>,
+    mut requests: MessageWriter<OpenRequest>,
+) {
+    while let Some(loaded) = picker.loading.front_mut().and_then(BackgroundTask::poll) {
+        picker.loading.pop_front();
+        match loaded {
+            Ok(update) => update(&mut picker),
+            Err(error) => picker.error = Some(error),
         }
     }
+    // With no battle there is no arena to show a notice in.
+    if let Some(notice) = notice.0.take_if(|_| battle.is_none()) {
+        picker.error = Some(InputError::new(notice.text()));
+    }
+    let Some(picked) = picker.show(root.ctx(), battle.is_some()) else { return };
+    // Bots that have joined stay for later battles.
+    bots.lobby = picker.roster.lobby.take();
+    requests.write_batch(picked.map(OpenRequest::Battle));
+    next.set(Dialog::None);
+}
 
-    pub fn with_error(self, error: BadInput) -> Self {
-        Self { error: Some(error), ..self }
+impl BattlePicker {
+    /// Loads something in the background, and then hands it to `take`.
+    fn load<T: Send + 'static>(
+        &mut self,
+        load: impl FnOnce(&BotLoader) -> Result<T, InputError> + Send + 'static,
+        take: impl FnOnce(&mut Self, T) + Send + 'static,
+    ) {
+        let roster = self.roster.clone();
+        let work = move || load(&roster).map(|loaded| Box::new(|picker: &mut Self| take(picker, loaded)) as Update);
+        self.loading.push_back(BackgroundTask::start(work));
+        self.error = None;
     }
 
     /// Once the user is done, returns the battle to start, or `Some(None)` if they cancelled.
-    pub fn show(&mut self, context: &Context, can_cancel: bool) -> Option<Option<Setup>> {
+    fn show(&mut self, context: &Context, can_cancel: bool) -> Option<Option<BattleSetup>> {
         let mut outcome = None;
         let response = dialog("picker").show(context, |ui| {
             ui.set_width(860.0);
@@ -71,6 +132,7 @@ impl Picker {
                 ui.spacing_mut().item_spacing.x = 18.0;
                 ui.heading("New battle");
                 self.rules(ui);
+                (!self.loading.is_empty()).then(|| ui.spinner());
             });
             ui.add_space(4.0);
             self.presets(ui);
@@ -81,14 +143,15 @@ impl Picker {
                 ui.allocate_ui(vec2(520.0, height), |ui| ui.vertical(|ui| self.catalogue(ui, height)));
                 ui.add_space(8.0);
                 ui.vertical(|ui| {
-                    self.entries(ui, height - if self.draft.physics.rules == RuleSet::Royale { 152.0 } else { 104.0 });
+                    self.entries(ui, height - if self.draft.physics.game().takes_guests { 152.0 } else { 104.0 });
                     self.settings(ui);
                 });
             });
             if let Some(error) = &self.error {
                 Frame::new().fill(theme::WELL).corner_radius(6).inner_margin(8).show(ui, |ui| {
-                    let message =
-                        Label::new(text(&error.0, theme::figures(11.5), theme::ALARM)).selectable(true).extend();
+                    let message = Label::new(text(error.to_string(), theme::figures(11.5), theme::ALARM))
+                        .selectable(true)
+                        .extend();
                     ScrollArea::both()
                         .id_salt("error")
                         .max_height(100.0)
@@ -98,7 +161,7 @@ impl Picker {
             }
             ui.add_space(8.0);
             let ready = self.ready();
-            let why_not = ready.as_ref().err().cloned().unwrap_or_default();
+            let why_not = ready.as_ref().err().map(ToString::to_string).unwrap_or_default();
             let objection = |ui: &mut Ui| ui.label(text(why_not, theme::regular(12.5), theme::CHANGED));
             row(ui, 28.0, objection, |ui| {
                 if ui
@@ -116,49 +179,60 @@ impl Picker {
         outcome.or((can_cancel && response.should_close()).then_some(None))
     }
 
-    fn ready(&self) -> Result<Setup, String> {
+    fn ready(&self) -> Result<BattleSetup, InputError> {
+        if !self.loading.is_empty() {
+            return Err(InputError::new("Loading…"));
+        }
         let seed =
             self.seed.trim().parse().map_err(|_| format!("the seed must be a whole number from 0 to {}", u64::MAX))?;
-        self.draft.check().map(|()| Setup { seed, ..self.draft.clone() })
+        self.draft.check()?;
+        Ok(BattleSetup { seed, ..self.draft.clone() })
     }
 
     /// Changing the game keeps the bots that can play it, or else starts from its usual battle.
     fn rules(&mut self, ui: &mut Ui) {
-        for (rules, name, help) in GAMES {
-            if tab(ui, name, self.draft.physics.rules == rules).on_hover_text(help).clicked()
+        for (rules, game) in RuleSet::ALL.map(|rules| (rules, rules.game())) {
+            if tab(ui, game.title, self.draft.physics.rules == rules).on_hover_text(game.summary).clicked()
                 && self.draft.physics.rules != rules
             {
-                let chosen = self.draft.physics.with(Choices { rules: Some(rules), ..Choices::default() });
+                let chosen = self.draft.physics.with(RuleOverrides { rules: Some(rules), ..RuleOverrides::default() });
                 (self.draft.physics, self.error) = (chosen.unwrap_or(rules.physics()), None);
                 self.draft.entries.retain(|entry| rules.admits(entry.rules()));
                 if self.draft.entries.is_empty() {
-                    self.draft.entries =
-                        self.roster.setup(&default_bots(rules)).map(|usual| usual.entries).unwrap_or_default();
+                    self.load(
+                        |roster| roster.setup(&game.usual_bots),
+                        |picker, usual| picker.draft.entries = usual.entries,
+                    );
                 }
             }
         }
     }
 
     fn presets(&mut self, ui: &mut Ui) {
+        let (rules, mut picked) = (self.draft.physics.rules, None);
         ui.horizontal_wrapped(|ui| {
             ui.add_sized([48.0, 24.0], Label::new(text("Presets", theme::regular(12.0), theme::MUTED)));
-            let rules = self.draft.physics.rules;
             for preset in self.presets.iter().filter(|preset| preset.suits(rules, |setup| setup.physics.rules)) {
-                let names = |setup: &Setup| setup.entries.iter().map(|entry| entry.name.clone()).collect::<Vec<_>>();
+                let names =
+                    |setup: &BattleSetup| setup.entries.iter().map(|entry| entry.name.clone()).collect::<Vec<_>>();
                 let loaded = preset
                     .content
                     .iter()
                     .flatten()
                     .any(|setup| setup.physics == self.draft.physics && names(setup) == names(&self.draft));
                 if pill(ui, &preset.name, loaded).on_hover_text(&preset.description).clicked() {
-                    let setup = self.roster.setup(&[&preset.name]).map(|mut setup| {
-                        setup.physics.rules = RuleSet::usual_for([setup.physics.rules, rules]);
-                        setup
-                    });
-                    self.error = setup.map(|setup| (self.seed, self.draft) = (setup.seed.to_string(), setup)).err();
+                    picked = Some(preset.name.clone());
                 }
             }
         });
+        let Some(name) = picked else { return };
+        self.load(
+            |roster| roster.setup(&[name]),
+            move |picker, mut setup| {
+                setup.physics.rules = RuleSet::usual_for([setup.physics.rules, rules]);
+                (picker.seed, picker.draft) = (setup.seed.to_string(), setup);
+            },
+        );
     }
 
     fn catalogue(&mut self, ui: &mut Ui, height: f32) {
@@ -176,7 +250,7 @@ impl Picker {
         let mut matches: Vec<_> = self
             .bots
             .iter()
-            .filter(|bot| bot.suits(self.draft.physics.rules, Entry::rules))
+            .filter(|bot| bot.suits(self.draft.physics.rules, BattleEntry::rules))
             .filter(|bot| format!("{} {}", bot.name, bot.description).to_lowercase().contains(&wanted))
             .collect();
         matches.sort_by_key(|bot| (bot.name.to_lowercase() != wanted, !bot.name.to_lowercase().contains(&wanted)));
@@ -193,7 +267,7 @@ impl Picker {
                         picked = Some(bot.name.clone());
                     }
                 }
-                if matches.is_empty() {
+                if matches.is_empty() && self.loading.is_empty() {
                     caption(ui, "No bot matches.");
                 }
             });
@@ -201,10 +275,16 @@ impl Picker {
             picked = Some(matches.first().map_or(self.search.trim(), |bot| &bot.name).into());
         }
         if let Some(picked) = picked {
-            self.error = self.roster.describe(&picked).map(|(entry, _)| self.draft.add(entry)).err();
-            if entered && self.error.is_none() {
-                self.search.clear();
-            }
+            let typed = entered.then(|| self.search.clone());
+            self.load(
+                move |roster| roster.describe(&picked),
+                move |picker, (entry, _)| {
+                    picker.draft.add(entry);
+                    if typed.as_ref() == Some(&picker.search) {
+                        picker.search.clear();
+                    }
+                },
+            );
         }
     }
 
@@ -227,7 +307,7 @@ impl Picker {
             .show(ui, |ui| {
                 ui.spacing_mut().item_spacing.y = 0.0;
                 for (index, (entry, side)) in self.draft.entries.iter().zip(&line_up.sides).enumerate() {
-                    let staged = entry.members.iter().any(|member| member.start != Wish::default());
+                    let staged = entry.members.iter().any(|member| member.start != StartRequest::default());
                     let notes = [(entry.is_tuned(), "tuned"), (staged, "fixed start")]
                         .into_iter()
                         .filter_map(|(is, note)| is.then_some(note));
@@ -253,8 +333,8 @@ impl Picker {
     }
 
     fn guest_settings(&mut self, ui: &mut Ui) {
-        let (mut listens, usual) = (self.draft.has_guest(), Address::local(Address::USUAL_PORT));
-        let url = self.roster.lobby.as_ref().map_or(format!("port {}", Address::USUAL_PORT), |lobby| lobby.url());
+        let (mut listens, usual) = (self.draft.has_guest(), ListenAddress::local(ListenAddress::USUAL_PORT));
+        let url = self.roster.lobby.as_ref().map_or(format!("port {}", ListenAddress::USUAL_PORT), |lobby| lobby.url());
         let toggled = ui.checkbox(&mut listens, format!("Let a bot join at {url}"));
         let changed =
             toggled.on_hover_text("Adds a seat for a bot that you start yourself, such as from an IDE").changed()
@@ -265,9 +345,9 @@ impl Picker {
         if !changed {
             return;
         }
-        self.draft.entries.retain(|entry| !entry.members[0].recipe.is_guest());
+        self.draft.entries.retain(|entry| !entry.members[0].recipe.facts().is_guest);
         let lobby = listens.then(|| self.roster.lobby.clone().map_or_else(|| Lobby::open(usual, None), Ok)).transpose();
-        self.error = lobby.as_ref().err().cloned().map(BadInput);
+        self.error = lobby.as_ref().err().cloned().map(Into::into);
         if let Ok(Some(lobby)) = lobby {
             self.draft.entries.push(self.roster.guest(&lobby, self.breakpoints));
             self.roster.lobby = Some(lobby);
@@ -278,23 +358,23 @@ impl Picker {
         ui.spacing_mut().button_padding.y = 2.0;
         setting(ui, "Rounds", |ui| {
             drop(
-                ui.add(DragValue::new(&mut self.draft.rounds).range(Setup::ROUNDS))
+                ui.add(DragValue::new(&mut self.draft.rounds).range(BattleSetup::ROUNDS))
                     .on_hover_text("Drag, or click to type"),
             )
         });
-        match self.draft.physics.rules {
-            RuleSet::Classic => classic_settings(ui, &mut self.draft.physics),
-            RuleSet::Royale => {
-                classic_settings(ui, &mut self.draft.physics);
-                self.guest_settings(ui);
-            }
-            RuleSet::Jrobots => jrobots_settings(ui, &mut self.draft.physics.contest),
+        let game = self.draft.physics.game();
+        match game.family {
+            GameFamily::Robocode => classic_settings(ui, &mut self.draft.physics),
+            GameFamily::Jrobots => jrobots_settings(ui, &mut self.draft.physics.jrobots),
+        }
+        if game.takes_guests {
+            self.guest_settings(ui);
         }
         setting(ui, "Seed", |ui| {
             ui.add(TextEdit::singleline(&mut self.seed).font(theme::figures(12.0)).desired_width(130.0))
                 .on_hover_text("The same seed gives the same battle");
             if ui.button("Random").on_hover_text("Draw another seed").clicked() {
-                self.seed = Setup::random_seed().to_string();
+                self.seed = BattleSetup::random_seed().to_string();
             }
         });
     }
@@ -325,16 +405,16 @@ fn classic_settings(ui: &mut Ui, physics: &mut Physics) {
     });
 }
 
-fn jrobots_settings(ui: &mut Ui, contest: &mut Contest) {
-    setting(ui, "Mode", |ui| mode_pills(ui, contest));
+fn jrobots_settings(ui: &mut Ui, jrobots: &mut JrobotsSettings) {
+    setting(ui, "Mode", |ui| mode_pills(ui, jrobots));
     setting(ui, "Calls a tick", |ui| {
-        ui.add(DragValue::new(&mut contest.calls).range(Contest::CALLS))
+        ui.add(DragValue::new(&mut jrobots.calls).range(JrobotsSettings::CALLS))
             .on_hover_text("How many calls, such as scans, a robot can make in 0.02 s");
     });
 }
 
 /// A bot in the catalogue. Returns whether it was clicked.
-fn listing(ui: &mut Ui, bot: &Listing<Entry>) -> bool {
+fn listing(ui: &mut Ui, bot: &Listing<BattleEntry>) -> bool {
     let scope = ui.scope_builder(UiBuilder::new().id_salt(&bot.name).sense(Sense::CLICK), |ui| {
         let hovered = ui.response().hovered();
         let fill = if hovered { theme::CARD } else { theme::PANEL };

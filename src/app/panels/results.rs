@@ -1,73 +1,78 @@
 //! The results, when the battle is over.
 
-use bevy_egui::egui::{Align, Context, Grid, Label, Layout, ScrollArea, Ui};
+use bevy::prelude::{Local, MessageWriter, NextState, Res, ResMut, State};
+use bevy_egui::egui::{Align, Grid, Label, Layout, ScrollArea, Ui};
 
-use super::Dialogs;
+use super::RootUi;
 use super::widgets::{caption, column, dialog, dot, primary_button, text};
-use crate::app::playback::Playback;
-use crate::app::session::{Session, State};
+use crate::app::screens::Dialog;
+use crate::app::session::{BattleCommand, PlayState, PlaybackSpeed, Playhead};
+use crate::app::shown::ShownBattle;
 use crate::app::theme;
-use crate::frame::Tally;
+use crate::frame::ScoreTally;
 
-pub fn show(context: &Context, session: &mut Session, playback: &Playback, dialogs: &mut Dialogs) {
+pub(super) fn show(
+    root: Res<RootUi>,
+    battle: Res<ShownBattle>,
+    playhead: Res<Playhead>,
+    playback: Res<PlaybackSpeed>,
+    open: Res<State<Dialog>>,
+    mut next: ResMut<NextState<Dialog>>,
+    mut commands: MessageWriter<BattleCommand>,
+    mut is_closed: Local<bool>,
+) {
     // Once closed it stays closed, so that the last turn can be looked at, until there is another ending.
-    dialogs.results_closed &= session.timeline.hash().is_some();
-    let last_explosion = session.state == State::Playing && playback.in_interval(session);
-    let Some(hash) = session
-        .timeline
-        .hash()
-        .filter(|_| session.is_over() && !dialogs.results_closed && !last_explosion && !dialogs.has_keyboard())
-    else {
-        return;
-    };
-    let tallies = session.standings();
+    *is_closed &= battle.timeline.hash().is_some();
+    let last_explosion = playhead.state == PlayState::Playing && playback.in_interval(&battle);
+    let is_due = battle.is_over() && !*is_closed && !last_explosion && !open.takes_typing();
+    let Some(hash) = battle.timeline.hash().filter(|_| is_due) else { return };
+    let tallies = battle.standings();
     let mut order: Vec<_> = (0..tallies.len()).collect();
     order.sort_by(|&a, &b| tallies[b].score().total_cmp(&tallies[a].score()));
 
-    let response = dialog("results").show(context, |ui| {
-        let winner = &session.line_up.sides[order[0]];
+    let response = dialog("results").show(root.ctx(), |ui| {
+        let winner = &battle.line_up.sides[order[0]];
         let (verdict, colour) = match tallies[order[0]].score() == tallies[order[1]].score() {
             true => ("The battle is a tie".into(), theme::TEXT),
             false => (format!("{} wins", winner.name), theme::rgb(winner.colour)),
         };
-        ui.set_width(180.0 + 58.0 * tallies[0].cells(&tallies, session.physics.rules).len() as f32);
+        ui.set_width(180.0 + 58.0 * tallies[0].cells(&tallies, battle.physics.rules).len() as f32);
         ui.add(Label::new(text(verdict, theme::bold(20.0), colour)).truncate());
         caption(
             ui,
             format!(
                 "To round {} {} · seed {} · hash {hash:016x}",
-                session.timeline.header.rounds, session.physics, session.timeline.header.seed
+                battle.timeline.header.rounds, battle.physics, battle.timeline.header.seed
             ),
         );
         ui.add_space(10.0);
-        ScrollArea::vertical().max_height(360.0).show(ui, |ui| table(ui, session, &order, &tallies));
+        ScrollArea::vertical().max_height(360.0).show(ui, |ui| table(ui, &battle, &order, &tallies));
         ui.add_space(14.0);
         ui.horizontal(|ui| {
             if ui.add(primary_button("Pick another battle")).on_hover_text("Bots, rounds, field and seed (N)").clicked()
             {
-                dialogs.open_picker(Some(session));
+                next.set(Dialog::NewBattle);
             }
             if ui.button("Watch it again").on_hover_text("With the same seed and sliders (R)").clicked() {
-                session.restart();
+                commands.write(BattleCommand::Restart);
             }
-            dialogs.results_closed |=
-                ui.button("Close").on_hover_text("Look through this battle on the timeline").clicked();
+            *is_closed |= ui.button("Close").on_hover_text("Look through this battle on the timeline").clicked();
         });
     });
-    dialogs.results_closed |= response.should_close();
+    *is_closed |= response.should_close();
 }
 
-fn table(ui: &mut Ui, session: &Session, order: &[usize], tallies: &[Tally]) {
+fn table(ui: &mut Ui, battle: &ShownBattle, order: &[usize], tallies: &[ScoreTally]) {
     let cell = |ui: &mut Ui, words| {
         column(ui, 56.0, |ui| ui.with_layout(Layout::right_to_left(Align::Center), |ui| ui.label(words)))
     };
     Grid::new("results").spacing([2.0, 5.0]).striped(true).show(ui, |ui| {
         ui.label("");
-        let cells = |side: usize| tallies[side].cells(tallies, session.physics.rules).into_iter();
+        let cells = |side: usize| tallies[side].cells(tallies, battle.physics.rules).into_iter();
         cells(0).for_each(|(title, _)| cell(ui, text(title, theme::regular(11.5), theme::MUTED)));
         ui.end_row();
         for &side in order {
-            let competitor = &session.line_up.sides[side];
+            let competitor = &battle.line_up.sides[side];
             column(ui, 170.0, |ui| {
                 dot(ui, theme::rgb(competitor.colour));
                 ui.add(Label::new(text(&competitor.name, theme::bold(13.0), theme::TEXT)).truncate());

@@ -5,7 +5,7 @@ use bevy_egui::egui::{Align2, ScrollArea, Sense, Stroke, StrokeKind, Ui, WidgetI
 use super::charts::GuessFactorChart;
 use super::widgets::caption;
 use crate::app::theme;
-use crate::bot::insight::Segmentation;
+use crate::bot::debug_info::Segmentation;
 
 const CELL_HEIGHT: f32 = 14.0;
 const MOST_COLUMNS: usize = 18;
@@ -45,7 +45,7 @@ pub fn chart(ui: &mut Ui, segmentation: &Segmentation, index: usize, height: f32
     let chart = GuessFactorChart::new(ui, height);
     match segmentation.segments.get(&index) {
         Some(segment) => chart.bars(&segment.bins, theme::heat),
-        None => chart.excuse("This segment has no samples, so its waves are rated by the coarser ones."),
+        None => chart.show_message("This segment has no samples, so its waves are rated by the coarser ones."),
     }
 }
 

@@ -1,39 +1,40 @@
 //! A card for each side. Clicking one chooses whose view is shown.
 
+use bevy::prelude::MessageWriter;
 use bevy_egui::egui::{
     CursorIcon, Frame, Label, Margin, Response, Sense, Stroke, Ui, UiBuilder, WidgetInfo, WidgetType,
 };
 
 use super::widgets::{bar, caption, dot, heading, percent, row, statistic, text};
-use crate::app::session::Session;
+use crate::app::session::BattleCommand;
+use crate::app::shown::ShownBattle;
 use crate::app::theme;
 use crate::bot::TankId;
-use crate::frame::Tally;
-use crate::rules::RuleSet;
+use crate::frame::ScoreTally;
 
 /// With more sides than this, only the chosen one's card has its details.
 const ROOMY: usize = 3;
 /// A card without details has one bar for a side of more tanks than this.
 const MOST_BARS: usize = 3;
 
-pub fn show(ui: &mut Ui, session: &mut Session) {
-    heading(ui, if session.physics.rules == RuleSet::Royale { "STANDINGS · TANK ROYALE" } else { "STANDINGS" });
-    let tallies = session.standings();
+pub fn show(ui: &mut Ui, battle: &ShownBattle, commands: &mut MessageWriter<BattleCommand>) {
+    heading(ui, battle.physics.game().standings_heading);
+    let tallies = battle.standings();
     let mut order: Vec<_> = (0..tallies.len()).collect();
     if order.len() > 2 {
         order.sort_by(|&a, &b| tallies[b].score().total_cmp(&tallies[a].score()));
     }
     for side in order {
-        session.chosen = card(ui, session, side, &tallies).unwrap_or(session.chosen);
+        commands.write_batch(card(ui, battle, side, &tallies).map(BattleCommand::Choose));
     }
 }
 
 /// Returns the tank that was clicked.
-fn card(ui: &mut Ui, session: &Session, side: usize, tallies: &[Tally]) -> Option<TankId> {
-    let (competitor, tally) = (&session.line_up.sides[side], tallies[side]);
+fn card(ui: &mut Ui, battle: &ShownBattle, side: usize, tallies: &[ScoreTally]) -> Option<TankId> {
+    let (competitor, tally) = (&battle.line_up.sides[side], tallies[side]);
     let colour = theme::rgb(competitor.colour);
-    let tanks: Vec<_> = session.line_up.tanks_of(side).collect();
-    let chosen = tanks.contains(&session.chosen);
+    let tanks: Vec<_> = battle.line_up.tanks_of(side).collect();
+    let chosen = tanks.contains(&battle.chosen);
     let detailed = chosen || tallies.len() <= ROOMY;
     let mut clicked = None;
 
@@ -52,23 +53,23 @@ fn card(ui: &mut Ui, session: &Session, side: usize, tallies: &[Tally]) -> Optio
                     .on_hover_text(format!("Its share of all points. It has {:.0}.", tally.score()))
             });
             if detailed {
-                let shown = if chosen { session.chosen } else { tanks[0] };
+                let shown = if chosen { battle.chosen } else { tanks[0] };
                 ui.add(
-                    Label::new(text(&session.line_up.tanks[shown].summary, theme::regular(11.0), theme::MUTED))
+                    Label::new(text(&battle.line_up.tanks[shown].summary, theme::regular(11.0), theme::MUTED))
                         .truncate(),
                 );
             }
             if !detailed && tanks.len() > MOST_BARS {
-                let living = tanks.iter().filter(|&&tank| session.frame.tanks[tank].alive).count();
-                let energy = tanks.iter().map(|&tank| session.energy_fraction(tank)).sum::<f64>() / tanks.len() as f64;
+                let living = tanks.iter().filter(|&&tank| battle.frame.tanks[tank].alive).count();
+                let energy = tanks.iter().map(|&tank| battle.energy_fraction(tank)).sum::<f64>() / tanks.len() as f64;
                 row(ui, 14.0, |ui| bar(ui, energy, colour), |ui| caption(ui, format!("{living} left")));
                 return;
             }
             for &tank in &tanks {
                 if tanks.len() == 1 {
-                    energy(ui, session, tank, None);
-                } else if clickable(ui, &session.line_up.tanks[tank].name, |ui| {
-                    energy(ui, session, tank, Some(tank - tanks[0] + 1))
+                    energy(ui, battle, tank, None);
+                } else if clickable(ui, &battle.line_up.tanks[tank].name, |ui| {
+                    energy(ui, battle, tank, Some(tank - tanks[0] + 1))
                 })
                 .clicked()
                 {
@@ -85,18 +86,18 @@ fn card(ui: &mut Ui, session: &Session, side: usize, tallies: &[Tally]) -> Optio
 }
 
 /// A tank's energy bar, after its `number` if it is one of a team.
-fn energy(ui: &mut Ui, session: &Session, tank: TankId, number: Option<usize>) {
-    let state = &session.frame.tanks[tank];
+fn energy(ui: &mut Ui, battle: &ShownBattle, tank: TankId, number: Option<usize>) {
+    let state = &battle.frame.tanks[tank];
     let figure = match (state.alive, state.status.energy) {
         (false, _) => " dead".into(),
         (_, energy) => format!("{energy:5.1}"),
     };
     let left = |ui: &mut Ui| {
         if let Some(number) = number {
-            let colour = if tank == session.chosen { theme::TEXT } else { theme::MUTED };
+            let colour = if tank == battle.chosen { theme::TEXT } else { theme::MUTED };
             ui.label(text(format!("#{number}"), theme::figures(11.0), colour));
         }
-        bar(ui, session.energy_fraction(tank), theme::rgb(session.colour_of(tank)));
+        bar(ui, battle.energy_fraction(tank), theme::rgb(battle.colour_of(tank)));
     };
     row(ui, 14.0, left, |ui| {
         ui.label(text(figure, theme::figures(11.5), if state.alive { theme::TEXT } else { theme::MUTED }))

@@ -1,101 +1,109 @@
-//! The panels, used by their labels, with a real battle behind them and no window.
+//! The window's real systems, used through the panels' labels, with a real battle behind them and no screen.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
+use std::time::{Duration, Instant};
 
+use bevy::prelude::{App, Entity, FileDragAndDrop, Resource, State, TaskPoolPlugin};
+use bevy::state::app::StatesPlugin;
+use bevy::time::{TimePlugin, TimeUpdateStrategy};
 use bevy_egui::egui::accesskit::Role;
 use bevy_egui::egui::{self, Key};
 use egui_kittest::Harness;
 use egui_kittest::kittest::{NodeT, Queryable};
 
-use super::{Desk, Dialogs, show};
-use crate::app::camera::View;
-use crate::app::overlays::Overlays;
-use crate::app::playback::Playback;
-use crate::app::session::{Alert, Session, State};
-use crate::battle::Setup;
-use crate::bot::{Value, find_parameter};
-use crate::files::BadInput;
-use crate::frame::{Incident, Moment};
-use crate::hosts::rust::Compiled;
-use crate::replay::{Replay, Show};
+use super::{FirstLaunchHint, LabDialog};
+use crate::app::screens::Screen;
+use crate::app::session::{BattleCommand, PauseCondition, PlayState, PlaybackSpeed, Playhead, TunedBots};
+use crate::app::shown::ShownBattle;
+use crate::battle::BattleSetup;
+use crate::bot::{ParameterValue, find_parameter};
+use crate::files::InputError;
+use crate::frame::{BattleIncident, RoundAndTurn};
+use crate::hosts::rust::RustBot;
+use crate::replay::{BattleOrReplay, Replay};
+use crate::roster::BotLoader;
 use crate::tests::{fight, script, scripted, setup};
 
-#[derive(Default)]
-struct Window {
-    session: Option<Session>,
-    playback: Playback,
-    overlays: Overlays,
-    view: View,
-    dialogs: Dialogs,
-}
+const TIMEOUT: Duration = Duration::from_secs(300);
 
-struct User(Harness<'static, Window>);
+struct User(Harness<'static, App>);
 
 impl User {
-    fn opens(window: Window) -> Self {
-        let panels = |ui: &mut egui::Ui, Window { session, playback, overlays, view, dialogs }: &mut Window| {
-            if let Some(next) = show(ui, &mut Desk { session: session.as_mut(), playback, overlays, view, dialogs }) {
-                *session = Some(Session::start(next, None));
-            }
+    /// The clock stands still, so turns are played only by stepping or flat out.
+    fn opens(show: Result<BattleOrReplay, InputError>, at: Option<RoundAndTurn>) -> Self {
+        let mut app = App::new();
+        app.add_plugins((TaskPoolPlugin::default(), TimePlugin, StatesPlugin))
+            .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::ZERO));
+        crate::app::add_interface(&mut app, BotLoader::new(None));
+        crate::app::begin(app.world_mut(), show, at);
+        let frame = |ui: &mut egui::Ui, app: &mut App| {
+            app.update();
+            super::show(app.world_mut(), ui.new_child(egui::UiBuilder::new()));
         };
-        let mut user = Self(Harness::builder().with_size([1280.0, 720.0]).build_ui_state(panels, window));
+        let mut user = Self(Harness::builder().with_size([1280.0, 720.0]).build_ui_state(frame, app));
         user.waits();
         user
     }
 
-    fn watches(setup: Setup, round: u32, turn: u32) -> Self {
-        Self::opens(Window {
-            session: Some(Session::start(Show::Battle(setup), Some(Moment { round, turn }))),
-            ..Window::default()
-        })
+    fn watches(setup: BattleSetup, round: u32, turn: u32) -> Self {
+        Self::opens(Ok(BattleOrReplay::Battle(setup)), Some(RoundAndTurn { round, turn }))
     }
 
     fn watches_a_duel() -> Self {
         Self::watches(setup(&["true-surfer", "guessfactor"], 2, 7), 1, 100)
     }
 
-    /// Until the battle has done what it was told, and the panels have settled.
-    fn waits(&mut self) {
-        for _ in 0..4 {
+    #[track_caller]
+    fn waits_until(&mut self, is_done: impl Fn(&Self) -> bool) {
+        let start = Instant::now();
+        self.0.step();
+        while !is_done(self) {
+            assert!(start.elapsed() < TIMEOUT, "it never happens");
+            std::thread::sleep(Duration::from_millis(1));
             self.0.step();
-            while let Some(session) = &mut self.0.state_mut().session {
-                session.update();
-                if !session.is_catching_up() {
-                    break;
-                }
-                std::thread::yield_now();
-            }
         }
     }
 
-    fn session_mut(&mut self) -> &mut Session {
-        self.0.state_mut().session.as_mut().unwrap()
+    /// Until the battle has done what it was told, nothing is loading, and the panels have settled.
+    fn waits(&mut self) {
+        let is_busy =
+            |user: &Self| user.0.state().world().get_resource::<Playhead>().is_some_and(|it| it.is_catching_up);
+        (0..4).for_each(|_| self.waits_until(|user| !is_busy(user) && !user.sees("Loading…")));
     }
 
-    /// Plays as flat out does, until it pauses or ends.
-    fn plays(&mut self) {
-        self.0.state_mut().playback.notch = Playback::FLAT_OUT;
-        let session = self.session_mut();
-        session.state = State::Playing;
-        while session.state == State::Playing && !session.is_at_end() {
-            session.sprint(true);
-            session.update();
-            std::thread::yield_now();
-        }
+    fn get<R: Resource>(&self) -> &R {
+        self.0.state().world().resource()
+    }
+
+    fn sends(&mut self, commands: impl IntoIterator<Item = BattleCommand>) {
+        self.0.state_mut().world_mut().write_message_batch(commands);
         self.waits();
     }
 
+    fn tunes(&mut self, path: &str, value: ParameterValue) {
+        self.sends([BattleCommand::Tune(path.into(), value)]);
+    }
+
+    /// Plays flat out, until it pauses or ends.
+    fn plays(&mut self) {
+        let is_paused = self.playhead().state == PlayState::Paused;
+        let world = self.0.state_mut().world_mut();
+        world.resource_mut::<PlaybackSpeed>().notch = PlaybackSpeed::FLAT_OUT;
+        world.write_message_batch(is_paused.then_some(BattleCommand::TogglePause));
+        self.waits_until(|user| user.playhead().state != PlayState::Playing || user.playhead().is_at_end);
+        self.waits();
+        self.0.state_mut().world_mut().resource_mut::<PlaybackSpeed>().notch = 0;
+        self.sends([BattleCommand::Pause]);
+    }
+
     fn waits_for_the_lab(&mut self) {
-        while self.0.state().dialogs.lab_is_working() {
-            self.0.step();
-        }
+        self.waits_until(|user| !user.get::<LabDialog>().is_working());
         self.waits();
     }
 
     fn goes_to(&mut self, round: u32, turn: u32) {
-        self.session_mut().seek(Moment { round, turn });
-        self.waits();
+        self.sends([BattleCommand::Seek(RoundAndTurn { round, turn })]);
     }
 
     fn clicks_first(&mut self, text: &str) {
@@ -122,12 +130,16 @@ impl User {
         self.0.query_all_by_label_contains(text).next().is_some()
     }
 
-    fn session(&self) -> &Session {
-        self.0.state().session.as_ref().unwrap()
+    fn battle(&self) -> &ShownBattle {
+        self.get()
     }
 
-    fn value(&self, name: &str) -> Value {
-        find_parameter(&self.session().sliders().unwrap().now, name).unwrap().value.clone()
+    fn playhead(&self) -> &Playhead {
+        self.get()
+    }
+
+    fn value(&self, name: &str) -> ParameterValue {
+        find_parameter(&self.get::<TunedBots>().sliders.now, name).unwrap().value.clone()
     }
 }
 
@@ -135,22 +147,22 @@ impl User {
 fn a_step_is_exactly_one_turn() {
     let mut user = User::watches_a_duel();
     user.clicks("Step");
-    assert_eq!(user.session().frame.moment, Moment { round: 1, turn: 101 });
+    assert_eq!(user.battle().frame.moment, RoundAndTurn { round: 1, turn: 101 });
     user.presses(Key::Period);
-    assert_eq!((user.session().frame.moment.turn, user.session().state), (102, State::Paused));
+    assert_eq!((user.battle().frame.moment.turn, user.playhead().state), (102, PlayState::Paused));
 }
 
 #[test]
 fn a_restart_keeps_the_seed_and_the_sliders() {
     let mut user = User::watches_a_duel();
     user.clicks("movement.distance");
-    assert_eq!(user.value("distance"), Value::Number(550.0), "the middle of the slider");
+    assert_eq!(user.value("distance"), ParameterValue::Number(550.0), "the middle of the slider");
     user.clicks("Restart");
-    assert_eq!((user.session().frame.moment.turn, user.value("distance")), (0, Value::Number(550.0)));
+    assert_eq!((user.battle().frame.moment.turn, user.value("distance")), (0, ParameterValue::Number(550.0)));
     user.clicks("Next round");
     user.clicks("Next round");
     assert_eq!(
-        user.session().timeline.hash(),
+        user.battle().timeline.hash(),
         Some(fight(&setup(&["true-surfer distance=550", "guessfactor"], 2, 7)).hash())
     );
     assert!(user.sees("Pick another battle"), "the results are shown");
@@ -159,7 +171,7 @@ fn a_restart_keeps_the_seed_and_the_sliders() {
 #[test]
 fn a_slider_changes_the_very_next_frame_and_can_be_reset() {
     let mut user = User::watches_a_duel();
-    let bins = |user: &User| user.session().insight().waves.as_ref().unwrap()[0].danger.len();
+    let bins = |user: &User| user.battle().debug_info().waves.as_ref().unwrap()[0].danger.len();
     let before = bins(&user);
     user.clicks("movement.danger.bins");
     user.clicks("Step");
@@ -173,11 +185,11 @@ fn a_slider_changes_the_very_next_frame_and_can_be_reset() {
 fn a_card_chooses_whose_view_is_shown_and_a_part_can_be_swapped() {
     let mut user = User::watches_a_duel();
     user.clicks("View guessfactor");
-    assert!(user.sees("TUNE · guessfactor") && user.session().insight().waves.is_none());
+    assert!(user.sees("TUNE · guessfactor") && user.battle().debug_info().waves.is_none());
     user.clicks("Choose movement");
     user.clicks("GoToSurf");
     user.clicks("Step");
-    assert!(user.sees("GoTo surfing · GuessFactor gun") && user.session().insight().waves.is_some());
+    assert!(user.sees("GoTo surfing · GuessFactor gun") && user.battle().debug_info().waves.is_some());
 }
 
 #[test]
@@ -209,39 +221,37 @@ fn the_picker_searches_adds_a_bot_twice_and_starts() {
     user.clicks("Add walls");
     user.clicks("Remove guessfactor");
     user.clicks("Start");
-    let names: Vec<_> = user.session().line_up.sides.iter().map(|side| side.name.as_str()).collect();
+    let names: Vec<_> = user.battle().line_up.sides.iter().map(|side| side.name.as_str()).collect();
     assert_eq!(names, ["true-surfer", "walls (1)", "walls (2)"]);
 }
 
 #[test]
 fn with_no_battle_the_window_says_why_and_a_preset_starts_one() {
-    let mut window = Window::default();
-    window.dialogs.show_error(BadInput("bots/x.ron is broken".into()));
-    let mut user = User::opens(window);
+    let mut user = User::opens(Err(InputError::new("bots/x.ron is broken")), None);
     assert!(user.sees("bots/x.ron is broken") && user.sees("at least two bots"));
     user.clicks("Start");
-    assert!(user.0.state().session.is_none());
+    assert_eq!(*user.get::<State<Screen>>(), Screen::Empty);
     user.clicks("melee");
     user.clicks("Start");
-    assert_eq!(user.session().frame.tanks.len(), 10);
+    assert_eq!(user.battle().frame.tanks.len(), 10);
 }
 
 #[test]
 fn a_moment_past_the_round_s_end_stops_at_that_end_and_says_so() {
     let user = User::watches(setup(&["rammer", "duck"], 2, 1), 1, 99_999);
-    assert!(user.session().frame.verdict.is_some() && user.sees("Round 1 ends on turn"));
+    assert!(user.battle().frame.verdict.is_some() && user.sees("Round 1 ends on turn"));
 }
 
 #[test]
 fn going_back_shows_every_panel_as_it_was() {
     let mut user = User::watches_a_duel();
     let picture = |user: &User| {
-        let session = user.session();
+        let battle = user.battle();
         (
-            session.standings(),
-            session.round.report(0, session.frame.moment.turn).waves,
+            battle.standings(),
+            battle.round.report(0, battle.frame.moment.turn).waves,
             user.value("distance"),
-            session.chosen_tank().status.energy,
+            battle.chosen_tank().status.energy,
         )
     };
     let then = picture(&user);
@@ -250,13 +260,13 @@ fn going_back_shows_every_panel_as_it_was() {
     user.clicks("Next round");
     assert_ne!(picture(&user), then);
     user.clicks("Step back");
-    assert!(user.session().frame.verdict.is_some());
+    assert!(user.battle().frame.verdict.is_some());
     user.clicks("Go to round 1");
-    assert_eq!(user.session().frame.moment, Moment { round: 1, turn: 0 });
+    assert_eq!(user.battle().frame.moment, RoundAndTurn { round: 1, turn: 0 });
     user.goes_to(1, 100);
     assert_eq!(picture(&user), then);
     user.clicks("Timeline");
-    assert!(user.session().frame.moment.turn > 200 && !user.session().is_live());
+    assert!(user.battle().frame.moment.turn > 200 && !user.playhead().is_live);
 }
 
 #[test]
@@ -266,42 +276,42 @@ fn it_pauses_on_the_turn_of_a_hit_and_one_click_says_why() {
     user.clicks("it is hit");
     user.presses(Key::Escape);
     user.plays();
-    let hit = user.session().frame.clone();
-    assert!(hit.incidents.iter().any(|incident| matches!(incident, Incident::Hit { victim: 0, .. })));
+    let hit = user.battle().frame.clone();
+    assert!(hit.incidents.iter().any(|incident| matches!(incident, BattleIncident::Hit { victim: 0, .. })));
 
     user.clicks_first("why?");
     assert!(
-        user.session()
+        user.battle()
             .frame
             .incidents
             .iter()
-            .any(|incident| matches!(incident, Incident::Fired(shot) if shot.owner == 1))
+            .any(|incident| matches!(incident, BattleIncident::Fired(shot) if shot.owner == 1))
     );
     assert!(user.sees("The bullet came at GF") && user.sees("That wave"));
     user.clicks("Go to the hit");
-    assert_eq!(user.session().frame.moment, hit.moment);
+    assert_eq!(user.battle().frame.moment, hit.moment);
 }
 
 #[test]
 fn a_rerun_with_nothing_changed_is_the_same_battle_even_in_round_30() {
     let mut user = User::watches(setup(&["true-surfer", "rammer"], 31, 7), 3, 20);
     user.clicks("movement.distance");
-    user.session_mut().pause_when.insert(Alert::RoundEnd);
+    user.sends([BattleCommand::PauseWhen(PauseCondition::RoundEnd, true)]);
     user.plays();
-    user.session_mut().pause_when.clear();
+    user.sends([BattleCommand::PauseWhen(PauseCondition::RoundEnd, false)]);
     user.plays();
     user.clicks("Close");
-    let hash = user.session().timeline.hash().unwrap();
+    let hash = user.battle().timeline.hash().unwrap();
     assert_ne!(hash, fight(&setup(&["true-surfer", "rammer"], 31, 7)).hash(), "the edit is part of the battle");
-    let standings = user.session().standings();
+    let standings = user.battle().standings();
 
     for (round, turn) in [(30, 40), (1, 0), (2, 0)] {
         user.goes_to(round, turn);
         user.clicks("Re-run from here");
-        assert_eq!(user.session().frame.moment, Moment { round, turn });
+        assert_eq!(user.battle().frame.moment, RoundAndTurn { round, turn });
         user.plays();
         user.clicks("Close");
-        assert_eq!((user.session().timeline.hash(), user.session().standings()), (Some(hash), standings.clone()));
+        assert_eq!((user.battle().timeline.hash(), user.battle().standings()), (Some(hash), standings.clone()));
     }
 }
 
@@ -309,18 +319,18 @@ fn a_rerun_with_nothing_changed_is_the_same_battle_even_in_round_30() {
 fn a_slider_moved_while_rewound_waits_for_a_rerun_which_parts_from_its_ghost_there() {
     let mut user = User::watches(setup(&["true-surfer", "guessfactor"], 2, 7), 1, 300);
     user.goes_to(1, 100);
-    user.session_mut().tune("movement.distance", Value::Number(100.0));
+    user.tunes("movement.distance", ParameterValue::Number(100.0));
     user.waits();
-    assert!(user.session().has_pending() && user.sees("applies in a re-run"));
+    assert!(user.get::<TunedBots>().has_pending() && user.sees("applies in a re-run"));
     user.clicks("Re-run from here");
     user.clicks("Pause");
     let apart = |user: &User| {
-        let session = user.session();
-        session.ghost_frame().unwrap().tanks[0]
+        let battle = user.battle();
+        battle.ghost_frame().unwrap().tanks[0]
             .status
             .chassis
             .position
-            .distance(session.chosen_tank().status.chassis.position)
+            .distance(battle.chosen_tank().status.chassis.position)
     };
     assert!(apart(&user) < 1e-3);
     (0..15).for_each(|_| user.presses(Key::Period));
@@ -337,10 +347,9 @@ fn the_audit_shows_the_textbook_surfer_s_late_waves() {
 fn every_tab_has_something_to_say_of_a_replay_too() {
     let folder = tempfile::TempDir::new().unwrap();
     let path = folder.path().join("duel.replay");
-    User::watches_a_duel().session().timeline.save(&path).unwrap();
-    let session =
-        Session::start(Show::Replay(Box::new(Replay::open(&path).unwrap())), Some(Moment { round: 1, turn: 99 }));
-    let mut user = User::opens(Window { session: Some(session), ..Window::default() });
+    User::watches_a_duel().battle().timeline.save(&path).unwrap();
+    let replay = BattleOrReplay::Replay(Box::new(Replay::open(&path).unwrap()));
+    let mut user = User::opens(Ok(replay), Some(RoundAndTurn { round: 1, turn: 99 }));
     assert!(user.sees("a replay cannot be tuned"));
     for (tab, words) in [
         ("Danger", "arrives in"),
@@ -354,33 +363,33 @@ fn every_tab_has_something_to_say_of_a_replay_too() {
         assert!(user.sees(words), "{tab}");
     }
     user.clicks("Step");
-    assert!(user.session().is_at_end());
+    assert!(user.playhead().is_at_end);
 }
 
 #[test]
 fn a_part_that_is_chosen_again_is_the_file_s_own() {
     let mut user = User::watches(setup(&["predator", "walls"], 1, 1), 1, 10);
-    user.session_mut().tune("power.usual", Value::Number(1.0));
-    let before = user.session().member(0).unwrap().recipe.parameters();
+    user.tunes("power.usual", ParameterValue::Number(1.0));
+    let before = user.get::<TunedBots>().sliders.member.recipe.parameters();
     for gun in ["Knn", "Virtual"] {
-        user.session_mut().tune("gun", Value::Name(gun.into()));
+        user.tunes("gun", ParameterValue::Name(gun.into()));
     }
-    assert_eq!(user.session().member(0).unwrap().recipe.parameters(), before);
+    assert_eq!(user.get::<TunedBots>().sliders.member.recipe.parameters(), before);
 }
 
 #[test]
 fn a_replay_shows_the_values_that_followed_a_swap_and_a_reset() {
     let mut user = User::watches_a_duel();
-    user.session_mut().tune("gun", Value::Name("Pattern".into()));
+    user.tunes("gun", ParameterValue::Name("Pattern".into()));
     user.clicks("Step");
-    user.session_mut().tune("power.usual", Value::Number(1.0));
+    user.tunes("power.usual", ParameterValue::Number(1.0));
     user.clicks("Step");
-    let tuned = user.session().member(0).unwrap();
+    let tuned = user.get::<TunedBots>().sliders.member.clone();
     user.clicks("reset");
     user.clicks("Step");
     for (turn, recipe) in [(100, &tuned.original), (102, &tuned.recipe), (103, &tuned.original)] {
         user.goes_to(1, turn);
-        assert_eq!(user.session().recorded_parameters(), recipe.parameters(), "{turn}");
+        assert_eq!(user.battle().recorded_parameters(), recipe.parameters(), "{turn}");
     }
 }
 
@@ -400,7 +409,7 @@ fn a_breakpoint_stops_the_window_on_its_turn_and_says_why() {
     let code = "function onTurn() if battle.turn == 70 then pause('look at', 7) end end";
     let mut user = User::watches(scripted(code, "walls", 1), 1, 0);
     user.plays();
-    assert_eq!((user.session().frame.moment.turn, user.session().state), (70, State::Paused));
+    assert_eq!((user.battle().frame.moment.turn, user.playhead().state), (70, PlayState::Paused));
     assert!(user.sees("mine paused: look at 7"));
 }
 
@@ -409,10 +418,10 @@ fn a_rerun_plays_the_old_code_up_to_the_playhead_and_the_new_code_after_it() {
     let code = |word: &str| format!("function onTurn() memory.n = (memory.n or 0) + 1 print('{word}', memory.n) end");
     let mut user = User::watches(scripted(&code("old"), "walls", 1), 1, 90);
     user.goes_to(1, 50);
-    user.session_mut().reload(0, script(&code("new")).members.remove(0));
+    user.sends([BattleCommand::Reload(0, script(&code("new")).members.remove(0))]);
     user.clicks("Re-run from here");
     user.plays();
-    let said = |turn| user.session().timeline.frame(turn).unwrap().tanks[0].insight.log[0].text.clone();
+    let said = |turn| user.battle().timeline.frame(turn).unwrap().tanks[0].debug_info.log[0].text.clone();
     assert_eq!([49, 50, 51, 90].map(said), ["old 50", "old 51", "new 52", "new 91"]);
 }
 
@@ -421,37 +430,38 @@ fn going_back_before_a_save_does_not_bring_back_the_old_code() {
     let code = |word: &str| format!("parameter('n', 1, {{ min = 0, max = 9 }}) function onTurn() print('{word}') end");
     for button in ["Restart", "Re-run from here"] {
         let mut user = User::watches(scripted(&code("old"), "walls", 1), 1, 60);
-        user.session_mut().reload(0, script(&code("new")).members.remove(0));
+        user.sends([BattleCommand::Reload(0, script(&code("new")).members.remove(0))]);
         user.clicks("Step");
         user.goes_to(1, 20);
-        user.session_mut().tune("n", Value::Number(2.0));
+        user.tunes("n", ParameterValue::Number(2.0));
         user.clicks(button);
         user.plays();
-        let said = user.session().timeline.frame(30).unwrap().tanks[0].insight.log[0].text.clone();
-        assert_eq!((&*said, user.value("n")), ("new", Value::Number(2.0)), "{button}");
+        let said = user.battle().timeline.frame(30).unwrap().tanks[0].debug_info.log[0].text.clone();
+        assert_eq!((&*said, user.value("n")), ("new", ParameterValue::Number(2.0)), "{button}");
     }
 }
 
 #[test]
 fn a_slider_moved_while_rewound_joins_the_later_ones_at_the_front() {
     let mut user = User::watches_a_duel();
-    user.session_mut().tune("movement.distance", Value::Number(300.0));
+    user.tunes("movement.distance", ParameterValue::Number(300.0));
     user.clicks("Step");
     user.goes_to(1, 50);
-    user.session_mut().tune("power.usual", Value::Number(1.0));
+    user.tunes("power.usual", ParameterValue::Number(1.0));
     user.presses(Key::L);
     user.clicks("Step");
-    assert_eq!([user.value("distance"), user.value("usual")], [300.0, 1.0].map(Value::Number));
+    assert_eq!([user.value("distance"), user.value("usual")], [300.0, 1.0].map(ParameterValue::Number));
 }
 
 #[test]
 fn pausing_a_rerun_on_its_way_lets_it_arrive() {
     let mut user = User::watches(setup(&["true-surfer", "guessfactor"], 3, 7), 3, 300);
-    user.session_mut().rerun();
-    user.session_mut().toggle_pause();
-    user.waits();
-    assert!(!user.sees("does not repeat") && user.session().ghost.is_some());
-    assert_eq!((user.session().frame.moment, user.session().state), (Moment { round: 3, turn: 300 }, State::Paused));
+    user.sends([BattleCommand::Rerun, BattleCommand::TogglePause]);
+    assert!(!user.sees("does not repeat") && user.battle().ghost.is_some());
+    assert_eq!(
+        (user.battle().frame.moment, user.playhead().state),
+        (RoundAndTurn { round: 3, turn: 300 }, PlayState::Paused)
+    );
 }
 
 #[test]
@@ -459,7 +469,7 @@ fn is_it_better_needs_a_change_and_then_judges_it() {
     let mut user = User::watches(setup(&["linear", "walls"], 2, 1), 1, 0);
     user.clicks("Is it better?");
     assert!(user.sees("Move a slider first"));
-    user.session_mut().tune("gun", Value::Name("HeadOn".into()));
+    user.tunes("gun", ParameterValue::Name("HeadOn".into()));
     user.clicks("Is it better?");
     user.waits_for_the_lab();
     assert!(user.sees("It is worse"));
@@ -473,7 +483,7 @@ fn is_it_better_needs_a_change_and_then_judges_it() {
 fn is_it_better_gives_no_verdict_on_a_bot_that_crashes() {
     let code = "parameter('crash', false) function run() ahead(10) assert(not params.crash, 'on purpose') end";
     let mut user = User::watches(scripted(code, "rammer", 1), 1, 0);
-    user.session_mut().tune("crash", Value::Switch(true));
+    user.tunes("crash", ParameterValue::Switch(true));
     user.clicks("Is it better?");
     user.waits_for_the_lab();
     user.clicks("The comparison's interval");
@@ -488,7 +498,7 @@ fn a_league_fills_in_and_its_battles_open_in_the_arena() {
     user.waits_for_the_lab();
     assert!(user.sees("1  rammer") && user.sees("2  duck") && user.sees("5 OF 5 BATTLES"));
     user.clicks_first("Watch duck 0.0 %");
-    let header = &user.session().timeline.header;
+    let header = &user.battle().timeline.header;
     assert!(!user.sees("5 OF 5") && header.rounds == 35 && header.line_up.sides[0].name == "duck");
 }
 
@@ -501,7 +511,7 @@ fn a_sweep_plots_each_value_and_opens_a_battle_with_it() {
     user.waits_for_the_lab();
     user.clicks_first("At 1000: ");
     user.clicks_first("Watch At ");
-    assert_eq!(user.value("distance"), Value::Number(1000.0));
+    assert_eq!(user.value("distance"), ParameterValue::Number(1000.0));
 }
 
 #[test]
@@ -516,14 +526,14 @@ fn a_battle_that_does_not_repeat_says_so_and_carries_on_as_it_was() {
     }
 
     let (mut setup, made) = (setup(&["duck", "duck"], 1, 1), AtomicU32::new(1));
-    setup.entries[0].members[0].recipe = Arc::new(Compiled::new(move || Fickle(made.fetch_add(5, Ordering::Relaxed))));
+    setup.entries[0].members[0].recipe = Arc::new(RustBot::new(move || Fickle(made.fetch_add(5, Ordering::Relaxed))));
     let mut user = User::watches(setup, 1, 60);
     user.goes_to(1, 30);
     user.clicks("Re-run from here");
-    assert!(user.sees("does not repeat") && user.session().ghost.is_none());
+    assert!(user.sees("does not repeat") && user.battle().ghost.is_none());
     user.presses(Key::L);
     user.clicks("Step");
-    assert_eq!(user.session().frame.moment.turn, 61);
+    assert_eq!(user.battle().frame.moment.turn, 61);
 }
 
 #[test]
@@ -538,9 +548,9 @@ fn jrobots_has_its_own_panels_and_a_slider_moves_the_whole_side_in_a_re_run() {
     user.clicks("Re-run from here");
     user.plays();
     user.goes_to(1, 300);
-    let session = user.session();
-    let speeds = session.frame.tanks.iter().map(|tank| (tank.status.chassis.velocity * 50.0).round());
-    assert_eq!((speeds.collect::<Vec<_>>(), session.ghost.is_some()), (vec![9.0, 9.0, 15.0, 15.0], true));
+    let battle = user.battle();
+    let speeds = battle.frame.tanks.iter().map(|tank| (tank.status.chassis.velocity * 50.0).round());
+    assert_eq!((speeds.collect::<Vec<_>>(), battle.ghost.is_some()), (vec![9.0, 9.0, 15.0, 15.0], true));
 }
 
 #[test]
@@ -554,24 +564,36 @@ fn the_picker_lists_only_the_chosen_game_s_bots_and_checks_the_mode() {
     assert!(user.sees("this is a Team match of 2"));
     user.clicks("Double");
     user.clicks("Start");
-    assert_eq!(user.session().line_up.tanks[3].name, "jrobots/phalanx #2");
+    assert_eq!(user.battle().line_up.tanks[3].name, "jrobots/phalanx #2");
 }
 
 #[test]
 fn a_dropped_bot_takes_the_first_place_and_any_other_file_is_explained() {
     let folder = tempfile::TempDir::new().unwrap();
     let mut user = User::watches_a_duel();
-    let mut drop_file = |name: &str| {
-        let path = folder.path().join(name);
-        std::fs::write(&path, "Bot()").unwrap();
-        let Window { session, playback, overlays, view, dialogs } = user.0.state_mut();
-        Desk { session: session.as_mut(), playback, overlays, view, dialogs }.open(&[path])
-    };
-    let Some(Show::Battle(setup)) = drop_file("mine.ron") else { panic!("there is no battle") };
-    assert_eq!(setup.call_signs(), ["mine", "guessfactor"]);
-    assert!(
-        drop_file("notes.txt").is_none() && user.session().notice.as_ref().unwrap().contains("not a wavetank replay")
-    );
+    for (name, outcome) in [("mine.ron", "View mine"), ("notes.txt", "not a wavetank replay")] {
+        let path_buf = folder.path().join(name);
+        std::fs::write(&path_buf, "Bot()").unwrap();
+        let dropped = FileDragAndDrop::DroppedFile { window: Entity::PLACEHOLDER, path_buf };
+        user.0.state_mut().world_mut().write_message(dropped);
+        user.waits_until(|user| user.sees(outcome));
+        assert_eq!(user.get::<TunedBots>().current.robocode_names(), ["mine", "guessfactor"]);
+    }
+}
+
+#[test]
+fn saving_a_bot_s_file_reloads_it_and_a_broken_one_leaves_it_as_it_was() {
+    let folder = tempfile::TempDir::new().unwrap();
+    let path = folder.path().join("mine.ron");
+    std::fs::write(&path, "Bot(gun: HeadOn())").unwrap();
+    let mut user = User::watches(setup(&[path.to_str().unwrap(), "duck"], 1, 1), 1, 5);
+    for (text, notice) in [("Bot(gun: Circular())", "Reloaded"), ("Bot(gun: ", "carries on as it was")] {
+        // The watcher's thread notes how the file is before it looks for changes.
+        std::thread::sleep(Duration::from_secs(1));
+        std::fs::write(&path, text).unwrap();
+        user.waits_until(|user| user.sees(notice));
+        assert_eq!(user.value("gun"), ParameterValue::Name("Circular".into()));
+    }
 }
 
 impl User {
@@ -630,8 +652,8 @@ fn every_control_has_a_tooltip() {
 #[test]
 fn the_first_launch_s_hint_stays_until_it_is_dismissed() {
     let mut user = User::watches_a_duel();
-    user.0.state_mut().dialogs.hint = true;
+    user.0.state_mut().insert_resource(FirstLaunchHint { is_shown: true });
     user.waits();
     user.clicks("Got it");
-    assert!(!user.0.state().dialogs.hint && user.0.query_by_label("What to try").is_none());
+    assert!(!user.get::<FirstLaunchHint>().is_shown && user.0.query_by_label("What to try").is_none());
 }

@@ -1,14 +1,16 @@
 //! Along the bottom: the rounds, coloured by winner, and the chosen round's energy curves. Both seek.
 
+use bevy::prelude::MessageWriter;
 use bevy_egui::egui::{
     Align2, CursorIcon, Painter, Pos2, Rect, Sense, Shape, Stroke, Ui, WidgetInfo, WidgetType, pos2, vec2,
 };
 
-use crate::app::session::Session;
+use crate::app::session::{BattleCommand, Playhead};
+use crate::app::shown::ShownBattle;
 use crate::app::theme;
-use crate::audit::Finding;
-use crate::frame::{Incident, Moment, Verdict};
-use crate::replay::{Note, Round};
+use crate::audit::AuditFinding;
+use crate::frame::{BattleIncident, RoundAndTurn, RoundVerdict};
+use crate::replay::{RoundHistory, TimelineNote};
 
 /// A longer battle shows about this many rounds around the playhead's.
 const ROUNDS_SHOWN: u32 = 100;
@@ -17,27 +19,27 @@ const TURNS_SHOWN: u32 = 400;
 /// A mark this many points from the pointer is under it.
 const MARK_REACH: f32 = 6.0;
 
-pub fn show(ui: &mut Ui, session: &mut Session) {
-    rounds(ui, session);
-    energies(ui, session);
+pub fn show(ui: &mut Ui, battle: &ShownBattle, playhead: &Playhead, commands: &mut MessageWriter<BattleCommand>) {
+    rounds(ui, battle, commands);
+    energies(ui, battle, playhead, commands);
 }
 
-fn rounds(ui: &mut Ui, session: &mut Session) {
+fn rounds(ui: &mut Ui, battle: &ShownBattle, commands: &mut MessageWriter<BattleCommand>) {
     let (strip, _) = ui.allocate_exact_size(vec2(ui.available_width(), 13.0), Sense::hover());
-    let (now, total) = (session.frame.moment.round, session.timeline.header.rounds);
+    let (now, total) = (battle.frame.moment.round, battle.timeline.header.rounds);
     let count = total.min(ROUNDS_SHOWN);
     let first = now.saturating_sub(count / 2).clamp(1, total - count + 1);
     let width = strip.width() / count as f32;
     for round in first..first + count {
-        let outline = session.outlines.get(round as usize - 1);
+        let outline = battle.round_summaries.get(round as usize - 1);
         let begun = outline.is_some()
-            || (round as usize == session.outlines.len() + 1 && session.timeline.round(round).is_some());
+            || (round as usize == battle.round_summaries.len() + 1 && battle.timeline.round(round).is_some());
         let (colour, outcome) = match outline.map(|outline| outline.verdict) {
-            Some(Verdict::WonBy { side }) => (
-                theme::rgb(session.line_up.sides[side].colour).gamma_multiply(0.85),
-                session.line_up.sides[side].name.as_str(),
+            Some(RoundVerdict::WonBy { side }) => (
+                theme::rgb(battle.line_up.sides[side].colour).gamma_multiply(0.85),
+                battle.line_up.sides[side].name.as_str(),
             ),
-            Some(Verdict::Draw) => (theme::MUTED, "a draw"),
+            Some(RoundVerdict::Draw) => (theme::MUTED, "a draw"),
             None if begun => (theme::TEXT, "not decided"),
             None => (theme::CARD, "still to come"),
         };
@@ -54,7 +56,7 @@ fn rounds(ui: &mut Ui, session: &mut Session) {
         let response = ui.interact(cell, ui.id().with(round), Sense::CLICK);
         response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, begun, format!("Go to round {round}")));
         if response.on_hover_text(format!("Round {round}: {outcome}")).clicked() {
-            session.seek(Moment { round, turn: 0 });
+            commands.write(BattleCommand::Seek(RoundAndTurn { round, turn: 0 }));
         }
     }
 }
@@ -85,15 +87,15 @@ impl Scale {
     }
 }
 
-fn energies(ui: &mut Ui, session: &mut Session) {
+fn energies(ui: &mut Ui, battle: &ShownBattle, playhead: &Playhead, commands: &mut MessageWriter<BattleCommand>) {
     let (well, response) = ui.allocate_exact_size(ui.available_size(), Sense::CLICK | Sense::DRAG);
-    let (painter, round, turn) = (ui.painter_at(well), session.round.clone(), session.frame.moment.turn);
+    let (painter, round, turn) = (ui.painter_at(well), battle.round.clone(), battle.frame.moment.turn);
     response.widget_info(|| WidgetInfo::slider(true, turn.into(), "Timeline"));
     painter.rect_filled(well, 6.0, theme::WELL);
 
-    let ghost = session.ghost.as_ref().and_then(|ghost| ghost.round(round.number));
+    let ghost = battle.ghost.as_ref().and_then(|ghost| ghost.round(round.number));
     let runs = || [Some(&*round), ghost.as_deref()].into_iter().flatten();
-    let longest = runs().map(Round::last_turn).max().unwrap_or(0);
+    let longest = runs().map(RoundHistory::last_turn).max().unwrap_or(0);
     let scale = Scale {
         plot: well.shrink(8.0),
         turns: (longest + TURNS_SHOWN / 10).next_multiple_of(TURNS_SHOWN) as f32,
@@ -101,9 +103,9 @@ fn energies(ui: &mut Ui, session: &mut Session) {
     };
     let tanks = round.energies.len();
     // The chosen tank goes last, to lie on top.
-    for tank in (0..tanks).filter(|&tank| tank != session.chosen).chain([session.chosen]) {
-        let colour = theme::rgb(session.colour_of(tank));
-        let (lift, width) = if tank == session.chosen { (1.5, 1.8) } else { (0.0, 1.2) };
+    for tank in (0..tanks).filter(|&tank| tank != battle.chosen).chain([battle.chosen]) {
+        let colour = theme::rgb(battle.colour_of(tank));
+        let (lift, width) = if tank == battle.chosen { (1.5, 1.8) } else { (0.0, 1.2) };
         if let Some(ghost) = &ghost {
             scale.curve(&painter, &ghost.energies[tank], tanks, lift, Stroke::new(1.0, colour.gamma_multiply(0.4)));
         }
@@ -114,21 +116,21 @@ fn energies(ui: &mut Ui, session: &mut Session) {
     let pointer = response.hover_pos();
     for (noted, note) in &round.notes {
         match note {
-            Note::Finding(victim, Finding::Struck(inquest)) if tanks == 2 || *victim == session.chosen => {
+            TimelineNote::Finding(victim, AuditFinding::Struck(analysis)) if tanks == 2 || *victim == battle.chosen => {
                 let at = scale.place(*noted, round.energies[*victim][*noted as usize]);
-                painter.circle_filled(at, 3.2, theme::rgb(session.colour_of(*victim)));
+                painter.circle_filled(at, 3.2, theme::rgb(battle.colour_of(*victim)));
                 if pointer.is_some_and(|pointer| pointer.distance(at) < MARK_REACH) {
                     (hint, asked) = (
-                        Some(format!("{} was hit. Click to see why.", session.line_up.tanks[*victim].name)),
-                        Some((*victim, *inquest)),
+                        Some(format!("{} was hit. Click to see why.", battle.line_up.tanks[*victim].name)),
+                        Some((*victim, *analysis)),
                     );
                 }
             }
-            Note::Incident(Incident::Hurt { victim, .. }) if tanks == 2 || *victim == session.chosen => {
+            TimelineNote::Incident(BattleIncident::Hurt { victim, .. }) if tanks == 2 || *victim == battle.chosen => {
                 let at = scale.place(*noted, round.energies[*victim][*noted as usize]);
-                painter.circle_filled(at, 2.4, theme::rgb(session.colour_of(*victim)));
+                painter.circle_filled(at, 2.4, theme::rgb(battle.colour_of(*victim)));
             }
-            Note::Change(change) => {
+            TimelineNote::Change(change) => {
                 let at = pos2(scale.place(*noted, 0.0).x, well.bottom() - 4.0);
                 painter.add(Shape::convex_polygon(
                     vec![at - vec2(0.0, 5.0), at + vec2(4.0, 3.0), at + vec2(-4.0, 3.0)],
@@ -136,7 +138,7 @@ fn energies(ui: &mut Ui, session: &mut Session) {
                     Stroke::NONE,
                 ));
                 if pointer.is_some_and(|pointer| pointer.distance(at) < MARK_REACH) {
-                    hint = Some(format!("{}: {change}", session.line_up.tanks[change.tank()].name));
+                    hint = Some(format!("{}: {change}", battle.line_up.tanks[change.tank()].name));
                 }
             }
             _ => {}
@@ -144,14 +146,16 @@ fn energies(ui: &mut Ui, session: &mut Session) {
     }
 
     let x = scale.place(turn, 0.0).x;
-    let colour = if session.is_live() { theme::TEXT } else { theme::ACCENT };
+    let colour = if playhead.is_live { theme::TEXT } else { theme::ACCENT };
     painter.vline(x, well.y_range(), Stroke::new(1.5, colour));
     painter.text(pos2(x + 6.0, well.bottom() - 3.0), Align2::LEFT_BOTTOM, turn, theme::figures(11.0), colour);
 
     match (asked.filter(|_| response.clicked()), response.interact_pointer_pos()) {
-        (Some((victim, inquest)), _) => session.ask_why(victim, inquest),
+        (Some((victim, analysis)), _) => {
+            commands.write(BattleCommand::ExplainHit(victim, analysis));
+        }
         (None, Some(pointer)) if response.clicked() || response.dragged() => {
-            session.seek(Moment { round: round.number, turn: scale.turn_at(pointer.x) })
+            commands.write(BattleCommand::Seek(RoundAndTurn { round: round.number, turn: scale.turn_at(pointer.x) }));
         }
         _ => {}
     }

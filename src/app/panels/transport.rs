@@ -1,5 +1,6 @@
 //! Restart, step, play, skip, speed, and what to pause for.
 
+use bevy::prelude::MessageWriter;
 use bevy_egui::egui::containers::menu::{MenuButton, MenuConfig};
 use bevy_egui::egui::{
     Button, Color32, Painter, PopupCloseBehavior, Pos2, Rect, Response, Sense, Shape, Stroke, Ui, WidgetInfo,
@@ -7,8 +8,8 @@ use bevy_egui::egui::{
 };
 
 use super::widgets::{caption, row, slider, text};
-use crate::app::playback::Playback;
-use crate::app::session::{Alert, Session, State};
+use crate::app::session::{BattleCommand, PauseCondition, PlayState, PlaybackSpeed, Playhead};
+use crate::app::shown::ShownBattle;
 use crate::app::theme;
 
 /// The pieces that the buttons' icons are made of, each at an offset from the centre.
@@ -19,62 +20,58 @@ enum Glyph {
     Back(f32),
 }
 
-pub fn show(ui: &mut Ui, session: &mut Session, playback: &mut Playback) {
-    ui.horizontal(|ui| buttons(ui, session));
+pub fn show(
+    ui: &mut Ui,
+    battle: &ShownBattle,
+    playhead: &Playhead,
+    playback: &mut PlaybackSpeed,
+    commands: &mut MessageWriter<BattleCommand>,
+) {
+    ui.horizontal(|ui| buttons(ui, playhead, commands));
     ui.add_space(2.0);
     speed(ui, playback);
-    pause_when(ui, session);
+    pause_when(ui, battle, playhead, commands);
 }
 
-fn buttons(ui: &mut Ui, session: &mut Session) {
+fn buttons(ui: &mut Ui, playhead: &Playhead, commands: &mut MessageWriter<BattleCommand>) {
     use Glyph::*;
     ui.spacing_mut().item_spacing.x = 5.0;
-    if button(
-        ui,
-        "Restart",
-        "Start again, with the same seed and sliders (R)",
-        &[Bar(-8.5), Back(-2.0), Back(6.0)],
-        false,
-    )
-    .clicked()
-    {
-        session.restart();
-    }
-    if button(ui, "Step back", "Go back one turn (,)", &[Back(-3.5), Bar(5.5)], false).clicked() {
-        session.step_back();
-    }
-    ui.add_enabled_ui(!session.is_at_end(), |ui| {
-        let (label, icon): (_, &[_]) =
-            if session.state == State::Paused { ("Play", &[Forward(1.0)]) } else { ("Pause", &[Bar(-3.5), Bar(3.5)]) };
-        if button(ui, label, "Play or pause (Space)", icon, true).clicked() {
-            session.toggle_pause();
+    let mut add = |ui: &mut Ui, label, help, icon: &[Glyph], command| {
+        if button(ui, label, help, icon, matches!(command, BattleCommand::TogglePause)).clicked() {
+            commands.write(command);
         }
-        if button(ui, "Step", "Play exactly one turn (.)", &[Bar(-5.5), Forward(3.5)], false).clicked() {
-            session.step();
-        }
-        if button(ui, "Next round", "Skip to the next round (E)", &[Forward(-6.0), Forward(2.0), Bar(8.5)], false)
-            .clicked()
-        {
-            session.skip_round();
-        }
+    };
+    let help = "Start again, with the same seed and sliders (R)";
+    add(ui, "Restart", help, &[Bar(-8.5), Back(-2.0), Back(6.0)], BattleCommand::Restart);
+    add(ui, "Step back", "Go back one turn (,)", &[Back(-3.5), Bar(5.5)], BattleCommand::StepBack);
+    ui.add_enabled_ui(!playhead.is_at_end, |ui| {
+        let (label, icon): (_, &[_]) = if playhead.state == PlayState::Paused {
+            ("Play", &[Forward(1.0)])
+        } else {
+            ("Pause", &[Bar(-3.5), Bar(3.5)])
+        };
+        add(ui, label, "Play or pause (Space)", icon, BattleCommand::TogglePause);
+        add(ui, "Step", "Play exactly one turn (.)", &[Bar(-5.5), Forward(3.5)], BattleCommand::Step);
+        let icon = [Forward(-6.0), Forward(2.0), Bar(8.5)];
+        add(ui, "Next round", "Skip to the next round (E)", &icon, BattleCommand::SkipRound);
     });
 }
 
-fn speed(ui: &mut Ui, playback: &mut Playback) {
+fn speed(ui: &mut Ui, playback: &mut PlaybackSpeed) {
     let speed = playback.speed().map_or("max".into(), |speed| format!("{speed}/s"));
     let mut notch = playback.notch as f64;
     let control = |ui: &mut Ui| {
         caption(ui, "speed");
-        slider(ui, "Speed", &mut notch, 0.0..=Playback::FLAT_OUT as f64, 1.0)
+        slider(ui, "Speed", &mut notch, 0.0..=PlaybackSpeed::FLAT_OUT as f64, 1.0)
             .on_hover_text("Turns a second, up to flat out (+ and -)");
     };
     row(ui, 18.0, control, |ui| ui.label(text(format!("{speed:>6}"), theme::figures(12.0), theme::TEXT)));
     playback.notch = notch as usize;
 }
 
-fn pause_when(ui: &mut Ui, session: &mut Session) {
+fn pause_when(ui: &mut Ui, battle: &ShownBattle, playhead: &Playhead, commands: &mut MessageWriter<BattleCommand>) {
     // Breakpoints are on from the start, and say nothing of what the user has chosen.
-    let chosen: Vec<_> = session.pause_when.iter().filter(|alert| **alert != Alert::Breakpoint).collect();
+    let chosen: Vec<_> = playhead.pause_when.iter().filter(|alert| **alert != PauseCondition::Breakpoint).collect();
     let (summary, colour) = match chosen[..] {
         [] => ("pause when…".into(), theme::MUTED),
         [only] => (format!("pause when {}", only.name()), theme::ACCENT),
@@ -84,10 +81,12 @@ fn pause_when(ui: &mut Ui, session: &mut Session) {
     let menu = MenuButton::from_button(button)
         .config(MenuConfig::new().close_behavior(PopupCloseBehavior::CloseOnClickOutside));
     let (response, _) = menu.ui(ui, |ui| {
-        for alert in Alert::possible(session.physics.rules) {
-            let mut on = session.pause_when.remove(&alert);
-            ui.checkbox(&mut on, alert.name()).on_hover_text(format!("Stop on the turn that {}", alert.name()));
-            session.pause_when.extend(on.then_some(alert));
+        for alert in PauseCondition::possible(battle.physics.game()) {
+            let (mut on, help) =
+                (playhead.pause_when.contains(&alert), format!("Stop on the turn that {}", alert.name()));
+            if ui.checkbox(&mut on, alert.name()).on_hover_text(help).changed() {
+                commands.write(BattleCommand::PauseWhen(alert, on));
+            }
         }
     });
     response.on_hover_text("Pause by itself when something happens to the chosen bot");

@@ -4,12 +4,12 @@ use bevy_egui::egui::Ui;
 
 use super::charts::GuessFactorChart;
 use super::widgets::caption;
-use crate::app::session::Session;
+use crate::app::shown::ShownBattle;
 use crate::app::theme;
 
-pub fn show(ui: &mut Ui, session: &Session) {
-    let report = session.round.report(session.chosen, session.frame.moment.turn);
-    let colour = theme::rgb(session.colour_of(session.chosen));
+pub fn show(ui: &mut Ui, battle: &ShownBattle) {
+    let report = battle.round.report(battle.chosen, battle.frame.moment.turn);
+    let colour = theme::rgb(battle.colour_of(battle.chosen));
     let height = ui.available_height() / 2.0 - 23.0;
     for (title, bins) in [("Where it fires", report.fired_at), ("Where enemy waves find it", report.ended_at)] {
         caption(ui, format!("{title} · {} true waves", bins.iter().sum::<f32>()));

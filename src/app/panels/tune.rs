@@ -2,17 +2,22 @@
 
 use std::ops::RangeInclusive;
 
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::{Commands, CommandsStatesExt, MessageWriter, Res, ResMut};
 use bevy_egui::egui::{
     Align, Button, CollapsingHeader, Color32, ComboBox, DragValue, Label, Layout, Response, RichText, ScrollArea,
     Sense, Ui, WidgetInfo, WidgetType,
 };
 
-use super::Dialogs;
-use super::files::Files;
+use super::LabDialog;
+use super::files::FileDialogState;
 use super::widgets::{column, heading, primary_button, row, slider, text};
-use crate::app::session::Session;
+use crate::app::notice::Notice;
+use crate::app::screens::Dialog;
+use crate::app::session::{BattleCommand, Playhead, TunedBots};
+use crate::app::shown::ShownBattle;
 use crate::app::theme;
-use crate::bot::{Kind, Parameter, Value};
+use crate::bot::{Parameter, ParameterKind, ParameterValue};
 
 /// From the panel's edge to the controls.
 const NAME_WIDTH: f32 = 108.0;
@@ -22,67 +27,84 @@ const INDENT: f32 = 8.0;
 const NO_PARAMETERS: &str = "It has no parameters. A script gets a slider for each call of parameter(), and a Java \
     robot for each public static number that is not final.";
 
-type Change = (String, Value);
+type Change = (String, ParameterValue);
 
-pub fn show(ui: &mut Ui, session: &mut Session, dialogs: &mut Dialogs) {
-    session.refresh_sliders();
-    let Some(sliders) = session.sliders() else { return show_replayed(ui, session) };
-    let mut form = Form { untuned: &sliders.untuned, left: ui.cursor().left(), changes: Vec::new() };
-    let effect = if session.is_live() { "applies at once" } else { "applies in a re-run" };
-    let name = match session.physics.copies() {
-        1 => &session.line_up.tanks[session.chosen].name,
-        _ => &session.line_up.sides[session.side_of(session.chosen)].name,
-    };
-    let title = format!("TUNE · {name} · {effect}");
-    let mut reset = false;
-    row(
-        ui,
-        18.0,
-        |ui| heading(ui, &title),
-        |ui| {
-            ui.add_space(8.0);
-            let button = Button::new(text("reset", theme::regular(12.0), theme::CHANGED)).frame(false);
-            reset = sliders.now != sliders.untuned
-                && ui.add(button).on_hover_text("Put every value back to what the bot's file says").clicked();
-        },
-    );
-    form.scroll(ui, &sliders.now, session.chosen, FOOTER_HEIGHT + dialogs.lab.comparison_height());
-
-    let changes = form.changes;
-    changes.into_iter().for_each(|(path, value)| session.tune(&path, value));
-    if reset {
-        session.reset();
-    }
-    dialogs.lab.show_comparison(ui, &dialogs.roster, session);
-    ui.horizontal(|ui| footer(ui, session, dialogs));
+/// What the Tune panel uses besides the battle on show.
+#[derive(SystemParam)]
+pub struct TunePanel<'w, 's> {
+    tuning: Option<Res<'w, TunedBots>>,
+    lab: ResMut<'w, LabDialog>,
+    notices: MessageWriter<'w, Notice>,
+    dialogs: Commands<'w, 's>,
 }
 
-fn footer(ui: &mut Ui, session: &mut Session, dialogs: &mut Dialogs) {
-    const RERUN: &str = "Re-run from here";
-    let rerun = if session.has_pending() { primary_button(RERUN) } else { Button::new(RERUN) };
-    let help = "Play on from the playhead with these values, with the old run as a ghost (G)";
-    (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (5.0, 4.0);
-    if ui.add_sized([122.0, 28.0], rerun).on_hover_text(help).clicked() {
-        session.rerun();
+impl TunePanel<'_, '_> {
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        battle: &ShownBattle,
+        playhead: &Playhead,
+        commands: &mut MessageWriter<BattleCommand>,
+    ) {
+        let Some(tuning) = self.tuning.as_deref() else { return show_replayed(ui, battle) };
+        let sliders = &tuning.sliders;
+        let mut form = Form { untuned: &sliders.untuned, left: ui.cursor().left(), changes: Vec::new() };
+        let effect = if playhead.is_live { "applies at once" } else { "applies in a re-run" };
+        let name = match battle.physics.copies() {
+            1 => &battle.line_up.tanks[battle.chosen].name,
+            _ => &battle.line_up.sides[battle.side_of(battle.chosen)].name,
+        };
+        let title = format!("TUNE · {name} · {effect}");
+        let mut reset = false;
+        row(
+            ui,
+            18.0,
+            |ui| heading(ui, &title),
+            |ui| {
+                ui.add_space(8.0);
+                let button = Button::new(text("reset", theme::regular(12.0), theme::CHANGED)).frame(false);
+                reset = sliders.now != sliders.untuned
+                    && ui.add(button).on_hover_text("Put every value back to what the bot's file says").clicked();
+            },
+        );
+        form.scroll(ui, &sliders.now, battle.chosen, FOOTER_HEIGHT + self.lab.comparison_height());
+
+        commands.write_batch(form.changes.into_iter().map(|(path, value)| BattleCommand::Tune(path, value)));
+        commands.write_batch(reset.then_some(BattleCommand::ResetTuning));
+        if self.lab.show_comparison(ui) {
+            self.dialogs.set_state(Dialog::Lab);
+        }
+        ui.horizontal(|ui| self.footer(ui, battle, commands));
     }
-    let help = "Have these values and the saved ones each fight many battles, in the background";
-    if ui.add_sized([86.0, 28.0], Button::new("Is it better?")).on_hover_text(help).clicked() {
-        session.notice = dialogs.lab.compare(session).err();
-    }
-    let help = "Write a file that names this bot and lists the changed values";
-    if ui.add_sized([70.0, 28.0], Button::new("Save bot")).on_hover_text(help).clicked() {
-        dialogs.files = session.member(session.chosen).map(Files::save_bot);
+
+    fn footer(&mut self, ui: &mut Ui, battle: &ShownBattle, commands: &mut MessageWriter<BattleCommand>) {
+        const RERUN: &str = "Re-run from here";
+        let Some(tuning) = self.tuning.as_deref() else { return };
+        let rerun = if tuning.has_pending() { primary_button(RERUN) } else { Button::new(RERUN) };
+        let help = "Play on from the playhead with these values, with the old run as a ghost (G)";
+        (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (5.0, 4.0);
+        if ui.add_sized([122.0, 28.0], rerun).on_hover_text(help).clicked() {
+            commands.write(BattleCommand::Rerun);
+        }
+        let help = "Have these values and the saved ones each fight many battles, in the background";
+        if ui.add_sized([86.0, 28.0], Button::new("Is it better?")).on_hover_text(help).clicked() {
+            self.notices.write_batch(self.lab.compare(battle, tuning).err().map(Notice::new));
+        }
+        let help = "Write a file that names this bot and lists the changed values";
+        if ui.add_sized([70.0, 28.0], Button::new("Save bot")).on_hover_text(help).clicked() {
+            FileDialogState::save_bot(tuning.sliders.member.clone()).open(&mut self.dialogs);
+        }
     }
 }
 
 /// A replay has no bots to tune, only the values that they had.
-fn show_replayed(ui: &mut Ui, session: &Session) {
-    let (tank, untuned) = (session.chosen, &session.timeline.header.parameters[session.chosen]);
-    let parameters = session.recorded_parameters();
+fn show_replayed(ui: &mut Ui, battle: &ShownBattle) {
+    let (tank, untuned) = (battle.chosen, &battle.timeline.header.parameters[battle.chosen]);
+    let parameters = battle.recorded_parameters();
     row(
         ui,
         18.0,
-        |ui| heading(ui, &format!("VALUES · {} · a replay cannot be tuned", session.line_up.tanks[tank].name)),
+        |ui| heading(ui, &format!("VALUES · {} · a replay cannot be tuned", battle.line_up.tanks[tank].name)),
         |_| {},
     );
     ui.multiply_opacity(0.6);
@@ -104,7 +126,7 @@ impl Form<'_> {
             .auto_shrink(false)
             .max_height(ui.available_height() - footer)
             .show(ui, |ui| {
-                ui.set_width(super::RIGHT_WIDTH - 30.0);
+                ui.set_width(super::layout::RIGHT_WIDTH - 30.0);
                 ui.spacing_mut().item_spacing.y = 3.0;
                 ui.spacing_mut().indent = INDENT;
                 ui.visuals_mut().indent_has_left_vline = false;
@@ -167,14 +189,14 @@ impl Form<'_> {
                 }
             });
             match (&parameter.kind, &mut value) {
-                (Kind::Number { range, whole, unit }, Value::Number(value)) => {
+                (ParameterKind::Number { range, whole, unit }, ParameterValue::Number(value)) => {
                     number(ui, parameter, value, range, *whole, unit, ink(theme::TEXT))
                 }
-                (Kind::Switch, Value::Switch(on)) => {
+                (ParameterKind::Switch, ParameterValue::Switch(on)) => {
                     let response = ui.checkbox(on, "").on_hover_text(help(parameter));
                     response.widget_info(|| WidgetInfo::selected(WidgetType::Checkbox, true, *on, &parameter.path));
                 }
-                (Kind::Choice(options), Value::Name(chosen)) => {
+                (ParameterKind::Choice(options), ParameterValue::Name(chosen)) => {
                     choice(ui, &parameter.path, chosen, options, ink(theme::TEXT))
                 }
                 _ => {}
@@ -191,7 +213,7 @@ fn help(parameter: &Parameter) -> &str {
     if parameter.help.is_empty() { &parameter.path } else { &parameter.help }
 }
 
-fn label(ui: &mut Ui, name: RichText, parameter: &Parameter, original: Option<&Value>) -> Response {
+fn label(ui: &mut Ui, name: RichText, parameter: &Parameter, original: Option<&ParameterValue>) -> Response {
     ui.add(Label::new(name).truncate().show_tooltip_when_elided(false).sense(Sense::CLICK)).on_hover_ui(|ui| {
         ui.label(help(parameter));
         ui.label(text(&parameter.path, theme::figures(11.0), theme::MUTED));

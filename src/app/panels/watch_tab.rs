@@ -3,14 +3,14 @@
 use bevy_egui::egui::{Align2, ScrollArea, Sense, Shape, Stroke, Ui, WidgetInfo, WidgetType, vec2};
 
 use super::widgets::caption;
-use crate::app::session::Session;
+use crate::app::shown::ShownBattle;
 use crate::app::theme;
 
 const TURNS_SHOWN: u32 = 200;
 
-pub fn show(ui: &mut Ui, session: &Session) {
-    let (watched, now) = (&session.round.watched[session.chosen], session.frame.moment.turn);
-    let noted = &session.insight().noted;
+pub fn show(ui: &mut Ui, battle: &ShownBattle) {
+    let (watched, now) = (&battle.round.watched[battle.chosen], battle.frame.moment.turn);
+    let noted = &battle.debug_info().noted;
     let nothing = watched.is_empty() && noted.is_empty();
     caption(ui, if nothing { "It watches no values.".into() } else { format!("The last {TURNS_SHOWN} turns") });
     ui.spacing_mut().item_spacing.y = 3.0;
@@ -37,7 +37,7 @@ pub fn show(ui: &mut Ui, session: &Session) {
             for run in values.chunk_by(|a, b| a.0 + 1 == b.0) {
                 painter.add(Shape::line(
                     run.iter().map(place).collect(),
-                    Stroke::new(1.2, theme::rgb(session.colour_of(session.chosen))),
+                    Stroke::new(1.2, theme::rgb(battle.colour_of(battle.chosen))),
                 ));
             }
             let latest =

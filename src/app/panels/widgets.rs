@@ -7,7 +7,7 @@ use bevy_egui::egui::{
 };
 
 use crate::app::theme;
-use crate::rules::jrobots::{Contest, Mode};
+use crate::rules::jrobots::{JrobotsMode, JrobotsSettings};
 
 pub fn text(text: impl Into<String>, font: FontId, colour: Color32) -> RichText {
     RichText::new(text).font(font).color(colour)
@@ -167,12 +167,12 @@ pub fn turn_line(ui: &mut Ui, turn: u32, line: &str, colour: Color32) -> Respons
     response.on_hover_text(format!("{whole}Click to go there"))
 }
 
-pub fn mode_pills(ui: &mut Ui, contest: &mut Contest) {
+pub fn mode_pills(ui: &mut Ui, jrobots: &mut JrobotsSettings) {
     ui.horizontal(|ui| {
-        for mode in Mode::ALL {
+        for mode in JrobotsMode::ALL {
             let help = format!("{} sides of {}", mode.sides(), mode.robots_a_side());
-            if pill(ui, &mode.to_string(), contest.mode == mode).on_hover_text(help).clicked() {
-                *contest = Contest { mode, start_distance: None, ..*contest };
+            if pill(ui, &mode.to_string(), jrobots.mode == mode).on_hover_text(help).clicked() {
+                *jrobots = JrobotsSettings { mode, start_distance: None, ..*jrobots };
             }
         }
     });

@@ -1,14 +1,51 @@
-//! "Pause when".
+//! "Pause when", and bringing a bot's errors and breakpoints to the user's notice.
 
-use crate::audit::Finding;
+use bevy::prelude::*;
+
+use super::{BattleCommand, BattleStarted, PlayState, Playhead, TurnsPlayed};
+use crate::app::notice::Notice;
+use crate::app::shown::ShownBattle;
+use crate::audit::AuditFinding;
 use crate::bot::TankId;
-use crate::bot::insight::Level;
-use crate::frame::Incident;
-use crate::replay::{Note, Round};
-use crate::rules::RuleSet;
+use crate::bot::debug_info::LogLevel;
+use crate::frame::BattleIncident;
+use crate::replay::{RoundHistory, TimelineNote};
+use crate::rules::Game;
 
+pub fn plugin(app: &mut App) {
+    app.add_systems(Update, announce_errors_and_breakpoints.run_if(resource_exists::<ShownBattle>));
+}
+
+/// A breakpoint is announced only if it has stopped play, and an error only if it is not the last one again.
+fn announce_errors_and_breakpoints(
+    shown: Res<ShownBattle>,
+    playhead: Res<Playhead>,
+    mut played: MessageReader<TurnsPlayed>,
+    mut starts: MessageReader<BattleStarted>,
+    mut notices: MessageWriter<Notice>,
+    mut commands: MessageWriter<BattleCommand>,
+    mut last_error: Local<String>,
+) {
+    starts.read().for_each(|_| last_error.clear());
+    for TurnsPlayed { round, turns } in played.read() {
+        for (turn, note) in round.notes_until(*turns.end()).iter().rev().take_while(|(turn, _)| turns.contains(turn)) {
+            let TimelineNote::Said(tank, line) = note else { continue };
+            let name = &shown.line_up.tanks[*tank].name;
+            if line.level == LogLevel::Breakpoint && playhead.state == PlayState::Paused && turn == turns.end() {
+                notices.write(Notice::new(format!("{name} paused: {}", line.text)));
+                commands.write(BattleCommand::Choose(*tank));
+            } else if line.level == LogLevel::Error && line.text != *last_error {
+                notices.write(Notice::new(format!("{name}, in round {}, turn {turn}:\n{}", round.number, line.text)));
+                last_error.clone_from(&line.text);
+                break;
+            }
+        }
+    }
+}
+
+/// Something that can happen to the chosen bot, on which the window can be told to pause.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Alert {
+pub enum PauseCondition {
     Hit,
     WaveFault,
     WallHit,
@@ -18,10 +55,10 @@ pub enum Alert {
     Breakpoint,
 }
 
-impl Alert {
-    pub fn possible(rules: RuleSet) -> impl Iterator<Item = Self> {
+impl PauseCondition {
+    pub fn possible(game: &Game) -> impl Iterator<Item = Self> {
         let all = [Self::Hit, Self::WaveFault, Self::WallHit, Self::Error, Self::RoundEnd, Self::Breakpoint];
-        all.into_iter().filter(move |&alert| alert != Self::WaveFault || rules != RuleSet::Jrobots)
+        all.into_iter().filter(move |&alert| alert != Self::WaveFault || game.has_waves())
     }
 
     pub fn name(self) -> &'static str {
@@ -35,20 +72,24 @@ impl Alert {
         }
     }
 
-    fn raised_by(note: &Note, tank: TankId) -> Option<Self> {
+    fn raised_by(note: &TimelineNote, tank: TankId) -> Option<Self> {
         let (whose, alert) = match note {
-            Note::Incident(Incident::Hit { victim, .. } | Incident::Hurt { victim, .. }) => (victim, Self::Hit),
-            Note::Finding(tank, Finding::Missed(_) | Finding::Phantom { .. }) => (tank, Self::WaveFault),
-            Note::Incident(Incident::WallHit { tank, .. }) => (tank, Self::WallHit),
-            Note::Said(tank, line) if line.level == Level::Error => (tank, Self::Error),
-            Note::Said(_, line) if line.level == Level::Breakpoint => (&tank, Self::Breakpoint),
+            TimelineNote::Incident(BattleIncident::Hit { victim, .. } | BattleIncident::Hurt { victim, .. }) => {
+                (victim, Self::Hit)
+            }
+            TimelineNote::Finding(tank, AuditFinding::Missed(_) | AuditFinding::Phantom { .. }) => {
+                (tank, Self::WaveFault)
+            }
+            TimelineNote::Incident(BattleIncident::WallHit { tank, .. }) => (tank, Self::WallHit),
+            TimelineNote::Said(tank, line) if line.level == LogLevel::Error => (tank, Self::Error),
+            TimelineNote::Said(_, line) if line.level == LogLevel::Breakpoint => (&tank, Self::Breakpoint),
             _ => return None,
         };
         (*whose == tank).then_some(alert)
     }
 
     /// A tank's alerts in a round, with their turns, in order.
-    pub fn all_in(round: &Round, tank: TankId) -> impl Iterator<Item = (u32, Self)> {
+    pub fn all_in(round: &RoundHistory, tank: TankId) -> impl Iterator<Item = (u32, Self)> {
         let noted = round.notes.iter().filter_map(move |(turn, note)| Some((*turn, Self::raised_by(note, tank)?)));
         noted.chain(round.verdict.map(|_| (round.last_turn(), Self::RoundEnd)))
     }

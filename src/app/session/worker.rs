@@ -5,18 +5,20 @@ use std::sync::mpsc::{self, Receiver, Sender, TryRecvError};
 use std::thread;
 
 use bevy::platform::cell::SyncCell;
+use bevy::prelude::Resource;
 
-use super::script::Script;
-use crate::battle::{Battle, Setup, Warnings};
-use crate::bot::DataUse;
-use crate::frame::Moment;
+use super::edit_log::EditLog;
+use crate::battle::{Battle, BattleSetup, WarningPrinter};
+use crate::bot::SavedDataMode;
+use crate::frame::RoundAndTurn;
 use crate::replay::{Recorder, Replay};
 
-pub enum Command {
+/// What the window asks of the battle's thread.
+pub enum ThreadCommand {
     /// Play one more turn.
     Step,
     /// Play as fast as possible, until this moment or the end of its round.
-    RunTo(Moment),
+    RunTo(RoundAndTurn),
     /// Stop running.
     Halt,
 }
@@ -24,37 +26,38 @@ pub enum Command {
 enum Report {
     /// Everything asked for by the first this many commands is done.
     Idle(u64),
-    Stopped(Stop),
+    Stopped(ThreadEndReason),
 }
 
-/// Why the thread has ended.
-pub enum Stop {
+/// Why the battle's thread has ended.
+pub enum ThreadEndReason {
     /// Played again, the battle did not come to the frame that it was to go on from.
     Diverged,
     Failed(String),
 }
 
-impl From<io::Error> for Stop {
+impl From<io::Error> for ThreadEndReason {
     fn from(error: io::Error) -> Self {
         Self::Failed(format!("The battle stopped, since the temporary folder cannot hold it: {error}"))
     }
 }
 
-/// The window's end of the thread. Dropping it ends the thread.
-pub struct Worker {
-    commands: Sender<Command>,
+/// The window's end of the thread that fights a battle or reads a replay. Dropping it ends the thread.
+#[derive(Resource)]
+pub struct BattleThread {
+    commands: Sender<ThreadCommand>,
     reports: SyncCell<Receiver<Report>>,
     sent: u64,
     done: u64,
     stopped: bool,
 }
 
-impl Worker {
+impl BattleThread {
     /// The frames that the recorder's timeline has already are played again, but not recorded.
-    pub fn fight(setup: Setup, data_use: DataUse, script: Script, recorder: Recorder) -> Self {
+    pub fn fight(setup: BattleSetup, data_mode: SavedDataMode, edits: EditLog, recorder: Recorder) -> Self {
         Self::start(move |inbox, outbox| {
-            let (warnings, occasion) = (Warnings::new(&setup.line_up()), setup.occasion(true, data_use));
-            let fight = Fight { battle: Battle::for_occasion(setup, occasion), script, recorder, warnings };
+            let (warnings, run_options) = (WarningPrinter::new(&setup.line_up()), setup.run_options(true, data_mode));
+            let fight = Fight { battle: Battle::with_options(setup, run_options), edits, recorder, warnings };
             fight.serve(inbox, outbox)
         })
     }
@@ -62,7 +65,7 @@ impl Worker {
     pub fn read(mut replay: Replay) -> Self {
         Self::start(move |inbox, outbox| {
             let mut done = 1;
-            while replay.read_more().map_err(|error| Stop::Failed(error.0))? {
+            while replay.read_more().map_err(|error| ThreadEndReason::Failed(error.to_string()))? {
                 match inbox.try_recv() {
                     Ok(_) => done += 1,
                     Err(TryRecvError::Empty) => {}
@@ -76,7 +79,9 @@ impl Worker {
         })
     }
 
-    fn start(work: impl FnOnce(&Receiver<Command>, &Sender<Report>) -> Result<(), Stop> + Send + 'static) -> Self {
+    fn start(
+        work: impl FnOnce(&Receiver<ThreadCommand>, &Sender<Report>) -> Result<(), ThreadEndReason> + Send + 'static,
+    ) -> Self {
         let (commands, inbox) = mpsc::channel();
         let (outbox, reports) = mpsc::channel();
         thread::spawn(move || work(&inbox, &outbox).map_err(|why| outbox.send(Report::Stopped(why))));
@@ -84,7 +89,7 @@ impl Worker {
         Self { commands, reports: SyncCell::new(reports), sent: 1, done: 0, stopped: false }
     }
 
-    pub fn send(&mut self, command: Command) {
+    pub fn send(&mut self, command: ThreadCommand) {
         self.sent += 1;
         // A thread that has gone is noticed by `poll`.
         let _ = self.commands.send(command);
@@ -96,7 +101,7 @@ impl Worker {
     }
 
     /// Catches up with the thread's reports. If it has stopped, this says why, once.
-    pub fn poll(&mut self) -> Option<Stop> {
+    pub fn poll(&mut self) -> Option<ThreadEndReason> {
         while !self.stopped {
             let why = match self.reports.get().try_recv() {
                 Ok(Report::Idle(done)) => {
@@ -105,7 +110,7 @@ impl Worker {
                 }
                 Err(TryRecvError::Empty) => break,
                 Ok(Report::Stopped(why)) => why,
-                Err(TryRecvError::Disconnected) => Stop::Failed(
+                Err(TryRecvError::Disconnected) => ThreadEndReason::Failed(
                     "The battle stopped because of a fault in wavetank. The terminal has the details.".into(),
                 ),
             };
@@ -118,14 +123,14 @@ impl Worker {
 
 struct Fight {
     battle: Battle,
-    script: Script,
+    edits: EditLog,
     recorder: Recorder,
-    warnings: Warnings,
+    warnings: WarningPrinter,
 }
 
 impl Fight {
     /// Returns when the window has gone.
-    fn serve(mut self, inbox: &Receiver<Command>, outbox: &Sender<Report>) -> Result<(), Stop> {
+    fn serve(mut self, inbox: &Receiver<ThreadCommand>, outbox: &Sender<Report>) -> Result<(), ThreadEndReason> {
         let (mut goal, mut done) = (None, 1);
         let mut unrecorded = self.recorder.timeline().head().map_or(0, |head| head + 1);
         if unrecorded == 0 {
@@ -133,13 +138,13 @@ impl Fight {
         }
         loop {
             let now = self.battle.moment();
-            let reached = |goal: &Moment| {
+            let reached = |goal: &RoundAndTurn| {
                 now >= *goal || (now.round == goal.round && self.battle.round_is_over()) || self.battle.is_over()
             };
             goal.take_if(|goal| reached(goal));
             let command = if unrecorded > 0 || goal.is_some() {
                 if unrecorded == 1 && !self.has_repeated() {
-                    return Err(Stop::Diverged);
+                    return Err(ThreadEndReason::Diverged);
                 }
                 unrecorded = unrecorded.saturating_sub(1);
                 self.play(unrecorded == 0)?;
@@ -149,9 +154,9 @@ impl Fight {
                 inbox.recv().map_err(|_| TryRecvError::Disconnected)
             };
             match command {
-                Ok(Command::Step) => self.play(unrecorded == 0)?,
-                Ok(Command::RunTo(moment)) => goal = Some(moment),
-                Ok(Command::Halt) => goal = None,
+                Ok(ThreadCommand::Step) => self.play(unrecorded == 0)?,
+                Ok(ThreadCommand::RunTo(moment)) => goal = Some(moment),
+                Ok(ThreadCommand::Halt) => goal = None,
                 Err(TryRecvError::Empty) => continue,
                 Err(TryRecvError::Disconnected) => return Ok(()),
             }
@@ -169,7 +174,7 @@ impl Fight {
         if self.battle.is_over() {
             return Ok(());
         }
-        self.script.take_due().iter().for_each(|edit| self.battle.edit(edit));
+        self.edits.take_due().iter().for_each(|edit| self.battle.edit(edit));
         self.battle.advance();
         if record { self.record() } else { Ok(()) }
     }

@@ -10,7 +10,7 @@ mod verdict;
 
 use bevy::prelude::*;
 
-pub use self::engine::Engine;
+pub use self::engine::JrobotsEngine;
 pub use self::placement::place_robots;
 
 fn add_steps(tick: &mut Schedule) {
@@ -23,7 +23,7 @@ fn add_steps(tick: &mut Schedule) {
                 // Each blast finds the robots where they are at its own instant within the tick.
                 missiles::explode,
                 robots::drive,
-                robots::bury,
+                robots::record_deaths,
             )
                 .chain()
                 .run_if(verdict::in_time),

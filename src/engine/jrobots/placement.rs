@@ -2,19 +2,19 @@
 
 use rand::RngExt;
 
-use crate::dice::Dice;
 use crate::geometry::Point;
-use crate::rules::jrobots::{ARENA, Contest, SIZE, direction};
+use crate::rng::BattleRng;
+use crate::rules::jrobots::{ARENA, JrobotsSettings, SIZE, direction};
 
 /// At whole coordinates, each on its own, unless its start is fixed or a Single's distance is.
-pub fn place_robots(fixed: &[Option<Point>], contest: Contest, dice: &mut Dice) -> Vec<Point> {
-    let anywhere = |dice: &mut Dice| Point::from([(); 2].map(|()| dice.random_range(0..SIZE as u32).into()));
-    let Some(distance) = contest.start_distance else {
-        return fixed.iter().map(|fixed| fixed.unwrap_or_else(|| anywhere(dice))).collect();
+pub fn place_robots(fixed: &[Option<Point>], jrobots: JrobotsSettings, rng: &mut BattleRng) -> Vec<Point> {
+    let anywhere = |rng: &mut BattleRng| Point::from([(); 2].map(|()| rng.random_range(0..SIZE as u32).into()));
+    let Some(distance) = jrobots.start_distance else {
+        return fixed.iter().map(|fixed| fixed.unwrap_or_else(|| anywhere(rng))).collect();
     };
     loop {
-        let first = anywhere(dice);
-        let second = first + direction(dice.random_range(0..360)) * f64::from(distance);
+        let first = anywhere(rng);
+        let second = first + direction(rng.random_range(0..360)) * f64::from(distance);
         if ARENA.contains(second) {
             return vec![first, second];
         }

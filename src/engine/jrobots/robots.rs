@@ -4,16 +4,18 @@ use bevy::prelude::*;
 
 use crate::engine::components::*;
 use crate::engine::resources::*;
-use crate::frame::Incident;
+use crate::frame::BattleIncident;
 use crate::geometry::{Angle, Point};
-use crate::rules::jrobots::{Flight, Robot, Scan, TICK, WALL_DAMAGE};
+use crate::rules::jrobots::{JrobotsRobot, MissileFlight, Scan, TICK, WALL_DAMAGE};
 
+/// A Jrobots robot's position, speed and cannon, as a component.
 #[derive(Component, Deref, DerefMut)]
-#[require(Scanner, Breech)]
-pub struct Machine(pub Robot);
+#[require(RobotScanner, PendingMissile)]
+pub struct RobotDrive(pub JrobotsRobot);
 
+/// A Jrobots robot's scanner, with the scans that it has made on this tick.
 #[derive(Component, Default)]
-pub struct Scanner {
+pub struct RobotScanner {
     /// This tick's.
     pub scans: Vec<Scan>,
     /// Where it last looked.
@@ -22,14 +24,14 @@ pub struct Scanner {
 
 /// A missile that has been fired, and is about to leave.
 #[derive(Component, Default)]
-pub struct Breech(pub Option<Flight>);
+pub struct PendingMissile(pub Option<MissileFlight>);
 
 pub fn drive(
-    roll: Res<Roll>,
-    mut robots: Query<(&Tank, &mut Machine, &mut Vitals, &mut Scanner)>,
+    tank_order: Res<TankOrder>,
+    mut robots: Query<(&Tank, &mut RobotDrive, &mut TankVitals, &mut RobotScanner)>,
     mut incidents: ResMut<Incidents>,
 ) {
-    let mut robots = robots.iter_many_mut(&**roll);
+    let mut robots = robots.iter_many_mut(&**tank_order);
     while let Some((tank, mut machine, mut vitals, mut scanner)) = robots.fetch_next() {
         scanner.scans.clear();
         if vitals.energy == 0.0 {
@@ -39,22 +41,26 @@ pub fn drive(
         machine.0 = moved;
         if let Some(wall) = wall {
             harm(&mut vitals, WALL_DAMAGE);
-            incidents.push(Incident::WallHit { tank: tank.id, wall: Angle::of(wall * Point::new(1.0, -1.0)) });
+            incidents.push(BattleIncident::WallHit { tank: tank.id, wall: Angle::of(wall * Point::new(1.0, -1.0)) });
         }
     }
 }
 
 /// A robot's energy is the damage that it can still take.
-pub fn harm(vitals: &mut Vitals, damage: u32) {
+pub fn harm(vitals: &mut TankVitals, damage: u32) {
     vitals.energy = (vitals.energy - f64::from(damage)).max(0.0);
 }
 
-pub fn bury(roll: Res<Roll>, mut robots: Query<(&Tank, &mut Vitals)>, mut incidents: ResMut<Incidents>) {
-    let mut robots = robots.iter_many_mut(&**roll);
+pub fn record_deaths(
+    tank_order: Res<TankOrder>,
+    mut robots: Query<(&Tank, &mut TankVitals)>,
+    mut incidents: ResMut<Incidents>,
+) {
+    let mut robots = robots.iter_many_mut(&**tank_order);
     while let Some((tank, mut vitals)) = robots.fetch_next() {
         if vitals.alive && vitals.energy == 0.0 {
             vitals.alive = false;
-            incidents.push(Incident::Died(tank.id));
+            incidents.push(BattleIncident::Died(tank.id));
         }
     }
 }

@@ -1,36 +1,36 @@
 //! Each of Jrobots' rules, with the figures that the original engine gives.
 
-use super::{Engine, place_robots};
-use crate::bot::{Cockpit, TankId};
-use crate::dice::Stream;
-use crate::engine::Role;
-use crate::frame::Verdict;
+use super::{JrobotsEngine, place_robots};
+use crate::bot::{JrobotsControls, TankId};
+use crate::engine::TankRole;
+use crate::frame::RoundVerdict;
 use crate::geometry::Point;
-use crate::rules::jrobots::{ARENA, Contest, Robot};
+use crate::rng::RngStream;
+use crate::rules::jrobots::{ARENA, JrobotsRobot, JrobotsSettings};
 
 const MIDDLE: (f64, f64) = (500.0, 500.0);
 const FAR: (f64, f64) = (10.0, 990.0);
 
 /// Each robot is a side of its own.
-fn arena(starts: &[(f64, f64)]) -> Engine {
+fn arena(starts: &[(f64, f64)]) -> JrobotsEngine {
     sides(&starts.iter().copied().enumerate().collect::<Vec<_>>())
 }
 
-fn sides(starts: &[(usize, (f64, f64))]) -> Engine {
-    let mut engine = Engine::default();
+fn sides(starts: &[(usize, (f64, f64))]) -> JrobotsEngine {
+    let mut engine = JrobotsEngine::default();
     engine.start_round(starts.iter().enumerate().map(|(id, &(side, start))| {
         let leader = id == 0 || starts[id - 1].0 != side;
-        (Role { side, leader, ..Role::default() }, start.into())
+        (TankRole { side, leader, ..TankRole::default() }, start.into())
     }));
     engine
 }
 
-impl Engine {
-    fn act<T>(&mut self, who: TankId, calls: impl Fn(&mut Cockpit) -> T) -> T {
+impl JrobotsEngine {
+    fn act<T>(&mut self, who: TankId, calls: impl Fn(&mut JrobotsControls) -> T) -> T {
         let mut answer = None;
-        self.operate(|tank, cockpit| {
+        self.operate(|tank, controls| {
             if tank == who {
-                answer = Some(calls(cockpit));
+                answer = Some(calls(controls));
             }
             true
         });
@@ -38,16 +38,16 @@ impl Engine {
     }
 
     fn drive(&mut self, who: TankId, degrees: i32, percent: i32) -> &mut Self {
-        self.act(who, |cockpit| cockpit.robot.drive(degrees, percent));
+        self.act(who, |controls| controls.robot.drive(degrees, percent));
         self
     }
 
     fn scan(&mut self, degrees: i32, width: i32) -> u16 {
-        self.act(0, |cockpit| cockpit.scan(degrees, width))
+        self.act(0, |controls| controls.scan(degrees, width))
     }
 
     fn fire(&mut self, degrees: i32, range: i32) -> bool {
-        self.act(0, |cockpit| cockpit.cannon(degrees, range))
+        self.act(0, |controls| controls.cannon(degrees, range))
     }
 
     fn kill(&mut self, victims: &[TankId]) -> &mut Self {
@@ -60,12 +60,12 @@ impl Engine {
         self
     }
 
-    fn robot(&self) -> Robot {
+    fn robot(&self) -> JrobotsRobot {
         self.state(0).0
     }
 
     fn damage(&self) -> Vec<u32> {
-        (0..self.roll.len()).map(|tank| self.state(tank).1).collect()
+        (0..self.tank_order.len()).map(|tank| self.state(tank).1).collect()
     }
 }
 
@@ -97,7 +97,7 @@ fn speed_is_clamped_with_no_reverse_and_90_degrees_is_down() {
 
 #[test]
 fn distance_is_exact_when_the_target_speed_is_reached_within_a_step() {
-    let mut robot = Robot::at(MIDDLE.into());
+    let mut robot = JrobotsRobot::at(MIDDLE.into());
     robot.drive(0, 10);
     assert_near(robot.after(1.0).0.position.x, 500.0 + 1.65 * 0.54 + 3.0 * 0.46);
 }
@@ -216,12 +216,12 @@ fn a_blast_finds_a_robot_where_it_is_at_that_instant() {
 fn a_robot_dies_at_100_and_a_side_wins_with_missiles_still_in_flight() {
     let mut engine = arena(&[MIDDLE, (800.0, 500.0)]);
     while engine.verdict().is_none() {
-        engine.operate(|tank, cockpit| cockpit.cannon(180 * tank as i32, 300 + tank as i32) | true);
+        engine.operate(|tank, controls| controls.cannon(180 * tank as i32, 300 + tank as i32) | true);
         engine.run(1);
     }
     assert_eq!(
         (engine.verdict(), engine.turn(), engine.damage()),
-        (Some(Verdict::WonBy { side: 0 }), 550, vec![90, 100])
+        (Some(RoundVerdict::WonBy { side: 0 }), 550, vec![90, 100])
     );
     assert_eq!([0, 1].map(|tank| (engine.tally(tank).firsts(), engine.tally(tank).score())), [(1, 1.0), (0, 0.0)]);
 }
@@ -230,7 +230,7 @@ fn a_robot_dies_at_100_and_a_side_wins_with_missiles_still_in_flight() {
 fn no_result_comes_before_a_quarter_of_a_second() {
     let mut engine = sides(&[(0, MIDDLE), (0, MIDDLE), (1, FAR), (1, FAR)]);
     assert_eq!(engine.kill(&[0, 2, 3]).run(12).verdict(), None);
-    assert_eq!(engine.run(1).verdict(), Some(Verdict::WonBy { side: 0 }));
+    assert_eq!(engine.run(1).verdict(), Some(RoundVerdict::WonBy { side: 0 }));
     assert_eq!([0, 1].map(|tank| engine.tally(tank).firsts()), [1, 0]);
 }
 
@@ -238,18 +238,19 @@ fn no_result_comes_before_a_quarter_of_a_second() {
 fn it_is_a_draw_at_180_seconds_whatever_the_damage_or_when_the_last_die_together() {
     let mut engine = arena(&[(0.0, 500.0), FAR]);
     assert_eq!(engine.drive(0, 180, 100).run(8999).verdict(), None);
-    assert_eq!((engine.run(1).verdict(), engine.damage()), (Some(Verdict::Draw), vec![2, 0]));
+    assert_eq!((engine.run(1).verdict(), engine.damage()), (Some(RoundVerdict::Draw), vec![2, 0]));
     assert_eq!([0, 1].map(|tank| (engine.tally(tank).draws, engine.tally(tank).score())), [(1, 0.0); 2]);
-    assert_eq!(arena(&[MIDDLE, FAR]).run(20).kill(&[0, 1]).run(1).verdict(), Some(Verdict::Draw));
+    assert_eq!(arena(&[MIDDLE, FAR]).run(20).kill(&[0, 1]).run(1).verdict(), Some(RoundVerdict::Draw));
 }
 
 #[test]
 fn robots_start_at_whole_coordinates_or_at_a_fixed_distance() {
-    let dice = &mut Stream::Placement.of(1);
-    let starts = place_robots(&[None; 2000], Contest::USUAL, dice);
+    let rng = &mut RngStream::Placement.of(1);
+    let starts = place_robots(&[None; 2000], JrobotsSettings::USUAL, rng);
     assert!(starts.iter().all(|start| start.fract() == Point::ZERO && (0.0..=999.0).contains(&start.max_element())));
     for distance in [1, 300, 1000] {
-        let starts = place_robots(&[None; 2], Contest { start_distance: Some(distance), ..Contest::USUAL }, dice);
+        let starts =
+            place_robots(&[None; 2], JrobotsSettings { start_distance: Some(distance), ..JrobotsSettings::USUAL }, rng);
         assert!(starts.iter().all(|&start| ARENA.contains(start)));
         assert_near(starts[0].distance(starts[1]), distance.into());
     }

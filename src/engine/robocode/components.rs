@@ -2,15 +2,16 @@
 
 use bevy::prelude::*;
 
-use crate::bot::{self, BulletId, Orders, Shot, TankId};
-use crate::engine::components::{OnField, Tank};
-use crate::engine::resources::Round;
+use crate::bot::{self, BulletId, BulletInfo, Orders, TankId};
+use crate::engine::components::{DespawnAtRoundEnd, Tank};
+use crate::engine::resources::RoundState;
 use crate::frame::WaveFrame;
 use crate::geometry::{Angle, Point, Sector, Segment};
 use crate::rules::{Chassis, bullet_speed};
 
+/// A tank's position, heading and velocity, and the driving orders that it is working off.
 #[derive(Component, Deref, DerefMut)]
-#[require(Inbox, Commanded, Wounds, Stir)]
+#[require(EventInbox, TurnOrders, DamageTaken, TurnMotion)]
 pub struct Body(pub Chassis);
 
 /// The centre of the box that others collide with. It lags behind a tank that has just bounced, and in Tank Royale
@@ -20,14 +21,15 @@ pub struct HitBox(pub Point);
 
 /// A part that turns on its own, and is carried by whatever it is mounted on.
 #[derive(Clone, Copy)]
-pub struct Swivel {
+pub struct RotatingPart {
     pub heading: Angle,
     pub turn_remaining: Angle,
 }
 
+/// A tank's gun: where it points, and how hot it is.
 #[derive(Component)]
 pub struct Gun {
-    pub swivel: Swivel,
+    pub swivel: RotatingPart,
     pub heat: f64,
     pub adjust_for_body: bool,
     /// The radar was in line with it before the latest turn, and still is.
@@ -36,10 +38,10 @@ pub struct Gun {
     pub mark: Option<Point>,
 }
 
-/// A droid has one too, since its heading is part of every tank's state, but no [`RadarArc`].
+/// A tank's radar. A droid has one too, since its heading is part of every tank's state, but no [`RadarArc`].
 #[derive(Component)]
 pub struct Radar {
-    pub swivel: Swivel,
+    pub swivel: RotatingPart,
     /// Its heading before this turn.
     pub previous: Angle,
     pub adjust_for_gun: bool,
@@ -48,25 +50,25 @@ pub struct Radar {
 
 /// What a tank's body did on this turn.
 #[derive(Component, Default)]
-pub struct Stir {
+pub struct TurnMotion {
     pub body_turn: Angle,
     /// Its position or one of its headings changed, which sets off a scan.
     pub moved: bool,
 }
 
-/// The orders for this turn.
+/// The orders that a tank has been given for this turn.
 #[derive(Component, Default, Deref, DerefMut)]
-pub struct Commanded(pub Orders);
+pub struct TurnOrders(pub Orders);
 
-/// The events of this turn.
+/// The events that a tank will be told of after this turn.
 #[derive(Component, Default, Deref, DerefMut)]
-pub struct Inbox(Vec<bot::Event>);
+pub struct EventInbox(Vec<bot::Event>);
 
 /// The damage done to this tank, from which a kill's bonus is paid: by each enemy side, or in Tank Royale each tank.
 #[derive(Component, Default)]
-pub struct Wounds(Vec<f64>);
+pub struct DamageTaken(Vec<f64>);
 
-impl Wounds {
+impl DamageTaken {
     /// Adds to an attacker's damage, and returns its total.
     pub fn add(&mut self, attacker: usize, damage: f64) -> f64 {
         self.0.resize(self.0.len().max(attacker + 1), 0.0);
@@ -75,8 +77,9 @@ impl Wounds {
     }
 }
 
+/// A bullet in flight.
 #[derive(Component, Clone, Copy)]
-#[require(OnField)]
+#[require(DespawnAtRoundEnd)]
 pub struct Bullet {
     pub id: BulletId,
     pub owner: TankId,
@@ -99,7 +102,7 @@ impl Bullet {
     /// Spawns a bullet and its wave, from a place, along a heading and with a power.
     pub fn launch(
         commands: &mut Commands,
-        round: &mut Round,
+        round: &mut RoundState,
         owner: &Tank,
         (origin, heading, power): (Point, Angle, f64),
         colour: Option<[u8; 3]>,
@@ -128,20 +131,20 @@ impl Bullet {
         self.path = Segment { from: self.path.to, to: self.path.to + self.stride };
     }
 
-    pub fn shot(&self) -> Shot {
+    pub fn shot(&self) -> BulletInfo {
         let Self { id, owner, heading, power, colour, .. } = *self;
-        Shot { id, owner, position: self.path.to, heading, power, colour }
+        BulletInfo { id, owner, position: self.path.to, heading, power, colour }
     }
 }
 
 /// The true wave of a bullet. It has no effect on the battle.
 #[derive(Component, Deref)]
-#[require(OnField)]
+#[require(DespawnAtRoundEnd)]
 pub struct Wave(pub WaveFrame);
 
 /// A tank's radar beam.
 #[derive(Component)]
-#[require(OnField)]
+#[require(DespawnAtRoundEnd)]
 pub struct RadarArc {
     pub tank: TankId,
     /// What it swept on this turn, if it scanned.

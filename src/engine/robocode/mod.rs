@@ -16,60 +16,62 @@ mod waves;
 use bevy::prelude::*;
 
 use self::components::*;
-pub use self::placement::{Start, Wish, place_tanks};
+pub use self::placement::{StartPosition, StartRequest, place_tanks};
 use self::resources::*;
-use crate::bot::{Event, Insight, Orders, Senses, Status, TankId};
-use crate::dice::Dice;
+use crate::bot::{BotDebugInfo, Event, Orders, Senses, TankId, TankStatus};
 use crate::engine::components::*;
-use crate::engine::{Role, Stage};
+use crate::engine::{BattleWorld, TankRole};
 use crate::frame::{BulletFrame, Frame, TankFrame};
 use crate::geometry::Angle;
+use crate::rng::BattleRng;
 use crate::rules::{Chassis, DROID_ENERGY, Physics, RuleSet, START_ENERGY, START_GUN_HEAT};
 
+/// The ECS world in which rounds of classic Robocode or Tank Royale are played.
 #[derive(Deref, DerefMut)]
-pub struct Engine {
+pub struct RobocodeEngine {
     #[deref]
-    stage: Stage,
+    stage: BattleWorld,
     tanks: QueryState<TankState>,
-    commanded: QueryState<&'static mut Commanded>,
+    commanded: QueryState<&'static mut TurnOrders>,
     /// What a tank starts with for its role, droids aside.
-    extra_energy: fn(Role) -> f64,
+    extra_energy: fn(TankRole) -> f64,
 }
 
-type TankState = (&'static Body, &'static Vitals, &'static Gun, &'static Radar, &'static Inbox);
+type TankState = (&'static Body, &'static TankVitals, &'static Gun, &'static Radar, &'static EventInbox);
 
-impl Engine {
+impl RobocodeEngine {
     /// Without `shuffle`, tanks move in entry order and bullets in firing order.
-    pub fn new(physics: Physics, shuffle: Option<Dice>) -> Self {
-        let (add_steps, extra_energy): (fn(&mut Schedule), fn(Role) -> f64) = match physics.rules {
+    pub fn new(physics: Physics, shuffle: Option<BattleRng>) -> Self {
+        let (add_steps, extra_energy): (fn(&mut Schedule), fn(TankRole) -> f64) = match physics.rules {
             RuleSet::Royale => (royale::add_steps, |_| 0.0),
-            _ => (classic::add_steps, classic::extra_energy),
+            RuleSet::Classic => (classic::add_steps, classic::extra_energy),
+            RuleSet::Jrobots => unreachable!("Jrobots has an engine of its own"),
         };
-        let mut stage = Stage::new(add_steps);
-        stage.world.insert_resource(Laws(physics));
-        stage.world.insert_resource(Shuffle(shuffle));
+        let mut stage = BattleWorld::new(add_steps);
+        stage.world.insert_resource(BattlePhysics(physics));
+        stage.world.insert_resource(MoveOrderShuffle(shuffle));
         Self { tanks: stage.world.query(), commanded: stage.world.query(), extra_energy, stage }
     }
 
     /// Clears the field and lines the tanks up, at turn 0.
-    pub fn start_round(&mut self, tanks: impl IntoIterator<Item = (Role, Start)>) {
+    pub fn start_round(&mut self, tanks: impl IntoIterator<Item = (TankRole, StartPosition)>) {
         let tanks = tanks.into_iter().enumerate();
         self.stage.reset(|world| {
             tanks.map(|(id, (role, start))| spawn_tank(world, id, role, start, (self.extra_energy)(role))).collect()
         });
-        self.stage.world.insert_resource(Inactivity::default());
+        self.stage.world.insert_resource(InactivityTimer::default());
         self.tanks.update_archetypes(&self.stage.world);
     }
 
     /// Sets a tank's orders for the next turn.
     pub fn order(&mut self, tank: TankId, orders: Orders) {
-        let Stage { world, roll, .. } = &mut self.stage;
-        self.commanded.get_mut(world, roll[tank]).expect("tanks last the round").0 = orders;
+        let BattleWorld { world, tank_order, .. } = &mut self.stage;
+        self.commanded.get_mut(world, tank_order[tank]).expect("tanks last the round").0 = orders;
     }
 
     /// Drains a tank whose brain has failed, and stops all that it was doing.
     pub fn disable(&mut self, tank: TankId) {
-        let vitals = self.part_mut::<Vitals>(tank).into_inner();
+        let vitals = self.part_mut::<TankVitals>(tank).into_inner();
         (vitals.energy, vitals.faulted) = (0.0, true);
         self.part_mut::<Body>(tank).cancel_orders();
         self.order(tank, Orders { turn_gun: Some(Angle::ZERO), turn_radar: Some(Angle::ZERO), ..Orders::default() });
@@ -81,7 +83,7 @@ impl Engine {
 
     pub fn senses(&self, tank: TankId) -> Senses<'_> {
         let (body, vitals, gun, radar, inbox) = self.state(tank);
-        let me = Status {
+        let me = TankStatus {
             chassis: body.0,
             energy: vitals.energy,
             gun_heading: gun.swivel.heading,
@@ -119,24 +121,24 @@ impl Engine {
             scanned: scanned.collect(),
             scans: Vec::new(),
             tally: self.tally(tank),
-            insight: Insight::default(),
+            debug_info: BotDebugInfo::default(),
         }
     }
 
-    fn state(&self, tank: TankId) -> (&Body, &Vitals, &Gun, &Radar, &Inbox) {
-        self.tanks.get_manual(&self.world, self.roll[tank]).expect("tanks last the round")
+    fn state(&self, tank: TankId) -> (&Body, &TankVitals, &Gun, &Radar, &EventInbox) {
+        self.tanks.get_manual(&self.world, self.tank_order[tank]).expect("tanks last the round")
     }
 }
 
 fn spawn_tank(
     world: &mut World,
     id: TankId,
-    Role { side, leader, build }: Role,
-    start: Start,
+    TankRole { side, leader, build }: TankRole,
+    start: StartPosition,
     extra_energy: f64,
 ) -> Entity {
     let energy = START_ENERGY + extra_energy + if build.droid { DROID_ENERGY } else { 0.0 };
-    let swivel = Swivel { heading: start.heading, turn_remaining: Angle::ZERO };
+    let swivel = RotatingPart { heading: start.heading, turn_remaining: Angle::ZERO };
     if !build.droid {
         world.spawn(RadarArc { tank: id, beam: None });
     }
@@ -145,7 +147,7 @@ fn spawn_tank(
             Tank { id, side, leader, build },
             Body(Chassis::new(start.position, start.heading)),
             HitBox(start.position),
-            Vitals::new(energy),
+            TankVitals::new(energy),
             Gun { swivel, heat: START_GUN_HEAT, adjust_for_body: false, sighted: false, mark: None },
             Radar { swivel, previous: start.heading, adjust_for_gun: false, adjust_for_body: false },
         ))

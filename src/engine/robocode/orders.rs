@@ -6,9 +6,13 @@ use super::components::*;
 use crate::bot::Event;
 use crate::engine::components::*;
 use crate::engine::resources::*;
-use crate::frame::Incident;
+use crate::frame::BattleIncident;
 
-pub fn begin_turn(mut round: ResMut<Round>, mut incidents: ResMut<Incidents>, mut inboxes: Query<&mut Inbox>) {
+pub fn begin_turn(
+    mut round: ResMut<RoundState>,
+    mut incidents: ResMut<Incidents>,
+    mut inboxes: Query<&mut EventInbox>,
+) {
     round.turn += 1;
     incidents.clear();
     for mut inbox in &mut inboxes {
@@ -17,13 +21,13 @@ pub fn begin_turn(mut round: ResMut<Round>, mut incidents: ResMut<Incidents>, mu
 }
 
 pub fn take_orders(
-    roll: Res<Roll>,
+    tank_order: Res<TankOrder>,
     mut incidents: ResMut<Incidents>,
-    mut tanks: Query<(&Tank, &Vitals, &mut Commanded, &mut Body, &mut Gun, &mut Radar)>,
+    mut tanks: Query<(&Tank, &TankVitals, &mut TurnOrders, &mut Body, &mut Gun, &mut Radar)>,
 ) {
-    let mut tanks = tanks.iter_many_mut(roll.iter());
+    let mut tanks = tanks.iter_many_mut(tank_order.iter());
     while let Some((tank, vitals, mut orders, mut body, mut gun, mut radar)) = tanks.fetch_next() {
-        orders.drop_nan(|order| incidents.push(Incident::BadOrder { tank: tank.id, order }));
+        orders.drop_nan(|order| incidents.push(BattleIncident::BadOrder { tank: tank.id, order }));
         orders.steer(&mut body, vitals.energy == 0.0);
         gun.swivel.turn_remaining = orders.turn_gun.unwrap_or(gun.swivel.turn_remaining);
         gun.adjust_for_body = orders.adjust_gun_for_body.unwrap_or(gun.adjust_for_body);
@@ -35,11 +39,11 @@ pub fn take_orders(
 
 /// Messages are the last use of a turn's orders, which go with them: none can act twice.
 pub fn deliver_messages(
-    roll: Res<Roll>,
-    mut senders: Query<(&Tank, &Vitals, &mut Commanded)>,
-    mut receivers: Query<(&Tank, &mut Inbox)>,
+    tank_order: Res<TankOrder>,
+    mut senders: Query<(&Tank, &TankVitals, &mut TurnOrders)>,
+    mut receivers: Query<(&Tank, &mut EventInbox)>,
 ) {
-    let mut senders = senders.iter_many_mut(roll.iter());
+    let mut senders = senders.iter_many_mut(tank_order.iter());
     while let Some((sender, vitals, mut orders)) = senders.fetch_next() {
         let messages = std::mem::take(&mut orders.0).messages;
         if messages.is_empty() || !vitals.alive {

@@ -3,14 +3,16 @@
 use bevy::prelude::*;
 use rand::seq::{IndexedRandom, SliceRandom};
 
-use crate::dice::Dice;
+use crate::rng::BattleRng;
 use crate::rules::Physics;
 
+/// The battle's physics, as a resource.
 #[derive(Resource, Deref)]
-pub struct Laws(pub Physics);
+pub struct BattlePhysics(pub Physics);
 
+/// How long it is since tanks last did each other real harm, which decides when they start to drain.
 #[derive(Resource, Default)]
-pub struct Inactivity {
+pub struct InactivityTimer {
     pub idle_turns: u32,
     /// Energy lost that has not yet added up to a sign of activity.
     pub pool: f64,
@@ -18,14 +20,14 @@ pub struct Inactivity {
 
 /// Decides who goes first, so that no place in the line-up is an advantage.
 ///
-/// Without dice it keeps entry and firing order, as recorded traces do.
+/// Without a random generator it keeps entry and firing order, as recorded traces do.
 #[derive(Resource)]
-pub struct Shuffle(pub Option<Dice>);
+pub struct MoveOrderShuffle(pub Option<BattleRng>);
 
-impl Shuffle {
-    pub fn mix<T>(&mut self, items: &mut [T]) {
-        if let Some(dice) = &mut self.0 {
-            items.shuffle(dice);
+impl MoveOrderShuffle {
+    pub fn shuffle<T>(&mut self, items: &mut [T]) {
+        if let Some(rng) = &mut self.0 {
+            items.shuffle(rng);
         }
     }
 
@@ -33,7 +35,7 @@ impl Shuffle {
     pub fn first<T: Copy>(&mut self, mut candidates: impl Iterator<Item = T>) -> Option<T> {
         let candidates: Vec<T> = std::iter::once(candidates.next()?).chain(candidates).collect();
         match &mut self.0 {
-            Some(dice) if candidates.len() > 1 => candidates.choose(dice).copied(),
+            Some(rng) if candidates.len() > 1 => candidates.choose(rng).copied(),
             _ => candidates.first().copied(),
         }
     }

@@ -4,24 +4,27 @@ use rand::RngExt;
 use rand::seq::IndexedRandom;
 
 use super::components::Bullet;
-use crate::bot::{Event, Message, Orders};
-use crate::dice::{Dice, Stream};
-use crate::engine::{Engine, Role, Start, place_tanks};
-use crate::frame::{Incident, Verdict};
+use crate::bot::{Event, Orders, TeamMessage};
+use crate::engine::{RobocodeEngine, StartPosition, TankRole, place_tanks};
+use crate::frame::{BattleIncident, RoundVerdict};
 use crate::geometry::{Angle, Point};
-use crate::rules::{Build, Chassis, Field, Physics, classic};
+use crate::rng::{BattleRng, RngStream};
+use crate::rules::{Chassis, Field, Physics, TankKind, classic};
 
 /// Each tank is its own side, at (x, y) and a heading in degrees.
-fn engine_with(physics: Physics, shuffle: Option<Dice>, tanks: &[(f64, f64, f64)]) -> Engine {
-    let mut engine = Engine::new(physics, shuffle);
+fn engine_with(physics: Physics, shuffle: Option<BattleRng>, tanks: &[(f64, f64, f64)]) -> RobocodeEngine {
+    let mut engine = RobocodeEngine::new(physics, shuffle);
     engine.start_round(tanks.iter().enumerate().map(|(side, &(x, y, heading))| {
-        (Role { side, ..Role::default() }, Start { position: Point::new(x, y), heading: Angle::from_degrees(heading) })
+        (
+            TankRole { side, ..TankRole::default() },
+            StartPosition { position: Point::new(x, y), heading: Angle::from_degrees(heading) },
+        )
     }));
     engine
 }
 
 /// One tank to test, and a bystander far away.
-fn lone_tank(x: f64, y: f64, heading: f64) -> Engine {
+fn lone_tank(x: f64, y: f64, heading: f64) -> RobocodeEngine {
     engine_with(Physics::default(), None, &[(x, y, heading), (700.0, 300.0, 0.0)])
 }
 
@@ -38,7 +41,7 @@ fn fire(power: f64) -> Orders {
     Orders { fire: Some(power), ..Orders::default() }
 }
 
-impl Engine {
+impl RobocodeEngine {
     fn body(&self) -> Chassis {
         self.senses(0).me.chassis
     }
@@ -53,7 +56,7 @@ impl Engine {
         velocities.collect()
     }
 
-    fn incidents_over(&mut self, turns: usize) -> Vec<Incident> {
+    fn incidents_over(&mut self, turns: usize) -> Vec<BattleIncident> {
         let incidents = (0..turns).flat_map(|_| {
             self.play_turn();
             self.incidents().to_vec()
@@ -71,9 +74,9 @@ fn the_tank_listed_first_wins_no_more_often() {
             (0..2).for_each(|tank| engine.order(tank, ahead(100.0)));
             engine.play_turn();
         }
-        engine.verdict() == Some(Verdict::WonBy { side: 0 })
+        engine.verdict() == Some(RoundVerdict::WonBy { side: 0 })
     };
-    let wins = (0..400).filter(|&seed| first_wins(Some(Stream::Shuffle.of(seed)))).count();
+    let wins = (0..400).filter(|&seed| first_wins(Some(RngStream::Shuffle.of(seed)))).count();
     assert!((170..=230).contains(&wins), "the first tank won {wins} of 400");
 }
 
@@ -99,11 +102,14 @@ fn a_tank_s_own_bullets_pass_through_each_other() {
 #[test]
 fn both_of_two_colliding_bullets_end() {
     for seed in 0..20 {
-        let mut engine =
-            engine_with(quick_guns(), Some(Stream::Shuffle.of(seed)), &[(100.0, 100.0, 45.0), (500.0, 100.0, 315.0)]);
+        let mut engine = engine_with(
+            quick_guns(),
+            Some(RngStream::Shuffle.of(seed)),
+            &[(100.0, 100.0, 45.0), (500.0, 100.0, 315.0)],
+        );
         engine.play_turn();
         (0..2).for_each(|tank| engine.order(tank, fire(2.0)));
-        while !engine.incidents().iter().any(|incident| matches!(incident, Incident::BulletsCollided { .. })) {
+        while !engine.incidents().iter().any(|incident| matches!(incident, BattleIncident::BulletsCollided { .. })) {
             assert!(engine.turn() < 30, "the bullets never met");
             engine.play_turn();
         }
@@ -166,8 +172,8 @@ fn the_turn_limit_is_the_same_in_reverse() {
 
 #[test]
 fn one_order_fires_one_bullet() {
-    let shots = |engine: &mut Engine| {
-        engine.incidents_over(20).iter().filter(|incident| matches!(incident, Incident::Fired(_))).count()
+    let shots = |engine: &mut RobocodeEngine| {
+        engine.incidents_over(20).iter().filter(|incident| matches!(incident, BattleIncident::Fired(_))).count()
     };
     let mut engine = engine_with(quick_guns(), None, &[(100.0, 100.0, 0.0), (700.0, 300.0, 0.0)]);
     engine.order(0, fire(1.0));
@@ -195,7 +201,7 @@ fn a_nan_order_is_ignored_and_reported() {
     engine.drive(ahead(100.0), 2);
     let orders = Orders { turn_gun: Some(Angle::from_radians(f64::NAN)), ..ahead(f64::NAN) };
     assert_eq!(engine.drive(orders, 1), [3.0], "the earlier order still holds");
-    assert_eq!(engine.incidents(), ["ahead", "turn_gun"].map(|order| Incident::BadOrder { tank: 0, order }));
+    assert_eq!(engine.incidents(), ["ahead", "turn_gun"].map(|order| BattleIncident::BadOrder { tank: 0, order }));
 }
 
 #[test]
@@ -208,7 +214,7 @@ fn tanks_that_die_together_share_first_place() {
     while engine.verdict().is_none() {
         engine.play_turn();
     }
-    assert_eq!(engine.verdict(), Some(Verdict::Draw));
+    assert_eq!(engine.verdict(), Some(RoundVerdict::Draw));
     assert_eq!([0, 1].map(|tank| (engine.tally(tank).places, engine.tally(tank).score())), [([1, 0, 0], 0.0); 2]);
 }
 
@@ -227,13 +233,13 @@ fn places_go_by_the_order_of_deaths() {
 
 #[test]
 fn a_message_reaches_teammates_and_nobody_else() {
-    let mut engine = Engine::new(Physics::default(), None);
-    let start = |x| Start { position: Point::new(x, 100.0), heading: Angle::ZERO };
+    let mut engine = RobocodeEngine::new(Physics::default(), None);
+    let start = |x| StartPosition { position: Point::new(x, 100.0), heading: Angle::ZERO };
     engine.start_round(
-        [(0, 100.0), (0, 200.0), (1, 300.0)].map(|(side, x)| (Role { side, ..Role::default() }, start(x))),
+        [(0, 100.0), (0, 200.0), (1, 300.0)].map(|(side, x)| (TankRole { side, ..TankRole::default() }, start(x))),
     );
-    engine.drive(Orders { messages: vec![Message::Target(2)], ..Orders::default() }, 1);
-    assert_eq!(engine.senses(1).events, [Event::Heard { from: 0, message: Message::Target(2) }]);
+    engine.drive(Orders { messages: vec![TeamMessage::Target(2)], ..Orders::default() }, 1);
+    assert_eq!(engine.senses(1).events, [Event::Heard { from: 0, message: TeamMessage::Target(2) }]);
     assert!(engine.senses(0).events.is_empty() && engine.senses(2).events.is_empty());
 }
 
@@ -241,8 +247,11 @@ fn a_message_reaches_teammates_and_nobody_else() {
 fn a_full_field_places_every_tank_apart() {
     let physics = Physics { field: Field::try_from((400, 400)).unwrap(), ..Physics::default() };
     for seed in 0..50 {
-        let starts =
-            place_tanks(&vec![Default::default(); physics.field.capacity()], &physics, &mut Stream::Placement.of(seed));
+        let starts = place_tanks(
+            &vec![Default::default(); physics.field.capacity()],
+            &physics,
+            &mut RngStream::Placement.of(seed),
+        );
         for (index, start) in starts.iter().enumerate() {
             assert!(physics.field.start_area().contains(start.position));
             assert!(
@@ -255,10 +264,10 @@ fn a_full_field_places_every_tank_apart() {
 }
 
 /// Orders of every kind, the absurd ones included.
-pub fn wild_orders(dice: &mut Dice) -> Orders {
-    let mut number = |scale: f64| match dice.random_range(0..20) {
-        0 => [0.0, f64::NAN, f64::INFINITY, f64::NEG_INFINITY, f64::MAX, -1e300, 1e-300].choose(dice).copied(),
-        1..=3 => Some(dice.random_range(-scale..scale)),
+pub fn wild_orders(rng: &mut BattleRng) -> Orders {
+    let mut number = |scale: f64| match rng.random_range(0..20) {
+        0 => [0.0, f64::NAN, f64::INFINITY, f64::NEG_INFINITY, f64::MAX, -1e300, 1e-300].choose(rng).copied(),
+        1..=3 => Some(rng.random_range(-scale..scale)),
         _ => None,
     };
     Orders {
@@ -273,10 +282,10 @@ pub fn wild_orders(dice: &mut Dice) -> Orders {
         fire: number(5.0),
         max_velocity: number(20.0),
         max_turn_rate: number(0.4).map(Angle::from_radians),
-        scan: dice.random(),
-        adjust_gun_for_body: dice.random_bool(0.1).then(|| dice.random()),
-        adjust_radar_for_gun: dice.random_bool(0.1).then(|| dice.random()),
-        adjust_radar_for_body: dice.random_bool(0.1).then(|| dice.random()),
+        scan: rng.random(),
+        adjust_gun_for_body: rng.random_bool(0.1).then(|| rng.random()),
+        adjust_radar_for_gun: rng.random_bool(0.1).then(|| rng.random()),
+        adjust_radar_for_body: rng.random_bool(0.1).then(|| rng.random()),
         messages: Vec::new(),
     }
 }
@@ -286,19 +295,19 @@ fn whatever_the_orders_tanks_stay_inside_the_field_within_their_limits_and_finit
     const SLACK: f64 = 1e-9;
     let physics = Physics { field: Field::try_from((400, 400)).unwrap(), inactivity_time: 50, ..Physics::default() };
     for seed in 0..25 {
-        let mut dice = Stream::Tank(0).of(seed);
-        let mut engine = Engine::new(physics, Some(Stream::Shuffle.of(seed)));
-        let roles = (0..6).map(|tank| Role {
+        let mut rng = RngStream::Tank(0).of(seed);
+        let mut engine = RobocodeEngine::new(physics, Some(RngStream::Shuffle.of(seed)));
+        let roles = (0..6).map(|tank| TankRole {
             side: tank / 2,
             leader: tank % 2 == 0,
-            build: Build { droid: tank == 1, sentry: tank == 5, beginner: tank == 3 },
+            build: TankKind { droid: tank == 1, sentry: tank == 5, beginner: tank == 3 },
         });
-        let wishes: Vec<_> = roles.clone().map(|role| (Default::default(), role.build.sentry)).collect();
-        engine.start_round(roles.zip(place_tanks(&wishes, &physics, &mut dice)));
+        let requests: Vec<_> = roles.clone().map(|role| (Default::default(), role.build.sentry)).collect();
+        engine.start_round(roles.zip(place_tanks(&requests, &physics, &mut rng)));
         while engine.verdict().is_none() {
             assert!(engine.turn() < 20_000, "seed {seed}: the round never ends");
             let before = engine.frame(1);
-            (0..6).for_each(|tank| engine.order(tank, wild_orders(&mut dice)));
+            (0..6).for_each(|tank| engine.order(tank, wild_orders(&mut rng)));
             engine.play_turn();
             let after = engine.frame(1);
             for (before, after) in before.tanks.iter().zip(&after.tanks) {
@@ -333,26 +342,26 @@ fn a_new_round_leaves_nothing_of_the_last() {
     engine.play_turn();
     engine.drive(fire(1.0), 2);
     assert_eq!((engine.frame(1).bullets.len(), engine.frame(1).waves.len()), (1, 1));
-    engine.start_round([(Role::default(), Start { position: Point::splat(50.0), heading: Angle::ZERO })]);
+    engine.start_round([(TankRole::default(), StartPosition { position: Point::splat(50.0), heading: Angle::ZERO })]);
     let frame = engine.frame(2);
     assert_eq!((frame.moment.turn, frame.tanks.len(), frame.bullets.len(), frame.waves.len()), (0, 1, 0, 0));
 }
 
-const USUAL: Build = Build { droid: false, sentry: false, beginner: false };
-const BEGINNER: Build = Build { beginner: true, ..USUAL };
-const SENTRY: Build = Build { sentry: true, ..USUAL };
+const USUAL: TankKind = TankKind { droid: false, sentry: false, beginner: false };
+const BEGINNER: TankKind = TankKind { beginner: true, ..USUAL };
+const SENTRY: TankKind = TankKind { sentry: true, ..USUAL };
 
 /// Each tank is its own side, and faces east.
-fn engine_of(tanks: &[(Build, f64, f64)]) -> Engine {
-    let mut engine = Engine::new(quick_guns(), None);
+fn engine_of(tanks: &[(TankKind, f64, f64)]) -> RobocodeEngine {
+    let mut engine = RobocodeEngine::new(quick_guns(), None);
     engine.start_round(tanks.iter().enumerate().map(|(side, &(build, x, y))| {
-        (Role { side, leader: false, build }, Start { position: Point::new(x, y), heading: Angle::QUARTER })
+        (TankRole { side, leader: false, build }, StartPosition { position: Point::new(x, y), heading: Angle::QUARTER })
     }));
     engine.play_turn();
     engine
 }
 
-fn play(engine: &mut Engine, orders: Orders, turns: u32) {
+fn play(engine: &mut RobocodeEngine, orders: Orders, turns: u32) {
     engine.order(0, orders);
     (0..turns).for_each(|_| engine.play_turn());
 }
@@ -392,14 +401,14 @@ fn a_sentry_does_not_keep_a_round_going() {
     while engine.verdict().is_none() {
         play(&mut engine, fire(3.0), 10);
     }
-    assert_eq!((engine.verdict(), engine.is_alive(2)), (Some(Verdict::WonBy { side: 0 }), true));
+    assert_eq!((engine.verdict(), engine.is_alive(2)), (Some(RoundVerdict::WonBy { side: 0 }), true));
 }
 
 #[test]
 fn sentries_start_in_the_border_and_everyone_else_inside_it() {
     for seed in 0..20 {
         let tanks = [false, true, false].map(|sentry| (Default::default(), sentry));
-        let starts = place_tanks(&tanks, &Physics::USUAL, &mut Stream::Placement.of(seed));
+        let starts = place_tanks(&tanks, &Physics::USUAL, &mut RngStream::Placement.of(seed));
         let safe: Vec<_> = starts.iter().map(|start| Physics::USUAL.is_in_safe_zone(start.position)).collect();
         assert_eq!(safe, [true, false, true]);
     }

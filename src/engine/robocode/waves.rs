@@ -10,9 +10,9 @@ use crate::rules::{HALF_TANK, bullet_speed};
 /// A wave lasts until it has passed every living tank, whatever became of its bullet.
 pub fn retire_waves(
     mut commands: Commands,
-    round: Res<Round>,
+    round: Res<RoundState>,
     waves: Query<(Entity, &Wave)>,
-    tanks: Query<(&Body, &Vitals)>,
+    tanks: Query<(&Body, &TankVitals)>,
 ) {
     for (entity, wave) in &waves {
         let radius = f64::from(round.turn - wave.fired) * bullet_speed(wave.power);

@@ -16,9 +16,10 @@ trait Seekable: Read + Seek {}
 
 impl<T: Read + Seek> Seekable for T {}
 
-pub struct Archive(ZipArchive<Box<dyn Seekable>>);
+/// An open jar or zip, which may lie inside another.
+pub struct JarArchive(ZipArchive<Box<dyn Seekable>>);
 
-impl Archive {
+impl JarArchive {
     pub fn is_named(path: &Path) -> bool {
         has_extension(path, "jar") || has_extension(path, "zip")
     }

@@ -7,109 +7,120 @@ use itertools::Itertools;
 use rand::RngExt;
 
 use super::jvm::Jvm;
-use super::protocol::{Answer, Circumstances, Display, OUT_OF_STEP, Reply, Request};
-use super::{Robot, properties};
-use crate::bot::insight::{Level, Line, Livery};
+use super::protocol::{JavaDebugOutput, JavaTurnInfo, JvmAnswer, JvmReply, JvmRequest};
+use super::{JavaError, JavaRobot};
+use crate::bot::debug_info::{ConsoleLine, LogLevel, TankColours};
 use crate::bot::{
-    Brain, Briefing, Complaint, Event, Fate, Fault, Insight, Orders, Placing, Recipe, Senses, Severity, Value,
+    BattleInfo, BattleResult, BotDebugInfo, BotError, BotRecipe, BotWarning, Brain, EditableBrain, Event, Orders,
+    ParameterValue, ProcessBrain, RoundOutcome, Senses, WarningSeverity,
 };
-use crate::dice::Dice;
-use crate::files::Inputs;
-use crate::geometry::Point;
+use crate::files::InputFingerprints;
+use crate::geometry::{Angle, Point};
 use crate::hosts::data::DataFolder;
-use crate::hosts::launcher::Ledger;
-use crate::hosts::reports::{Console, Contacts, MAX_LINE_CHARS, printable};
+use crate::hosts::launcher::AccessLog;
+use crate::hosts::properties;
+use crate::hosts::reports::{ConsoleBuffer, MAX_LINE_CHARS, RadarContacts, printable};
+use crate::rng::BattleRng;
 
 const NO_WINDOWS: &str = "java.awt.HeadlessException";
 
+/// A Java robot in a battle. It starts the robot's JVM, and passes each turn to it.
 pub struct JavaBrain {
-    robot: Robot,
-    briefing: Briefing,
-    dice: Dice,
-    /// Or why there is none. Each round tries anew.
-    jvm: Result<Jvm, String>,
+    robot: JavaRobot,
+    battle_info: BattleInfo,
+    rng: BattleRng,
+    /// `None` before the battle and after it. If the JVM has failed, each round tries anew.
+    jvm: Option<Result<Jvm, BotError>>,
     /// The JVM has yet to say that it has loaded the robot.
     is_loading: bool,
     /// Once its first JVM has been started.
     data: Option<DataFolder>,
-    ledger: Arc<Ledger>,
+    access_log: Arc<AccessLog>,
     round: u32,
     turn: u32,
     earlier_turns: u32,
     position: Point,
     /// By tank id.
     alive: Vec<bool>,
-    contacts: Contacts,
-    console: Console,
+    contacts: RadarContacts,
+    console: ConsoleBuffer,
     /// The exceptions that it has got away with on this turn.
-    complaints: Vec<Complaint>,
+    warnings: Vec<BotWarning>,
     /// The start of a line that it has not finished printing.
     unfinished: String,
-    display: Display,
+    display: JavaDebugOutput,
 }
 
 impl JavaBrain {
-    pub fn new(robot: Robot, briefing: Briefing, dice: Dice) -> Self {
+    pub fn new(robot: JavaRobot, battle_info: BattleInfo, rng: BattleRng) -> Self {
         Self {
             robot,
-            briefing,
-            dice,
-            jvm: Err(String::new()),
+            battle_info,
+            rng,
+            jvm: None,
             is_loading: false,
             data: None,
-            ledger: Ledger::new(),
+            access_log: AccessLog::new(),
             round: 0,
             turn: 0,
             earlier_turns: 0,
             position: Point::ZERO,
             alive: Vec::new(),
-            contacts: Contacts::default(),
-            console: Console::default(),
-            complaints: Vec::new(),
+            contacts: RadarContacts::default(),
+            console: ConsoleBuffer::default(),
+            warnings: Vec::new(),
             unfinished: String::new(),
-            display: Display::default(),
+            display: JavaDebugOutput::default(),
         }
     }
 
-    fn start_jvm(&mut self) -> Result<Jvm, String> {
+    fn start_jvm(&mut self) -> Result<Jvm, JavaError> {
         let data = match self.data.take() {
             Some(data) => data,
-            None => self.robot.data().open(&self.briefing.occasion.data).map_err(|error| error.to_string())?,
+            None => self.robot.data().open(&self.battle_info.run_options.data)?,
         };
-        self.robot.start(&self.briefing, self.dice.random(), self.data.insert(data), &self.ledger)
+        self.robot.start(&self.battle_info, self.rng.random(), self.data.insert(data), &self.access_log)
     }
 
     fn send(&mut self, request: &[u8]) {
-        self.jvm.iter_mut().for_each(|jvm| jvm.send(request));
+        self.jvm.iter_mut().flatten().for_each(|jvm| jvm.send(request));
     }
 
     /// Waits for the answer to the latest request.
-    fn answer(&mut self) -> Result<Answer, Fault> {
+    fn answer(&mut self) -> Result<JvmAnswer, BotError> {
         if std::mem::take(&mut self.is_loading) {
-            let absent = |Fault(why): &Fault| Complaint { text: why.clone(), severity: Severity::Absent };
-            self.answer().inspect_err(|fault| self.complaints.push(absent(fault)))?;
+            let absent = |BotError(why): &BotError| BotWarning { text: why.clone(), severity: WarningSeverity::Absent };
+            self.answer().inspect_err(|fault| self.warnings.push(absent(fault)))?;
         }
-        let message = self.jvm.as_mut().map_err(|why| why.clone()).and_then(Jvm::receive);
-        let answer = message.and_then(|message| Reply::read(&message)).map(|Reply { printed, errors, answer }| {
-            self.print(&printed, !matches!(answer, Answer::Orders(..)));
-            let fault = if let Answer::Fault(why) = &answer { Some(why) } else { None };
-            if !self.robot.standing.is_trusted && errors.iter().chain(fault).any(|error| error.contains(NO_WINDOWS)) {
-                self.ledger.refuse("open a window");
-            }
-            self.complaints.extend(errors.into_iter().map(Complaint::grave));
-            answer
-        });
-        self.complaints.extend(self.ledger.take_refusals(&self.robot.standing));
+        let message = match &mut self.jvm {
+            Some(Ok(jvm)) => jvm.receive(),
+            Some(Err(fault)) => return Err(fault.clone()),
+            None => Err(JavaError::OutOfStep),
+        };
+        let answer =
+            message.and_then(|message| JvmReply::read(&message)).map(|JvmReply { printed, errors, answer }| {
+                self.print(&printed, !matches!(answer, JvmAnswer::Orders(..)));
+                let fault = if let JvmAnswer::Fault(why) = &answer { Some(why) } else { None };
+                if !self.robot.trust_status.is_trusted
+                    && errors.iter().chain(fault).any(|error| error.contains(NO_WINDOWS))
+                {
+                    self.access_log.refuse("open a window");
+                }
+                self.warnings.extend(errors.into_iter().map(BotWarning::serious));
+                answer
+            });
+        self.warnings.extend(self.access_log.take_refusals(&self.robot.trust_status));
         match answer {
-            Ok(Answer::Fault(why)) => Err(Fault(why)),
-            Ok(Answer::Collapse(why)) | Err(why) => Err(self.abandon(why)),
+            Ok(JvmAnswer::Fault(why)) => Err(BotError(why)),
+            Ok(JvmAnswer::Collapse(why)) => Err(self.abandon(&JavaError::Collapsed(why))),
+            Err(error) => Err(self.abandon(&error)),
             Ok(answer) => Ok(answer),
         }
     }
 
-    fn abandon(&mut self, why: String) -> Fault {
-        self.jvm = Err(why.clone());
-        Fault(why)
+    fn abandon(&mut self, error: &JavaError) -> BotError {
+        self.jvm = Some(Err(BotError(error.to_string())));
+        BotError(error.to_string())
     }
 
     fn print(&mut self, text: &str, is_last: bool) {
@@ -117,13 +128,13 @@ impl JavaBrain {
         let is_all = is_last || self.unfinished.len() > MAX_LINE_CHARS;
         let end = if is_all { self.unfinished.len() } else { self.unfinished.rfind('\n').map_or(0, |end| end + 1) };
         for line in self.unfinished.drain(..end).as_str().lines() {
-            self.console.say(Level::Remark, printable(line, MAX_LINE_CHARS));
+            self.console.say(LogLevel::Remark, printable(line, MAX_LINE_CHARS));
         }
     }
 
     fn note(&mut self, senses: &Senses) {
         (self.turn, self.position) = (senses.turn, senses.me.chassis.position);
-        self.contacts.note(senses, &self.briefing);
+        self.contacts.note(senses, &self.battle_info);
         for event in senses.events {
             if let Event::TankDied(tank) = *event {
                 self.alive[tank] = false;
@@ -134,90 +145,105 @@ impl JavaBrain {
 
 impl Brain for JavaBrain {
     fn start_round(&mut self, round: u32) {
-        let tanks = self.briefing.sides.len();
-        (self.round, self.alive, self.contacts) = (round, vec![true; tanks], Contacts::default());
+        let tanks = self.battle_info.sides.len();
+        (self.round, self.alive, self.contacts) = (round, vec![true; tanks], RadarContacts::default());
         self.earlier_turns = self.earlier_turns.saturating_add(std::mem::take(&mut self.turn));
         self.console.start_round();
-        self.complaints.clear();
-        if self.jvm.is_err() {
-            (self.jvm, self.is_loading) = (self.start_jvm(), true);
+        self.warnings.clear();
+        if !matches!(self.jvm, Some(Ok(_))) {
+            (self.jvm, self.is_loading) = (Some(self.start_jvm().map_err(|error| BotError(error.to_string()))), true);
         }
     }
 
-    fn hear(&mut self, senses: &Senses, fate: Option<Fate>) {
-        self.note(senses);
-        self.console.lines.clear();
-        self.complaints.clear();
-        let Briefing { me, sides, sentries, .. } = &self.briefing;
-        let others =
-            || self.alive.iter().positions(|alive| *alive).filter(|tank| tank != me && !sentries.contains(tank));
-        let now = Circumstances {
-            round: self.round - 1,
-            total_turns: self.earlier_turns.saturating_add(self.turn),
-            fate,
-            decided: fate.is_some_and(|fate| fate != Fate::Died || others().map(|tank| sides[tank]).all_equal()),
-            others: others().count(),
-            living_sentries: sentries.iter().filter(|&&sentry| self.alive[sentry]).count(),
-            sentries,
+    fn think(&mut self, _: &Senses) -> Result<Orders, BotError> {
+        let JvmAnswer::Orders(orders, display) = self.answer()? else {
+            return Err(self.abandon(&JavaError::OutOfStep));
         };
-        self.send(&Request::turn(senses, &now));
-    }
-
-    fn think(&mut self, _: &Senses) -> Result<Orders, Fault> {
-        let Answer::Orders(orders, display) = self.answer()? else { return Err(self.abandon(OUT_OF_STEP.into())) };
         self.display = display;
         Ok(*orders)
     }
 
-    fn end_round(&mut self, _: &Senses, _: Fate) -> Result<(), Fault> {
+    fn end_round(&mut self, _: &Senses, _: RoundOutcome) -> Result<(), BotError> {
         self.display.properties.clear();
         self.answer().map(drop)
     }
 
-    fn end_battle(&mut self, placing: Placing) -> Vec<Line> {
-        let (said_before, complained_before) = (self.console.lines.len(), self.complaints.len());
-        if self.jvm.is_ok() {
-            self.send(&Request::end_battle(&self.briefing.names[self.briefing.me], placing));
-            if let Err(Fault(why)) = self.answer() {
-                self.console.say(Level::Error, why);
-            }
-        }
-        self.jvm = Err(String::new());
-        self.complaints.drain(complained_before..).for_each(|error| self.console.say(Level::Error, error.text));
-        self.console.lines.split_off(said_before)
+    fn warnings(&self) -> &[BotWarning] {
+        &self.warnings
     }
 
-    fn complaints(&self) -> &[Complaint] {
-        &self.complaints
-    }
-
-    fn inputs(&self) -> Option<Inputs> {
-        self.ledger.inputs()
-    }
-
-    fn explain(&self) -> Insight {
-        let mut insight = Insight {
+    fn explain(&self) -> BotDebugInfo {
+        let mut debug_info = BotDebugInfo {
             contacts: self.contacts.on(self.turn),
             log: self.console.lines.clone(),
             paint: self.display.paint.clone(),
-            livery: Some(self.display.livery).filter(|livery| *livery != Livery::default()),
-            ..Insight::default()
+            colours: Some(self.display.colours).filter(|colours| *colours != TankColours::default()),
+            ..BotDebugInfo::default()
         };
-        properties::explain(&self.display.properties, self.position, self.turn, &mut insight);
-        insight
+        properties::explain(&self.display.properties, Angle::from_radians, self.position, self.turn, &mut debug_info);
+        debug_info
     }
 
-    fn set(&mut self, path: &str, value: &Value) {
-        if let Value::Number(number) = *value {
+    fn as_editable(&mut self) -> Option<&mut dyn EditableBrain> {
+        Some(self)
+    }
+
+    fn as_process(&mut self) -> Option<&mut dyn ProcessBrain> {
+        Some(self)
+    }
+}
+
+impl ProcessBrain for JavaBrain {
+    fn send_senses(&mut self, senses: &Senses, outcome: Option<RoundOutcome>) {
+        self.note(senses);
+        self.console.lines.clear();
+        self.warnings.clear();
+        let BattleInfo { me, sides, sentries, .. } = &self.battle_info;
+        let others =
+            || self.alive.iter().positions(|alive| *alive).filter(|tank| tank != me && !sentries.contains(tank));
+        let now = JavaTurnInfo {
+            round: self.round - 1,
+            total_turns: self.earlier_turns.saturating_add(self.turn),
+            outcome,
+            decided: outcome
+                .is_some_and(|outcome| outcome != RoundOutcome::Died || others().map(|tank| sides[tank]).all_equal()),
+            others: others().count(),
+            living_sentries: sentries.iter().filter(|&&sentry| self.alive[sentry]).count(),
+            sentries,
+        };
+        self.send(&JvmRequest::turn(senses, &now));
+    }
+
+    fn end_battle(&mut self, placing: BattleResult) -> Vec<ConsoleLine> {
+        let (said_before, warned_before) = (self.console.lines.len(), self.warnings.len());
+        if matches!(self.jvm, Some(Ok(_))) {
+            self.send(&JvmRequest::end_battle(&self.battle_info.names[self.battle_info.me], placing));
+            if let Err(BotError(why)) = self.answer() {
+                self.console.say(LogLevel::Error, why);
+            }
+        }
+        self.jvm = None;
+        self.warnings.drain(warned_before..).for_each(|error| self.console.say(LogLevel::Error, error.text));
+        self.console.lines.split_off(said_before)
+    }
+
+    fn inputs(&self) -> Option<InputFingerprints> {
+        self.access_log.inputs()
+    }
+}
+
+impl EditableBrain for JavaBrain {
+    fn set(&mut self, path: &str, value: &ParameterValue) {
+        if let ParameterValue::Number(number) = *value {
             self.robot.set(path, number);
-            self.send(&Request::set(path, number));
+            self.send(&JvmRequest::set(path, number));
         }
     }
 
     /// Takes another recipe's values. The code that is running stays, since its statics cannot be carried over.
-    fn reload(&mut self, recipe: &dyn Recipe) -> bool {
+    fn reload(&mut self, recipe: &dyn BotRecipe) -> bool {
         let robot =
-            (recipe as &dyn Any).downcast_ref::<Robot>().filter(|robot| robot.code.class == self.robot.code.class);
+            (recipe as &dyn Any).downcast_ref::<JavaRobot>().filter(|robot| robot.code.class == self.robot.code.class);
         let changed =
             robot.iter().flat_map(|robot| &robot.parameters).filter(|new| !self.robot.parameters.contains(new));
         changed.collect_vec().into_iter().for_each(|parameter| self.set(&parameter.path, &parameter.value));

@@ -1,18 +1,17 @@
 //! Making a robot's code ready for a JVM: unpacking it, or compiling it.
 
-use std::fs;
-use std::io;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use itertools::Itertools;
 use xxhash_rust::xxh3::Xxh3Default;
 
-use super::project::Project;
-use super::{Archive, Code, Installation, java_text, toolchain};
+use super::project::JavaProject;
+use super::{JarArchive, JavaError, RobocodeInstallation, RobotLocation, java_text, toolchain};
 use crate::files::{self, has_extension, tree};
 
-/// A robot as it was on disk when it was loaded.
-pub struct Built {
+/// A Java robot's class path and data, ready for a JVM.
+pub struct CompiledRobot {
     pub class_path: Vec<PathBuf>,
     /// The files and folders that are wholly its own, or its libraries'.
     pub own: Vec<PathBuf>,
@@ -23,12 +22,12 @@ pub struct Built {
     pub digest: u64,
 }
 
-impl Built {
-    pub fn of(code: &Code, robocode: &Installation) -> Result<Self, String> {
+impl CompiledRobot {
+    pub fn of(code: &RobotLocation, robocode: &RobocodeInstallation) -> Result<Self, JavaError> {
         let mut built =
-            if Archive::is_named(&code.file) { Self::of_archive(code) } else { Self::of_loose(code, robocode) }?;
+            if JarArchive::is_named(&code.file) { Self::of_archive(code) } else { Self::of_loose(code, robocode) }?;
         let libraries = robocode.libraries.iter().map(|library| files::place(library)).collect_vec();
-        let data = tree::list(&built.shipped_data, &[]).map_err(|error| error.to_string())?;
+        let data = tree::list(&built.shipped_data, &[])?;
         let data = data.into_iter().map(|name| (built.shipped_data.join(&name), name));
         built.digest ^= digest(data.chain(unnamed(&libraries)))?.rotate_left(1);
         built.own.extend(libraries.iter().cloned());
@@ -36,27 +35,27 @@ impl Built {
         Ok(built)
     }
 
-    fn of_archive(code: &Code) -> Result<Self, String> {
+    fn of_archive(code: &RobotLocation) -> Result<Self, JavaError> {
         let file = files::place(&code.file);
         let place = [&*code.nesting, std::slice::from_ref(&code.class)].concat().iter().collect();
         let digest = digest([(file.clone(), place)])?;
         let unpack = |out: &Path| {
             if let Some((own, outer)) = code.nesting.split_last() {
-                fs::write(out.join("robot.jar"), Archive::open(&file, outer)?.bytes(own)?)?;
+                fs::write(out.join("robot.jar"), JarArchive::open(&file, outer)?.bytes(own)?)?;
             }
             let data = code.class.replace('.', "/") + ".data";
-            Archive::open(&file, &code.nesting)?.extract(Path::new(&data), &out.join("data"))
+            JarArchive::open(&file, &code.nesting)?.extract(Path::new(&data), &out.join("data"))
         };
-        let unpacked = toolchain::cached("jar", digest, |out| unpack(out).map_err(|error| error.to_string()))?;
+        let unpacked = toolchain::cached("jar", digest, |out| Ok(unpack(out)?))?;
         let jar = if code.nesting.is_empty() { file } else { unpacked.join("robot.jar") };
         let (class_path, shipped_data) = (vec![jar.clone()], unpacked.join("data"));
         Ok(Self { class_path, own: vec![jar], shipped_data, sources: Vec::new(), digest })
     }
 
-    fn of_loose(code: &Code, robocode: &Installation) -> Result<Self, String> {
+    fn of_loose(code: &RobotLocation, robocode: &RobocodeInstallation) -> Result<Self, JavaError> {
         let is_source = has_extension(&code.file, "java");
-        let Project { roots, mut own, libraries } =
-            code.root().map(|root| Project::around(&root, is_source)).unwrap_or_default();
+        let JavaProject { roots, mut own, libraries } =
+            code.root().map(|root| JavaProject::around(&root, is_source)).unwrap_or_default();
         let files = code.files(&roots);
         let digest =
             digest(files.iter().cloned().chain(unnamed(&libraries)).chain([("".into(), code.class.clone().into())]))?;
@@ -69,8 +68,7 @@ impl Built {
             let copy = |out: &Path, (file, name): &(PathBuf, PathBuf)| {
                 fs::create_dir_all(out.join(code.package())).and_then(|()| fs::copy(file, out.join(name))).map(drop)
             };
-            let copy_all =
-                |out: &Path| files.iter().try_for_each(|file| copy(out, file)).map_err(|error| error.to_string());
+            let copy_all = |out: &Path| Ok(files.iter().try_for_each(|file| copy(out, file))?);
             Some(toolchain::cached("robot", digest, copy_all)?)
         } else {
             None
@@ -96,11 +94,11 @@ fn unnamed(files: &[PathBuf]) -> impl Iterator<Item = (PathBuf, PathBuf)> {
 }
 
 /// Of some files' contents, and of the name that each goes by.
-fn digest(files: impl IntoIterator<Item = (PathBuf, PathBuf)>) -> Result<u64, String> {
+fn digest(files: impl IntoIterator<Item = (PathBuf, PathBuf)>) -> Result<u64, JavaError> {
     let mut digest = Xxh3Default::new();
     for (file, name) in files {
         let contents = if file.is_file() { tree::hash_of(&file) } else { Ok(0) };
-        digest.update(&contents.map_err(|error| format!("{}: {error}", file.display()))?.to_le_bytes());
+        digest.update(&contents.map_err(JavaError::at(&file))?.to_le_bytes());
         digest.update(name.as_os_str().as_encoded_bytes());
     }
     Ok(digest.digest())
@@ -110,11 +108,13 @@ fn digest(files: impl IntoIterator<Item = (PathBuf, PathBuf)>) -> Result<u64, St
 /// one that the robot does not use stops nothing.
 ///
 /// They go by way of copies, since `javac` refuses a byte-order mark or a stray Latin-1 letter.
-fn compile(code: &Code, sources: &[(PathBuf, PathBuf)], uses: &[PathBuf], out: &Path) -> Result<(), String> {
-    let (copies, main) = (
-        tempfile::tempdir().map_err(|error| error.to_string())?,
-        code.folder().join(code.file.file_name().unwrap_or_default()),
-    );
+fn compile(
+    code: &RobotLocation,
+    sources: &[(PathBuf, PathBuf)],
+    uses: &[PathBuf],
+    out: &Path,
+) -> Result<(), JavaError> {
+    let (copies, main) = (tempfile::tempdir()?, code.folder().join(code.file.file_name().unwrap_or_default()));
     let copy_of = |(file, name): &(PathBuf, PathBuf)| {
         let copy = copies.path().join(name).with_extension("java");
         let text = java_text::read(file).map_err(io::Error::other)?;
@@ -124,14 +124,15 @@ fn compile(code: &Code, sources: &[(PathBuf, PathBuf)], uses: &[PathBuf], out: &
     for source in sources.iter().filter(|(_, name)| !name.ends_with("module-info.java")) {
         match copy_of(source) {
             Ok(copy) => copied.push((copy, &source.0)),
-            Err(error) if source.0 == main => return Err(error.to_string()),
+            Err(error) if source.0 == main => return Err(error.into()),
             Err(_) => {}
         }
     }
     let (path, mut wanted) = ([&[copies.path().into()], uses].concat(), copied.iter().collect_vec());
     loop {
-        let Err(errors) = toolchain::compile(wanted.iter().map(|(copy, _)| copy), &path, out, &[]) else {
-            return Ok(());
+        let errors = match toolchain::compile(wanted.iter().map(|(copy, _)| copy), &path, out, &[]) {
+            Err(JavaError::Compile(errors)) => errors,
+            other => return other,
         };
         let before = wanted.len();
         wanted.retain(|(copy, file)| **file == main || !errors.contains(&format!("{}:", copy.display())));
@@ -139,7 +140,7 @@ fn compile(code: &Code, sources: &[(PathBuf, PathBuf)], uses: &[PathBuf], out: &
             let with_real_name = |errors: String, (copy, file): &(PathBuf, &PathBuf)| {
                 errors.replace(&*copy.to_string_lossy(), &file.to_string_lossy())
             };
-            return Err(toolchain::abridged(&copied.iter().fold(errors, with_real_name)));
+            return Err(JavaError::Compile(copied.iter().fold(errors, with_real_name)));
         }
     }
 }

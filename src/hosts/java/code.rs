@@ -11,8 +11,9 @@ use crate::files::{self, has_extension};
 /// A robot's folder is searched for its code no further than this many entries.
 const MOST_ENTRIES: usize = 20_000;
 
+/// Where a Java robot's code is: its file, and its class in that.
 #[derive(Clone, Debug)]
-pub struct Code {
+pub struct RobotLocation {
     /// As in `sample.Walls`.
     pub class: String,
     pub version: Option<String>,
@@ -24,8 +25,8 @@ pub struct Code {
     pub makes_data_files: bool,
 }
 
-impl Code {
-    pub fn call_sign(&self) -> String {
+impl RobotLocation {
+    pub fn robocode_name(&self) -> String {
         self.version.as_ref().map_or_else(|| self.class.clone(), |version| format!("{} {version}", self.class))
     }
 

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use directories::BaseDirs;
 
-use super::{java_text, project};
+use super::{JavaError, java_text, project};
 use crate::hosts::USUAL_TURN_TIME;
 
 const DEBIAN_JAR: &str = "/usr/share/java/robocode.jar";
@@ -16,9 +16,9 @@ const DEVELOPMENT_PATH: &str = "robocode.options.development.path";
 const QUOTA: &str = "robocode.robot.filesystem.quota";
 const USUAL_QUOTA_BYTES: u64 = 200_000;
 
-/// Nothing is looked for until a robot is wanted.
+/// Where Robocode is, and the options for running its robots. Nothing is looked for until a robot is wanted.
 #[derive(Clone)]
-pub struct Installation {
+pub struct RobocodeInstallation {
     /// `None` for Debian's package.
     pub folder: Option<PathBuf>,
     /// How long a robot may take over one turn.
@@ -28,13 +28,13 @@ pub struct Installation {
 }
 
 /// What Robocode's own settings say.
-pub struct Settings {
+pub struct RobocodeSettings {
     /// The folders that the user's IDE builds into.
     pub development_paths: Vec<PathBuf>,
     quota_bytes: Option<u64>,
 }
 
-impl Settings {
+impl RobocodeSettings {
     /// A folder with none that can be read has the usual ones.
     pub fn of(home: &Path) -> Self {
         let text = java_text::read(&home.join("config").join("robocode.properties")).unwrap_or_default();
@@ -50,18 +50,18 @@ impl Settings {
     }
 }
 
-impl Default for Installation {
+impl Default for RobocodeInstallation {
     fn default() -> Self {
         let folder = std::env::var_os(Self::VARIABLE).filter(|folder| !folder.is_empty()).map(PathBuf::from);
         Self { folder, turn_time: USUAL_TURN_TIME, libraries: Vec::new() }
     }
 }
 
-impl Installation {
+impl RobocodeInstallation {
     pub const VARIABLE: &str = "ROBOCODE_HOME";
 
     /// Robocode's own class path, which is all of its `libs` and so has Kotlin's library, or what to install.
-    pub fn jars(&self) -> Result<Vec<PathBuf>, String> {
+    pub fn jars(&self) -> Result<Vec<PathBuf>, JavaError> {
         let jar = self.jar()?;
         let others = jar.parent().filter(|_| jar != Path::new(DEBIAN_JAR)).map(project::jars_in).unwrap_or_default();
         Ok([jar.clone()].into_iter().chain(others.into_iter().filter(|other| *other != jar)).collect())
@@ -69,23 +69,17 @@ impl Installation {
 
     /// The most that a robot's data folder can hold.
     pub fn quota_bytes(&self) -> u64 {
-        self.homes().iter().find_map(|home| Settings::of(home).quota_bytes).unwrap_or(USUAL_QUOTA_BYTES)
+        self.homes().iter().find_map(|home| RobocodeSettings::of(home).quota_bytes).unwrap_or(USUAL_QUOTA_BYTES)
     }
 
     /// `robocode.jar`, or what to install.
-    pub fn jar(&self) -> Result<PathBuf, String> {
+    pub fn jar(&self) -> Result<PathBuf, JavaError> {
         let own = self.folder.iter().map(|folder| folder.join("libs").join("robocode.jar"));
         // Debian's folders of robots have no jar of their own.
         let is_debian = self.folder.as_ref().is_none_or(|folder| folder.join("robots").is_dir());
         let jar = own.chain(is_debian.then(|| DEBIAN_JAR.into())).find(|jar| jar.is_file());
-        jar.and_then(|jar| std::path::absolute(jar).ok()).ok_or_else(|| match &self.folder {
-            Some(folder) => format!("{} is not Robocode's folder: it has no libs/robocode.jar", folder.display()),
-            None => format!(
-                "a Java robot needs Robocode and a JDK. On Debian or Ubuntu, `apt install robocode default-jdk`; \
-                 elsewhere, install both and give Robocode's folder as --robocode DIR or {}",
-                Self::VARIABLE
-            ),
-        })
+        let missing = || self.folder.clone().map_or(JavaError::NoRobocode, JavaError::NotRobocode);
+        jar.and_then(|jar| std::path::absolute(jar).ok()).ok_or_else(missing)
     }
 
     /// The folders that may have `robots` and `config` in them, the user's own first.

@@ -7,16 +7,16 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use crate::files::{self, BadInput};
+use crate::files::{self, InputError};
 
 const MAX_MEBIBYTES: u64 = 1;
 const BLANKS: [char; 3] = [' ', '\t', '\x0c'];
 
-/// Values have no spaces at their ends, and empty ones are left out.
-pub type Properties = BTreeMap<String, String>;
+/// The keys of a Java properties file. Values have no spaces at their ends, and empty ones are left out.
+pub type JavaProperties = BTreeMap<String, String>;
 
-pub fn read(path: &Path) -> Result<String, BadInput> {
-    File::open(path).and_then(text_of).map_err(|error| BadInput::in_file(path, error))
+pub fn read(path: &Path) -> Result<String, InputError> {
+    File::open(path).and_then(text_of).map_err(|error| InputError::in_file(path, error))
 }
 
 /// By Java's own rule for resource bundles, what is not Unicode is Latin-1.
@@ -27,9 +27,9 @@ pub fn text_of(reader: impl Read) -> io::Result<String> {
 }
 
 /// An error comes with its line, from 1.
-pub fn properties(text: &str) -> Result<Properties, (usize, String)> {
+pub fn properties(text: &str) -> Result<JavaProperties, (usize, String)> {
     let (mut properties, mut lines) =
-        (Properties::new(), (1..).zip(text.lines().map(|line| line.trim_start_matches(BLANKS))));
+        (JavaProperties::new(), (1..).zip(text.lines().map(|line| line.trim_start_matches(BLANKS))));
     while let Some((number, line)) = lines.next() {
         if line.is_empty() || line.starts_with(['#', '!']) {
             continue;

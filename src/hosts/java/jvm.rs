@@ -11,7 +11,8 @@ use std::time::Duration;
 use byteorder::{BigEndian, ReadBytesExt};
 use itertools::Itertools;
 
-use crate::hosts::launcher::{Launch, Program};
+use super::JavaError;
+use crate::hosts::launcher::{BotProcess, LaunchCommand};
 use crate::hosts::reports::{MAX_LINE_CHARS, printable};
 
 /// Time is counted in ticks and not by the clock, so that a suspended machine loses no turn.
@@ -20,6 +21,7 @@ const MAX_MESSAGE_BYTES: u32 = 64 << 20;
 /// This much of the end of its standard error is quoted.
 const LAST_WORDS_CHARS: usize = 600;
 
+/// A running JVM with one robot in it, and the pipes to it.
 pub struct Jvm {
     guarded: Arc<Guarded>,
     input: ChildStdin,
@@ -27,27 +29,27 @@ pub struct Jvm {
 }
 
 struct Guarded {
-    program: Mutex<Program>,
+    program: Mutex<BotProcess>,
     /// The ticks for which an answer has been awaited, from 1, or 0 while none is.
     waited: AtomicU32,
 }
 
 impl Jvm {
-    /// `patience` is how long an answer may take, if there is any limit.
-    pub fn start(launch: Launch, patience: Option<Duration>) -> io::Result<Self> {
+    /// `timeout` is how long an answer may take, if there is any limit.
+    pub fn start(launch: LaunchCommand, timeout: Option<Duration>) -> io::Result<Self> {
         let mut program = launch.start()?;
         let (input, output) = program.pipes.take().expect("it is launched with pipes");
         let guarded = Arc::new(Guarded { program: Mutex::new(program), waited: AtomicU32::new(0) });
         let jvm = Self { guarded, input, output: BufReader::new(output) };
-        if let Some(patience) = patience {
+        if let Some(timeout) = timeout {
             let guarded = Arc::downgrade(&jvm.guarded);
-            thread::Builder::new().spawn(move || guard(&guarded, patience))?;
+            thread::Builder::new().spawn(move || guard(&guarded, timeout))?;
         }
         Ok(jvm)
     }
 
     /// For one that listens on a port, and may be awaited without limit. It ends the one that had that before.
-    pub fn start_on(port: u16, launch: Launch) -> io::Result<Self> {
+    pub fn start_on(port: u16, launch: LaunchCommand) -> io::Result<Self> {
         static LISTENERS: Mutex<BTreeMap<u16, Weak<Guarded>>> = Mutex::new(BTreeMap::new());
         let mut listeners = LISTENERS.lock().unwrap_or_else(PoisonError::into_inner);
         let _ = listeners.get(&port).and_then(Weak::upgrade).map(|earlier| earlier.end());
@@ -62,11 +64,11 @@ impl Jvm {
     }
 
     /// The next message, or why there will be no more.
-    pub fn receive(&mut self) -> Result<Vec<u8>, String> {
+    pub fn receive(&mut self) -> Result<Vec<u8>, JavaError> {
         self.guarded.waited.store(1, Ordering::Relaxed);
         let message = self.read();
         self.guarded.waited.store(0, Ordering::Relaxed);
-        message.map_err(|error| self.post_mortem(&error))
+        message.map_err(|error| self.give_up(&error))
     }
 
     fn read(&mut self) -> io::Result<Vec<u8>> {
@@ -78,14 +80,14 @@ impl Jvm {
         self.output.read_exact(&mut message).map(|()| message)
     }
 
-    fn post_mortem(&mut self, error: &io::Error) -> String {
+    fn give_up(&mut self, error: &io::Error) -> JavaError {
         let status = self.guarded.end().map(|status| status.to_string()).unwrap_or_default();
         let program = self.guarded.program();
         program.output.wait_for_end(TICK);
         let last_words: String = program.output.take().chars().tail(LAST_WORDS_CHARS).collect();
         let cause = if error.kind() == io::ErrorKind::UnexpectedEof { status } else { error.to_string() };
-        let lines = last_words.lines().map(|line| printable(line, MAX_LINE_CHARS));
-        format!("its process has ended ({cause})\n{}", lines.format("\n")).trim().into()
+        let lines = last_words.trim_end().lines().map(|line| format!("\n{}", printable(line, MAX_LINE_CHARS)));
+        JavaError::Ended { cause, last_words: lines.collect() }
     }
 }
 
@@ -97,7 +99,7 @@ impl Drop for Jvm {
 }
 
 impl Guarded {
-    fn program(&self) -> MutexGuard<'_, Program> {
+    fn program(&self) -> MutexGuard<'_, BotProcess> {
         self.program.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
@@ -106,11 +108,11 @@ impl Guarded {
     }
 }
 
-fn guard(guarded: &Weak<Guarded>, patience: Duration) {
+fn guard(guarded: &Weak<Guarded>, timeout: Duration) {
     while let Some(guarded) = guarded.upgrade() {
         let count = |ticks| (ticks > 0).then_some(ticks + 1);
         let waited = guarded.waited.fetch_update(Ordering::Relaxed, Ordering::Relaxed, count);
-        if waited.is_ok_and(|ticks| TICK * ticks > patience) {
+        if waited.is_ok_and(|ticks| TICK * ticks > timeout) {
             let _ = guarded.end();
         }
         thread::sleep(TICK);

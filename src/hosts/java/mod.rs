@@ -6,13 +6,14 @@ mod archive;
 mod brain;
 mod build;
 mod code;
+mod error;
 mod installation;
 pub mod java_text;
 mod jvm;
 mod project;
-mod properties;
 mod protocol;
 mod sliders;
+mod tags;
 mod toolchain;
 
 use std::path::PathBuf;
@@ -21,19 +22,23 @@ use std::time::Duration;
 
 use tempfile::TempDir;
 
-pub use self::archive::Archive;
+pub use self::archive::JarArchive;
 use self::brain::JavaBrain;
-use self::build::Built;
-pub use self::code::Code;
-pub use self::installation::{Installation, Settings};
+use self::build::CompiledRobot;
+pub use self::code::RobotLocation;
+use self::error::JavaError;
+pub use self::installation::{RobocodeInstallation, RobocodeSettings};
 use self::jvm::Jvm;
-use self::protocol::{Description, Reply, Request};
+use self::protocol::{JvmReply, JvmRequest, RobotDescription};
 use super::data::{DataFolder, DataSource};
-use super::launcher::{Grants, Launch, Ledger, Limits, Standing};
+use super::launcher::{AccessLog, LaunchCommand, ResourceLimits, SandboxPermissions, TrustStatus};
 use super::{USUAL_TURN_TIME, digest_of};
-use crate::bot::{Briefing, DataUse, Mind, Parameter, Recipe, Value, find_parameter};
-use crate::dice::Dice;
-use crate::rules::Build;
+use crate::bot::{
+    BattleInfo, BotFacts, BotRecipe, BuiltBrain, Parameter, ParameterError, ParameterValue, ProcessRecipe,
+    SavedDataMode, find_parameter,
+};
+use crate::rng::BattleRng;
+use crate::rules::TankKind;
 
 /// What a JVM gets on top of the turn time, for starting up and for stopping by itself with a better message.
 const GRACE: Duration = Duration::from_secs(20);
@@ -43,45 +48,50 @@ const MOST_THREADS: u64 = 128;
 
 /// The recipe for a Java robot.
 #[derive(Clone)]
-pub struct Robot {
-    robocode: Installation,
-    code: Code,
-    built: Arc<Built>,
-    standing: Standing,
+pub struct JavaRobot {
+    robocode: RobocodeInstallation,
+    code: RobotLocation,
+    built: Arc<CompiledRobot>,
+    trust_status: TrustStatus,
     quota: u64,
     pub in_team: bool,
     /// With its version, as in `voidious.Diamond 1.8.22`.
-    call_sign: String,
+    robocode_name: String,
     /// The Robocode class that it extends.
     base: String,
-    build: Build,
+    build: TankKind,
     parameters: Vec<Parameter>,
     /// The fields that the user has set. The rest are left alone, since they may be the robot's own state.
     settings: Vec<(String, f64)>,
 }
 
-impl Robot {
+impl JavaRobot {
     /// Compiles it if it needs that, and loads its class in a JVM to learn what it is. That runs its static initialisers.
-    pub fn load(robocode: &Installation, code: Code, standing: Standing) -> Result<Self, String> {
+    pub fn load(
+        robocode: &RobocodeInstallation,
+        code: RobotLocation,
+        trust_status: TrustStatus,
+    ) -> Result<Self, JavaError> {
         let mut robot = Self {
             robocode: robocode.clone(),
-            call_sign: code.call_sign(),
-            built: Arc::new(Built::of(&code, robocode)?),
+            robocode_name: code.robocode_name(),
+            built: Arc::new(CompiledRobot::of(&code, robocode)?),
             code,
-            standing,
+            trust_status,
             quota: robocode.quota_bytes(),
             in_team: false,
             base: String::new(),
-            build: Build::default(),
+            build: TankKind::default(),
             parameters: Vec::new(),
             settings: Vec::new(),
         };
-        let (data, ledger) = (robot.data().open(&DataUse::Fresh).map_err(|error| error.to_string())?, Ledger::new());
-        let mut jvm = robot.start(&Briefing::duel(), 0, &data, &ledger)?;
-        let described = jvm.receive().and_then(|reply| Reply::read(&reply)?.into_description());
-        let Description { base, build, fields } = described.map_err(|why| {
-            let refusals = ledger.take_refusals(&robot.standing);
-            refusals.iter().fold(why, |why, refusal| format!("{why}\n{}", refusal.text))
+        let (data, access_log) = (robot.data().open(&SavedDataMode::Fresh)?, AccessLog::new());
+        let mut jvm = robot.start(&BattleInfo::duel(), 0, &data, &access_log)?;
+        let described = jvm.receive().and_then(|reply| JvmReply::read(&reply)?.into_description());
+        let RobotDescription { base, build, fields } = described.map_err(|error| {
+            let refusals: Vec<_> =
+                access_log.take_refusals(&robot.trust_status).into_iter().map(|one| one.text).collect();
+            if refusals.is_empty() { error } else { JavaError::AfterRefusals { error: error.into(), refusals } }
         })?;
         (robot.base, robot.build, robot.parameters) = (base, build, sliders::of(&fields));
         Ok(robot)
@@ -93,40 +103,61 @@ impl Robot {
     }
 
     /// Starts a JVM, which loads the robot while the caller gets on with other things, and then describes it.
-    fn start(&self, briefing: &Briefing, seed: u64, data: &DataFolder, ledger: &Arc<Ledger>) -> Result<Jvm, String> {
-        let (scratch, debugger) = (TempDir::new().map_err(|error| error.to_string())?, briefing.debug_port);
-        let private = (!self.standing.is_trusted).then(|| scratch.path());
+    fn start(
+        &self,
+        battle_info: &BattleInfo,
+        seed: u64,
+        data: &DataFolder,
+        access_log: &Arc<AccessLog>,
+    ) -> Result<Jvm, JavaError> {
+        let (scratch, debugger) = (TempDir::new()?, battle_info.debug_port);
+        let private = (!self.trust_status.is_trusted).then(|| scratch.path());
         let (mut arguments, host) = toolchain::host_arguments(&self.robocode, debugger, private)?;
         arguments.push(self.code.class.clone().into());
         arguments.extend(self.built.class_path.iter().map(Into::into));
-        let grants = Grants {
+        let grants = SandboxPermissions {
             read: [host, self.built.own.clone()].concat(),
             code: self.built.class_path.clone(),
             debugger,
-            limits: Limits { memory_mebibytes: MEMORY_MEBIBYTES, threads: MOST_THREADS, quota_bytes: self.quota },
-            ..Grants::default()
+            limits: ResourceLimits {
+                memory_mebibytes: MEMORY_MEBIBYTES,
+                threads: MOST_THREADS,
+                quota_bytes: self.quota,
+            },
+            ..SandboxPermissions::default()
         };
-        let (program, standing, variables) = (toolchain::java()?, &self.standing, Vec::new());
-        let launch = Launch { program, arguments, variables, data, standing, grants, ledger, is_piped: true, scratch };
+        let (program, trust_status, variables) = (toolchain::java()?, &self.trust_status, Vec::new());
+        let launch = LaunchCommand {
+            program,
+            arguments,
+            variables,
+            data,
+            trust_status,
+            grants,
+            access_log,
+            is_piped: true,
+            scratch,
+        };
         let started = match debugger {
             Some(port) => Jvm::start_on(port, launch),
-            None => Jvm::start(launch, Some(self.turn_time(briefing) + GRACE)),
+            None => Jvm::start(launch, Some(self.turn_time(battle_info) + GRACE)),
         };
-        let mut jvm = started.map_err(|error| error.to_string())?;
-        jvm.send(&Request::brief(self, briefing, seed, &data.path));
-        jvm.send(&Request::describe());
-        self.settings.iter().for_each(|(name, value)| jvm.send(&Request::set(name, *value)));
+        let mut jvm = started?;
+        jvm.send(&JvmRequest::brief(self, battle_info, seed, &data.path));
+        jvm.send(&JvmRequest::describe());
+        self.settings.iter().for_each(|(name, value)| jvm.send(&JvmRequest::set(name, *value)));
         Ok(jvm)
     }
 
     /// A short one would make a result of the lab depend on how busy the machine is.
-    fn turn_time(&self, briefing: &Briefing) -> Duration {
-        let least = if matches!(briefing.occasion.data, DataUse::Fresh) { USUAL_TURN_TIME } else { Duration::ZERO };
+    fn turn_time(&self, battle_info: &BattleInfo) -> Duration {
+        let least =
+            if matches!(battle_info.run_options.data, SavedDataMode::Fresh) { USUAL_TURN_TIME } else { Duration::ZERO };
         self.robocode.turn_time.max(least)
     }
 
     fn data(&self) -> DataSource {
-        let name = self.call_sign.replace(|char: char| !char.is_alphanumeric() && char != '.', "_");
+        let name = self.robocode_name.replace(|char: char| !char.is_alphanumeric() && char != '.', "_");
         let (name, shipped) = (PathBuf::from("robots").join(name), self.built.shipped_data.clone());
         DataSource { name, inner: PathBuf::new(), shipped, without: &[] }
     }
@@ -135,13 +166,13 @@ impl Robot {
         self.settings.retain(|(other, _)| other != name);
         self.settings.push((name.into(), value));
         let named = self.parameters.iter_mut().filter(|parameter| parameter.path == name);
-        named.for_each(|parameter| parameter.value = Value::Number(value));
+        named.for_each(|parameter| parameter.value = ParameterValue::Number(value));
     }
 }
 
-impl Recipe for Robot {
-    fn build(&self, briefing: Briefing, dice: Dice) -> Mind {
-        Mind::Tank(Box::new(JavaBrain::new(self.clone(), briefing, dice)))
+impl BotRecipe for JavaRobot {
+    fn build(&self, battle_info: BattleInfo, rng: BattleRng) -> BuiltBrain {
+        BuiltBrain::Tank(Box::new(JavaBrain::new(self.clone(), battle_info, rng)))
     }
 
     fn summary(&self) -> String {
@@ -158,44 +189,42 @@ impl Recipe for Robot {
             self.built.digest,
             self.robocode.turn_time.max(USUAL_TURN_TIME),
             self.quota,
-            self.standing.is_trusted,
+            self.trust_status.is_trusted,
         ))
     }
 
+    fn tuned(&self, path: &str, value: &ParameterValue) -> Result<Arc<dyn BotRecipe>, ParameterError> {
+        let (parameter, mut tuned) = (find_parameter(&self.parameters, path)?, self.clone());
+        parameter.check(value)?;
+        if let ParameterValue::Number(number) = value {
+            tuned.set(&parameter.path, *number);
+        }
+        Ok(Arc::new(tuned))
+    }
+
+    fn facts(&self) -> BotFacts<'_> {
+        BotFacts { build: self.build, robocode_name: Some(&self.robocode_name), ..BotFacts::default() }
+    }
+
+    fn as_process(&self) -> Option<&dyn ProcessRecipe> {
+        Some(self)
+    }
+}
+
+impl ProcessRecipe for JavaRobot {
     fn options(&self) -> Vec<(&'static str, String)> {
-        let Installation { folder, turn_time, libraries } = &self.robocode;
+        let RobocodeInstallation { folder, turn_time, libraries } = &self.robocode;
         let paths =
             folder.iter().map(|folder| ("--robocode", folder)).chain(libraries.iter().map(|jar| ("--library", jar)));
         let time = (*turn_time > USUAL_TURN_TIME).then(|| ("--turn-time", turn_time.as_secs_f64().to_string()));
         paths
             .map(|(option, path)| (option, path.display().to_string()))
             .chain(time)
-            .chain(self.standing.option())
+            .chain(self.trust_status.option())
             .collect()
-    }
-
-    fn tuned(&self, path: &str, value: &Value) -> Result<Arc<dyn Recipe>, String> {
-        let (parameter, mut tuned) = (find_parameter(&self.parameters, path)?, self.clone());
-        parameter.check(value)?;
-        if let Value::Number(number) = value {
-            tuned.set(&parameter.path, *number);
-        }
-        Ok(Arc::new(tuned))
-    }
-
-    fn tank(&self) -> Build {
-        self.build
-    }
-
-    fn call_sign(&self) -> Option<&str> {
-        Some(&self.call_sign)
     }
 
     fn data_folder(&self) -> Option<PathBuf> {
         self.data().lasting_folder().ok()
-    }
-
-    fn runs_apart(&self) -> bool {
-        true
     }
 }

@@ -22,8 +22,9 @@ const LAYOUTS: [(&str, &[&str]); 8] = [
 const IDEA_OUTPUT: &str = "out/production";
 const LIBRARY_FOLDERS: [&str; 2] = ["lib", "libs"];
 
+/// The folders and libraries of the IDE or build project that a robot's files are part of.
 #[derive(Default)]
-pub struct Project {
+pub struct JavaProject {
     /// The folders in which its packages start, the robot's own first.
     pub roots: Vec<PathBuf>,
     /// Those of them that hold nothing but the project's code and resources.
@@ -32,7 +33,7 @@ pub struct Project {
     pub libraries: Vec<PathBuf>,
 }
 
-impl Project {
+impl JavaProject {
     /// `root` is where a robot's package starts, and `of_sources` whether the robot is one.
     pub fn around(root: &Path, of_sources: bool) -> Self {
         let mut project = Self { roots: vec![root.into()], ..Self::default() };

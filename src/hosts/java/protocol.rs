@@ -6,21 +6,23 @@ use std::path::Path;
 
 use byteorder::{BigEndian, ReadBytesExt};
 
-use super::Robot;
-use crate::bot::insight::{Figure, Livery, Paint};
-use crate::bot::{Briefing, Event, Fate, Message, Orders, Placing, Senses, Shot, TankId};
+use super::tags::*;
+use super::{JavaError, JavaRobot};
+use crate::bot::debug_info::{PaintedShape, ShapeGeometry, TankColours};
+use crate::bot::{BattleInfo, BattleResult, BulletInfo, Event, Orders, RoundOutcome, Senses, TankId, TeamMessage};
 use crate::geometry::{Angle, Point};
 use crate::hosts::reports::{MAX_COORDINATE, MAX_LINE_CHARS, drawable, printable};
-use crate::rules::Build;
+use crate::rules::TankKind;
 
-pub struct Request(Vec<u8>);
+/// A message to a robot's JVM, while it is being written.
+pub struct JvmRequest(Vec<u8>);
 
 /// What a robot is told of a turn beside its senses.
-pub struct Circumstances<'a> {
+pub struct JavaTurnInfo<'a> {
     /// From 0.
     pub round: u32,
     pub total_turns: u32,
-    pub fate: Option<Fate>,
+    pub outcome: Option<RoundOutcome>,
     pub decided: bool,
     pub others: usize,
     pub living_sentries: usize,
@@ -33,12 +35,12 @@ fn as_in_the_rumble(name: &str) -> String {
     if stem.contains('.') { name.into() } else { format!("wavetank.{stem} 1.0{number}") }
 }
 
-impl Request {
-    pub fn brief(robot: &Robot, briefing: &Briefing, seed: u64, data: &Path) -> Vec<u8> {
-        let Briefing { me, physics, rounds, sides, names, occasion, debug_port, .. } = briefing;
-        let (mut request, size) = (Self(vec![0]), physics.field.size().as_uvec2());
-        request.whole(robot.turn_time(briefing).as_millis() as u32).flag(debug_port.is_some());
-        request.flag(occasion.observed).whole((seed >> 32) as u32).whole(seed as u32);
+impl JvmRequest {
+    pub fn brief(robot: &JavaRobot, battle_info: &BattleInfo, seed: u64, data: &Path) -> Vec<u8> {
+        let BattleInfo { me, physics, rounds, sides, names, run_options, debug_port, .. } = battle_info;
+        let (mut request, size) = (Self(vec![BRIEF]), physics.field.size().as_uvec2());
+        request.whole(robot.turn_time(battle_info).as_millis() as u32).flag(debug_port.is_some());
+        request.flag(run_options.observed).whole((seed >> 32) as u32).whole(seed as u32);
         request.text(&data.to_string_lossy()).flag(robot.code.makes_data_files);
         request.numbers([robot.quota as f64]).flag(robot.in_team);
         request.whole(size.x).whole(size.y).numbers([physics.gun_cooling]).whole(physics.sentry_border);
@@ -56,24 +58,24 @@ impl Request {
     }
 
     pub fn describe() -> Vec<u8> {
-        vec![1]
+        vec![DESCRIBE]
     }
 
     pub fn set(name: &str, value: f64) -> Vec<u8> {
-        let mut request = Self(vec![2]);
+        let mut request = Self(vec![SET]);
         request.text(name).numbers([value]);
         request.0
     }
 
-    pub fn turn(Senses { turn, me, events }: &Senses, now: &Circumstances) -> Vec<u8> {
+    pub fn turn(Senses { turn, me, events }: &Senses, now: &JavaTurnInfo) -> Vec<u8> {
         let (mut request, body) = (Self(Vec::with_capacity(256)), me.chassis);
-        let fate = match now.fate {
-            None => 0,
-            Some(Fate::Died) => 1,
-            Some(Fate::Won) => 2,
-            Some(Fate::Stalled) => 3,
+        let outcome = match now.outcome {
+            None => ALIVE,
+            Some(RoundOutcome::Died) => DEAD,
+            Some(RoundOutcome::Won) => WON,
+            Some(RoundOutcome::Stalled) => STALLED,
         };
-        request.tag(3).whole(now.round).whole(*turn).whole(now.total_turns).tag(fate).flag(now.decided);
+        request.tag(TURN).whole(now.round).whole(*turn).whole(now.total_turns).tag(outcome).flag(now.decided);
         request.numbers([me.energy, body.position.x, body.position.y]);
         request.numbers([body.heading, me.gun_heading, me.radar_heading].map(Angle::radians)).numbers([body.velocity]);
         request.numbers([body.turn_remaining, me.radar_turn_remaining, me.gun_turn_remaining].map(Angle::radians));
@@ -83,33 +85,38 @@ impl Request {
                 Event::Scanned(scan) => {
                     let bearing = body.heading.turn_to(Angle::between(body.position, scan.position)).radians();
                     let distance = body.position.distance(scan.position);
-                    request.tag(1).count(scan.tank).numbers([scan.energy, bearing, distance]);
+                    request.tag(SCANNED).count(scan.tank).numbers([scan.energy, bearing, distance]);
                     request.numbers([scan.heading.radians(), scan.velocity]).flag(now.sentries.contains(&scan.tank))
                 }
-                Event::Fired(shot) => request.tag(2).whole(shot.id),
+                Event::Fired(shot) => request.tag(FIRED).whole(shot.id),
                 Event::BulletHit { bullet, victim, energy } => {
-                    request.tag(3).count(*victim).numbers([*energy]).shot(bullet)
+                    request.tag(BULLET_HIT).count(*victim).numbers([*energy]).shot(bullet)
                 }
-                Event::BulletMissed(bullet) => request.tag(4).shot(bullet),
-                Event::BulletHitBullet { bullet, other } => request.tag(5).shot(bullet).shot(other),
-                Event::HitByBullet { bullet, bearing, .. } => request.tag(6).numbers([bearing.radians()]).shot(bullet),
-                Event::HitWall { bearing } => request.tag(7).numbers([bearing.radians()]),
+                Event::BulletMissed(bullet) => request.tag(BULLET_MISSED).shot(bullet),
+                Event::BulletHitBullet { bullet, other } => request.tag(BULLETS_MET).shot(bullet).shot(other),
+                Event::HitByBullet { bullet, bearing, .. } => {
+                    request.tag(STRUCK).numbers([bearing.radians()]).shot(bullet)
+                }
+                Event::HitWall { bearing } => request.tag(HIT_WALL).numbers([bearing.radians()]),
                 Event::HitTank { other, bearing, energy, my_fault, .. } => {
-                    request.tag(8).count(*other).numbers([bearing.radians(), *energy]).flag(*my_fault)
+                    request.tag(HIT_TANK).count(*other).numbers([bearing.radians(), *energy]).flag(*my_fault)
                 }
-                Event::TankDied(tank) => request.tag(9).count(*tank),
-                Event::Heard { from, message: Message::Serialized { to, bytes } } => {
-                    request.tag(10).count(*from).text(to).bytes(bytes)
+                Event::TankDied(tank) => request.tag(DIED).count(*tank),
+                Event::Heard { from, message: TeamMessage::Serialized { to, bytes } } => {
+                    request.tag(MESSAGE).count(*from).text(to).bytes(bytes)
                 }
                 Event::Heard { .. } | Event::Turned { .. } | Event::ScoredMost => continue,
             };
         }
-        request.tag(0);
+        request.tag(END);
         request.0
     }
 
-    pub fn end_battle(name: &str, Placing { rank, points, places: [firsts, seconds, thirds] }: Placing) -> Vec<u8> {
-        let mut request = Self(vec![4]);
+    pub fn end_battle(
+        name: &str,
+        BattleResult { rank, points, places: [firsts, seconds, thirds] }: BattleResult,
+    ) -> Vec<u8> {
+        let mut request = Self(vec![END_BATTLE]);
         request.text(name).whole(rank).numbers(points).whole(firsts).whole(seconds).whole(thirds);
         request.0
     }
@@ -146,21 +153,23 @@ impl Request {
         self.bytes(text.as_bytes())
     }
 
-    fn shot(&mut self, Shot { id, owner, position, heading, power, .. }: &Shot) -> &mut Self {
+    fn shot(&mut self, BulletInfo { id, owner, position, heading, power, .. }: &BulletInfo) -> &mut Self {
         self.whole(*id).count(*owner).numbers([position.x, position.y, heading.radians(), *power])
     }
 }
 
-pub struct Reply {
+/// A message from a robot's JVM: what the robot printed and threw, and the answer to the request.
+pub struct JvmReply {
     pub printed: String,
     /// Exceptions that it has got away with.
     pub errors: Vec<String>,
-    pub answer: Answer,
+    pub answer: JvmAnswer,
 }
 
-pub enum Answer {
-    Description(Description),
-    Orders(Box<Orders>, Display),
+/// The kinds of answer that a robot's JVM gives.
+pub enum JvmAnswer {
+    Description(RobotDescription),
+    Orders(Box<Orders>, JavaDebugOutput),
     Done,
     /// It can play the next round.
     Fault(String),
@@ -168,14 +177,15 @@ pub enum Answer {
     Collapse(String),
 }
 
-pub struct Description {
+/// What a JVM finds on loading a robot's class: its base class, its kind and its tunable fields.
+pub struct RobotDescription {
     pub base: String,
-    pub build: Build,
-    pub fields: Vec<Field>,
+    pub build: TankKind,
+    pub fields: Vec<JavaStaticField>,
 }
 
-/// A public static number.
-pub struct Field {
+/// A public static number of a robot's class.
+pub struct JavaStaticField {
     pub name: String,
     /// Its Java type.
     pub kind: String,
@@ -183,26 +193,24 @@ pub struct Field {
     pub constant: bool,
 }
 
-/// What a robot shows an onlooker on one turn.
+/// A Java robot's colours, debug properties and painting on one turn.
 #[derive(Default)]
-pub struct Display {
-    pub livery: Livery,
+pub struct JavaDebugOutput {
+    pub colours: TankColours,
     pub properties: Vec<(String, String)>,
-    pub paint: Vec<Paint>,
+    pub paint: Vec<PaintedShape>,
 }
 
-pub const OUT_OF_STEP: &str = "its JVM's answer makes no sense";
-
-impl Reply {
-    pub fn read(message: &[u8]) -> Result<Self, String> {
-        Reader(message).reply().map_err(|_| OUT_OF_STEP.into())
+impl JvmReply {
+    pub fn read(message: &[u8]) -> Result<Self, JavaError> {
+        Reader(message).reply().map_err(|_| JavaError::OutOfStep)
     }
 
-    pub fn into_description(self) -> Result<Description, String> {
+    pub fn into_description(self) -> Result<RobotDescription, JavaError> {
         match self.answer {
-            Answer::Description(description) => Ok(description),
-            Answer::Collapse(why) => Err(why),
-            _ => Err(OUT_OF_STEP.into()),
+            JvmAnswer::Description(description) => Ok(description),
+            JvmAnswer::Collapse(why) => Err(JavaError::Collapsed(why)),
+            _ => Err(JavaError::OutOfStep),
         }
     }
 }
@@ -210,32 +218,39 @@ impl Reply {
 struct Reader<'a>(&'a [u8]);
 
 impl<'a> Reader<'a> {
-    fn reply(&mut self) -> io::Result<Reply> {
+    fn reply(&mut self) -> io::Result<JvmReply> {
         let (kind, printed, errors) = (self.0.read_u8()?, self.text()?, self.list(Self::report)?);
         let answer = match kind {
-            0 => Answer::Description(self.description()?),
-            1 => Answer::Orders(
+            DESCRIPTION => JvmAnswer::Description(self.description()?),
+            ORDERS => JvmAnswer::Orders(
                 Box::new(self.orders()?),
-                if self.flag()? { self.display()? } else { Display::default() },
+                if self.flag()? { self.display()? } else { JavaDebugOutput::default() },
             ),
-            2 => Answer::Done,
-            3 => Answer::Fault(self.report()?),
-            _ => Answer::Collapse(self.report()?),
+            DONE => JvmAnswer::Done,
+            FAULT => JvmAnswer::Fault(self.report()?),
+            COLLAPSE => JvmAnswer::Collapse(self.report()?),
+            _ => return Err(io::ErrorKind::InvalidData.into()),
         };
-        Ok(Reply { printed, errors, answer })
+        Ok(JvmReply { printed, errors, answer })
     }
 
-    fn description(&mut self) -> io::Result<Description> {
+    fn description(&mut self) -> io::Result<RobotDescription> {
         let (base, build) =
-            (self.text()?, Build { beginner: !self.flag()?, droid: self.flag()?, sentry: self.flag()? });
+            (self.text()?, TankKind { beginner: !self.flag()?, droid: self.flag()?, sentry: self.flag()? });
         let field = |reader: &mut Self| {
-            Ok(Field { name: reader.text()?, kind: reader.text()?, value: reader.number()?, constant: reader.flag()? })
+            Ok(JavaStaticField {
+                name: reader.text()?,
+                kind: reader.text()?,
+                value: reader.number()?,
+                constant: reader.flag()?,
+            })
         };
-        Ok(Description { base, build, fields: self.list(field)? })
+        Ok(RobotDescription { base, build, fields: self.list(field)? })
     }
 
     fn orders(&mut self) -> io::Result<Orders> {
-        let letter = |reader: &mut Self| Ok(Message::Serialized { to: reader.text()?, bytes: reader.bytes()?.into() });
+        let letter =
+            |reader: &mut Self| Ok(TeamMessage::Serialized { to: reader.text()?, bytes: reader.bytes()?.into() });
         Ok(Orders {
             ahead: Some(self.number()?),
             turn: Some(self.angle()?),
@@ -256,10 +271,10 @@ impl<'a> Reader<'a> {
         })
     }
 
-    fn display(&mut self) -> io::Result<Display> {
+    fn display(&mut self) -> io::Result<JavaDebugOutput> {
         let mut part = || self.colour().map(|[red, green, blue, opacity]| (opacity > 0).then_some([red, green, blue]));
-        Ok(Display {
-            livery: Livery {
+        Ok(JavaDebugOutput {
+            colours: TankColours {
                 body: part()?,
                 gun: part()?,
                 radar: part()?,
@@ -273,22 +288,23 @@ impl<'a> Reader<'a> {
     }
 
     /// `None` if any of its numbers is NaN.
-    fn paint(&mut self) -> io::Result<Option<Paint>> {
+    fn paint(&mut self) -> io::Result<Option<PaintedShape>> {
         let (kind, colour, filled) = (self.0.read_u8()?, Some(self.colour()?), self.flag()?);
         let figure = match kind {
-            0 => self.list(Self::point)?.into_iter().collect::<Option<_>>().map(Figure::Line),
-            1 => {
+            LINE => self.list(Self::point)?.into_iter().collect::<Option<_>>().map(ShapeGeometry::Line),
+            CIRCLE => {
                 let (centre, radius) = (self.point()?, self.number()?);
                 centre
                     .filter(|_| (0.0..MAX_COORDINATE).contains(&radius))
-                    .map(|centre| Figure::Circle { centre, radius: radius as f32 })
+                    .map(|centre| ShapeGeometry::Circle { centre, radius: radius as f32 })
             }
-            _ => {
+            TEXT => {
                 let (at, text) = (self.point()?, printable(&self.text()?, MAX_LINE_CHARS));
-                at.map(|at| Figure::Text { at, text })
+                at.map(|at| ShapeGeometry::Text { at, text })
             }
+            _ => return Err(io::ErrorKind::InvalidData.into()),
         };
-        Ok(figure.map(|figure| Paint { figure, colour, filled }))
+        Ok(figure.map(|figure| PaintedShape { figure, colour, filled }))
     }
 
     fn list<T>(&mut self, item: impl Fn(&mut Self) -> io::Result<T>) -> io::Result<Vec<T>> {

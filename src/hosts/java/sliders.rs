@@ -1,7 +1,7 @@
 //! A robot's public static numbers, as parameters.
 
-use super::protocol::Field;
-use crate::bot::{Kind, Parameter, Value};
+use super::protocol::JavaStaticField;
+use crate::bot::{Parameter, ParameterKind, ParameterValue};
 
 const MAX_PARAMETERS: usize = 200;
 /// Beyond this a number is a marker, such as `Double.MAX_VALUE`, and nothing to slide.
@@ -9,11 +9,11 @@ const LARGEST: f64 = 1e9;
 /// A slider that has not been given a range reaches this many times its starting value.
 const REACH: f64 = 4.0;
 
-pub fn of(fields: &[Field]) -> Vec<Parameter> {
-    let usable = |field: &&Field| field.value.abs() <= LARGEST;
-    let slider = |Field { name, kind, value, .. }: &Field| {
+pub fn of(fields: &[JavaStaticField]) -> Vec<Parameter> {
+    let usable = |field: &&JavaStaticField| field.value.abs() <= LARGEST;
+    let slider = |JavaStaticField { name, kind, value, .. }: &JavaStaticField| {
         let bound = |end: &str| {
-            let constant = |other: &&Field| other.constant && other.name == format!("{name}_{end}");
+            let constant = |other: &&JavaStaticField| other.constant && other.name == format!("{name}_{end}");
             fields.iter().filter(usable).find(constant).map(|bound| bound.value)
         };
         let whole = !matches!(&**kind, "double" | "float");
@@ -32,8 +32,8 @@ pub fn of(fields: &[Field]) -> Vec<Parameter> {
             help: format!(
                 "The robot's `public static {kind} {name}`. Constants `{name}_MIN` and `{name}_MAX` set its range."
             ),
-            kind: Kind::Number { range: least..=most, whole, unit: "".into() },
-            value: Value::Number(*value),
+            kind: ParameterKind::Number { range: least..=most, whole, unit: "".into() },
+            value: ParameterValue::Number(*value),
         }
     };
     fields.iter().filter(|field| !field.constant).filter(usable).take(MAX_PARAMETERS).map(slider).collect()
@@ -45,8 +45,12 @@ mod tests {
 
     #[test]
     fn a_range_comes_from_constants_or_else_from_the_value() {
-        let field =
-            |name: &str, kind: &str, value, constant| Field { name: name.into(), kind: kind.into(), value, constant };
+        let field = |name: &str, kind: &str, value, constant| JavaStaticField {
+            name: name.into(),
+            kind: kind.into(),
+            value,
+            constant,
+        };
         let fields = [
             field("range", "double", 300.0, false),
             field("range_MIN", "int", 100.0, true),

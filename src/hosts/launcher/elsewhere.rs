@@ -3,8 +3,8 @@
 use std::process::{Child, Command};
 use std::sync::Arc;
 
-use super::{Ledger, Policy, SpawnError};
+use super::{AccessLog, SandboxPolicy, SpawnError};
 
-pub fn spawn_confined(_: &mut Command, _: Policy, _: &Arc<Ledger>) -> Result<Child, SpawnError> {
+pub fn spawn_confined(_: &mut Command, _: SandboxPolicy, _: &Arc<AccessLog>) -> Result<Child, SpawnError> {
     Err(SpawnError::CannotConfine("that takes Linux on x86-64 or ARM".into()))
 }

@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 
 use super::runtime;
-use crate::files::{self, Aspect};
+use crate::files::{self, InputKind};
 use crate::hosts::data::DataFolder;
 
 /// What a kind of bot may do, beyond reading its runtime and using its data folder and its temporary one.
 #[derive(Default)]
-pub struct Grants {
+pub struct SandboxPermissions {
     /// Files and folders that it may read.
     pub read: Vec<PathBuf>,
     /// Folders in which it may read code, and nothing else.
@@ -25,12 +25,12 @@ pub struct Grants {
     pub link: Option<u16>,
     /// The port of this machine on which it may wait for a debugger.
     pub debugger: Option<u16>,
-    pub limits: Limits,
+    pub limits: ResourceLimits,
 }
 
-/// For all of a program's processes together.
+/// The most memory, threads and disk that a bot's processes can use between them.
 #[derive(Clone, Copy, Default)]
-pub struct Limits {
+pub struct ResourceLimits {
     pub memory_mebibytes: u64,
     pub threads: u64,
     /// For its data folder, and for each of its temporary files.
@@ -38,16 +38,16 @@ pub struct Limits {
 }
 
 /// All that one program may do. Every path in it is free of links.
-pub struct Policy {
+pub struct SandboxPolicy {
     pub runtime: Vec<PathBuf>,
-    pub grants: Grants,
+    pub grants: SandboxPermissions,
     pub data: PathBuf,
     pub scratch: PathBuf,
 }
 
 /// Why a program may read a file.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Right {
+pub enum ReadPermission {
     Runtime,
     /// It is one of its own.
     Own,
@@ -55,8 +55,8 @@ pub enum Right {
     Borrowed,
 }
 
-impl Policy {
-    pub fn new(mut grants: Grants, program: &Path, data: &DataFolder, scratch: PathBuf) -> Self {
+impl SandboxPolicy {
+    pub fn new(mut grants: SandboxPermissions, program: &Path, data: &DataFolder, scratch: PathBuf) -> Self {
         let real =
             |paths: Vec<PathBuf>| paths.iter().filter_map(|path| dunce::canonicalize(path).ok()).unique().collect_vec();
         let (installed, searched): (Vec<_>, Vec<_>) =
@@ -76,16 +76,17 @@ impl Policy {
         [&*self.data, &self.scratch].into_iter().find(|folder| real.starts_with(folder))
     }
 
-    pub fn right_to_read(&self, real: &Path, is_folder: bool) -> Option<Right> {
+    pub fn right_to_read(&self, real: &Path, is_folder: bool) -> Option<ReadPermission> {
         let is_in = |folders: &[PathBuf]| folders.iter().any(|folder| real.starts_with(folder));
         let is_visible = |inside: &Path| inside.iter().all(|name| !name.as_encoded_bytes().starts_with(b"."));
         let is_near = || self.grants.code.iter().any(|folder| real.strip_prefix(folder).is_ok_and(is_visible));
         if self.writable_folder(real).is_some() || is_in(&self.grants.read) {
-            Some(Right::Own)
+            Some(ReadPermission::Own)
         } else if is_in(&self.runtime) {
-            Some(Right::Runtime)
+            Some(ReadPermission::Runtime)
         } else {
-            ((is_folder || files::is_code(real)) && is_near() && !is_in(&self.grants.hidden)).then_some(Right::Borrowed)
+            ((is_folder || files::is_code(real)) && is_near() && !is_in(&self.grants.hidden))
+                .then_some(ReadPermission::Borrowed)
         }
     }
 
@@ -96,13 +97,13 @@ impl Policy {
     }
 }
 
-impl Right {
+impl ReadPermission {
     /// What a program learns by opening a file or a folder.
-    pub fn aspect(self, is_folder: bool) -> Aspect {
+    pub fn input_kind(self, is_folder: bool) -> InputKind {
         match self {
-            Self::Runtime => Aspect::Stamp,
-            Self::Borrowed if is_folder => Aspect::Modules,
-            Self::Own | Self::Borrowed => Aspect::Content,
+            Self::Runtime => InputKind::Stamp,
+            Self::Borrowed if is_folder => InputKind::Modules,
+            Self::Own | Self::Borrowed => InputKind::Content,
         }
     }
 }

@@ -4,13 +4,14 @@ use std::io::{self, PipeReader};
 use std::path::Path;
 use std::process::{Child, ChildStdin, ChildStdout, Command, ExitStatus};
 
-pub struct Group {
+/// A bot's first process and all that it starts, which are ended together.
+pub struct ProcessGroup {
     leader: Child,
     /// Until the group has been killed.
-    guard: Option<system::Guard>,
+    guard: Option<system::ProcessWatchdog>,
 }
 
-impl Group {
+impl ProcessGroup {
     /// If wavetank dies first, the `leftovers` are removed, and the program's `output` stays open while it tidies up.
     pub fn start(
         command: &mut Command,
@@ -18,7 +19,7 @@ impl Group {
         leftovers: &[&Path],
         spawn: impl FnOnce(&mut Command) -> io::Result<Child>,
     ) -> io::Result<Self> {
-        let mut guard = system::Guard::post(command, output, leftovers)?;
+        let mut guard = system::ProcessWatchdog::spawn_beside(command, output, leftovers)?;
         let leader = spawn(command)?;
         guard.watch(&leader);
         Ok(Self { leader, guard: Some(guard) })
@@ -64,10 +65,10 @@ mod system {
         rm -rf -- "$@""#;
 
     /// A small shell outside the group, and outside its confinement.
-    pub struct Guard(Child);
+    pub struct ProcessWatchdog(Child);
 
-    impl Guard {
-        pub fn post(program: &mut Command, output: PipeReader, leftovers: &[&Path]) -> io::Result<Self> {
+    impl ProcessWatchdog {
+        pub fn spawn_beside(program: &mut Command, output: PipeReader, leftovers: &[&Path]) -> io::Result<Self> {
             program.process_group(0);
             let mut shell = Command::new("/bin/sh");
             shell.args(["-c", WATCH, "sh", &(NOTICE.as_millis() / 100).to_string()]).args(leftovers);
@@ -79,7 +80,7 @@ mod system {
         }
     }
 
-    impl Drop for Guard {
+    impl Drop for ProcessWatchdog {
         fn drop(&mut self) {
             let _ = self.0.kill().and_then(|()| self.0.wait());
         }
@@ -99,10 +100,10 @@ mod system {
     use super::*;
 
     /// Children inherit a job, and Windows ends them all when its handle closes with this process.
-    pub struct Guard;
+    pub struct ProcessWatchdog;
 
-    impl Guard {
-        pub fn post(_: &mut Command, _: PipeReader, _: &[&Path]) -> io::Result<Self> {
+    impl ProcessWatchdog {
+        pub fn spawn_beside(_: &mut Command, _: PipeReader, _: &[&Path]) -> io::Result<Self> {
             static JOINED: std::sync::Once = std::sync::Once::new();
             JOINED.call_once(|| {
                 let mut limits = win32job::ExtendedLimitInfo::new();

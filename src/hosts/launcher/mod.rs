@@ -5,9 +5,9 @@
 // Only a system that confines has a use for all of this.
 #![cfg_attr(not(target_os = "linux"), allow(dead_code))]
 
+mod access_log;
 mod grants;
 mod group;
-mod ledger;
 mod output;
 mod runtime;
 mod trust;
@@ -28,12 +28,12 @@ use std::time::Duration;
 
 use tempfile::TempDir;
 
-use self::grants::Policy;
-pub use self::grants::{Grants, Limits};
-use self::group::Group;
-pub use self::ledger::Ledger;
-pub use self::output::Output;
-pub use self::trust::{Standing, Trust};
+pub use self::access_log::AccessLog;
+use self::grants::SandboxPolicy;
+pub use self::grants::{ResourceLimits, SandboxPermissions};
+use self::group::ProcessGroup;
+pub use self::output::ProcessOutput;
+pub use self::trust::{TrustStatus, TrustedPaths};
 use super::data::DataFolder;
 use crate::files;
 
@@ -41,17 +41,17 @@ use crate::files;
 const NOTICE: Duration = Duration::from_secs(2);
 
 /// A program that is about to be started.
-pub struct Launch<'a> {
+pub struct LaunchCommand<'a> {
     pub program: PathBuf,
     pub arguments: Vec<OsString>,
     /// One with no value must not be inherited.
     pub variables: Vec<(&'static str, Option<String>)>,
     /// Its working folder.
     pub data: &'a DataFolder,
-    pub standing: &'a Standing,
+    pub trust_status: &'a TrustStatus,
     /// What it may do, unless it is trusted.
-    pub grants: Grants,
-    pub ledger: &'a Arc<Ledger>,
+    pub grants: SandboxPermissions,
+    pub access_log: &'a Arc<AccessLog>,
     /// Its standard input and output are its link to us. Otherwise the latter joins its standard error.
     pub is_piped: bool,
     /// Its private temporary folder, which is made first so that its arguments can name it.
@@ -59,10 +59,10 @@ pub struct Launch<'a> {
 }
 
 /// A running program. All of its processes end when this is dropped, or when wavetank does, however it does.
-pub struct Program {
+pub struct BotProcess {
     pub pipes: Option<(ChildStdin, ChildStdout)>,
-    pub output: Output,
-    group: Group,
+    pub output: ProcessOutput,
+    group: ProcessGroup,
     _scratch: TempDir,
 }
 
@@ -72,16 +72,16 @@ enum SpawnError {
     Failed(io::Error),
 }
 
-impl Launch<'_> {
-    pub fn start(self) -> io::Result<Program> {
-        let Self { program, arguments, variables, data, standing, grants, ledger, is_piped, scratch } = self;
+impl LaunchCommand<'_> {
+    pub fn start(self) -> io::Result<BotProcess> {
+        let Self { program, arguments, variables, data, trust_status, grants, access_log, is_piped, scratch } = self;
         let named = |cause: &str| format!("`{}` {cause}", program.display());
         let found = which::which(&program).map_err(|_| named("is not installed, or cannot be run"));
         let found = found.map_err(|why| io::Error::new(io::ErrorKind::NotFound, why)).and_then(std::path::absolute)?;
         let mut command = Command::new(&found);
-        if !standing.is_trusted {
+        if !trust_status.is_trusted {
             let home = grants.home.as_deref().unwrap_or(scratch.path());
-            runtime::furnish(home)?;
+            runtime::prepare_home(home)?;
             command.env_clear().envs(runtime::environment(home, scratch.path()));
         }
         for (name, value) in variables {
@@ -96,27 +96,27 @@ impl Launch<'_> {
         command.args(arguments).current_dir(&data.path).stdin(input).stdout(output).stderr(writer);
 
         let leftovers: Vec<&Path> = [scratch.path()].into_iter().chain(data.scratch()).collect();
-        let mut group = Group::start(&mut command, reader.try_clone()?, &leftovers, |command| {
-            if standing.is_trusted {
-                ledger.lose_track();
+        let mut group = ProcessGroup::start(&mut command, reader.try_clone()?, &leftovers, |command| {
+            if trust_status.is_trusted {
+                access_log.lose_track();
                 return command.spawn();
             }
-            runtime::note_in(ledger);
-            let policy = Policy::new(grants, &found, data, files::place(scratch.path()));
-            system::spawn_confined(command, policy, ledger).map_err(|error| match error {
+            runtime::note_in(access_log);
+            let policy = SandboxPolicy::new(grants, &found, data, files::place(scratch.path()));
+            system::spawn_confined(command, policy, access_log).map_err(|error| match error {
                 SpawnError::Failed(error) => error,
                 SpawnError::CannotConfine(why) => io::Error::other(format!(
                     "this system cannot confine it ({why}), so it runs only if you trust it: {}",
-                    standing.how_to_trust()
+                    trust_status.how_to_trust()
                 )),
             })
         })?;
         drop(command);
-        Ok(Program { pipes: group.take_pipes(), output: Output::keep(reader)?, group, _scratch: scratch })
+        Ok(BotProcess { pipes: group.take_pipes(), output: ProcessOutput::keep(reader)?, group, _scratch: scratch })
     }
 }
 
-impl Program {
+impl BotProcess {
     /// How its first process ended, if it has.
     pub fn status(&mut self) -> Option<ExitStatus> {
         self.group.status()
@@ -129,7 +129,7 @@ impl Program {
 }
 
 /// It is asked first, so that it can tidy up.
-impl Drop for Program {
+impl Drop for BotProcess {
     fn drop(&mut self) {
         if self.group.ask_to_end() {
             self.output.wait_for_end(NOTICE);

@@ -8,7 +8,8 @@ use std::time::Duration;
 
 const KEPT_BYTES: usize = 16 << 10;
 
-pub struct Output(Arc<(Mutex<Kept>, Condvar)>);
+/// The last that a bot's processes have written to their standard output and error.
+pub struct ProcessOutput(Arc<(Mutex<Kept>, Condvar)>);
 
 #[derive(Default)]
 struct Kept {
@@ -16,7 +17,7 @@ struct Kept {
     has_ended: bool,
 }
 
-impl Output {
+impl ProcessOutput {
     /// Reads the pipe all the time, so that the program never blocks on it.
     pub(super) fn keep(mut pipe: PipeReader) -> io::Result<Self> {
         let output = Self(Arc::default());
@@ -45,8 +46,8 @@ impl Output {
     }
 
     /// Waits for every process of the program to end, and returns whether they all did in time.
-    pub fn wait_for_end(&self, patience: Duration) -> bool {
-        let waited = self.0.1.wait_timeout_while(self.kept(), patience, |kept| !kept.has_ended);
+    pub fn wait_for_end(&self, timeout: Duration) -> bool {
+        let waited = self.0.1.wait_timeout_while(self.kept(), timeout, |kept| !kept.has_ended);
         waited.unwrap_or_else(PoisonError::into_inner).0.has_ended
     }
 

@@ -6,8 +6,8 @@ use std::{env, fs, io};
 
 use directories::BaseDirs;
 
-use super::Ledger;
-use crate::files::{self, Aspect};
+use super::AccessLog;
+use crate::files::{self, InputKind};
 
 /// Programs and libraries, and the facts about the machine that runtimes ask for as they start.
 const SYSTEM: &str = "/usr /bin /sbin /lib /lib32 /lib64 /nix/store /gnu/store /var/cache/fontconfig \
@@ -63,7 +63,7 @@ pub fn environment(home: &Path, scratch: &Path) -> Vec<(&'static str, OsString)>
 }
 
 /// Puts into a confined program's home what tools expect to find there.
-pub fn furnish(home: &Path) -> io::Result<()> {
+pub fn prepare_home(home: &Path) -> io::Result<()> {
     let marker = home.join(NUGET_IS_SET_UP);
     fs::create_dir_all(marker.parent().unwrap_or(home)).and_then(|()| fs::write(marker, ""))
 }
@@ -74,9 +74,9 @@ fn nuget_packages() -> Option<PathBuf> {
 }
 
 /// A result depends on these as it does on files.
-pub fn note_in(ledger: &Ledger) {
-    passed().for_each(|name| ledger.note(name.into(), Aspect::Variable));
-    TOOLS.iter().for_each(|name| ledger.note(name.into(), Aspect::Command));
+pub fn note_in(access_log: &AccessLog) {
+    passed().for_each(|name| access_log.note(name.into(), InputKind::Variable));
+    TOOLS.iter().for_each(|name| access_log.note(name.into(), InputKind::Command));
 }
 
 /// The files and folders that every program may read. `program` is the one being started, unless that is the bot's own.

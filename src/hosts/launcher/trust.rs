@@ -5,22 +5,22 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use crate::files::{self, BadInput, Format};
+use crate::files::{self, FormatVersion, InputError};
 
 const FILE: &str = "trusted.ron";
 const MAX_MEBIBYTES: u64 = 1;
 
-/// Files and folders. A folder stands for all that is in it.
+/// The files and folders whose bots run unconfined. A folder stands for all that is in it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub struct Trust {
-    format: Format<1>,
+pub struct TrustedPaths {
+    format: FormatVersion<1>,
     pub paths: BTreeSet<PathBuf>,
 }
 
 /// Whether one program is trusted.
 #[derive(Clone, Debug)]
-pub struct Standing {
+pub struct TrustStatus {
     /// Its jar, source or folder.
     path: PathBuf,
     pub is_trusted: bool,
@@ -28,20 +28,20 @@ pub struct Standing {
     is_passing: bool,
 }
 
-impl Trust {
+impl TrustedPaths {
     /// What the user has said for good.
-    pub fn stored() -> Result<Self, BadInput> {
+    pub fn stored() -> Result<Self, InputError> {
         Self::file().ok().filter(|file| file.exists()).map_or_else(|| Ok(Self::default()), |file| Self::read(&file))
     }
 
-    fn read(file: &Path) -> Result<Self, BadInput> {
-        ron::from_str(&files::read_text(file, MAX_MEBIBYTES)?).map_err(|error| BadInput::in_file(file, error))
+    fn read(file: &Path) -> Result<Self, InputError> {
+        ron::from_str(&files::read_text(file, MAX_MEBIBYTES)?).map_err(|error| InputError::in_file(file, error))
     }
 
-    pub fn store(&self) -> Result<(), BadInput> {
+    pub fn store(&self) -> Result<(), InputError> {
         let file = Self::file().map_err(|error| error.to_string())?;
         let text = ron::ser::to_string_pretty(self, Default::default());
-        files::save_own(&file, (text.map_err(|error| BadInput::in_file(&file, error))? + "\n").as_bytes())
+        files::save_own(&file, (text.map_err(|error| InputError::in_file(&file, error))? + "\n").as_bytes())
     }
 
     fn file() -> std::io::Result<PathBuf> {
@@ -55,13 +55,13 @@ impl Trust {
     }
 
     /// Goes by this trust, which is for the present run, and by the stored one.
-    pub fn standing(&self, program: &Path) -> Result<Standing, BadInput> {
+    pub fn status_of(&self, program: &Path) -> Result<TrustStatus, InputError> {
         let (for_now, for_good) = (self.covering(program).is_some(), Self::stored()?.covering(program).is_some());
-        Ok(Standing { path: program.into(), is_trusted: for_now || for_good, is_passing: for_now && !for_good })
+        Ok(TrustStatus { path: program.into(), is_trusted: for_now || for_good, is_passing: for_now && !for_good })
     }
 }
 
-impl Standing {
+impl TrustStatus {
     pub fn how_to_trust(&self) -> String {
         format!("wavetank trust {}", files::quoted(&self.path.to_string_lossy()))
     }
@@ -78,7 +78,8 @@ mod tests {
 
     #[test]
     fn trust_of_format_1_still_opens_and_covers_a_folder_s_contents_but_not_its_namesakes() {
-        let trust = Trust::read(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/format-1").join(FILE));
+        let trust =
+            TrustedPaths::read(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/format-1").join(FILE));
         let covers = |path: &str| trust.as_ref().unwrap().covering(Path::new(path)).is_some();
         assert_eq!(["/bots/mine/Scout", "/bots/mine-too/Scout", "/bots"].map(covers), [true, false, false]);
     }

@@ -12,15 +12,16 @@ const MAX_NAME_BYTES: usize = 200;
 /// What errors call the host's own Luau.
 pub const RUNTIME: &str = "(wavetank)";
 
+/// A Luau script's name and bytecode.
 #[derive(PartialEq)]
-pub struct Code {
+pub struct CompiledScript {
     pub name: String,
     /// Those of its top, which nothing else shows once it is compiled.
     pub local_functions: Vec<String>,
     bytecode: Vec<u8>,
 }
 
-impl Code {
+impl CompiledScript {
     pub fn compile(name: &str, text: &str) -> std::result::Result<Self, SyntaxError> {
         // Luau would take it for the end of the script, and drop the rest in silence.
         if let Some(line) = text.lines().position(|line| line.contains('\0')) {

@@ -6,10 +6,10 @@ use std::rc::Rc;
 use mlua::{Error, ErrorContext, FromLua, IntoLua, Lua, Result, Table, Variadic};
 
 use crate::battle::Colour;
-use crate::bot::{Kind, Parameter, Value};
+use crate::bot::{Parameter, ParameterKind, ParameterValue};
 use crate::hosts::reports::printable;
 use crate::spelling;
-use crate::tactics::Parts;
+use crate::tactics::PartSelection;
 
 const MAX_PARAMETERS: usize = 200;
 const MAX_CHOICES: usize = 100;
@@ -18,16 +18,17 @@ const MAX_HELP_CHARS: usize = 300;
 const MAX_PATH_BYTES: usize = 4096;
 const OPTIONS: [&str; 6] = ["min", "max", "whole", "unit", "choices", "help"];
 
+/// What a script declares at its top: its parameters, its colour and the parts that it borrows.
 #[derive(Clone, Default)]
-pub struct Declarations {
+pub struct ScriptDeclarations {
     pub parameters: Vec<Parameter>,
     pub colour: Option<Colour>,
     pub lender: Option<String>,
-    pub borrowed: Parts,
+    pub borrowed: PartSelection,
 }
 
-pub fn install(lua: &Lua, native: &Table) -> Result<Rc<RefCell<Declarations>>> {
-    let declarations = Rc::<RefCell<Declarations>>::default();
+pub fn install(lua: &Lua, native: &Table) -> Result<Rc<RefCell<ScriptDeclarations>>> {
+    let declarations = Rc::<RefCell<ScriptDeclarations>>::default();
     let [a, b, c] = [(); 3].map(|()| declarations.clone());
     let declare = move |_: &Lua, (name, default, options): (String, _, _)| {
         a.borrow_mut()
@@ -47,11 +48,11 @@ pub fn install(lua: &Lua, native: &Table) -> Result<Rc<RefCell<Declarations>>> {
     Ok(declarations)
 }
 
-pub fn to_lua(lua: &Lua, value: &Value) -> Result<mlua::Value> {
+pub fn to_lua(lua: &Lua, value: &ParameterValue) -> Result<mlua::Value> {
     match value {
-        Value::Number(number) => number.into_lua(lua),
-        Value::Switch(on) => on.into_lua(lua),
-        Value::Name(name) => name.as_str().into_lua(lua),
+        ParameterValue::Number(number) => number.into_lua(lua),
+        ParameterValue::Switch(on) => on.into_lua(lua),
+        ParameterValue::Name(name) => name.as_str().into_lua(lua),
     }
 }
 
@@ -70,10 +71,10 @@ fn option<T: FromLua>(options: &Table, name: &str) -> Result<Option<T>> {
     options.raw_get(name).with_context(|_| format!("`{name}`"))
 }
 
-impl Declarations {
+impl ScriptDeclarations {
     fn declare(&mut self, name: &str, default: mlua::Value, options: &Table) -> Result<()> {
         require(is_name(name), "a parameter's name is letters, digits and underscores, such as `wallStick`")?;
-        require(!Parts::ROOTS.contains(&name), "that is the name of a built-in part; choose another")?;
+        require(!PartSelection::ROOTS.contains(&name), "that is the name of a built-in part; choose another")?;
         require(self.parameters.iter().all(|other| other.path != name), "it is declared twice")?;
         require(self.parameters.len() < MAX_PARAMETERS, format!("a script can have {MAX_PARAMETERS} parameters"))?;
         options.for_each(|key: String, _: mlua::Value| {
@@ -82,12 +83,12 @@ impl Declarations {
         })?;
 
         let (kind, value) = match default {
-            mlua::Value::Boolean(on) => (Kind::Switch, Value::Switch(on)),
+            mlua::Value::Boolean(on) => (ParameterKind::Switch, ParameterValue::Switch(on)),
             mlua::Value::String(chosen) => {
-                (choice(options)?, Value::Name(printable(&chosen.to_str()?, MAX_NAME_CHARS)))
+                (choice(options)?, ParameterValue::Name(printable(&chosen.to_str()?, MAX_NAME_CHARS)))
             }
-            mlua::Value::Integer(whole) => (number(options)?, Value::Number(whole as f64)),
-            mlua::Value::Number(amount) => (number(options)?, Value::Number(amount)),
+            mlua::Value::Integer(whole) => (number(options)?, ParameterValue::Number(whole as f64)),
+            mlua::Value::Number(amount) => (number(options)?, ParameterValue::Number(amount)),
             _ => return Err(Error::runtime("its default must be a number, true, false or a string")),
         };
         let help = printable(&option::<String>(options, "help")?.unwrap_or_default(), MAX_HELP_CHARS);
@@ -114,7 +115,7 @@ impl Declarations {
     }
 }
 
-fn number(options: &Table) -> Result<Kind> {
+fn number(options: &Table) -> Result<ParameterKind> {
     let range = option::<f64>(options, "min")?.zip(option::<f64>(options, "max")?);
     let Some((min, max)) = range.filter(|(min, max)| min < max && (max - min).is_finite()) else {
         return Err(Error::runtime("a number needs a range, such as `{ min = 0, max = 10 }`"));
@@ -122,17 +123,17 @@ fn number(options: &Table) -> Result<Kind> {
     let whole = option(options, "whole")?.unwrap_or(false);
     require(!whole || (min.fract() == 0.0 && max.fract() == 0.0), "a whole number needs a whole `min` and `max`")?;
     let unit = printable(&option::<String>(options, "unit")?.unwrap_or_default(), MAX_NAME_CHARS);
-    Ok(Kind::Number { range: min..=max, whole, unit: unit.into() })
+    Ok(ParameterKind::Number { range: min..=max, whole, unit: unit.into() })
 }
 
-fn choice(options: &Table) -> Result<Kind> {
+fn choice(options: &Table) -> Result<ParameterKind> {
     let choices = option::<Table>(options, "choices")?.filter(|choices| (1..=MAX_CHOICES).contains(&choices.raw_len()));
     let choices =
         choices.ok_or(Error::runtime(r#"a string needs its choices, such as `{ choices = { "a", "b" } }`"#))?;
     let names = choices.sequence_values::<String>().map(|name| {
         let name = name?;
-        let plain = is_name(&name) && matches!(Value::parse(&name), Value::Name(_));
+        let plain = is_name(&name) && matches!(ParameterValue::parse(&name), ParameterValue::Name(_));
         require(plain, "a choice is a word of letters, digits and underscores").map(|()| (name, String::new()))
     });
-    Ok(Kind::Choice(names.collect::<Result<_>>()?))
+    Ok(ParameterKind::Choice(names.collect::<Result<_>>()?))
 }

@@ -3,12 +3,13 @@
 use mlua::Error;
 
 use super::sandbox::MEMORY_MEBIBYTES;
-use crate::bot::Fault;
+use crate::bot::BotError;
 use crate::hosts::reports::printable;
 
 const MAX_MESSAGE_CHARS: usize = 500;
 const MAX_FRAMES: usize = 8;
 
+/// A script that does not compile, and the line at fault.
 #[derive(Debug)]
 pub struct SyntaxError {
     /// From 1.
@@ -26,7 +27,7 @@ impl From<Error> for SyntaxError {
 }
 
 /// An error with its file and line, and the script's own frames of `traceback` beneath.
-pub fn fault(error: &Error, traceback: &str, file: &str, runtime: &str) -> Fault {
+pub fn fault(error: &Error, traceback: &str, file: &str, runtime: &str) -> BotError {
     let mut frames: Vec<_> = traceback.lines().filter(|frame| frame.starts_with(file)).collect();
     // Recursion fills a stack with one frame.
     frames.dedup();
@@ -38,7 +39,7 @@ pub fn fault(error: &Error, traceback: &str, file: &str, runtime: &str) -> Fault
     for frame in frames.into_iter().take(MAX_FRAMES) {
         text = text + "\n  at " + &frame.replace(" function ", ", in ");
     }
-    Fault(text)
+    BotError(text)
 }
 
 /// The heart of an error, without mlua's wrappings.

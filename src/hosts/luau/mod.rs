@@ -13,32 +13,34 @@ mod state;
 use std::any::Any;
 use std::sync::Arc;
 
-use self::classic::{Machine, ScriptBrain};
-use self::code::Code;
-use self::declarations::Declarations;
+use self::classic::{ScriptBrain, TankScriptVm};
+use self::code::CompiledScript;
+use self::declarations::ScriptDeclarations;
 pub use self::errors::SyntaxError;
-use self::jrobots::ScriptCrew;
+use self::jrobots::JrobotsScriptBrain;
 use crate::battle::Colour;
-use crate::bot::{Briefing, Fault, Mind, Parameter, Recipe, Value, find_parameter};
-use crate::dice::Dice;
-use crate::rules::RuleSet;
-use crate::tactics::Composed;
+use crate::bot::{
+    BattleInfo, BotError, BotFacts, BotRecipe, BuiltBrain, Parameter, ParameterError, ParameterValue, find_parameter,
+};
+use crate::rng::BattleRng;
+use crate::rules::{GameFamily, RuleSet};
+use crate::tactics::ComposedBot;
 
 /// The recipe for a scripted bot.
 #[derive(Clone)]
-pub struct Script {
-    code: Arc<Code>,
+pub struct LuauBot {
+    code: Arc<CompiledScript>,
     rules: RuleSet,
-    declared: Declarations,
+    declared: ScriptDeclarations,
     /// The bot that it borrows from, with only the parts that it borrows.
-    loan: Option<Composed>,
-    defect: Option<Fault>,
+    loan: Option<ComposedBot>,
+    defect: Option<BotError>,
 }
 
-impl Script {
+impl LuauBot {
     /// Compiles a script, and runs the top of it once to learn what it declares. Errors call it `name`.
     pub fn load(name: &str, text: &str) -> Result<Self, SyntaxError> {
-        let code = Arc::new(Code::compile(name, text)?);
+        let code = Arc::new(CompiledScript::compile(name, text)?);
         let (rules, (declared, defect)) = probe(&code, text);
         Ok(Self { code, rules, declared, loan: None, defect })
     }
@@ -48,22 +50,22 @@ impl Script {
     }
 
     /// The name or path of the bot that it borrows parts from.
-    pub fn lender(&self) -> Option<&str> {
+    pub fn borrowed_bot(&self) -> Option<&str> {
         self.declared.lender.as_deref()
     }
 
     /// Takes the parts that it asked for from its [lender](Self::lender).
-    pub fn borrowing(self, lender: &dyn Recipe) -> Result<Self, &'static str> {
-        let lender: &Composed = (lender as &dyn Any).downcast_ref().ok_or("only a RON bot has parts to borrow")?;
-        Ok(Self { loan: Some(lender.keeping(self.declared.borrowed)), ..self })
+    pub fn borrowing(self, lender: &dyn BotRecipe) -> Result<Self, &'static str> {
+        let lender: &ComposedBot = (lender as &dyn Any).downcast_ref().ok_or("only a RON bot has parts to borrow")?;
+        Ok(Self { loan: Some(lender.with_only(self.declared.borrowed)), ..self })
     }
 }
 
 /// A script is a Jrobots robot if its top defines a global `main` and no `run`. If the top fails under both games'
 /// calls, its text has to tell.
-fn probe(code: &Code, text: &str) -> (RuleSet, (Declarations, Option<Fault>)) {
-    let as_tank = || (RuleSet::Classic, Machine::probe(code));
-    match text.contains("main").then(|| ScriptCrew::probe(code)) {
+fn probe(code: &CompiledScript, text: &str) -> (RuleSet, (ScriptDeclarations, Option<BotError>)) {
+    let as_tank = || (RuleSet::Classic, TankScriptVm::probe(code));
+    match text.contains("main").then(|| JrobotsScriptBrain::probe(code)) {
         Some((declared, Ok(true))) => (RuleSet::Jrobots, (declared, None)),
         Some((declared, Err(fault))) => match as_tank() {
             (_, (_, Some(_))) if text.contains("function main") && !text.contains("function run") => {
@@ -75,16 +77,14 @@ fn probe(code: &Code, text: &str) -> (RuleSet, (Declarations, Option<Fault>)) {
     }
 }
 
-impl Recipe for Script {
-    fn build(&self, briefing: Briefing, dice: Dice) -> Mind {
-        match self.rules {
-            RuleSet::Classic | RuleSet::Royale => Mind::Tank(Box::new(ScriptBrain::new(self.clone(), briefing, dice))),
-            RuleSet::Jrobots => Mind::Side(Box::new(ScriptCrew::new(self.clone(), briefing.physics.contest, dice))),
+impl BotRecipe for LuauBot {
+    fn build(&self, battle_info: BattleInfo, rng: BattleRng) -> BuiltBrain {
+        match self.rules.game().family {
+            GameFamily::Robocode => BuiltBrain::Tank(Box::new(ScriptBrain::new(self.clone(), battle_info, rng))),
+            GameFamily::Jrobots => {
+                BuiltBrain::Side(Box::new(JrobotsScriptBrain::new(self.clone(), battle_info.physics.jrobots, rng)))
+            }
         }
-    }
-
-    fn rules(&self) -> RuleSet {
-        self.rules
     }
 
     fn summary(&self) -> String {
@@ -93,8 +93,8 @@ impl Recipe for Script {
     }
 
     fn parameters(&self) -> Vec<Parameter> {
-        let lent = self.loan.iter().flat_map(Composed::parameters);
-        let borrowed = lent.filter(|parameter| self.declared.borrowed.have(&parameter.path));
+        let lent = self.loan.iter().flat_map(ComposedBot::parameters);
+        let borrowed = lent.filter(|parameter| self.declared.borrowed.has_parameter(&parameter.path));
         self.declared.parameters.iter().cloned().chain(borrowed).collect()
     }
 
@@ -102,24 +102,24 @@ impl Recipe for Script {
         self.code.digest()
     }
 
-    fn tuned(&self, path: &str, value: &Value) -> Result<Arc<dyn Recipe>, String> {
+    fn tuned(&self, path: &str, value: &ParameterValue) -> Result<Arc<dyn BotRecipe>, ParameterError> {
         let parameters = self.parameters();
         let parameter = find_parameter(&parameters, path)?;
         parameter.check(value)?;
         let mut tuned = self.clone();
         match (tuned.declared.parameters.iter_mut().find(|own| own.path == parameter.path), &self.loan) {
             (Some(own), _) => own.value = value.clone(),
-            (None, Some(loan)) => tuned = tuned.borrowing(&*loan.tuned(&parameter.path, value)?)?,
+            (None, Some(loan)) => {
+                tuned =
+                    tuned.borrowing(&*loan.tuned(&parameter.path, value)?).map_err(|why| BotError(why.to_string()))?
+            }
             (None, None) => {}
         }
         Ok(Arc::new(tuned))
     }
 
-    fn wants_controls(&self) -> bool {
-        self.loan.as_ref().is_some_and(Composed::wants_controls)
-    }
-
-    fn defect(&self) -> Option<&Fault> {
-        self.defect.as_ref()
+    fn facts(&self) -> BotFacts<'_> {
+        let wants_controls = self.loan.as_ref().is_some_and(|loan| loan.facts().wants_controls);
+        BotFacts { rules: self.rules, wants_controls, defect: self.defect.as_ref(), ..BotFacts::default() }
     }
 }

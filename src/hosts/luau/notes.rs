@@ -10,22 +10,26 @@ use std::rc::Rc;
 use mlua::{Error, ErrorContext, FromLua, FromLuaMulti, Lua, MultiValue, Result, Table, Value};
 
 use super::errors::cause;
-use crate::bot::Insight;
-use crate::bot::insight::{Aim, BelievedWave, Estimate, Fan, Figure, Level, Line, Paint, Path};
+use crate::bot::BotDebugInfo;
+use crate::bot::debug_info::{
+    Aim, BelievedWave, CandidatePath, ConsoleLine, EnemyEstimate, GuessFactorScale, LogLevel, PaintedShape,
+    ShapeGeometry,
+};
 use crate::geometry::{Angle, Point};
 use crate::hosts::reports::{
-    self, Console, MAX_BINS, MAX_COORDINATE, MAX_LABEL_CHARS, MAX_LINE_CHARS, MAX_PATH_POINTS, MAX_PATHS, MAX_WATCHED,
-    MAX_WAVES, drawable, printable,
+    self, ConsoleBuffer, MAX_BINS, MAX_COORDINATE, MAX_LABEL_CHARS, MAX_LINE_CHARS, MAX_PATH_POINTS, MAX_PATHS,
+    MAX_WATCHED, MAX_WAVES, drawable, printable,
 };
 use crate::spelling;
 
 const MAX_PAINT: usize = 400;
 
+/// What a script has printed, watched and drawn on this turn.
 #[derive(Default)]
-pub struct Notes {
-    console: Console,
+pub struct ScriptDebugOutput {
+    console: ConsoleBuffer,
     watched: Vec<(String, f32)>,
-    paint: Vec<Paint>,
+    paint: Vec<PaintedShape>,
     /// Unlike the rest, these two last for the round.
     estimate: Option<Point>,
     waves: Option<Table>,
@@ -33,9 +37,9 @@ pub struct Notes {
     aim: Option<Table>,
 }
 
-/// What the waves are drawn against.
+/// The turn and the tank's position, against which a script's waves are checked and ordered.
 #[derive(Clone, Copy, Default)]
-pub struct Viewpoint {
+pub struct ScriptWaveContext {
     pub turn: u32,
     pub position: Point,
     pub tanks: usize,
@@ -61,53 +65,61 @@ fn finite(table: &Table, name: &str) -> Result<f64> {
     if (number as f32).is_finite() { Ok(number) } else { Err(Error::runtime(format!("`{name}` is {number:?}"))) }
 }
 
-pub fn install(lua: &Lua, native: &Table) -> Result<Rc<RefCell<Notes>>> {
-    let notes = Rc::<RefCell<Notes>>::default();
+pub fn install(lua: &Lua, native: &Table) -> Result<Rc<RefCell<ScriptDebugOutput>>> {
+    let notes = Rc::<RefCell<ScriptDebugOutput>>::default();
     let (globals, paint) = (lua.globals(), lua.create_table()?);
-    let shelf = Shelf { lua, notes: &notes };
-    for (name, level) in [("print", Level::Remark), ("pause", Level::Breakpoint)] {
+    let registrar = Registrar { lua, notes: &notes };
+    for (name, level) in [("print", LogLevel::Remark), ("pause", LogLevel::Breakpoint)] {
         let notes = notes.clone();
         globals.set(name, lua.create_function(move |_, words| say(&notes, level, words))?)?;
     }
-    let complaints = notes.clone();
-    native.set("complain", lua.create_function(move |_, words| say(&complaints, Level::Error, words))?)?;
+    let warnings = notes.clone();
+    native.set("complain", lua.create_function(move |_, words| say(&warnings, LogLevel::Error, words))?)?;
     let hint = |_: &Lua, (typed, known): (String, BTreeMap<String, Value>)| {
         Ok(spelling::hint(&typed, known.keys().map(String::as_str)))
     };
     native.set("hint", lua.create_function(hint)?)?;
-    shelf.add(&globals, "watch", |notes, (name, value): (String, f64)| notes.watch(&name, value as f32))?;
-    shelf.add(&paint, "line", |notes, (Spot(from), Spot(to))| notes.draw([from, to], Figure::Line(vec![from, to])))?;
-    shelf.add(&paint, "circle", |notes, (Spot(centre), radius): (_, f64)| {
-        let radius = radius.abs().clamp(0.0, MAX_COORDINATE);
-        notes.draw([centre, Point::splat(radius)], Figure::Circle { centre, radius: radius as f32 });
+    registrar.add(&globals, "watch", |notes, (name, value): (String, f64)| notes.watch(&name, value as f32))?;
+    registrar.add(&paint, "line", |notes, (Spot(from), Spot(to))| {
+        notes.draw([from, to], ShapeGeometry::Line(vec![from, to]))
     })?;
-    shelf.add(&paint, "text", |notes, (Spot(at), text): (_, String)| {
-        notes.draw([at; 2], Figure::Text { at, text: printable(&text, MAX_LABEL_CHARS) });
+    registrar.add(&paint, "circle", |notes, (Spot(centre), radius): (_, f64)| {
+        let radius = radius.abs().clamp(0.0, MAX_COORDINATE);
+        notes.draw([centre, Point::splat(radius)], ShapeGeometry::Circle { centre, radius: radius as f32 });
+    })?;
+    registrar.add(&paint, "text", |notes, (Spot(at), text): (_, String)| {
+        notes.draw([at; 2], ShapeGeometry::Text { at, text: printable(&text, MAX_LABEL_CHARS) });
     })?;
     globals.set("paint", paint)?;
     Ok(notes)
 }
 
-pub fn install_surfing(lua: &Lua, notes: &Rc<RefCell<Notes>>) -> Result<()> {
-    let (globals, shelf) = (lua.globals(), Shelf { lua, notes });
-    shelf.add(&globals, "showWaves", |notes, waves: Table| notes.waves = Some(waves))?;
-    shelf.add(&globals, "showAim", |notes, aim: Table| notes.aim = Some(aim))?;
-    shelf.add(&globals, "showPath", |notes, path| notes.paths.extend((notes.paths.len() < MAX_PATHS).then_some(path)))
+pub fn install_surfing(lua: &Lua, notes: &Rc<RefCell<ScriptDebugOutput>>) -> Result<()> {
+    let (globals, registrar) = (lua.globals(), Registrar { lua, notes });
+    registrar.add(&globals, "showWaves", |notes, waves: Table| notes.waves = Some(waves))?;
+    registrar.add(&globals, "showAim", |notes, aim: Table| notes.aim = Some(aim))?;
+    registrar
+        .add(&globals, "showPath", |notes, path| notes.paths.extend((notes.paths.len() < MAX_PATHS).then_some(path)))
 }
 
-pub fn install_estimate(lua: &Lua, notes: &Rc<RefCell<Notes>>) -> Result<()> {
-    Shelf { lua, notes }.add(&lua.globals(), "estimate", |notes, spot: Option<Spot>| {
+pub fn install_estimate(lua: &Lua, notes: &Rc<RefCell<ScriptDebugOutput>>) -> Result<()> {
+    Registrar { lua, notes }.add(&lua.globals(), "estimate", |notes, spot: Option<Spot>| {
         notes.estimate = spot.map(|Spot(point)| point).filter(|point| point.is_finite());
     })
 }
 
-struct Shelf<'a> {
+struct Registrar<'a> {
     lua: &'a Lua,
-    notes: &'a Rc<RefCell<Notes>>,
+    notes: &'a Rc<RefCell<ScriptDebugOutput>>,
 }
 
-impl Shelf<'_> {
-    fn add<A: FromLuaMulti + 'static>(&self, table: &Table, name: &str, note: fn(&mut Notes, A)) -> Result<()> {
+impl Registrar<'_> {
+    fn add<A: FromLuaMulti + 'static>(
+        &self,
+        table: &Table,
+        name: &str,
+        note: fn(&mut ScriptDebugOutput, A),
+    ) -> Result<()> {
         let notes = self.notes.clone();
         let function = self.lua.create_function(move |_, arguments| {
             note(&mut notes.borrow_mut(), arguments);
@@ -117,7 +129,7 @@ impl Shelf<'_> {
     }
 }
 
-fn say(notes: &RefCell<Notes>, level: Level, words: MultiValue) -> Result<()> {
+fn say(notes: &RefCell<ScriptDebugOutput>, level: LogLevel, words: MultiValue) -> Result<()> {
     let mut text = String::new();
     // `__tostring` may print too, so the notes are not borrowed meanwhile.
     if notes.borrow().console.has_room(level) {
@@ -128,7 +140,7 @@ fn say(notes: &RefCell<Notes>, level: Level, words: MultiValue) -> Result<()> {
     Ok(())
 }
 
-impl Notes {
+impl ScriptDebugOutput {
     pub fn start_round(&mut self) {
         self.waves = None;
         self.console.start_round();
@@ -153,37 +165,39 @@ impl Notes {
         self.watched.extend((self.watched.len() < MAX_WATCHED && value.is_finite()).then_some((name, value)));
     }
 
-    fn draw(&mut self, points: [Point; 2], figure: Figure) {
+    fn draw(&mut self, points: [Point; 2], figure: ShapeGeometry) {
         let fits = self.paint.len() < MAX_PAINT && points.iter().all(|point| point.is_finite());
         self.paint.extend(fits.then(|| figure.into()));
     }
 
     /// Adds to what any borrowed parts have shown. Waves and an aim replace theirs.
-    pub fn explain(&self, view: Viewpoint, insight: &mut Insight) {
-        insight.log.extend(self.console.lines.iter().cloned());
-        insight.watched.splice(..0, self.watched.iter().map(|(name, value)| (name.clone().into(), *value)));
-        insight.paint.extend(self.paint.iter().cloned());
-        insight.estimate = self.estimate.map(Estimate);
+    pub fn explain(&self, view: ScriptWaveContext, debug_info: &mut BotDebugInfo) {
+        debug_info.log.extend(self.console.lines.iter().cloned());
+        debug_info.watched.splice(..0, self.watched.iter().map(|(name, value)| (name.clone().into(), *value)));
+        debug_info.paint.extend(self.paint.iter().cloned());
+        debug_info.estimate = self.estimate.map(EnemyEstimate);
 
         let mut mistakes = Vec::new();
-        let mut excuse = |call: &str, error: Error| mistakes.push(format!("`{call}`: {}", cause(&error)));
+        let mut note_mistake = |call: &str, error: Error| mistakes.push(format!("`{call}`: {}", cause(&error)));
         for (points, danger, chosen) in &self.paths {
             match points.sequence_values().take(MAX_PATH_POINTS).map(|spot| spot.and_then(finite_point)).collect() {
-                Ok(points) => insight.paths.push(Path { points, danger: *danger, chosen: *chosen }),
-                Err(error) => excuse("showPath", error),
+                Ok(points) => debug_info.paths.push(CandidatePath { points, danger: *danger, chosen: *chosen }),
+                Err(error) => note_mistake("showPath", error),
             }
         }
-        match self.waves.as_ref().map(|list| read_waves(list, view, &insight.paths)) {
-            Some(Ok(waves)) => insight.waves = Some(waves),
-            Some(Err(error)) => excuse("showWaves", error),
+        match self.waves.as_ref().map(|list| read_waves(list, view, &debug_info.paths)) {
+            Some(Ok(waves)) => debug_info.waves = Some(waves),
+            Some(Err(error)) => note_mistake("showWaves", error),
             None => {}
         }
         match self.aim.as_ref().map(read_aim) {
-            Some(Ok(aim)) => insight.aim = Some(aim),
-            Some(Err(error)) => excuse("showAim", error),
+            Some(Ok(aim)) => debug_info.aim = Some(aim),
+            Some(Err(error)) => note_mistake("showAim", error),
             None => {}
         }
-        insight.log.extend(mistakes.into_iter().map(|text| Line::new(Level::Error, printable(&text, MAX_LINE_CHARS))));
+        debug_info.log.extend(
+            mistakes.into_iter().map(|text| ConsoleLine::new(LogLevel::Error, printable(&text, MAX_LINE_CHARS))),
+        );
     }
 }
 
@@ -192,7 +206,7 @@ fn finite_point(Spot(point): Spot) -> Result<Point> {
 }
 
 /// A wave's fan and power.
-fn read_fan(wave: &Table) -> Result<(Fan, f64)> {
+fn read_fan(wave: &Table) -> Result<(GuessFactorScale, f64)> {
     let (origin, bearing) = (Point::new(finite(wave, "x")?, finite(wave, "y")?), finite(wave, "bearing")?);
     Ok(reports::fan(origin, Angle::from_degrees(bearing), finite(wave, "direction")?, finite(wave, "power")?))
 }
@@ -205,7 +219,7 @@ fn read_bins(wave: &Table, name: &str) -> Result<Vec<f32>> {
         .ok_or_else(|| Error::runtime(format!("`{name}` must list from 2 to {MAX_BINS} finite numbers, none negative")))
 }
 
-fn read_wave(wave: &Table, view: Viewpoint) -> Result<BelievedWave> {
+fn read_wave(wave: &Table, view: ScriptWaveContext) -> Result<BelievedWave> {
     let (fan, shooter, fired) = (read_fan(wave)?, finite(wave, "shooter")?, finite(wave, "fired")?);
     if !(1.0..=view.tanks as f64).contains(&shooter) || !(0.0..=view.turn.into()).contains(&fired) {
         return Err(Error::runtime("`shooter` must be a tank's id, and `fired` a turn that has come"));
@@ -213,7 +227,7 @@ fn read_wave(wave: &Table, view: Viewpoint) -> Result<BelievedWave> {
     Ok(reports::wave(shooter as usize - 1, fan, fired as u32, read_bins(wave, "danger")?))
 }
 
-fn read_waves(list: &Table, view: Viewpoint, paths: &[Path]) -> Result<Vec<BelievedWave>> {
+fn read_waves(list: &Table, view: ScriptWaveContext, paths: &[CandidatePath]) -> Result<Vec<BelievedWave>> {
     let waves = list.sequence_values().take(MAX_WAVES).zip(1..);
     let waves = waves.map(|(wave, number)| read_wave(&wave?, view).with_context(|_| format!("wave {number}")));
     let mut waves = waves.collect::<Result<Vec<_>>>()?;

@@ -1,6 +1,6 @@
 --!strict
 -- What the runtimes of all rule sets share. Each of their files is given `native` and the table that this returns,
--- and adds a script's calls to its `api`. Between them they define `furnish`, and `isRunning` for use here.
+-- and adds a script's calls to its `api`. Between them they define `installGlobals`, and `isRunning` for use here.
 --
 -- Errors are raised at level 0. The host adds the script's own file and line.
 

@@ -45,7 +45,7 @@ pub fn compiler() -> Compiler {
 }
 
 /// The work that a script has left in this turn.
-pub struct Budget {
+pub struct WorkBudget {
     advice: &'static str,
     steps: Cell<u32>,
     slow_time: Cell<Duration>,
@@ -53,7 +53,7 @@ pub struct Budget {
     stretch_began: Cell<Option<Instant>>,
 }
 
-impl Budget {
+impl WorkBudget {
     pub fn refill(&self) {
         self.steps.set(STEPS_A_TURN);
         self.slow_time.set(Duration::ZERO);
@@ -78,7 +78,7 @@ impl Budget {
 }
 
 /// A state with Luau's harmless libraries, which stays open to additions until it is [sealed](seal).
-pub fn open(advice: &'static str) -> Result<(Lua, Rc<Budget>)> {
+pub fn open(advice: &'static str) -> Result<(Lua, Rc<WorkBudget>)> {
     let libraries = [StdLib::TABLE, StdLib::STRING, StdLib::UTF8, StdLib::BIT, StdLib::BUFFER, StdLib::VECTOR];
     let libraries = libraries.into_iter().fold(StdLib::MATH | StdLib::COROUTINE | StdLib::DEBUG, |all, one| all | one);
     let lua = Lua::new_with(libraries, LuaOptions::new())?;
@@ -99,8 +99,12 @@ pub fn open(advice: &'static str) -> Result<(Lua, Rc<Budget>)> {
     };
     math.set("log", lua.create_function(log)?)?;
 
-    let budget =
-        Rc::new(Budget { advice, steps: STEPS_A_TURN.into(), slow_time: Cell::default(), stretch_began: None.into() });
+    let budget = Rc::new(WorkBudget {
+        advice,
+        steps: STEPS_A_TURN.into(),
+        slow_time: Cell::default(),
+        stretch_began: None.into(),
+    });
     let meter = budget.clone();
     lua.set_interrupt(move |_| meter.spend(1).map(|()| VmState::Continue));
     Ok((lua, budget))

@@ -1,4 +1,4 @@
-//! A sandboxed Luau state, with what scripts have under any rules: parameters, dice, a console and a budget.
+//! A sandboxed Luau state, with what scripts have under any rules: parameters, random numbers, a console and a budget.
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -6,34 +6,35 @@ use std::sync::LazyLock;
 
 use mlua::{Error, Function, Lua, Result, Table, Thread, Value};
 
-use super::code::{self, Code};
-use super::declarations::{self, Declarations, to_lua};
-use super::notes::{self, Notes};
-use super::sandbox::{self, Budget};
+use super::code::{self, CompiledScript};
+use super::declarations::{self, ScriptDeclarations, to_lua};
+use super::notes::{self, ScriptDebugOutput};
+use super::sandbox::{self, WorkBudget};
 use super::{errors, random};
-use crate::bot::{Fault, Parameter};
-use crate::dice::Dice;
+use crate::bot::{BotError, Parameter};
+use crate::rng::BattleRng;
 
-static PRELUDE: LazyLock<Code> = LazyLock::new(|| Code::runtime(include_str!("prelude.luau")));
+static PRELUDE: LazyLock<CompiledScript> = LazyLock::new(|| CompiledScript::runtime(include_str!("prelude.luau")));
 
-pub struct State {
+/// A sandboxed Luau state with one script loaded in it.
+pub struct LuauState {
     /// The Rust functions that the runtime calls.
     pub native: Table,
     /// What the runtime's files have made, which `prelude.luau` describes.
     pub host: Table,
-    pub budget: Rc<Budget>,
-    pub declarations: Rc<RefCell<Declarations>>,
-    pub notes: Rc<RefCell<Notes>>,
+    pub budget: Rc<WorkBudget>,
+    pub declarations: Rc<RefCell<ScriptDeclarations>>,
+    pub notes: Rc<RefCell<ScriptDebugOutput>>,
     traceback: Function,
     pub lua: Lua,
 }
 
-impl State {
+impl LuauState {
     /// It takes additions until it is [sealed](Self::seal). `advice` ends the error for a spent budget.
-    pub fn open(dice: Dice, advice: &'static str) -> Result<Self> {
+    pub fn open(rng: BattleRng, advice: &'static str) -> Result<Self> {
         let (lua, budget) = sandbox::open(advice)?;
         let native = lua.create_table()?;
-        random::install(&lua, dice)?;
+        random::install(&lua, rng)?;
         let (declarations, notes) = (declarations::install(&lua, &native)?, notes::install(&lua, &native)?);
         let host = PRELUDE.load(&lua, lua.globals())?.call(&native)?;
         let traceback = lua.globals().get::<Table>("debug")?.get("traceback")?;
@@ -41,7 +42,7 @@ impl State {
     }
 
     /// Runs the files of a rule set's runtime, and makes their calls global.
-    pub fn seal(&self, runtime: &[Code]) -> Result<()> {
+    pub fn seal(&self, runtime: &[CompiledScript]) -> Result<()> {
         let globals = self.lua.globals();
         runtime.iter().try_for_each(|file| file.load(&self.lua, globals.clone())?.call((&self.native, &self.host)))?;
         self.host.get::<Table>("api")?.for_each(|name: String, call: Value| globals.set(name, call))?;
@@ -49,14 +50,14 @@ impl State {
     }
 
     /// New globals for a script that is about to start, with the runtime's share in them.
-    pub fn furnish(&self) -> Result<Table> {
+    pub fn copy_shipped_files(&self) -> Result<Table> {
         let globals = self.lua.create_table()?;
         let inherit = self.lua.create_table_from([("__index", self.lua.globals())])?;
         // Hidden, since what it leads to outlasts the round.
         inherit.set("__metatable", false)?;
         globals.set_metatable(Some(inherit))?;
         globals.set_safeenv(true);
-        self.host.get::<Function>("furnish")?.call::<()>(&globals)?;
+        self.host.get::<Function>("installGlobals")?.call::<()>(&globals)?;
         Ok(globals)
     }
 
@@ -72,11 +73,11 @@ impl State {
     /// Words an error that ended `thread`, and frees whatever `let_go` lets go of.
     pub fn fault(
         &self,
-        code: &Code,
+        code: &CompiledScript,
         error: &Error,
         thread: Option<Thread>,
         let_go: impl FnOnce() -> Result<()>,
-    ) -> Fault {
+    ) -> BotError {
         // Even the traceback needs memory, of which there may be none left.
         let limit = self.lua.set_memory_limit(0);
         let traceback = thread.and_then(|thread| self.traceback.call::<String>(thread).ok());

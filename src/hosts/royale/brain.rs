@@ -2,17 +2,20 @@
 
 use std::time::{Duration, Instant};
 
-use super::intent::{self, Colours, Intent, Said};
-use super::protocol::{self, Circumstances};
-use super::seat::{self, Seat};
-use super::{Bot, Patience, graphics};
-use crate::bot::insight::{Level, Line, Livery, Paint};
+use super::error::RoyaleError;
+use super::intent::{self, BotMessage, Intent, ReportedColours};
+use super::protocol::{self, RoyaleTickInfo};
+use super::slot::{self, RoyaleSlot};
+use super::{RoyaleBot, Timeouts, graphics};
+use crate::bot::debug_info::{ConsoleLine, LogLevel, PaintedShape, TankColours};
 use crate::bot::{
-    Brain, Briefing, Complaint, DataUse, Event, Fate, Fault, Insight, Orders, Placing, Recipe, Senses, Severity, Shot,
+    BattleInfo, BattleResult, BotDebugInfo, BotError, BotRecipe, BotWarning, Brain, BulletInfo, EditableBrain, Event,
+    Orders, ParameterValue, ProcessBrain, RoundOutcome, SavedDataMode, Senses, WarningSeverity,
 };
-use crate::files::Inputs;
-use crate::hosts::USUAL_TURN_TIME;
-use crate::hosts::reports::{Console, Contacts, MAX_LINE_CHARS, printable};
+use crate::files::InputFingerprints;
+use crate::geometry::{Angle, Point};
+use crate::hosts::reports::{ConsoleBuffer, MAX_LINE_CHARS, RadarContacts, printable};
+use crate::hosts::{USUAL_TURN_TIME, properties};
 use crate::rules::bullet_speed;
 
 /// Where turns are skipped, what a round's first gets on top, in which a client starts its bot's thread.
@@ -24,10 +27,11 @@ const MOST_SKIPS: u32 = 100;
 /// A bot that draws more than this in a turn is asked for no more graphics.
 const MAX_GRAPHICS_BYTES: usize = 4 << 20;
 
+/// A Tank Royale bot in a battle. It passes each turn to the bot over a WebSocket.
 pub struct RoyaleBrain {
-    briefing: Briefing,
-    patience: Patience,
-    seat: Seat,
+    battle_info: BattleInfo,
+    timeouts: Timeouts,
+    slot: RoyaleSlot,
     round: u32,
     turn: u32,
     /// When the turn that is open ends.
@@ -43,22 +47,25 @@ pub struct RoyaleBrain {
     /// Those in force, which stand until it answers again.
     orders: Orders,
     living_enemies: usize,
-    bullets: Vec<Shot>,
-    colours: Colours,
-    contacts: Contacts,
-    paint: Vec<Paint>,
-    console: Console,
-    complaints: Vec<Complaint>,
+    bullets: Vec<BulletInfo>,
+    colours: ReportedColours,
+    contacts: RadarContacts,
+    paint: Vec<PaintedShape>,
+    /// The lines about waves that it has printed on this turn, once it has printed any in the battle.
+    waves: Option<String>,
+    position: Point,
+    console: ConsoleBuffer,
+    warnings: Vec<BotWarning>,
     /// How the round's start went, which its first turn tells.
-    opening: Option<Result<(), String>>,
+    opening: Option<Result<(), RoyaleError>>,
 }
 
 impl RoyaleBrain {
-    pub fn new(bot: &Bot, briefing: Briefing) -> Self {
-        let is_fresh = matches!(briefing.occasion.data, DataUse::Fresh);
+    pub fn new(bot: &RoyaleBot, battle_info: BattleInfo) -> Self {
+        let is_fresh = matches!(battle_info.run_options.data, SavedDataMode::Fresh);
         Self {
-            seat: Seat::open(bot, &briefing),
-            patience: if is_fresh { bot.patience.without_skips() } else { bot.patience },
+            slot: RoyaleSlot::open(bot, &battle_info),
+            timeouts: if is_fresh { bot.timeouts.without_skips() } else { bot.timeouts },
             round: 0,
             turn: 0,
             deadline: Instant::now(),
@@ -66,36 +73,41 @@ impl RoyaleBrain {
             has_hung: false,
             has_answered: false,
             idle_with: Some(String::new()),
-            wants_graphics: briefing.occasion.observed,
+            wants_graphics: battle_info.run_options.observed,
             orders: intent::idle(),
             living_enemies: 0,
             bullets: Vec::new(),
-            colours: Colours::default(),
-            contacts: Contacts::default(),
+            colours: ReportedColours::default(),
+            contacts: RadarContacts::default(),
             paint: Vec::new(),
-            console: Console::default(),
-            complaints: Vec::new(),
+            waves: None,
+            position: Point::ZERO,
+            console: ConsoleBuffer::default(),
+            warnings: Vec::new(),
             opening: None,
-            briefing,
+            battle_info,
         }
     }
 
-    fn complain(&mut self, text: String, severity: Severity) {
-        if self.complaints.iter().all(|complaint| complaint.text != text) {
-            self.complaints.push(Complaint { text, severity });
+    fn warn(&mut self, problem: impl ToString, severity: WarningSeverity) {
+        let text = problem.to_string();
+        if self.warnings.iter().all(|warning| warning.text != text) {
+            self.warnings.push(BotWarning { text, severity });
         }
     }
 
     /// How much it matters that the bot is not playing.
-    fn absence(&self) -> Severity {
-        if self.has_answered { Severity::Grave } else { Severity::Absent }
+    fn absence(&self) -> WarningSeverity {
+        if self.has_answered { WarningSeverity::Grave } else { WarningSeverity::Absent }
     }
 
     fn print(&mut self, text: &str) {
-        self.seat
-            .tidied(text)
-            .lines()
-            .for_each(|line| self.console.say(Level::Remark, printable(line, MAX_LINE_CHARS)));
+        for line in self.slot.tidied(text).lines() {
+            match line.strip_prefix(properties::WAVES) {
+                Some(wave) => self.waves.get_or_insert_default().extend([wave, "\n"]),
+                None => self.console.say(LogLevel::Remark, printable(line, MAX_LINE_CHARS)),
+            }
+        }
     }
 
     fn is_given_up(&self) -> bool {
@@ -104,8 +116,9 @@ impl RoyaleBrain {
 
     /// A tick lists the tank's bullets, which its events tell all about.
     fn note(&mut self, senses: &Senses) {
-        self.turn = senses.turn;
-        self.contacts.note(senses, &self.briefing);
+        (self.turn, self.position) = (senses.turn, senses.me.chassis.position);
+        self.waves.iter_mut().for_each(String::clear);
+        self.contacts.note(senses, &self.battle_info);
         for event in senses.events {
             match event {
                 Event::Fired(shot) => self.bullets.push(*shot),
@@ -114,7 +127,7 @@ impl RoyaleBrain {
                 | Event::BulletHitBullet { bullet, .. } => {
                     self.bullets.retain(|own| own.id != bullet.id);
                 }
-                Event::TankDied(tank) => self.living_enemies -= usize::from(self.briefing.is_enemy(*tank)),
+                Event::TankDied(tank) => self.living_enemies -= usize::from(self.battle_info.is_enemy(*tank)),
                 _ => {}
             }
         }
@@ -124,22 +137,24 @@ impl RoyaleBrain {
     /// Waits for an intent, and takes any others that have come. Returns whether there were any.
     fn listen(&mut self) -> bool {
         let mut answered = false;
-        while let Some(link) = self.seat.link.as_ref().filter(|_| !answered) {
+        while let Some(link) = self.slot.link.as_ref().filter(|_| !answered) {
             let texts = match link.receive(self.deadline) {
                 Ok(Some(first)) => [vec![first], link.take_waiting()].concat(),
                 Ok(None) => break,
                 Err(why) => {
-                    let text = self.seat.post_mortem(why);
-                    self.complain(text, self.absence());
+                    let text = self.slot.give_up(why);
+                    self.warn(text, self.absence());
                     self.orders = intent::idle();
                     break;
                 }
             };
             for text in texts {
-                match Said::read(&text) {
-                    Ok(Said::BotIntent(intent)) => self.obey(*intent, !std::mem::replace(&mut answered, true)),
-                    Ok(Said::BotReady) => {}
-                    Err(why) => self.complain(why, Severity::Slight),
+                match BotMessage::read(&text) {
+                    Ok(BotMessage::BotIntent(intent)) => {
+                        self.apply_intent(*intent, !std::mem::replace(&mut answered, true))
+                    }
+                    Ok(BotMessage::BotReady) => {}
+                    Err(why) => self.warn(why, WarningSeverity::Slight),
                 }
             }
             if Instant::now() >= self.deadline {
@@ -150,12 +165,12 @@ impl RoyaleBrain {
     }
 
     /// A turn's first intent starts from nothing, and any later one changes only what it gives.
-    fn obey(&mut self, mut intent: Intent, is_first: bool) {
+    fn apply_intent(&mut self, mut intent: Intent, is_first: bool) {
         if is_first {
             self.orders = intent::idle();
         }
         if let Err(why) = intent.amend(&mut self.orders) {
-            self.complain(why, Severity::Slight);
+            self.warn(why, WarningSeverity::Slight);
         }
         self.has_answered = true;
         let is_active = self.orders.rates != intent::idle().rates || self.orders.fire > Some(0.0);
@@ -166,15 +181,15 @@ impl RoyaleBrain {
             *first = text.into();
         }
         if let Some(error) = intent.std_err.as_deref().and_then(thrown) {
-            self.complain(format!("its code threw an error: {}", printable(error, MAX_LINE_CHARS)), Severity::Grave);
+            self.warn(format!("its code threw an error: {}", printable(error, MAX_LINE_CHARS)), WarningSeverity::Grave);
         }
-        if self.briefing.occasion.observed {
+        if self.battle_info.run_options.observed {
             // A client leaves out of its intents what was printed between rounds.
-            match (self.turn == 1).then(|| self.seat.unreported_output()).flatten() {
+            match (self.turn == 1).then(|| self.slot.unreported_output()).flatten() {
                 Some(text) => self.print(&text),
                 None => [&intent.std_out, &intent.std_err].into_iter().flatten().for_each(|text| self.print(text)),
             }
-            self.seat.forget_output();
+            self.slot.forget_output();
         }
         if let Some(svg) = intent.debug_graphics.as_deref().filter(|_| self.wants_graphics) {
             self.draw(svg);
@@ -184,49 +199,48 @@ impl RoyaleBrain {
 
     fn draw(&mut self, svg: &str) {
         self.wants_graphics = svg.len() <= MAX_GRAPHICS_BYTES;
-        let too_large =
-            || Err(format!("its graphics are over {} MiB, and are no longer drawn", MAX_GRAPHICS_BYTES >> 20));
+        let too_large = || Err(RoyaleError::GraphicsTooLarge(MAX_GRAPHICS_BYTES >> 20));
         self.paint.clear();
         match if self.wants_graphics { graphics::paint(svg) } else { too_large() } {
             Ok(paint) => self.paint = paint,
-            Err(why) => self.complain(printable(&why, MAX_LINE_CHARS), Severity::Slight),
+            Err(why) => self.warn(printable(&why.to_string(), MAX_LINE_CHARS), WarningSeverity::Slight),
         }
     }
 
     fn skip(&mut self) {
         self.skips = self.skips.saturating_add(1);
-        let time = self.patience.turn.as_secs_f64() * 1e3;
+        let time = self.timeouts.turn.as_secs_f64() * 1e3;
         if !self.is_given_up() {
-            self.seat.send(&protocol::skipped(self.turn));
+            self.slot.send(&protocol::skipped(self.turn));
         }
         if self.skips == 1 {
-            self.complain(
+            self.warn(
                 format!("it took over {time} ms, and so skips a turn; --turn-time allows more"),
-                Severity::Grave,
+                WarningSeverity::Grave,
             );
         } else if self.skips == MOST_SKIPS {
             self.orders = intent::idle();
             let why = format!("it has missed {MOST_SKIPS} turns in a row, so its tank idles until it answers");
-            self.complain(why + &self.seat.quotation(), self.absence());
+            self.warn(why + &self.slot.quotation(), self.absence());
         }
     }
 
     /// It costs the bot the round, and the rest of the battle too if it does not come back for the next.
-    fn hang(&mut self) {
-        let why = format!("a turn took over {} s", self.patience.turn.as_secs_f64());
+    fn give_up_waiting(&mut self) {
+        let why = RoyaleError::Hung(self.timeouts.turn.as_secs_f64());
         let text = match self.turn {
-            1 => self.seat.post_mortem(why),
-            _ => format!("{why}, so its tank idles for the round{}", self.seat.quotation()),
+            1 => self.slot.give_up(why).to_string(),
+            _ => format!("{why}, so its tank idles for the round{}", self.slot.quotation()),
         };
         (self.has_hung, self.orders) = (true, intent::idle());
-        self.complain(text, self.absence());
+        self.warn(text, self.absence());
     }
 
     /// A bot can mean to sit still, but seldom one that its client has warned about.
     fn note_idleness(&mut self) {
         let Some(warning) = self.idle_with.take().filter(|_| self.has_answered) else { return };
-        let severity = if warning.trim().is_empty() { Severity::Slight } else { Severity::Grave };
-        self.complain(format!("it never gave an order{}", seat::quoted(&self.seat.tidied(&warning))), severity);
+        let severity = if warning.trim().is_empty() { WarningSeverity::Slight } else { WarningSeverity::Grave };
+        self.warn(format!("it never gave an order{}", slot::quoted(&self.slot.tidied(&warning))), severity);
     }
 }
 
@@ -242,64 +256,33 @@ fn thrown(text: &str) -> Option<&str> {
 
 impl Brain for RoyaleBrain {
     fn start_round(&mut self, round: u32) {
-        (self.round, self.turn, self.orders, self.contacts) = (round, 0, intent::idle(), Contacts::default());
-        self.living_enemies = (0..self.briefing.sides.len()).filter(|&tank| self.briefing.is_enemy(tank)).count();
-        (self.has_hung, self.colours) = (false, Colours::default());
+        (self.round, self.turn, self.orders, self.contacts) = (round, 0, intent::idle(), RadarContacts::default());
+        self.living_enemies = (0..self.battle_info.sides.len()).filter(|&tank| self.battle_info.is_enemy(tank)).count();
+        (self.has_hung, self.colours) = (false, ReportedColours::default());
         self.bullets.clear();
         self.paint.clear();
-        self.complaints.clear();
+        self.warnings.clear();
         self.console.start_round();
         // A guest may have been stopped and started while nobody was listening to it.
-        let is_guest = self.seat.is_guest();
-        let closed = self.seat.link.take_if(|link| is_guest && !link.is_open());
-        match &self.seat.link {
+        let is_guest = self.slot.is_guest();
+        let closed = self.slot.link.take_if(|link| is_guest && !link.is_open());
+        match &self.slot.link {
             Some(link) => drop(link.take_waiting()),
             None => {
-                let filled = self.seat.fill(&self.briefing, self.patience);
-                self.seat.link = self.seat.link.take().or(closed);
+                let filled = self.slot.fill(&self.battle_info, self.timeouts);
+                self.slot.link = self.slot.link.take().or(closed);
                 // Why it is missing has been said once already.
                 self.opening = (round == 1 || filled.is_ok()).then_some(filled);
                 self.skips = 0;
-                if is_guest && self.seat.link.as_ref().is_some_and(|link| link.handshake.is_being_debugged()) {
-                    self.patience = Patience { boot: self.patience.boot, ..Patience::ENDLESS };
+                if is_guest && self.slot.link.as_ref().is_some_and(|link| link.handshake.is_being_debugged()) {
+                    self.timeouts = Timeouts { boot: self.timeouts.boot, ..Timeouts::ENDLESS };
                 }
             }
         }
-        self.seat.send(&protocol::round_started(round));
+        self.slot.send(&protocol::round_started(round));
     }
 
-    fn hear(&mut self, senses: &Senses, fate: Option<Fate>) {
-        self.console.lines.clear();
-        self.complaints.clear();
-        let warm_up = if matches!(self.opening, Some(Ok(()))) { FIRST_WARM_UP } else { WARM_UP };
-        match (self.opening.take(), &self.seat.link) {
-            (Some(Err(why)), _) => self.complain(why, self.absence()),
-            (Some(Ok(())), Some(link)) if self.seat.is_guest() => {
-                self.print(&format!("({} has joined)", link.handshake.name))
-            }
-            _ => {}
-        }
-        self.note(senses);
-        self.deadline = Instant::now();
-        if self.seat.link.is_none() || self.is_given_up() {
-            return;
-        }
-        let now = Circumstances {
-            me: self.briefing.me,
-            round: self.round,
-            fate,
-            enemies: self.living_enemies,
-            is_droid: self.is_droid(),
-            wants_graphics: self.wants_graphics,
-            bullets: &self.bullets,
-            colours: self.colours,
-        };
-        self.seat.send(&protocol::tick(senses, &now));
-        self.deadline +=
-            self.patience.turn + if self.turn == 1 && self.patience.skips { warm_up } else { Duration::ZERO };
-    }
-
-    fn think(&mut self, senses: &Senses) -> Result<Orders, Fault> {
+    fn think(&mut self, senses: &Senses) -> Result<Orders, BotError> {
         if senses.me.energy == 0.0 {
             (self.orders.rates, self.orders.fire) = (intent::idle().rates, None);
         }
@@ -307,68 +290,119 @@ impl Brain for RoyaleBrain {
         let [_, _, _, bullet_colour, ..] = self.colours;
         if !self.has_hung && self.listen() {
             self.skips = 0;
-        } else if self.seat.link.is_some() && !self.has_hung {
-            if self.patience.skips { self.skip() } else { self.hang() }
+        } else if self.slot.link.is_some() && !self.has_hung {
+            if self.timeouts.skips { self.skip() } else { self.give_up_waiting() }
         }
-        self.complaints.extend(self.seat.refusals());
+        self.warnings.extend(self.slot.refusals());
         // A disabled tank sends nothing.
         let messages = Some(std::mem::take(&mut self.orders.messages)).filter(|_| senses.me.energy > 0.0);
         Ok(Orders { messages: messages.unwrap_or_default(), bullet_colour, ..self.orders.clone() })
     }
 
     /// A survivor answers the last tick, and that must not be taken for its answer to the next round's first.
-    fn end_round(&mut self, _: &Senses, fate: Fate) -> Result<(), Fault> {
-        if fate != Fate::Died {
+    fn end_round(&mut self, _: &Senses, outcome: RoundOutcome) -> Result<(), BotError> {
+        if outcome != RoundOutcome::Died {
             self.deadline = self.deadline.min(Instant::now() + USUAL_TURN_TIME);
             self.listen();
         }
-        if self.round == self.briefing.rounds {
+        if self.round == self.battle_info.rounds {
             self.note_idleness();
         }
-        self.complaints.extend(self.seat.refusals());
+        self.warnings.extend(self.slot.refusals());
         Ok(())
     }
 
-    fn hear_standing(&mut self, turn: u32, side: Placing) {
-        self.seat.send(&protocol::round_ended(self.round, turn, side));
-        if self.round == self.briefing.rounds {
-            self.seat.end_game(&protocol::game_ended(self.round, side));
+    fn warnings(&self) -> &[BotWarning] {
+        &self.warnings
+    }
+
+    fn explain(&self) -> BotDebugInfo {
+        let [body, turret, radar, bullet, scan, _, gun] = self.colours;
+        let colours = TankColours { body, gun: turret.or(gun), radar, bullet, scan, droid: self.is_droid() };
+        let mut debug_info = BotDebugInfo {
+            contacts: self.contacts.on(self.turn),
+            log: self.console.lines.clone(),
+            paint: self.paint.clone(),
+            colours: Some(colours).filter(|colours| *colours != TankColours::default()),
+            ..BotDebugInfo::default()
+        };
+        let waves = self.waves.clone().map(|lines| (properties::WAVES.into(), lines));
+        // Its directions are in degrees, anticlockwise from east.
+        let heading = |direction| Angle::from_degrees(90.0 - direction);
+        properties::explain(waves.as_slice(), heading, self.position, self.turn, &mut debug_info);
+        debug_info
+    }
+
+    fn as_editable(&mut self) -> Option<&mut dyn EditableBrain> {
+        Some(self)
+    }
+
+    fn as_process(&mut self) -> Option<&mut dyn ProcessBrain> {
+        Some(self)
+    }
+}
+
+impl ProcessBrain for RoyaleBrain {
+    fn send_senses(&mut self, senses: &Senses, outcome: Option<RoundOutcome>) {
+        self.console.lines.clear();
+        self.warnings.clear();
+        let warm_up = if matches!(self.opening, Some(Ok(()))) { FIRST_WARM_UP } else { WARM_UP };
+        match (self.opening.take(), &self.slot.link) {
+            (Some(Err(why)), _) => self.warn(why, self.absence()),
+            (Some(Ok(())), Some(link)) if self.slot.is_guest() => {
+                self.print(&format!("({} has joined)", link.handshake.name))
+            }
+            _ => {}
+        }
+        self.note(senses);
+        self.deadline = Instant::now();
+        if self.slot.link.is_none() || self.is_given_up() {
+            return;
+        }
+        let now = RoyaleTickInfo {
+            me: self.battle_info.me,
+            round: self.round,
+            outcome,
+            enemies: self.living_enemies,
+            is_droid: self.is_droid(),
+            wants_graphics: self.wants_graphics,
+            bullets: &self.bullets,
+            colours: self.colours,
+        };
+        self.slot.send(&protocol::tick(senses, &now));
+        self.deadline +=
+            self.timeouts.turn + if self.turn == 1 && self.timeouts.skips { warm_up } else { Duration::ZERO };
+    }
+
+    fn send_standing(&mut self, turn: u32, side: BattleResult) {
+        self.slot.send(&protocol::round_ended(self.round, turn, side));
+        if self.round == self.battle_info.rounds {
+            self.slot.end_game(&protocol::game_ended(self.round, side));
         }
     }
 
-    fn end_battle(&mut self, _: Placing) -> Vec<Line> {
-        let (said_before, last_words) = (self.console.lines.len(), self.seat.close());
+    fn end_battle(&mut self, _: BattleResult) -> Vec<ConsoleLine> {
+        let (said_before, last_words) = (self.console.lines.len(), self.slot.close());
         self.print(&last_words);
-        self.seat.refusals().into_iter().for_each(|refusal| self.console.say(Level::Error, refusal.text));
+        self.slot.refusals().into_iter().for_each(|refusal| self.console.say(LogLevel::Error, refusal.text));
         self.console.lines.split_off(said_before)
     }
 
     fn is_droid(&self) -> bool {
-        self.seat.link.as_ref().is_some_and(|link| link.handshake.is_droid())
+        self.slot.link.as_ref().is_some_and(|link| link.handshake.is_droid())
     }
 
-    fn complaints(&self) -> &[Complaint] {
-        &self.complaints
+    fn inputs(&self) -> Option<InputFingerprints> {
+        self.slot.inputs()
     }
+}
 
-    fn inputs(&self) -> Option<Inputs> {
-        self.seat.inputs()
-    }
-
-    fn explain(&self) -> Insight {
-        let [body, turret, radar, bullet, scan, _, gun] = self.colours;
-        let livery = Livery { body, gun: turret.or(gun), radar, bullet, scan, droid: self.is_droid() };
-        Insight {
-            contacts: self.contacts.on(self.turn),
-            log: self.console.lines.clone(),
-            paint: self.paint.clone(),
-            livery: Some(livery).filter(|livery| *livery != Livery::default()),
-            ..Insight::default()
-        }
-    }
-
+impl EditableBrain for RoyaleBrain {
     /// The program that is running stays.
-    fn reload(&mut self, recipe: &dyn Recipe) -> bool {
-        (recipe as &dyn std::any::Any).is::<Bot>()
+    fn reload(&mut self, recipe: &dyn BotRecipe) -> bool {
+        (recipe as &dyn std::any::Any).is::<RoyaleBot>()
     }
+
+    /// It has no parameters.
+    fn set(&mut self, _: &str, _: &ParameterValue) {}
 }

@@ -10,7 +10,7 @@ use serde::Deserialize;
 use xxhash_rust::xxh3::Xxh3Default;
 
 use super::program::INSTALLED;
-use crate::files::{self, BadInput, has_extension, tree};
+use crate::files::{self, InputError, has_extension, tree};
 use crate::hosts::reports::printable;
 
 const MAX_MEBIBYTES: u64 = 1;
@@ -23,7 +23,8 @@ const OWN_KINDS: [&str; 7] = ["json", "py", "sh", "cs", "csproj", "bat", "cmd"];
 const PROJECT_KINDS: [&str; 3] = ["csproj", "fsproj", "vbproj"];
 const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
 
-pub struct Folder {
+/// The folder of a Tank Royale bot or team, with what its JSON says.
+pub struct RoyaleBotFolder {
     /// As it was named, which may be a link. A team's members are beside this.
     pub path: PathBuf,
     /// Without links.
@@ -33,8 +34,9 @@ pub struct Folder {
     about: About,
 }
 
+/// The name and the version of the team that a Tank Royale bot is in.
 #[derive(Clone)]
-pub struct Team {
+pub struct RoyaleTeam {
     name: String,
     version: String,
 }
@@ -56,7 +58,7 @@ struct About {
     team_members: Option<Vec<String>>,
 }
 
-impl Folder {
+impl RoyaleBotFolder {
     /// Whether a path is a folder, or a file that stands for a bot in one.
     pub fn is_meant_by(path: &Path) -> bool {
         let is_java = has_extension(path, "java") && path.with_extension("json").is_file();
@@ -75,11 +77,12 @@ impl Folder {
     }
 
     /// Takes whatever [`Self::is_meant_by`] does.
-    pub fn read(named: &Path) -> Result<Self, BadInput> {
-        let whole = std::path::absolute(Path::new(".").join(named)).map_err(|error| BadInput::in_file(named, error))?;
+    pub fn read(named: &Path) -> Result<Self, InputError> {
+        let whole =
+            std::path::absolute(Path::new(".").join(named)).map_err(|error| InputError::in_file(named, error))?;
         let file = Some(&*whole).filter(|path| path.is_file());
         let folder = file.and_then(Path::parent).unwrap_or(&whole);
-        let real = dunce::canonicalize(folder).map_err(|error| BadInput::in_file(named, error))?;
+        let real = dunce::canonicalize(folder).map_err(|error| InputError::in_file(named, error))?;
         let path = folder
             .parent()
             .zip(folder.file_name())
@@ -96,27 +99,27 @@ impl Folder {
             let about = match file_called(&real, &stem, "json") {
                 None => About::default(),
                 Some(file) => json5::from_str(&files::read_text(&file, MAX_MEBIBYTES)?)
-                    .map_err(|error| BadInput::in_file(&file, error))?,
+                    .map_err(|error| InputError::in_file(&file, error))?,
             };
             let read = Self { path: path.clone(), real: real.clone(), stem, about };
             if read.members().is_some() || read.can_start() {
                 let is_astray = read.can_start() && files::is_common_folder(&real);
                 let why = "a Tank Royale bot can read all that is in its folder, so give this one a folder of its own";
-                return if is_astray { Err(BadInput::in_file(named, why)) } else { Ok(read) };
+                return if is_astray { Err(InputError::in_file(named, why)) } else { Ok(read) };
             }
         }
         let stem = file.map_or_else(|| path.file_name().unwrap_or_default().to_string_lossy().into(), files::name_of);
         let wanted = format!("{stem}.sh, {stem}.py, {stem}.java or {stem}.csproj, or a team's {stem}.json");
-        Err(BadInput::in_file(named, format!("as a Tank Royale bot, this folder needs {wanted}")))
+        Err(InputError::in_file(named, format!("as a Tank Royale bot, this folder needs {wanted}")))
     }
 
     /// A team's member: the folder beside this that has that name, or else the one whose bot has that name and version.
-    pub fn member(&self, name: &str) -> Result<Self, BadInput> {
+    pub fn member(&self, name: &str) -> Result<Self, InputError> {
         let above = self.path.parent().unwrap_or(&self.path);
         let neighbours = above.read_dir().into_iter().flatten().flatten().map(|entry| entry.path()).sorted();
         let mut bots =
             neighbours.filter(|path| path.is_dir()).flat_map(|path| Self::read(&path)).filter(Self::can_start);
-        let is_named = |bot: &Self| [bot.call_sign(), bot.name()].iter().any(|known| known == name);
+        let is_named = |bot: &Self| [bot.robocode_name(), bot.name()].iter().any(|known| known == name);
         let own = above.join(name);
         (!own.is_dir()).then(|| bots.find(is_named)).flatten().map_or_else(|| Self::read(&own), Ok)
     }
@@ -133,7 +136,7 @@ impl Folder {
     }
 
     /// With its version.
-    pub fn call_sign(&self) -> String {
+    pub fn robocode_name(&self) -> String {
         format!("{} {}", self.name(), printable(&self.version(), MAX_NAME_CHARS))
     }
 
@@ -152,8 +155,8 @@ impl Folder {
         self.about.team_members.as_deref().filter(|members| !members.is_empty())
     }
 
-    pub fn as_team(&self) -> Team {
-        Team { name: self.name(), version: self.version() }
+    pub fn as_team(&self) -> RoyaleTeam {
+        RoyaleTeam { name: self.name(), version: self.version() }
     }
 
     fn version(&self) -> String {
@@ -214,7 +217,7 @@ impl Folder {
     }
 
     /// What its client reads to learn who it is. A variable with no value must not be inherited.
-    pub fn environment(&self, team: Option<(usize, &Team)>) -> Vec<(&'static str, Option<String>)> {
+    pub fn environment(&self, team: Option<(usize, &RoyaleTeam)>) -> Vec<(&'static str, Option<String>)> {
         let (about, listed) = (&self.about, |list: &Option<Vec<String>>| list.as_ref().map(|list| list.join(", ")));
         vec![
             ("BOT_BOOTED", Some("true".into())),

@@ -3,7 +3,8 @@
 use roxmltree::{Document, Node};
 use svgtypes::{Color, Length, PointsParser};
 
-use crate::bot::insight::{Figure, Paint};
+use super::error::{RoyaleError, because};
+use crate::bot::debug_info::{PaintedShape, ShapeGeometry};
 use crate::geometry::{Point, Rect};
 use crate::hosts::reports::{MAX_COORDINATE, MAX_LABEL_CHARS, drawable, printable};
 
@@ -17,11 +18,11 @@ pub fn colour(text: &str) -> Option<[u8; 4]> {
     text.parse().ok().map(|Color { red, green, blue, alpha }| [red, green, blue, alpha])
 }
 
-pub fn paint(svg: &str) -> Result<Vec<Paint>, String> {
+pub fn paint(svg: &str) -> Result<Vec<PaintedShape>, RoyaleError> {
     if deepest(svg) > MAX_GROUPS {
-        return Err(format!("its graphics are nested over {MAX_GROUPS} deep"));
+        return Err(RoyaleError::GraphicsTooDeep(MAX_GROUPS));
     }
-    let document = Document::parse(svg).map_err(|error| format!("its graphics are not SVG: {error}"))?;
+    let document = Document::parse(svg).map_err(because(RoyaleError::BadGraphics))?;
     let layers = document.descendants().filter_map(|node| Some((node, figure(node)?))).take(MAX_FIGURES).flat_map(
         |(node, figure)| {
             let ink =
@@ -32,7 +33,7 @@ pub fn paint(svg: &str) -> Result<Vec<Paint>, String> {
             let outline =
                 (fill.is_none() || (stroke.is_some() && !node.has_tag_name("text"))).then_some((stroke, false));
             let layers = fill.map(|fill| (Some(fill), true)).into_iter().chain(outline);
-            layers.map(move |(colour, filled)| Paint { figure: figure.clone(), colour, filled })
+            layers.map(move |(colour, filled)| PaintedShape { figure: figure.clone(), colour, filled })
         },
     );
     Ok(layers.collect())
@@ -51,7 +52,7 @@ fn deepest(svg: &str) -> usize {
     depths.max().unwrap_or(0)
 }
 
-fn figure(node: Node) -> Option<Figure> {
+fn figure(node: Node) -> Option<ShapeGeometry> {
     let number =
         |name| node.attribute(name).and_then(|text| text.parse::<Length>().ok()).map_or(0.0, |length| length.number);
     let point = |x, y| drawable(Point::new(number(x), number(y)));
@@ -59,14 +60,16 @@ fn figure(node: Node) -> Option<Figure> {
         let listed = PointsParser::from(node.attribute("points").unwrap_or_default());
         listed.take(MAX_POINTS).map(|point| drawable(point.into())).collect::<Vec<_>>()
     };
-    let closed = |corners: &[Point]| Figure::Line(corners.iter().chain(corners.first()).copied().collect());
+    let closed = |corners: &[Point]| ShapeGeometry::Line(corners.iter().chain(corners.first()).copied().collect());
     Some(match node.tag_name().name() {
-        "line" => Figure::Line(vec![point("x1", "y1"), point("x2", "y2")]),
-        "polyline" => Figure::Line(points()),
+        "line" => ShapeGeometry::Line(vec![point("x1", "y1"), point("x2", "y2")]),
+        "polyline" => ShapeGeometry::Line(points()),
         "polygon" => closed(&points()),
         "rect" => closed(&Rect { min: point("x", "y"), max: point("x", "y") + point("width", "height") }.corners()),
-        "circle" => Figure::Circle { centre: point("cx", "cy"), radius: number("r").clamp(0.0, MAX_COORDINATE) as f32 },
-        "text" => Figure::Text { at: point("x", "y"), text: printable(node.text()?, MAX_LABEL_CHARS) },
+        "circle" => {
+            ShapeGeometry::Circle { centre: point("cx", "cy"), radius: number("r").clamp(0.0, MAX_COORDINATE) as f32 }
+        }
+        "text" => ShapeGeometry::Text { at: point("x", "y"), text: printable(node.text()?, MAX_LABEL_CHARS) },
         _ => return None,
     })
 }

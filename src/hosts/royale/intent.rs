@@ -3,31 +3,33 @@
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
+use super::error::{RoyaleError, because};
 use super::graphics;
-use crate::bot::{Message, Orders};
+use crate::bot::{Orders, TeamMessage};
 use crate::geometry::Angle;
-use crate::hosts::reports::{MAX_LINE_CHARS, printable};
-use crate::rules::royale::Rates;
+use crate::hosts::reports::MAX_LINE_CHARS;
+use crate::rules::royale::MotionRates;
 
 /// The official client's limits for a turn's team messages: their number, and their bytes each and in all.
 const MAX_MESSAGES: usize = 64;
 const MAX_MESSAGE_BYTES: usize = 48 << 10;
 const MAX_BYTES: usize = 256 << 10;
 
+/// A message from a Tank Royale bot that has joined.
 #[derive(Deserialize)]
 #[serde(tag = "type", expecting = "an object with a `type`")]
-pub enum Said {
+pub enum BotMessage {
     BotReady,
     BotIntent(Box<Intent>),
 }
 
-impl Said {
-    pub fn read(text: &str) -> Result<Self, String> {
-        serde_json::from_str(text)
-            .map_err(|error| printable(&format!("it sent a message that cannot be read: {error}"), MAX_LINE_CHARS))
+impl BotMessage {
+    pub fn read(text: &str) -> Result<Self, RoyaleError> {
+        serde_json::from_str(text).map_err(because(RoyaleError::BadMessage))
     }
 }
 
+/// A Tank Royale bot's orders for one turn, as its client sends them.
 #[derive(Default, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Intent {
@@ -50,13 +52,13 @@ pub struct Intent {
     gun_color: Option<String>,
     pub std_out: Option<String>,
     pub std_err: Option<String>,
-    team_messages: Option<Vec<TeamMessage>>,
+    team_messages: Option<Vec<SentMessage>>,
     pub debug_graphics: Option<String>,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct TeamMessage {
+struct SentMessage {
     message: String,
     message_type: String,
     receiver_id: Option<usize>,
@@ -67,22 +69,22 @@ pub fn idle() -> Orders {
     let off = Some(false);
     let adjusted =
         Orders { adjust_gun_for_body: off, adjust_radar_for_body: off, adjust_radar_for_gun: off, ..Orders::default() };
-    Orders { rates: Some(Rates::default()), assist: Some(true), ..adjusted }
+    Orders { rates: Some(MotionRates::default()), assist: Some(true), ..adjusted }
 }
 
-/// The names of a tank's colours. The first five are those of a [`Livery`](crate::bot::insight::Livery), in its order.
+/// The names of a tank's colours. The first five are those of a `TankColours`, in its order.
 pub const COLOURS: [&str; 7] =
     ["bodyColor", "turretColor", "radarColor", "bulletColor", "scanColor", "tracksColor", "gunColor"];
 
 /// A tank's colours, in that order.
-pub type Colours = [Option<[u8; 3]>; 7];
+pub type ReportedColours = [Option<[u8; 3]>; 7];
 
 impl Intent {
     /// Changes whatever it gives. Says why, if it had team messages that were left out.
-    pub fn amend(&mut self, orders: &mut Orders) -> Result<(), String> {
+    pub fn amend(&mut self, orders: &mut Orders) -> Result<(), RoyaleError> {
         let (old, turn) =
             (orders.rates.unwrap_or_default(), |rate: Option<f64>| rate.map(|rate| -Angle::from_degrees(rate)));
-        orders.rates = Some(Rates {
+        orders.rates = Some(MotionRates {
             speed: self.target_speed.unwrap_or(old.speed),
             body: turn(self.turn_rate).unwrap_or(old.body),
             gun: turn(self.gun_turn_rate).unwrap_or(old.gun),
@@ -102,15 +104,13 @@ impl Intent {
             || sizes().sum::<usize>() > MAX_BYTES
         {
             let (each, all) = (MAX_MESSAGE_BYTES >> 10, MAX_BYTES >> 10);
-            return Err(format!(
-                "its team messages were dropped: a turn can have {MAX_MESSAGES} of {each} KiB, and {all} KiB in all"
-            ));
+            return Err(RoyaleError::TooManyTeamMessages { count: MAX_MESSAGES, each, all });
         }
         // A teammate's client would stop for good at one.
         if messages.iter().any(|one| serde_json::from_str::<IgnoredAny>(&one.message).is_err()) {
-            return Err("its team messages were dropped, since one is not JSON".into());
+            return Err(RoyaleError::BadTeamMessage);
         }
-        let message = |one: TeamMessage| Message::Json {
+        let message = |one: SentMessage| TeamMessage::Json {
             to: one.receiver_id.map(|id| id.wrapping_sub(1)),
             kind: one.message_type.into(),
             text: one.message.into(),
@@ -119,7 +119,7 @@ impl Intent {
         Ok(())
     }
 
-    pub fn colours(self) -> Colours {
+    pub fn colours(self) -> ReportedColours {
         let Self { body_color, turret_color, radar_color, bullet_color, scan_color, tracks_color, gun_color, .. } =
             self;
         [body_color, turret_color, radar_color, bullet_color, scan_color, tracks_color, gun_color]

@@ -16,7 +16,9 @@ use tungstenite::protocol::frame::coding::CloseCode;
 use tungstenite::protocol::{CloseFrame, Role, WebSocketConfig};
 use tungstenite::{Error, Message, WebSocket};
 
+use super::error::{RoyaleError, because};
 use super::protocol::{self, Handshake};
+use crate::files::AnyError;
 
 const MAX_HANDSHAKE_BYTES: usize = 1 << 20;
 /// For one message, and for all that wait to be read. A message is never refused for the graphics that we asked for.
@@ -28,15 +30,15 @@ const HANDSHAKE_TIME: Duration = Duration::from_secs(5);
 const WRITE_TIME: Duration = Duration::from_secs(2);
 
 /// The battle's end of a connection. Dropping it hangs up.
-pub struct Link {
+pub struct BotConnection {
     pub handshake: Handshake,
     socket: WebSocket<Wire>,
     inbox: Receiver<String>,
     state: Arc<State>,
 }
 
-/// The reading thread's end.
-pub struct Listener {
+/// The end of a bot's connection that a thread reads from.
+pub struct ConnectionReader {
     socket: WebSocket<Wire>,
     inbox: SyncSender<String>,
     state: Arc<State>,
@@ -49,7 +51,7 @@ struct State {
     messages: AtomicU32,
     unread_bytes: AtomicUsize,
     /// Why the connection has ended.
-    end: OnceLock<String>,
+    end: OnceLock<RoyaleError>,
 }
 
 struct Wire(Arc<State>);
@@ -72,7 +74,7 @@ impl Write for Wire {
 }
 
 impl State {
-    fn end(&self, why: String) {
+    fn end(&self, why: RoyaleError) {
         self.end.get_or_init(|| why);
         let _ = self.stream.shutdown(Shutdown::Both);
     }
@@ -89,12 +91,12 @@ fn refuse_web_pages(request: &Request, response: Response) -> Result<Response, E
 }
 
 /// Shakes hands with a newcomer, or says why it was turned away.
-pub fn greet(stream: TcpStream, secret: Option<&str>) -> Result<(Link, Listener), String> {
+pub fn greet(stream: TcpStream, secret: Option<&str>) -> Result<(BotConnection, ConnectionReader), RoyaleError> {
     let limits = WebSocketConfig::default().read_buffer_size(8192);
     let limits = limits.max_message_size(Some(MAX_HANDSHAKE_BYTES)).max_frame_size(Some(MAX_HANDSHAKE_BYTES));
     (stream.set_nonblocking(false).and(stream.set_nodelay(true)))
         .and(stream.set_read_timeout(Some(HANDSHAKE_TIME)).and(stream.set_write_timeout(Some(WRITE_TIME))))
-        .map_err(|error| error.to_string())?;
+        .map_err(because(RoyaleError::NotAWebSocket))?;
     let state = Arc::new(State {
         stream,
         writing: Mutex::default(),
@@ -103,26 +105,30 @@ pub fn greet(stream: TcpStream, secret: Option<&str>) -> Result<(Link, Listener)
         end: OnceLock::new(),
     });
     let mut socket = tungstenite::accept_hdr_with_config(Wire(state.clone()), refuse_web_pages, Some(limits))
-        .map_err(|error| format!("it is not a bot's WebSocket ({error})"))?;
+        .map_err(|error| RoyaleError::NotAWebSocket(AnyError::from(error.to_string()).into()))?;
 
     let session = format!("{:032x}", rand::random::<u128>());
     let answer =
         socket.send(Message::text(protocol::server_handshake(&session).to_string())).and_then(|()| socket.read());
-    let text = answer.and_then(Message::into_text).map_err(|error| format!("it did not shake hands ({error})"))?;
+    let text = answer.and_then(Message::into_text).map_err(because(RoyaleError::NoHandshake))?;
     let handshake = Handshake::read(&text, &session, secret).inspect_err(|why| {
+        let why = why.to_string();
         // A client exits on this code, where a plain close leaves it hanging.
         let _ = socket
             .close(Some(CloseFrame { code: CloseCode::Policy, reason: why[..why.floor_char_boundary(120)].into() }));
     })?;
 
-    state.stream.set_read_timeout(None).map_err(|error| error.to_string())?;
+    state.stream.set_read_timeout(None).map_err(because(RoyaleError::NotAWebSocket))?;
     socket.set_config(|limits| [limits.max_message_size, limits.max_frame_size] = [Some(MAX_MESSAGE_BYTES); 2]);
     let (sender, inbox) = mpsc::sync_channel(MAX_MESSAGES as usize);
     let writer = WebSocket::from_raw_socket(Wire(state.clone()), Role::Server, None);
-    Ok((Link { handshake, socket: writer, inbox, state: state.clone() }, Listener { socket, inbox: sender, state }))
+    Ok((
+        BotConnection { handshake, socket: writer, inbox, state: state.clone() },
+        ConnectionReader { socket, inbox: sender, state },
+    ))
 }
 
-impl Listener {
+impl ConnectionReader {
     /// Returns when the connection has ended.
     pub fn listen(mut self) {
         let mut since = Instant::now();
@@ -130,15 +136,15 @@ impl Listener {
             let text: Option<String> = match self.socket.read() {
                 Ok(Message::Text(text)) => Some(text.as_str().into()),
                 Ok(Message::Binary(_)) => Some(String::new()),
-                Ok(Message::Close(_)) => break "it has disconnected".into(),
+                Ok(Message::Close(_)) => break RoyaleError::Disconnected,
                 Ok(_) => None,
-                Err(Error::Capacity(_)) => break format!("it sent a message of over {} MiB", MAX_MESSAGE_BYTES >> 20),
+                Err(Error::Capacity(_)) => break RoyaleError::MessageTooLarge(MAX_MESSAGE_BYTES >> 20),
                 Err(
                     Error::Io(_) | Error::Protocol(tungstenite::error::ProtocolError::ResetWithoutClosingHandshake),
                 ) => {
-                    break "it has disconnected".into();
+                    break RoyaleError::Disconnected;
                 }
-                Err(error) => break format!("it sent something that is not a WebSocket message ({error})"),
+                Err(error) => break RoyaleError::NotAMessage(Arc::new(error)),
             };
             if since.elapsed() > Duration::from_secs(1) {
                 since = Instant::now();
@@ -146,35 +152,37 @@ impl Listener {
             }
             let bytes = text.as_ref().map_or(0, String::len);
             if self.state.unread_bytes.fetch_add(bytes, Ordering::Relaxed) > MAX_MESSAGE_BYTES {
-                break format!("it sent over {} MiB in a turn", MAX_MESSAGE_BYTES >> 20);
+                break RoyaleError::TooManyBytes(MAX_MESSAGE_BYTES >> 20);
             }
             let too_many = self.state.messages.fetch_add(1, Ordering::Relaxed) >= MAX_MESSAGES;
             if too_many || text.is_some_and(|text| self.inbox.try_send(text).is_err()) {
-                break format!("it sent more than {MAX_MESSAGES} messages in a turn");
+                break RoyaleError::TooManyMessages(MAX_MESSAGES);
             }
         };
         self.state.end(why);
     }
 }
 
-impl Link {
+impl BotConnection {
     /// A failure shows at the next [`Self::receive`].
     pub fn send(&mut self, message: &Value) {
         self.state.messages.store(0, Ordering::Relaxed);
         match self.socket.send(Message::text(message.to_string())) {
             Err(Error::Io(error)) if matches!(error.kind(), io::ErrorKind::WouldBlock | io::ErrorKind::TimedOut) => {
-                self.state.end("it has stopped reading its socket".into());
+                self.state.end(RoyaleError::NotReading);
             }
             _ => {}
         }
     }
 
     /// The next message if one comes by `deadline`, or why there will be no more.
-    pub fn receive(&self, deadline: Instant) -> Result<Option<String>, String> {
+    pub fn receive(&self, deadline: Instant) -> Result<Option<String>, RoyaleError> {
         match self.inbox.recv_timeout(deadline.saturating_duration_since(Instant::now())) {
             Ok(text) => Ok(Some(self.taken(text))),
             Err(RecvTimeoutError::Timeout) => Ok(None),
-            Err(RecvTimeoutError::Disconnected) => Err(self.state.end.get().cloned().unwrap_or_default()),
+            Err(RecvTimeoutError::Disconnected) => {
+                Err(self.state.end.get().cloned().unwrap_or(RoyaleError::Disconnected))
+            }
         }
     }
 
@@ -202,9 +210,9 @@ impl Link {
     }
 }
 
-impl Drop for Link {
+impl Drop for BotConnection {
     fn drop(&mut self) {
         self.say_goodbye();
-        self.state.end(String::new());
+        self.state.end(RoyaleError::Disconnected);
     }
 }

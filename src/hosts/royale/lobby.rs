@@ -1,4 +1,4 @@
-//! A listening socket, and the bots that have joined through it and wait for a seat.
+//! A listening socket, and the bots that have joined through it and wait for a slot.
 
 use std::collections::{BTreeMap, VecDeque};
 use std::net::{Ipv4Addr, SocketAddr, TcpListener, TcpStream};
@@ -7,7 +7,8 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::thread;
 use std::time::Duration;
 
-use super::link::{self, Link};
+use super::error::{RoyaleError, because};
+use super::link::{self, BotConnection};
 use crate::bot::TankId;
 
 /// How often anyone who waits on a lobby looks again.
@@ -16,9 +17,9 @@ const MAX_CONNECTIONS: usize = 64;
 
 /// `PORT` on this machine alone, or `ADDRESS:PORT`.
 #[derive(Clone, Copy, PartialEq)]
-pub struct Address(SocketAddr);
+pub struct ListenAddress(SocketAddr);
 
-impl Address {
+impl ListenAddress {
     pub const USUAL_PORT: u16 = 7654;
 
     pub fn local(port: u16) -> Self {
@@ -26,7 +27,7 @@ impl Address {
     }
 }
 
-impl FromStr for Address {
+impl FromStr for ListenAddress {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
@@ -36,47 +37,47 @@ impl FromStr for Address {
     }
 }
 
-/// Dropping it stops the listening.
+/// A port on which Tank Royale bots connect, and wait for a battle to take them. Dropping it stops the listening.
 pub struct Lobby {
     address: SocketAddr,
     secret: Option<String>,
-    hall: Mutex<Hall>,
+    state: Mutex<LobbyState>,
 }
 
 #[derive(Default)]
-struct Hall {
-    waiting: VecDeque<Link>,
+struct LobbyState {
+    waiting: VecDeque<BotConnection>,
     /// Why the latest newcomer was turned away.
-    refusal: Option<String>,
-    /// The time to join has been used up before any seat was opened.
+    refusal: Option<RoyaleError>,
+    /// The time to join has been used up before any slot was opened.
     has_waited: bool,
-    /// How many times each seat has been opened. Only its latest opening can take a bot.
+    /// How many times each slot has been opened. Only its latest opening can take a bot.
     openings: BTreeMap<TankId, u64>,
 }
 
-/// A battle's right to the next bot, until a newer battle opens the same seat.
+/// A battle's right to the next bot, until a newer battle opens the same slot.
 #[derive(Clone, Copy)]
-pub struct Ticket(TankId, u64);
+pub struct LobbyTicket(TankId, u64);
 
 impl Lobby {
-    pub fn open(Address(address): Address, secret: Option<String>) -> Result<Arc<Self>, String> {
+    pub fn open(ListenAddress(address): ListenAddress, secret: Option<String>) -> Result<Arc<Self>, RoyaleError> {
         let secret = secret.filter(|secret| !secret.is_empty());
         if !address.ip().is_loopback() && secret.is_none() {
-            return Err(format!("other machines can reach {address}, so it needs a --secret"));
+            return Err(RoyaleError::NeedsSecret(address));
         }
         let open = || {
             let listener = TcpListener::bind(address)?;
             listener.set_nonblocking(true)?;
-            let lobby = Arc::new(Self { address: listener.local_addr()?, secret, hall: Mutex::default() });
+            let lobby = Arc::new(Self { address: listener.local_addr()?, secret, state: Mutex::default() });
             let weak = Arc::downgrade(&lobby);
-            thread::Builder::new().spawn(move || keep_the_door(&listener, &weak)).map(|_| lobby)
+            thread::Builder::new().spawn(move || accept_connections(&listener, &weak)).map(|_| lobby)
         };
-        open().map_err(|error| format!("cannot listen on {address}: {error}"))
+        open().map_err(because::<std::io::Error>(|error| RoyaleError::Listen(address, error)))
     }
 
     /// For one bot that is about to be started, and for nobody else.
-    pub(super) fn private() -> Result<Arc<Self>, String> {
-        Self::open(Address::local(0), Some(format!("{:032x}", rand::random::<u128>())))
+    pub(super) fn private() -> Result<Arc<Self>, RoyaleError> {
+        Self::open(ListenAddress::local(0), Some(format!("{:032x}", rand::random::<u128>())))
     }
 
     pub fn url(&self) -> String {
@@ -91,47 +92,47 @@ impl Lobby {
         self.secret.as_deref()
     }
 
-    /// Those who wait, in the order in which they will be seated.
+    /// Those who wait, in the order in which they will join a battle.
     pub fn names(&self) -> Vec<String> {
-        self.hall().waiting.iter().map(|link| link.handshake.name.clone()).collect()
+        self.state().waiting.iter().map(|link| link.handshake.name.clone()).collect()
     }
 
     pub fn stop_waiting(&self) {
-        self.hall().has_waited = true;
+        self.state().has_waited = true;
     }
 
     pub(super) fn has_waited(&self) -> bool {
-        self.hall().has_waited
+        self.state().has_waited
     }
 
-    pub(super) fn ticket(&self, seat: TankId) -> Ticket {
-        Ticket(seat, *self.hall().openings.entry(seat).and_modify(|count| *count += 1).or_default())
+    pub(super) fn ticket(&self, slot: TankId) -> LobbyTicket {
+        LobbyTicket(slot, *self.state().openings.entry(slot).and_modify(|count| *count += 1).or_default())
     }
 
-    pub(super) fn honours(&self, Ticket(seat, opening): Ticket) -> bool {
-        self.hall().openings.get(&seat) == Some(&opening)
+    pub(super) fn is_valid(&self, LobbyTicket(slot, opening): LobbyTicket) -> bool {
+        self.state().openings.get(&slot) == Some(&opening)
     }
 
-    pub(super) fn take(&self) -> Option<Link> {
-        self.hall().waiting.pop_front()
+    pub(super) fn take(&self) -> Option<BotConnection> {
+        self.state().waiting.pop_front()
     }
 
-    pub(super) fn admit(&self, link: Link) {
-        self.hall().waiting.push_back(link);
+    pub(super) fn admit(&self, link: BotConnection) {
+        self.state().waiting.push_back(link);
     }
 
-    pub(super) fn refusal(&self) -> Option<String> {
-        self.hall().refusal.clone()
+    pub(super) fn refusal(&self) -> Option<RoyaleError> {
+        self.state().refusal.clone()
     }
 
-    fn hall(&self) -> MutexGuard<'_, Hall> {
-        let mut hall = self.hall.lock().unwrap_or_else(PoisonError::into_inner);
-        hall.waiting.retain(Link::is_open);
-        hall
+    fn state(&self) -> MutexGuard<'_, LobbyState> {
+        let mut state = self.state.lock().unwrap_or_else(PoisonError::into_inner);
+        state.waiting.retain(BotConnection::is_open);
+        state
     }
 }
 
-fn keep_the_door(listener: &TcpListener, lobby: &Weak<Lobby>) {
+fn accept_connections(listener: &TcpListener, lobby: &Weak<Lobby>) {
     // Each connection's thread holds a clone.
     let connections = Arc::new(());
     while let Some(secret) = lobby.upgrade().map(|lobby| lobby.secret.clone()) {
@@ -155,7 +156,7 @@ fn serve(stream: TcpStream, secret: Option<&str>, lobby: &Weak<Lobby>) {
             drop(lobby);
             listener.listen();
         }
-        (Err(why), Some(lobby)) => lobby.hall().refusal = Some(why),
+        (Err(why), Some(lobby)) => lobby.state().refusal = Some(why),
         (_, None) => {}
     }
 }

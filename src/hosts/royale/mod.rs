@@ -1,6 +1,7 @@
 //! Tank Royale's bots, which are programs that play over a WebSocket. `docs/tank-royale.md` is their manual.
 
 mod brain;
+mod error;
 mod folder;
 mod graphics;
 mod intent;
@@ -8,19 +9,22 @@ mod link;
 mod lobby;
 mod program;
 mod protocol;
-mod seat;
+mod slot;
 
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
 use self::brain::RoyaleBrain;
-pub use self::folder::{Folder, Team};
-pub use self::lobby::{Address, Lobby};
-use super::launcher::Standing;
+pub use self::folder::{RoyaleBotFolder, RoyaleTeam};
+pub use self::lobby::{ListenAddress, Lobby};
+use super::launcher::TrustStatus;
 use super::{USUAL_TURN_TIME, digest_of};
-use crate::bot::{Briefing, Mind, Parameter, Recipe, Value, find_parameter};
-use crate::dice::Dice;
+use crate::bot::{
+    BattleInfo, BotFacts, BotRecipe, BuiltBrain, Parameter, ParameterError, ParameterValue, ProcessRecipe,
+    find_parameter,
+};
+use crate::rng::BattleRng;
 use crate::rules::RuleSet;
 
 /// The official server's time for a turn. A bot is told so, since some think for as long as they are given.
@@ -28,7 +32,7 @@ const OFFICIAL_TURN_TIME: Duration = Duration::from_millis(30);
 
 /// How long a bot is waited for.
 #[derive(Clone, Copy)]
-pub struct Patience {
+pub struct Timeouts {
     /// To connect and be ready.
     pub boot: Duration,
     /// For a turn.
@@ -37,7 +41,7 @@ pub struct Patience {
     skips: bool,
 }
 
-impl Patience {
+impl Timeouts {
     /// No turn is skipped, so a battle does not depend on how busy the machine is.
     pub const USUAL: Self = Self { boot: Duration::from_secs(30), turn: USUAL_TURN_TIME, skips: false };
     /// For a bot under a debugger.
@@ -61,41 +65,39 @@ impl Patience {
 
 /// The recipe for a Tank Royale bot.
 #[derive(Clone)]
-pub struct Bot {
-    source: Source,
-    patience: Patience,
+pub struct RoyaleBot {
+    source: RoyaleBotSource,
+    timeouts: Timeouts,
     /// Its own name and version, even in a team.
-    call_sign: Option<String>,
+    robocode_name: Option<String>,
 }
 
+/// Whether wavetank starts a Tank Royale bot from its folder, or waits for the user to.
 #[derive(Clone)]
-pub enum Source {
+pub enum RoyaleBotSource {
     /// It is started for each battle.
-    Folder { folder: Arc<Folder>, team: Option<Team>, standing: Standing },
+    Folder { folder: Arc<RoyaleBotFolder>, team: Option<RoyaleTeam>, trust_status: TrustStatus },
     /// Whichever bot joins by itself.
     Guest(Arc<Lobby>),
 }
 
-impl Bot {
-    pub fn new(source: Source, patience: Patience) -> Self {
-        let call_sign = if let Source::Folder { folder, .. } = &source { Some(folder.call_sign()) } else { None };
-        Self { source, patience, call_sign }
+impl RoyaleBot {
+    pub fn new(source: RoyaleBotSource, timeouts: Timeouts) -> Self {
+        let robocode_name =
+            if let RoyaleBotSource::Folder { folder, .. } = &source { Some(folder.robocode_name()) } else { None };
+        Self { source, timeouts, robocode_name }
     }
 }
 
-impl Recipe for Bot {
-    fn build(&self, briefing: Briefing, _: Dice) -> Mind {
-        Mind::Tank(Box::new(RoyaleBrain::new(self, briefing)))
-    }
-
-    fn rules(&self) -> RuleSet {
-        RuleSet::Royale
+impl BotRecipe for RoyaleBot {
+    fn build(&self, battle_info: BattleInfo, _: BattleRng) -> BuiltBrain {
+        BuiltBrain::Tank(Box::new(RoyaleBrain::new(self, battle_info)))
     }
 
     fn summary(&self) -> String {
         match &self.source {
-            Source::Folder { .. } => "Tank Royale bot".into(),
-            Source::Guest(lobby) => format!("joins at {}", lobby.url()),
+            RoyaleBotSource::Folder { .. } => "Tank Royale bot".into(),
+            RoyaleBotSource::Guest(lobby) => format!("joins at {}", lobby.url()),
         }
     }
 
@@ -105,42 +107,45 @@ impl Recipe for Bot {
 
     fn digest(&self) -> u64 {
         match &self.source {
-            Source::Folder { folder, standing, .. } => {
-                digest_of((folder.digest(), self.patience.without_skips().turn, standing.is_trusted))
+            RoyaleBotSource::Folder { folder, trust_status, .. } => {
+                digest_of((folder.digest(), self.timeouts.without_skips().turn, trust_status.is_trusted))
             }
-            Source::Guest(_) => 0,
+            RoyaleBotSource::Guest(_) => 0,
         }
     }
 
-    fn options(&self) -> Vec<(&'static str, String)> {
-        let (own, usual) = (self.patience, Patience::USUAL);
-        let times = [("--turn-time", own.turn, usual.turn), ("--boot-time", own.boot, usual.boot)];
-        let longer = times.into_iter().filter(|(_, own, usual)| own > usual);
-        let trust = if let Source::Folder { standing, .. } = &self.source { standing.option() } else { None };
-        longer.map(|(option, time, _)| (option, time.as_secs_f64().to_string())).chain(trust).collect()
+    fn tuned(&self, path: &str, _: &ParameterValue) -> Result<Arc<dyn BotRecipe>, ParameterError> {
+        find_parameter(&[], path).map(|_| Arc::new(self.clone()) as _)
     }
 
-    fn call_sign(&self) -> Option<&str> {
-        self.call_sign.as_deref()
+    fn facts(&self) -> BotFacts<'_> {
+        let (robocode_name, is_guest) =
+            (self.robocode_name.as_deref(), matches!(self.source, RoyaleBotSource::Guest(_)));
+        BotFacts { rules: RuleSet::Royale, robocode_name, is_guest, ..BotFacts::default() }
+    }
+
+    fn as_process(&self) -> Option<&dyn ProcessRecipe> {
+        Some(self)
+    }
+}
+
+impl ProcessRecipe for RoyaleBot {
+    fn options(&self) -> Vec<(&'static str, String)> {
+        let (own, usual) = (self.timeouts, Timeouts::USUAL);
+        let times = [("--turn-time", own.turn, usual.turn), ("--boot-time", own.boot, usual.boot)];
+        let longer = times.into_iter().filter(|(_, own, usual)| own > usual);
+        let trust =
+            if let RoyaleBotSource::Folder { trust_status, .. } = &self.source { trust_status.option() } else { None };
+        longer.map(|(option, time, _)| (option, time.as_secs_f64().to_string())).chain(trust).collect()
     }
 
     fn data_folder(&self) -> Option<PathBuf> {
         match &self.source {
-            Source::Folder { folder, standing, .. } if standing.is_trusted => Some(folder.path.clone()),
-            Source::Folder { folder, .. } => program::data_source(folder).lasting_folder().ok(),
-            Source::Guest(_) => None,
+            RoyaleBotSource::Folder { folder, trust_status, .. } if trust_status.is_trusted => {
+                Some(folder.path.clone())
+            }
+            RoyaleBotSource::Folder { folder, .. } => program::data_source(folder).lasting_folder().ok(),
+            RoyaleBotSource::Guest(_) => None,
         }
-    }
-
-    fn tuned(&self, path: &str, _: &Value) -> Result<Arc<dyn Recipe>, String> {
-        find_parameter(&[], path).map(|_| Arc::new(self.clone()) as _)
-    }
-
-    fn runs_apart(&self) -> bool {
-        true
-    }
-
-    fn is_guest(&self) -> bool {
-        matches!(self.source, Source::Guest(_))
     }
 }

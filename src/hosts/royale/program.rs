@@ -11,13 +11,13 @@ use std::sync::Arc;
 use tempfile::TempDir;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{Folder, Lobby, Team};
-use crate::bot::DataUse;
+use super::{Lobby, RoyaleBotFolder, RoyaleTeam};
+use crate::bot::SavedDataMode;
 use crate::files::{self, tree};
 use crate::hosts::data::{DataFolder, DataSource};
-use crate::hosts::launcher::{self, Grants, Launch, Ledger, Limits, Standing};
+use crate::hosts::launcher::{self, AccessLog, LaunchCommand, ResourceLimits, SandboxPermissions, TrustStatus};
 
-const LIMITS: Limits = Limits { memory_mebibytes: 2048, threads: 256, quota_bytes: 1 << 30 };
+const LIMITS: ResourceLimits = ResourceLimits { memory_mebibytes: 2048, threads: 256, quota_bytes: 1 << 30 };
 /// Folders that tools fill, which are no part of the bot. They are linked to, and not copied.
 pub const INSTALLED: &[&str] = &["node_modules", "venv", ".venv", ".git", "__pycache__"];
 /// Beside a bot's folder or one level further up, these hold its libraries.
@@ -34,43 +34,43 @@ const AFTER_A_PATH: [char; 8] = ['"', '\'', ':', '(', ')', ']', ' ', '\n'];
 /// A confined bot's home, which is in its data folder so that what it saves there lasts.
 const HOME: &str = ".home";
 
-/// Dropping it ends the program.
-pub struct Program {
-    pub running: launcher::Program,
+/// A Tank Royale bot's running process and its data folder. Dropping it ends the process.
+pub struct RoyaleProcess {
+    pub running: launcher::BotProcess,
     /// Folders of ours, the innermost first, each with the one that it stands for.
     stand_ins: Vec<(PathBuf, PathBuf)>,
     data: DataFolder,
 }
 
-pub fn data_source(folder: &Folder) -> DataSource {
+pub fn data_source(folder: &RoyaleBotFolder) -> DataSource {
     let name = format!("{}-{:08x}", folder.stem, xxh3_64(folder.real.as_os_str().as_encoded_bytes()) as u32);
     let above = folder.real.ancestors().take(LEVELS + 1).last().unwrap_or(&folder.real);
     let inner = folder.real.strip_prefix(above).unwrap_or(Path::new("")).into();
     DataSource { name: Path::new("bots").join(name), inner, shipped: folder.real.clone(), without: INSTALLED }
 }
 
-impl Program {
+impl RoyaleProcess {
     /// `team` comes with a number that no other team of the battle has.
     pub fn start(
-        folder: &Folder,
-        team: Option<(usize, &Team)>,
-        standing: &Standing,
-        data_use: &DataUse,
+        folder: &RoyaleBotFolder,
+        team: Option<(usize, &RoyaleTeam)>,
+        trust_status: &TrustStatus,
+        data_mode: &SavedDataMode,
         lobby: &Lobby,
-        ledger: &Arc<Ledger>,
+        access_log: &Arc<AccessLog>,
     ) -> io::Result<Self> {
         let source = data_source(folder);
-        let data = if standing.is_trusted { source.open_in_place(data_use) } else { source.open(data_use) }?;
+        let data = if trust_status.is_trusted { source.open_in_place(data_mode) } else { source.open(data_mode) }?;
         let pairs = data.path.ancestors().zip(folder.real.ancestors()).take(source.inner.iter().count() + 1);
         let stand_ins: Vec<(PathBuf, PathBuf)> = pairs.map(|(ours, real)| (ours.into(), real.into())).collect();
         if data.path != folder.real {
-            surround(&stand_ins)?;
+            link_surroundings(&stand_ins)?;
         }
 
         let scratch = TempDir::new()?;
         // Some clients would send even a loopback address to a proxy.
         let exempt =
-            std::env::var("no_proxy").or_else(|_| std::env::var("NO_PROXY")).ok().filter(|_| standing.is_trusted);
+            std::env::var("no_proxy").or_else(|_| std::env::var("NO_PROXY")).ok().filter(|_| trust_status.is_trusted);
         let mut variables = folder.environment(team);
         variables.extend([
             ("SERVER_URL", Some(lobby.url())),
@@ -78,7 +78,7 @@ impl Program {
             ("no_proxy", Some(exempt.map_or("127.0.0.1".into(), |others| others + ",127.0.0.1"))),
             ("PYTHONUNBUFFERED", Some("1".into())),
         ]);
-        if !standing.is_trusted {
+        if !trust_status.is_trusted {
             let options = format!("-XX:-UsePerfData -Djava.io.tmpdir=\"{}\"", scratch.path().display());
             variables.push(("JAVA_TOOL_OPTIONS", Some(options)));
         }
@@ -86,7 +86,7 @@ impl Program {
         let near = || stand_ins.iter().skip(1).filter(|(_, real)| !files::is_common_folder(real));
         let libraries =
             near().flat_map(|(_, real)| LIBRARIES.map(|name| real.join(name))).filter(|it| !it.is_symlink());
-        let grants = Grants {
+        let grants = SandboxPermissions {
             read: libraries.chain([folder.real.clone()]).collect(),
             code: near().take(1).map(|(_, real)| real).chain(near().map(|(ours, _)| ours)).cloned().collect(),
             stand_ins: stand_ins.clone(),
@@ -97,8 +97,17 @@ impl Program {
             limits: LIMITS,
         };
         let (program, arguments) = folder.command(&data.path).ok_or(io::Error::other("its start file has gone"))?;
-        let launch =
-            Launch { program, arguments, variables, data: &data, standing, grants, ledger, is_piped: false, scratch };
+        let launch = LaunchCommand {
+            program,
+            arguments,
+            variables,
+            data: &data,
+            trust_status,
+            grants,
+            access_log,
+            is_piped: false,
+            scratch,
+        };
         Ok(Self { running: launch.start()?, stand_ins, data })
     }
 
@@ -136,7 +145,7 @@ impl Program {
 }
 
 /// Fills the stand-ins with links. In the bot's own, those are only to what was not copied.
-fn surround(stand_ins: &[(PathBuf, PathBuf)]) -> io::Result<()> {
+fn link_surroundings(stand_ins: &[(PathBuf, PathBuf)]) -> io::Result<()> {
     for (level, (ours, real)) in stand_ins.iter().enumerate() {
         if level == 1 && real.join(INSTALLER).is_file() {
             let [ours, real] = [ours, real].map(|folder| folder.join("deps"));

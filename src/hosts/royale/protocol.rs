@@ -6,17 +6,19 @@
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::Patience;
-use super::intent::{COLOURS, Colours};
-use crate::bot::{Briefing, Event, Fate, Message, Placing, Senses, Shot, TankId};
+use super::Timeouts;
+use super::error::{RoyaleError, because};
+use super::intent::{COLOURS, ReportedColours};
+use crate::bot::{BattleInfo, BattleResult, BulletInfo, Event, RoundOutcome, Senses, TankId, TeamMessage};
 use crate::geometry::Angle;
-use crate::hosts::reports::{MAX_LABEL_CHARS, MAX_LINE_CHARS, printable};
+use crate::hosts::reports::{MAX_LABEL_CHARS, printable};
 use crate::rules::bullet_damage;
-use crate::rules::royale::Rates;
+use crate::rules::royale::MotionRates;
 
 /// Of the server whose rules these are. A client accepts any with its own major number.
 const VERSION: &str = "1.1.0";
 
+/// What a Tank Royale bot says about itself on connecting.
 #[derive(Deserialize)]
 #[serde(tag = "type", rename = "BotHandshake", rename_all = "camelCase")]
 pub struct Handshake {
@@ -29,15 +31,13 @@ pub struct Handshake {
 }
 
 impl Handshake {
-    pub fn read(text: &str, session: &str, secret: Option<&str>) -> Result<Self, String> {
-        let cause =
-            |error: serde_json::Error| printable(&format!("its handshake cannot be read: {error}"), MAX_LINE_CHARS);
-        let handshake: Self = serde_json::from_str(text).map_err(cause)?;
+    pub fn read(text: &str, session: &str, secret: Option<&str>) -> Result<Self, RoyaleError> {
+        let handshake: Self = serde_json::from_str(text).map_err(because(RoyaleError::BadHandshake))?;
         if handshake.session_id != session {
-            return Err("its handshake has the wrong sessionId".into());
+            return Err(RoyaleError::WrongSession);
         }
         if secret.is_some_and(|secret| handshake.secret.as_deref() != Some(secret)) {
-            return Err("it does not have the secret".into());
+            return Err(RoyaleError::WrongSecret);
         }
         Ok(Self { name: printable(&handshake.name, MAX_LABEL_CHARS), ..handshake })
     }
@@ -72,14 +72,14 @@ pub fn server_handshake(session: &str) -> Value {
 }
 
 pub fn game_started(
-    Briefing { me, physics, rounds, sides, names, .. }: &Briefing,
+    BattleInfo { me, physics, rounds, sides, names, .. }: &BattleInfo,
     bot: &Handshake,
-    patience: Patience,
+    timeouts: Timeouts,
 ) -> Value {
     let side = || (0..sides.len()).filter(|&tank| sides[tank] == sides[*me]);
     let size = physics.field.size().as_uvec2();
     // Some clients keep these in 32 bits.
-    let [turn, ready] = [patience.announced(), patience.boot].map(|time| time.as_micros().min(i32::MAX as u128) as u32);
+    let [turn, ready] = [timeouts.announced(), timeouts.boot].map(|time| time.as_micros().min(i32::MAX as u128) as u32);
     let mut setup = json!({
         "gameType": if sides.len() < 10 { "classic" } else { "melee" }, "arenaWidth": size.x, "arenaHeight": size.y,
         "minNumberOfParticipants": 2, "maxNumberOfParticipants": sides.len(), "numberOfRounds": rounds,
@@ -107,11 +107,11 @@ pub fn skipped(turn: u32) -> Value {
     json!({ "type": "SkippedTurnEvent", "turnNumber": turn })
 }
 
-pub fn round_ended(round: u32, turn: u32, side: Placing) -> Value {
+pub fn round_ended(round: u32, turn: u32, side: BattleResult) -> Value {
     json!({ "type": "RoundEndedEventForBot", "roundNumber": round, "turnNumber": turn, "results": results(side) })
 }
 
-pub fn game_ended(rounds: u32, side: Placing) -> Value {
+pub fn game_ended(rounds: u32, side: BattleResult) -> Value {
     json!({ "type": "GameEndedEventForBot", "numberOfRounds": rounds, "results": results(side) })
 }
 
@@ -119,7 +119,7 @@ pub fn game_aborted() -> Value {
     json!({ "type": "GameAbortedEvent" })
 }
 
-fn results(Placing { rank, points, places: [firsts, seconds, thirds] }: Placing) -> Value {
+fn results(BattleResult { rank, points, places: [firsts, seconds, thirds] }: BattleResult) -> Value {
     let [total, survival, last, bullets, bullet_bonus, rams, ram_bonus] = points.map(|points| points.round() as u64);
     json!({
         "rank": rank, "totalScore": total, "survival": survival, "lastSurvivorBonus": last, "bulletDamage": bullets,
@@ -129,24 +129,24 @@ fn results(Placing { rank, points, places: [firsts, seconds, thirds] }: Placing)
 }
 
 /// What a tick says that the senses do not.
-pub struct Circumstances<'a> {
+pub struct RoyaleTickInfo<'a> {
     pub me: TankId,
     pub round: u32,
-    pub fate: Option<Fate>,
+    pub outcome: Option<RoundOutcome>,
     pub enemies: usize,
     pub is_droid: bool,
     pub wants_graphics: bool,
-    pub bullets: &'a [Shot],
-    pub colours: Colours,
+    pub bullets: &'a [BulletInfo],
+    pub colours: ReportedColours,
 }
 
-pub fn tick(senses: &Senses, now: &Circumstances) -> Value {
+pub fn tick(senses: &Senses, now: &RoyaleTickInfo) -> Value {
     let (me, body) = (&senses.me, &senses.me.chassis);
     let turned = senses.events.iter().find_map(|event| match *event {
         Event::Turned { rates, sweep } => Some((rates, sweep)),
         _ => None,
     });
-    let (Rates { body: body_rate, gun, radar, .. }, sweep) = turned.unwrap_or_default();
+    let (MotionRates { body: body_rate, gun, radar, .. }, sweep) = turned.unwrap_or_default();
     let mut state = json!({
         "isDroid": now.is_droid, "energy": me.energy, "x": body.position.x, "y": body.position.y,
         "direction": direction(body.heading), "gunDirection": direction(me.gun_heading),
@@ -156,7 +156,7 @@ pub fn tick(senses: &Senses, now: &Circumstances) -> Value {
     });
     COLOURS.into_iter().zip(now.colours).for_each(|(field, colour)| state[field] = json!(colour.map(hex)));
 
-    let own_death = (now.fate == Some(Fate::Died)).then_some(Event::TankDied(now.me));
+    let own_death = (now.outcome == Some(RoundOutcome::Died)).then_some(Event::TankDied(now.me));
     let events = senses.events.iter().chain(&own_death).filter_map(|happened| {
         let mut event = event(happened, now.me)?;
         event["turnNumber"] = senses.turn.into();
@@ -168,7 +168,7 @@ pub fn tick(senses: &Senses, now: &Circumstances) -> Value {
     })
 }
 
-fn bullet(shot: &Shot) -> Value {
+fn bullet(shot: &BulletInfo) -> Value {
     let mut bullet = json!({
         "bulletId": shot.id + 1, "ownerId": id(shot.owner), "power": shot.power,
         "x": shot.position.x, "y": shot.position.y, "direction": direction(shot.heading),
@@ -182,7 +182,7 @@ fn hex([red, green, blue]: [u8; 3]) -> String {
 }
 
 fn event(event: &Event, me: TankId) -> Option<Value> {
-    let hit = |shot: &Shot, victim, energy| {
+    let hit = |shot: &BulletInfo, victim, energy| {
         json!({
             "type": "BulletHitBotEvent", "victimId": id(victim), "bullet": bullet(shot),
             "damage": bullet_damage(shot.power), "energy": energy,
@@ -206,7 +206,7 @@ fn event(event: &Event, me: TankId) -> Option<Value> {
         }),
         Event::HitWall { .. } => json!({ "type": "BotHitWallEvent", "victimId": id(me) }),
         Event::TankDied(tank) => json!({ "type": "BotDeathEvent", "victimId": id(*tank) }),
-        Event::Heard { from, message: Message::Json { to, kind, text } } if to.is_none_or(|to| to == me) => {
+        Event::Heard { from, message: TeamMessage::Json { to, kind, text } } if to.is_none_or(|to| to == me) => {
             json!({ "type": "TeamMessageEvent", "senderId": id(*from), "messageType": **kind, "message": **text })
         }
         Event::ScoredMost => json!({ "type": "WonRoundEvent" }),

@@ -11,12 +11,16 @@ use std::sync::{Arc, LazyLock};
 use rand::Rng;
 use xxhash_rust::xxh3::xxh3_64;
 
-pub use self::orders::Orders;
+pub use self::orders::{Orders, Wave};
 pub use self::senses::{Bullet, Event, Scan, Senses, Tank};
-use super::reports::{Console, MAX_LINE_CHARS, MAX_WATCHED, printable};
-use crate::bot::insight::Level;
-use crate::bot::{self, Briefing, Fate, Fault, Insight, Mind, Parameter, Recipe, Value};
-use crate::dice::Dice;
+use super::reports::{self, ConsoleBuffer, MAX_LINE_CHARS, MAX_WATCHED, RadarContacts, WaveReport, printable};
+use crate::bot::debug_info::{ConsoleLine, LogLevel};
+use crate::bot::{
+    self, BattleInfo, BotDebugInfo, BotError, BotFacts, BotRecipe, BuiltBrain, Parameter, ParameterError,
+    ParameterValue, RoundOutcome,
+};
+use crate::geometry::Point;
+use crate::rng::BattleRng;
 
 /// A bot's mind. One is made for each battle, on that battle's thread, and lasts through all its rounds.
 ///
@@ -34,19 +38,31 @@ pub trait Brain {
 type Maker = Arc<dyn Fn() -> Box<dyn Brain> + Send + Sync>;
 
 /// The recipe for a bot that is compiled into the program.
-pub struct Compiled(Maker);
+pub struct RustBot(Maker);
 
-impl Compiled {
+impl RustBot {
     pub fn new<B: Brain + 'static>(make: impl Fn() -> B + Send + Sync + 'static) -> Self {
         Self(Arc::new(move || Box::new(make())))
     }
 }
 
-impl Recipe for Compiled {
-    fn build(&self, briefing: Briefing, mut dice: Dice) -> Mind {
-        let seed = dice.next_u64();
-        let (make, watched, console) = (self.0.clone(), Vec::new(), Console::default());
-        Mind::Tank(Box::new(Adapter { make, brain: None, briefing, seed, round: 0, watched, console }))
+impl BotRecipe for RustBot {
+    fn build(&self, battle_info: BattleInfo, mut rng: BattleRng) -> BuiltBrain {
+        let seed = rng.next_u64();
+        let (make, watched, console) = (self.0.clone(), Vec::new(), ConsoleBuffer::default());
+        let (waves, contacts, now) = Default::default();
+        BuiltBrain::Tank(Box::new(Adapter {
+            make,
+            brain: None,
+            battle_info,
+            seed,
+            round: 0,
+            watched,
+            console,
+            waves,
+            contacts,
+            now,
+        }))
     }
 
     fn summary(&self) -> String {
@@ -65,8 +81,12 @@ impl Recipe for Compiled {
         *PROGRAM
     }
 
-    fn tuned(&self, path: &str, _: &Value) -> Result<Arc<dyn Recipe>, String> {
-        Err(format!("there is no parameter `{path}`"))
+    fn tuned(&self, path: &str, _: &ParameterValue) -> Result<Arc<dyn BotRecipe>, ParameterError> {
+        Err(ParameterError::Unknown { name: path.into(), hint: String::new() })
+    }
+
+    fn facts(&self) -> BotFacts<'_> {
+        BotFacts::default()
     }
 }
 
@@ -74,43 +94,60 @@ struct Adapter {
     make: Maker,
     /// Made on its first turn, where a panic is only a fault.
     brain: Option<Box<dyn Brain>>,
-    briefing: Briefing,
+    battle_info: BattleInfo,
     seed: u64,
     round: u32,
     watched: Vec<(Cow<'static, str>, f32)>,
-    console: Console,
+    console: ConsoleBuffer,
+    waves: Option<Vec<WaveReport>>,
+    contacts: RadarContacts,
+    /// The turn, and where the tank is.
+    now: (u32, Point),
 }
 
 impl Adapter {
     fn prepare(&mut self, senses: &bot::Senses) -> (&mut dyn Brain, Senses) {
         self.watched.clear();
         self.console.lines.clear();
-        let senses = Senses::new(senses, &self.briefing, self.round, self.seed);
+        self.contacts.note(senses, &self.battle_info);
+        (self.waves, self.now) = (None, (senses.turn, senses.me.chassis.position));
+        let senses = Senses::new(senses, &self.battle_info, self.round, self.seed);
         (&mut **self.brain.get_or_insert_with(&*self.make), senses)
     }
 }
 
 impl bot::Brain for Adapter {
     fn start_round(&mut self, round: u32) {
-        self.round = round;
+        (self.round, self.contacts) = (round, RadarContacts::default());
         self.console.start_round();
     }
 
-    fn think(&mut self, senses: &bot::Senses) -> Result<bot::Orders, Fault> {
+    fn think(&mut self, senses: &bot::Senses) -> Result<bot::Orders, BotError> {
         let (brain, senses) = self.prepare(senses);
-        let Orders { orders, watched, printed } = brain.think(&senses);
+        let Orders { orders, watched, printed, waves } = brain.think(&senses);
+        self.waves = waves;
         self.watched = watched.into_iter().filter(|(_, value)| value.is_finite()).take(MAX_WATCHED).collect();
-        printed.iter().for_each(|text| self.console.say(Level::Remark, printable(text, MAX_LINE_CHARS)));
+        printed.iter().for_each(|text| self.console.say(LogLevel::Remark, printable(text, MAX_LINE_CHARS)));
         Ok(orders)
     }
 
-    fn end_round(&mut self, senses: &bot::Senses, _: Fate) -> Result<(), Fault> {
+    fn end_round(&mut self, senses: &bot::Senses, _: RoundOutcome) -> Result<(), BotError> {
         let (brain, senses) = self.prepare(senses);
         brain.end_round(&senses);
         Ok(())
     }
 
-    fn explain(&self) -> Insight {
-        Insight { watched: self.watched.clone(), log: self.console.lines.clone(), ..Insight::default() }
+    fn explain(&self) -> BotDebugInfo {
+        let ((turn, position), mut log) = (self.now, self.console.lines.clone());
+        let contacts = self.contacts.on(turn);
+        let believed = |wave: &WaveReport| wave.clone().believed(turn, &contacts);
+        let waves =
+            self.waves.as_ref().map(|waves| waves.iter().map(believed).collect::<Result<Vec<_>, _>>()).transpose();
+        log.extend(
+            waves.as_ref().err().map(|mistake| ConsoleLine::new(LogLevel::Error, format!("`show_waves`: {mistake}"))),
+        );
+        let mut waves = waves.ok().flatten();
+        waves.iter_mut().for_each(|waves| reports::arrange(waves, position, turn, &[]));
+        BotDebugInfo { watched: self.watched.clone(), log, waves, contacts, ..BotDebugInfo::default() }
     }
 }

@@ -3,7 +3,8 @@
 use std::borrow::Cow;
 
 use crate::bot;
-use crate::geometry::Angle;
+use crate::geometry::{Angle, Point};
+use crate::hosts::reports::{MAX_WAVES, WaveReport};
 
 /// One turn's orders. Whatever is left out carries on as it was, and one that is NaN is ignored with a warning.
 ///
@@ -14,6 +15,26 @@ pub struct Orders {
     pub(super) orders: bot::Orders,
     pub(super) watched: Vec<(Cow<'static, str>, f32)>,
     pub(super) printed: Vec<String>,
+    pub(super) waves: Option<Vec<WaveReport>>,
+}
+
+/// An enemy's wave as a bot believes it to be, for [`Orders::show_waves`].
+#[derive(Clone, Debug, Default)]
+pub struct Wave {
+    /// Where it was fired, from the left wall.
+    pub x: f64,
+    /// Where it was fired, from the bottom wall.
+    pub y: f64,
+    /// The turn on which its radius was 0.
+    pub fired: u32,
+    /// The power of its bullet.
+    pub power: f64,
+    /// The heading of GuessFactor 0, in degrees.
+    pub bearing: f64,
+    /// 1 if GuessFactor +1 is clockwise, or -1.
+    pub direction: f64,
+    /// From 2 to 255 bins, from GuessFactor -1 to +1, or none.
+    pub danger: Vec<f32>,
 }
 
 impl Orders {
@@ -75,6 +96,16 @@ impl Orders {
     /// Plots a value in the window's Watch tab.
     pub fn watch(mut self, name: &'static str, value: f64) -> Self {
         self.watched.push((name.into(), value as f32));
+        self
+    }
+
+    /// Draws the enemy waves that the bot believes in on this turn, and has the audit check them.
+    pub fn show_waves(mut self, waves: impl IntoIterator<Item = Wave>) -> Self {
+        let report = |Wave { x, y, fired, power, bearing, direction, danger }| {
+            let (origin, bearing) = (Point::new(x, y), Angle::from_degrees(bearing));
+            WaveReport { origin, fired: fired.into(), power, bearing, direction, danger }
+        };
+        self.waves = Some(waves.into_iter().take(MAX_WAVES).map(report).collect());
         self
     }
 

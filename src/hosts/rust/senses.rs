@@ -1,6 +1,6 @@
 //! What a Rust bot is told.
 
-use crate::bot::{self, Briefing, Shot};
+use crate::bot::{self, BattleInfo, BulletInfo};
 use crate::geometry::{Angle, Point};
 
 /// Everything that a bot learns from one turn.
@@ -161,10 +161,10 @@ pub enum Event {
 }
 
 impl Senses {
-    pub(super) fn new(senses: &bot::Senses, briefing: &Briefing, round: u32, seed: u64) -> Self {
-        let (status, body, size) = (&senses.me, &senses.me.chassis, briefing.physics.field.size());
+    pub(super) fn new(senses: &bot::Senses, battle_info: &BattleInfo, round: u32, seed: u64) -> Self {
+        let (status, body, size) = (&senses.me, &senses.me.chassis, battle_info.physics.field.size());
         let me = Tank {
-            id: briefing.me + 1,
+            id: battle_info.me + 1,
             x: body.position.x,
             y: body.position.y,
             heading: body.heading.degrees(),
@@ -176,14 +176,14 @@ impl Senses {
             distance_remaining: body.distance_remaining,
             turn_remaining: body.turn_remaining.degrees(),
         };
-        let events = senses.events.iter().filter_map(|event| Event::new(event, body.position, briefing)).collect();
+        let events = senses.events.iter().filter_map(|event| Event::new(event, body.position, battle_info)).collect();
         Self { round, turn: senses.turn, width: size.x, height: size.y, seed, me, events }
     }
 }
 
 impl Event {
-    fn new(event: &bot::Event, position: Point, briefing: &Briefing) -> Option<Self> {
-        let plain = |Shot { owner, position, heading, power, .. }| Bullet {
+    fn new(event: &bot::Event, position: Point, battle_info: &BattleInfo) -> Option<Self> {
+        let plain = |BulletInfo { owner, position, heading, power, .. }| Bullet {
             owner: owner + 1,
             x: position.x,
             y: position.y,
@@ -193,7 +193,7 @@ impl Event {
         Some(match *event {
             bot::Event::Scanned(seen) => Self::Scanned(Scan {
                 id: seen.tank + 1,
-                teammate: briefing.sides[seen.tank] == briefing.sides[briefing.me],
+                teammate: battle_info.sides[seen.tank] == battle_info.sides[battle_info.me],
                 x: seen.position.x,
                 y: seen.position.y,
                 heading: seen.heading.degrees(),

@@ -5,13 +5,13 @@ use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use super::item::names_in;
-use crate::battle::Setup;
-use crate::engine::Wish;
-use crate::files::BadInput;
+use crate::battle::{BattleSetup, SetupError};
+use crate::engine::StartRequest;
+use crate::files::{AnyError, InputError};
 use crate::geometry::Angle;
-use crate::hosts::java::java_text::{self, Properties};
-use crate::roster::Roster;
-use crate::roster::source::Source;
+use crate::hosts::java::java_text::{self, JavaProperties};
+use crate::roster::BotLoader;
+use crate::roster::source::BotSource;
 use crate::rules::{Field, Physics};
 use crate::spelling;
 
@@ -31,12 +31,12 @@ const UNREAD: &str = "robocode.battle.rules.gunCoolingRate";
 const USUAL_ROUNDS: u32 = 10;
 
 struct BattleFile<'a> {
-    source: &'a Source,
-    properties: Properties,
+    source: &'a BotSource,
+    properties: JavaProperties,
 }
 
-impl Roster {
-    pub(in crate::roster) fn robocode_battle(&self, source: &Source) -> Result<Setup, BadInput> {
+impl BotLoader {
+    pub(in crate::roster) fn robocode_battle(&self, source: &BotSource) -> Result<BattleSetup, InputError> {
         let properties =
             java_text::properties(&source.text).map_err(|(line, cause)| source.error_on_line(line, &cause))?;
         let (file, usual) = (BattleFile { source, properties }, Physics::USUAL);
@@ -51,38 +51,42 @@ impl Roster {
             hide_names: file.switch(HIDE_NAMES)?,
             ..usual
         };
-        let rounds = file.number(ROUNDS, USUAL_ROUNDS, Setup::ROUNDS)?;
+        let rounds = file.number(ROUNDS, USUAL_ROUNDS, BattleSetup::ROUNDS)?;
         let (names, starts) =
             (names_in(file.text(ROBOTS)), starts(file.text(STARTS)).map_err(|cause| file.error(STARTS, &cause))?);
         if !(2..=Field::MAX_TANKS).contains(&names.len()) {
-            return Err(file
-                .error(ROBOTS, &format!("`{ROBOTS}` must list from 2 to {}, not {}", Field::MAX_TANKS, names.len())));
+            return Err(
+                file.error(ROBOTS, format!("`{ROBOTS}` must list from 2 to {}, not {}", Field::MAX_TANKS, names.len()))
+            );
         }
 
         let entry = |name: &String| {
             // A star means nothing but for a Java robot.
             let name =
                 Some(name.trim_end_matches('*')).filter(|bare| !bare.contains('.') || self.knows(bare)).unwrap_or(name);
-            self.entry_from(&self.open_for(source, name).map_err(|cause| file.error(ROBOTS, &cause.0))?)
+            self.entry_from(&self.open_for(source, name).map_err(|cause| file.error(ROBOTS, cause))?)
         };
-        let mut setup = Setup { physics, rounds, ..Setup::new(Vec::new()) };
+        let mut setup = BattleSetup { physics, rounds, ..BattleSetup::new(Vec::new()) };
         names.iter().try_for_each(|name| entry(name).map(|entry| setup.add(entry)))?;
         // As in Robocode, a robot that would start on top of an earlier one starts anywhere.
         let mut taken = Vec::new();
         for (member, start) in setup.members_mut().zip(starts) {
             let place = start.position().map(|position| physics.hit_box(position));
             let is_free = place.is_none_or(|place| !taken.iter().any(|other| place.overlaps(*other)));
-            member.start = if is_free { start } else { Wish::default() };
+            member.start = if is_free { start } else { StartRequest::default() };
             taken.extend(place.filter(|_| is_free));
         }
-        setup.check().map_err(|cause| file.error(if cause.contains("starts at") { STARTS } else { ROBOTS }, &cause))?;
+        setup.check().map_err(|cause| match cause {
+            SetupError::StartOutside { .. } | SetupError::StartsOverlap { .. } => file.error(STARTS, cause),
+            _ => file.error(ROBOTS, cause),
+        })?;
         Ok(setup)
     }
 }
 
 impl BattleFile<'_> {
     /// A key that is not Robocode's may be another tool's, unless it is like one that is.
-    fn check_keys(&self) -> Result<(), BadInput> {
+    fn check_keys(&self) -> Result<(), InputError> {
         let endings = || KEYS.iter().filter_map(|key| Some((*key, key.rsplit('.').next()?)));
         for key in self.properties.keys().filter(|key| !KEYS.contains(&key.as_str()) && *key != UNREAD) {
             let ending = spelling::nearest(key.rsplit('.').next().unwrap_or(key), endings().map(|(_, ending)| ending));
@@ -91,15 +95,15 @@ impl BattleFile<'_> {
                 let hint = meant.map_or(format!("; the keys are {}", KEYS.join(", ")), |meant| {
                     format!("; did you mean `{meant}`?")
                 });
-                return Err(self.error(key, &format!("Robocode has no key `{key}`{hint}")));
+                return Err(self.error(key, format!("Robocode has no key `{key}`{hint}")));
             }
         }
         Ok(())
     }
 
-    fn switch(&self, key: &str) -> Result<bool, BadInput> {
+    fn switch(&self, key: &str) -> Result<bool, InputError> {
         let text = self.properties.get(key).map_or("false".into(), |text| text.to_lowercase());
-        text.parse().map_err(|_| self.error(key, &format!("`{key}` must be true or false, not {text}")))
+        text.parse().map_err(|_| self.error(key, format!("`{key}` must be true or false, not {text}")))
     }
 
     fn text(&self, key: &str) -> &str {
@@ -111,22 +115,22 @@ impl BattleFile<'_> {
         key: &str,
         usual: T,
         range: RangeInclusive<T>,
-    ) -> Result<T, BadInput> {
+    ) -> Result<T, InputError> {
         let Some(text) = self.properties.get(key) else { return Ok(usual) };
         let number = text.strip_suffix(".0").unwrap_or(text).parse().ok().filter(|number| range.contains(number));
         number.ok_or_else(|| {
-            self.error(key, &format!("`{key}` must be from {} to {}, not {text}", range.start(), range.end()))
+            self.error(key, format!("`{key}` must be from {} to {}, not {text}", range.start(), range.end()))
         })
     }
 
-    fn error(&self, key: &str, message: &str) -> BadInput {
+    fn error(&self, key: &str, message: impl Display) -> InputError {
         let lines = (1..).zip(self.source.text.lines()).filter(|(_, line)| line.trim_start().starts_with(key));
         self.source.error_on_line(lines.last().map_or(1, |(number, _)| number), message)
     }
 }
 
 /// A list such as `(50,50,0),(?,400,?),?`, in which `?` leaves a start or a part of one to chance.
-fn starts(list: &str) -> Result<Vec<Wish>, String> {
+fn starts(list: &str) -> Result<Vec<StartRequest>, AnyError> {
     let start = |text: &str| {
         let error = || format!("a start is (x,y,heading), with `?` for any part that is random, not `{text}`");
         let part = |part: &str| match part.trim() {
@@ -137,7 +141,7 @@ fn starts(list: &str) -> Result<Vec<Wish>, String> {
         let parts = inside.ok_or_else(error)?.split(',').map(part).collect::<Result<Vec<_>, _>>()?;
         let part = |index: usize| parts.get(index).copied().flatten();
         let heading = part(2).map(|degrees| Angle::from_degrees(degrees).absolute());
-        if parts.len() > 3 { Err(error()) } else { Ok(Wish { x: part(0), y: part(1), heading }) }
+        if parts.len() > 3 { Err(error().into()) } else { Ok(StartRequest { x: part(0), y: part(1), heading }) }
     };
     let mut is_inside = false;
     let ends_one = |char| {

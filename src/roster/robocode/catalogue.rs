@@ -6,58 +6,61 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 use walkdir::WalkDir;
 
-use super::{Item, class};
+use super::{RobotOrTeam, class};
 use crate::files::has_extension;
-use crate::hosts::java::{Archive, Installation, Settings};
+use crate::hosts::java::{JarArchive, RobocodeInstallation, RobocodeSettings};
 
 /// A folder is searched no further than this many entries.
 const MOST_ENTRIES: usize = 100_000;
 
-pub struct Catalogue {
+/// The Java robots and teams in Robocode's folders, by name.
+pub struct RobotIndex {
     folders: Vec<PathBuf>,
     /// By name, and the highest version of each first. Of a robot and its jar, the former is first.
-    items: Vec<Item>,
+    items: Vec<RobotOrTeam>,
 }
 
-impl Catalogue {
-    pub fn survey(bots: Option<PathBuf>, robocode: &Installation) -> Self {
-        let folders_of = |home: PathBuf| Settings::of(&home).development_paths.into_iter().chain([home.join("robots")]);
+impl RobotIndex {
+    pub fn scan(bots: Option<PathBuf>, robocode: &RobocodeInstallation) -> Self {
+        let folders_of =
+            |home: PathBuf| RobocodeSettings::of(&home).development_paths.into_iter().chain([home.join("robots")]);
         Self::of(bots.into_iter().chain(robocode.homes().into_iter().flat_map(folders_of)).collect())
     }
 
     fn of(folders: Vec<PathBuf>) -> Self {
         let items = folders.iter().flat_map(|folder| {
-            let items = files_under(folder).flat_map(|file| Item::listed_in(&file, folder));
+            let items = files_under(folder).flat_map(|file| RobotOrTeam::listed_in(&file, folder));
             // As in Robocode, what the IDE built is what plays.
             items.sorted_by_key(|item| has_extension(&item.file, "java"))
         });
         let items = items.unique_by(|item| (item.name.clone(), item.is_packed().then(|| item.version.clone())));
-        let items = items.sorted_by_cached_key(|item| (item.name.clone(), Reverse(newness(item)), item.is_packed()));
+        let items =
+            items.sorted_by_cached_key(|item| (item.name.clone(), Reverse(version_order(item)), item.is_packed()));
         Self { items: items.collect(), folders }
     }
 
     /// The robots and teams of a project. Its sources stand in for those that it has not built.
-    pub fn in_project(folder: &Path) -> Vec<Item> {
+    pub fn in_project(folder: &Path) -> Vec<RobotOrTeam> {
         let mut built = Self::of(vec![folder.into()]).items;
         if built.iter().any(|item| !item.is_packed()) {
             built.retain(|item| !item.is_packed());
             return built;
         }
         let sources = files_under(folder).filter(|file| has_extension(file, "java") && class::is_robot_s_source(file));
-        Some(sources.flat_map(|file| Item::read(&file)).collect_vec())
+        Some(sources.flat_map(|file| RobotOrTeam::read(&file)).collect_vec())
             .filter(|sources| !sources.is_empty())
             .unwrap_or(built)
     }
 
     /// As in Robocode, a star means the robot in development, and a version with no star its jar.
-    pub fn find(&self, name: &str) -> Option<Item> {
+    pub fn find(&self, name: &str) -> Option<RobotOrTeam> {
         let (name, is_starred) = (name.trim_end_matches('*'), name.ends_with('*'));
         let is_unwanted =
-            |item: &&Item| if is_starred { item.is_packed() } else { name != item.name && !item.is_packed() };
+            |item: &&RobotOrTeam| if is_starred { item.is_packed() } else { name != item.name && !item.is_packed() };
         let listed = self.items.iter().filter(|item| item.is_called(name)).min_by_key(is_unwanted);
-        let loose = || Item::loose(&self.folders, name);
-        let archives = self.items.iter().map(|item| &item.file).filter(|file| Archive::is_named(file)).unique();
-        let undescribed = || archives.clone().find_map(|file| Item::in_archive(file, &[], name));
+        let loose = || RobotOrTeam::loose(&self.folders, name);
+        let archives = self.items.iter().map(|item| &item.file).filter(|file| JarArchive::is_named(file)).unique();
+        let undescribed = || archives.clone().find_map(|file| RobotOrTeam::in_archive(file, &[], name));
         match listed {
             Some(item) if is_starred && item.is_packed() => loose().or(Some(item.clone())),
             listed => listed.cloned().or_else(loose).or_else(|| (!name.contains(' ')).then(undescribed)?),
@@ -65,7 +68,7 @@ impl Catalogue {
     }
 
     /// Each with the shortest name that finds it.
-    pub fn listed(&self) -> impl Iterator<Item = (String, &Item)> {
+    pub fn listed(&self) -> impl Iterator<Item = (String, &RobotOrTeam)> {
         let versions = self.items.chunk_by(|a, b| a.name == b.name).flat_map(|versions| versions.iter().enumerate());
         versions.map(|(older, item)| match (older, item.is_packed()) {
             (0, _) => (item.name.clone(), item),
@@ -83,7 +86,7 @@ fn files_under(folder: &Path) -> impl Iterator<Item = PathBuf> {
 }
 
 /// A loose one with no version is in development, and so the newest.
-fn newness(item: &Item) -> Vec<u64> {
+fn version_order(item: &RobotOrTeam) -> Vec<u64> {
     let numbers = |version: &String| {
         version.split(|char: char| !char.is_ascii_digit()).filter_map(|part| part.parse().ok()).collect()
     };

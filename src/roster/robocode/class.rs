@@ -1,5 +1,6 @@
 //! Telling a robot's class, or its source, from any other, without running it.
 
+use crate::files::AnyError;
 use crate::hosts::java::java_text;
 
 pub const MAX_MEBIBYTES: u64 = 16;
@@ -7,8 +8,8 @@ pub const MAX_MEBIBYTES: u64 = 16;
 const MOST_ANCESTORS: usize = 20;
 const BASES: [&str; 5] = ["Robot", "AdvancedRobot", "TeamRobot", "JuniorRobot", "RateControlRobot"];
 
-/// Names have slashes, as in `sample/Walls`.
-pub struct Class {
+/// What a class file says of itself. Names have slashes, as in `sample/Walls`.
+pub struct JavaClassFile {
     pub name: String,
     parent: Option<String>,
     /// It extends or implements a robot of Robocode's own.
@@ -16,8 +17,8 @@ pub struct Class {
     can_be_made: bool,
 }
 
-impl Class {
-    pub fn parse(bytes: &[u8]) -> Result<Self, String> {
+impl JavaClassFile {
+    pub fn parse(bytes: &[u8]) -> Result<Self, AnyError> {
         let class = cafebabe::parse_class_with_options(bytes, cafebabe::ParseOptions::default().parse_bytecode(false))
             .map_err(|error| format!("this is not a Java class: {error}"))?;
         let is_robot = |name: &str| name.starts_with("robocode/") && name.ends_with("Robot");

@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 
-use super::class::{self, Class};
-use crate::files::{self, BadInput, has_extension, name_of};
-use crate::hosts::java::java_text::{self, Properties};
-use crate::hosts::java::{Archive, Code};
+use super::class::{self, JavaClassFile};
+use crate::files::{self, InputError, has_extension, name_of};
+use crate::hosts::java::java_text::{self, JavaProperties};
+use crate::hosts::java::{JarArchive, RobotLocation};
 
 /// Of archives within archives.
 const MAX_NESTING: usize = 3;
@@ -17,47 +17,50 @@ const MOST_INNER_ARCHIVES: usize = 1000;
 /// The last Robocode that left a missing data file missing is older than this.
 const MAKES_DATA_FILES_SINCE: [u32; 3] = [1, 8, 2];
 
+/// A Java robot or team that has been found on disk, and not yet loaded.
 #[derive(Clone, Debug)]
-pub struct Item {
+pub struct RobotOrTeam {
     /// A class name, with no version.
     pub name: String,
     pub version: Option<String>,
     pub description: String,
     pub file: PathBuf,
-    pub kind: Kind,
+    pub kind: RobotOrTeamKind,
 }
 
+/// A robot's code, or a team's members.
 #[derive(Clone, Debug)]
-pub enum Kind {
-    Robot(Code),
-    /// Its members' names, and the [nesting](Code::nesting) of its own archive.
+pub enum RobotOrTeamKind {
+    Robot(RobotLocation),
+    /// Its members' names, and the [nesting](RobotLocation::nesting) of its own archive.
     Team {
         members: Vec<String>,
         nesting: Vec<String>,
     },
 }
 
-impl Item {
+impl RobotOrTeam {
     pub fn is_in(path: &Path) -> bool {
-        Archive::is_named(path) || ["class", "java", "team"].into_iter().any(|extension| has_extension(path, extension))
+        JarArchive::is_named(path)
+            || ["class", "java", "team"].into_iter().any(|extension| has_extension(path, extension))
     }
 
     /// What a file stands for as a BOT.
-    pub fn read(path: &Path) -> Result<Self, BadInput> {
+    pub fn read(path: &Path) -> Result<Self, InputError> {
         Self::choose(path, Self::all_in(path)?)
     }
 
     /// Of all that is in a jar or a project: what that is named after, or else its team, or else its one robot.
-    pub fn choose(path: &Path, mut items: Vec<Self>) -> Result<Self, BadInput> {
+    pub fn choose(path: &Path, mut items: Vec<Self>) -> Result<Self, InputError> {
         let is_named = |item: &Self| {
             name_of(path).strip_prefix(&item.name).is_some_and(|rest| !rest.starts_with(char::is_alphanumeric))
         };
-        items.sort_by_key(|item| (!is_named(item), matches!(item.kind, Kind::Robot(_))));
+        items.sort_by_key(|item| (!is_named(item), matches!(item.kind, RobotOrTeamKind::Robot(_))));
         match &items[..] {
-            [] => Err(BadInput::in_file(path, "there is no robot in this jar")),
-            [first, _, ..] if matches!(first.kind, Kind::Robot(_)) && !is_named(first) => {
+            [] => Err(InputError::in_file(path, "there is no robot in this jar")),
+            [first, _, ..] if matches!(first.kind, RobotOrTeamKind::Robot(_)) && !is_named(first) => {
                 let names = items.iter().map(|item| &item.name).join(", ");
-                Err(BadInput::in_file(
+                Err(InputError::in_file(
                     path,
                     format!("this has several robots: {names}. Put it in `bots`, and name one"),
                 ))
@@ -66,11 +69,11 @@ impl Item {
         }
     }
 
-    pub fn all_in(path: &Path) -> Result<Vec<Self>, BadInput> {
-        let error = |cause: &dyn std::fmt::Display| BadInput::in_file(path, cause);
-        if Archive::is_named(path) {
+    pub fn all_in(path: &Path) -> Result<Vec<Self>, InputError> {
+        let error = |cause: &dyn std::fmt::Display| InputError::in_file(path, cause.to_string());
+        if JarArchive::is_named(path) {
             let mut room = MOST_INNER_ARCHIVES;
-            let items = Archive::open(path, &[]).map(|mut archive| Self::packed(&mut archive, path, &[], &mut room));
+            let items = JarArchive::open(path, &[]).map(|mut archive| Self::packed(&mut archive, path, &[], &mut room));
             return items.map_err(|cause| error(&cause));
         }
         if has_extension(path, "team") {
@@ -78,7 +81,7 @@ impl Item {
         }
         let class = if has_extension(path, "class") {
             let bytes = read_class(path).map_err(|cause| error(&cause))?;
-            Class::parse(&bytes).map_err(|cause| error(&cause))?.name.replace('/', ".")
+            JavaClassFile::parse(&bytes).map_err(|cause| error(&cause))?.name.replace('/', ".")
         } else {
             class::package_in(&java_text::read(path)?).into_iter().chain([name_of(path)]).join(".")
         };
@@ -95,7 +98,7 @@ impl Item {
         let is_described =
             || read_properties(&path.with_extension("properties")).is_ok_and(|about| describes_a_robot(&about));
         let is_robot = || {
-            let class = Class::parse(&read_class(path).ok()?).ok()?;
+            let class = JavaClassFile::parse(&read_class(path).ok()?).ok()?;
             let root = path.ancestors().nth(class.name.split('/').count())?;
             Some(class.is_robot(|name| read_class(&root.join(name)).ok()))
         };
@@ -103,7 +106,7 @@ impl Item {
             _ if has_extension(path, "team") => return Self::loose_team(path, Some(folder)).into_iter().collect(),
             _ if has_extension(path, "java") => is_described(),
             _ if has_extension(path, "class") => is_described() || is_robot() == Some(true),
-            _ => Archive::is_named(path),
+            _ => JarArchive::is_named(path),
         };
         if is_listed { Self::all_in(path).unwrap_or_default() } else { Vec::new() }
     }
@@ -117,7 +120,7 @@ impl Item {
 
     /// A robot whose class is in an archive, whether or not anything describes it, and whatever its version.
     pub fn in_archive(file: &Path, nesting: &[String], name: &str) -> Option<Self> {
-        let (class, mut archive) = (class_in(name)?, Archive::open(file, nesting).ok()?);
+        let (class, mut archive) = (class_in(name)?, JarArchive::open(file, nesting).ok()?);
         let entry = class.replace('.', "/");
         let mut about = properties_in(&mut archive, &format!("{entry}.properties")).unwrap_or_default();
         // A team's jar may give its members' versions only in its list of them.
@@ -137,11 +140,11 @@ impl Item {
     }
 
     pub fn is_packed(&self) -> bool {
-        Archive::is_named(&self.file)
+        JarArchive::is_named(&self.file)
     }
 
     /// What an archive describes, with what is in the archives inside it; or else the robots among its classes.
-    fn packed(archive: &mut Archive, file: &Path, nesting: &[String], room: &mut usize) -> Vec<Self> {
+    fn packed(archive: &mut JarArchive, file: &Path, nesting: &[String], room: &mut usize) -> Vec<Self> {
         let (names, mut items) = (archive.names(), Vec::new());
         for name in &names {
             if let Some(team) = name.strip_suffix(".team") {
@@ -153,7 +156,7 @@ impl Item {
                 let classes = [beside.replace('/', ".")].into_iter().chain(about.get("robot.classname").cloned());
                 let mut classes = classes.filter(|class| archive.has(&(class.replace('.', "/") + ".class")));
                 items.extend(classes.next().map(|class| Self::robot(class, file, nesting, &about)));
-            } else if Archive::is_named(Path::new(name)) && nesting.len() < MAX_NESTING && *room > 0 {
+            } else if JarArchive::is_named(Path::new(name)) && nesting.len() < MAX_NESTING && *room > 0 {
                 let nesting = [nesting, std::slice::from_ref(name)].concat();
                 *room -= 1;
                 items
@@ -164,8 +167,8 @@ impl Item {
         if items.is_empty() && !archive.has("robocode/Robot.class") {
             for name in names.iter().filter(|name| name.ends_with(".class") && !name.contains('$')) {
                 let mut read = |name: &str| files::bytes_of(archive.entry(name).ok()?, class::MAX_MEBIBYTES).ok();
-                let Some(class) = read(name).and_then(|bytes| Class::parse(&bytes).ok()) else { continue };
-                let robot = Self::robot(class.name.replace('/', "."), file, nesting, &Properties::new());
+                let Some(class) = read(name).and_then(|bytes| JavaClassFile::parse(&bytes).ok()) else { continue };
+                let robot = Self::robot(class.name.replace('/', "."), file, nesting, &JavaProperties::new());
                 items.extend(class.is_robot(read).then_some(robot));
             }
         }
@@ -173,10 +176,10 @@ impl Item {
     }
 
     /// It is named by its path from where packages start, which its members show, or else `folder`.
-    fn loose_team(path: &Path, folder: Option<&Path>) -> Result<Self, BadInput> {
+    fn loose_team(path: &Path, folder: Option<&Path>) -> Result<Self, InputError> {
         let about = read_properties(path)?;
         let list =
-            about.get("team.members").ok_or_else(|| BadInput::in_file(path, "a team's file needs `team.members`"))?;
+            about.get("team.members").ok_or_else(|| InputError::in_file(path, "a team's file needs `team.members`"))?;
         let (whole, folder, members) = (files::place(path), folder.map(files::place), names_in(list));
         let packages = members.iter().filter_map(|name| Some(folder_of(class_in(name)?.rsplit_once('.')?.0)));
         let own = whole.parent().unwrap_or(&whole);
@@ -190,21 +193,32 @@ impl Item {
         Ok(Self::team(&name, path, &[], &about))
     }
 
-    fn robot(class: String, file: &Path, nesting: &[String], about: &Properties) -> Self {
+    fn robot(class: String, file: &Path, nesting: &[String], about: &JavaProperties) -> Self {
         let numbers = |version: &String| version.split('.').map_while(|part| part.parse().ok()).collect_vec();
         let makes_data_files =
             about.get("robocode.version").is_none_or(|version| *numbers(version) >= MAKES_DATA_FILES_SINCE[..]);
         let (name, version) = (one_line(&class), about.get("robot.version").map(|version| one_line(version)));
-        let code =
-            Code { class, version: version.clone(), file: file.into(), nesting: nesting.into(), makes_data_files };
-        Self { name, version, description: describe("robot", about), file: file.into(), kind: Kind::Robot(code) }
+        let code = RobotLocation {
+            class,
+            version: version.clone(),
+            file: file.into(),
+            nesting: nesting.into(),
+            makes_data_files,
+        };
+        Self {
+            name,
+            version,
+            description: describe("robot", about),
+            file: file.into(),
+            kind: RobotOrTeamKind::Robot(code),
+        }
     }
 
-    fn team(name: &str, file: &Path, nesting: &[String], about: &Properties) -> Self {
+    fn team(name: &str, file: &Path, nesting: &[String], about: &JavaProperties) -> Self {
         let members = about.get("team.members").map(|list| names_in(list)).unwrap_or_default();
         let (version, kind) = (
             about.get("team.version").map(|version| one_line(version)),
-            Kind::Team { members, nesting: nesting.into() },
+            RobotOrTeamKind::Team { members, nesting: nesting.into() },
         );
         Self { name: one_line(name), version, description: describe("team", about), file: file.into(), kind }
     }
@@ -220,7 +234,7 @@ fn class_in(name: &str) -> Option<&str> {
     name.split([' ', '*']).next()
 }
 
-fn describes_a_robot(about: &Properties) -> bool {
+fn describes_a_robot(about: &JavaProperties) -> bool {
     about.keys().any(|key| key.starts_with("robot.") || key == "robocode.version")
 }
 
@@ -236,18 +250,18 @@ fn one_line(text: &str) -> String {
     text.replace(char::is_control, " ").split_whitespace().join(" ")
 }
 
-fn describe(kind: &str, about: &Properties) -> String {
+fn describe(kind: &str, about: &JavaProperties) -> String {
     let [description, author] = ["description", "author.name"].map(|key| about.get(&format!("{kind}.{key}")));
     let author = author.map(|author| format!(" by {author}")).unwrap_or_default();
     one_line(&format!("A Java {kind}{author}. {}", description.map_or("", String::as_str)))
 }
 
-fn read_properties(path: &Path) -> Result<Properties, BadInput> {
+fn read_properties(path: &Path) -> Result<JavaProperties, InputError> {
     let properties = java_text::properties(&java_text::read(path)?);
-    properties.map_err(|(line, cause)| BadInput(format!("{}:{line}: {cause}", path.display())))
+    properties.map_err(|(line, cause)| InputError::on_line(path, line, cause))
 }
 
-fn properties_in(archive: &mut Archive, name: &str) -> Option<Properties> {
+fn properties_in(archive: &mut JarArchive, name: &str) -> Option<JavaProperties> {
     java_text::properties(&archive.entry(name).and_then(java_text::text_of).ok()?).ok()
 }
 
@@ -285,10 +299,10 @@ mod tests {
             let path = home.path().join("my").join(name);
             let read = |bytes: &[u8]| {
                 std::fs::write(&path, bytes).unwrap();
-                Item::read(&path)
+                RobotOrTeam::read(&path)
             };
             assert_eq!(read(sound).unwrap().name, "my.Bot");
-            for BadInput(why) in damaged(sound, 200).filter_map(|bytes| read(&bytes).err()) {
+            for why in damaged(sound, 200).filter_map(|bytes| Some(read(&bytes).err()?.to_string())) {
                 assert!(why.contains(name), "{why}");
             }
         }

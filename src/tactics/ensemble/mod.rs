@@ -2,16 +2,16 @@
 //!
 //! It serves as a gun, and as a surfer's model of the enemy's gun.
 
-mod hunches;
+mod guesses;
 mod trust;
 mod view;
 
 use std::collections::{BTreeMap, VecDeque};
 
-use self::hunches::Hunch;
-use self::trust::Trust;
+use self::guesses::FixedGuess;
+use self::trust::ModelWeights;
 use self::view::{Source, View};
-use super::knowledge::{Log, Observation, WaveId};
+use super::knowledge::{ObservationLog, WaveId, WaveObservation};
 use super::learning::Histogram;
 use super::prelude::*;
 use crate::bot::TankId;
@@ -27,31 +27,31 @@ const PENDING: usize = 96;
 pub struct Ensemble {
     /// How far it trusts at first that a wave ends within the target's reach. 0 leaves that out.
     #[default(1.0)]
-    #[reflect(@Within(0.0, 10.0, ""))]
+    #[reflect(@ParameterRange(0.0, 10.0, ""))]
     reach: f64,
     /// How far it trusts head-on, linear and circular aim at first. 0 leaves them out.
     #[default(0.1)]
-    #[reflect(@Within(0.0, 2.0, ""))]
+    #[reflect(@ParameterRange(0.0, 2.0, ""))]
     simple_guns: f64,
     /// In a gun only: how far it trusts at first that the target mirrors the bot's own planned route. 0 leaves that out.
-    #[reflect(@Within(0.0, 2.0, ""))]
+    #[reflect(@ParameterRange(0.0, 2.0, ""))]
     mirror: f64,
     /// How far from right it expects its first trust to be. At 0, and with no restlessness, trust never changes.
     #[default(0.25)]
-    #[reflect(@Within(0.0, 2.0, ""))]
+    #[reflect(@ParameterRange(0.0, 2.0, ""))]
     open_mind: f64,
     /// How far it expects the right trust to move in a hundred waves, as an enemy changes its ways.
     #[default(0.05)]
-    #[reflect(@Within(0.0, 1.0, ""))]
+    #[reflect(@ParameterRange(0.0, 1.0, ""))]
     restlessness: f64,
     #[default([Source::Bullets, Source::RealWaves, Source::AllWaves].map(View::of).into())]
     views: Vec<View>,
     #[reflect(ignore)]
     #[serde(skip)]
-    trust: BTreeMap<TankId, Trust>,
+    trust: BTreeMap<TankId, ModelWeights>,
     #[reflect(ignore)]
     #[serde(skip)]
-    pending: VecDeque<Poll>,
+    pending: VecDeque<MemberCurves>,
     /// Of each enemy's log, when it was last read.
     #[reflect(ignore)]
     #[serde(skip)]
@@ -60,16 +60,16 @@ pub struct Ensemble {
 
 /// A wave to be foretold.
 #[derive(Clone, Copy)]
-pub struct Question<'a> {
+pub struct WaveQuery<'a> {
     pub enemy: TankId,
     pub wave: &'a Wave,
     /// Where the wave meets the target if that mirrors the shooter.
     pub mirror: Option<Point>,
 }
 
-/// What each member said of one wave, as the logarithm of a curve: the views, and then the hunches.
+/// What each member said of one wave, as the logarithm of a curve: the views, and then the fixed guesses.
 #[derive(Clone)]
-struct Poll {
+struct MemberCurves {
     wave: WaveId,
     enemy: TankId,
     opinions: Vec<Histogram>,
@@ -80,9 +80,9 @@ impl Ensemble {
         self.views.iter().any(|view| view.from == Source::AllWaves)
     }
 
-    pub fn read(&mut self, enemy: TankId, log: &Log<Observation>) {
+    pub fn read(&mut self, enemy: TankId, log: &ObservationLog<WaveObservation>) {
         // A parameter has changed, so what its members said no longer holds.
-        if self.editions.insert(enemy, log.edition()) != Some(log.edition()) {
+        if self.editions.insert(enemy, log.generation()) != Some(log.generation()) {
             self.pending.retain(|poll| poll.enemy != enemy);
         }
         self.views.iter_mut().for_each(|view| view.read(enemy, log));
@@ -91,34 +91,40 @@ impl Ensemble {
     /// Asks about a wave, and keeps the answers to [judge](Self::judge) them by.
     ///
     /// Asked again, only the views of bullets think again. The shooter knew nothing of the waves that ended since.
-    pub fn poll(&mut self, question @ Question { enemy, wave, .. }: Question) {
+    pub fn poll(&mut self, question @ WaveQuery { enemy, wave, .. }: WaveQuery) {
         let Some(poll) = self.pending.iter_mut().rfind(|poll| poll.wave == wave.id()) else {
             if self.pending.len() == PENDING {
                 self.pending.pop_front();
             }
-            return self.pending.push_back(Poll { wave: wave.id(), enemy, opinions: self.opinions(question) });
+            return self.pending.push_back(MemberCurves {
+                wave: wave.id(),
+                enemy,
+                opinions: self.log_curves(question),
+            });
         };
         let situation = wave.situation();
         for (view, opinion) in self.views.iter().zip(&mut poll.opinions) {
             if view.from == Source::Bullets {
-                *opinion = view.opinion(enemy, &situation);
+                *opinion = view.log_curve(enemy, &situation);
             }
         }
     }
 
     /// The chance of each GuessFactor.
-    pub fn chances(&self, question: Question) -> Histogram {
+    pub fn chances(&self, question: WaveQuery) -> Histogram {
         let powers = self.powers(question.enemy);
         match self.pending.iter().rfind(|poll| poll.wave == question.wave.id()) {
             Some(poll) => blend(&poll.opinions, &powers),
-            None => blend(&self.opinions(question), &powers),
+            None => blend(&self.log_curves(question), &powers),
         }
     }
 
     /// Learns whom to trust from how a wave ended. `fit` is how well each GuessFactor would explain that, from 0 to 1.
-    pub fn judge(&mut self, wave: WaveId, fit: &Histogram) {
+    pub fn learn_from_outcome(&mut self, wave: WaveId, fit: &Histogram) {
         let place = self.pending.iter().rposition(|poll| poll.wave == wave);
-        let Some(Poll { enemy, opinions, .. }) = place.and_then(|place| self.pending.remove(place)) else { return };
+        let Some(MemberCurves { enemy, opinions, .. }) = place.and_then(|place| self.pending.remove(place)) else {
+            return;
+        };
         let chances = blend(&opinions, &self.powers(enemy));
         let trust = self.trust.entry(enemy).or_default();
         trust.learn(&opinions, &chances, fit, self.open_mind, self.restlessness / 10.0);
@@ -127,32 +133,33 @@ impl Ensemble {
     /// Each member that takes part, and the trust that it has against an enemy.
     pub fn standings(&self, enemy: TankId) -> impl Iterator<Item = (String, f64)> {
         let views = (1..=self.views.len()).map(|number| format!("view {number}"));
-        let names = views.chain(Hunch::ALL.map(|hunch| hunch.label().into()));
+        let names = views.chain(FixedGuess::ALL.map(|guess| guess.label().into()));
         names.zip(self.powers(enemy)).filter(|&(_, power)| power != 0.0)
     }
 
-    fn first_trust(&self, hunch: Hunch) -> f64 {
-        match hunch {
-            Hunch::WithinReach => self.reach,
-            Hunch::Mirror => self.mirror,
-            Hunch::HeadOn | Hunch::Linear | Hunch::Lead | Hunch::Circular => self.simple_guns,
+    fn first_trust(&self, guess: FixedGuess) -> f64 {
+        match guess {
+            FixedGuess::WithinReach => self.reach,
+            FixedGuess::Mirror => self.mirror,
+            FixedGuess::HeadOn | FixedGuess::Linear | FixedGuess::Lead | FixedGuess::Circular => self.simple_guns,
         }
     }
 
     fn powers(&self, enemy: TankId) -> Vec<f64> {
-        let first = self.views.iter().map(|view| view.trust).chain(Hunch::ALL.map(|hunch| self.first_trust(hunch)));
-        let earned = self.trust.get(&enemy).into_iter().flat_map(Trust::earned).chain(std::iter::repeat(0.0));
+        let first =
+            self.views.iter().map(|view| view.trust).chain(FixedGuess::ALL.map(|guess| self.first_trust(guess)));
+        let earned = self.trust.get(&enemy).into_iter().flat_map(ModelWeights::values).chain(std::iter::repeat(0.0));
         first.zip(earned).map(|(first, earned)| if first == 0.0 { 0.0 } else { first + earned }).collect()
     }
 
-    fn opinions(&self, question: Question) -> Vec<Histogram> {
+    fn log_curves(&self, question: WaveQuery) -> Vec<Histogram> {
         let situation = question.wave.situation();
-        let views = self.views.iter().map(|view| view.opinion(question.enemy, &situation));
-        let hunches = Hunch::ALL.map(|hunch| {
-            let opinion = (self.first_trust(hunch) != 0.0).then(|| hunch.opinion(question, &situation));
+        let views = self.views.iter().map(|view| view.log_curve(question.enemy, &situation));
+        let guesses = FixedGuess::ALL.map(|guess| {
+            let opinion = (self.first_trust(guess) != 0.0).then(|| guess.log_curve(question, &situation));
             opinion.flatten().unwrap_or_else(|| Histogram::new(BINS))
         });
-        views.chain(hunches).collect()
+        views.chain(guesses).collect()
     }
 }
 

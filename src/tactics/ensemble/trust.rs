@@ -2,8 +2,9 @@
 
 use crate::tactics::learning::Histogram;
 
+/// How far an ensemble trusts each of its members against one enemy.
 #[derive(Clone, Default)]
-pub struct Trust {
+pub struct ModelWeights {
     /// What each member has gained on the trust that it began with.
     earned: Vec<f64>,
     /// The covariance of the errors in those, row by row.
@@ -12,8 +13,8 @@ pub struct Trust {
     spread: Option<f64>,
 }
 
-impl Trust {
-    pub fn earned(&self) -> impl Iterator<Item = f64> {
+impl ModelWeights {
+    pub fn values(&self) -> impl Iterator<Item = f64> {
         self.earned.iter().copied()
     }
 

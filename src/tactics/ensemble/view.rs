@@ -2,13 +2,14 @@
 
 use super::BINS;
 use crate::bot::TankId;
-use crate::tactics::knowledge::{Log, Observation, Outcome, Situation};
-use crate::tactics::learning::{Derived, Histogram, Neighbours, Weights};
+use crate::tactics::knowledge::{ObservationLog, Situation, WaveObservation, WaveOutcome};
+use crate::tactics::learning::{DerivedStats, Histogram, KnnIndex, Weights};
 use crate::tactics::prelude::*;
 
 /// Keeps a target that had no room at all from stretching its GuessFactor without end.
 const LEAST_REACH: f64 = 0.05;
 
+/// One nearest-neighbour model of an ensemble, with its own weights and its own choice of past waves.
 #[derive(Clone, SmartDefault, Reflect, Deserialize)]
 #[reflect(Default)]
 #[serde(default, deny_unknown_fields)]
@@ -17,28 +18,29 @@ pub struct View {
     pub from: Source,
     /// How far it is trusted at first. 0 leaves it out, and below 0 the wave is expected wherever this view does not say.
     #[default(0.5)]
-    #[reflect(@Within(-2.0, 3.0, ""))]
+    #[reflect(@ParameterRange(-2.0, 3.0, ""))]
     pub trust: f64,
     /// How many of the most similar it takes.
     #[default(50)]
-    #[reflect(@Within(1.0, 400.0, "waves"))]
+    #[reflect(@ParameterRange(1.0, 400.0, "waves"))]
     neighbours: u32,
     /// How far to either side of each the curve has fallen to half.
     #[default(0.08)]
-    #[reflect(@Within(0.01, 0.5, "GF"))]
+    #[reflect(@ParameterRange(0.01, 0.5, "GF"))]
     smoothing: f64,
     /// The height of the curve where there is none, beside that of one from the very same situation.
     #[default(0.01)]
-    #[reflect(@Within(0.0001, 1.0, ""))]
+    #[reflect(@ParameterRange(0.0001, 1.0, ""))]
     floor: f64,
     /// Stretches each from the room that its target had to the room that this one has.
     by_reach: bool,
     weights: Weights,
     #[reflect(ignore)]
     #[serde(skip)]
-    past: Derived<Neighbours>,
+    past: DerivedStats<KnnIndex>,
 }
 
+/// Which past waves a model of an ensemble learns from.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Reflect, Deserialize)]
 #[serde(rename = "from")]
 pub enum Source {
@@ -52,11 +54,11 @@ pub enum Source {
 }
 
 impl Source {
-    fn takes(self, outcome: Outcome) -> bool {
+    fn takes(self, outcome: WaveOutcome) -> bool {
         match outcome {
-            Outcome::Hit | Outcome::Intercepted => self == Self::Bullets,
-            Outcome::Pass => self != Self::Bullets,
-            Outcome::Virtual => self == Self::AllWaves,
+            WaveOutcome::Hit | WaveOutcome::Intercepted => self == Self::Bullets,
+            WaveOutcome::Pass => self != Self::Bullets,
+            WaveOutcome::Virtual => self == Self::AllWaves,
         }
     }
 }
@@ -66,7 +68,7 @@ impl View {
         Self { from, ..Self::default() }
     }
 
-    pub fn read(&mut self, enemy: TankId, log: &Log<Observation>) {
+    pub fn read(&mut self, enemy: TankId, log: &ObservationLog<WaveObservation>) {
         self.past.catch_up(enemy, log, |past, seen| {
             if self.from.takes(seen.outcome) {
                 past.add(&self.weights, seen);
@@ -75,7 +77,7 @@ impl View {
     }
 
     /// The logarithm of its curve.
-    pub fn opinion(&self, enemy: TankId, situation: &Situation) -> Histogram {
+    pub fn log_curve(&self, enemy: TankId, situation: &Situation) -> Histogram {
         let mut curve = Histogram::new(BINS);
         let Some(past) = self.past.get(enemy).filter(|_| self.trust != 0.0) else { return curve };
         for near in past.nearest(&self.weights, situation, self.neighbours as usize) {

@@ -1,6 +1,6 @@
 use super::{Aim, FINE_BINS, Gun, aim_at_peak};
-use crate::tactics::knowledge::Outcome;
-use crate::tactics::learning::{Derived, Histogram, Neighbours, Weights};
+use crate::tactics::knowledge::WaveOutcome;
+use crate::tactics::learning::{DerivedStats, Histogram, KnnIndex, Weights};
 use crate::tactics::prelude::*;
 
 /// For targets that learn: goes by real waves only, forgets fast, and avoids where it has hit.
@@ -10,24 +10,24 @@ use crate::tactics::prelude::*;
 pub struct AntiSurfer {
     /// How many past waves it goes by.
     #[default(30)]
-    #[reflect(@Within(1.0, 200.0, "waves"))]
+    #[reflect(@ParameterRange(1.0, 200.0, "waves"))]
     neighbours: u32,
     /// How wide a mark each of them leaves.
     #[default(1.2)]
-    #[reflect(@Within(0.1, 5.0, "half tanks"))]
+    #[reflect(@ParameterRange(0.1, 5.0, "half tanks"))]
     smoothing: f64,
     /// A wave counts half once this many newer ones have landed.
     #[default(100.0)]
-    #[reflect(@Within(1.0, 1000.0, "waves"))]
+    #[reflect(@ParameterRange(1.0, 1000.0, "waves"))]
     half_life: f64,
     /// How much a hit counts against its spot, which a surfer will now shun.
     #[default(1.5)]
-    #[reflect(@Within(0.0, 5.0, ""))]
+    #[reflect(@ParameterRange(0.0, 5.0, ""))]
     avoid_hits: f64,
     weights: Weights,
     #[reflect(ignore)]
     #[serde(skip)]
-    waves: Derived<Neighbours>,
+    waves: DerivedStats<KnnIndex>,
 }
 
 impl Gun for AntiSurfer {
@@ -42,7 +42,7 @@ impl Gun for AntiSurfer {
     fn learn(&mut self, know: &Knowledge) {
         let Some(target) = know.target() else { return };
         self.waves.catch_up(target.tank, &know.experience[target.tank].outgoing, |waves, wave| {
-            if wave.outcome != Outcome::Virtual {
+            if wave.outcome != WaveOutcome::Virtual {
                 waves.add(&self.weights, wave);
             }
         });
@@ -52,9 +52,9 @@ impl Gun for AntiSurfer {
         let Some(waves) = self.waves.get(wave.target.tank) else { return Aim::default() };
         let mut histogram = Histogram::new(FINE_BINS);
         for past in waves.nearest(&self.weights, &wave.situation(), self.neighbours as usize) {
-            let sign = if past.outcome == Outcome::Pass { 1.0 } else { -self.avoid_hits };
+            let sign = if past.outcome == WaveOutcome::Pass { 1.0 } else { -self.avoid_hits };
             histogram
-                .add(past.guess_factor, sign * past.likeness() * libm::exp2(-f64::from(past.age) / self.half_life));
+                .add(past.guess_factor, sign * past.similarity() * libm::exp2(-f64::from(past.age) / self.half_life));
         }
         aim_at_peak(wave, &histogram, self.smoothing)
     }

@@ -1,8 +1,8 @@
 use itertools::Itertools;
 
 use super::{Aim, Gun};
-use crate::bot::insight::{Shadow, Span};
-use crate::tactics::ensemble::{BINS, Ensemble, Question};
+use crate::bot::debug_info::{BulletShadow, GuessFactorRange};
+use crate::tactics::ensemble::{BINS, Ensemble, WaveQuery};
 use crate::tactics::learning::Histogram;
 use crate::tactics::prelude::*;
 
@@ -20,30 +20,31 @@ impl Gun for Ensemble {
 
     fn learn(&mut self, know: &Knowledge) {
         for landing in know.outgoing.landed() {
-            let elsewhere = Histogram::unshaded(BINS, [Shadow { span: landing.span, safety: 1.0 }]);
-            self.judge(landing.wave, &elsewhere.map(|part| 1.0 - part));
+            let elsewhere = Histogram::unshaded(BINS, [BulletShadow { span: landing.span, safety: 1.0 }]);
+            self.learn_from_outcome(landing.wave, &elsewhere.map(|part| 1.0 - part));
         }
         if let Some(target) = know.target() {
             self.read(target.tank, &know.experience[target.tank].outgoing);
         }
     }
 
-    fn prepare(&mut self, wave: &Wave, know: &Knowledge, _: &mut Dice) {
-        self.poll(question(wave, know));
+    fn prepare(&mut self, wave: &Wave, know: &Knowledge, _: &mut BattleRng) {
+        self.poll(wave_query(wave, know));
     }
 
     fn aim(&self, wave: &Wave, know: &Knowledge) -> Aim {
-        let (chances, half) = (self.chances(question(wave, know)), wave.fan.half_width(wave.distance()));
-        let chance_of_hit = |at: f64| chances.weight_in(Span::between((at - half).max(-1.0), (at + half).min(1.0)));
+        let (chances, half) = (self.chances(wave_query(wave, know)), wave.fan.half_width(wave.distance()));
+        let chance_of_hit =
+            |at: f64| chances.weight_in(GuessFactorRange::between((at - half).max(-1.0), (at + half).min(1.0)));
         // Where it cannot tell one spot from another, it aims head-on.
         let hits = Histogram::from_fn(BINS, |at| chance_of_hit(at) * (1.0 - 1e-3 * at * at));
         Aim { guess_factor: hits.peak(), histogram: hits.0, ..Aim::default() }
     }
 }
 
-fn question<'a>(wave: &'a Wave, know: &Knowledge) -> Question<'a> {
+fn wave_query<'a>(wave: &'a Wave, know: &Knowledge) -> WaveQuery<'a> {
     // A mirror mover keeps opposite the bot, across the middle of the field.
     let images = know.route.iter().map(|&spot| know.physics.field.size() - spot);
     let met = images.zip(know.turn + 1 + MIRROR_LAG..).find_or_last(|&(image, turn)| wave.reaches(image, turn));
-    Question { enemy: wave.target.tank, wave, mirror: met.map(|(image, _)| image) }
+    WaveQuery { enemy: wave.target.tank, wave, mirror: met.map(|(image, _)| image) }
 }

@@ -1,6 +1,6 @@
 use super::{Aim, Gun, aim_at_peak};
-use crate::tactics::knowledge::Outcome;
-use crate::tactics::learning::{Derived, Histogram, Segments, Table};
+use crate::tactics::knowledge::WaveOutcome;
+use crate::tactics::learning::{DerivedStats, Histogram, SegmentedHistograms, Segments};
 use crate::tactics::prelude::*;
 
 /// Counts where the target ends up in each kind of situation, and shoots at the fullest bin.
@@ -10,29 +10,29 @@ use crate::tactics::prelude::*;
 pub struct GuessFactor {
     /// How finely the escape angle is divided.
     #[default(47)]
-    #[reflect(@Within(3.0, 151.0, "bins"))]
+    #[reflect(@ParameterRange(3.0, 151.0, "bins"))]
     bins: u32,
     /// How far a visit spills into the bins beside it.
     #[default(1.0)]
-    #[reflect(@Within(0.0, 5.0, "half tanks"))]
+    #[reflect(@ParameterRange(0.0, 5.0, "half tanks"))]
     smoothing: f64,
     /// The weight that a segment's visits keep each time it gets another.
     #[default(1.0)]
-    #[reflect(@Within(0.9, 1.0, ""))]
+    #[reflect(@ParameterRange(0.9, 1.0, ""))]
     decay: f64,
     /// What a wave with no bullet counts for, beside a real one. One leaves on every turn.
     #[default(0.4)]
-    #[reflect(@Within(0.0, 1.0, ""))]
+    #[reflect(@ParameterRange(0.0, 1.0, ""))]
     virtual_waves: f64,
     /// A segment with fewer visits than this goes mostly by the coarser ones.
     #[default(15.0)]
-    #[reflect(@Within(0.01, 100.0, "visits"))]
+    #[reflect(@ParameterRange(0.01, 100.0, "visits"))]
     trust_after: f64,
     #[default(Segments { lateral_velocity: 4, distance: 5, wall_distance: 4, acceleration: 3, since_reversal: 5 })]
     by: Segments,
     #[reflect(ignore)]
     #[serde(skip)]
-    visits: Derived<Table>,
+    visits: DerivedStats<SegmentedHistograms>,
 }
 
 impl Gun for GuessFactor {
@@ -47,8 +47,8 @@ impl Gun for GuessFactor {
     fn learn(&mut self, know: &Knowledge) {
         let Some(target) = know.target() else { return };
         self.visits.catch_up(target.tank, &know.experience[target.tank].outgoing, |table, visit| match visit.outcome {
-            Outcome::Pass => table.add(&self.by, self.bins, self.decay, visit, 1.0),
-            Outcome::Virtual if self.virtual_waves > 0.0 => {
+            WaveOutcome::Pass => table.add(&self.by, self.bins, self.decay, visit, 1.0),
+            WaveOutcome::Virtual if self.virtual_waves > 0.0 => {
                 table.add(&self.by, self.bins, self.decay, visit, self.virtual_waves)
             }
             _ => {}

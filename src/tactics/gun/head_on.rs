@@ -1,4 +1,4 @@
-use super::{Aim, Gun, Trigger};
+use super::{Aim, FiringCondition, Gun};
 use crate::tactics::prelude::*;
 
 /// Shoots at where the target is.
@@ -32,7 +32,7 @@ impl Gun for Unarmed {
         Aim::default()
     }
 
-    fn trigger(&self) -> Trigger {
-        Trigger::Never
+    fn trigger(&self) -> FiringCondition {
+        FiringCondition::Never
     }
 }

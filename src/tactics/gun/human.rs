@@ -1,4 +1,4 @@
-use super::{Aim, Gun, Trigger};
+use super::{Aim, FiringCondition, Gun};
 use crate::tactics::prelude::*;
 
 /// Follows your pointer, and fires while you hold the left button.
@@ -16,7 +16,7 @@ impl Gun for Human {
         Aim { guess_factor: know.controls.aim.map_or(0.0, |spot| wave.fan.guess_factor_at(spot)), ..Aim::default() }
     }
 
-    fn trigger(&self) -> Trigger {
-        Trigger::Manual
+    fn trigger(&self) -> FiringCondition {
+        FiringCondition::Manual
     }
 }

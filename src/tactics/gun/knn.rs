@@ -1,6 +1,6 @@
 use super::{Aim, FINE_BINS, Gun, aim_at_peak};
-use crate::tactics::knowledge::Outcome;
-use crate::tactics::learning::{Derived, Histogram, Neighbours, Weights};
+use crate::tactics::knowledge::WaveOutcome;
+use crate::tactics::learning::{DerivedStats, Histogram, KnnIndex, Weights};
 use crate::tactics::prelude::*;
 
 /// While the log is short, at most one in this many of its waves counts as near.
@@ -13,20 +13,20 @@ const SELECTIVITY: usize = 8;
 pub struct Knn {
     /// How many past waves it goes by.
     #[default(120)]
-    #[reflect(@Within(1.0, 400.0, "waves"))]
+    #[reflect(@ParameterRange(1.0, 400.0, "waves"))]
     neighbours: u32,
     /// How wide a mark each of them leaves.
     #[default(1.0)]
-    #[reflect(@Within(0.1, 5.0, "half tanks"))]
+    #[reflect(@ParameterRange(0.1, 5.0, "half tanks"))]
     smoothing: f64,
     /// What a wave with no bullet counts for, beside a real one. One leaves on every turn.
     #[default(0.8)]
-    #[reflect(@Within(0.0, 1.0, ""))]
+    #[reflect(@ParameterRange(0.0, 1.0, ""))]
     virtual_waves: f64,
     weights: Weights,
     #[reflect(ignore)]
     #[serde(skip)]
-    visits: Derived<Neighbours>,
+    visits: DerivedStats<KnnIndex>,
 }
 
 impl Gun for Knn {
@@ -41,7 +41,8 @@ impl Gun for Knn {
     fn learn(&mut self, know: &Knowledge) {
         let Some(target) = know.target() else { return };
         self.visits.catch_up(target.tank, &know.experience[target.tank].outgoing, |visits, visit| {
-            if visit.outcome == Outcome::Pass || (visit.outcome == Outcome::Virtual && self.virtual_waves > 0.0) {
+            if visit.outcome == WaveOutcome::Pass || (visit.outcome == WaveOutcome::Virtual && self.virtual_waves > 0.0)
+            {
                 visits.add(&self.weights, visit);
             }
         });
@@ -52,8 +53,8 @@ impl Gun for Knn {
         let count = (self.neighbours as usize).min(visits.len().div_ceil(SELECTIVITY));
         let mut histogram = Histogram::new(FINE_BINS);
         for visit in visits.nearest(&self.weights, &wave.situation(), count) {
-            let weight = if visit.outcome == Outcome::Virtual { self.virtual_waves } else { 1.0 };
-            histogram.add(visit.guess_factor, weight * visit.likeness());
+            let weight = if visit.outcome == WaveOutcome::Virtual { self.virtual_waves } else { 1.0 };
+            histogram.add(visit.guess_factor, weight * visit.similarity());
         }
         aim_at_peak(wave, &histogram, self.smoothing)
     }

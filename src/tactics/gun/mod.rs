@@ -17,11 +17,12 @@ use enum_dispatch::enum_dispatch;
 use super::ensemble::Ensemble;
 use super::learning::Histogram;
 use super::prelude::*;
-use crate::bot::insight::Aim;
+use crate::bot::debug_info::Aim;
 
 /// Bins in the curve on which nearest-neighbour guns find the densest angle.
 const FINE_BINS: u32 = 101;
 
+/// A built-in way of aiming. `docs/architecture.md` says how to add one.
 #[enum_dispatch]
 pub trait Gun {
     /// A few words for the bot's card.
@@ -39,21 +40,22 @@ pub trait Gun {
     fn learn(&mut self, _know: &Knowledge) {}
 
     /// Called before each aim that may be fired.
-    fn prepare(&mut self, _wave: &Wave, _know: &Knowledge, _dice: &mut Dice) {}
+    fn prepare(&mut self, _wave: &Wave, _know: &Knowledge, _rng: &mut BattleRng) {}
 
-    fn trigger(&self) -> Trigger {
-        Trigger::Automatic
+    fn trigger(&self) -> FiringCondition {
+        FiringCondition::Automatic
     }
 }
 
 /// What makes a gun that is cool and on target fire.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Trigger {
+pub enum FiringCondition {
     Automatic,
     Manual,
     Never,
 }
 
+/// Any of the built-in guns, as a bot file names it.
 #[enum_dispatch(Gun)]
 #[derive(Clone, SmartDefault, Reflect, Deserialize)]
 #[serde(rename = "gun")]

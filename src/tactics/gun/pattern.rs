@@ -1,5 +1,5 @@
 use super::{Aim, Gun, aim_along};
-use crate::tactics::knowledge::Step;
+use crate::tactics::knowledge::DrivingSample;
 use crate::tactics::prelude::*;
 
 /// A radian of turn counts as much as this many units of velocity.
@@ -14,11 +14,11 @@ const FADE: f32 = 0.93;
 pub struct Pattern {
     /// How long a stretch is compared.
     #[default(30)]
-    #[reflect(@Within(1.0, 100.0, "turns"))]
+    #[reflect(@ParameterRange(1.0, 100.0, "turns"))]
     window: u32,
     /// How far back it searches.
     #[default(8000)]
-    #[reflect(@Within(200.0, 30000.0, "turns"))]
+    #[reflect(@ParameterRange(200.0, 30000.0, "turns"))]
     memory: u32,
 }
 
@@ -44,8 +44,8 @@ impl Gun for Pattern {
 
 impl Pattern {
     /// Where the most similar stretch ends, among those that `flight` unbroken turns follow. Later ones win ties.
-    fn best_match(&self, log: &[Option<Step>], flight: usize) -> Option<usize> {
-        let latest: Vec<Step> = log.iter().rev().map_while(|step| *step).take(self.window as usize).collect();
+    fn best_match(&self, log: &[Option<DrivingSample>], flight: usize) -> Option<usize> {
+        let latest: Vec<DrivingSample> = log.iter().rev().map_while(|step| *step).take(self.window as usize).collect();
         let (mut best, mut least, mut unbroken) = (None, f32::INFINITY, 0);
         for end in (latest.len()..log.len()).rev() {
             unbroken = if log[end].is_some() { unbroken + 1 } else { 0 };

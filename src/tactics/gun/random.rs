@@ -8,7 +8,7 @@ use crate::tactics::prelude::*;
 pub struct Random {
     /// The furthest GuessFactor that it shoots at, either way.
     #[default(1.0)]
-    #[reflect(@Within(0.0, 1.0, "GF"))]
+    #[reflect(@ParameterRange(0.0, 1.0, "GF"))]
     spread: f64,
     /// The next shot's draw, from -1 to 1, and the latest wave that it was aimed on.
     #[reflect(ignore)]
@@ -21,10 +21,10 @@ impl Gun for Random {
         "random gun"
     }
 
-    fn prepare(&mut self, wave: &Wave, _: &Knowledge, dice: &mut Dice) {
+    fn prepare(&mut self, wave: &Wave, _: &Knowledge, rng: &mut BattleRng) {
         // One draw a shot: a new one each turn would favour the angles that the gun can reach in time.
         let same_shot = wave.fired == self.draw.1 + 1;
-        self.draw = (if same_shot { self.draw.0 } else { dice.random_range(-1.0..=1.0) }, wave.fired);
+        self.draw = (if same_shot { self.draw.0 } else { rng.random_range(-1.0..=1.0) }, wave.fired);
     }
 
     fn aim(&self, _: &Wave, _: &Knowledge) -> Aim {

@@ -3,7 +3,7 @@ use std::collections::VecDeque;
 use serde::de::{Deserializer, Error};
 
 use super::{Aim, AnyGun, Gun};
-use crate::bot::insight::VirtualGun;
+use crate::bot::debug_info::VirtualGun;
 use crate::tactics::prelude::*;
 
 /// More aims than can be waiting for their waves to land, on any field at ordinary cooling.
@@ -17,7 +17,7 @@ const PENDING_AIMS: usize = 512;
 pub struct Virtual {
     /// The weight that earlier shots keep in a gun's score each time another lands.
     #[default(0.995)]
-    #[reflect(@Within(0.8, 1.0, ""))]
+    #[reflect(@ParameterRange(0.8, 1.0, ""))]
     decay: f64,
     /// One of the guns to choose among. The first leads until another does better.
     #[default(vec![AnyGun::Knn(<_>::default()), AnyGun::AntiSurfer(<_>::default()), AnyGun::Circular(<_>::default()), AnyGun::HeadOn(<_>::default())])]
@@ -25,7 +25,7 @@ pub struct Virtual {
     guns: Vec<AnyGun>,
     #[reflect(ignore)]
     #[serde(skip)]
-    trial: Trial,
+    trial: GunRecord,
 }
 
 fn at_least_one<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<AnyGun>, D::Error> {
@@ -34,7 +34,7 @@ fn at_least_one<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<AnyGun
 }
 
 #[derive(Clone, Default)]
-struct Trial {
+struct GunRecord {
     /// For each wave that may have been fired: its turn, and each gun's GuessFactor.
     pending: VecDeque<(u32, Vec<f64>)>,
     /// Each gun's decayed count of hits.
@@ -59,7 +59,7 @@ impl Gun for Virtual {
 
     fn learn(&mut self, know: &Knowledge) {
         self.guns.iter_mut().for_each(|gun| gun.learn(know));
-        let Trial { pending, hits, shots } = &mut self.trial;
+        let GunRecord { pending, hits, shots } = &mut self.trial;
         if know.is_first_turn() {
             pending.clear();
         }
@@ -73,8 +73,8 @@ impl Gun for Virtual {
         }
     }
 
-    fn prepare(&mut self, wave: &Wave, know: &Knowledge, dice: &mut Dice) {
-        self.guns.iter_mut().for_each(|gun| gun.prepare(wave, know, dice));
+    fn prepare(&mut self, wave: &Wave, know: &Knowledge, rng: &mut BattleRng) {
+        self.guns.iter_mut().for_each(|gun| gun.prepare(wave, know, rng));
         if self.trial.pending.len() == PENDING_AIMS {
             self.trial.pending.pop_front();
         }

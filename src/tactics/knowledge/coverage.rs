@@ -1,18 +1,18 @@
 //! The exact angles that a tank covers while a wave passes over it.
 
 use super::Wave;
-use crate::bot::insight::Span;
+use crate::bot::debug_info::GuessFactorRange;
 use crate::geometry::{Angle, Point};
 use crate::rules::{HALF_TANK, Physics};
 
 /// From a tank's centre to a corner of its box.
 const CORNER: f64 = HALF_TANK * std::f64::consts::SQRT_2;
 
-/// Kept as slopes either side of an axis, so that growing it needs no trigonometry.
+/// The angles that a tank covers, seen from a wave's origin. It is kept as slopes, which need no trigonometry.
 #[derive(Clone, Copy, Default)]
-pub struct Coverage(Option<(Point, [f64; 2])>);
+pub struct TankAngularSpan(Option<(Point, [f64; 2])>);
 
-impl Coverage {
+impl TankAngularSpan {
     /// Adds what the wave's next move meets of a tank at `position` on `turn`. Returns false once the wave is past.
     ///
     /// Under either rule set, that move meets the tank where it is now.
@@ -34,10 +34,10 @@ impl Coverage {
     }
 
     /// The GuessFactors covered, if the wave has touched the tank.
-    pub fn span(&self, wave: &Wave) -> Option<Span> {
+    pub fn span(&self, wave: &Wave) -> Option<GuessFactorRange> {
         let (axis, slopes) = self.0?;
         let axis = wave.fan.guess_factor(Angle::of(axis));
         let [left, right] = slopes.map(|slope| axis + Angle::atan(slope) / wave.fan.escape);
-        Some(Span::between(left, right))
+        Some(GuessFactorRange::between(left, right))
     }
 }

@@ -5,20 +5,20 @@ use crate::rules::{ACCELERATION, BRAKING, Field, MAX_VELOCITY, bullet_speed};
 
 /// A bullet that is about to leave.
 #[derive(Clone, Copy)]
-pub struct Flight {
+pub struct PlannedShot {
     pub shooter: Point,
     pub target: Point,
     pub power: f64,
     pub field: Field,
 }
 
-impl Flight {
+impl PlannedShot {
     /// The widest angle that the target can reach to the side that `way` points to, if it has `speed` that way now.
     pub fn escape(self, way: Point, speed: f64) -> Angle {
         let (line, bullet) = (self.target - self.shooter, bullet_speed(self.power));
         let distance = line.length();
         // Driving straight, it meets the bullet on a circle: where their ways are in the ratio of their speeds.
-        let ratio = (MAX_VELOCITY - lost_ground(speed) * bullet / distance).max(0.1) / bullet;
+        let ratio = (MAX_VELOCITY - acceleration_lag(speed) * bullet / distance).max(0.1) / bullet;
         let stretch = 1.0 / (1.0 - ratio * ratio);
         let inside = self.field.drivable();
         if inside.contains(self.target + way * distance * ratio * stretch.sqrt()) {
@@ -33,7 +33,7 @@ impl Flight {
 }
 
 /// How far a tank that starts at `speed` ends up behind one that starts at full speed.
-fn lost_ground(speed: f64) -> f64 {
+fn acceleration_lag(speed: f64) -> f64 {
     let (backward, short) = ((-speed).max(0.0), MAX_VELOCITY - speed.max(0.0));
     backward / BRAKING * (MAX_VELOCITY + backward / 2.0 - 1.0) + (short * (short - 1.0)).max(0.0) / (2.0 * ACCELERATION)
 }
@@ -43,16 +43,16 @@ mod tests {
     use rand::RngExt;
 
     use super::*;
-    use crate::dice::Stream;
+    use crate::rng::RngStream;
     use crate::rules::escape_angle;
 
     #[test]
     fn the_escape_angle_is_the_widest_of_all_straight_drives() {
-        let (field, mut dice, mut cut_short) = (Field::DUEL, Stream::Shuffle.of(1), 0);
+        let (field, mut rng, mut cut_short) = (Field::DUEL, RngStream::Shuffle.of(1), 0);
         for _ in 0..100 {
             let [shooter, target] =
-                [(); 2].map(|()| Point::new(dice.random_range(18.0..782.0), dice.random_range(18.0..582.0)));
-            let (power, way) = (dice.random_range(0.1..3.0), (target - shooter).perp().normalize());
+                [(); 2].map(|()| Point::new(rng.random_range(18.0..782.0), rng.random_range(18.0..582.0)));
+            let (power, way) = (rng.random_range(0.1..3.0), (target - shooter).perp().normalize());
             let drive = |step: u32| {
                 let course = Angle::from_degrees(f64::from(step) / 4.0).unit();
                 // When the bullet meets it, by the law of cosines.
@@ -62,7 +62,7 @@ mod tests {
                 let end = target + course * field.drivable().room(target, course).min(8.0 * time);
                 Angle::asin((end - shooter).normalize().dot(way)).radians()
             };
-            let found = Flight { shooter, target, power, field }.escape(way, MAX_VELOCITY);
+            let found = PlannedShot { shooter, target, power, field }.escape(way, MAX_VELOCITY);
             assert!((found.radians() - (0..1440).map(drive).fold(0.0, f64::max)).abs() < 0.01, "{shooter} {target}");
             cut_short += u32::from(found < escape_angle(power) * 0.9);
         }
@@ -71,6 +71,6 @@ mod tests {
 
     #[test]
     fn ground_is_lost_as_the_rules_have_it() {
-        assert_eq!([8.0, 7.0, 0.0, -8.0].map(lost_ground), [0.0, 0.0, 28.0, 28.0 + 14.0 + 12.0 + 10.0 + 8.0]);
+        assert_eq!([8.0, 7.0, 0.0, -8.0].map(acceleration_lag), [0.0, 0.0, 28.0, 28.0 + 14.0 + 12.0 + 10.0 + 8.0]);
     }
 }

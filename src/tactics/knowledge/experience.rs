@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Situation, Wave};
 use crate::bot::TankId;
-use crate::files::{Format, OutputKind};
+use crate::files::{AnyError, FormatVersion, OutputFileKind};
 use crate::rules::MAX_VELOCITY;
 
 /// A log that reaches this length drops half of its entries.
@@ -18,7 +18,7 @@ const LOG_CAP: usize = 60_000;
 /// How a wave ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Outcome {
+pub enum WaveOutcome {
     /// A wave with no bullet reached the target. The GuessFactor is the target's.
     Virtual,
     /// A real wave reached the target, hit or miss. The GuessFactor is the target's.
@@ -29,22 +29,23 @@ pub enum Outcome {
     Intercepted,
 }
 
+/// One wave that a bot has learned from: its situation, its GuessFactor and how it ended.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Observation {
-    pub outcome: Outcome,
+pub struct WaveObservation {
+    pub outcome: WaveOutcome,
     pub guess_factor: f32,
     pub situation: Situation,
 }
 
-impl Observation {
-    pub fn new(wave: &Wave, outcome: Outcome, guess_factor: f64) -> Self {
+impl WaveObservation {
+    pub fn new(wave: &Wave, outcome: WaveOutcome, guess_factor: f64) -> Self {
         Self { outcome, guess_factor: guess_factor.clamp(-1.0, 1.0) as f32, situation: wave.situation() }
     }
 }
 
 /// One turn of an enemy's driving.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Step {
+pub struct DrivingSample {
     pub velocity: f32,
     /// In radians.
     pub turn: f32,
@@ -53,19 +54,19 @@ pub struct Step {
 /// A list that only grows, until its `edition` changes and readers must start again.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(transparent)]
-pub struct Log<T> {
+pub struct ObservationLog<T> {
     entries: Vec<T>,
     #[serde(skip)]
-    edition: u32,
+    generation: u32,
 }
 
-impl<T> Default for Log<T> {
+impl<T> Default for ObservationLog<T> {
     fn default() -> Self {
-        Self { entries: Vec::new(), edition: 0 }
+        Self { entries: Vec::new(), generation: 0 }
     }
 }
 
-impl<T> Deref for Log<T> {
+impl<T> Deref for ObservationLog<T> {
     type Target = [T];
 
     fn deref(&self) -> &[T] {
@@ -73,22 +74,23 @@ impl<T> Deref for Log<T> {
     }
 }
 
-pub trait Entry {
+/// Something that a log can hold, and may forget when it is full.
+pub trait LogEntry {
     /// Whether it is of a kind that outlasts the others in a full log.
     fn is_rare(&self) -> bool {
         false
     }
 }
 
-impl Entry for Option<Step> {}
+impl LogEntry for Option<DrivingSample> {}
 
-impl Entry for Observation {
+impl LogEntry for WaveObservation {
     fn is_rare(&self) -> bool {
-        self.outcome != Outcome::Virtual
+        self.outcome != WaveOutcome::Virtual
     }
 }
 
-impl<T: Entry> Log<T> {
+impl<T: LogEntry> ObservationLog<T> {
     pub fn push(&mut self, entry: T) {
         if self.entries.len() >= LOG_CAP {
             // The oldest of each kind go, but a quarter of the log is kept for the rare kind.
@@ -99,106 +101,107 @@ impl<T: Entry> Log<T> {
                 let left = &mut to_go[usize::from(entry.is_rare())];
                 std::mem::replace(left, left.saturating_sub(1)) == 0
             });
-            self.edition += 1;
+            self.generation += 1;
         }
         self.entries.push(entry);
     }
 
-    pub fn edition(&self) -> u32 {
-        self.edition
+    pub fn generation(&self) -> u32 {
+        self.generation
     }
 }
 
 /// All that is known of one enemy.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Dossier {
+pub struct EnemyHistory {
     /// Its waves at us.
-    pub incoming: Log<Observation>,
+    pub incoming: ObservationLog<WaveObservation>,
     /// Our waves at it.
-    pub outgoing: Log<Observation>,
+    pub outgoing: ObservationLog<WaveObservation>,
     /// Its driving, turn by turn, with `None` wherever we lost sight of it.
-    pub driving: Log<Option<Step>>,
+    pub driving: ObservationLog<Option<DrivingSample>>,
 }
 
-/// A dossier for each tank, by id.
-pub struct Experience(Vec<Dossier>);
+/// The history of each tank, by id.
+pub struct Experience(Vec<EnemyHistory>);
 
 impl Experience {
     pub fn new(tanks: usize) -> Self {
-        Self(vec![Dossier::default(); tanks])
+        Self(vec![EnemyHistory::default(); tanks])
     }
 
     /// Makes every part derive its statistics afresh, as it must when a parameter changes.
-    pub fn reconsider(&mut self) {
-        for dossier in &mut self.0 {
-            dossier.incoming.edition += 1;
-            dossier.outgoing.edition += 1;
+    pub fn invalidate_statistics(&mut self) {
+        for history in &mut self.0 {
+            history.incoming.generation += 1;
+            history.outgoing.generation += 1;
         }
     }
 
-    pub fn save(&self, enemies: impl Iterator<Item = TankId>) -> Learned {
-        Learned { format: Format::CURRENT, enemies: enemies.map(|enemy| self[enemy].clone()).collect() }
+    pub fn save(&self, enemies: impl Iterator<Item = TankId>) -> LearnedData {
+        LearnedData { format: FormatVersion::CURRENT, enemies: enemies.map(|enemy| self[enemy].clone()).collect() }
     }
 
     /// The first enemy gets the first dossier, and so on while both last.
-    pub fn restore(&mut self, learned: &Learned, enemies: Vec<TankId>) {
-        for (enemy, dossier) in enemies.into_iter().zip(&learned.enemies) {
-            self[enemy] = dossier.clone();
+    pub fn restore(&mut self, learned: &LearnedData, enemies: Vec<TankId>) {
+        for (enemy, history) in enemies.into_iter().zip(&learned.enemies) {
+            self[enemy] = history.clone();
         }
     }
 }
 
 impl Index<TankId> for Experience {
-    type Output = Dossier;
+    type Output = EnemyHistory;
 
-    fn index(&self, tank: TankId) -> &Dossier {
+    fn index(&self, tank: TankId) -> &EnemyHistory {
         &self.0[tank]
     }
 }
 
 impl IndexMut<TankId> for Experience {
-    fn index_mut(&mut self, tank: TankId) -> &mut Dossier {
+    fn index_mut(&mut self, tank: TankId) -> &mut EnemyHistory {
         &mut self.0[tank]
     }
 }
 
-/// Experience as it is saved: a dossier for each enemy, in entry order.
+/// Experience as `--save-learned` writes it: the history of each enemy, in entry order.
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a file written by --save-learned")]
-pub struct Learned {
-    format: Format<1>,
-    enemies: Vec<Dossier>,
+pub struct LearnedData {
+    format: FormatVersion<1>,
+    enemies: Vec<EnemyHistory>,
 }
 
-/// How many enemies the text of a [`Learned`] is about.
+/// How many enemies the text of a [`LearnedData`] is about.
 pub fn enemies_in(text: &str) -> Option<usize> {
-    serde_json::from_str::<Learned>(text).ok().map(|learned| learned.enemies.len())
+    serde_json::from_str::<LearnedData>(text).ok().map(|learned| learned.enemies.len())
 }
 
-pub const LEARNED: OutputKind = OutputKind {
+pub const LEARNED: OutputFileKind = OutputFileKind {
     name: "learned data",
     extension: "json",
     is_ours: |opening| opening.starts_with(br#"{"format":1,"enemies":["#),
     is_precious: |_| true,
 };
 
-impl Learned {
+impl LearnedData {
     pub fn to_json(&self) -> String {
         serde_json::to_string(self).expect("lists of numbers are valid JSON")
     }
 
-    pub fn from_json(text: &str) -> Result<Self, String> {
+    pub fn from_json(text: &str) -> Result<Self, AnyError> {
         let learned: Self =
             serde_json::from_str(text).map_err(|error| format!("cannot be read as learned data: {error}"))?;
-        for (number, Dossier { incoming, outgoing, driving }) in (1..).zip(&learned.enemies) {
+        for (number, EnemyHistory { incoming, outgoing, driving }) in (1..).zip(&learned.enemies) {
             if incoming.len().max(outgoing.len()).max(driving.len()) > LOG_CAP {
-                return Err(format!("enemy {number} has a list longer than the limit of {LOG_CAP}"));
+                return Err(format!("enemy {number} has a list longer than the limit of {LOG_CAP}").into());
             }
-            let possible = |seen: &Observation| seen.guess_factor.abs() <= 1.0 && seen.situation.is_valid();
-            let drivable = |step: &Step| f64::from(step.velocity.abs()) <= MAX_VELOCITY && step.turn.abs() <= 1.0;
+            let possible = |seen: &WaveObservation| seen.guess_factor.abs() <= 1.0 && seen.situation.is_valid();
+            let drivable =
+                |step: &DrivingSample| f64::from(step.velocity.abs()) <= MAX_VELOCITY && step.turn.abs() <= 1.0;
             if !(incoming.iter().chain(outgoing.iter()).all(possible) && driving.iter().flatten().all(drivable)) {
-                return Err(format!("enemy {number} has a value out of range"));
+                return Err(format!("enemy {number} has a value out of range").into());
             }
         }
         Ok(learned)
@@ -212,12 +215,12 @@ mod tests {
     #[test]
     fn a_full_log_keeps_its_real_waves_longest() {
         for one_in in [1, 14] {
-            let mut log = Log::default();
+            let mut log = ObservationLog::default();
             for number in 0..=LOG_CAP {
-                let outcome = if number % one_in == 0 { Outcome::Pass } else { Outcome::Virtual };
-                log.push(Observation { outcome, guess_factor: number as f32, situation: Situation::default() });
+                let outcome = if number % one_in == 0 { WaveOutcome::Pass } else { WaveOutcome::Virtual };
+                log.push(WaveObservation { outcome, guess_factor: number as f32, situation: Situation::default() });
             }
-            assert_eq!((log.len(), log.edition()), (LOG_CAP / 2 + 1, 1));
+            assert_eq!((log.len(), log.generation()), (LOG_CAP / 2 + 1, 1));
             assert_eq!(log[0].guess_factor, if one_in == 1 { (LOG_CAP / 2) as f32 } else { 0.0 });
         }
     }

@@ -2,12 +2,14 @@
 
 use std::ops::Deref;
 
-use super::shadows::{Cast, FriendlyBullet};
+use super::shadows::{FriendlyBullet, PendingShadow};
 use super::shots::ShotDetector;
-use super::unfired::Unfired;
-use super::{Coverage, Experience, Fix, Needs, Observation, Outcome, Sight, Wave, WaveId};
-use crate::bot::insight::{BelievedWave, Shadow};
-use crate::bot::{Event, Shot};
+use super::unfired::UnfiredWaves;
+use super::{
+    Experience, KnowledgeNeeds, TankAngularSpan, TrackedScan, TurnView, Wave, WaveId, WaveObservation, WaveOutcome,
+};
+use crate::bot::debug_info::{BelievedWave, BulletShadow};
+use crate::bot::{BulletInfo, Event};
 use crate::geometry::Point;
 use crate::rules::{HALF_TANK, MAX_POWER, MIN_POWER, Physics};
 
@@ -18,62 +20,64 @@ const MATCHING_TURNS: f64 = 3.0;
 
 /// How waves are found and dated.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Timing {
+pub enum WaveTiming {
     /// A drop seen on turn T left the enemy's position of T - 1, aimed with what it saw on T - 2.
     Exact,
     /// Any small drop is a shot, which starts where and when it is seen: one turn late.
     Textbook,
 }
 
+/// Finds enemies' waves from their energy drops, and follows each until it has passed.
 #[derive(Default)]
-pub struct Incoming {
+pub struct EnemyWaveTracker {
     /// First to arrive first.
-    threats: Vec<Threat>,
+    threats: Vec<EnemyWave>,
     detector: ShotDetector,
     bullets: Vec<FriendlyBullet>,
     /// Changes whenever a wave or a shadow comes or goes.
     pub revision: u32,
     /// The enemy bullets that showed themselves on this turn, with the GuessFactor of each that had a wave.
-    pub lessons: Vec<(Outcome, Option<f64>)>,
+    pub outcomes: Vec<(WaveOutcome, Option<f64>)>,
     /// What became of the waves that ended on this turn.
-    pub verdicts: Vec<(WaveId, Verdict)>,
+    pub verdicts: Vec<(WaveId, BulletOutcome)>,
     /// The wave that the enemy is about to fire, going by its gun's heat.
-    pub expected: Option<Threat>,
-    unfired: Unfired,
+    pub expected: Option<EnemyWave>,
+    unfired: UnfiredWaves,
 }
 
 /// What is known of a wave's bullet in the end.
-pub enum Verdict {
+pub enum BulletOutcome {
     /// It was at this GuessFactor.
     Seen(f64),
     /// It never showed itself, so it was not where the tank or its bullets were.
-    Missed(Vec<Shadow>),
+    Missed(Vec<BulletShadow>),
 }
 
-pub struct Threat {
+/// One enemy wave that a bot is following, with the shadows on it.
+pub struct EnemyWave {
     pub wave: Wave,
     pub seen_on: u32,
     /// It has reached the tank, and there is nothing more to do about it.
     pub passed: bool,
     /// What it has met of the tank so far.
-    pub covered: Coverage,
+    pub covered: TankAngularSpan,
     /// It can no longer touch the tank at all.
     pub cleared: bool,
-    casts: Vec<Cast>,
+    casts: Vec<PendingShadow>,
 }
 
-impl Threat {
-    fn new(wave: Wave, bullets: &[FriendlyBullet], sight: &Sight) -> Self {
-        let casts = bullets.iter().flat_map(|bullet| bullet.cast(&wave, sight.turn, sight.physics)).collect();
-        Self { wave, seen_on: sight.turn, passed: false, covered: Coverage::default(), cleared: false, casts }
+impl EnemyWave {
+    fn new(wave: Wave, bullets: &[FriendlyBullet], sight: &TurnView) -> Self {
+        let casts = bullets.iter().flat_map(|bullet| bullet.shadows_on(&wave, sight.turn, sight.physics)).collect();
+        Self { wave, seen_on: sight.turn, passed: false, covered: TankAngularSpan::default(), cleared: false, casts }
     }
 
-    fn missed(&self) -> Verdict {
-        let tank = self.covered.span(&self.wave).map(|span| Shadow { span, safety: 1.0 });
-        Verdict::Missed(self.shadows().chain(tank).collect())
+    fn missed(&self) -> BulletOutcome {
+        let tank = self.covered.span(&self.wave).map(|span| BulletShadow { span, safety: 1.0 });
+        BulletOutcome::Missed(self.shadows().chain(tank).collect())
     }
 
-    pub fn shadows(&self) -> impl Iterator<Item = Shadow> {
+    pub fn shadows(&self) -> impl Iterator<Item = BulletShadow> {
         self.casts.iter().map(|cast| cast.shadow)
     }
 
@@ -93,42 +97,42 @@ impl Threat {
     }
 }
 
-impl Deref for Incoming {
-    type Target = [Threat];
+impl Deref for EnemyWaveTracker {
+    type Target = [EnemyWave];
 
-    fn deref(&self) -> &[Threat] {
+    fn deref(&self) -> &[EnemyWave] {
         &self.threats
     }
 }
 
-impl Incoming {
+impl EnemyWaveTracker {
     pub(super) fn new(tanks: usize, physics: &Physics) -> Self {
         Self { detector: ShotDetector::new(tanks, physics), ..Self::default() }
     }
 
     /// The waves still to be dodged, first to arrive first.
-    pub fn ahead(&self) -> impl Iterator<Item = &Threat> {
+    pub fn ahead(&self) -> impl Iterator<Item = &EnemyWave> {
         self.threats.iter().filter(|threat| !threat.passed)
     }
 
-    pub(super) fn update(&mut self, sight: &Sight, needs: Needs, experience: &mut Experience) {
+    pub(super) fn update(&mut self, sight: &TurnView, needs: KnowledgeNeeds, experience: &mut Experience) {
         let timing = needs.enemy_waves;
-        self.lessons.clear();
+        self.outcomes.clear();
         self.verdicts.clear();
         // Kept up even for a movement that ignores waves, since one that does not may replace it.
-        self.detector.account(sight);
+        self.detector.record_energy_changes(sight);
         self.follow_own_bullets(sight);
         for track in sight.seen.iter().map(|&tank| &sight.tracks[tank]) {
             let Some(now) = track.latest() else { continue };
-            let explained = self.detector.settle(now);
+            let explained = self.detector.take_explained_change(now);
             let wave = track.last_two().zip(timing).and_then(|((before, _), timing)| match timing {
-                Timing::Exact => {
+                WaveTiming::Exact => {
                     sight.wave_just_fired(track, self.detector.detect(before, now, explained, sight.physics)?)
                 }
-                Timing::Textbook => textbook_wave(before, now, sight),
+                WaveTiming::Textbook => textbook_wave(before, now, sight),
             });
             if let Some(wave) = wave {
-                self.threats.push(Threat::new(wave, &self.bullets, sight));
+                self.threats.push(EnemyWave::new(wave, &self.bullets, sight));
                 self.revision += 1;
             }
             self.unfired.follow(track, wave.as_ref(), needs.unfired.virtual_waves, sight, experience);
@@ -138,23 +142,23 @@ impl Incoming {
         let leaving = self.expected.as_ref().map(|threat| threat.wave).filter(|wave| wave.fired == sight.turn);
         let shooter = sight.only_enemy.filter(|&tank| due(tank));
         let expected = shooter.and_then(|tank| leaving.or_else(|| self.unfired.next(&sight.tracks[tank], sight)));
-        self.expected = expected.map(|wave| Threat::new(wave, &self.bullets, sight));
+        self.expected = expected.map(|wave| EnemyWave::new(wave, &self.bullets, sight));
 
         let Some(position) = sight.me.latest().map(|me| me.position) else { return };
         for event in sight.events {
             match event {
                 Event::HitByBullet { bullet, .. } => {
-                    self.end_with(bullet, Outcome::Hit, position, sight.turn, experience)
+                    self.end_with(bullet, WaveOutcome::Hit, position, sight.turn, experience)
                 }
                 Event::BulletHitBullet { other, .. } => {
-                    self.end_with(other, Outcome::Intercepted, position, sight.turn, experience)
+                    self.end_with(other, WaveOutcome::Intercepted, position, sight.turn, experience)
                 }
                 _ => {}
             }
         }
-        for Threat { wave, passed, .. } in self.threats.iter_mut().filter(|threat| !threat.passed) {
+        for EnemyWave { wave, passed, .. } in self.threats.iter_mut().filter(|threat| !threat.passed) {
             *passed = match timing {
-                Some(Timing::Textbook) => wave.radius(sight.turn) >= wave.fan.origin.distance(position) - HALF_TANK,
+                Some(WaveTiming::Textbook) => wave.radius(sight.turn) >= wave.fan.origin.distance(position) - HALF_TANK,
                 _ => wave.reaches(position, sight.turn),
             };
             if *passed {
@@ -162,8 +166,8 @@ impl Incoming {
                 self.revision += 1;
             }
         }
-        let turns_to = |threat: &Threat| threat.wave.turns_to(position, sight.turn);
-        for Threat { wave, covered, cleared, .. } in &mut self.threats {
+        let turns_to = |threat: &EnemyWave| threat.wave.turns_to(position, sight.turn);
+        for EnemyWave { wave, covered, cleared, .. } in &mut self.threats {
             *cleared = !covered.sweep(wave, position, sight.turn, sight.physics);
         }
         let gone = self.threats.extract_if(.., |threat| turns_to(threat) * threat.wave.speed <= -WAKE);
@@ -171,13 +175,13 @@ impl Incoming {
         self.threats.sort_by(|a, b| turns_to(a).total_cmp(&turns_to(b)));
     }
 
-    fn follow_own_bullets(&mut self, sight: &Sight) {
+    fn follow_own_bullets(&mut self, sight: &TurnView) {
         for event in sight.events {
             match event {
                 Event::Fired(shot) => {
                     let bullet = FriendlyBullet::new(shot, sight.turn);
                     for threat in &mut self.threats {
-                        threat.casts.extend(bullet.cast(&threat.wave, sight.turn, sight.physics));
+                        threat.casts.extend(bullet.shadows_on(&threat.wave, sight.turn, sight.physics));
                     }
                     self.bullets.push(bullet);
                     self.revision += 1;
@@ -196,29 +200,36 @@ impl Incoming {
     }
 
     /// Learns from a bullet that has shown itself, and drops its wave.
-    fn end_with(&mut self, bullet: &Shot, outcome: Outcome, position: Point, turn: u32, experience: &mut Experience) {
-        let mismatch = |threat: &Threat| {
+    fn end_with(
+        &mut self,
+        bullet: &BulletInfo,
+        outcome: WaveOutcome,
+        position: Point,
+        turn: u32,
+        experience: &mut Experience,
+    ) {
+        let mismatch = |threat: &EnemyWave| {
             threat.wave.turns_to(bullet.position, turn).abs() + (threat.wave.power - bullet.power).abs()
         };
         let candidates = self.threats.iter().enumerate().filter(|(_, threat)| threat.wave.shooter == bullet.owner);
         let nearest = candidates.map(|(index, threat)| (index, mismatch(threat))).min_by(|a, b| a.1.total_cmp(&b.1));
         let Some((index, _)) = nearest.filter(|&(_, mismatch)| mismatch < MATCHING_TURNS) else {
-            return self.lessons.push((outcome, None));
+            return self.outcomes.push((outcome, None));
         };
 
-        let Threat { wave, passed, .. } = self.threats.remove(index);
+        let EnemyWave { wave, passed, .. } = self.threats.remove(index);
         let guess_factor = wave.fan.guess_factor(bullet.heading);
-        self.lessons.push((outcome, Some(guess_factor)));
-        self.verdicts.push((wave.id(), Verdict::Seen(guess_factor)));
-        if outcome == Outcome::Hit && !passed {
+        self.outcomes.push((outcome, Some(guess_factor)));
+        self.verdicts.push((wave.id(), BulletOutcome::Seen(guess_factor)));
+        if outcome == WaveOutcome::Hit && !passed {
             note_pass(&wave, position, experience);
         }
-        experience[wave.shooter].incoming.push(Observation::new(&wave, outcome, guess_factor));
+        experience[wave.shooter].incoming.push(WaveObservation::new(&wave, outcome, guess_factor));
         self.revision += 1;
     }
 }
 
-fn textbook_wave(before: &Fix, now: &Fix, sight: &Sight) -> Option<Wave> {
+fn textbook_wave(before: &TrackedScan, now: &TrackedScan, sight: &TurnView) -> Option<Wave> {
     let drop = before.energy - now.energy;
     let me = sight.me.latest().filter(|_| (MIN_POWER - 1e-9..=MAX_POWER + 1e-9).contains(&drop))?;
     // The model forgets which way a standing tank last drove: no lateral velocity counts as positive.
@@ -230,5 +241,9 @@ fn textbook_wave(before: &Fix, now: &Fix, sight: &Sight) -> Option<Wave> {
 }
 
 fn note_pass(wave: &Wave, position: Point, experience: &mut Experience) {
-    experience[wave.shooter].incoming.push(Observation::new(wave, Outcome::Pass, wave.fan.guess_factor_at(position)));
+    experience[wave.shooter].incoming.push(WaveObservation::new(
+        wave,
+        WaveOutcome::Pass,
+        wave.fan.guess_factor_at(position),
+    ));
 }

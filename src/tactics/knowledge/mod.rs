@@ -14,18 +14,20 @@ mod wave;
 
 use itertools::Itertools;
 
-pub use self::coverage::Coverage;
-pub use self::escape::Flight;
-pub use self::experience::{Experience, LEARNED, Learned, Log, Observation, Outcome, Step, enemies_in};
-pub use self::incoming::{Incoming, Threat, Timing, Verdict};
-pub use self::outgoing::Outgoing;
+pub use self::coverage::TankAngularSpan;
+pub use self::escape::PlannedShot;
+pub use self::experience::{
+    DrivingSample, Experience, LEARNED, LearnedData, ObservationLog, WaveObservation, WaveOutcome, enemies_in,
+};
+pub use self::incoming::{BulletOutcome, EnemyWave, EnemyWaveTracker, WaveTiming};
+pub use self::outgoing::OwnWaveTracker;
 pub use self::shadows::FriendlyBullet;
-pub use self::situation::{Axis, Situation};
-pub use self::track::Fix;
-use self::track::Track;
+pub use self::situation::{Situation, SituationAxis};
+use self::track::TankTrack;
+pub use self::track::TrackedScan;
 pub use self::unfired::UnfiredNeeds;
 pub use self::wave::{USUAL_POWER, Wave, WaveId};
-use crate::bot::{Briefing, Controls, Event, Message, Senses, Shot, Sighting, Status, TankId};
+use crate::bot::{BattleInfo, BulletInfo, Event, HumanInput, ScannedTank, Senses, TankId, TankStatus, TeamMessage};
 use crate::geometry::{Angle, Point};
 use crate::rules::{Chassis, Physics};
 
@@ -38,45 +40,46 @@ const OVERKILL: f64 = 10.0;
 
 /// Which of the costlier kinds of knowledge a bot's parts have a use for.
 #[derive(Clone, Copy, Default)]
-pub struct Needs {
-    pub enemy_waves: Option<Timing>,
+pub struct KnowledgeNeeds {
+    pub enemy_waves: Option<WaveTiming>,
     pub unfired: UnfiredNeeds,
     pub own_waves: bool,
     pub follows_leader: bool,
 }
 
+/// All that a composed bot knows: itself, the other tanks, the waves and its experience. Every part reads it.
 pub struct Knowledge {
     pub id: TankId,
     pub physics: Physics,
     pub turn: u32,
-    pub me: Status,
-    pub controls: Controls,
-    pub incoming: Incoming,
-    pub outgoing: Outgoing,
+    pub me: TankStatus,
+    pub controls: HumanInput,
+    pub incoming: EnemyWaveTracker,
+    pub outgoing: OwnWaveTracker,
     pub experience: Experience,
     /// The bullet that it fired on this turn.
-    pub shot: Option<Shot>,
+    pub shot: Option<BulletInfo>,
     /// The bullets that its teammates have told of, until they reach a wall.
     pub mates_bullets: Vec<FriendlyBullet>,
     /// Where its movement means to take it on each coming turn, if that plans ahead.
     pub route: Vec<Point>,
     /// By tank id, its own included.
-    tracks: Vec<Track>,
+    tracks: Vec<TankTrack>,
     sides: Vec<usize>,
     target: Option<TankId>,
     named_target: Option<TankId>,
 }
 
 impl Knowledge {
-    pub fn new(Briefing { me: id, physics, sides, .. }: Briefing, learned: Option<&Learned>) -> Self {
+    pub fn new(BattleInfo { me: id, physics, sides, .. }: BattleInfo, learned: Option<&LearnedData>) -> Self {
         let mut know = Self {
             id,
             physics,
             turn: 0,
-            me: Status::at_rest(Chassis::new(physics.field.centre(), Angle::ZERO), 0.0, 0.0),
-            controls: Controls::default(),
-            incoming: Incoming::default(),
-            outgoing: Outgoing::default(),
+            me: TankStatus::at_rest(Chassis::new(physics.field.centre(), Angle::ZERO), 0.0, 0.0),
+            controls: HumanInput::default(),
+            incoming: EnemyWaveTracker::default(),
+            outgoing: OwnWaveTracker::default(),
             experience: Experience::new(sides.len()),
             shot: None,
             mates_bullets: Vec::new(),
@@ -93,24 +96,24 @@ impl Knowledge {
         know
     }
 
-    pub fn learned(&self) -> Learned {
+    pub fn learned(&self) -> LearnedData {
         self.experience.save(self.enemy_ids())
     }
 
     /// Forgets everything but its experience.
     pub fn start_round(&mut self) {
-        self.tracks = vec![Track::default(); self.sides.len()];
-        self.incoming = Incoming::new(self.sides.len(), &self.physics);
-        self.outgoing = Outgoing::default();
+        self.tracks = vec![TankTrack::default(); self.sides.len()];
+        self.incoming = EnemyWaveTracker::new(self.sides.len(), &self.physics);
+        self.outgoing = OwnWaveTracker::default();
         self.mates_bullets.clear();
         self.target = None;
         self.named_target = None;
     }
 
-    pub fn observe(&mut self, senses: &Senses, needs: Needs) {
+    pub fn observe(&mut self, senses: &Senses, needs: KnowledgeNeeds) {
         (self.turn, self.me) = (senses.turn, senses.me);
         let Chassis { position, heading, velocity, .. } = self.me.chassis;
-        self.tracks[self.id].update(Sighting {
+        self.tracks[self.id].update(ScannedTank {
             tank: self.id,
             turn: self.turn,
             position,
@@ -124,12 +127,12 @@ impl Knowledge {
         let mut seen = Vec::new();
         for event in senses.events {
             match *event {
-                Event::Scanned(sighting) | Event::Heard { message: Message::Seen(sighting), .. } => {
+                Event::Scanned(sighting) | Event::Heard { message: TeamMessage::Seen(sighting), .. } => {
                     let news = self.tracks[sighting.tank].update(sighting);
                     seen.extend((news && self.is_enemy(sighting.tank)).then_some(sighting.tank));
                 }
-                Event::Heard { message: Message::Target(enemy), .. } => self.named_target = Some(enemy),
-                Event::Heard { message: Message::Fired(shot), .. } => {
+                Event::Heard { message: TeamMessage::Target(enemy), .. } => self.named_target = Some(enemy),
+                Event::Heard { message: TeamMessage::Fired(shot), .. } => {
                     self.mates_bullets.push(FriendlyBullet::new(&shot, self.turn - 1))
                 }
                 Event::Fired(shot) => self.shot = Some(shot),
@@ -140,7 +143,7 @@ impl Knowledge {
         seen.sort_unstable();
         seen.dedup();
 
-        let sight = Sight {
+        let sight = TurnView {
             turn: self.turn,
             events: senses.events,
             me: &self.tracks[self.id],
@@ -157,8 +160,8 @@ impl Knowledge {
     }
 
     fn choose_target(&mut self, follows_leader: bool) {
-        let named = if self.leads() { self.quarry() } else { self.named_target }.filter(|_| follows_leader);
-        let remoteness = |fix: &Fix| {
+        let named = if self.leads() { self.team_target() } else { self.named_target }.filter(|_| follows_leader);
+        let remoteness = |fix: &TrackedScan| {
             let favour = |favoured: Option<TankId>, factor| if favoured == Some(fix.tank) { factor } else { 1.0 };
             self.position().distance(fix.position) * favour(self.target, LOYALTY) * favour(named, OBEDIENCE)
         };
@@ -166,8 +169,8 @@ impl Knowledge {
     }
 
     /// The enemy that its team could finish soonest. A tank with no living mates has none.
-    pub fn quarry(&self) -> Option<TankId> {
-        let time_to_kill = |enemy: &Fix| {
+    pub fn team_target(&self) -> Option<TankId> {
+        let time_to_kill = |enemy: &TrackedScan| {
             let guns = self.mates().map(|mate| mate.position).chain([self.position()]);
             (enemy.energy + OVERKILL) / guns.map(|gun| gun.distance(enemy.position).recip()).sum::<f64>()
         };
@@ -188,7 +191,7 @@ impl Knowledge {
     }
 
     /// The enemy to shoot at and to circle.
-    pub fn target(&self) -> Option<&Fix> {
+    pub fn target(&self) -> Option<&TrackedScan> {
         self.tracks[self.target?].latest()
     }
 
@@ -198,7 +201,7 @@ impl Knowledge {
     }
 
     /// Turns since a fix was taken.
-    pub fn age(&self, fix: &Fix) -> u32 {
+    pub fn age(&self, fix: &TrackedScan) -> u32 {
         self.turn - fix.turn
     }
 
@@ -207,7 +210,7 @@ impl Knowledge {
     }
 
     /// The living enemies, with the latest fix of those that have been seen.
-    pub fn living_enemies(&self) -> impl Iterator<Item = Option<&Fix>> {
+    pub fn living_enemies(&self) -> impl Iterator<Item = Option<&TrackedScan>> {
         self.enemy_ids().filter(|&tank| self.is_alive(tank)).map(|tank| self.tracks[tank].latest())
     }
 
@@ -217,12 +220,12 @@ impl Knowledge {
     }
 
     /// The living enemies that have been seen.
-    pub fn enemies(&self) -> impl Iterator<Item = &Fix> {
+    pub fn enemies(&self) -> impl Iterator<Item = &TrackedScan> {
         self.living_enemies().flatten()
     }
 
     /// The living teammates that have been seen or heard from.
-    pub fn mates(&self) -> impl Iterator<Item = &Fix> {
+    pub fn mates(&self) -> impl Iterator<Item = &TrackedScan> {
         self.living_mates().filter_map(|tank| self.tracks[tank].latest())
     }
 
@@ -236,8 +239,8 @@ impl Knowledge {
     }
 
     /// Itself, and whatever its own radar found on this turn.
-    pub fn own_sightings(&self) -> impl Iterator<Item = Sighting> {
-        self.tracks.iter().filter_map(Track::latest).filter(|fix| fix.turn == self.turn).map(|fix| fix.sighting)
+    pub fn own_sightings(&self) -> impl Iterator<Item = ScannedTank> {
+        self.tracks.iter().filter_map(TankTrack::latest).filter(|fix| fix.turn == self.turn).map(|fix| fix.sighting)
     }
 
     fn is_enemy(&self, tank: TankId) -> bool {
@@ -254,20 +257,20 @@ impl Knowledge {
 }
 
 /// One turn's news, as the wave trackers need it.
-struct Sight<'a> {
+struct TurnView<'a> {
     turn: u32,
     events: &'a [Event],
-    me: &'a Track,
-    tracks: &'a [Track],
+    me: &'a TankTrack,
+    tracks: &'a [TankTrack],
     /// The enemies of which there is a new fix.
     seen: &'a [TankId],
     only_enemy: Option<TankId>,
     physics: &'a Physics,
 }
 
-impl Sight<'_> {
-    /// The wave of a shot that shows in an enemy's latest fix, by the [exact](Timing::Exact) timing.
-    fn wave_just_fired(&self, enemy: &Track, power: f64) -> Option<Wave> {
+impl TurnView<'_> {
+    /// The wave of a shot that shows in an enemy's latest fix, by the [exact](WaveTiming::Exact) timing.
+    fn wave_just_fired(&self, enemy: &TankTrack, power: f64) -> Option<Wave> {
         let (before, _) = enemy.last_two()?;
         let aimed_on = before.turn.saturating_sub(1);
         let (aimed_from, me) = (enemy.as_of(aimed_on)?.position, self.me.as_of(aimed_on)?);

@@ -1,18 +1,19 @@
 //! The bot's own waves, one a turn, and where its enemies were when they arrived.
 
-use super::{Experience, Fix, Observation, Outcome, Sight, Step, Wave, WaveId};
-use crate::bot::insight::Span;
+use super::{DrivingSample, Experience, TrackedScan, TurnView, Wave, WaveId, WaveObservation, WaveOutcome};
+use crate::bot::debug_info::GuessFactorRange;
 use crate::bot::{BulletId, Event};
 
 /// After a longer gap between two fixes, nothing is assumed about the driving in between.
 const LONGEST_GAP: u32 = 12;
 
+/// Follows a bot's own waves, real and virtual, until each reaches its target.
 #[derive(Default)]
-pub struct Outgoing {
+pub struct OwnWaveTracker {
     flying: Vec<OwnWave>,
     /// The waves of its bullets, for as long as those last.
     bullets: Vec<(BulletId, Wave)>,
-    landed: Vec<Landing>,
+    landed: Vec<WaveArrival>,
 }
 
 struct OwnWave {
@@ -21,23 +22,23 @@ struct OwnWave {
 }
 
 /// A real wave that has just reached its target.
-pub struct Landing {
+pub struct WaveArrival {
     pub wave: WaveId,
     /// The GuessFactors that would have hit.
-    pub span: Span,
+    pub span: GuessFactorRange,
 }
 
-impl Outgoing {
+impl OwnWaveTracker {
     pub fn launch(&mut self, wave: Wave, real: bool) {
         self.flying.push(OwnWave { wave, real });
     }
 
     /// The real waves that arrived on this turn.
-    pub fn landed(&self) -> &[Landing] {
+    pub fn landed(&self) -> &[WaveArrival] {
         &self.landed
     }
 
-    pub(super) fn update(&mut self, sight: &Sight, experience: &mut Experience) {
+    pub(super) fn update(&mut self, sight: &TurnView, experience: &mut Experience) {
         self.landed.clear();
         for event in sight.events {
             self.follow_bullet(event, experience);
@@ -45,7 +46,7 @@ impl Outgoing {
         for &tank in sight.seen {
             match sight.tracks[tank].last_two().filter(|(before, now)| now.turn - before.turn <= LONGEST_GAP) {
                 Some((before, now)) => {
-                    let step = Step { velocity: now.velocity as f32, turn: now.turn_rate.radians() as f32 };
+                    let step = DrivingSample { velocity: now.velocity as f32, turn: now.turn_rate.radians() as f32 };
                     (before.turn..now.turn).for_each(|_| experience[tank].driving.push(Some(step)));
                     self.land(before, now, experience);
                 }
@@ -72,25 +73,25 @@ impl Outgoing {
         };
         for (_, wave) in self.bullets.extract_if(.., |(id, _)| *id == bullet.id) {
             if victim == Some(wave.target.tank) {
-                let hit = Observation::new(&wave, Outcome::Hit, wave.fan.guess_factor(bullet.heading));
+                let hit = WaveObservation::new(&wave, WaveOutcome::Hit, wave.fan.guess_factor(bullet.heading));
                 experience[wave.target.tank].outgoing.push(hit);
             }
         }
     }
 
     /// Ends the waves that passed a tank between two fixes.
-    fn land(&mut self, before: &Fix, now: &Fix, experience: &mut Experience) {
+    fn land(&mut self, before: &TrackedScan, now: &TrackedScan, experience: &mut Experience) {
         // A tank stands still while bullets fly, so on average it meets a wave half a turn further out.
-        let lead = |wave: &Wave, fix: &Fix| wave.turns_to(fix.position, fix.turn) - 0.5;
+        let lead = |wave: &Wave, fix: &TrackedScan| wave.turns_to(fix.position, fix.turn) - 0.5;
         let arrived = |own: &mut OwnWave| own.wave.target.tank == now.tank && lead(&own.wave, now) <= 0.0;
         for OwnWave { wave, real } in self.flying.extract_if(.., arrived) {
             let (early, late) = (lead(&wave, before).max(0.0), lead(&wave, now));
             let position = before.position.lerp(now.position, early / (early - late).max(1e-9));
             let span = wave.span_of_disc(position);
-            let outcome = if real { Outcome::Pass } else { Outcome::Virtual };
-            experience[now.tank].outgoing.push(Observation::new(&wave, outcome, span.middle()));
+            let outcome = if real { WaveOutcome::Pass } else { WaveOutcome::Virtual };
+            experience[now.tank].outgoing.push(WaveObservation::new(&wave, outcome, span.middle()));
             if real {
-                self.landed.push(Landing { wave: wave.id(), span });
+                self.landed.push(WaveArrival { wave: wave.id(), span });
             }
         }
     }

@@ -1,8 +1,8 @@
 //! Bullet shadows: the parts of an enemy wave that one of our own bullets sweeps clean.
 
 use super::Wave;
-use crate::bot::insight::{Shadow, Span};
-use crate::bot::{BulletId, Shot};
+use crate::bot::debug_info::{BulletShadow, GuessFactorRange};
+use crate::bot::{BulletId, BulletInfo};
 use crate::geometry::{Point, Segment};
 use crate::rules::{Physics, bullet_speed};
 
@@ -18,15 +18,15 @@ pub struct FriendlyBullet {
 
 /// A shadow that counts only if its bullet lasts until `turn`.
 #[derive(Clone, Copy)]
-pub struct Cast {
-    pub shadow: Shadow,
+pub struct PendingShadow {
+    pub shadow: BulletShadow,
     pub bullet: BulletId,
     pub turn: u32,
 }
 
 impl FriendlyBullet {
     /// For a shot that left on `turn`.
-    pub fn new(shot: &Shot, turn: u32) -> Self {
+    pub fn new(shot: &BulletInfo, turn: u32) -> Self {
         Self {
             id: shot.id,
             origin: shot.position,
@@ -46,7 +46,7 @@ impl FriendlyBullet {
     }
 
     /// The shadows that it casts on a wave, from `turn` on.
-    pub fn cast(&self, wave: &Wave, turn: u32, physics: &Physics) -> Vec<Cast> {
+    pub fn shadows_on(&self, wave: &Wave, turn: u32, physics: &Physics) -> Vec<PendingShadow> {
         let mut casts = Vec::new();
         for turn in turn.max(self.fired + 1).. {
             let to = self.position(turn);
@@ -62,9 +62,11 @@ impl FriendlyBullet {
                 let outer = wave.radius(wave_turn).max(0.0);
                 for ends in path.in_ring(wave.fan.origin, (outer - wave.speed).max(0.0), outer) {
                     let [a, b] = ends.map(|end| wave.fan.guess_factor_at(end));
-                    let shadow = Span::between(a, b).overlap(Span::between(-1.0, 1.0)).filter(|_| (a - b).abs() < 2.0);
-                    casts.extend(shadow.map(|span| Cast {
-                        shadow: Shadow { span, safety },
+                    let shadow = GuessFactorRange::between(a, b)
+                        .overlap(GuessFactorRange::between(-1.0, 1.0))
+                        .filter(|_| (a - b).abs() < 2.0);
+                    casts.extend(shadow.map(|span| PendingShadow {
+                        shadow: BulletShadow { span, safety },
                         bullet: self.id,
                         turn: turn.max(wave_turn),
                     }));

@@ -1,6 +1,6 @@
 //! Finding an enemy's shots in its energy, once everything else that changes it is taken out.
 
-use super::{Fix, Sight};
+use super::{TrackedScan, TurnView};
 use crate::bot::{Event, TankId};
 use crate::rules::{
     INACTIVITY_DRAIN, MAX_POWER, MAX_VELOCITY, MIN_POWER, Physics, RAM_DAMAGE, START_GUN_HEAT, bullet_damage,
@@ -10,16 +10,17 @@ use crate::rules::{
 /// Energy figures that differ by less than this differ by rounding.
 const ROUNDING: f64 = 1e-7;
 
+/// Tells which drops in an enemy's energy were shots.
 #[derive(Default)]
 pub struct ShotDetector {
     /// By tank id.
-    ledgers: Vec<Ledger>,
+    accounts: Vec<EnergyAccount>,
     /// Whether the inactivity drain is on, which the bot can tell from its own energy.
     draining: bool,
 }
 
 #[derive(Clone)]
-struct Ledger {
+struct EnergyAccount {
     /// The energy that it is known to have gained, less what it lost, since it was last seen.
     explained: f64,
     /// More of that, from this turn, which a scan cannot show until the next.
@@ -28,7 +29,7 @@ struct Ledger {
     ready_on: u32,
 }
 
-impl Ledger {
+impl EnergyAccount {
     fn book(&mut self, gain: f64, late: bool) {
         *(if late { &mut self.unseen } else { &mut self.explained }) += gain;
     }
@@ -36,27 +37,28 @@ impl Ledger {
 
 impl ShotDetector {
     pub fn new(tanks: usize, physics: &Physics) -> Self {
-        let ledger = Ledger { explained: 0.0, unseen: 0.0, ready_on: 1 + physics.turns_to_cool(START_GUN_HEAT) };
-        Self { ledgers: vec![ledger; tanks], draining: false }
+        let account =
+            EnergyAccount { explained: 0.0, unseen: 0.0, ready_on: 1 + physics.turns_to_cool(START_GUN_HEAT) };
+        Self { accounts: vec![account; tanks], draining: false }
     }
 
     /// Books this turn's hits, refunds and rams.
-    pub fn account(&mut self, sight: &Sight) {
+    pub fn record_energy_changes(&mut self, sight: &TurnView) {
         let (mut own, mut hit_wall, late) = (0.0, false, sight.physics.scans_before_hits());
-        self.ledgers.iter_mut().for_each(|ledger| ledger.explained += std::mem::take(&mut ledger.unseen));
+        self.accounts.iter_mut().for_each(|account| account.explained += std::mem::take(&mut account.unseen));
         for event in sight.events {
             match *event {
                 Event::Fired(bullet) => own -= bullet.power,
                 Event::BulletHit { bullet, victim, .. } => {
-                    self.ledgers[victim].book(-bullet_damage(bullet.power), late);
+                    self.accounts[victim].book(-bullet_damage(bullet.power), late);
                     own += bullet_refund(bullet.power);
                 }
                 Event::HitByBullet { bullet, .. } => {
-                    self.ledgers[bullet.owner].book(bullet_refund(bullet.power), late);
+                    self.accounts[bullet.owner].book(bullet_refund(bullet.power), late);
                     own -= bullet_damage(bullet.power);
                 }
                 Event::HitTank { other, .. } => {
-                    self.ledgers[other].explained -= RAM_DAMAGE;
+                    self.accounts[other].explained -= RAM_DAMAGE;
                     own -= RAM_DAMAGE;
                 }
                 Event::HitWall { .. } => hit_wall = true,
@@ -67,26 +69,32 @@ impl ShotDetector {
             self.draining = (before.energy + own - now.energy - INACTIVITY_DRAIN).abs() < ROUNDING;
         }
         if self.draining {
-            self.ledgers.iter_mut().for_each(|ledger| ledger.book(-INACTIVITY_DRAIN, late));
+            self.accounts.iter_mut().for_each(|account| account.book(-INACTIVITY_DRAIN, late));
         }
     }
 
     /// Starts a tank's account afresh from a sighting, and returns what had been booked to it.
-    pub fn settle(&mut self, now: &Fix) -> f64 {
-        std::mem::take(&mut self.ledgers[now.tank].explained)
+    pub fn take_explained_change(&mut self, now: &TrackedScan) -> f64 {
+        std::mem::take(&mut self.accounts[now.tank].explained)
     }
 
     /// The first turn on which a shot of a tank's can be seen.
     pub fn ready_on(&self, tank: TankId) -> u32 {
-        self.ledgers[tank].ready_on
+        self.accounts[tank].ready_on
     }
 
     /// The power of the shot that an enemy fired between two fixes, if it fired one.
-    pub fn detect(&mut self, before: &Fix, now: &Fix, explained: f64, physics: &Physics) -> Option<f64> {
+    pub fn detect(
+        &mut self,
+        before: &TrackedScan,
+        now: &TrackedScan,
+        explained: f64,
+        physics: &Physics,
+    ) -> Option<f64> {
         // With a third tank about, a large drop is far more likely a hit.
-        let most = if physics.charges_whole_request() && self.ledgers.len() == 2 { f64::INFINITY } else { MAX_POWER };
-        let ledger = &mut self.ledgers[now.tank];
-        if now.turn < ledger.ready_on || before.energy == 0.0 {
+        let most = if physics.charges_whole_request() && self.accounts.len() == 2 { f64::INFINITY } else { MAX_POWER };
+        let account = &mut self.accounts[now.tank];
+        if now.turn < account.ready_on || before.energy == 0.0 {
             return None;
         }
         let mut drop = before.energy + explained - now.energy;
@@ -107,12 +115,12 @@ impl ShotDetector {
         }
         let power = drop.min(MAX_POWER);
         let surely = if crashed { MIN_POWER } else { power };
-        ledger.ready_on = before.turn + 1 + physics.turns_to_cool(gun_heat(surely));
+        account.ready_on = before.turn + 1 + physics.turns_to_cool(gun_heat(surely));
         Some(power)
     }
 }
 
-fn hit_wall(before: &Fix, now: &Fix, physics: &Physics) -> bool {
+fn hit_wall(before: &TrackedScan, now: &TrackedScan, physics: &Physics) -> bool {
     let inside = physics.field.drivable();
     let at_wall = (now.position - inside.min).min(inside.max - now.position).min_element() < ROUNDING;
     at_wall && now.velocity == 0.0 && before.velocity != 0.0

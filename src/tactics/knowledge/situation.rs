@@ -4,9 +4,9 @@ use std::ops::Index;
 
 use serde::{Deserialize, Serialize};
 
-use super::escape::Flight;
-use super::track::{Fix, TRAVEL_TURNS};
-use crate::bot::insight::Fan;
+use super::escape::PlannedShot;
+use super::track::{TRAVEL_TURNS, TrackedScan};
+use crate::bot::debug_info::GuessFactorScale;
 use crate::geometry::{Angle, Point};
 use crate::rules::{Field, HALF_TANK, MAX_POWER, MAX_VELOCITY, bullet_speed};
 
@@ -17,7 +17,7 @@ const HALF_STEADY: f64 = 8.0;
 ///
 /// Saved experience lists the values in this order, so a new axis goes last, with a new format.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Axis {
+pub enum SituationAxis {
     Distance,
     LateralVelocity,
     AdvancingVelocity,
@@ -42,7 +42,7 @@ pub enum Axis {
     Turning,
 }
 
-impl Axis {
+impl SituationAxis {
     pub const COUNT: usize = Self::ALL.len();
     pub const ALL: [Self; 16] = [
         Self::Distance,
@@ -86,39 +86,39 @@ impl Axis {
     }
 }
 
-/// Each axis's value, scaled to run from 0 to 1.
+/// A target's distance, velocity and other measures when a wave left, each scaled to run from 0 to 1.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Situation([f32; Axis::COUNT]);
+pub struct Situation([f32; SituationAxis::COUNT]);
 
 impl Situation {
-    pub fn new(fan: &Fan, shooter: Point, target: &Fix, power: f64, field: Field) -> Self {
+    pub fn new(fan: &GuessFactorScale, shooter: Point, target: &TrackedScan, power: f64, field: Field) -> Self {
         let (outward, distance) = (target.position - shooter).normalize_and_length();
         let flight_time = (distance / bullet_speed(power)).max(1.0);
         let [ahead, behind] = walls(fan, shooter, distance, field);
         let onward = -outward.perp() * fan.escape.direction();
         let reach = |way: Point| {
-            let flight = Flight { shooter, target: target.position, power, field };
+            let flight = PlannedShot { shooter, target: target.position, power, field };
             flight.escape(way, target.motion().dot(way)) / fan.escape.abs()
         };
         let steady_for = f64::from(target.turn - target.steady_since);
-        Self(Axis::ALL.map(|axis| {
+        Self(SituationAxis::ALL.map(|axis| {
             let value = match axis {
-                Axis::Distance => distance,
-                Axis::LateralVelocity => target.motion().perp_dot(outward).abs(),
-                Axis::AdvancingVelocity => -target.motion().dot(outward),
-                Axis::Acceleration => target.acceleration,
-                Axis::WallDistance => ahead,
-                Axis::WallBehind => behind,
-                Axis::SinceReversal => f64::from(target.turn - target.reversed_on) / flight_time,
-                Axis::SinceBraking => f64::from(target.turn - target.braked_on) / flight_time,
-                Axis::Travelled => target.travelled,
-                Axis::Power => power,
-                Axis::FlightTime => flight_time,
-                Axis::ReachAhead => reach(onward),
-                Axis::ReachBehind => reach(-onward),
-                Axis::Steadiness => steady_for / (steady_for + HALF_STEADY),
-                Axis::Drift => target.drift.dot(onward),
-                Axis::Turning => target.turn_rate.degrees() * fan.escape.direction(),
+                SituationAxis::Distance => distance,
+                SituationAxis::LateralVelocity => target.motion().perp_dot(outward).abs(),
+                SituationAxis::AdvancingVelocity => -target.motion().dot(outward),
+                SituationAxis::Acceleration => target.acceleration,
+                SituationAxis::WallDistance => ahead,
+                SituationAxis::WallBehind => behind,
+                SituationAxis::SinceReversal => f64::from(target.turn - target.reversed_on) / flight_time,
+                SituationAxis::SinceBraking => f64::from(target.turn - target.braked_on) / flight_time,
+                SituationAxis::Travelled => target.travelled,
+                SituationAxis::Power => power,
+                SituationAxis::FlightTime => flight_time,
+                SituationAxis::ReachAhead => reach(onward),
+                SituationAxis::ReachBehind => reach(-onward),
+                SituationAxis::Steadiness => steady_for / (steady_for + HALF_STEADY),
+                SituationAxis::Drift => target.drift.dot(onward),
+                SituationAxis::Turning => target.turn_rate.degrees() * fan.escape.direction(),
             };
             let (_, least, most) = axis.describe();
             ((value - least) / (most - least)).clamp(0.0, 1.0) as f32
@@ -126,14 +126,14 @@ impl Situation {
     }
 
     /// An axis's value in its own units.
-    pub fn value(&self, axis: Axis) -> f64 {
+    pub fn value(&self, axis: SituationAxis) -> f64 {
         let (_, least, most) = axis.describe();
         least + f64::from(self[axis]) * (most - least)
     }
 
     /// How far the target can get on the side of a GuessFactor.
     pub fn reach_towards(&self, guess_factor: f64) -> f32 {
-        self[if guess_factor < 0.0 { Axis::ReachBehind } else { Axis::ReachAhead }]
+        self[if guess_factor < 0.0 { SituationAxis::ReachBehind } else { SituationAxis::ReachAhead }]
     }
 
     pub fn is_valid(&self) -> bool {
@@ -141,16 +141,16 @@ impl Situation {
     }
 }
 
-impl Index<Axis> for Situation {
+impl Index<SituationAxis> for Situation {
     type Output = f32;
 
-    fn index(&self, axis: Axis) -> &f32 {
+    fn index(&self, axis: SituationAxis) -> &f32 {
         &self.0[axis as usize]
     }
 }
 
 /// How many GuessFactors the target can orbit, onwards and back, before it meets a wall.
-fn walls(fan: &Fan, shooter: Point, distance: f64, field: Field) -> [f64; 2] {
+fn walls(fan: &GuessFactorScale, shooter: Point, distance: f64, field: Field) -> [f64; 2] {
     // A little beyond where tanks can go, so that one against the wall is still inside.
     let inside = field.inset(HALF_TANK - 1.0);
     let rooms =

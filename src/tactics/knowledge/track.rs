@@ -3,17 +3,17 @@
 use std::collections::VecDeque;
 use std::ops::Deref;
 
-use crate::bot::Sighting;
+use crate::bot::ScannedTank;
 use crate::geometry::{Angle, Point};
 
-/// [`Fix::travelled`] looks this many turns back.
+/// [`TrackedScan::travelled`] looks this many turns back.
 pub const TRAVEL_TURNS: u32 = 10;
 const DRIFT_TURNS: f64 = 20.0;
 
 /// A sighting, and what the earlier ones add to it.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Fix {
-    pub sighting: Sighting,
+pub struct TrackedScan {
+    pub sighting: ScannedTank,
     pub turn_rate: Angle,
     /// The change in speed each turn; negative when braking, whichever way it drives.
     pub acceleration: f64,
@@ -30,17 +30,17 @@ pub struct Fix {
     backing: bool,
 }
 
-impl Deref for Fix {
-    type Target = Sighting;
+impl Deref for TrackedScan {
+    type Target = ScannedTank;
 
-    fn deref(&self) -> &Sighting {
+    fn deref(&self) -> &ScannedTank {
         &self.sighting
     }
 }
 
-impl Fix {
+impl TrackedScan {
     /// A fix with no history behind it.
-    pub fn first(sighting: Sighting) -> Self {
+    pub fn first(sighting: ScannedTank) -> Self {
         let backing = sighting.velocity < 0.0;
         Self { sighting, backing, course: course(sighting.heading, backing), ..Self::default() }
     }
@@ -55,31 +55,32 @@ fn course(heading: Angle, backing: bool) -> Point {
     if backing { -heading.unit() } else { heading.unit() }
 }
 
+/// The latest scans of one other tank.
 #[derive(Clone, Default)]
-pub struct Track {
+pub struct TankTrack {
     /// Oldest first.
-    fixes: VecDeque<Fix>,
+    fixes: VecDeque<TrackedScan>,
     pub dead: bool,
 }
 
-impl Track {
-    pub fn latest(&self) -> Option<&Fix> {
+impl TankTrack {
+    pub fn latest(&self) -> Option<&TrackedScan> {
         self.fixes.back()
     }
 
-    pub fn last_two(&self) -> Option<(&Fix, &Fix)> {
+    pub fn last_two(&self) -> Option<(&TrackedScan, &TrackedScan)> {
         Some((self.fixes.get(self.fixes.len().checked_sub(2)?)?, self.fixes.back()?))
     }
 
     /// The latest fix that was taken by `turn`, or else the oldest that is kept.
-    pub fn as_of(&self, turn: u32) -> Option<&Fix> {
+    pub fn as_of(&self, turn: u32) -> Option<&TrackedScan> {
         self.fixes.get(self.fixes.partition_point(|fix| fix.turn <= turn).saturating_sub(1))
     }
 
     /// Adds a sighting, and returns true, unless it is old news.
-    pub fn update(&mut self, sighting: Sighting) -> bool {
+    pub fn update(&mut self, sighting: ScannedTank) -> bool {
         let fix = match self.latest() {
-            None => Fix::first(sighting),
+            None => TrackedScan::first(sighting),
             Some(last) if last.turn >= sighting.turn => return false,
             Some(last) => {
                 let turns = f64::from(sighting.turn - last.turn);
@@ -87,7 +88,7 @@ impl Track {
                 let acceleration = (sighting.velocity.abs() - last.velocity.abs()) / turns;
                 let earlier = self.as_of(sighting.turn.saturating_sub(TRAVEL_TURNS)).unwrap_or(last);
                 let straight_on = sighting.heading == last.heading && backing == last.backing;
-                Fix {
+                TrackedScan {
                     sighting,
                     turn_rate: last.heading.turn_to(sighting.heading) * turns.recip(),
                     acceleration,

@@ -1,29 +1,30 @@
 //! Enemy waves that no bullet is known to ride: those that its gun learns from, and the one that it is about to fire.
 
-use super::track::Track;
-use super::{Experience, Observation, Outcome, Sight, USUAL_POWER, Wave};
+use super::track::TankTrack;
+use super::{Experience, TurnView, USUAL_POWER, Wave, WaveObservation, WaveOutcome};
 
-/// Which of them a movement has a use for. Both are for duels only.
+/// Which kinds of wave without a known bullet a movement has a use for. Both are for duels only.
 #[derive(Clone, Copy, Default)]
 pub struct UnfiredNeeds {
     pub virtual_waves: bool,
     pub gun_heat_waves: bool,
 }
 
+/// Enemy waves with no known bullet: those that its gun heat foretells, and virtual ones.
 #[derive(Default)]
-pub struct Unfired {
+pub struct UnfiredWaves {
     flying: Vec<Wave>,
     latest_power: Option<f64>,
 }
 
-impl Unfired {
+impl UnfiredWaves {
     /// Takes in a new fix of an enemy, and the real wave that it showed if there was one.
     pub fn follow(
         &mut self,
-        enemy: &Track,
+        enemy: &TankTrack,
         real: Option<&Wave>,
         wanted: bool,
-        sight: &Sight,
+        sight: &TurnView,
         experience: &mut Experience,
     ) {
         self.latest_power = real.map(|wave| wave.power).or(self.latest_power);
@@ -34,13 +35,13 @@ impl Unfired {
             self.flying.extend(sight.wave_just_fired(enemy, self.power()));
         }
         for wave in self.flying.extract_if(.., |wave| wave.reaches(me.position, me.turn)) {
-            let visit = Observation::new(&wave, Outcome::Virtual, wave.fan.guess_factor_at(me.position));
+            let visit = WaveObservation::new(&wave, WaveOutcome::Virtual, wave.fan.guess_factor_at(me.position));
             experience[wave.shooter].incoming.push(visit);
         }
     }
 
     /// The wave of a shot that an enemy aims on this turn.
-    pub fn next(&self, enemy: &Track, sight: &Sight) -> Option<Wave> {
+    pub fn next(&self, enemy: &TankTrack, sight: &TurnView) -> Option<Wave> {
         let enemy = enemy.latest().filter(|fix| fix.turn == sight.turn && fix.energy > 0.0)?;
         let (origin, me) = (enemy.position + enemy.motion(), sight.me.latest()?);
         Some(Wave::new(enemy.tank, origin, sight.turn + 1, self.power(), enemy.position, me, sight.physics))

@@ -1,24 +1,25 @@
 //! A bullet's wave, as a bot pictures it: its own or an enemy's.
 
-use super::{Fix, Situation};
+use super::{Situation, TrackedScan};
 use crate::bot::TankId;
-use crate::bot::insight::{Fan, Span};
+use crate::bot::debug_info::{GuessFactorRange, GuessFactorScale};
 use crate::geometry::{Angle, Point};
 use crate::rules::{Field, Physics, bullet_speed};
 
 /// The power of a shot of which nothing is known yet.
 pub const USUAL_POWER: f64 = 2.0;
 
+/// A wave as a bot tracks it: where and when it left, how fast it grows, and the situation that it was fired in.
 #[derive(Clone, Copy, Debug)]
 pub struct Wave {
     pub shooter: TankId,
-    pub fan: Fan,
+    pub fan: GuessFactorScale,
     /// The turn on which its radius was zero: the one before the shot can be seen.
     pub fired: u32,
     pub power: f64,
     pub speed: f64,
     /// The target as it was aimed at.
-    pub target: Fix,
+    pub target: TrackedScan,
     /// Where the shooter stood to aim.
     aimed_from: Point,
     field: Field,
@@ -27,7 +28,7 @@ pub struct Wave {
 /// Tells a wave from every other.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct WaveId {
-    fan: Fan,
+    fan: GuessFactorScale,
     pub fired: u32,
 }
 
@@ -38,10 +39,10 @@ impl Wave {
         fired: u32,
         power: f64,
         aimed_from: Point,
-        target: &Fix,
+        target: &TrackedScan,
         physics: &Physics,
     ) -> Self {
-        let fan = Fan::new(origin, target.position - aimed_from, target.course, power);
+        let fan = GuessFactorScale::new(origin, target.position - aimed_from, target.course, power);
         Self {
             shooter,
             fan,
@@ -103,9 +104,9 @@ impl Wave {
     }
 
     /// The GuessFactors that a round tank at `position` would cover.
-    pub fn span_of_disc(&self, position: Point) -> Span {
+    pub fn span_of_disc(&self, position: Point) -> GuessFactorRange {
         let (centre, half) =
             (self.fan.guess_factor_at(position), self.fan.half_width(self.fan.origin.distance(position)));
-        Span::between(centre - half, centre + half)
+        GuessFactorRange::between(centre - half, centre + half)
     }
 }

@@ -2,9 +2,9 @@
 
 use bevy::math::FloatExt;
 
-use crate::bot::insight::{Shadow, Span};
+use crate::bot::debug_info::{BulletShadow, GuessFactorRange};
 
-/// The first bin is centred on GuessFactor -1 and the last on +1.
+/// Weights by GuessFactor. The first bin is centred on -1 and the last on +1.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Histogram(pub Vec<f32>);
 
@@ -52,9 +52,9 @@ impl Histogram {
     /// The part of each bin that some shadows leave in the open.
     ///
     /// They add up: two halves that overlap belong to the two orders in which the bullets can move.
-    pub fn unshaded(bins: u32, shadows: impl IntoIterator<Item = Shadow>) -> Self {
+    pub fn unshaded(bins: u32, shadows: impl IntoIterator<Item = BulletShadow>) -> Self {
         let mut open = Self(vec![1.0; bins as usize]);
-        for Shadow { span, safety } in shadows {
+        for BulletShadow { span, safety } in shadows {
             let (low, high) = (open.place(span.low) + 0.5, open.place(span.high) + 0.5);
             for (bin, part) in open.0.iter_mut().enumerate().take(high.ceil() as usize).skip(low as usize) {
                 *part -= (safety * (high.min(bin as f64 + 1.0) - low.max(bin as f64))) as f32;
@@ -130,7 +130,7 @@ impl Histogram {
     }
 
     /// The weight within a span. The end bins go on for ever.
-    pub fn weight_in(&self, span: Span) -> f64 {
+    pub fn weight_in(&self, span: GuessFactorRange) -> f64 {
         let (low, high) = (self.place(span.low) + 0.5, self.place(span.high) + 0.5);
         let last = self.0.len() - 1;
         ((low as usize).min(last)..=(high as usize).min(last))
@@ -156,7 +156,8 @@ mod tests {
 
     #[test]
     fn shadows_that_meet_within_a_bin_leave_no_gap() {
-        let shadows = [(-0.5, 0.1), (0.1, 0.75)].map(|(low, high)| Shadow { span: Span { low, high }, safety: 1.0 });
+        let shadows = [(-0.5, 0.1), (0.1, 0.75)]
+            .map(|(low, high)| BulletShadow { span: GuessFactorRange { low, high }, safety: 1.0 });
         assert!(
             Histogram::unshaded(3, shadows)
                 .0
@@ -169,8 +170,8 @@ mod tests {
     #[test]
     fn a_span_takes_the_part_of_each_bin_that_it_covers() {
         let histogram = Histogram(vec![1.0, 2.0, 4.0]);
-        assert_eq!(histogram.weight_in(Span::between(-0.75, 0.0)), 0.25 + 1.0);
-        assert_eq!(histogram.weight_in(Span::between(2.0, 2.5)), 2.0);
-        assert_eq!(histogram.weight_in(Span::between(-3.0, -2.5)), 0.5);
+        assert_eq!(histogram.weight_in(GuessFactorRange::between(-0.75, 0.0)), 0.25 + 1.0);
+        assert_eq!(histogram.weight_in(GuessFactorRange::between(2.0, 2.5)), 2.0);
+        assert_eq!(histogram.weight_in(GuessFactorRange::between(-3.0, -2.5)), 0.5);
     }
 }

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::tree::KdTree;
-use crate::tactics::knowledge::{Axis, Observation, Outcome, Situation};
+use crate::tactics::knowledge::{Situation, SituationAxis, WaveObservation, WaveOutcome};
 use crate::tactics::prelude::*;
 
 /// How much a difference on each axis counts.
@@ -12,87 +12,87 @@ use crate::tactics::prelude::*;
 pub struct Weights {
     /// How much a difference in distance counts.
     #[default(3.0)]
-    #[reflect(@Within(0.0, 10.0, ""))]
+    #[reflect(@ParameterRange(0.0, 10.0, ""))]
     distance: f64,
     /// How much a difference in speed across the line of fire counts.
     #[default(4.0)]
-    #[reflect(@Within(0.0, 10.0, ""))]
+    #[reflect(@ParameterRange(0.0, 10.0, ""))]
     lateral_velocity: f64,
     /// How much a difference in speed towards the shooter counts.
     #[default(2.0)]
-    #[reflect(@Within(0.0, 10.0, ""))]
+    #[reflect(@ParameterRange(0.0, 10.0, ""))]
     advancing_velocity: f64,
     /// How much a difference in braking or speeding up counts.
     #[default(2.0)]
-    #[reflect(@Within(0.0, 10.0, ""))]
+    #[reflect(@ParameterRange(0.0, 10.0, ""))]
     acceleration: f64,
     /// How much a difference in the room before a wall counts.
     #[default(4.0)]
-    #[reflect(@Within(0.0, 10.0, ""))]
+    #[reflect(@ParameterRange(0.0, 10.0, ""))]
     wall_distance: f64,
     /// How much a difference in the room to turn back into counts.
     #[default(2.0)]
-    #[reflect(@Within(0.0, 10.0, ""))]
+    #[reflect(@ParameterRange(0.0, 10.0, ""))]
     wall_behind: f64,
     /// How much a difference in the time since turning back counts.
     #[default(2.0)]
-    #[reflect(@Within(0.0, 10.0, ""))]
+    #[reflect(@ParameterRange(0.0, 10.0, ""))]
     since_reversal: f64,
     /// How much a difference in the time since braking counts.
     #[default(2.0)]
-    #[reflect(@Within(0.0, 10.0, ""))]
+    #[reflect(@ParameterRange(0.0, 10.0, ""))]
     since_braking: f64,
     /// How much a difference in the ground covered over ten turns counts.
     #[default(1.5)]
-    #[reflect(@Within(0.0, 10.0, ""))]
+    #[reflect(@ParameterRange(0.0, 10.0, ""))]
     travelled: f64,
     /// How much a difference in the bullet's power counts.
-    #[reflect(@Within(0.0, 10.0, ""))]
+    #[reflect(@ParameterRange(0.0, 10.0, ""))]
     power: f64,
     /// How much a difference in the bullet's flight time counts.
-    #[reflect(@Within(0.0, 10.0, ""))]
+    #[reflect(@ParameterRange(0.0, 10.0, ""))]
     flight_time: f64,
     /// How much a difference in how far onwards the target can get counts.
-    #[reflect(@Within(0.0, 10.0, ""))]
+    #[reflect(@ParameterRange(0.0, 10.0, ""))]
     reach_ahead: f64,
     /// How much a difference in how far back the target can get counts.
-    #[reflect(@Within(0.0, 10.0, ""))]
+    #[reflect(@ParameterRange(0.0, 10.0, ""))]
     reach_behind: f64,
     /// How much a difference in the time since the velocity changed counts.
-    #[reflect(@Within(0.0, 10.0, ""))]
+    #[reflect(@ParameterRange(0.0, 10.0, ""))]
     steadiness: f64,
     /// How much a difference in the lateral velocity over the last twenty turns counts.
-    #[reflect(@Within(0.0, 10.0, ""))]
+    #[reflect(@ParameterRange(0.0, 10.0, ""))]
     drift: f64,
     /// How much a difference in the rate of turn counts.
-    #[reflect(@Within(0.0, 10.0, ""))]
+    #[reflect(@ParameterRange(0.0, 10.0, ""))]
     turning: f64,
     /// How much it counts to be a hundred real waves older.
-    #[reflect(@Within(0.0, 10.0, ""))]
+    #[reflect(@ParameterRange(0.0, 10.0, ""))]
     age: f64,
 }
 
 impl Weights {
     /// It has only the axes that count.
-    fn point(&self, situation: &Situation, clock: u32) -> SmallVec<[f32; Axis::COUNT + 1]> {
-        let axes = Axis::ALL.map(|axis| {
+    fn point(&self, situation: &Situation, clock: u32) -> SmallVec<[f32; SituationAxis::COUNT + 1]> {
+        let axes = SituationAxis::ALL.map(|axis| {
             let weight = match axis {
-                Axis::Distance => self.distance,
-                Axis::LateralVelocity => self.lateral_velocity,
-                Axis::AdvancingVelocity => self.advancing_velocity,
-                Axis::Acceleration => self.acceleration,
-                Axis::WallDistance => self.wall_distance,
-                Axis::WallBehind => self.wall_behind,
-                Axis::SinceReversal => self.since_reversal,
-                Axis::SinceBraking => self.since_braking,
-                Axis::Travelled => self.travelled,
-                Axis::Power => self.power,
-                Axis::FlightTime => self.flight_time,
-                Axis::ReachAhead => self.reach_ahead,
-                Axis::ReachBehind => self.reach_behind,
-                Axis::Steadiness => self.steadiness,
-                Axis::Drift => self.drift,
-                Axis::Turning => self.turning,
+                SituationAxis::Distance => self.distance,
+                SituationAxis::LateralVelocity => self.lateral_velocity,
+                SituationAxis::AdvancingVelocity => self.advancing_velocity,
+                SituationAxis::Acceleration => self.acceleration,
+                SituationAxis::WallDistance => self.wall_distance,
+                SituationAxis::WallBehind => self.wall_behind,
+                SituationAxis::SinceReversal => self.since_reversal,
+                SituationAxis::SinceBraking => self.since_braking,
+                SituationAxis::Travelled => self.travelled,
+                SituationAxis::Power => self.power,
+                SituationAxis::FlightTime => self.flight_time,
+                SituationAxis::ReachAhead => self.reach_ahead,
+                SituationAxis::ReachBehind => self.reach_behind,
+                SituationAxis::Steadiness => self.steadiness,
+                SituationAxis::Drift => self.drift,
+                SituationAxis::Turning => self.turning,
             };
             (situation[axis], weight)
         });
@@ -101,17 +101,19 @@ impl Weights {
     }
 }
 
+/// Past observations, searchable by how like a situation they are.
 #[derive(Clone, Default)]
-pub struct Neighbours {
+pub struct KnnIndex {
     tree: KdTree,
     /// The outcome, the GuessFactor, and the target's reach to that side, by the order in which they were added.
-    results: Vec<(Outcome, f32, f32)>,
+    results: Vec<(WaveOutcome, f32, f32)>,
     /// How many of them were real.
     clock: u32,
 }
 
+/// A past observation that a search has found, and how near it is.
 pub struct Neighbour {
-    pub outcome: Outcome,
+    pub outcome: WaveOutcome,
     pub guess_factor: f64,
     /// The furthest GuessFactor that the target could have reached on that side.
     pub reach: f64,
@@ -123,17 +125,17 @@ pub struct Neighbour {
 
 impl Neighbour {
     /// 1 for the same situation, falling slowly towards 0.
-    pub fn likeness(&self) -> f64 {
+    pub fn similarity(&self) -> f64 {
         1.0 / (1.0 + self.squared_distance)
     }
 }
 
-impl Neighbours {
-    pub fn add(&mut self, weights: &Weights, observation: &Observation) {
-        let &Observation { outcome, guess_factor, situation } = observation;
+impl KnnIndex {
+    pub fn add(&mut self, weights: &Weights, observation: &WaveObservation) {
+        let &WaveObservation { outcome, guess_factor, situation } = observation;
         self.tree.insert(&weights.point(&situation, self.clock), self.results.len() as u32);
         self.results.push((outcome, guess_factor, situation.reach_towards(guess_factor.into())));
-        self.clock += u32::from(outcome != Outcome::Virtual);
+        self.clock += u32::from(outcome != WaveOutcome::Virtual);
     }
 
     pub fn len(&self) -> usize {

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::Histogram;
-use crate::bot::insight::{self, Segmentation};
-use crate::tactics::knowledge::{Axis, Observation, Situation};
+use crate::bot::debug_info::{self, Segmentation};
+use crate::tactics::knowledge::{Situation, SituationAxis, WaveObservation};
 use crate::tactics::prelude::*;
 
 /// How many slices each axis is cut into. A file lists only those that are cut: `[Distance(5)]`.
@@ -13,23 +13,23 @@ use crate::tactics::prelude::*;
 pub struct Segments {
     /// Slices by the target's speed across the line of fire. 1 leaves it out.
     #[default(1)]
-    #[reflect(@Within(1.0, 9.0, "slices"))]
+    #[reflect(@ParameterRange(1.0, 9.0, "slices"))]
     pub lateral_velocity: u32,
     /// Slices by the distance from shooter to target. 1 leaves it out.
     #[default(1)]
-    #[reflect(@Within(1.0, 9.0, "slices"))]
+    #[reflect(@ParameterRange(1.0, 9.0, "slices"))]
     pub distance: u32,
     /// Slices by how far the target can orbit before it meets a wall. 1 leaves it out.
     #[default(1)]
-    #[reflect(@Within(1.0, 9.0, "slices"))]
+    #[reflect(@ParameterRange(1.0, 9.0, "slices"))]
     pub wall_distance: u32,
     /// Slices by whether the target is braking, steady or speeding up. 1 leaves it out.
     #[default(1)]
-    #[reflect(@Within(1.0, 3.0, "slices"))]
+    #[reflect(@ParameterRange(1.0, 3.0, "slices"))]
     pub acceleration: u32,
     /// Slices by the time since the target last turned back. 1 leaves it out.
     #[default(1)]
-    #[reflect(@Within(1.0, 9.0, "slices"))]
+    #[reflect(@ParameterRange(1.0, 9.0, "slices"))]
     pub since_reversal: u32,
 }
 
@@ -61,13 +61,13 @@ impl From<Vec<Cut>> for Segments {
 
 impl Segments {
     /// The axes that are cut, coarsest first.
-    fn cuts(&self) -> impl Iterator<Item = (Axis, usize)> {
+    fn cuts(&self) -> impl Iterator<Item = (SituationAxis, usize)> {
         [
-            (Axis::LateralVelocity, self.lateral_velocity),
-            (Axis::Distance, self.distance),
-            (Axis::WallDistance, self.wall_distance),
-            (Axis::Acceleration, self.acceleration),
-            (Axis::SinceReversal, self.since_reversal),
+            (SituationAxis::LateralVelocity, self.lateral_velocity),
+            (SituationAxis::Distance, self.distance),
+            (SituationAxis::WallDistance, self.wall_distance),
+            (SituationAxis::Acceleration, self.acceleration),
+            (SituationAxis::SinceReversal, self.since_reversal),
         ]
         .into_iter()
         .filter(|&(_, slices)| slices > 1)
@@ -91,7 +91,7 @@ impl Segments {
 
 /// A histogram for each segment that has been seen, at each depth of segmentation.
 #[derive(Clone, Default)]
-pub struct Table(BTreeMap<(usize, usize), Row>);
+pub struct SegmentedHistograms(BTreeMap<(usize, usize), Row>);
 
 #[derive(Clone)]
 struct Row {
@@ -101,9 +101,9 @@ struct Row {
     samples: u32,
 }
 
-impl Table {
+impl SegmentedHistograms {
     /// Earlier samples in the same segment keep `decay` of their weight.
-    pub fn add(&mut self, by: &Segments, bins: u32, decay: f64, observation: &Observation, weight: f64) {
+    pub fn add(&mut self, by: &Segments, bins: u32, decay: f64, observation: &WaveObservation, weight: f64) {
         for key in by.nested(&observation.situation) {
             let row =
                 self.0.entry(key).or_insert_with(|| Row { histogram: Histogram::new(bins), weight: 0.0, samples: 0 });
@@ -132,18 +132,18 @@ impl Table {
         let axes: Vec<_> = by.cuts().map(|(axis, slices)| describe(axis, slices)).collect();
         let finest = self.0.range((axes.len(), 0)..);
         let segments = finest.map(|(&(_, segment), row)| {
-            (segment, insight::Segment { samples: row.samples, bins: row.histogram.0.clone() })
+            (segment, debug_info::SegmentBins { samples: row.samples, bins: row.histogram.0.clone() })
         });
         Segmentation { axes, segments: segments.collect() }
     }
 }
 
-fn describe(axis: Axis, slices: usize) -> insight::Axis {
+fn describe(axis: SituationAxis, slices: usize) -> debug_info::SegmentAxis {
     let (name, least, most) = axis.describe();
     let decimals = usize::from(most < 100.0);
     let edge = |slice: usize| format!("{:.decimals$}", least + (most - least) * slice as f64 / slices as f64);
     let range = |slice| {
         if slice + 1 < slices { format!("{}–{}", edge(slice), edge(slice + 1)) } else { format!("{}+", edge(slice)) }
     };
-    insight::Axis { name: name.into(), slices: (0..slices).map(range).collect() }
+    debug_info::SegmentAxis { name: name.into(), slices: (0..slices).map(range).collect() }
 }

@@ -8,15 +8,16 @@ const BUCKET: usize = 64;
 /// A leaf keeps its points in blocks of this many, axis by axis, so that their distances are found side by side.
 const LANES: usize = 8;
 
-/// All of a tree's points have the same number of axes.
+/// A k-d tree, for finding nearest neighbours. All of its points have the same number of axes.
 #[derive(Clone)]
 pub enum KdTree {
-    Leaf(Leaf),
+    Leaf(KdLeaf),
     Split { axis: usize, at: f32, halves: Box<[Self; 2]> },
 }
 
+/// A bucket of points at the bottom of a k-d tree.
 #[derive(Clone, Default)]
-pub struct Leaf {
+pub struct KdLeaf {
     /// A block is one row for each axis.
     rows: Vec<[f32; LANES]>,
     ids: Vec<u32>,
@@ -37,7 +38,7 @@ fn rank(squared_distance: f32, id: u32) -> u64 {
 
 impl Default for KdTree {
     fn default() -> Self {
-        Self::Leaf(Leaf::default())
+        Self::Leaf(KdLeaf::default())
     }
 }
 
@@ -66,7 +67,7 @@ impl KdTree {
         }
         let mut shortlist = Shortlist { count, ranks: Vec::new(), bound: u64::MAX };
         self.search(query, &mut vec![0.0; query.len()], &mut shortlist);
-        shortlist.weed();
+        shortlist.prune();
         shortlist.ranks.into_iter().map(|rank| (f32::from_bits((rank >> 32) as u32), !(rank as u32))).collect()
     }
 
@@ -87,7 +88,7 @@ impl KdTree {
     }
 }
 
-impl Leaf {
+impl KdLeaf {
     fn push(&mut self, point: impl ExactSizeIterator<Item = f32>, id: u32) {
         let (block, lane, axes) = (self.ids.len() / LANES, self.ids.len() % LANES, point.len());
         self.rows.resize((block + 1) * axes, [0.0; LANES]);
@@ -105,7 +106,7 @@ impl Leaf {
             let ranks = sums.into_iter().zip(ids).map(|(sum, &id)| rank(sum, id));
             shortlist.ranks.extend(ranks.filter(|&rank| rank < shortlist.bound));
             if shortlist.ranks.len() / 2 >= shortlist.count {
-                shortlist.weed();
+                shortlist.prune();
             }
         }
     }
@@ -128,7 +129,7 @@ impl Leaf {
 }
 
 impl Shortlist {
-    fn weed(&mut self) {
+    fn prune(&mut self) {
         if self.ranks.len() >= self.count {
             self.bound = *self.ranks.select_nth_unstable(self.count - 1).1;
             self.ranks.truncate(self.count);
@@ -145,13 +146,12 @@ mod tests {
     use rand::RngExt;
 
     use super::*;
-    use crate::dice::Stream;
+    use crate::rng::RngStream;
 
     #[test]
     fn the_tree_finds_what_a_full_search_finds_even_among_duplicates() {
-        let mut dice = Stream::Shuffle.of(1);
-        let mut point =
-            || [dice.random_range(0..4) as f32, dice.random_range(0..3) as f32, dice.random::<f32>().max(0.5)];
+        let mut rng = RngStream::Shuffle.of(1);
+        let mut point = || [rng.random_range(0..4) as f32, rng.random_range(0..3) as f32, rng.random::<f32>().max(0.5)];
         let points: Vec<_> = (0..3000).map(|_| point()).collect();
         let mut tree = KdTree::default();
         points.iter().zip(0..).for_each(|(point, id)| tree.insert(point, id));

@@ -1,4 +1,4 @@
-use super::{Drive, Movement};
+use super::{DriveOrders, Movement};
 use crate::tactics::prelude::*;
 
 /// Drives in circles, turning as hard as its speed allows.
@@ -8,7 +8,7 @@ use crate::tactics::prelude::*;
 pub struct Circle {
     /// Its top speed. A faster tank turns more slowly, so this sets the circle's size too.
     #[default(5.0)]
-    #[reflect(@Within(0.0, 8.0, "units/turn"))]
+    #[reflect(@ParameterRange(0.0, 8.0, "units/turn"))]
     speed: f64,
 }
 
@@ -17,7 +17,7 @@ impl Movement for Circle {
         "circles"
     }
 
-    fn drive(&mut self, _: &Knowledge, _: &mut Dice) -> Drive {
-        Drive { ahead: f64::INFINITY, turn: Angle::ENDLESS, max_velocity: self.speed }
+    fn drive(&mut self, _: &Knowledge, _: &mut BattleRng) -> DriveOrders {
+        DriveOrders { ahead: f64::INFINITY, turn: Angle::ENDLESS, max_velocity: self.speed }
     }
 }

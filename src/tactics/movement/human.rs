@@ -1,4 +1,4 @@
-use super::{Drive, Movement};
+use super::{DriveOrders, Movement};
 use crate::tactics::prelude::*;
 
 /// Further than a tank needs to reach full speed.
@@ -15,7 +15,11 @@ impl Movement for Human {
         "your keys"
     }
 
-    fn drive(&mut self, know: &Knowledge, _: &mut Dice) -> Drive {
-        Drive { ahead: FAR * know.controls.throttle, turn: Angle::QUARTER * know.controls.steering, ..Drive::STOP }
+    fn drive(&mut self, know: &Knowledge, _: &mut BattleRng) -> DriveOrders {
+        DriveOrders {
+            ahead: FAR * know.controls.throttle,
+            turn: Angle::QUARTER * know.controls.steering,
+            ..DriveOrders::STOP
+        }
     }
 }

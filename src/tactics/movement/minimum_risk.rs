@@ -1,5 +1,5 @@
-use super::{Drive, Movement};
-use crate::bot::insight::Risk;
+use super::{DriveOrders, Movement};
+use crate::bot::debug_info::RiskMap;
 use crate::geometry::{Rect, Segment};
 use crate::rules::HALF_TANK;
 use crate::tactics::prelude::*;
@@ -21,27 +21,27 @@ const FRIENDLY_FIRE: f64 = 20.0;
 pub struct MinimumRisk {
     /// How many spots it rates on each turn.
     #[default(48)]
-    #[reflect(@Within(8.0, 128.0, "spots"))]
+    #[reflect(@ParameterRange(8.0, 128.0, "spots"))]
     spots: u32,
     /// How far off the furthest of them is.
     #[default(200.0)]
-    #[reflect(@Within(80.0, 400.0, "units"))]
+    #[reflect(@ParameterRange(80.0, 400.0, "units"))]
     reach: f64,
     /// The extra risk of being an enemy's nearest target.
     #[default(1.5)]
-    #[reflect(@Within(0.0, 5.0, ""))]
+    #[reflect(@ParameterRange(0.0, 5.0, ""))]
     being_nearest: f64,
     /// The extra risk of driving straight at an enemy, or straight away from it.
     #[default(1.0)]
-    #[reflect(@Within(0.0, 5.0, ""))]
+    #[reflect(@ParameterRange(0.0, 5.0, ""))]
     in_line: f64,
     /// The risk of going back to where it has just been.
     #[default(0.1)]
-    #[reflect(@Within(0.0, 1.0, ""))]
+    #[reflect(@ParameterRange(0.0, 1.0, ""))]
     doubling_back: f64,
     /// The risk of standing by a teammate.
     #[default(0.3)]
-    #[reflect(@Within(0.0, 2.0, ""))]
+    #[reflect(@ParameterRange(0.0, 2.0, ""))]
     crowding: f64,
     #[reflect(ignore)]
     #[serde(skip)]
@@ -49,7 +49,7 @@ pub struct MinimumRisk {
     /// The spots rated on the latest turn.
     #[reflect(ignore)]
     #[serde(skip)]
-    rated: Vec<Risk>,
+    rated: Vec<RiskMap>,
 }
 
 #[derive(Clone, Copy)]
@@ -59,7 +59,7 @@ struct Trip {
 }
 
 /// An enemy, with what does not depend on the spot worked out.
-struct Menace {
+struct Threat {
     position: Point,
     strength: f64,
     /// The unit vector from us to it.
@@ -73,18 +73,18 @@ impl Movement for MinimumRisk {
         "minimum risk"
     }
 
-    fn drive(&mut self, know: &Knowledge, dice: &mut Dice) -> Drive {
+    fn drive(&mut self, know: &Knowledge, rng: &mut BattleRng) -> DriveOrders {
         let here = know.position();
         let trip = self.trip.filter(|_| !know.is_first_turn()).unwrap_or(Trip { from: here, to: here });
-        let menaces = menaces(know);
-        let rate = |position| Risk { position, risk: self.risk(position, trip.from, &menaces, know), chosen: false };
+        let menaces = threats(know);
+        let rate = |position| RiskMap { position, risk: self.risk(position, trip.from, &menaces, know), chosen: false };
 
         let nearest = menaces.iter().map(|menace| menace.position.distance(here)).fold(f64::INFINITY, f64::min);
         let reach = self.reach.min(0.8 * nearest).max(SHORTEST_MOVE + 1.0);
         let inside = know.physics.field.start_area();
         let spots = (0..self.spots).map(|spot| {
             let heading = Angle::FULL * (f64::from(spot) / f64::from(self.spots));
-            inside.nearest_to(here + heading.unit() * dice.random_range(SHORTEST_MOVE..reach))
+            inside.nearest_to(here + heading.unit() * rng.random_range(SHORTEST_MOVE..reach))
         });
         let mut rated: Vec<_> = spots.filter(|spot| spot.distance(here) > SHORTEST_MOVE / 2.0).map(rate).collect();
 
@@ -92,18 +92,18 @@ impl Movement for MinimumRisk {
         let safest = rated.iter().copied().min_by(|a, b| a.risk.total_cmp(&b.risk));
         let better = safest.filter(|safest| present.is_none_or(|present| safest.risk < COMMITMENT * present.risk));
         let trip = better.map_or(trip, |spot| Trip { from: here, to: spot.position });
-        rated.extend(better.or(present).map(|spot| Risk { chosen: true, ..spot }));
+        rated.extend(better.or(present).map(|spot| RiskMap { chosen: true, ..spot }));
         (self.trip, self.rated) = (Some(trip), rated);
-        Drive::to(&know.me.chassis, trip.to).short_of_walls(&know.me.chassis, &know.physics)
+        DriveOrders::to(&know.me.chassis, trip.to).short_of_walls(&know.me.chassis, &know.physics)
     }
 
-    fn explain(&self, _: &Knowledge, insight: &mut Insight) {
-        insight.risks.clone_from(&self.rated);
+    fn explain(&self, _: &Knowledge, debug_info: &mut BotDebugInfo) {
+        debug_info.risks.clone_from(&self.rated);
     }
 }
 
 impl MinimumRisk {
-    fn risk(&self, spot: Point, came_from: Point, menaces: &[Menace], know: &Knowledge) -> f64 {
+    fn risk(&self, spot: Point, came_from: Point, menaces: &[Threat], know: &Knowledge) -> f64 {
         let closeness =
             |other: Point| USUAL_DISTANCE * USUAL_DISTANCE / other.distance_squared(spot).max(HALF_TANK * HALF_TANK);
         let course = (spot - know.position()).normalize_or_zero();
@@ -133,10 +133,10 @@ fn crosses_friendly_fire(spot: Point, know: &Knowledge) -> bool {
     })
 }
 
-fn menaces(know: &Knowledge) -> Vec<Menace> {
+fn threats(know: &Knowledge) -> Vec<Threat> {
     let menaces = know.enemies().map(|enemy| {
         let others = know.enemies().chain(know.mates()).filter(|other| other.tank != enemy.tank);
-        Menace {
+        Threat {
             position: enemy.position,
             strength: (enemy.energy / know.me.energy.max(1.0)).clamp(0.25, 2.0),
             line: (enemy.position - know.position()).normalize_or_zero(),

@@ -14,22 +14,23 @@ mod walls;
 
 use enum_dispatch::enum_dispatch;
 
-use super::knowledge::{Timing, UnfiredNeeds};
+use super::knowledge::{UnfiredNeeds, WaveTiming};
 use super::prelude::*;
-use super::steering::Drive;
+use super::steering::DriveOrders;
 
 /// The gun asks for [cover](Movement::cover) on this many turns before a shot.
 pub const COVER_TURNS: u32 = 2;
 
+/// A built-in way of driving.
 #[enum_dispatch]
 pub trait Movement {
     /// A few words for the bot's card.
     fn label(&self) -> &'static str;
 
-    fn drive(&mut self, know: &Knowledge, dice: &mut Dice) -> Drive;
+    fn drive(&mut self, know: &Knowledge, rng: &mut BattleRng) -> DriveOrders;
 
     /// How it wants enemy waves found, if it has a use for them.
-    fn waves(&self) -> Option<Timing> {
+    fn waves(&self) -> Option<WaveTiming> {
         None
     }
 
@@ -48,9 +49,10 @@ pub trait Movement {
     }
 
     /// Adds what lay behind the latest drive. The insight already lists the waves, in [`Knowledge`]'s order.
-    fn explain(&self, _know: &Knowledge, _insight: &mut Insight) {}
+    fn explain(&self, _know: &Knowledge, _insight: &mut BotDebugInfo) {}
 }
 
+/// Any of the built-in movements, as a bot file names it.
 #[enum_dispatch(Movement)]
 #[derive(Clone, SmartDefault, Reflect, Deserialize)]
 #[serde(rename = "movement")]

@@ -1,6 +1,6 @@
-use super::{Drive, Movement};
+use super::{DriveOrders, Movement};
 use crate::tactics::prelude::*;
-use crate::tactics::steering::{Circling, WALL_STICK};
+use crate::tactics::steering::{OrbitDirection, WALL_STICK};
 
 /// Drives back and forth across the enemy's line of fire, to a steady beat.
 #[derive(Clone, SmartDefault, Reflect, Deserialize)]
@@ -9,15 +9,15 @@ use crate::tactics::steering::{Circling, WALL_STICK};
 pub struct Oscillator {
     /// How long it drives each way.
     #[default(24)]
-    #[reflect(@Within(2.0, 100.0, "turns"))]
+    #[reflect(@ParameterRange(2.0, 100.0, "turns"))]
     beat: u32,
     /// The distance that it tries to keep from the enemy.
     #[default(400.0)]
-    #[reflect(@Within(100.0, 1000.0, "units"))]
+    #[reflect(@ParameterRange(100.0, 1000.0, "units"))]
     distance: f64,
     #[reflect(ignore)]
     #[serde(skip)]
-    circling: Circling,
+    circling: OrbitDirection,
 }
 
 impl Movement for Oscillator {
@@ -25,10 +25,10 @@ impl Movement for Oscillator {
         "oscillates"
     }
 
-    fn drive(&mut self, know: &Knowledge, _: &mut Dice) -> Drive {
+    fn drive(&mut self, know: &Knowledge, _: &mut BattleRng) -> DriveOrders {
         if know.turn.is_multiple_of(self.beat) {
             self.circling.reverse();
         }
-        Drive::along(&know.me.chassis, self.circling.course(know, self.distance, WALL_STICK), f64::INFINITY)
+        DriveOrders::along(&know.me.chassis, self.circling.course(know, self.distance, WALL_STICK), f64::INFINITY)
     }
 }

@@ -1,4 +1,4 @@
-use super::{Drive, Movement};
+use super::{DriveOrders, Movement};
 use crate::rules::MAX_VELOCITY;
 use crate::tactics::prelude::*;
 
@@ -9,7 +9,7 @@ use crate::tactics::prelude::*;
 pub struct Ram {
     /// How far it cuts the target off: 0 heads for where it is, 1 for where it will be.
     #[default(0.5)]
-    #[reflect(@Within(0.0, 1.0, ""))]
+    #[reflect(@ParameterRange(0.0, 1.0, ""))]
     lead: f64,
 }
 
@@ -18,10 +18,10 @@ impl Movement for Ram {
         "rams"
     }
 
-    fn drive(&mut self, know: &Knowledge, _: &mut Dice) -> Drive {
-        let Some(target) = know.target() else { return Drive::to(&know.me.chassis, know.focus()) };
+    fn drive(&mut self, know: &Knowledge, _: &mut BattleRng) -> DriveOrders {
+        let Some(target) = know.target() else { return DriveOrders::to(&know.me.chassis, know.focus()) };
         let turns = self.lead * know.position().distance(target.position) / MAX_VELOCITY;
         let meeting = know.physics.field.drivable().nearest_to(target.position + target.motion() * turns);
-        Drive::to(&know.me.chassis, meeting)
+        DriveOrders::to(&know.me.chassis, meeting)
     }
 }

@@ -1,7 +1,7 @@
-use super::{Drive, Movement};
+use super::{DriveOrders, Movement};
 use crate::rules::bullet_speed;
 use crate::tactics::prelude::*;
-use crate::tactics::steering::{Circling, WALL_STICK};
+use crate::tactics::steering::{OrbitDirection, WALL_STICK};
 
 /// It does not watch for shots, and times itself by bullets of this power.
 const USUAL_POWER: f64 = 2.0;
@@ -13,19 +13,19 @@ const USUAL_POWER: f64 = 2.0;
 pub struct RandomOrbit {
     /// The distance that it tries to keep from the enemy.
     #[default(600.0)]
-    #[reflect(@Within(100.0, 1000.0, "units"))]
+    #[reflect(@ParameterRange(100.0, 1000.0, "units"))]
     distance: f64,
     /// How often it turns back, on average, while one bullet is on its way.
     #[default(2.4)]
-    #[reflect(@Within(0.0, 6.0, "a flight"))]
+    #[reflect(@ParameterRange(0.0, 6.0, "a flight"))]
     reversals: f64,
     /// How far ahead it feels for walls.
     #[default(WALL_STICK)]
-    #[reflect(@Within(30.0, 250.0, "units"))]
+    #[reflect(@ParameterRange(30.0, 250.0, "units"))]
     wall_stick: f64,
     #[reflect(ignore)]
     #[serde(skip)]
-    circling: Circling,
+    circling: OrbitDirection,
 }
 
 impl Movement for RandomOrbit {
@@ -33,12 +33,12 @@ impl Movement for RandomOrbit {
         "random orbit"
     }
 
-    fn drive(&mut self, know: &Knowledge, dice: &mut Dice) -> Drive {
+    fn drive(&mut self, know: &Knowledge, rng: &mut BattleRng) -> DriveOrders {
         let flight_time = know.position().distance(know.focus()) / bullet_speed(USUAL_POWER);
         // Up close the rate would leave it shivering on the spot.
-        if dice.random::<f64>() * flight_time.max(15.0) < self.reversals {
+        if rng.random::<f64>() * flight_time.max(15.0) < self.reversals {
             self.circling.reverse();
         }
-        Drive::along(&know.me.chassis, self.circling.course(know, self.distance, self.wall_stick), f64::INFINITY)
+        DriveOrders::along(&know.me.chassis, self.circling.course(know, self.distance, self.wall_stick), f64::INFINITY)
     }
 }

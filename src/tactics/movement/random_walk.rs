@@ -1,4 +1,4 @@
-use super::{Drive, Movement};
+use super::{DriveOrders, Movement};
 use crate::rules::HALF_TANK;
 use crate::tactics::prelude::*;
 
@@ -9,7 +9,7 @@ use crate::tactics::prelude::*;
 pub struct RandomWalk {
     /// How far off the next spot can be, each way.
     #[default(300.0)]
-    #[reflect(@Within(50.0, 1000.0, "units"))]
+    #[reflect(@ParameterRange(50.0, 1000.0, "units"))]
     stride: f64,
     #[reflect(ignore)]
     #[serde(skip)]
@@ -21,15 +21,15 @@ impl Movement for RandomWalk {
         "random walk"
     }
 
-    fn drive(&mut self, know: &Knowledge, dice: &mut Dice) -> Drive {
+    fn drive(&mut self, know: &Knowledge, rng: &mut BattleRng) -> DriveOrders {
         let under_way = |spot: &Point| {
             !know.is_first_turn() && !know.me.chassis.rammed && know.position().distance(*spot) > HALF_TANK
         };
         let destination = self.destination.filter(under_way).unwrap_or_else(|| {
-            let offset = Point::new(dice.random_range(-1.0..=1.0), dice.random_range(-1.0..=1.0)) * self.stride;
+            let offset = Point::new(rng.random_range(-1.0..=1.0), rng.random_range(-1.0..=1.0)) * self.stride;
             know.physics.field.start_area().nearest_to(know.position() + offset)
         });
         self.destination = Some(destination);
-        Drive::to(&know.me.chassis, destination)
+        DriveOrders::to(&know.me.chassis, destination)
     }
 }

@@ -1,4 +1,4 @@
-use super::{Drive, Movement};
+use super::{DriveOrders, Movement};
 use crate::tactics::prelude::*;
 
 /// Stays where it is.
@@ -12,7 +12,7 @@ impl Movement for Still {
         "sits still"
     }
 
-    fn drive(&mut self, _: &Knowledge, _: &mut Dice) -> Drive {
-        Drive::STOP
+    fn drive(&mut self, _: &Knowledge, _: &mut BattleRng) -> DriveOrders {
+        DriveOrders::STOP
     }
 }

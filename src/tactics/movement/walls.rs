@@ -1,4 +1,4 @@
-use super::{Drive, Movement};
+use super::{DriveOrders, Movement};
 use crate::rules::HALF_TANK;
 use crate::tactics::prelude::*;
 
@@ -9,11 +9,11 @@ use crate::tactics::prelude::*;
 pub struct Walls {
     /// The gap that it leaves between itself and the wall.
     #[default(2.0)]
-    #[reflect(@Within(0.0, 150.0, "units"))]
+    #[reflect(@ParameterRange(0.0, 150.0, "units"))]
     gap: f64,
     /// Its top speed.
     #[default(8.0)]
-    #[reflect(@Within(0.0, 8.0, "units/turn"))]
+    #[reflect(@ParameterRange(0.0, 8.0, "units/turn"))]
     speed: f64,
 }
 
@@ -22,9 +22,9 @@ impl Movement for Walls {
         "follows walls"
     }
 
-    fn drive(&mut self, know: &Knowledge, _: &mut Dice) -> Drive {
+    fn drive(&mut self, know: &Knowledge, _: &mut BattleRng) -> DriveOrders {
         let body = &know.me.chassis;
-        let turn = |turn| Drive { turn, ..Drive::STOP };
+        let turn = |turn| DriveOrders { turn, ..DriveOrders::STOP };
         let off_square = Angle::QUARTER * (body.heading / Angle::QUARTER).round() - body.heading;
         let room = know.physics.field.inset(HALF_TANK + self.gap).room(body.position, body.heading.unit());
         if body.turn_remaining != Angle::ZERO && body.turn_remaining.abs() <= Angle::QUARTER {
@@ -34,7 +34,7 @@ impl Movement for Walls {
         } else if room < 0.01 || body.rammed {
             turn(Angle::QUARTER)
         } else {
-            Drive { ahead: room, max_velocity: self.speed, ..Drive::STOP }
+            DriveOrders { ahead: room, max_velocity: self.speed, ..DriveOrders::STOP }
         }
     }
 }

@@ -4,14 +4,15 @@ mod odds;
 
 use enum_dispatch::enum_dispatch;
 
-use super::knowledge::Fix;
+use super::knowledge::TrackedScan;
 use super::prelude::*;
 use crate::rules::{MAX_POWER, MIN_POWER, power_for_damage};
 
+/// A built-in rule for choosing a bullet's power.
 #[enum_dispatch]
 pub trait Power {
     /// The power of a shot at `target`, or `None` to hold fire.
-    fn choose(&mut self, know: &Knowledge, target: &Fix) -> Option<f64>;
+    fn choose(&mut self, know: &Knowledge, target: &TrackedScan) -> Option<f64>;
 
     /// Whether it needs the bot to follow both sides' waves, for their hit rates.
     fn keeps_score(&self) -> bool {
@@ -19,6 +20,7 @@ pub trait Power {
     }
 }
 
+/// Any of the built-in power rules, as a bot file names it.
 #[enum_dispatch(Power)]
 #[derive(Clone, SmartDefault, Reflect, Deserialize)]
 #[serde(rename = "power")]
@@ -36,12 +38,12 @@ pub enum AnyPower {
 pub struct Fixed {
     /// The power of every shot.
     #[default(2.0)]
-    #[reflect(@Within(0.1, 3.0, ""))]
+    #[reflect(@ParameterRange(0.1, 3.0, ""))]
     always: f64,
 }
 
 impl Power for Fixed {
-    fn choose(&mut self, _: &Knowledge, _: &Fix) -> Option<f64> {
+    fn choose(&mut self, _: &Knowledge, _: &TrackedScan) -> Option<f64> {
         Some(self.always)
     }
 }
@@ -53,15 +55,15 @@ impl Power for Fixed {
 pub struct Adaptive {
     /// The power at ordinary range with energy to spare.
     #[default(1.95)]
-    #[reflect(@Within(0.1, 3.0, ""))]
+    #[reflect(@ParameterRange(0.1, 3.0, ""))]
     usual: f64,
     /// Inside this distance it fires at full power.
     #[default(150.0)]
-    #[reflect(@Within(0.0, 1000.0, "units"))]
+    #[reflect(@ParameterRange(0.0, 1000.0, "units"))]
     point_blank: f64,
     /// Below this energy its shots weaken in proportion.
     #[default(30.0)]
-    #[reflect(@Within(0.0, 100.0, "energy"))]
+    #[reflect(@ParameterRange(0.0, 100.0, "energy"))]
     save_below: f64,
 }
 
@@ -69,7 +71,7 @@ pub struct Adaptive {
 const RESERVE: f64 = 0.1;
 
 impl Power for Adaptive {
-    fn choose(&mut self, know: &Knowledge, target: &Fix) -> Option<f64> {
+    fn choose(&mut self, know: &Knowledge, target: &TrackedScan) -> Option<f64> {
         let energy = know.me.energy;
         let wanted = if know.position().distance(target.position) < self.point_blank {
             MAX_POWER
@@ -83,7 +85,7 @@ impl Power for Adaptive {
 }
 
 /// As much of a shot as a kill needs and the tank can spare, if it can spare any.
-fn affordable(wanted: f64, energy: f64, target: &Fix) -> Option<f64> {
+fn affordable(wanted: f64, energy: f64, target: &TrackedScan) -> Option<f64> {
     let power = wanted.min(power_for_damage(target.energy)).min(energy - RESERVE).max(MIN_POWER);
     (energy - power >= RESERVE / 2.0).then_some(power)
 }

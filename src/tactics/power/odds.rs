@@ -5,8 +5,8 @@ use crate::rules::{
     BULLET_KILL_BONUS, HALF_TANK, LAST_SURVIVOR_POINTS, MIN_POWER, Physics, START_ENERGY, SURVIVAL_POINTS,
     bullet_damage, bullet_refund, escape_angle, gun_heat, swing,
 };
-use crate::tactics::knowledge::{Axis, Fix, Observation, Outcome, USUAL_POWER};
-use crate::tactics::learning::Derived;
+use crate::tactics::knowledge::{SituationAxis, TrackedScan, USUAL_POWER, WaveObservation, WaveOutcome};
+use crate::tactics::learning::DerivedStats;
 use crate::tactics::prelude::*;
 
 /// The strongest for each time that a gun takes to cool, at the usual rate, and some between.
@@ -23,22 +23,22 @@ const USUAL_DISTANCE: f64 = 500.0;
 pub struct Odds {
     /// How much more it makes of its own hit rate than it has seen.
     #[default(1.0)]
-    #[reflect(@Within(0.5, 2.0, ""))]
+    #[reflect(@ParameterRange(0.5, 2.0, ""))]
     optimism: f64,
     /// How much more it leaves to luck than the hit rates alone would.
     #[default(1.2)]
-    #[reflect(@Within(0.5, 4.0, ""))]
+    #[reflect(@ParameterRange(0.5, 4.0, ""))]
     luck: f64,
     /// Below this energy it also weighs holding its fire.
     #[default(5.0)]
-    #[reflect(@Within(0.0, 100.0, "energy"))]
+    #[reflect(@ParameterRange(0.0, 100.0, "energy"))]
     hold_below: f64,
     /// How hard it shoots while there are several enemies.
     melee: Adaptive,
     /// Its own, and the enemy's.
     #[reflect(ignore)]
     #[serde(skip)]
-    records: [Derived<Record>; 2],
+    records: [DerivedStats<Record>; 2],
 }
 
 /// How one gun has done against one tank.
@@ -58,10 +58,10 @@ fn exposure(power: f64, distance: f64) -> f64 {
 }
 
 impl Record {
-    fn add(&mut self, seen: &Observation) {
-        let [power, distance] = [Axis::Power, Axis::Distance].map(|axis| seen.situation.value(axis));
-        self.hits += f64::from(seen.outcome == Outcome::Hit);
-        if matches!(seen.outcome, Outcome::Pass | Outcome::Intercepted) {
+    fn add(&mut self, seen: &WaveObservation) {
+        let [power, distance] = [SituationAxis::Power, SituationAxis::Distance].map(|axis| seen.situation.value(axis));
+        self.hits += f64::from(seen.outcome == WaveOutcome::Hit);
+        if matches!(seen.outcome, WaveOutcome::Pass | WaveOutcome::Intercepted) {
             self.shots += 1.0;
             self.exposure += exposure(power, distance);
             self.power = Some(self.power.map_or(power, |earlier| earlier.midpoint(power)));
@@ -117,12 +117,12 @@ impl Power for Odds {
         true
     }
 
-    fn choose(&mut self, know: &Knowledge, target: &Fix) -> Option<f64> {
+    fn choose(&mut self, know: &Knowledge, target: &TrackedScan) -> Option<f64> {
         if know.only_enemy().is_none() {
             return self.melee.choose(know, target);
         }
-        let dossier = &know.experience[target.tank];
-        let [mine, theirs] = [(0, &dossier.outgoing), (1, &dossier.incoming)].map(|(side, log)| {
+        let history = &know.experience[target.tank];
+        let [mine, theirs] = [(0, &history.outgoing), (1, &history.incoming)].map(|(side, log)| {
             self.records[side].catch_up(target.tank, log, Record::add);
             self.records[side].get(target.tank).copied().unwrap_or_default()
         });

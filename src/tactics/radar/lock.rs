@@ -8,7 +8,7 @@ use crate::tactics::prelude::*;
 pub struct Lock {
     /// How far past the enemy's centre the beam goes.
     #[default(30.0)]
-    #[reflect(@Within(0.0, 200.0, "units"))]
+    #[reflect(@ParameterRange(0.0, 200.0, "units"))]
     overshoot: f64,
 }
 

@@ -9,12 +9,14 @@ use enum_dispatch::enum_dispatch;
 
 use super::prelude::*;
 
+/// A built-in way of turning the radar.
 #[enum_dispatch]
 pub trait Radar {
     /// The radar's new turn, or `None` to let it finish the one that it is on.
     fn turn(&mut self, know: &Knowledge) -> Option<Angle>;
 }
 
+/// Any of the built-in radars, as a bot file names it.
 #[enum_dispatch(Radar)]
 #[derive(Clone, SmartDefault, Reflect, Deserialize)]
 #[serde(rename = "radar")]

@@ -11,11 +11,11 @@ pub struct Sweep {
     margin: Margin,
     /// The fixed margin.
     #[default(22.5)]
-    #[reflect(@Within(0.0, 90.0, "°"))]
+    #[reflect(@ParameterRange(0.0, 90.0, "°"))]
     degrees: f64,
     /// An enemy unseen for this long makes it carry on round the circle.
     #[default(16)]
-    #[reflect(@Within(1.0, 60.0, "turns"))]
+    #[reflect(@ParameterRange(1.0, 60.0, "turns"))]
     stale_after: u32,
     #[default(1.0)]
     #[reflect(ignore)]

@@ -3,16 +3,20 @@
 use bevy_egui::egui::{Align2, CursorIcon, ScrollArea, Sense, Ui, WidgetInfo, WidgetType, vec2};
 use itertools::Itertools;
 
-use crate::app::experiment::Experiment;
+use crate::app::experiment::LabRun;
 use crate::app::panels::widgets::{heading, percent};
 use crate::app::theme;
-use crate::battle::Setup;
-use crate::lab::Record;
+use crate::battle::BattleSetup;
+use crate::lab::BattleRecord;
 
 const LINE_HEIGHT: f32 = 20.0;
 
 /// Lists the battles for which `tag` has something to say, such as what was tried in them.
-pub fn show(ui: &mut Ui, experiment: &Experiment, tag: impl Fn(usize, &Record) -> Option<String>) -> Option<Setup> {
+pub fn show(
+    ui: &mut Ui,
+    experiment: &LabRun,
+    tag: impl Fn(usize, &BattleRecord) -> Option<String>,
+) -> Option<BattleSetup> {
     let (finished, planned) = (experiment.finished, experiment.jobs.len());
     heading(ui, &format!("{finished} OF {planned} BATTLES · click one to watch it"));
     let listed = experiment.fought().filter_map(|(index, record)| Some((index, record, tag(index, record)?)));
@@ -28,7 +32,7 @@ pub fn show(ui: &mut Ui, experiment: &Experiment, tag: impl Fn(usize, &Record) -
     picked
 }
 
-fn line(ui: &mut Ui, record: &Record, tag: &str) -> bool {
+fn line(ui: &mut Ui, record: &BattleRecord, tag: &str) -> bool {
     let bots =
         record.bots.iter().zip(record.shares()).map(|(bot, share)| format!("{} {}", bot.name, percent(share, 1)));
     let words = format!("{tag}{}", bots.format("  ·  "));

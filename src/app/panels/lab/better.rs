@@ -5,20 +5,21 @@ use itertools::Itertools;
 use smart_default::SmartDefault;
 
 use super::controls::{self, count, paint_interval, paragraph, start_or_stop};
-use super::{battle_on_show, battles, gauntlet};
-use crate::app::experiment::Experiment;
+use super::{Subject, battles, test_bed};
+use crate::app::experiment::LabRun;
 use crate::app::panels::widgets::{caption, heading, percent, quiet_button, row, text};
-use crate::app::session::Session;
 use crate::app::theme;
-use crate::battle::Setup;
-use crate::lab::{Comparison, Estimate, Failure, Job, Judgement, Study};
+use crate::battle::BattleSetup;
+use crate::files::InputError;
+use crate::lab::{BattleJob, BotErrorSummary, Comparison, ComparisonVerdict, MeanWithInterval, StudyKind};
 
 pub const STRIP_HEIGHT: f32 = 48.0;
 /// An axis reaches at least this far each way, as a share.
 const LEAST_REACH: f64 = 0.1;
 
+/// The Lab's Comparison tab, which answers "Is it better?".
 #[derive(SmartDefault)]
-pub struct BetterTab {
+pub struct ComparisonTab {
     #[default(Comparison::USUAL_BATTLES)]
     battles: usize,
     run: Option<Run>,
@@ -28,36 +29,38 @@ struct Run {
     /// What is being tried, in words.
     changes: String,
     /// The tuned bot's battles and the saved one's, by turns.
-    experiment: Experiment,
+    experiment: LabRun,
     comparison: Option<Comparison>,
     /// The difference as it stood after each pair of battles.
-    history: Vec<Estimate>,
+    history: Vec<MeanWithInterval>,
 }
 
-impl BetterTab {
-    pub fn experiment(&self) -> Option<&Experiment> {
+impl ComparisonTab {
+    pub fn experiment(&self) -> Option<&LabRun> {
         self.run.as_ref().map(|run| &run.experiment)
     }
 
-    pub fn start(&mut self, session: &Session) -> Result<(), String> {
-        let (changes, jobs) = self.plan(Some(session))?;
-        let experiment = Experiment::start(jobs).map_err(|error| error.0)?;
+    pub(super) fn start(&mut self, subject: Subject) -> Result<(), InputError> {
+        let (changes, jobs) = self.plan(subject)?;
+        let experiment = LabRun::start(jobs)?;
         self.run = Some(Run { changes, experiment, comparison: None, history: Vec::new() });
         Ok(())
     }
 
-    fn plan(&self, session: Option<&Session>) -> Result<(String, Vec<Job>), String> {
-        let (session, mut setup) = battle_on_show(session)?;
-        let side = session.side_of(session.chosen);
-        let (tuned, trial) = gauntlet(&setup, side)?;
+    fn plan(&self, subject: Subject) -> Result<(String, Vec<BattleJob>), InputError> {
+        let (mut setup, side) = (subject.tuning.current.clone(), subject.side());
+        let (tuned, trial) = test_bed(&setup, side)?;
         let changes = tuned.entry.members.iter().flat_map(|member| member.changes()).collect_vec();
         if changes.is_empty() {
-            return Err("Move a slider first: this compares the sliders with the bot's file.".into());
+            return Err(InputError::new("Move a slider first: this compares the sliders with the bot's file."));
         }
         setup.entries[side].members.iter_mut().for_each(|member| member.recipe = member.original.clone());
-        let (saved, _) = gauntlet(&setup, side)?;
+        let (saved, _) = test_bed(&setup, side)?;
         let changes = changes.iter().map(|(path, value)| format!("{path} = {value}")).unique().join(", ");
-        Ok((format!("{} with {changes}", tuned.entry.name), trial.jobs(Study::Compare, &[tuned, saved], self.battles)))
+        Ok((
+            format!("{} with {changes}", tuned.entry.name),
+            trial.jobs(StudyKind::Compare, &[tuned, saved], self.battles),
+        ))
     }
 
     pub fn update(&mut self) {
@@ -72,15 +75,15 @@ impl BetterTab {
         }
     }
 
-    pub fn show(&mut self, ui: &mut Ui, session: Option<&Session>) -> Option<Setup> {
+    pub(super) fn show(&mut self, ui: &mut Ui, subject: Option<Subject>) -> Option<BattleSetup> {
         let [settings, answer, list] = &mut controls::areas(ui);
         heading(settings, "IS IT BETTER?");
         paragraph(settings, "The sliders' values and the saved ones fight the rest of the battle, on the same seeds.");
         count(settings, "Battles each", "Four times as many halve the interval", &mut self.battles, 2..=1000);
-        let ready = self.plan(session).map(drop);
+        let ready = Subject::needed(subject).and_then(|subject| self.plan(subject));
         let experiment = self.run.as_mut().map(|run| &mut run.experiment);
-        if start_or_stop(settings, experiment, ready.as_ref().copied().map_err(String::as_str)) {
-            session.map(|session| self.start(session));
+        if start_or_stop(settings, experiment, ready.as_ref().err()) {
+            subject.map(|subject| self.start(subject));
         }
 
         let run = self.run.as_ref()?;
@@ -92,7 +95,7 @@ impl BetterTab {
             caption(answer, format!("{tuned} against the saved bot's {saved}: {} points", overall.difference.points()));
         }
         controls::failures(list, &run.experiment, run.failures());
-        run.funnel(answer);
+        run.plot_narrowing(answer);
         battles::show(list, &run.experiment, |index, _| Some(["Tuned:  ", "Saved:  "][index % 2].into()))
     }
 
@@ -105,7 +108,7 @@ impl BetterTab {
         let words = |ui: &mut Ui| ui.add(Label::new(text(verdict, theme::bold(12.5), ink)).truncate());
         row(ui, 22.0, words, |ui| {
             dismissed = ui.add(quiet_button("×").small()).on_hover_text("Forget this comparison").clicked();
-            let points = difference.map(Estimate::points).unwrap_or_default();
+            let points = difference.map(MeanWithInterval::points).unwrap_or_default();
             ui.label(text(points, theme::figures(11.0), theme::TEXT));
         });
 
@@ -140,7 +143,7 @@ impl BetterTab {
 }
 
 impl Run {
-    fn failures(&self) -> &[Failure] {
+    fn failures(&self) -> &[BotErrorSummary] {
         self.comparison.as_ref().map_or(&[], |comparison| &comparison.failures)
     }
 
@@ -155,9 +158,9 @@ impl Run {
             None => (format!("Stopped at {progress}"), theme::MUTED),
             Some(comparison) if comparison.identical => ("No effect at all".into(), theme::TEXT),
             Some(comparison) => match comparison.overall.verdict {
-                Judgement::Better => ("It is better".into(), theme::SAFE),
-                Judgement::Worse => ("It is worse".into(), theme::ALARM),
-                Judgement::CannotTell => ("Cannot tell".into(), theme::TEXT),
+                ComparisonVerdict::Better => ("It is better".into(), theme::SAFE),
+                ComparisonVerdict::Worse => ("It is worse".into(), theme::ALARM),
+                ComparisonVerdict::CannotTell => ("Cannot tell".into(), theme::TEXT),
             },
         }
     }
@@ -169,7 +172,7 @@ impl Run {
     }
 
     /// The interval after each pair of battles.
-    fn funnel(&self, ui: &mut Ui) {
+    fn plot_narrowing(&self, ui: &mut Ui) {
         let (response, painter) = ui.allocate_painter(ui.available_size(), Sense::hover());
         painter.rect_filled(response.rect, 6.0, theme::WELL);
         let plot = Rect::from_min_max(response.rect.min + vec2(44.0, 14.0), response.rect.max - vec2(10.0, 14.0));

@@ -5,10 +5,11 @@ use std::ops::RangeInclusive;
 use bevy_egui::egui::emath::Numeric;
 use bevy_egui::egui::{Button, DragValue, Label, Painter, Rect, ScrollArea, Sense, Ui, UiBuilder, pos2, vec2};
 
-use crate::app::experiment::Experiment;
+use crate::app::experiment::LabRun;
 use crate::app::panels::widgets::{bar, caption, column, primary_button, text};
 use crate::app::theme;
-use crate::lab::{Estimate, Failure};
+use crate::files::InputError;
+use crate::lab::{BotErrorSummary, MeanWithInterval};
 
 const SETTINGS_WIDTH: f32 = 230.0;
 const GAP: f32 = 20.0;
@@ -39,7 +40,7 @@ pub fn paragraph(ui: &mut Ui, words: impl Into<String>) {
 
 /// A running experiment's progress and its Stop button, or else a Start button and any reason that it cannot
 /// be used. Returns whether to start.
-pub fn start_or_stop(ui: &mut Ui, experiment: Option<&mut Experiment>, ready: Result<(), &str>) -> bool {
+pub fn start_or_stop(ui: &mut Ui, experiment: Option<&mut LabRun>, objection: Option<&InputError>) -> bool {
     ui.add_space(6.0);
     if let Some(experiment) = experiment.filter(|experiment| experiment.is_running()) {
         if ui
@@ -53,18 +54,18 @@ pub fn start_or_stop(ui: &mut Ui, experiment: Option<&mut Experiment>, ready: Re
         return false;
     }
     let start = ui
-        .horizontal(|ui| ui.add_enabled(ready.is_ok(), primary_button("Start")))
+        .horizontal(|ui| ui.add_enabled(objection.is_none(), primary_button("Start")))
         .inner
         .on_hover_text("Fight these battles in the background")
         .clicked();
-    if let Err(why) = ready {
-        ui.add(Label::new(text(why, theme::regular(12.5), theme::CHANGED)).wrap());
+    if let Some(why) = objection {
+        ui.add(Label::new(text(why.to_string(), theme::regular(12.5), theme::CHANGED)).wrap());
     }
     start
 }
 
 /// An estimate as a dot on a band, along an axis that runs across `rect` from `least` to `most`.
-pub fn paint_interval(painter: &Painter, rect: Rect, [least, most]: [f64; 2], estimate: &Estimate) {
+pub fn paint_interval(painter: &Painter, rect: Rect, [least, most]: [f64; 2], estimate: &MeanWithInterval) {
     let x = |value: f64| rect.left() + rect.width() * ((value - least) / (most - least)).clamp(0.0, 1.0) as f32;
     if let Some((low, high)) = estimate.low.zip(estimate.high) {
         let band = Rect::from_x_y_ranges(x(low)..=x(high), rect.center().y - 4.0..=rect.center().y + 4.0);
@@ -74,9 +75,9 @@ pub fn paint_interval(painter: &Painter, rect: Rect, [least, most]: [f64; 2], es
 }
 
 /// Why a study stopped, if it did, and the bots that had errors in it.
-pub fn failures(ui: &mut Ui, experiment: &Experiment, failures: &[Failure]) {
+pub fn failures(ui: &mut Ui, experiment: &LabRun, failures: &[BotErrorSummary]) {
     if let Some(error) = &experiment.error {
-        let message = Label::new(text(&error.0, theme::regular(12.0), theme::ALARM)).selectable(true).wrap();
+        let message = Label::new(text(error.to_string(), theme::regular(12.0), theme::ALARM)).selectable(true).wrap();
         ScrollArea::vertical().id_salt("error").max_height(120.0).show(ui, |ui| ui.add(message));
     }
     for failure in failures {

@@ -8,25 +8,28 @@ use smart_default::SmartDefault;
 
 use super::battles;
 use super::controls::{self, STARTER_HEIGHT, count, paint_interval, paragraph, start_or_stop};
-use crate::app::experiment::Experiment;
+use crate::app::experiment::LabRun;
+use crate::app::loading::BackgroundTask;
 use crate::app::panels::widgets::{caption, column, heading, mode_pills, text};
 use crate::app::theme;
-use crate::battle::{Entry, Setup};
-use crate::engine::Wish;
-use crate::lab::{Contender, Estimate, League, Standings, Terms};
-use crate::roster::Roster;
-use crate::rules::{Field, Physics, RuleSet};
+use crate::battle::{BattleEntry, BattleSetup};
+use crate::engine::StartRequest;
+use crate::files::InputError;
+use crate::lab::{League, LeagueTable, MeanWithInterval, StudyBot, StudySettings};
+use crate::roster::BotLoader;
+use crate::rules::{Field, GameFamily, Physics};
 
 const TUNED: &str = " (tuned)";
 const NAME_WIDTH: f32 = 150.0;
 const PLOT_WIDTH: f32 = 130.0;
 const FIGURE_WIDTH: f32 = 124.0;
 
+/// The Lab's League tab: which bots are ticked, and the table so far.
 #[derive(SmartDefault)]
 pub struct LeagueTab {
     /// Those of the battle on show come first, with their tuning. Java robots are not loaded until they are wanted.
-    bots: Vec<(String, Option<Entry>)>,
-    roster: Roster,
+    bots: Vec<(String, Option<BattleEntry>)>,
+    roster: BotLoader,
     ticked: BTreeSet<String>,
     /// Those of the battle on show, which decide who is listed.
     physics: Physics,
@@ -34,49 +37,73 @@ pub struct LeagueTab {
     size: usize,
     #[default(League::USUAL_SEASONS)]
     seasons: usize,
-    #[default(Setup::DEFAULT_ROUNDS)]
+    #[default(BattleSetup::DEFAULT_ROUNDS)]
     rounds: u32,
     /// Why the latest start failed.
-    error: Option<String>,
-    experiment: Option<Experiment>,
-    standings: Standings,
+    error: Option<InputError>,
+    listing: Option<BackgroundTask<(BotLoader, Vec<(String, Option<BattleEntry>)>)>>,
+    starting: Option<BackgroundTask<Result<LabRun, InputError>>>,
+    experiment: Option<LabRun>,
+    standings: LeagueTable,
     /// Only this bot's battles are listed.
     chosen: Option<String>,
 }
 
 impl LeagueTab {
-    pub fn offer(&mut self, roster: Roster, on_show: Option<Setup>) {
+    pub fn offer(&mut self, roster: BotLoader, on_show: Option<BattleSetup>) {
         self.physics = on_show.as_ref().map_or(self.physics, |setup| setup.physics);
-        let name =
-            |bot: &Entry| format!("{}{}", bot.name.trim_end_matches(TUNED), if bot.is_tuned() { TUNED } else { "" });
-        let on_show = on_show.into_iter().flat_map(|setup| setup.entries).map(|bot| Entry { name: name(&bot), ..bot });
+        let name = |bot: &BattleEntry| {
+            format!("{}{}", bot.name.trim_end_matches(TUNED), if bot.is_tuned() { TUNED } else { "" })
+        };
+        let on_show =
+            on_show.into_iter().flat_map(|setup| setup.entries).map(|bot| BattleEntry { name: name(&bot), ..bot });
         let on_show: Vec<_> = on_show.map(|bot| (bot.name.clone(), Some(bot))).collect();
         if self.experiment.is_none() || !on_show.iter().any(|(name, _)| self.bots.iter().any(|bot| bot.0 == *name)) {
             self.ticked.extend(on_show.iter().map(|(name, _)| name.clone()));
         }
-        let listed = roster.bots().into_iter().chain(roster.java_bots());
-        let listed = listed.filter(|listing| listing.suits(self.physics.rules, Entry::rules));
-        let listed = listed.filter_map(|listing| Some((listing.name, listing.content.transpose().ok()?)));
-        let is_driven =
-            |bot: &Entry| bot.members.iter().any(|member| member.recipe.wants_controls() || member.recipe.is_guest());
-        let bots = on_show.into_iter().chain(listed).filter(|(_, bot)| !bot.as_ref().is_some_and(is_driven));
-        self.bots = bots.unique_by(|(name, _)| name.clone()).collect();
-        self.roster = roster;
+        let rules = self.physics.rules;
+        self.listing = Some(BackgroundTask::start(move || {
+            let roster = roster.refreshed();
+            let listed = roster.bots().into_iter().chain(roster.java_bots());
+            let listed = listed.filter(|listing| listing.suits(rules, BattleEntry::rules));
+            let listed = listed.filter_map(|listing| Some((listing.name, listing.content.transpose().ok()?)));
+            let is_driven = |bot: &BattleEntry| {
+                bot.members.iter().any(|member| member.recipe.facts().wants_controls || member.recipe.facts().is_guest)
+            };
+            let bots = on_show.into_iter().chain(listed).filter(|(_, bot)| !bot.as_ref().is_some_and(is_driven));
+            let bots = bots.unique_by(|(name, _)| name.clone()).collect();
+            (roster, bots)
+        }));
     }
 
-    pub fn experiment(&self) -> Option<&Experiment> {
+    pub fn is_loading(&self) -> bool {
+        self.listing.is_some() || self.starting.is_some()
+    }
+
+    pub fn experiment(&self) -> Option<&LabRun> {
         self.experiment.as_ref()
     }
 
     pub fn update(&mut self) {
+        if let Some((roster, bots)) = self.listing.as_mut().and_then(BackgroundTask::poll) {
+            (self.roster, self.bots, self.listing) = (roster, bots, None);
+        }
+        match self.starting.as_mut().and_then(BackgroundTask::poll) {
+            Some(Ok(experiment)) => {
+                (self.experiment, self.starting) = (Some(experiment), None);
+                (self.standings, self.chosen) = (LeagueTable::default(), None);
+            }
+            Some(Err(error)) => (self.error, self.starting) = (Some(error), None),
+            None => {}
+        }
         if let Some(experiment) = &mut self.experiment
             && experiment.poll()
         {
-            self.standings = Standings::of(experiment.fought().map(|(_, record)| record));
+            self.standings = LeagueTable::of(experiment.fought().map(|(_, record)| record));
         }
     }
 
-    pub fn show(&mut self, ui: &mut Ui) -> Option<Setup> {
+    pub fn show(&mut self, ui: &mut Ui) -> Option<BattleSetup> {
         let [settings, table, list] = &mut controls::areas(ui);
         self.settings(settings);
         let Some(experiment) = &self.experiment else {
@@ -107,40 +134,40 @@ impl LeagueTab {
             }
         });
         ui.add_space(6.0);
-        match self.physics.rules {
-            RuleSet::Classic | RuleSet::Royale => {
+        match self.physics.game().family {
+            GameFamily::Robocode => {
                 count(ui, "Bots in a battle", "More than 2 make melees", &mut self.size, 2..=Field::MAX_TANKS)
             }
-            RuleSet::Jrobots => mode_pills(ui, &mut self.physics.contest),
+            GameFamily::Jrobots => mode_pills(ui, &mut self.physics.jrobots),
         }
         count(ui, "Seasons", "How many times each grouping fights", &mut self.seasons, 1..=1000);
-        count(ui, "Rounds", "Of each battle", &mut self.rounds, Setup::ROUNDS);
-        if start_or_stop(ui, self.experiment.as_mut(), Ok(())) {
-            self.error = self.start().err();
+        count(ui, "Rounds", "Of each battle", &mut self.rounds, BattleSetup::ROUNDS);
+        let busy = self.is_loading().then(|| InputError::new("Loading…"));
+        if start_or_stop(ui, self.experiment.as_mut(), busy.as_ref()) {
+            (self.starting, self.error) = (Some(self.start()), None);
         }
         if let Some(error) = &self.error {
-            ui.add(Label::new(text(error, theme::regular(12.5), theme::CHANGED)).wrap());
+            ui.add(Label::new(text(error.to_string(), theme::regular(12.5), theme::CHANGED)).wrap());
         }
     }
 
-    fn start(&mut self) -> Result<(), String> {
-        let load = |(name, bot): &(String, Option<Entry>)| {
-            bot.clone().map_or_else(|| self.roster.describe(name).map(|(bot, _)| bot).map_err(|error| error.0), Ok)
-        };
-        let mut setup =
-            Setup::new(self.bots.iter().filter(|(name, _)| self.ticked.contains(name)).map(load).try_collect()?);
-        setup.members_mut().for_each(|member| member.start = Wish::default());
-        let size = self.physics.sides().unwrap_or(self.size);
-        let physics = Physics { contest: self.physics.contest, ..League::usual_physics(self.physics.rules, size) };
-        let terms = Terms { physics, rounds: self.rounds, seed: Terms::USUAL_SEED };
-        let league = League::new(Contender::all_in(&setup), size, self.seasons, terms)?;
-        self.experiment = Some(Experiment::start(league.jobs).map_err(|error| error.0)?);
-        (self.standings, self.chosen) = (Standings::default(), None);
-        Ok(())
+    fn start(&self) -> BackgroundTask<Result<LabRun, InputError>> {
+        let ticked = self.bots.iter().filter(|(name, _)| self.ticked.contains(name)).cloned().collect_vec();
+        let (roster, seasons, size) = (self.roster.clone(), self.seasons, self.physics.sides().unwrap_or(self.size));
+        let physics = Physics { jrobots: self.physics.jrobots, ..League::usual_physics(self.physics.rules, size) };
+        let settings = StudySettings { physics, rounds: self.rounds, seed: StudySettings::USUAL_SEED };
+        BackgroundTask::start(move || {
+            let load = |(name, bot): (String, Option<BattleEntry>)| {
+                bot.map_or_else(|| roster.describe(&name).map(|(bot, _)| bot), Ok)
+            };
+            let mut setup = BattleSetup::new(ticked.into_iter().map(load).try_collect()?);
+            setup.members_mut().for_each(|member| member.start = StartRequest::default());
+            LabRun::start(League::new(StudyBot::all_in(&setup), size, seasons, settings)?.jobs)
+        })
     }
 }
 
-fn show_table(ui: &mut Ui, standings: &Standings, chosen: &mut Option<String>) {
+fn show_table(ui: &mut Ui, standings: &LeagueTable, chosen: &mut Option<String>) {
     let cell = |ui: &mut Ui, words, font, ink| {
         let against_the_right = Layout::right_to_left(Align::Center);
         let (rect, _) = ui.allocate_exact_size(vec2(FIGURE_WIDTH, 18.0), Sense::hover());
@@ -181,7 +208,7 @@ fn show_table(ui: &mut Ui, standings: &Standings, chosen: &mut Option<String>) {
 }
 
 /// "61.2  (58–64)", in columns that line up.
-fn briefly(estimate: &Estimate) -> String {
+fn briefly(estimate: &MeanWithInterval) -> String {
     let interval = estimate.low.zip(estimate.high);
     let interval = interval.map(|(low, high)| format!("{:.0}–{:.0}", (100.0 * low).floor(), (100.0 * high).ceil()));
     format!("{:.1} {:>8}", 100.0 * estimate.mean, format!("({})", interval.as_deref().unwrap_or("…")))

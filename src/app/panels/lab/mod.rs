@@ -8,29 +8,37 @@ mod sweep;
 
 use std::sync::Arc;
 
-use bevy_egui::egui::{Context, Ui};
+use bevy::prelude::{App, MessageWriter, NextState, OnEnter, Res, ResMut, Resource, Update};
+use bevy_egui::egui::Ui;
 
-use self::better::BetterTab;
+use self::better::ComparisonTab;
 use self::league::LeagueTab;
 use self::sweep::SweepTab;
+use super::RootUi;
 use super::widgets::{dialog, row, tab};
-use crate::app::experiment::Experiment;
-use crate::app::session::Session;
-use crate::battle::Setup;
-use crate::lab::{Contender, Gauntlet, Terms};
-use crate::roster::Roster;
+use crate::app::experiment::LabRun;
+use crate::app::loading::{BotLibrary, OpenRequest};
+use crate::app::screens::Dialog;
+use crate::app::session::TunedBots;
+use crate::app::shown::ShownBattle;
+use crate::battle::BattleSetup;
+use crate::files::InputError;
+use crate::lab::{StudyBot, StudySettings, TestBed};
 
 const WIDTH: f32 = 940.0;
 const HEIGHT: f32 = 520.0;
 
-/// Its studies go on while it is closed.
-#[derive(Default)]
-pub struct Lab {
-    pub is_open: bool,
+pub fn plugin(app: &mut App) {
+    app.init_resource::<LabDialog>().add_systems(OnEnter(Dialog::Lab), list_bots).add_systems(Update, take_results);
+}
+
+/// The Lab dialog's tabs. Their battles go on while it is closed.
+#[derive(Resource, Default)]
+pub struct LabDialog {
     tab: Tab,
     league: LeagueTab,
     sweep: SweepTab,
-    better: BetterTab,
+    better: ComparisonTab,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -47,49 +55,62 @@ const TABS: [(Tab, &str, &str); 3] = [
     (Tab::Better, "Comparison", "The chosen bot's sliders against its saved values"),
 ];
 
-impl Lab {
-    pub fn open(&mut self, roster: &Roster, session: Option<&Session>) {
-        self.league.offer(roster.refreshed(), session.and_then(Session::setup));
-        self.is_open = true;
-    }
+/// The bot that a sweep or a comparison is about: the chosen one of the battle on show.
+#[derive(Clone, Copy)]
+struct Subject<'a> {
+    battle: &'a ShownBattle,
+    tuning: &'a TunedBots,
+}
 
-    pub fn is_working(&self) -> bool {
-        self.experiments().into_iter().flatten().any(Experiment::is_running)
-    }
+fn list_bots(mut lab: ResMut<LabDialog>, bots: Res<BotLibrary>, tuning: Option<Res<TunedBots>>) {
+    lab.league.offer(bots.clone(), tuning.map(|tuning| tuning.current.clone()));
+}
 
-    fn experiments(&self) -> [Option<&Experiment>; 3] {
-        [self.league.experiment(), self.sweep.experiment(), self.better.experiment()]
-    }
+fn take_results(mut lab: ResMut<LabDialog>) {
+    lab.league.update();
+    lab.sweep.update();
+    lab.better.update();
+}
 
-    /// Returns a battle that the user wants to watch.
-    pub fn show(&mut self, context: &Context, session: Option<&Session>) -> Option<Setup> {
-        self.league.update();
-        self.sweep.update();
-        self.better.update();
-        if !self.is_open {
-            return None;
-        }
-        let response = dialog("lab").show(context, |ui| {
-            ui.set_width(WIDTH);
-            let tabs = |ui: &mut Ui| {
-                ui.spacing_mut().item_spacing.x = 18.0;
-                ui.heading("Lab");
-                for (this, name, help) in TABS {
-                    if tab(ui, name, self.tab == this).on_hover_text(help).clicked() {
-                        self.tab = this;
-                    }
+pub(super) fn show(
+    root: Res<RootUi>,
+    battle: Option<Res<ShownBattle>>,
+    tuning: Option<Res<TunedBots>>,
+    mut lab: ResMut<LabDialog>,
+    mut next: ResMut<NextState<Dialog>>,
+    mut requests: MessageWriter<OpenRequest>,
+) {
+    let subject = battle.as_deref().zip(tuning.as_deref()).map(|(battle, tuning)| Subject { battle, tuning });
+    let mut is_closed = false;
+    let response = dialog("lab").show(root.ctx(), |ui| {
+        ui.set_width(WIDTH);
+        let tabs = |ui: &mut Ui| {
+            ui.spacing_mut().item_spacing.x = 18.0;
+            ui.heading("Lab");
+            for (this, name, help) in TABS {
+                if tab(ui, name, lab.tab == this).on_hover_text(help).clicked() {
+                    lab.tab = this;
                 }
-            };
-            row(ui, 28.0, tabs, |ui| self.is_open = !ui.button("Close").on_hover_text("Its battles go on").clicked());
-            ui.add_space(10.0);
-            match self.tab {
-                Tab::League => self.league.show(ui),
-                Tab::Sweep => self.sweep.show(ui, session),
-                Tab::Better => self.better.show(ui, session),
             }
-        });
-        self.is_open &= !response.should_close() && response.inner.is_none();
-        response.inner
+        };
+        row(ui, 28.0, tabs, |ui| is_closed = ui.button("Close").on_hover_text("Its battles go on").clicked());
+        ui.add_space(10.0);
+        match lab.tab {
+            Tab::League => lab.league.show(ui),
+            Tab::Sweep => lab.sweep.show(ui, subject),
+            Tab::Better => lab.better.show(ui, subject),
+        }
+    });
+    if is_closed || response.should_close() {
+        next.set(Dialog::None);
+    }
+    requests.write_batch(response.inner.map(OpenRequest::Battle));
+}
+
+impl LabDialog {
+    pub fn is_working(&self) -> bool {
+        let experiments = [self.league.experiment(), self.sweep.experiment(), self.better.experiment()];
+        self.league.is_loading() || experiments.into_iter().flatten().any(LabRun::is_running)
     }
 
     /// The room that [`Self::show_comparison`] takes.
@@ -97,34 +118,43 @@ impl Lab {
         if self.better.experiment().is_some() { better::STRIP_HEIGHT } else { 0.0 }
     }
 
-    /// The answer to "Is it better?" so far, for the Tune panel.
-    pub fn show_comparison(&mut self, ui: &mut Ui, roster: &Roster, session: &Session) {
-        if self.better.strip(ui) {
-            self.tab = Tab::Better;
-            self.open(roster, Some(session));
-        }
+    /// The answer to "Is it better?" so far, for the Tune panel. Returns whether the user wants to see all of it.
+    pub fn show_comparison(&mut self, ui: &mut Ui) -> bool {
+        let is_clicked = self.better.strip(ui);
+        self.tab = if is_clicked { Tab::Better } else { self.tab };
+        is_clicked
     }
 
-    pub fn compare(&mut self, session: &Session) -> Result<(), String> {
-        self.better.start(session)
+    pub fn compare(&mut self, battle: &ShownBattle, tuning: &TunedBots) -> Result<(), InputError> {
+        self.better.start(Subject { battle, tuning })
     }
 }
 
-/// The chosen tank's side, and everyone else in its battle to try it against.
-fn gauntlet(setup: &Setup, side: usize) -> Result<(Arc<Contender>, Gauntlet), String> {
-    if setup.tanks().any(|(_, member)| member.recipe.wants_controls()) {
-        return Err("A tank that you drive cannot fight in the background.".into());
+impl Subject<'_> {
+    fn needed(subject: Option<Self>) -> Result<Self, InputError> {
+        subject.ok_or_else(|| InputError::new("This needs a battle, not a replay."))
+    }
+
+    fn side(self) -> usize {
+        self.battle.side_of(self.battle.chosen)
+    }
+}
+
+/// One side of a battle, and everyone else in it to try that against.
+fn test_bed(setup: &BattleSetup, side: usize) -> Result<(Arc<StudyBot>, TestBed), InputError> {
+    if setup.tanks().any(|(_, member)| member.recipe.facts().wants_controls) {
+        return Err(InputError::new("A tank that you drive cannot fight in the background."));
     }
     if setup.has_guest() {
-        return Err("A bot that you start yourself cannot fight in the background. Enter its folder instead.".into());
+        let why = "A bot that you start yourself cannot fight in the background. Enter its folder instead.";
+        return Err(InputError::new(why));
     }
-    let mut others = Contender::all_in(setup);
+    let mut others = StudyBot::all_in(setup);
     let bot = others.remove(side);
-    let terms = Terms { physics: setup.physics, rounds: setup.rounds.min(Setup::DEFAULT_ROUNDS), seed: setup.seed };
-    Ok((bot, Gauntlet { terms, fields: vec![others] }))
-}
-
-/// The battle on show, with its sliders where they are.
-fn battle_on_show(session: Option<&Session>) -> Result<(&Session, Setup), String> {
-    session.and_then(|session| Some((session, session.setup()?))).ok_or("This needs a battle, not a replay.".into())
+    let settings = StudySettings {
+        physics: setup.physics,
+        rounds: setup.rounds.min(BattleSetup::DEFAULT_ROUNDS),
+        seed: setup.seed,
+    };
+    Ok((bot, TestBed { settings, fields: vec![others] }))
 }

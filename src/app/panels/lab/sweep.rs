@@ -7,18 +7,19 @@ use itertools::Itertools;
 use smart_default::SmartDefault;
 
 use super::controls::{self, count, paragraph, start_or_stop};
-use super::{battle_on_show, battles, gauntlet};
-use crate::app::experiment::Experiment;
+use super::{Subject, battles, test_bed};
+use crate::app::experiment::LabRun;
 use crate::app::panels::widgets::{heading, percent};
-use crate::app::session::Session;
 use crate::app::theme;
-use crate::battle::Setup;
-use crate::bot::{Kind, Parameter, Value};
-use crate::lab::{Estimate, Failure, Study, Sweep};
+use crate::battle::BattleSetup;
+use crate::bot::{Parameter, ParameterKind, ParameterValue};
+use crate::files::InputError;
+use crate::lab::{BotErrorSummary, MeanWithInterval, ParameterSweep, StudyKind};
 
 /// The plot covers at least this much share, so that noise does not look like a slope.
 const LEAST_SPAN: f64 = 0.1;
 
+/// The Lab's Sweep tab, which plots a bot's share against one parameter.
 #[derive(SmartDefault)]
 pub struct SweepTab {
     path: String,
@@ -30,17 +31,17 @@ pub struct SweepTab {
 struct Run {
     title: String,
     parameter: Parameter,
-    values: Vec<Value>,
+    values: Vec<ParameterValue>,
     /// One for each value.
-    shares: Vec<Option<Estimate>>,
-    failures: Vec<Failure>,
+    shares: Vec<Option<MeanWithInterval>>,
+    failures: Vec<BotErrorSummary>,
     /// Only this value's battles are listed.
     chosen: Option<usize>,
-    experiment: Experiment,
+    experiment: LabRun,
 }
 
 impl SweepTab {
-    pub fn experiment(&self) -> Option<&Experiment> {
+    pub fn experiment(&self) -> Option<&LabRun> {
         self.run.as_ref().map(|run| &run.experiment)
     }
 
@@ -50,15 +51,15 @@ impl SweepTab {
             let stops = shares.len();
             for (stop, share) in shares.iter_mut().enumerate() {
                 let records = experiment.records.iter().skip(stop).step_by(stops).flatten();
-                *share = Estimate::of(records.map(|record| record.share()));
+                *share = MeanWithInterval::of(records.map(|record| record.share()));
             }
-            *failures = Failure::all_in(experiment.records.iter().flatten());
+            *failures = BotErrorSummary::all_in(experiment.records.iter().flatten());
         }
     }
 
-    pub fn show(&mut self, ui: &mut Ui, session: Option<&Session>) -> Option<Setup> {
+    pub(super) fn show(&mut self, ui: &mut Ui, subject: Option<Subject>) -> Option<BattleSetup> {
         let [settings, plot, list] = &mut controls::areas(ui);
-        self.settings(settings, session);
+        self.settings(settings, subject);
         let Some(run) = &mut self.run else {
             paragraph(plot, "Tries one parameter from end to end, on the same seeds, against the rest of the battle.");
             return None;
@@ -72,13 +73,13 @@ impl SweepTab {
         })
     }
 
-    fn settings(&mut self, ui: &mut Ui, session: Option<&Session>) {
-        let parameters = session.and_then(Session::sliders).map_or(&[][..], |sliders| &sliders.now);
-        let is_number = |parameter: &&Parameter| matches!(parameter.kind, Kind::Number { .. });
+    fn settings(&mut self, ui: &mut Ui, subject: Option<Subject>) {
+        let parameters = subject.map_or(&[][..], |subject| &subject.tuning.sliders.now);
+        let is_number = |parameter: &&Parameter| matches!(parameter.kind, ParameterKind::Number { .. });
         let named = parameters.iter().find(|parameter| parameter.path == self.path);
         let parameter = named.or_else(|| parameters.iter().find(is_number)).or(parameters.first());
 
-        let name = session.map_or("", |session| &session.line_up.tanks[session.chosen].name);
+        let name = subject.map_or("", |Subject { battle, .. }| &battle.line_up.tanks[battle.chosen].name);
         heading(ui, &format!("PARAMETER · {name}"));
         let list = ComboBox::from_id_salt("swept").width(ui.available_width()).truncate();
         let list = list.selected_text(parameter.map_or("", |parameter| &parameter.path)).show_ui(ui, |ui| {
@@ -91,16 +92,16 @@ impl SweepTab {
         paragraph(ui, parameter.map_or("", |parameter| &parameter.help));
         count(ui, "Battles a value", "Four times as many halve the intervals", &mut self.battles, 2..=1000);
 
-        let plan = battle_on_show(session).and_then(|(session, setup)| {
-            let parameter = parameter.ok_or("This bot has no parameters.")?;
-            Ok((gauntlet(&setup, session.side_of(session.chosen))?, parameter))
+        let plan = Subject::needed(subject).and_then(|subject| {
+            let parameter = parameter.ok_or_else(|| InputError::new("This bot has no parameters."))?;
+            Ok((test_bed(&subject.tuning.current, subject.side())?, parameter))
         });
         let experiment = self.run.as_mut().map(|run| &mut run.experiment);
-        if start_or_stop(ui, experiment, plan.as_ref().map(drop).map_err(String::as_str))
-            && let Ok(((bot, gauntlet), parameter)) = plan
-            && let Ok(Sweep { values, bots }) = Sweep::new(&bot, parameter)
+        if start_or_stop(ui, experiment, plan.as_ref().err())
+            && let Ok(((bot, test_bed), parameter)) = plan
+            && let Ok(ParameterSweep { values, bots }) = ParameterSweep::new(&bot, parameter)
         {
-            let experiment = Experiment::start(gauntlet.jobs(Study::Sweep, &bots, self.battles));
+            let experiment = LabRun::start(test_bed.jobs(StudyKind::Sweep, &bots, self.battles));
             self.run = experiment.ok().map(|experiment| Run {
                 title: format!("SHARE OF {} BY {}", bot.entry.name, parameter.path),
                 parameter: parameter.clone(),
@@ -161,7 +162,7 @@ impl Run {
                 self.chosen = (!is_chosen).then_some(stop);
             }
         }
-        if matches!(self.parameter.kind, Kind::Number { .. }) {
+        if matches!(self.parameter.kind, ParameterKind::Number { .. }) {
             painter.add(Shape::line(curve, Stroke::new(1.4, theme::ACCENT)));
         }
     }
@@ -169,7 +170,7 @@ impl Run {
     /// The shares that the plot covers, from one round tenth to another.
     fn span(&self) -> [f64; 2] {
         // The first intervals are very wide, and would squash the means.
-        let ends = |share: &Estimate| {
+        let ends = |share: &MeanWithInterval| {
             [share.low, share.high].map(|end| end.unwrap_or(share.mean).clamp(share.mean - 0.1, share.mean + 0.1))
         };
         let ends = self.shares.iter().flatten().flat_map(ends).minmax().into_option();
@@ -181,7 +182,7 @@ impl Run {
     /// In stops from the first.
     fn place_of_present_value(&self) -> Option<f32> {
         match (&self.parameter.kind, &self.parameter.value) {
-            (Kind::Number { range, .. }, Value::Number(now)) => {
+            (ParameterKind::Number { range, .. }, ParameterValue::Number(now)) => {
                 Some(((now - range.start()) / (range.end() - range.start())) as f32 * (self.values.len() - 1) as f32)
             }
             (_, now) => self.values.iter().position(|value| value == now).map(|stop| stop as f32),

@@ -3,27 +3,27 @@
 use bevy::prelude::*;
 use smallvec::SmallVec;
 
-use super::tanks::{Muster, Tanks};
+use super::tanks::{ClassicTanks, TankQuery};
 use crate::bot::{Event, TankId};
 use crate::engine::robocode::components::*;
 use crate::engine::robocode::resources::*;
-use crate::frame::Incident;
+use crate::frame::BattleIncident;
 use crate::geometry::Angle;
 use crate::rules::{BULLET_KILL_BONUS, Physics, bullet_damage, bullet_refund};
 
 /// Each bullet in turn advances, and ends on the first of a wall, a tank or another bullet.
 pub fn fly_bullets(
     mut commands: Commands,
-    laws: Res<Laws>,
-    mut shuffle: ResMut<Shuffle>,
-    mut muster: Muster,
+    physics: Res<BattlePhysics>,
+    mut shuffle: ResMut<MoveOrderShuffle>,
+    mut all_tanks: TankQuery,
     mut query: Query<(Entity, &mut Bullet)>,
 ) {
-    let mut tanks = muster.tanks();
+    let mut tanks = all_tanks.tanks();
     let mut bullets: SmallVec<[_; 8]> =
         query.iter_mut().map(|(entity, bullet)| (entity, bullet.into_inner())).collect();
     bullets.sort_unstable_by_key(|(_, bullet)| bullet.id);
-    shuffle.mix(&mut bullets);
+    shuffle.shuffle(&mut bullets);
 
     for index in 0..bullets.len() {
         let bullet = &mut *bullets[index].1;
@@ -33,18 +33,19 @@ pub fn fly_bullets(
         bullet.advance();
         let Bullet { owner, path, from_sentry, .. } = *bullet;
 
-        if laws.stops_bullet(path.to) {
+        if physics.stops_bullet(path.to) {
             miss(bullet, &mut tanks);
             continue;
         }
-        let touched = tanks.living().filter(|tank| path.touches(laws.hit_box(**tank.hit_box)) && tank.tank.id != owner);
+        let touched =
+            tanks.living().filter(|tank| path.touches(physics.hit_box(**tank.hit_box)) && tank.tank.id != owner);
         if let Some(victim) = shuffle.first(touched.map(|tank| tank.tank.id)) {
-            hit_tank(bullet, victim, &laws, &mut tanks);
+            hit_tank(bullet, victim, &physics, &mut tanks);
             continue;
         }
         // A bullet that has not moved yet is met on last turn's path.
         let crosses = |other: &Bullet| {
-            let passes_through = || (from_sentry || other.from_sentry) && laws.is_in_safe_zone(path.to);
+            let passes_through = || (from_sentry || other.from_sentry) && physics.is_in_safe_zone(path.to);
             path.crosses(other.path) && !other.spent && other.owner != owner && !passes_through()
         };
         let others = (0..index).chain(index + 1..bullets.len());
@@ -59,22 +60,22 @@ pub fn fly_bullets(
     }
 }
 
-fn miss(bullet: &mut Bullet, tanks: &mut Tanks) {
+fn miss(bullet: &mut Bullet, tanks: &mut ClassicTanks) {
     bullet.spent = true;
     tanks.get_mut(bullet.owner).inbox.push(Event::BulletMissed(bullet.shot()));
-    tanks.incidents.push(Incident::Missed(bullet.shot()));
+    tanks.incidents.push(BattleIncident::Missed(bullet.shot()));
 }
 
-fn hit_tank(bullet: &mut Bullet, victim: TankId, physics: &Physics, tanks: &mut Tanks) {
+fn hit_tank(bullet: &mut Bullet, victim: TankId, physics: &Physics, tanks: &mut ClassicTanks) {
     bullet.spent = true;
     let shot = bullet.shot();
-    tanks.incidents.push(Incident::Hit { bullet: shot, victim });
+    tanks.incidents.push(BattleIncident::Hit { bullet: shot, victim });
 
     let at_sentry = tanks.get(victim).tank.build.sentry;
     let harmless = bullet.from_sentry && (at_sentry || physics.is_in_safe_zone(shot.position));
     let damage = if harmless { 0.0 } else { bullet_damage(bullet.power) };
     let scored = damage.min(tanks.get(victim).vitals.energy);
-    let killed = tanks.strike(victim, damage);
+    let killed = tanks.harm_and_check_death(victim, damage);
     if let Some(done_by_side) = tanks.credit(bullet.owner, victim, scored) {
         let earnings = &mut tanks.get_mut(bullet.owner).earnings;
         earnings.bullet_damage += scored;
@@ -95,8 +96,8 @@ fn hit_tank(bullet: &mut Bullet, victim: TankId, physics: &Physics, tanks: &mut 
 }
 
 /// Both bullets end, each at the start of its latest move.
-fn collide(first: &mut Bullet, second: &mut Bullet, tanks: &mut Tanks) {
-    tanks.incidents.push(Incident::BulletsCollided { at: first.path.from.midpoint(first.path.to) });
+fn collide(first: &mut Bullet, second: &mut Bullet, tanks: &mut ClassicTanks) {
+    tanks.incidents.push(BattleIncident::BulletsCollided { at: first.path.from.midpoint(first.path.to) });
     let [first, second] = [first, second].map(|bullet| {
         bullet.spent = true;
         bullet.path.to = bullet.path.from;

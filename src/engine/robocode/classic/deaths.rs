@@ -4,18 +4,18 @@ use std::collections::BTreeSet;
 
 use bevy::prelude::*;
 
-use super::tanks::{Muster, Tanks};
+use super::tanks::{ClassicTanks, TankQuery};
 use crate::bot::{Event, TankId};
 use crate::engine::resources::*;
-use crate::frame::{Incident, Verdict};
+use crate::frame::{BattleIncident, RoundVerdict};
 use crate::rules::{LAST_SURVIVOR_POINTS, SURVIVAL_POINTS};
 
-pub fn score_deaths(mut muster: Muster) {
-    let died = died_this_turn(&muster.incidents);
+pub fn score_deaths(mut all_tanks: TankQuery) {
+    let died = died_this_turn(&all_tanks.incidents);
     if died.is_empty() {
         return;
     }
-    let (mut tanks, mut fallen_sides) = (muster.tanks(), BTreeSet::new());
+    let (mut tanks, mut fallen_sides) = (all_tanks.tanks(), BTreeSet::new());
     for dead in died {
         let side = tanks.get(dead).tank.side;
         fallen_sides.extend((!tanks.get(dead).tank.build.sentry).then_some(side));
@@ -38,20 +38,20 @@ pub fn score_deaths(mut muster: Muster) {
 }
 
 /// A round ends on the turn that leaves at most one side alive.
-pub fn decide_round(mut round: ResMut<Round>, mut muster: Muster) {
-    muster.inactivity.idle_turns += 1;
+pub fn decide_round(mut round: ResMut<RoundState>, mut all_tanks: TankQuery) {
+    all_tanks.inactivity.idle_turns += 1;
     // Against nothing but sentries, a round is won from the start.
-    if round.turn > 1 && died_this_turn(&muster.incidents).is_empty() {
+    if round.turn > 1 && died_this_turn(&all_tanks.incidents).is_empty() {
         return;
     }
-    let mut tanks = muster.tanks();
+    let mut tanks = all_tanks.tanks();
     let mut sides = tanks.contenders().map(|tank| tank.tank.side);
     let first = sides.next();
     if sides.any(|side| Some(side) != first) {
         return;
     }
     drop(sides);
-    round.verdict = Some(first.map_or(Verdict::Draw, |side| Verdict::WonBy { side }));
+    round.verdict = Some(first.map_or(RoundVerdict::Draw, |side| RoundVerdict::WonBy { side }));
 
     let Some(side) = first else { return };
     award_place(side, 0, &mut tanks);
@@ -66,18 +66,18 @@ pub fn decide_round(mut round: ResMut<Round>, mut muster: Muster) {
 
 fn died_this_turn(incidents: &Incidents) -> Vec<TankId> {
     let dead = incidents.iter().filter_map(|incident| match incident {
-        Incident::Died(tank) => Some(*tank),
+        BattleIncident::Died(tank) => Some(*tank),
         _ => None,
     });
     dead.collect()
 }
 
-fn living_sides(tanks: &Tanks) -> BTreeSet<usize> {
+fn living_sides(tanks: &ClassicTanks) -> BTreeSet<usize> {
     tanks.contenders().map(|tank| tank.tank.side).collect()
 }
 
 /// A side's place goes to its first tank. Only the top three are counted.
-fn award_place(side: usize, sides_ahead: usize, tanks: &mut Tanks) {
+fn award_place(side: usize, sides_ahead: usize, tanks: &mut ClassicTanks) {
     if let Some(first) = tanks.ids().find(|&id| tanks.get(id).tank.side == side)
         && let Some(count) = tanks.get_mut(first).earnings.places.get_mut(sides_ahead)
     {

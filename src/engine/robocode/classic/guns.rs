@@ -2,30 +2,30 @@
 
 use bevy::prelude::*;
 
-use super::tanks::Muster;
+use super::tanks::TankQuery;
 use crate::bot::Event;
 use crate::engine::components::*;
 use crate::engine::resources::*;
 use crate::engine::robocode::components::*;
 use crate::engine::robocode::resources::*;
-use crate::frame::Incident;
+use crate::frame::BattleIncident;
 use crate::geometry::Angle;
 use crate::rules::{MAX_GUN_TURN, MAX_POWER, MAX_RADAR_TURN, MIN_POWER, gun_heat};
 
 /// A bullet starts at the tank's centre, along the heading that the gun had before this turn.
 pub fn fire_guns(
     mut commands: Commands,
-    mut round: ResMut<Round>,
-    mut muster: Muster,
-    roll: Res<Roll>,
-    mut guns: Query<(&Tank, &Commanded, &mut Gun)>,
+    mut round: ResMut<RoundState>,
+    mut all_tanks: TankQuery,
+    tank_order: Res<TankOrder>,
+    mut guns: Query<(&Tank, &TurnOrders, &mut Gun)>,
 ) {
     // Judged before anyone fires, so that entry order cannot decide whose shot counts.
     let threats = std::cell::OnceCell::new();
-    let mut guns = guns.iter_many_mut(roll.iter());
+    let mut guns = guns.iter_many_mut(tank_order.iter());
     while let Some((tank, orders, mut gun)) = guns.fetch_next() {
         let Some(request) = orders.fire.filter(|_| gun.heat == 0.0) else { continue };
-        let mut tanks = muster.tanks();
+        let mut tanks = all_tanks.tanks();
         let shooter = tanks.get(tank.id);
         if shooter.vitals.energy == 0.0 {
             continue;
@@ -41,22 +41,22 @@ pub fn fire_guns(
         let bullet = Bullet::launch(&mut commands, &mut round, tank, (origin, heading, power), None, counted);
         gun.heat += gun_heat(power);
         tanks.harm(tank.id, power);
-        tanks.incidents.push(Incident::Fired(bullet.shot()));
+        tanks.incidents.push(BattleIncident::Fired(bullet.shot()));
         let shooter = tanks.get_mut(tank.id);
         shooter.earnings.shots += u32::from(bullet.counted);
         shooter.inbox.push(Event::Fired(bullet.shot()));
     }
 }
 
-pub fn cool_guns(laws: Res<Laws>, mut guns: Query<&mut Gun>) {
+pub fn cool_guns(physics: Res<BattlePhysics>, mut guns: Query<&mut Gun>) {
     for mut gun in &mut guns {
-        gun.heat = laws.cooled(gun.heat);
+        gun.heat = physics.cooled(gun.heat);
     }
 }
 
 /// The body carries the gun and both carry the radar, and then each turns within its own limit.
-pub fn turn_guns_and_radars(mut tanks: Query<(&Vitals, &mut Stir, &mut Gun, &mut Radar)>) {
-    for (vitals, mut stir, gun, radar) in &mut tanks {
+pub fn turn_guns_and_radars(mut tanks: Query<(&TankVitals, &mut TurnMotion, &mut Gun, &mut Radar)>) {
+    for (vitals, mut motion, gun, radar) in &mut tanks {
         if !vitals.alive {
             continue;
         }
@@ -64,26 +64,26 @@ pub fn turn_guns_and_radars(mut tanks: Query<(&Vitals, &mut Stir, &mut Gun, &mut
         let gun_before = gun.swivel.heading;
         radar.previous = radar.swivel.heading;
 
-        carry(&mut gun.swivel, stir.body_turn, gun.adjust_for_body);
-        carry(&mut radar.swivel, stir.body_turn, radar.adjust_for_body);
+        carry(&mut gun.swivel, motion.body_turn, gun.adjust_for_body);
+        carry(&mut radar.swivel, motion.body_turn, radar.adjust_for_body);
         let gun_turn = work_off(&mut gun.swivel, MAX_GUN_TURN);
         carry(&mut radar.swivel, gun_turn, radar.adjust_for_gun);
         work_off(&mut radar.swivel, MAX_RADAR_TURN);
 
         gun.sighted = gun_before == radar.previous && gun.swivel.heading == radar.swivel.heading;
-        stir.moved |= gun.swivel.heading != gun_before || radar.swivel.heading != radar.previous;
+        motion.moved |= gun.swivel.heading != gun_before || radar.swivel.heading != radar.previous;
     }
 }
 
 /// An adjusted part is carried like any other, but owes the turn back.
-fn carry(swivel: &mut Swivel, turn: Angle, adjusted: bool) {
+fn carry(swivel: &mut RotatingPart, turn: Angle, adjusted: bool) {
     swivel.heading += turn;
     if adjusted {
         swivel.turn_remaining -= turn;
     }
 }
 
-fn work_off(swivel: &mut Swivel, limit: Angle) -> Angle {
+fn work_off(swivel: &mut RotatingPart, limit: Angle) -> Angle {
     let turn = swivel.turn_remaining.limited_to(limit);
     swivel.turn_remaining -= turn;
     swivel.heading = (swivel.heading + turn).absolute();

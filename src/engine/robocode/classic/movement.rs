@@ -2,21 +2,26 @@
 
 use bevy::prelude::*;
 
-use super::tanks::{Muster, Tanks};
+use super::tanks::{ClassicTanks, TankQuery};
 use crate::bot::{Event, TankId};
-use crate::engine::robocode::components::Stir;
+use crate::engine::robocode::components::TurnMotion;
 use crate::engine::robocode::resources::*;
-use crate::frame::Incident;
+use crate::frame::BattleIncident;
 use crate::geometry::Angle;
 use crate::rules::{INACTIVITY_DRAIN, Physics, RAM_DAMAGE, RAM_KILL_BONUS, RAM_POINTS, classic};
 
 /// One system, because each tank finishes all of this before the next one starts.
-pub fn move_tanks(laws: Res<Laws>, mut shuffle: ResMut<Shuffle>, mut muster: Muster, mut order: Local<Vec<TankId>>) {
-    let mut tanks = muster.tanks();
-    let draining = tanks.inactivity.idle_turns > laws.inactivity_time;
+pub fn move_tanks(
+    physics: Res<BattlePhysics>,
+    mut shuffle: ResMut<MoveOrderShuffle>,
+    mut all_tanks: TankQuery,
+    mut order: Local<Vec<TankId>>,
+) {
+    let mut tanks = all_tanks.tanks();
+    let draining = tanks.inactivity.idle_turns > physics.inactivity_time;
     order.clear();
     order.extend(tanks.ids());
-    shuffle.mix(&mut order);
+    shuffle.shuffle(&mut order);
 
     for &id in &order {
         let tank = tanks.get_mut(id);
@@ -25,13 +30,13 @@ pub fn move_tanks(laws: Res<Laws>, mut shuffle: ResMut<Shuffle>, mut muster: Mus
         }
         let before = tank.body.0;
         let body_turn = classic::turn_body(&mut tank.body);
-        drive(id, &laws, &mut tanks);
-        if let Some(victim) = shuffle.first(in_the_way(id, &laws, &tanks)) {
+        drive(id, &physics, &mut tanks);
+        if let Some(victim) = shuffle.first(in_the_way(id, &physics, &tanks)) {
             ram(id, victim, &mut tanks);
         }
         let tank = tanks.get_mut(id);
         let moved = tank.body.position != before.position || tank.body.heading != before.heading;
-        *tank.stir = Stir { body_turn, moved };
+        *tank.motion = TurnMotion { body_turn, moved };
         if draining {
             drain(id, &mut tanks);
         }
@@ -44,7 +49,7 @@ pub fn move_tanks(laws: Res<Laws>, mut shuffle: ResMut<Shuffle>, mut muster: Mus
     }
 }
 
-fn drive(id: TankId, physics: &Physics, tanks: &mut Tanks) {
+fn drive(id: TankId, physics: &Physics, tanks: &mut ClassicTanks) {
     let tank = tanks.get_mut(id);
     let (build, field) = (tank.tank.build, physics.field);
     let mut hit = classic::drive(&mut tank.body, field);
@@ -57,12 +62,12 @@ fn drive(id: TankId, physics: &Physics, tanks: &mut Tanks) {
         let (energy, wall) = (tank.vitals.energy, tank.body.heading + hit.bearing);
         // Not `harm`: driving into walls does not keep a battle active.
         tanks.set_energy(id, if build.beginner { energy } else { energy - hit.damage });
-        tanks.incidents.push(Incident::WallHit { tank: id, wall });
+        tanks.incidents.push(BattleIncident::WallHit { tank: id, wall });
     }
 }
 
 /// The tanks that this one overlaps and is driving towards.
-fn in_the_way(id: TankId, physics: &Physics, tanks: &Tanks) -> impl Iterator<Item = TankId> {
+fn in_the_way(id: TankId, physics: &Physics, tanks: &ClassicTanks) -> impl Iterator<Item = TankId> {
     let body = tanks.get(id).body.0;
     let hit_box = physics.hit_box(body.position);
     tanks
@@ -76,8 +81,8 @@ fn in_the_way(id: TankId, physics: &Physics, tanks: &Tanks) -> impl Iterator<Ite
 }
 
 /// The rammer bounces back and both are hurt, but only the victim can die of it.
-fn ram(rammer: TankId, victim: TankId, tanks: &mut Tanks) {
-    tanks.incidents.push(Incident::Rammed { rammer, victim });
+fn ram(rammer: TankId, victim: TankId, tanks: &mut ClassicTanks) {
+    tanks.incidents.push(BattleIncident::Rammed { rammer, victim });
     let towards = Angle::between(tanks.get(rammer).body.position, tanks.get(victim).body.position);
     let body = &mut tanks.get_mut(rammer).body;
     let step = body.heading.unit() * body.velocity;
@@ -86,7 +91,7 @@ fn ram(rammer: TankId, victim: TankId, tanks: &mut Tanks) {
     body.crash();
 
     tanks.harm(rammer, RAM_DAMAGE);
-    let killed = tanks.strike(victim, RAM_DAMAGE);
+    let killed = tanks.harm_and_check_death(victim, RAM_DAMAGE);
     if let Some(done_by_side) = tanks.credit(rammer, victim, RAM_DAMAGE) {
         let earnings = &mut tanks.get_mut(rammer).earnings;
         earnings.ram_damage += RAM_POINTS;
@@ -103,7 +108,7 @@ fn ram(rammer: TankId, victim: TankId, tanks: &mut Tanks) {
     }
 }
 
-fn drain(id: TankId, tanks: &mut Tanks) {
+fn drain(id: TankId, tanks: &mut ClassicTanks) {
     let energy = tanks.get(id).vitals.energy;
     if energy == 0.0 {
         tanks.kill(id);

@@ -6,74 +6,77 @@ use bevy::prelude::*;
 use smallvec::SmallVec;
 
 use crate::bot::TankId;
-use crate::engine::Role;
+use crate::engine::TankRole;
 use crate::engine::components::*;
 use crate::engine::resources::*;
 use crate::engine::robocode::components::*;
 use crate::engine::robocode::resources::*;
-use crate::frame::Incident;
+use crate::frame::BattleIncident;
 use crate::rules::classic::*;
 
-pub fn extra_energy(Role { leader, build, .. }: Role) -> f64 {
+pub fn extra_energy(TankRole { leader, build, .. }: TankRole) -> f64 {
     let bonus = |has: bool, energy: f64| if has { energy } else { 0.0 };
     bonus(leader, LEADER_ENERGY) + bonus(build.sentry, SENTRY_ENERGY)
 }
 
+/// The components of one tank that classic Robocode's steps change.
 #[derive(QueryData)]
 #[query_data(mutable)]
-pub struct Combatant {
+pub struct ClassicTankData {
     pub tank: &'static Tank,
     pub body: &'static mut Body,
     pub hit_box: &'static mut HitBox,
-    pub vitals: &'static mut Vitals,
-    pub stir: &'static mut Stir,
-    pub inbox: &'static mut Inbox,
-    pub earnings: &'static mut Earnings,
-    pub wounds: &'static mut Wounds,
+    pub vitals: &'static mut TankVitals,
+    pub motion: &'static mut TurnMotion,
+    pub inbox: &'static mut EventInbox,
+    pub earnings: &'static mut RoundScore,
+    pub damage_taken: &'static mut DamageTaken,
 }
 
+/// A system's access to all the tanks of a classic round.
 #[derive(SystemParam)]
-pub struct Muster<'w, 's> {
-    query: Query<'w, 's, Combatant>,
-    pub inactivity: ResMut<'w, Inactivity>,
+pub struct TankQuery<'w, 's> {
+    query: Query<'w, 's, ClassicTankData>,
+    pub inactivity: ResMut<'w, InactivityTimer>,
     pub incidents: ResMut<'w, Incidents>,
 }
 
-impl<'s> Muster<'_, 's> {
+impl<'s> TankQuery<'_, 's> {
     /// Fetches every tank once, since a step goes back and forth between them.
-    pub fn tanks(&mut self) -> Tanks<'_, 's> {
+    pub fn tanks(&mut self) -> ClassicTanks<'_, 's> {
         let mut all: SmallVec<_> = self.query.iter_mut().collect();
-        all.sort_unstable_by_key(|tank: &CombatantItem| tank.tank.id);
-        Tanks { all, inactivity: &mut self.inactivity, incidents: &mut self.incidents }
+        all.sort_unstable_by_key(|tank: &ClassicTankDataItem| tank.tank.id);
+        ClassicTanks { all, inactivity: &mut self.inactivity, incidents: &mut self.incidents }
     }
 }
 
-pub struct Tanks<'w, 's> {
-    all: SmallVec<[CombatantItem<'w, 's>; 2]>,
-    pub inactivity: &'w mut Inactivity,
+/// All the tanks of a classic round, by id, borrowed for one step.
+pub struct ClassicTanks<'w, 's> {
+    all: SmallVec<[ClassicTankDataItem<'w, 's>; 2]>,
+    pub inactivity: &'w mut InactivityTimer,
     pub incidents: &'w mut Incidents,
 }
 
-impl<'w, 's> Tanks<'w, 's> {
+impl<'w, 's> ClassicTanks<'w, 's> {
     pub fn ids(&self) -> std::ops::Range<TankId> {
         0..self.all.len()
     }
 
-    pub fn get(&self, id: TankId) -> &CombatantItem<'w, 's> {
+    pub fn get(&self, id: TankId) -> &ClassicTankDataItem<'w, 's> {
         &self.all[id]
     }
 
-    pub fn get_mut(&mut self, id: TankId) -> &mut CombatantItem<'w, 's> {
+    pub fn get_mut(&mut self, id: TankId) -> &mut ClassicTankDataItem<'w, 's> {
         &mut self.all[id]
     }
 
     /// In entry order.
-    pub fn living(&self) -> impl Iterator<Item = &CombatantItem<'w, 's>> {
+    pub fn living(&self) -> impl Iterator<Item = &ClassicTankDataItem<'w, 's>> {
         self.all.iter().filter(|tank| tank.vitals.alive)
     }
 
     /// The living tanks that can win, which sentries cannot.
-    pub fn contenders(&self) -> impl Iterator<Item = &CombatantItem<'w, 's>> {
+    pub fn contenders(&self) -> impl Iterator<Item = &ClassicTankDataItem<'w, 's>> {
         self.living().filter(|tank| !tank.tank.build.sentry)
     }
 
@@ -96,7 +99,7 @@ impl<'w, 's> Tanks<'w, 's> {
     }
 
     /// Harms a tank, and kills it if nothing is left. Returns whether it died.
-    pub fn strike(&mut self, id: TankId, damage: f64) -> bool {
+    pub fn harm_and_check_death(&mut self, id: TankId, damage: f64) -> bool {
         self.harm(id, damage);
         let dies = self.get(id).vitals.energy == 0.0;
         if dies {
@@ -108,7 +111,7 @@ impl<'w, 's> Tanks<'w, 's> {
     pub fn kill(&mut self, id: TankId) {
         self.note_activity(ACTIVITY_QUOTA);
         self.get_mut(id).vitals.alive = false;
-        self.incidents.push(Incident::Died(id));
+        self.incidents.push(BattleIncident::Died(id));
         let dead = *self.get(id).tank;
         if dead.leader {
             let mates: Vec<_> =
@@ -126,7 +129,7 @@ impl<'w, 's> Tanks<'w, 's> {
         let Tank { side, build, .. } = *self.get(attacker).tank;
         let victim = self.get_mut(victim);
         (victim.tank.side != side && !build.sentry && !victim.tank.build.sentry)
-            .then(|| victim.wounds.add(side, damage))
+            .then(|| victim.damage_taken.add(side, damage))
     }
 
     fn note_activity(&mut self, energy_lost: f64) {

@@ -4,31 +4,31 @@ use bevy::prelude::*;
 use itertools::Itertools;
 use smallvec::SmallVec;
 
-use super::tanks::{Combatant, Tanks, muster};
+use super::tanks::{RoyaleTankData, RoyaleTanks, all_tanks};
 use crate::bot::{Event, TankId};
 use crate::engine::resources::*;
 use crate::engine::robocode::components::*;
 use crate::engine::robocode::resources::*;
-use crate::frame::Incident;
+use crate::frame::BattleIncident;
 use crate::geometry::{Angle, Segment};
 use crate::rules::{BULLET_KILL_BONUS, HALF_TANK, bullet_damage, bullet_refund};
 
 /// A bullet hits whatever lies on its next move, so its first is never tested. It can hit several things at once.
 pub fn fly_bullets(
     mut commands: Commands,
-    laws: Res<Laws>,
-    mut inactivity: ResMut<Inactivity>,
+    physics: Res<BattlePhysics>,
+    mut inactivity: ResMut<InactivityTimer>,
     mut incidents: ResMut<Incidents>,
-    mut query: Query<Combatant>,
+    mut query: Query<RoyaleTankData>,
     mut bullets: Query<(Entity, &mut Bullet)>,
 ) {
-    let mut tanks = muster(&mut query);
+    let mut tanks = all_tanks(&mut query);
     let mut flying: SmallVec<[_; 8]> = SmallVec::new();
     for (entity, mut bullet) in bullets.iter_mut().sorted_unstable_by_key(|(_, bullet)| bullet.id) {
         bullet.advance();
-        if laws.stops_bullet(bullet.path.to) {
+        if physics.stops_bullet(bullet.path.to) {
             tanks[bullet.owner].inbox.push(Event::BulletMissed(bullet.shot()));
-            incidents.push(Incident::Missed(bullet.shot()));
+            incidents.push(BattleIncident::Missed(bullet.shot()));
             commands.entity(entity).despawn();
         } else {
             flying.push((entity, *bullet, Segment { from: bullet.path.to, to: bullet.path.to + bullet.stride }));
@@ -36,7 +36,7 @@ pub fn fly_bullets(
     }
 
     for (a, b) in flying.iter().tuple_combinations().filter(|(a, b)| a.2.crosses(b.2)) {
-        incidents.push(Incident::BulletsCollided { at: a.2.from.midpoint(a.2.to) });
+        incidents.push(BattleIncident::BulletsCollided { at: a.2.from.midpoint(a.2.to) });
         for ((entity, bullet, _), (_, other, _)) in [(a, b), (b, a)] {
             tanks[bullet.owner].inbox.push(Event::BulletHitBullet { bullet: bullet.shot(), other: other.shot() });
             commands.entity(*entity).try_despawn();
@@ -47,7 +47,7 @@ pub fn fly_bullets(
             let tank = &tanks[victim];
             if tank.vitals.alive && victim != bullet.owner && ahead.touches_disc(tank.body.position, HALF_TANK) {
                 hit(bullet, victim, &mut tanks);
-                incidents.push(Incident::Hit { bullet: bullet.shot(), victim });
+                incidents.push(BattleIncident::Hit { bullet: bullet.shot(), victim });
                 inactivity.idle_turns = 0;
                 commands.entity(*entity).try_despawn();
             }
@@ -56,11 +56,11 @@ pub fn fly_bullets(
 }
 
 /// A hit on a teammate pays and scores like any other.
-fn hit(bullet: &mut Bullet, victim: TankId, tanks: &mut Tanks) {
+fn hit(bullet: &mut Bullet, victim: TankId, tanks: &mut RoyaleTanks) {
     let [owner, struck] = tanks.get_disjoint_mut([bullet.owner, victim]).expect("nobody shoots itself");
     let (shot, damage) = (bullet.shot(), bullet_damage(bullet.power));
     let scored = struck.vitals.energy.clamp(0.0, damage);
-    let (killed, done) = (struck.harm(damage), struck.wounds.add(bullet.owner, scored));
+    let (killed, done) = (struck.harm(damage), struck.damage_taken.add(bullet.owner, scored));
     owner.earnings.bullet_damage += scored;
     owner.earnings.bullet_bonus += if killed { done * BULLET_KILL_BONUS } else { 0.0 };
     owner.earnings.hits += u32::from(owner.tank.side != struck.tank.side && std::mem::take(&mut bullet.counted));

@@ -5,26 +5,30 @@ use std::collections::BTreeMap;
 use bevy::prelude::*;
 use itertools::Itertools;
 
-use super::tanks::{Combatant, Tanks, muster};
+use super::tanks::{RoyaleTankData, RoyaleTanks, all_tanks};
 use crate::bot::Event;
 use crate::engine::components::*;
 use crate::engine::resources::*;
 use crate::engine::robocode::components::*;
 use crate::engine::robocode::resources::*;
-use crate::frame::{Incident, Verdict};
+use crate::frame::{BattleIncident, RoundVerdict};
 use crate::rules::royale::LEAST_ENERGY;
 use crate::rules::{INACTIVITY_DRAIN, LAST_SURVIVOR_POINTS, SURVIVAL_POINTS};
 
-pub fn drain_idlers(laws: Res<Laws>, mut inactivity: ResMut<Inactivity>, mut tanks: Query<&mut Vitals>) {
-    if inactivity.idle_turns > laws.inactivity_time {
+pub fn drain_idlers(
+    physics: Res<BattlePhysics>,
+    mut inactivity: ResMut<InactivityTimer>,
+    mut tanks: Query<&mut TankVitals>,
+) {
+    if inactivity.idle_turns > physics.inactivity_time {
         tanks.iter_mut().filter(|vitals| vitals.alive).for_each(|mut vitals| vitals.energy -= INACTIVITY_DRAIN);
     }
     inactivity.idle_turns += 1;
 }
 
 /// Survival is paid once for a turn with any deaths, and the last survivor is a tank and not a side.
-pub fn bury(mut incidents: ResMut<Incidents>, mut query: Query<Combatant>) {
-    let mut tanks = muster(&mut query);
+pub fn record_deaths(mut incidents: ResMut<Incidents>, mut query: Query<RoyaleTankData>) {
+    let mut tanks = all_tanks(&mut query);
     let dying = tanks.iter().positions(|tank| tank.vitals.energy < 0.0).collect_vec();
     for tank in tanks.iter_mut().filter(|tank| tank.vitals.energy < LEAST_ENERGY) {
         tank.vitals.energy = 0.0;
@@ -33,7 +37,7 @@ pub fn bury(mut incidents: ResMut<Incidents>, mut query: Query<Combatant>) {
     if dying.is_empty() {
         return;
     }
-    incidents.extend(dying.iter().copied().map(Incident::Died));
+    incidents.extend(dying.iter().copied().map(BattleIncident::Died));
     let left = tanks.iter().filter(|tank| tank.vitals.alive).count() - dying.len();
     let dead = tanks.len() - left;
     for (id, tank) in tanks.iter_mut().enumerate().filter(|(_, tank)| tank.vitals.alive) {
@@ -49,13 +53,13 @@ pub fn bury(mut incidents: ResMut<Incidents>, mut query: Query<Combatant>) {
 }
 
 /// A round also ends, in a draw, when nothing flies and every side has a disabled tank.
-pub fn decide_round(mut round: ResMut<Round>, mut query: Query<Combatant>, bullets: Query<(), With<Bullet>>) {
-    let mut tanks = muster(&mut query);
+pub fn decide_round(mut round: ResMut<RoundState>, mut query: Query<RoyaleTankData>, bullets: Query<(), With<Bullet>>) {
+    let mut tanks = all_tanks(&mut query);
     let living = || tanks.iter().filter(|tank| tank.vitals.alive);
     let is_stuck = |side| living().any(|tank| tank.tank.side == side && !tank.is_enabled());
     let verdict = match living().map(|tank| tank.tank.side).dedup().at_most_one() {
-        Ok(side) => side.map_or(Verdict::Draw, |side| Verdict::WonBy { side }),
-        Err(_) if bullets.is_empty() && living().all(|tank| is_stuck(tank.tank.side)) => Verdict::Draw,
+        Ok(side) => side.map_or(RoundVerdict::Draw, |side| RoundVerdict::WonBy { side }),
+        Err(_) if bullets.is_empty() && living().all(|tank| is_stuck(tank.tank.side)) => RoundVerdict::Draw,
         Err(_) => return,
     };
     round.verdict = Some(verdict);
@@ -63,7 +67,7 @@ pub fn decide_round(mut round: ResMut<Round>, mut query: Query<Combatant>, bulle
 }
 
 /// By the round's score, not by survival, and ties share a place. A side's goes to its first tank.
-fn award_places(tanks: &mut Tanks) {
+fn award_places(tanks: &mut RoyaleTanks) {
     let mut sides = BTreeMap::new();
     for tank in tanks.iter() {
         sides.entry(tank.tank.side).or_insert((tank.tank.id, 0.0)).1 += tank.earnings.score();

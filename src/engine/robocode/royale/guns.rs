@@ -3,29 +3,29 @@
 use bevy::prelude::*;
 use smallvec::SmallVec;
 
-use super::tanks::{Combatant, muster};
+use super::tanks::{RoyaleTankData, all_tanks};
 use crate::bot::Event;
 use crate::engine::resources::*;
 use crate::engine::robocode::components::*;
 use crate::engine::robocode::resources::*;
-use crate::frame::Incident;
+use crate::frame::BattleIncident;
 use crate::geometry::Angle;
 use crate::rules::{MAX_POWER, MIN_POWER, gun_heat};
 
 /// A shot costs all the power that was asked for, even what is more than a bullet can have.
 pub fn fire_or_cool(
     mut commands: Commands,
-    laws: Res<Laws>,
-    mut round: ResMut<Round>,
+    physics: Res<BattlePhysics>,
+    mut round: ResMut<RoundState>,
     mut incidents: ResMut<Incidents>,
-    mut query: Query<Combatant>,
+    mut query: Query<RoyaleTankData>,
 ) {
-    let mut tanks = muster(&mut query);
+    let mut tanks = all_tanks(&mut query);
     let active: SmallVec<[_; 2]> = tanks.iter().filter(|tank| tank.is_enabled()).map(|tank| tank.tank.side).collect();
     for tank in &mut tanks {
         let can_fire = |request: &f64| tank.is_enabled() && *request >= MIN_POWER && tank.vitals.energy > *request;
         let Some(request) = tank.orders.fire.filter(|request| tank.gun.heat == 0.0 && can_fire(request)) else {
-            tank.gun.heat = laws.cooled(tank.gun.heat);
+            tank.gun.heat = physics.cooled(tank.gun.heat);
             continue;
         };
         let (origin, aim, power) = (tank.body.position, tank.gun.swivel.heading, request.min(MAX_POWER));
@@ -45,11 +45,11 @@ pub fn fire_or_cool(
         tank.vitals.energy -= request;
         tank.earnings.shots += u32::from(counted);
         tank.inbox.push(Event::Fired(shot));
-        incidents.push(Incident::Fired(shot));
+        incidents.push(BattleIncident::Fired(shot));
     }
 }
 
-pub fn mark_targets(mut guns: Query<(&mut Gun, &Inbox)>) {
+pub fn mark_targets(mut guns: Query<(&mut Gun, &EventInbox)>) {
     for (mut gun, inbox) in &mut guns {
         gun.mark = inbox.iter().find_map(|event| match event {
             Event::Scanned(sighting) => Some(sighting.position),

@@ -30,7 +30,7 @@ pub fn add_steps(turn: &mut Schedule) {
             bullets::fly_bullets,
             deaths::drain_idlers,
             // Until here, a tank with less than no energy can still be saved by a hit of its own.
-            deaths::bury,
+            deaths::record_deaths,
             deaths::decide_round,
             waves::retire_waves,
         )

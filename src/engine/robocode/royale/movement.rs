@@ -3,37 +3,37 @@
 use bevy::prelude::*;
 use itertools::Itertools;
 
-use super::tanks::{Combatant, CombatantItem, muster};
+use super::tanks::{RoyaleTankData, RoyaleTankDataItem, all_tanks};
 use crate::bot::Event;
 use crate::engine::resources::*;
 use crate::engine::robocode::components::*;
 use crate::engine::robocode::resources::*;
-use crate::frame::Incident;
+use crate::frame::BattleIncident;
 use crate::geometry::Angle;
-use crate::rules::royale::{self, Rates};
+use crate::rules::royale::{self, MotionRates};
 use crate::rules::{HALF_TANK, MAX_GUN_TURN, MAX_RADAR_TURN, RAM_DAMAGE, RAM_KILL_BONUS, RAM_POINTS};
 
 /// A disabled tank does not even coast.
-pub fn drive_tanks(laws: Res<Laws>, mut incidents: ResMut<Incidents>, mut query: Query<Combatant>) {
-    for tank in &mut muster(&mut query) {
+pub fn drive_tanks(physics: Res<BattlePhysics>, mut incidents: ResMut<Incidents>, mut query: Query<RoyaleTankData>) {
+    for tank in &mut all_tanks(&mut query) {
         (tank.stood.0, tank.radar.previous) = (tank.body.position, tank.radar.swivel.heading);
-        *tank.stir = Stir::default();
+        *tank.motion = TurnMotion::default();
         if !tank.is_enabled() {
             continue;
         }
-        let (body_turn, hit) = royale::drive(&mut tank.body, tank.orders.rates, laws.field);
+        let (body_turn, hit) = royale::drive(&mut tank.body, tank.orders.rates, physics.field);
         turn_gun_and_radar(tank, body_turn);
         if let Some(hit) = hit {
             tank.harm(hit.damage);
             tank.inbox.push(Event::HitWall { bearing: hit.bearing });
-            incidents.push(Incident::WallHit { tank: tank.tank.id, wall: tank.body.heading + hit.bearing });
+            incidents.push(BattleIncident::WallHit { tank: tank.tank.id, wall: tank.body.heading + hit.bearing });
         }
     }
 }
 
 /// An adjusted part is not carried at all, so its whole rate is its own.
-fn turn_gun_and_radar(tank: &mut CombatantItem, body: Angle) {
-    let rate = |swivel: &mut Swivel, ordered: Option<Angle>, limit| {
+fn turn_gun_and_radar(tank: &mut RoyaleTankDataItem, body: Angle) {
+    let rate = |swivel: &mut RotatingPart, ordered: Option<Angle>, limit| {
         let rate = ordered.unwrap_or(swivel.turn_remaining).limited_to(limit);
         swivel.turn_remaining = if ordered.is_some() { Angle::ZERO } else { swivel.turn_remaining - rate };
         rate
@@ -48,14 +48,14 @@ fn turn_gun_and_radar(tank: &mut CombatantItem, body: Angle) {
     let sweep = carried - unless(!tank.radar.adjust_for_body, body) + radar;
     tank.gun.swivel.heading = royale::turned(tank.gun.swivel.heading, gun_swing);
     tank.radar.swivel.heading = royale::turned(tank.radar.swivel.heading, sweep);
-    tank.stir.moved = [body, gun_swing, sweep] != [Angle::ZERO; 3];
-    let rates = Rates { speed: tank.body.velocity, body, gun, radar };
+    tank.motion.moved = [body, gun_swing, sweep] != [Angle::ZERO; 3];
+    let rates = MotionRates { speed: tank.body.velocity, body, gun, radar };
     tank.inbox.extend(ordered.map(|_| Event::Turned { rates, sweep }));
 }
 
 /// Both tanks of a pair go back to where they stood, but only one that was driving at the other stops and scores.
-pub fn collide_tanks(mut incidents: ResMut<Incidents>, mut query: Query<Combatant>) {
-    let mut tanks = muster(&mut query);
+pub fn collide_tanks(mut incidents: ResMut<Incidents>, mut query: Query<RoyaleTankData>) {
+    let mut tanks = all_tanks(&mut query);
     let living = tanks.iter().filter(|tank| tank.vitals.alive).map(|tank| (tank.tank.id, &tank.body.0));
     let touching =
         living.tuple_combinations().filter(|((_, a), (_, b))| a.position.distance(b.position) <= 2.0 * HALF_TANK);
@@ -72,19 +72,25 @@ pub fn collide_tanks(mut incidents: ResMut<Incidents>, mut query: Query<Combatan
         bump(second, first, rams[1], killed[0], &mut incidents);
     }
     for tank in &mut tanks {
-        tank.stir.moved |= tank.body.position != tank.stood.0;
+        tank.motion.moved |= tank.body.position != tank.stood.0;
     }
 }
 
-fn bump(tank: &mut CombatantItem, other: &mut CombatantItem, rams: bool, kills: bool, incidents: &mut Incidents) {
+fn bump(
+    tank: &mut RoyaleTankDataItem,
+    other: &mut RoyaleTankDataItem,
+    rams: bool,
+    kills: bool,
+    incidents: &mut Incidents,
+) {
     let (position, energy) = (other.body.position, other.vitals.energy);
     let bearing = tank.body.heading.turn_to(Angle::between(tank.body.position, position));
     tank.inbox.push(Event::HitTank { other: other.tank.id, position, bearing, energy, my_fault: rams });
     if rams {
-        incidents.push(Incident::Rammed { rammer: tank.tank.id, victim: other.tank.id });
+        incidents.push(BattleIncident::Rammed { rammer: tank.tank.id, victim: other.tank.id });
         tank.body.crash();
         tank.body.rammed = true;
-        let done = other.wounds.add(tank.tank.id, RAM_DAMAGE);
+        let done = other.damage_taken.add(tank.tank.id, RAM_DAMAGE);
         tank.earnings.ram_damage += RAM_POINTS;
         tank.earnings.ram_bonus += if kills { done * RAM_KILL_BONUS } else { 0.0 };
     }

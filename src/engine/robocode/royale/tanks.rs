@@ -8,32 +8,33 @@ use crate::engine::components::*;
 use crate::engine::robocode::components::*;
 use crate::rules::royale::LEAST_ENERGY;
 
+/// The components of one tank that Tank Royale's steps change.
 #[derive(QueryData)]
 #[query_data(mutable)]
-pub struct Combatant {
+pub struct RoyaleTankData {
     pub tank: &'static Tank,
-    pub orders: &'static Commanded,
+    pub orders: &'static TurnOrders,
     pub body: &'static mut Body,
     pub stood: &'static mut HitBox,
     pub gun: &'static mut Gun,
     pub radar: &'static mut Radar,
-    pub vitals: &'static mut Vitals,
-    pub stir: &'static mut Stir,
-    pub inbox: &'static mut Inbox,
-    pub earnings: &'static mut Earnings,
-    pub wounds: &'static mut Wounds,
+    pub vitals: &'static mut TankVitals,
+    pub motion: &'static mut TurnMotion,
+    pub inbox: &'static mut EventInbox,
+    pub earnings: &'static mut RoundScore,
+    pub damage_taken: &'static mut DamageTaken,
 }
 
-/// By id, the dead included.
-pub type Tanks<'w, 's> = SmallVec<[CombatantItem<'w, 's>; 2]>;
+/// All the tanks of a Tank Royale round, by id, the dead included.
+pub type RoyaleTanks<'w, 's> = SmallVec<[RoyaleTankDataItem<'w, 's>; 2]>;
 
-pub fn muster<'w, 's>(query: &'w mut Query<'_, 's, Combatant>) -> Tanks<'w, 's> {
-    let mut tanks: Tanks = query.iter_mut().collect();
+pub fn all_tanks<'w, 's>(query: &'w mut Query<'_, 's, RoyaleTankData>) -> RoyaleTanks<'w, 's> {
+    let mut tanks: RoyaleTanks = query.iter_mut().collect();
     tanks.sort_unstable_by_key(|tank| tank.tank.id);
     tanks
 }
 
-impl CombatantItem<'_, '_> {
+impl RoyaleTankDataItem<'_, '_> {
     pub fn is_enabled(&self) -> bool {
         self.vitals.alive && self.vitals.energy >= LEAST_ENERGY
     }

@@ -3,35 +3,38 @@
 use itertools::Itertools;
 
 use crate::bot::{Event, Orders, TankId};
-use crate::dice::Stream;
-use crate::engine::components::Vitals;
+use crate::engine::components::TankVitals;
 use crate::engine::robocode::components::Gun;
-use crate::engine::{Engine, Role, Start, Wish, place_tanks};
-use crate::frame::Verdict;
+use crate::engine::{RobocodeEngine, StartPosition, StartRequest, TankRole, place_tanks};
+use crate::frame::RoundVerdict;
 use crate::geometry::{Angle, Point};
-use crate::rules::royale::{Rates, next_speed};
-use crate::rules::{Build, RuleSet};
+use crate::rng::RngStream;
+use crate::rules::royale::{MotionRates, next_speed};
+use crate::rules::{RuleSet, TankKind};
 
 const EAST: f64 = 90.0;
 const WEST: f64 = 270.0;
 const AWAY: (f64, f64, f64) = (700.0, 550.0, 0.0);
 
 /// Each tank is its own side, at (x, y) and a heading in our degrees.
-fn arena(tanks: &[(f64, f64, f64)]) -> Engine {
+fn arena(tanks: &[(f64, f64, f64)]) -> RobocodeEngine {
     sides(&(0..tanks.len()).collect_vec(), tanks)
 }
 
-fn sides(sides: &[usize], tanks: &[(f64, f64, f64)]) -> Engine {
-    let mut engine = Engine::new(RuleSet::Royale.physics(), None);
+fn sides(sides: &[usize], tanks: &[(f64, f64, f64)]) -> RobocodeEngine {
+    let mut engine = RobocodeEngine::new(RuleSet::Royale.physics(), None);
     engine.start_round(sides.iter().zip(tanks).map(|(&side, &(x, y, heading))| {
-        (Role { side, ..Role::default() }, Start { position: Point::new(x, y), heading: Angle::from_degrees(heading) })
+        (
+            TankRole { side, ..TankRole::default() },
+            StartPosition { position: Point::new(x, y), heading: Angle::from_degrees(heading) },
+        )
     }));
     engine
 }
 
 fn rates(speed: f64, [body, gun, radar]: [f64; 3]) -> Orders {
     let [body, gun, radar] = [body, gun, radar].map(Angle::from_degrees);
-    Orders { rates: Some(Rates { speed, body, gun, radar }), ..Orders::default() }
+    Orders { rates: Some(MotionRates { speed, body, gun, radar }), ..Orders::default() }
 }
 
 fn speed(speed: f64) -> Orders {
@@ -42,7 +45,7 @@ fn fire(power: f64) -> Orders {
     Orders { fire: Some(power), ..Orders::default() }
 }
 
-impl Engine {
+impl RobocodeEngine {
     /// Gives the first tanks these orders on every turn, and returns all that the first of them hears.
     fn repeat(&mut self, turns: u32, orders: &[Orders]) -> Vec<Event> {
         let mut turn = |_| {
@@ -54,12 +57,12 @@ impl Engine {
     }
 
     fn loaded(mut self) -> Self {
-        (0..self.roll.len()).for_each(|tank| self.part_mut::<Gun>(tank).heat = 0.0);
+        (0..self.tank_order.len()).for_each(|tank| self.part_mut::<Gun>(tank).heat = 0.0);
         self
     }
 
     fn with_energy(mut self, tank: TankId, energy: f64) -> Self {
-        self.part_mut::<Vitals>(tank).energy = energy;
+        self.part_mut::<TankVitals>(tank).energy = energy;
         self
     }
 
@@ -69,7 +72,7 @@ impl Engine {
     }
 
     fn energies(&self) -> Vec<f64> {
-        (0..self.roll.len()).map(|tank| (self.senses(tank).me.energy * 1e6).round() / 1e6).collect()
+        (0..self.tank_order.len()).map(|tank| (self.senses(tank).me.energy * 1e6).round() / 1e6).collect()
     }
 
     fn place(&self, tank: TankId) -> Point {
@@ -244,7 +247,7 @@ fn a_tank_with_no_energy_lives_disabled_and_its_own_hit_revives_it() {
     engine.volley(&[1.0], 15);
     assert_eq!((engine.energies()[1], engine.is_alive(1), engine.verdict()), (0.0, true, None));
     engine.volley(&[0.1], 9);
-    assert_eq!(engine.verdict(), Some(Verdict::WonBy { side: 0 }));
+    assert_eq!(engine.verdict(), Some(RoundVerdict::WonBy { side: 0 }));
 
     let mut engine = arena(&[(100.0, 100.0, EAST), (300.0, 100.0, 0.0)]).loaded().with_energy(0, 1.0 + 1e-7);
     engine.volley(&[1.0], 0);
@@ -269,36 +272,40 @@ fn the_drain_starts_on_turn_452_and_any_hit_puts_it_off() {
 fn a_round_ends_with_bullets_in_flight_or_when_none_flies_and_every_side_has_a_disabled_tank() {
     let mut engine = arena(&[(100.0, 100.0, EAST), (160.0, 100.0, 0.0)]).loaded().with_energy(1, 3.0);
     engine.volley(&[1.0, 1.0], 1);
-    assert_eq!((engine.verdict(), engine.frame(1).bullets.len()), (Some(Verdict::WonBy { side: 0 }), 1));
+    assert_eq!((engine.verdict(), engine.frame(1).bullets.len()), (Some(RoundVerdict::WonBy { side: 0 }), 1));
 
     let engine = sides(&[0, 0, 1], &[(100.0, 100.0, 180.0), (300.0, 100.0, 0.0), AWAY]);
     let mut engine = engine.loaded().with_energy(1, 0.0).with_energy(2, 0.0);
     engine.volley(&[1.0], 4);
     assert_eq!(engine.verdict(), None);
     engine.repeat(1, &[]);
-    assert_eq!(engine.verdict(), Some(Verdict::Draw));
+    assert_eq!(engine.verdict(), Some(RoundVerdict::Draw));
 }
 
 #[test]
 fn each_tank_starts_inside_a_cell_of_its_own() {
-    let starts = place_tanks(&[(Wish::default(), false); 74], &RuleSet::Royale.physics(), &mut Stream::Placement.of(1));
+    let starts = place_tanks(
+        &[(StartRequest::default(), false); 74],
+        &RuleSet::Royale.physics(),
+        &mut RngStream::Placement.of(1),
+    );
     assert!(starts.iter().map(|start| (start.position / 50.0).as_ivec2()).all_unique());
     assert!(starts.iter().all(|start| ((start.position % 50.0) - 25.0).abs().max_element() <= 7.0));
 }
 
 #[test]
 fn a_team_has_no_leader_a_droid_has_120_and_no_scans_and_friendly_fire_scores() {
-    let mut engine = Engine::new(RuleSet::Royale.physics(), None);
-    let droid = Build { droid: true, ..Build::default() };
+    let mut engine = RobocodeEngine::new(RuleSet::Royale.physics(), None);
+    let droid = TankKind { droid: true, ..TankKind::default() };
     let roles = [
-        Role { build: droid, ..Role::default() },
-        Role { leader: true, ..Role::default() },
-        Role { side: 1, ..Role::default() },
+        TankRole { build: droid, ..TankRole::default() },
+        TankRole { leader: true, ..TankRole::default() },
+        TankRole { side: 1, ..TankRole::default() },
     ];
     engine.start_round(
         roles
             .into_iter()
-            .zip([100.0, 200.0, 500.0].map(|y| Start { position: Point::new(100.0, y), heading: Angle::ZERO })),
+            .zip([100.0, 200.0, 500.0].map(|y| StartPosition { position: Point::new(100.0, y), heading: Angle::ZERO })),
     );
     let mut engine = engine.loaded();
     assert_eq!(scans(&engine.repeat(10, &[Orders { scan: true, ..fire(1.0) }])), [0; 0]);
@@ -333,6 +340,6 @@ fn places_follow_the_round_s_score_and_not_survival() {
     engine.repeat(80, &[fire(3.0)]);
     let mut engine = engine.with_energy(0, -1.0);
     assert_eq!(engine.repeat(1, &[]), [Event::ScoredMost]);
-    assert_eq!(engine.verdict(), Some(Verdict::WonBy { side: 1 }));
+    assert_eq!(engine.verdict(), Some(RoundVerdict::WonBy { side: 1 }));
     assert_eq!([0, 1].map(|tank| engine.tally(tank).places), [[1, 0, 0], [0, 1, 0]]);
 }

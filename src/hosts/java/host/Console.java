@@ -63,8 +63,8 @@ final class Console extends OutputStream {
   /** The robot's own, each on a line. */
   static String frames(StackTraceElement[] stack) {
     return Arrays.stream(stack)
-        .filter(frame -> Species.LOADER.equals(frame.getClassLoaderName()))
-        .map(frame -> "\n  at " + frame.toString().replace(Species.LOADER + "//", ""))
+        .filter(frame -> RobotClass.LOADER.equals(frame.getClassLoaderName()))
+        .map(frame -> "\n  at " + frame.toString().replace(RobotClass.LOADER + "//", ""))
         .distinct()
         .limit(MOST_FRAMES)
         .collect(Collectors.joining());

@@ -16,8 +16,8 @@ import java.nio.charset.StandardCharsets;
  * protocol.rs} is the other end.
  */
 final class Link {
-  /** The kinds of request, after the briefing. Any other is the end of the battle. */
-  static final int DESCRIBE = 1, SET = 2, TURN = 3;
+  /** The kinds of request. */
+  static final int BRIEF = 0, DESCRIBE = 1, SET = 2, TURN = 3, END_BATTLE = 4;
 
   /** The kinds of reply. After a fault it can play the next round, and after a collapse not. */
   static final int DESCRIPTION = 0, ORDERS = 1, DONE = 2, FAULT = 3, COLLAPSE = 4;

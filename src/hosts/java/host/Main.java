@@ -32,22 +32,25 @@ public final class Main {
     link.watch(briefing);
     seedRandomness(briefing.seed);
     DataFolder data = DataFolder.install(briefing, link.console.stream);
-    Species species = new Species(arguments);
-    Tank tank = new Tank(link, briefing, species, data);
+    RobotClass robotClass = new RobotClass(arguments);
+    Tank tank = new Tank(link, briefing, robotClass, data);
     while (true) {
       switch (link.receive()) {
         case Link.DESCRIBE:
-          species.describe(link.reply(Link.DESCRIPTION));
+          robotClass.describe(link.reply(Link.DESCRIPTION));
           link.send();
           break;
         case Link.SET:
-          species.set(link.text(), link.number());
+          robotClass.set(link.text(), link.number());
           break;
         case Link.TURN:
           tank.playRound();
           break;
-        default:
+        case Link.END_BATTLE:
           tank.endBattle(new BattleEndedEvent(false, results(link)));
+          break;
+        default:
+          throw new IllegalStateException("wavetank sent a request of an unknown kind");
       }
     }
   }

@@ -278,7 +278,7 @@ final class Peer implements ITeamRobotPeer, IJuniorRobotPeer {
       heading = Utils.normalAbsoluteAngle(tank.status.getHeadingRadians() + scan.getBearingRadians());
       orders.assistedHeading = tank.status.getHeadingRadians() + scan.getBearingRadians();
     }
-    return tank.news.order(heading, getX(), getY(), orders.power);
+    return tank.reader.order(heading, getX(), getY(), orders.power);
   }
 
   // Orders that wait.
@@ -477,12 +477,12 @@ final class Peer implements ITeamRobotPeer, IJuniorRobotPeer {
 
   @Override
   public void broadcastMessage(Serializable message) throws IOException {
-    set().post.send(null, message);
+    set().mail.send(null, message);
   }
 
   @Override
   public void sendMessage(String name, Serializable message) throws IOException {
-    set().post.send(name, message);
+    set().mail.send(name, message);
   }
 
   @Override

@@ -32,8 +32,8 @@ final class Tank {
   final DataFolder data;
   final Display display;
   final Events events = new Events(() -> this.status.getTime(), this::handle);
-  final News news;
-  final Post post = new Post();
+  final EventReader reader;
+  final TeamMail mail = new TeamMail();
   Orders orders;
   RobotStatus status;
 
@@ -42,7 +42,7 @@ final class Tank {
   /** One for the whole battle, since a robot's statics can hold its instance of a past round. */
   private final Peer peer = new Peer(this);
 
-  private final Species species;
+  private final RobotClass robotClass;
 
   /** Its own and any that it starts, which are all interrupted when a round ends. */
   private final ThreadGroup threads = new ThreadGroup("robot");
@@ -55,22 +55,22 @@ final class Tank {
   private int refusals;
   private String fault;
 
-  Tank(Link link, Briefing briefing, Species species, DataFolder data) {
+  Tank(Link link, Briefing briefing, RobotClass robotClass, DataFolder data) {
     this.link = link;
     this.briefing = briefing;
-    this.species = species;
+    this.robotClass = robotClass;
     this.data = data;
     display = new Display(briefing.observed);
-    news = new News(link, briefing, species.loader);
+    reader = new EventReader(link, briefing, robotClass.loader);
   }
 
   /** Plays from the turn that has just been received, until it has replied to the last. */
   void playRound() throws InterruptedException {
     peer.startRound();
     events.reset();
-    news.startRound();
+    reader.startRound();
     display.startRound();
-    post.letters.clear();
+    mail.letters.clear();
     orders = new Orders();
     victoryTurns = 0;
     refusals = 0;
@@ -79,7 +79,7 @@ final class Tank {
 
     roundOver = new CountDownLatch(1);
     thread = new Thread(threads, this::live, briefing.name());
-    thread.setContextClassLoader(species.loader);
+    thread.setContextClassLoader(robotClass.loader);
     thread.start();
     roundOver.await();
     threads.interrupt();
@@ -109,7 +109,7 @@ final class Tank {
     link.renewTime();
     try {
       robot = null;
-      IBasicRobot born = species.newRobot();
+      IBasicRobot born = robotClass.newRobot();
       born.setOut(link.console.stream);
       born.setPeer(peer);
       robot = born;
@@ -174,12 +174,12 @@ final class Tank {
     }
     Packet reply = link.reply(Link.ORDERS);
     orders.drainInto(reply);
-    post.writeInto(reply);
+    mail.writeInto(reply);
     display.drainInto(reply);
     link.send();
     while (link.receive() == Link.SET) {
       try {
-        species.set(link.text(), link.number());
+        robotClass.set(link.text(), link.number());
       } catch (IllegalAccessException error) {
         link.console.report(error);
       }
@@ -198,7 +198,7 @@ final class Tank {
 
   /** Whether a shot at a fresh scan goes straight at it. The engine checks the turn before too. */
   boolean isAssisted() {
-    return !species.isAdvancedRobot()
+    return !robotClass.isAdvancedRobot()
         && status.getGunHeadingRadians() == status.getRadarHeadingRadians();
   }
 
@@ -229,13 +229,13 @@ final class Tank {
             briefing.rounds,
             turn);
     beginTurn();
-    news.readInto(events);
-    post.letters.stream()
+    reader.readInto(events);
+    mail.letters.stream()
         .filter(letter -> !letter.getKey().isEmpty())
-        .map(letter -> news.message(briefing.name(), letter.getKey(), letter.getValue()))
+        .map(letter -> reader.message(briefing.name(), letter.getKey(), letter.getValue()))
         .filter(toItself -> toItself != null)
         .forEach(events::add);
-    post.letters.clear();
+    mail.letters.clear();
     if (decided) {
       events.add(new RoundEndedEvent(round, turn, totalTurns));
     }
@@ -247,7 +247,7 @@ final class Tank {
   private void standStill() {
     link.renewTime();
     orders.endTurn();
-    post.letters.clear();
+    mail.letters.clear();
     status =
         HiddenAccess.createStatus(
             status.getEnergy(),
@@ -294,7 +294,7 @@ final class Tank {
   /** As in Robocode, an exception in a handler is printed, and the robot carries on. */
   private void handle(Event event) {
     try {
-      HiddenAccess.dispatch(event, robot, species, display.canvas);
+      HiddenAccess.dispatch(event, robot, robotClass, display.canvas);
     } catch (Exception error) {
       link.console.report(error);
     }

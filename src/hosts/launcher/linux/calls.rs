@@ -1,8 +1,8 @@
-//! The system calls that a confined program cannot make without the warden, and what each one asks for.
+//! The system calls that a confined program cannot make without the supervisor, and what each one asks for.
 
 use libc::c_long;
 
-use self::When::{Always, With, WithValue, Without};
+use self::SyscallArgumentTest::{Always, With, WithValue, Without};
 
 /// The calls from this number on are newer than Linux 5.0, and every runtime can do without them. They all fail, so
 /// that a newer kernel opens no way out.
@@ -14,7 +14,7 @@ const SIOCSPGRP: u32 = 0x8902;
 
 /// A file, as a call names it: the address of a path, and the open folder from which a relative one is taken.
 #[derive(Clone, Copy)]
-pub struct Place {
+pub struct PathArgument {
     pub folder: i32,
     /// With none, it is the open file itself.
     pub path: u64,
@@ -22,24 +22,25 @@ pub struct Place {
 
 /// A socket, and where its address is.
 #[derive(Clone, Copy)]
-pub struct Endpoint {
+pub struct SocketArguments {
     pub socket: i32,
     pub address: u64,
     pub length: usize,
 }
 
-pub enum Call {
-    Open(Place, i32),
+/// A system call of a confined bot, sorted by what it asks for.
+pub enum SystemCall {
+    Open(PathArgument, i32),
     /// Asks whether a file exists, and what it is.
-    Examine(Place),
-    Run(Place),
-    MakeFolder(Place),
+    Examine(PathArgument),
+    Run(PathArgument),
+    MakeFolder(PathArgument),
     /// Makes or removes one name in a folder, or two. The words follow "it tried to".
-    Alter(&'static str, Place, Option<Place>),
-    SetMode(Place, u32),
-    SetLength(Place, u64),
+    Alter(&'static str, PathArgument, Option<PathArgument>),
+    SetMode(PathArgument, u32),
+    SetLength(PathArgument, u64),
     /// Changes a file's times, owner or attributes.
-    Mark(Place),
+    Mark(PathArgument),
     Socket {
         family: i32,
         kind: i32,
@@ -47,10 +48,10 @@ pub enum Call {
     },
     /// Makes two sockets of a kind, joined to each other.
     SocketPair(i32),
-    Connect(Endpoint),
+    Connect(SocketArguments),
     /// Sends to an address, without connecting first.
-    SendTo(Endpoint),
-    Bind(Endpoint),
+    SendTo(SocketArguments),
+    Bind(SocketArguments),
     Spawn {
         flags: u64,
     },
@@ -66,7 +67,7 @@ pub enum Call {
 
 /// A test of one argument's lower half, by its place.
 #[derive(Clone, Copy)]
-pub enum When {
+pub enum SyscallArgumentTest {
     Always,
     With(u32, i32),
     Without(u32, i32),
@@ -74,84 +75,84 @@ pub enum When {
 }
 
 /// The numbers of some calls, when they are stopped, and how their arguments are read.
-pub type Rule = (&'static [c_long], When, fn([u64; 6]) -> Call);
+pub type SystemCallRule = (&'static [c_long], SyscallArgumentTest, fn([u64; 6]) -> SystemCall);
 
-pub fn rules() -> impl Iterator<Item = &'static Rule> {
+pub fn rules() -> impl Iterator<Item = &'static SystemCallRule> {
     RULES.iter().chain(OLDER_RULES)
 }
 
-fn at(folder: u64, path: u64) -> Place {
-    Place { folder: folder as i32, path }
+fn at(folder: u64, path: u64) -> PathArgument {
+    PathArgument { folder: folder as i32, path }
 }
 
-fn here(path: u64) -> Place {
-    Place { folder: libc::AT_FDCWD, path }
+fn here(path: u64) -> PathArgument {
+    PathArgument { folder: libc::AT_FDCWD, path }
 }
 
-fn endpoint([socket, address, length, ..]: [u64; 6]) -> Endpoint {
-    Endpoint { socket: socket as i32, address, length: length as u32 as usize }
+fn endpoint([socket, address, length, ..]: [u64; 6]) -> SocketArguments {
+    SocketArguments { socket: socket as i32, address, length: length as u32 as usize }
 }
 
 const SIGNAL_OTHERS: &str = "have the system signal another process";
 
 #[rustfmt::skip]
-const RULES: &[Rule] = {
+const RULES: &[SystemCallRule] = {
     use libc::*;
     &[
-        (&[SYS_openat], Always, |[folder, path, flags, ..]| Call::Open(at(folder, path), flags as i32)),
-        (&[SYS_newfstatat], Without(3, AT_EMPTY_PATH), |[folder, path, ..]| Call::Examine(at(folder, path))),
-        (&[SYS_statx], Without(2, AT_EMPTY_PATH), |[folder, path, ..]| Call::Examine(at(folder, path))),
-        (&[SYS_faccessat], Always, |[folder, path, ..]| Call::Examine(at(folder, path))),
-        (&[SYS_execve], Always, |[path, ..]| Call::Run(here(path))),
-        (&[SYS_execveat], Always, |[folder, path, ..]| Call::Run(at(folder, path))),
-        (&[SYS_mkdirat], Always, |[folder, path, ..]| Call::MakeFolder(at(folder, path))),
-        (&[SYS_unlinkat], Always, |[folder, path, ..]| Call::Alter("delete", at(folder, path), None)),
-        (&[SYS_mknodat], Always, |[folder, path, ..]| Call::Alter("make", at(folder, path), None)),
-        (&[SYS_symlinkat], Always, |[_, folder, path, ..]| Call::Alter("make", at(folder, path), None)),
-        (&[SYS_linkat], Always, |[a, b, c, d, ..]| Call::Alter("link", at(a, b), Some(at(c, d)))),
-        (&[RENAMEAT, SYS_renameat2], Always, |[a, b, c, d, ..]| Call::Alter("move", at(a, b), Some(at(c, d)))),
-        (&[SYS_fchmod], Always, |[file, mode, ..]| Call::SetMode(at(file, 0), mode as u32)),
-        (&[SYS_fchmodat], Always, |[folder, path, mode, ..]| Call::SetMode(at(folder, path), mode as u32)),
-        (&[SYS_truncate], Always, |[path, length, ..]| Call::SetLength(here(path), length)),
-        (&[SYS_utimensat, SYS_fchownat], Always, |[folder, path, ..]| Call::Mark(at(folder, path))),
-        (&[SYS_fchown, SYS_fsetxattr, SYS_fremovexattr], Always, |[file, ..]| Call::Mark(at(file, 0))),
+        (&[SYS_openat], Always, |[folder, path, flags, ..]| SystemCall::Open(at(folder, path), flags as i32)),
+        (&[SYS_newfstatat], Without(3, AT_EMPTY_PATH), |[folder, path, ..]| SystemCall::Examine(at(folder, path))),
+        (&[SYS_statx], Without(2, AT_EMPTY_PATH), |[folder, path, ..]| SystemCall::Examine(at(folder, path))),
+        (&[SYS_faccessat], Always, |[folder, path, ..]| SystemCall::Examine(at(folder, path))),
+        (&[SYS_execve], Always, |[path, ..]| SystemCall::Run(here(path))),
+        (&[SYS_execveat], Always, |[folder, path, ..]| SystemCall::Run(at(folder, path))),
+        (&[SYS_mkdirat], Always, |[folder, path, ..]| SystemCall::MakeFolder(at(folder, path))),
+        (&[SYS_unlinkat], Always, |[folder, path, ..]| SystemCall::Alter("delete", at(folder, path), None)),
+        (&[SYS_mknodat], Always, |[folder, path, ..]| SystemCall::Alter("make", at(folder, path), None)),
+        (&[SYS_symlinkat], Always, |[_, folder, path, ..]| SystemCall::Alter("make", at(folder, path), None)),
+        (&[SYS_linkat], Always, |[a, b, c, d, ..]| SystemCall::Alter("link", at(a, b), Some(at(c, d)))),
+        (&[RENAMEAT, SYS_renameat2], Always, |[a, b, c, d, ..]| SystemCall::Alter("move", at(a, b), Some(at(c, d)))),
+        (&[SYS_fchmod], Always, |[file, mode, ..]| SystemCall::SetMode(at(file, 0), mode as u32)),
+        (&[SYS_fchmodat], Always, |[folder, path, mode, ..]| SystemCall::SetMode(at(folder, path), mode as u32)),
+        (&[SYS_truncate], Always, |[path, length, ..]| SystemCall::SetLength(here(path), length)),
+        (&[SYS_utimensat, SYS_fchownat], Always, |[folder, path, ..]| SystemCall::Mark(at(folder, path))),
+        (&[SYS_fchown, SYS_fsetxattr, SYS_fremovexattr], Always, |[file, ..]| SystemCall::Mark(at(file, 0))),
         (&[SYS_setxattr, SYS_lsetxattr, SYS_removexattr, SYS_lremovexattr],
-            Always, |[path, ..]| Call::Mark(here(path))),
+            Always, |[path, ..]| SystemCall::Mark(here(path))),
 
         (&[SYS_socket], Always, |[family, kind, protocol, ..]| {
-            Call::Socket { family: family as i32, kind: kind as i32, protocol: protocol as i32 }
+            SystemCall::Socket { family: family as i32, kind: kind as i32, protocol: protocol as i32 }
         }),
-        (&[SYS_socketpair], Always, |[_, kind, ..]| Call::SocketPair(kind as i32)),
-        (&[SYS_connect], Always, |arguments| Call::Connect(endpoint(arguments))),
-        (&[SYS_bind], Always, |arguments| Call::Bind(endpoint(arguments))),
-        // The only sockets that it may listen on come from the warden, and are listening already.
-        (&[SYS_listen], Always, |_| Call::Ignored),
+        (&[SYS_socketpair], Always, |[_, kind, ..]| SystemCall::SocketPair(kind as i32)),
+        (&[SYS_connect], Always, |arguments| SystemCall::Connect(endpoint(arguments))),
+        (&[SYS_bind], Always, |arguments| SystemCall::Bind(endpoint(arguments))),
+        // The only sockets that it may listen on come from the supervisor, and are listening already.
+        (&[SYS_listen], Always, |_| SystemCall::Ignored),
         (&[SYS_sendto], With(4, !0), |[socket, _, _, _, address, length]| {
-            Call::SendTo(endpoint([socket, address, length, 0, 0, 0]))
+            SystemCall::SendTo(endpoint([socket, address, length, 0, 0, 0]))
         }),
-        (&[SYS_sendto, SYS_sendmmsg], With(3, MSG_FASTOPEN), |_| Call::Forbidden("connect by TCP Fast Open")),
-        (&[SYS_sendmsg], With(2, MSG_FASTOPEN), |_| Call::Forbidden("connect by TCP Fast Open")),
+        (&[SYS_sendto, SYS_sendmmsg], With(3, MSG_FASTOPEN), |_| SystemCall::Forbidden("connect by TCP Fast Open")),
+        (&[SYS_sendmsg], With(2, MSG_FASTOPEN), |_| SystemCall::Forbidden("connect by TCP Fast Open")),
 
-        (&[SYS_clone], Always, |[flags, ..]| Call::Spawn { flags }),
+        (&[SYS_clone], Always, |[flags, ..]| SystemCall::Spawn { flags }),
         // Its process group is what is counted, and what is ended.
-        (&[SYS_setsid, SYS_setpgid], Always, |_| Call::Ignored),
+        (&[SYS_setsid, SYS_setpgid], Always, |_| SystemCall::Ignored),
         (&[SYS_kill, SYS_tkill, SYS_tgkill, SYS_rt_sigqueueinfo, SYS_rt_tgsigqueueinfo, SYS_prlimit64,
            SYS_sched_setaffinity, SYS_sched_setattr, SYS_sched_setparam, SYS_sched_setscheduler],
-            Always, |[process, ..]| Call::Affect(process as i32)),
-        (&[SYS_setpriority, SYS_ioprio_set], Always, |_| Call::Ignored),
-        (&[SYS_fcntl], WithValue(1, F_SETOWN as u32), |_| Call::Forbidden(SIGNAL_OTHERS)),
-        (&[SYS_fcntl], WithValue(1, F_SETOWN_EX), |_| Call::Forbidden(SIGNAL_OTHERS)),
-        (&[SYS_ioctl], WithValue(1, FIOSETOWN), |_| Call::Forbidden(SIGNAL_OTHERS)),
-        (&[SYS_ioctl], WithValue(1, SIOCSPGRP), |_| Call::Forbidden(SIGNAL_OTHERS)),
+            Always, |[process, ..]| SystemCall::Affect(process as i32)),
+        (&[SYS_setpriority, SYS_ioprio_set], Always, |_| SystemCall::Ignored),
+        (&[SYS_fcntl], WithValue(1, F_SETOWN as u32), |_| SystemCall::Forbidden(SIGNAL_OTHERS)),
+        (&[SYS_fcntl], WithValue(1, F_SETOWN_EX), |_| SystemCall::Forbidden(SIGNAL_OTHERS)),
+        (&[SYS_ioctl], WithValue(1, FIOSETOWN), |_| SystemCall::Forbidden(SIGNAL_OTHERS)),
+        (&[SYS_ioctl], WithValue(1, SIOCSPGRP), |_| SystemCall::Forbidden(SIGNAL_OTHERS)),
         (&[SYS_ptrace, SYS_process_vm_readv, SYS_process_vm_writev],
-            Always, |_| Call::Forbidden("look into a process")),
-        (&[SYS_keyctl, SYS_add_key, SYS_request_key], Always, |_| Call::Forbidden("use the system's keyring")),
-        (&[SYS_unshare, SYS_setns], Always, |_| Call::Forbidden("enter another namespace")),
+            Always, |_| SystemCall::Forbidden("look into a process")),
+        (&[SYS_keyctl, SYS_add_key, SYS_request_key], Always, |_| SystemCall::Forbidden("use the system's keyring")),
+        (&[SYS_unshare, SYS_setns], Always, |_| SystemCall::Forbidden("enter another namespace")),
         (&[SYS_shmget, SYS_shmat, SYS_shmctl, SYS_msgget, SYS_msgsnd, SYS_msgrcv, SYS_msgctl, SYS_semget, SYS_semop,
            SYS_semtimedop, SYS_semctl, SYS_mq_open, SYS_mq_unlink],
-            Always, |_| Call::Forbidden("use the system's shared memory or queues")),
+            Always, |_| SystemCall::Forbidden("use the system's shared memory or queues")),
         (&[SYS_memfd_create, SYS_inotify_add_watch, SYS_fanotify_init, SYS_bpf, SYS_perf_event_open, SYS_userfaultfd,
-           SYS_syslog], Always, |_| Call::Absent),
+           SYS_syslog], Always, |_| SystemCall::Absent),
     ]
 };
 
@@ -161,28 +162,28 @@ cfg_select! {
 
         /// The first forms of those above, which newer processors never had.
         #[rustfmt::skip]
-        const OLDER_RULES: &[Rule] = {
+        const OLDER_RULES: &[SystemCallRule] = {
             use libc::*;
             &[
-                (&[SYS_open], Always, |[path, flags, ..]| Call::Open(here(path), flags as i32)),
-                (&[SYS_creat], Always, |[path, ..]| Call::Open(here(path), O_CREAT | O_WRONLY | O_TRUNC)),
-                (&[SYS_stat, SYS_lstat, SYS_access], Always, |[path, ..]| Call::Examine(here(path))),
-                (&[SYS_mkdir], Always, |[path, ..]| Call::MakeFolder(here(path))),
-                (&[SYS_unlink, SYS_rmdir], Always, |[path, ..]| Call::Alter("delete", here(path), None)),
-                (&[SYS_mknod], Always, |[path, ..]| Call::Alter("make", here(path), None)),
-                (&[SYS_symlink], Always, |[_, path, ..]| Call::Alter("make", here(path), None)),
-                (&[SYS_link], Always, |[from, to, ..]| Call::Alter("link", here(from), Some(here(to)))),
-                (&[SYS_rename], Always, |[from, to, ..]| Call::Alter("move", here(from), Some(here(to)))),
-                (&[SYS_chmod], Always, |[path, mode, ..]| Call::SetMode(here(path), mode as u32)),
-                (&[SYS_utime, SYS_utimes, SYS_chown, SYS_lchown], Always, |[path, ..]| Call::Mark(here(path))),
-                (&[SYS_futimesat], Always, |[folder, path, ..]| Call::Mark(at(folder, path))),
-                (&[SYS_fork, SYS_vfork], Always, |_| Call::Spawn { flags: 0 }),
+                (&[SYS_open], Always, |[path, flags, ..]| SystemCall::Open(here(path), flags as i32)),
+                (&[SYS_creat], Always, |[path, ..]| SystemCall::Open(here(path), O_CREAT | O_WRONLY | O_TRUNC)),
+                (&[SYS_stat, SYS_lstat, SYS_access], Always, |[path, ..]| SystemCall::Examine(here(path))),
+                (&[SYS_mkdir], Always, |[path, ..]| SystemCall::MakeFolder(here(path))),
+                (&[SYS_unlink, SYS_rmdir], Always, |[path, ..]| SystemCall::Alter("delete", here(path), None)),
+                (&[SYS_mknod], Always, |[path, ..]| SystemCall::Alter("make", here(path), None)),
+                (&[SYS_symlink], Always, |[_, path, ..]| SystemCall::Alter("make", here(path), None)),
+                (&[SYS_link], Always, |[from, to, ..]| SystemCall::Alter("link", here(from), Some(here(to)))),
+                (&[SYS_rename], Always, |[from, to, ..]| SystemCall::Alter("move", here(from), Some(here(to)))),
+                (&[SYS_chmod], Always, |[path, mode, ..]| SystemCall::SetMode(here(path), mode as u32)),
+                (&[SYS_utime, SYS_utimes, SYS_chown, SYS_lchown], Always, |[path, ..]| SystemCall::Mark(here(path))),
+                (&[SYS_futimesat], Always, |[folder, path, ..]| SystemCall::Mark(at(folder, path))),
+                (&[SYS_fork, SYS_vfork], Always, |_| SystemCall::Spawn { flags: 0 }),
             ]
         };
     }
     _ => {
         /// The `libc` crate has no name for it on ARM.
         const RENAMEAT: c_long = 38;
-        const OLDER_RULES: &[Rule] = &[];
+        const OLDER_RULES: &[SystemCallRule] = &[];
     }
 }

@@ -6,8 +6,9 @@ use rustix::process::Pid;
 
 use super::notify::group_of;
 
+/// How many threads and how much memory a bot's processes have now.
 #[derive(Default)]
-pub struct Census {
+pub struct ResourceUsage {
     pub threads: u64,
     /// In memory or swapped out, and not counting the files that it has mapped.
     pub kibibytes: u64,
@@ -18,7 +19,7 @@ pub fn is_member(group: Pid, process: i32) -> bool {
     process > 0 && group_of(process) == group.as_raw_pid()
 }
 
-impl Census {
+impl ResourceUsage {
     pub fn of(group: Pid) -> Self {
         let processes = fs::read_dir("/proc").into_iter().flatten().flatten();
         let numbers = processes.filter_map(|entry| entry.file_name().to_str()?.parse().ok());

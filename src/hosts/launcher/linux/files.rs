@@ -1,4 +1,4 @@
-//! The warden's answers to calls about files.
+//! The supervisor's answers to calls about files.
 
 use std::ffi::OsStr;
 use std::fs::{self, File, Metadata, Permissions};
@@ -11,26 +11,26 @@ use std::path::{Path, PathBuf};
 use rustix::io::Errno;
 use rustix::process::{Resource, Rlimit, getgid, getuid, prlimit};
 
-use super::super::grants::Right;
-use super::calls::Place;
-use super::notify::{Answer, Request};
-use super::warden::Warden;
-use crate::files::{Aspect, tree};
+use super::super::grants::ReadPermission;
+use super::calls::PathArgument;
+use super::notify::{SeccompAnswer, SeccompRequest};
+use super::supervisor::SandboxSupervisor;
+use crate::files::{InputKind, tree};
 
 /// Runtimes try these as they start, and do without them. That is no attempt of the bot's, and is not reported.
 const PROBED: [&str; 6] = ["/proc", "/sys", "/dev/tty", "/etc/resolv.conf", "/etc/machine-id", "/var/lib/libuuid"];
-/// Names for its own open files, which mean something else to the warden.
+/// Names for its own open files, which mean something else to the supervisor.
 const STREAMS: [&str; 5] = ["/dev/null", "/dev/stdin", "/dev/stdout", "/dev/stderr", "/dev/fd"];
 
 /// A file that has been found, and held so that it cannot be swapped for another.
-pub struct Held {
+pub struct PinnedFile {
     handle: File,
     /// Its path without links.
     pub real: PathBuf,
     about: Metadata,
 }
 
-impl Held {
+impl PinnedFile {
     pub fn find(path: &Path) -> io::Result<Self> {
         let handle = File::options().read(true).custom_flags(libc::O_PATH).open(path)?;
         let mut held = Self { real: PathBuf::new(), about: handle.metadata()?, handle };
@@ -49,7 +49,7 @@ pub fn errno(error: io::Error) -> Errno {
 }
 
 /// The whole path that the caller means.
-pub fn whole_path(request: &Request, folder: i32, path: &[u8]) -> Result<PathBuf, Errno> {
+pub fn whole_path(request: &SeccompRequest, folder: i32, path: &[u8]) -> Result<PathBuf, Errno> {
     let path = Path::new(OsStr::from_bytes(path.split(|byte| *byte == 0).next().unwrap_or_default()));
     if let Ok(inside) = path.strip_prefix("/proc/self").or_else(|_| path.strip_prefix("/proc/thread-self")) {
         return Ok(request.own("").join(inside));
@@ -61,15 +61,17 @@ pub fn whole_path(request: &Request, folder: i32, path: &[u8]) -> Result<PathBuf
     Ok(base.read_link().map_err(|_| Errno::BADF)?.join(path).components().collect())
 }
 
-pub fn path_at(request: &Request, Place { folder, path }: Place) -> Result<PathBuf, Errno> {
+pub fn path_at(request: &SeccompRequest, PathArgument { folder, path }: PathArgument) -> Result<PathBuf, Errno> {
     let bytes = if path == 0 { Vec::new() } else { request.memory(path, libc::PATH_MAX as usize)? };
     whole_path(request, folder, &bytes)
 }
 
 /// A name with the links in its folder followed, but not itself.
 fn entry_at(path: &Path) -> PathBuf {
-    let real =
-        path.parent().zip(path.file_name()).and_then(|(folder, name)| Some(Held::find(folder).ok()?.real.join(name)));
+    let real = path
+        .parent()
+        .zip(path.file_name())
+        .and_then(|(folder, name)| Some(PinnedFile::find(folder).ok()?.real.join(name)));
     real.unwrap_or_else(|| path.into())
 }
 
@@ -78,14 +80,14 @@ fn process_of(path: &Path) -> Option<i32> {
     path.strip_prefix("/proc").ok()?.iter().next()?.to_str()?.parse().ok()
 }
 
-impl Warden {
-    pub fn open(&self, request: &Request, place: Place, flags: i32) -> Result<Answer, Errno> {
+impl SandboxSupervisor {
+    pub fn open(&self, request: &SeccompRequest, place: PathArgument, flags: i32) -> Result<SeccompAnswer, Errno> {
         let (path, is_for_reading) = (path_at(request, place)?, flags & libc::O_ACCMODE == libc::O_RDONLY);
         if is_for_reading && flags & libc::O_TRUNC != 0 {
             // Landlock before Linux 6.2 would let this empty the file.
             self.refuse_at("empty", &path, &path)
         } else if STREAMS.iter().any(|stream| path.starts_with(stream)) {
-            Ok(Answer::Proceed)
+            Ok(SeccompAnswer::Proceed)
         } else if flags & libc::O_PATH != 0 {
             self.examine(request, place)
         } else if is_for_reading && flags & libc::O_CREAT == 0 {
@@ -95,27 +97,28 @@ impl Warden {
         }
     }
 
-    fn read(&self, path: &Path) -> Result<Answer, Errno> {
+    fn read(&self, path: &Path) -> Result<SeccompAnswer, Errno> {
         if let Some(text) = self.stand_in_for(path) {
-            return made_up(&text).map_err(errno);
+            return answer_with_text(&text).map_err(errno);
         }
-        let Ok(file) = Held::find(path) else {
-            self.note(path, path, Aspect::Presence);
-            return Ok(Answer::Proceed);
+        let Ok(file) = PinnedFile::find(path) else {
+            self.note(path, path, InputKind::Presence);
+            return Ok(SeccompAnswer::Proceed);
         };
         let is_folder = file.about.is_dir();
         let is_about_itself = process_of(&file.real).is_some_and(|process| self.is_member(process));
-        let right = self.policy.right_to_read(&file.real, is_folder).or(is_about_itself.then_some(Right::Borrowed));
-        right.inspect(|right| self.note(path, &file.real, right.aspect(is_folder)));
+        let right =
+            self.policy.right_to_read(&file.real, is_folder).or(is_about_itself.then_some(ReadPermission::Borrowed));
+        right.inspect(|right| self.note(path, &file.real, right.input_kind(is_folder)));
         match right {
-            Some(Right::Borrowed) if is_folder || file.about.is_file() => {
-                Ok(Answer::Give(File::open(file.path()).map_err(errno)?.into()))
+            Some(ReadPermission::Borrowed) if is_folder || file.about.is_file() => {
+                Ok(SeccompAnswer::Give(File::open(file.path()).map_err(errno)?.into()))
             }
             // A pipe has no path.
             None if file.real.is_absolute() => {
                 self.refuse_at(if is_folder { "list" } else { "read" }, path, &file.real)
             }
-            _ => Ok(Answer::Proceed),
+            _ => Ok(SeccompAnswer::Proceed),
         }
     }
 
@@ -131,61 +134,61 @@ impl Warden {
         }
     }
 
-    fn write(&self, request: &Request, path: &Path, flags: i32) -> Result<Answer, Errno> {
-        let file = Held::find(path).ok();
+    fn write(&self, request: &SeccompRequest, path: &Path, flags: i32) -> Result<SeccompAnswer, Errno> {
+        let file = PinnedFile::find(path).ok();
         let real = file.as_ref().map_or_else(|| entry_at(path), |file| file.real.clone());
         let Some(folder) = self.policy.writable_folder(&real) else {
-            return if real.is_absolute() { self.refuse_at("write", path, &real) } else { Ok(Answer::Proceed) };
+            return if real.is_absolute() { self.refuse_at("write", path, &real) } else { Ok(SeccompAnswer::Proceed) };
         };
         if flags & libc::O_TRUNC == 0 {
-            self.note(path, &real, Aspect::Content);
+            self.note(path, &real, InputKind::Content);
         }
         // The system then fails the write that would pass the quota.
         let quota = self.policy.grants.limits.quota_bytes;
         let replaced = file.filter(|file| file.about.is_file()).map_or(0, |file| file.about.len());
         let others = if folder == self.policy.data { tree::size(folder).saturating_sub(replaced) } else { 0 };
         if others >= quota {
-            self.ledger.refuse(&format!("write {} beyond its quota of {quota} bytes", real.display()));
+            self.access_log.refuse(&format!("write {} beyond its quota of {quota} bytes", real.display()));
             return Err(Errno::DQUOT);
         }
         let room = Rlimit { current: Some(quota.saturating_sub(others)), maximum: Some(quota) };
         let _ = prlimit(Some(request.thread), Resource::Fsize, room);
-        Ok(Answer::Proceed)
+        Ok(SeccompAnswer::Proceed)
     }
 
     /// Python trusts its compiled copy of a module on seeing the source's time, so code counts as read.
-    pub fn examine(&self, request: &Request, place: Place) -> Result<Answer, Errno> {
+    pub fn examine(&self, request: &SeccompRequest, place: PathArgument) -> Result<SeccompAnswer, Errno> {
         let path = path_at(request, place)?;
-        let file = Held::find(&path).ok();
+        let file = PinnedFile::find(&path).ok();
         let code = file.as_ref().filter(|file| file.about.is_file() && crate::files::is_code(&file.real));
         let right = code.and_then(|file| self.policy.right_to_read(&file.real, false));
         let real = file.as_ref().map_or(&*path, |file| &file.real);
-        self.note(&path, real, right.map_or(Aspect::Presence, |right| right.aspect(false)));
-        Ok(Answer::Proceed)
+        self.note(&path, real, right.map_or(InputKind::Presence, |right| right.input_kind(false)));
+        Ok(SeccompAnswer::Proceed)
     }
 
-    pub fn run(&self, request: &Request, place: Place) -> Result<Answer, Errno> {
+    pub fn run(&self, request: &SeccompRequest, place: PathArgument) -> Result<SeccompAnswer, Errno> {
         let path = path_at(request, place)?;
-        let Ok(file) = Held::find(&path) else { return Ok(Answer::Proceed) };
+        let Ok(file) = PinnedFile::find(&path) else { return Ok(SeccompAnswer::Proceed) };
         match self.policy.right_to_read(&file.real, false) {
-            None | Some(Right::Borrowed) => self.refuse_at("run", &path, &file.real),
+            None | Some(ReadPermission::Borrowed) => self.refuse_at("run", &path, &file.real),
             Some(right) => {
-                self.note(&path, &file.real, right.aspect(false));
-                Ok(Answer::Proceed)
+                self.note(&path, &file.real, right.input_kind(false));
+                Ok(SeccompAnswer::Proceed)
             }
         }
     }
 
-    pub fn make_folder(&self, request: &Request, place: Place) -> Result<Answer, Errno> {
+    pub fn make_folder(&self, request: &SeccompRequest, place: PathArgument) -> Result<SeccompAnswer, Errno> {
         if path_at(request, place)?.exists() { Err(Errno::EXIST) } else { self.alter(request, "make", [place]) }
     }
 
     pub fn alter(
         &self,
-        request: &Request,
+        request: &SeccompRequest,
         verb: &str,
-        places: impl IntoIterator<Item = Place>,
-    ) -> Result<Answer, Errno> {
+        places: impl IntoIterator<Item = PathArgument>,
+    ) -> Result<SeccompAnswer, Errno> {
         for place in places {
             let path = path_at(request, place)?;
             let entry = entry_at(&path);
@@ -193,31 +196,36 @@ impl Warden {
                 return self.refuse_at(verb, &path, &entry);
             }
             // What it moves, it can then read under another name.
-            self.note(&path, &entry, Aspect::Content);
+            self.note(&path, &entry, InputKind::Content);
         }
-        Ok(Answer::Proceed)
+        Ok(SeccompAnswer::Proceed)
     }
 
     /// We must still be able to read and remove the file.
-    pub fn set_mode(&self, request: &Request, place: Place, mode: u32) -> Result<Answer, Errno> {
+    pub fn set_mode(&self, request: &SeccompRequest, place: PathArgument, mode: u32) -> Result<SeccompAnswer, Errno> {
         let file = self.own_file(request, place)?;
         let mode = mode & 0o755 | if file.about.is_dir() { 0o700 } else { 0o600 };
-        fs::set_permissions(file.path(), Permissions::from_mode(mode)).map(|()| Answer::Succeed).map_err(errno)
+        fs::set_permissions(file.path(), Permissions::from_mode(mode)).map(|()| SeccompAnswer::Succeed).map_err(errno)
     }
 
-    pub fn set_length(&self, request: &Request, place: Place, length: u64) -> Result<Answer, Errno> {
+    pub fn set_length(
+        &self,
+        request: &SeccompRequest,
+        place: PathArgument,
+        length: u64,
+    ) -> Result<SeccompAnswer, Errno> {
         let file = self.own_file(request, place)?;
         if !file.about.is_file() || length > self.policy.grants.limits.quota_bytes {
             return Err(Errno::INVAL);
         }
         let set = File::options().write(true).open(file.path()).and_then(|file| file.set_len(length));
-        set.map(|()| Answer::Succeed).map_err(errno)
+        set.map(|()| SeccompAnswer::Succeed).map_err(errno)
     }
 
     /// Landlock does not cover changes to what is known about a file.
-    pub fn own_file(&self, request: &Request, place: Place) -> Result<Held, Errno> {
+    pub fn own_file(&self, request: &SeccompRequest, place: PathArgument) -> Result<PinnedFile, Errno> {
         let path = path_at(request, place)?;
-        let file = Held::find(&path).map_err(errno)?;
+        let file = PinnedFile::find(&path).map_err(errno)?;
         if self.policy.writable_folder(&file.real).is_some() {
             Ok(file)
         } else {
@@ -229,7 +237,7 @@ impl Warden {
         let is_prying = process_of(asked).is_some_and(|process| !self.is_member(process));
         // .NET finds out whether it may update itself by writing there.
         let is_dotnet_s = real.parent().is_some_and(|folder| folder.ends_with("metadata"))
-            && self.policy.right_to_read(real, false) == Some(Right::Runtime);
+            && self.policy.right_to_read(real, false) == Some(ReadPermission::Runtime);
         if is_dotnet_s || (!is_prying && PROBED.iter().any(|probed| asked.starts_with(probed))) {
             return Err(Errno::ACCESS);
         }
@@ -237,20 +245,20 @@ impl Warden {
     }
 
     /// Only what is still there after the battle can differ in the next.
-    fn note(&self, asked: &Path, real: &Path, aspect: Aspect) {
+    fn note(&self, asked: &Path, real: &Path, aspect: InputKind) {
         if !["/proc", "/sys", "/dev"]
             .map(Path::new)
             .iter()
             .chain([&&*self.policy.scratch])
             .any(|it| real.starts_with(it))
         {
-            self.ledger.note(self.policy.original(asked), aspect);
+            self.access_log.note(self.policy.original(asked), aspect);
         }
     }
 }
 
-fn made_up(text: &str) -> io::Result<Answer> {
+fn answer_with_text(text: &str) -> io::Result<SeccompAnswer> {
     let mut file = tempfile::tempfile()?;
     file.write_all(text.as_bytes())?;
-    Ok(Answer::Give(File::open(format!("/proc/self/fd/{}", file.as_raw_fd()))?.into()))
+    Ok(SeccompAnswer::Give(File::open(format!("/proc/self/fd/{}", file.as_raw_fd()))?.into()))
 }

@@ -2,7 +2,7 @@
 
 use libc::{BPF_ABS, BPF_JEQ, BPF_JGE, BPF_JMP, BPF_JSET, BPF_LD, BPF_RET, BPF_W, sock_filter};
 
-use super::calls::{self, When};
+use super::calls::{self, SyscallArgumentTest};
 
 /// `AUDIT_ARCH_X86_64` or `AUDIT_ARCH_AARCH64`. Under any other convention the calls have other numbers.
 const ARCHITECTURE: u32 = if cfg!(target_arch = "x86_64") { 0xC000_003E } else { 0xC000_00B7 };
@@ -23,10 +23,10 @@ pub fn program() -> Vec<sock_filter> {
     for (numbers, when, _) in calls::rules() {
         let argument = |place: u32| load(ARGUMENTS + 8 * place);
         let test = match *when {
-            When::Always => vec![],
-            When::With(place, bits) => vec![argument(place), skip(BPF_JSET, bits as u32, 0, 1)],
-            When::Without(place, bits) => vec![argument(place), skip(BPF_JSET, bits as u32, 1, 0)],
-            When::WithValue(place, value) => vec![argument(place), skip(BPF_JEQ, value, 0, 1)],
+            SyscallArgumentTest::Always => vec![],
+            SyscallArgumentTest::With(place, bits) => vec![argument(place), skip(BPF_JSET, bits as u32, 0, 1)],
+            SyscallArgumentTest::Without(place, bits) => vec![argument(place), skip(BPF_JSET, bits as u32, 1, 0)],
+            SyscallArgumentTest::WithValue(place, value) => vec![argument(place), skip(BPF_JEQ, value, 0, 1)],
         };
         for &number in *numbers {
             program.extend([load(NUMBER), skip(BPF_JEQ, number as u32, 0, test.len() as u8 + 1)]);

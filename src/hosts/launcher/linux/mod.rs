@@ -1,9 +1,9 @@
 //! Confinement on Linux, with no special rights and no namespaces.
 //!
 //! Landlock decides which files a program can use. A seccomp filter stops each call that Landlock does not cover, or
-//! that is worth a note, until the [`Warden`] has answered it. A program can change what a pointer points to after the
-//! warden has looked, so the warden lets such a call go on only where Landlock checks it again. Anything more that a
-//! program is allowed, the warden does on its behalf.
+//! that is worth a note, until the [`SandboxSupervisor`] has answered it. A program can change what a pointer points to after the
+//! supervisor has looked, so the supervisor lets such a call go on only where Landlock checks it again. Anything more that a
+//! program is allowed, the supervisor does on its behalf.
 
 mod calls;
 mod census;
@@ -12,14 +12,13 @@ mod filter;
 mod notify;
 mod shared_memory;
 mod sockets;
+mod supervisor;
 #[cfg(test)]
 mod tests;
-mod warden;
 
-use std::io;
 use std::process::{Child, Command};
 use std::sync::{Arc, mpsc};
-use std::thread;
+use std::{io, thread};
 
 use landlock::{
     ABI, Access, AccessFs, AccessNet, Ruleset, RulesetAttr, RulesetCreatedAttr, RulesetError, RulesetStatus, Scope,
@@ -27,19 +26,23 @@ use landlock::{
 };
 use rustix::thread::{CapabilitySet, CapabilitySets, gettid, set_capabilities};
 
-use self::notify::Listener;
-use self::warden::Warden;
-use super::{Ledger, Policy, SpawnError};
+use self::notify::SeccompListener;
+use self::supervisor::SandboxSupervisor;
+use super::{AccessLog, SandboxPolicy, SpawnError};
 
-/// The newest that has been tried. An older kernel enforces what it can of it, and the warden sees to the rest.
+/// The newest that has been tried. An older kernel enforces what it can of it, and the supervisor sees to the rest.
 const LANDLOCK: ABI = ABI::V6;
 
 /// Confines a thread of its own, and starts the program from there.
-pub fn spawn_confined(command: &mut Command, policy: Policy, ledger: &Arc<Ledger>) -> Result<Child, SpawnError> {
+pub fn spawn_confined(
+    command: &mut Command,
+    policy: SandboxPolicy,
+    access_log: &Arc<AccessLog>,
+) -> Result<Child, SpawnError> {
     let (policy, (hand_over, handed)) = (Arc::new(policy), mpsc::sync_channel(0));
-    let warden = Warden::new(policy.clone(), ledger);
-    let serve = move || handed.recv().map(|(listener, starter)| warden.serve(&listener, starter));
-    thread::Builder::new().name("warden".into()).spawn(serve).map_err(SpawnError::Failed)?;
+    let supervisor = SandboxSupervisor::new(policy.clone(), access_log);
+    let serve = move || handed.recv().map(|(listener, starter)| supervisor.serve(&listener, starter));
+    thread::Builder::new().name("supervisor".into()).spawn(serve).map_err(SpawnError::Failed)?;
     let start = || {
         let listener = confine_this_thread(&policy).map_err(|error| SpawnError::CannotConfine(error.to_string()))?;
         let _ = hand_over.send((listener, gettid()));
@@ -51,7 +54,7 @@ pub fn spawn_confined(command: &mut Command, policy: Policy, ledger: &Arc<Ledger
     })
 }
 
-fn confine_this_thread(policy: &Policy) -> io::Result<Listener> {
+fn confine_this_thread(policy: &SandboxPolicy) -> io::Result<SeccompListener> {
     if restrict_files(policy).map_err(io::Error::other)? == RulesetStatus::NotEnforced {
         return Err(io::Error::other("its kernel has no Landlock"));
     }
@@ -59,10 +62,10 @@ fn confine_this_thread(policy: &Policy) -> io::Result<Listener> {
     let none = CapabilitySet::empty();
     set_capabilities(None, CapabilitySets { effective: none, permitted: none, inheritable: none })?;
     notify::keep_files_from_children();
-    Listener::install(&filter::program()).map_err(|error| io::Error::other(format!("seccomp: {error}")))
+    SeccompListener::install(&filter::program()).map_err(|error| io::Error::other(format!("seccomp: {error}")))
 }
 
-fn restrict_files(policy: &Policy) -> Result<RulesetStatus, RulesetError> {
+fn restrict_files(policy: &SandboxPolicy) -> Result<RulesetStatus, RulesetError> {
     let (read, all) = (AccessFs::from_read(LANDLOCK), AccessFs::from_all(LANDLOCK));
     // We write to the data folder too, so it must not be able to point elsewhere.
     let plain = all & !(AccessFs::MakeSym | AccessFs::MakeFifo | AccessFs::MakeSock);

@@ -14,18 +14,19 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::Errno;
 use rustix::process::Pid;
 
-/// The warden's end of a filter. Once it is dropped, every call that would have come to it fails.
-pub struct Listener(OwnedFd);
+/// The supervisor's end of a filter. Once it is dropped, every call that would have come to it fails.
+pub struct SeccompListener(OwnedFd);
 
 /// A call that waits for an answer.
-pub struct Request {
+pub struct SeccompRequest {
     id: u64,
     pub thread: Pid,
     pub number: libc::c_long,
     pub arguments: [u64; 6],
 }
 
-pub enum Answer {
+/// What is to become of a system call that is waiting.
+pub enum SeccompAnswer {
     /// The kernel makes the call, and Landlock judges it.
     Proceed,
     Succeed,
@@ -36,7 +37,7 @@ pub enum Answer {
     Swap(i32, OwnedFd),
 }
 
-impl Listener {
+impl SeccompListener {
     /// Filters this thread, and whatever it starts. It must have given up gaining privileges.
     pub fn install(program: &[sock_filter]) -> io::Result<Self> {
         let program = sock_fprog { len: program.len() as u16, filter: program.as_ptr().cast_mut() };
@@ -53,9 +54,9 @@ impl Listener {
     }
 
     /// The next call, if one comes in time. It is an error if no process is left to make one.
-    pub fn next(&self, patience: Duration) -> io::Result<Option<Request>> {
+    pub fn next(&self, timeout: Duration) -> io::Result<Option<SeccompRequest>> {
         let mut waiting = [PollFd::new(&self.0, PollFlags::IN)];
-        let _ = poll(&mut waiting, Timespec::try_from(patience).ok().as_ref());
+        let _ = poll(&mut waiting, Timespec::try_from(timeout).ok().as_ref());
         match waiting[0].revents() {
             events if events.contains(PollFlags::IN) => Ok(self.receive()),
             events if events.contains(PollFlags::HUP) => Err(io::ErrorKind::BrokenPipe.into()),
@@ -63,35 +64,39 @@ impl Listener {
         }
     }
 
-    fn receive(&self) -> Option<Request> {
+    fn receive(&self) -> Option<SeccompRequest> {
         let data = seccomp_data { nr: 0, arch: 0, instruction_pointer: 0, args: [0; 6] };
         let mut call = seccomp_notif { id: 0, pid: 0, flags: 0, data };
         // SAFETY: this request fills in a `seccomp_notif`.
         let is_there = unsafe { libc::ioctl(self.0.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_RECV, &raw mut call) } == 0;
         let thread = Pid::from_raw(call.pid as i32).filter(|_| is_there)?;
-        Some(Request { id: call.id, thread, number: call.data.nr.into(), arguments: call.data.args })
+        Some(SeccompRequest { id: call.id, thread, number: call.data.nr.into(), arguments: call.data.args })
     }
 
     /// If the caller has gone meanwhile, nothing happens.
-    pub fn answer(&self, request: &Request, answer: Answer) {
+    pub fn answer(&self, request: &SeccompRequest, answer: SeccompAnswer) {
         let result = match answer {
-            Answer::Proceed | Answer::Succeed => Ok(0),
-            Answer::Fail(error) => Err(error),
-            Answer::Give(ref file) => self.hand_over(request, file, None),
-            Answer::Swap(number, ref file) => self.hand_over(request, file, Some(number)).map(|_| 0),
+            SeccompAnswer::Proceed | SeccompAnswer::Succeed => Ok(0),
+            SeccompAnswer::Fail(error) => Err(error),
+            SeccompAnswer::Give(ref file) => self.hand_over(request, file, None),
+            SeccompAnswer::Swap(number, ref file) => self.hand_over(request, file, Some(number)).map(|_| 0),
         };
         let reply = seccomp_notif_resp {
             id: request.id,
             val: result.unwrap_or(0).into(),
             error: result.err().map_or(0, |error| -error.raw_os_error()),
-            flags: if matches!(answer, Answer::Proceed) { libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32 } else { 0 },
+            flags: if matches!(answer, SeccompAnswer::Proceed) {
+                libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32
+            } else {
+                0
+            },
         };
         // SAFETY: this request reads a `seccomp_notif_resp`.
         unsafe { libc::ioctl(self.0.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_SEND, &raw const reply) };
     }
 
     /// Returns the file's number in the caller.
-    fn hand_over(&self, request: &Request, file: &OwnedFd, number: Option<i32>) -> Result<i32, Errno> {
+    fn hand_over(&self, request: &SeccompRequest, file: &OwnedFd, number: Option<i32>) -> Result<i32, Errno> {
         let gift = seccomp_notif_addfd {
             id: request.id,
             flags: number.map_or(0, |_| libc::SECCOMP_ADDFD_FLAG_SETFD as u32),
@@ -105,7 +110,7 @@ impl Listener {
     }
 }
 
-impl Request {
+impl SeccompRequest {
     /// Up to `length` bytes of the caller's memory, or as many as there are.
     pub fn memory(&self, address: u64, length: usize) -> Result<Vec<u8>, Errno> {
         let mut bytes = vec![0; length];

@@ -1,6 +1,6 @@
 //! A program's own `/dev/shm`, where the C library keeps the semaphores that Python's `multiprocessing` uses.
 //!
-//! The real folder is shared by all of the machine's programs, so the warden keeps nameless files in its place.
+//! The real folder is shared by all of the machine's programs, so the supervisor keeps nameless files in its place.
 
 use std::collections::BTreeMap;
 use std::fs::File;
@@ -9,25 +9,27 @@ use std::path::{Path, PathBuf};
 
 use rustix::io::Errno;
 
-use super::calls::{Call, Place};
+use super::calls::{PathArgument, SystemCall};
 use super::files::{errno, path_at};
-use super::notify::{Answer, Request};
+use super::notify::{SeccompAnswer, SeccompRequest};
 
 const FOLDER: &str = "/dev/shm";
 const MOST_FILES: usize = 100;
 
+/// The files that one confined bot has made in what it takes for `/dev/shm`.
 #[derive(Default)]
 pub struct SharedMemory(BTreeMap<PathBuf, File>);
 
 impl SharedMemory {
     /// `None` unless the call is about a file of that folder.
-    pub fn answer(&mut self, request: &Request, call: &Call) -> Option<Result<Answer, Errno>> {
-        let name = |place: Place| path_at(request, place).ok().filter(|path| path.parent() == Some(Path::new(FOLDER)));
+    pub fn answer(&mut self, request: &SeccompRequest, call: &SystemCall) -> Option<Result<SeccompAnswer, Errno>> {
+        let name =
+            |place: PathArgument| path_at(request, place).ok().filter(|path| path.parent() == Some(Path::new(FOLDER)));
         Some(match *call {
-            Call::Open(place, flags) if flags & libc::O_ACCMODE == libc::O_RDWR => self.open(name(place)?, flags),
-            Call::Alter("link", from, Some(to)) => self.link(&name(from)?, name(to)?),
-            Call::Alter("delete", place, None) => {
-                self.0.remove(&name(place)?).map(|_| Answer::Succeed).ok_or(Errno::NOENT)
+            SystemCall::Open(place, flags) if flags & libc::O_ACCMODE == libc::O_RDWR => self.open(name(place)?, flags),
+            SystemCall::Alter("link", from, Some(to)) => self.link(&name(from)?, name(to)?),
+            SystemCall::Alter("delete", place, None) => {
+                self.0.remove(&name(place)?).map(|_| SeccompAnswer::Succeed).ok_or(Errno::NOENT)
             }
             _ => return None,
         })
@@ -37,18 +39,18 @@ impl SharedMemory {
         self.0.values().flat_map(File::metadata).map(|file| file.len()).sum()
     }
 
-    fn open(&mut self, name: PathBuf, flags: i32) -> Result<Answer, Errno> {
+    fn open(&mut self, name: PathBuf, flags: i32) -> Result<SeccompAnswer, Errno> {
         if flags & libc::O_CREAT != 0 && (flags & libc::O_EXCL != 0 || !self.0.contains_key(&name)) {
             self.add(name.clone(), tempfile::tempfile().map_err(errno)?)?;
         }
         let file = self.0.get(&name).ok_or(Errno::NOENT)?;
         let again = File::options().read(true).write(true).open(format!("/proc/self/fd/{}", file.as_raw_fd()));
-        Ok(Answer::Give(again.map_err(errno)?.into()))
+        Ok(SeccompAnswer::Give(again.map_err(errno)?.into()))
     }
 
-    fn link(&mut self, from: &Path, to: PathBuf) -> Result<Answer, Errno> {
+    fn link(&mut self, from: &Path, to: PathBuf) -> Result<SeccompAnswer, Errno> {
         let file = self.0.get(from).ok_or(Errno::NOENT)?.try_clone().map_err(errno)?;
-        self.add(to, file).map(|()| Answer::Succeed)
+        self.add(to, file).map(|()| SeccompAnswer::Succeed)
     }
 
     fn add(&mut self, name: PathBuf, file: File) -> Result<(), Errno> {

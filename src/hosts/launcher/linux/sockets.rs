@@ -1,20 +1,19 @@
-//! The warden's answers to calls about sockets. A program never connects or binds one itself: it is handed one.
+//! The supervisor's answers to calls about sockets. A program never connects or binds one itself: it is handed one.
 
-use std::fs;
-use std::io;
 use std::net::{IpAddr, SocketAddr, TcpListener, TcpStream};
 use std::os::fd::OwnedFd;
 use std::os::unix::net::{UnixListener, UnixStream};
 use std::path::PathBuf;
 use std::time::Duration;
+use std::{fs, io};
 
 use rustix::io::Errno;
 use rustix::net::{AddressFamily, SocketFlags, SocketType, socket_with};
 
-use super::calls::Endpoint;
-use super::files::{Held, errno, whole_path};
-use super::notify::{Answer, Request};
-use super::warden::Warden;
+use super::calls::SocketArguments;
+use super::files::{PinnedFile, errno, whole_path};
+use super::notify::{SeccompAnswer, SeccompRequest};
+use super::supervisor::SandboxSupervisor;
 
 /// The C library asks these daemons, about users, hosts and unique ids, before it does the work itself.
 const DAEMONS: [&str; 2] = ["nscd/socket", "uuidd/request"];
@@ -31,7 +30,7 @@ enum Address {
 }
 
 impl Address {
-    fn read(request: &Request, Endpoint { address, length, .. }: Endpoint) -> Result<Self, Errno> {
+    fn read(request: &SeccompRequest, SocketArguments { address, length, .. }: SocketArguments) -> Result<Self, Errno> {
         let bytes = request.memory(address, length.min(size_of::<libc::sockaddr_storage>()))?;
         let (family, rest) = bytes.split_first_chunk().ok_or(Errno::INVAL)?;
         let internet =
@@ -60,35 +59,35 @@ fn is_local(address: SocketAddr, port: Option<u16>) -> bool {
     address.ip().to_canonical() == IpAddr::from([127, 0, 0, 1]) && Some(address.port()) == port
 }
 
-impl Warden {
+impl SandboxSupervisor {
     /// Only a stream is harmless, since it leads nowhere until it is connected.
-    pub fn socket(&self, family: i32, kind: i32, protocol: i32) -> Result<Answer, Errno> {
+    pub fn socket(&self, family: i32, kind: i32, protocol: i32) -> Result<SeccompAnswer, Errno> {
         match (family, kind & !OPTIONS, protocol) {
-            (libc::AF_INET | libc::AF_INET6, libc::SOCK_STREAM, 0 | libc::IPPROTO_TCP) => Ok(Answer::Proceed),
-            (libc::AF_UNIX, libc::SOCK_STREAM | libc::SOCK_SEQPACKET, _) => Ok(Answer::Proceed),
+            (libc::AF_INET | libc::AF_INET6, libc::SOCK_STREAM, 0 | libc::IPPROTO_TCP) => Ok(SeccompAnswer::Proceed),
+            (libc::AF_UNIX, libc::SOCK_STREAM | libc::SOCK_SEQPACKET, _) => Ok(SeccompAnswer::Proceed),
             // The C library asks for the machine's addresses in this way.
             (libc::AF_NETLINK, ..) => Err(Errno::AFNOSUPPORT),
             // Runtimes make these to see what the system has. It gets a stream, and is refused if it names an address.
             (libc::AF_INET | libc::AF_INET6 | libc::AF_UNIX, libc::SOCK_DGRAM, _) => {
                 let family = AddressFamily::from_raw(family as u16);
-                socket_with(family, SocketType::STREAM, SocketFlags::CLOEXEC, None).map(Answer::Give)
+                socket_with(family, SocketType::STREAM, SocketFlags::CLOEXEC, None).map(SeccompAnswer::Give)
             }
             _ => self.refuse(NOT_A_STREAM),
         }
     }
 
-    pub fn socket_pair(&self, kind: i32) -> Result<Answer, Errno> {
+    pub fn socket_pair(&self, kind: i32) -> Result<SeccompAnswer, Errno> {
         match kind & !OPTIONS {
-            libc::SOCK_STREAM | libc::SOCK_SEQPACKET => Ok(Answer::Proceed),
+            libc::SOCK_STREAM | libc::SOCK_SEQPACKET => Ok(SeccompAnswer::Proceed),
             _ => self.refuse(NOT_A_STREAM),
         }
     }
 
-    pub fn send_to(&self, request: &Request, endpoint: Endpoint) -> Result<Answer, Errno> {
+    pub fn send_to(&self, request: &SeccompRequest, endpoint: SocketArguments) -> Result<SeccompAnswer, Errno> {
         self.refuse(&format!("send to {}", Address::read(request, endpoint)?))
     }
 
-    pub fn connect(&self, request: &Request, endpoint: Endpoint) -> Result<Answer, Errno> {
+    pub fn connect(&self, request: &SeccompRequest, endpoint: SocketArguments) -> Result<SeccompAnswer, Errno> {
         let address = match Address::read(request, endpoint)? {
             Address::File(path) => Address::File(self.socket_names.get(&path).cloned().unwrap_or(path)),
             other => other,
@@ -100,7 +99,7 @@ impl Warden {
             }
             Address::File(path) if DAEMONS.iter().any(|daemon| path.ends_with(daemon)) => Err(Errno::NOENT),
             Address::File(path) if path.starts_with(&self.policy.scratch) => {
-                let socket = self.private(Held::find(&path))?;
+                let socket = self.private(PinnedFile::find(&path))?;
                 swap(request, endpoint, UnixStream::connect(socket.path()))
             }
             address => self.refuse(&format!("connect to {address}")),
@@ -108,14 +107,14 @@ impl Warden {
     }
 
     /// A program's own processes can talk through sockets in its temporary folder.
-    pub fn bind(&mut self, request: &Request, endpoint: Endpoint) -> Result<Answer, Errno> {
+    pub fn bind(&mut self, request: &SeccompRequest, endpoint: SocketArguments) -> Result<SeccompAnswer, Errno> {
         match Address::read(request, endpoint)? {
             Address::Internet(address) if is_local(address, self.policy.grants.debugger) => {
                 swap(request, endpoint, TcpListener::bind(address))
             }
             Address::File(path) if path.starts_with(&self.policy.scratch) => {
                 let (folder, name) = path.parent().zip(path.file_name()).ok_or(Errno::INVAL)?;
-                let folder = self.private(Held::find(folder))?;
+                let folder = self.private(PinnedFile::find(folder))?;
                 let ours = folder.path().join(name);
                 let bound = UnixListener::bind(&ours);
                 if bound.is_ok() && self.socket_names.len() < MOST_SOCKETS {
@@ -127,7 +126,7 @@ impl Warden {
         }
     }
 
-    fn private(&self, found: io::Result<Held>) -> Result<Held, Errno> {
+    fn private(&self, found: io::Result<PinnedFile>) -> Result<PinnedFile, Errno> {
         let found = found.map_err(errno)?;
         if found.real.starts_with(&self.policy.scratch) {
             return Ok(found);
@@ -137,10 +136,14 @@ impl Warden {
 }
 
 /// Puts a socket of ours in place of the caller's, and as ready to block as that was.
-fn swap(request: &Request, endpoint: Endpoint, ours: io::Result<impl Into<OwnedFd>>) -> Result<Answer, Errno> {
+fn swap(
+    request: &SeccompRequest,
+    endpoint: SocketArguments,
+    ours: io::Result<impl Into<OwnedFd>>,
+) -> Result<SeccompAnswer, Errno> {
     let ours = ours.map_err(errno)?.into();
     let about = fs::read_to_string(request.own(&format!("fdinfo/{}", endpoint.socket))).map_err(|_| Errno::BADF)?;
     let flags = about.lines().find_map(|line| i32::from_str_radix(line.strip_prefix("flags:")?.trim(), 8).ok());
     rustix::io::ioctl_fionbio(&ours, flags.is_some_and(|flags| flags & libc::O_NONBLOCK != 0))?;
-    Ok(Answer::Swap(endpoint.socket, ours))
+    Ok(SeccompAnswer::Swap(endpoint.socket, ours))
 }

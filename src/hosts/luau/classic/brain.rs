@@ -4,36 +4,40 @@ use std::any::Any;
 
 use rand::SeedableRng;
 
-use super::machine::Machine;
-use crate::bot::{Brain, Briefing, Complaint, Controls, Fate, Fault, Insight, Orders, Recipe, Senses, Value};
-use crate::dice::Dice;
-use crate::hosts::luau::Script;
-use crate::hosts::luau::notes::Viewpoint;
-use crate::tactics::{ComposedBrain, Parts};
+use super::machine::TankScriptVm;
+use crate::bot::{
+    BattleInfo, BotDebugInfo, BotError, BotRecipe, BotWarning, Brain, EditableBrain, HumanInput, Orders,
+    ParameterValue, RoundOutcome, Senses,
+};
+use crate::hosts::luau::LuauBot;
+use crate::hosts::luau::notes::ScriptWaveContext;
+use crate::rng::BattleRng;
+use crate::tactics::{ComposedBrain, PartSelection};
 
+/// A Luau script driving a tank, with any built-in parts that it borrows.
 pub struct ScriptBrain {
-    script: Script,
-    machine: Machine,
+    script: LuauBot,
+    machine: TankScriptVm,
     parts: Option<ComposedBrain>,
     /// What parts would be built with, if a reload came to borrow some.
-    briefing: Briefing,
-    dice: Dice,
+    battle_info: BattleInfo,
+    rng: BattleRng,
     round: u32,
     /// What the machine has yet to be told. That can fail, so it waits for a turn, which can answer with a fault.
     new_round: bool,
     new_parameters: bool,
-    view: Viewpoint,
+    view: ScriptWaveContext,
 }
 
 impl ScriptBrain {
-    pub fn new(script: Script, briefing: Briefing, dice: Dice) -> Self {
+    pub fn new(script: LuauBot, battle_info: BattleInfo, rng: BattleRng) -> Self {
         Self {
-            machine: Machine::new(&briefing, Dice::from_rng(&mut dice.clone())),
-            parts: script.loan.as_ref().map(|loan| loan.brain(briefing.clone(), dice.clone())),
-            view: Viewpoint { tanks: briefing.sides.len(), ..Viewpoint::default() },
+            machine: TankScriptVm::new(&battle_info, BattleRng::from_rng(&mut rng.clone())),
+            parts: script.loan.as_ref().map(|loan| loan.brain(battle_info.clone(), rng.clone())),
+            view: ScriptWaveContext { tanks: battle_info.sides.len(), ..ScriptWaveContext::default() },
             script,
-            briefing,
-            dice,
+            battle_info,
+            rng,
             round: 0,
             new_round: false,
             new_parameters: true,
@@ -43,9 +47,9 @@ impl ScriptBrain {
     fn run<T>(
         &mut self,
         senses: &Senses,
-        work: impl FnOnce(&mut Machine, &Script) -> mlua::Result<T>,
-    ) -> Result<T, Fault> {
-        self.view = Viewpoint { turn: senses.turn, position: senses.me.chassis.position, ..self.view };
+        work: impl FnOnce(&mut TankScriptVm, &LuauBot) -> mlua::Result<T>,
+    ) -> Result<T, BotError> {
+        self.view = ScriptWaveContext { turn: senses.turn, position: senses.me.chassis.position, ..self.view };
         self.machine.attempt(&self.script.code, |machine| {
             if std::mem::take(&mut self.new_round) {
                 machine.start_round(self.round)?;
@@ -65,8 +69,8 @@ impl Brain for ScriptBrain {
         self.parts.iter_mut().for_each(|parts| parts.start_round(round));
     }
 
-    fn think(&mut self, senses: &Senses) -> Result<Orders, Fault> {
-        let Parts { movement, radar, .. } = self.script.declared.borrowed;
+    fn think(&mut self, senses: &Senses) -> Result<Orders, BotError> {
+        let PartSelection { movement, radar, .. } = self.script.declared.borrowed;
         let driving = self.parts.as_mut().map(|parts| parts.drive(senses)).filter(|_| movement);
         // The script sees a borrowed movement's orders as its own, so that it can predict where they lead.
         let mut senses = senses.clone();
@@ -82,39 +86,46 @@ impl Brain for ScriptBrain {
         Ok(if radar { orders } else { Orders { turn_radar: own_radar, ..orders } })
     }
 
-    fn end_round(&mut self, senses: &Senses, fate: Fate) -> Result<(), Fault> {
-        self.parts.iter_mut().try_for_each(|parts| parts.end_round(senses, fate))?;
-        self.run(senses, |machine, script| machine.finish(&script.code, senses, fate))
+    fn end_round(&mut self, senses: &Senses, outcome: RoundOutcome) -> Result<(), BotError> {
+        self.parts.iter_mut().try_for_each(|parts| parts.end_round(senses, outcome))?;
+        self.run(senses, |machine, script| machine.finish(&script.code, senses, outcome))
     }
 
-    fn complaints(&self) -> &[Complaint] {
-        &self.machine.complaints
+    fn warnings(&self) -> &[BotWarning] {
+        &self.machine.warnings
     }
 
-    fn explain(&self) -> Insight {
+    fn explain(&self) -> BotDebugInfo {
         // The parts' running commentary would bury the script's own prints.
-        let borrowed = self.parts.as_ref().map(|parts| Insight { log: Vec::new(), ..parts.explain() });
-        let scanned = || Insight { contacts: self.machine.informer.contacts(self.view.turn), ..Insight::default() };
-        let mut insight = borrowed.unwrap_or_else(scanned);
-        self.machine.state.notes.borrow().explain(self.view, &mut insight);
-        insight
+        let borrowed = self.parts.as_ref().map(|parts| BotDebugInfo { log: Vec::new(), ..parts.explain() });
+        let scanned =
+            || BotDebugInfo { contacts: self.machine.dispatcher.contacts(self.view.turn), ..BotDebugInfo::default() };
+        let mut debug_info = borrowed.unwrap_or_else(scanned);
+        self.machine.state.notes.borrow().explain(self.view, &mut debug_info);
+        debug_info
     }
 
-    fn set(&mut self, path: &str, value: &Value) {
+    fn as_editable(&mut self) -> Option<&mut dyn EditableBrain> {
+        Some(self)
+    }
+}
+
+impl EditableBrain for ScriptBrain {
+    fn set(&mut self, path: &str, value: &ParameterValue) {
         match self.script.declared.parameters.iter_mut().find(|own| own.path == path) {
             Some(own) => (own.value, self.new_parameters) = (value.clone(), true),
             None => self.parts.iter_mut().for_each(|parts| parts.set(path, value)),
         }
     }
 
-    fn reload(&mut self, recipe: &dyn Recipe) -> bool {
-        let Some(script) = (recipe as &dyn Any).downcast_ref::<Script>() else { return false };
+    fn reload(&mut self, recipe: &dyn BotRecipe) -> bool {
+        let Some(script) = (recipe as &dyn Any).downcast_ref::<LuauBot>() else { return false };
         if script.code != self.script.code {
             self.machine.restart();
         }
         self.parts = script.loan.as_ref().map(|loan| {
             let mut parts = self.parts.take().unwrap_or_else(|| {
-                let mut parts = loan.brain(self.briefing.clone(), self.dice.clone());
+                let mut parts = loan.brain(self.battle_info.clone(), self.rng.clone());
                 parts.start_round(self.round);
                 parts
             });
@@ -125,7 +136,7 @@ impl Brain for ScriptBrain {
         true
     }
 
-    fn control(&mut self, controls: Controls) {
+    fn control(&mut self, controls: HumanInput) {
         self.parts.iter_mut().for_each(|parts| parts.control(controls));
     }
 }

@@ -3,11 +3,12 @@
 use mlua::{Function, IntoLua, Lua, Result, Table, Value};
 
 use super::messages;
-use crate::bot::insight::Contact;
-use crate::bot::{Briefing, Event, Fate, Message, Senses, Shot, Sighting, Status, TankId};
+use crate::bot::debug_info::RadarContact;
+use crate::bot::{BattleInfo, BulletInfo, Event, RoundOutcome, ScannedTank, Senses, TankId, TankStatus, TeamMessage};
 use crate::geometry::Angle;
 
-pub struct Informer {
+/// Turns a tank's senses into the tables and events that its script is given.
+pub struct EventDispatcher {
     sense: Function,
     sense_body: Function,
     sighted: Function,
@@ -16,7 +17,7 @@ pub struct Informer {
     allies: Vec<bool>,
     living_enemies: usize,
     /// By tank id, the latest scan of each living enemy.
-    last_scans: Vec<Option<Sighting>>,
+    last_scans: Vec<Option<ScannedTank>>,
 }
 
 /// A tank's number as scripts have it.
@@ -24,10 +25,10 @@ fn number(tank: TankId) -> usize {
     tank + 1
 }
 
-impl Informer {
+impl EventDispatcher {
     /// Also tells the script all that holds for the whole battle.
-    pub fn new(host: &Table, briefing: &Briefing) -> Result<Self> {
-        let Briefing { me, physics, rounds, sides, .. } = briefing;
+    pub fn new(host: &Table, battle_info: &BattleInfo) -> Result<Self> {
+        let BattleInfo { me, physics, rounds, sides, .. } = battle_info;
         let allies: Vec<_> = sides.iter().map(|side| *side == sides[*me]).collect();
         let [own, battle]: [Table; 2] = [host.get("me")?, host.get("battle")?];
         own.set("id", number(*me))?;
@@ -55,8 +56,9 @@ impl Informer {
         self.last_scans = vec![None; self.allies.len()];
     }
 
-    pub fn contacts(&self, turn: u32) -> Vec<Contact> {
-        let contact = |scan: &Sighting| Contact { tank: scan.tank, position: scan.position, age: turn - scan.turn };
+    pub fn contacts(&self, turn: u32) -> Vec<RadarContact> {
+        let contact =
+            |scan: &ScannedTank| RadarContact { tank: scan.tank, position: scan.position, age: turn - scan.turn };
         self.last_scans.iter().flatten().map(contact).collect()
     }
 
@@ -99,26 +101,28 @@ impl Informer {
         for event in *events {
             match event {
                 Event::Scanned(sighting) => scans.push(sighting),
-                Event::Heard { message: Message::Seen(sighting), .. } => self.sight("onScanReported", sighting, me)?,
+                Event::Heard { message: TeamMessage::Seen(sighting), .. } => {
+                    self.sight("onScanReported", sighting, me)?
+                }
                 _ => self.report(lua, event)?,
             }
         }
         // Robocode reports the nearest first.
-        let remoteness = |sighting: &Sighting| sighting.position.distance_squared(body.position);
+        let remoteness = |sighting: &ScannedTank| sighting.position.distance_squared(body.position);
         scans.sort_by(|a, b| remoteness(a).total_cmp(&remoteness(b)));
         scans.into_iter().try_for_each(|sighting| self.sight("onScannedRobot", sighting, me))
     }
 
-    pub fn tell_fate(&self, lua: &Lua, fate: Fate) -> Result<()> {
-        match fate {
-            Fate::Won => self.post.call(("onWin", lua.create_table()?)),
-            Fate::Died => self.post.call(("onDeath", lua.create_table()?)),
-            Fate::Stalled => Ok(()),
+    pub fn tell_outcome(&self, lua: &Lua, outcome: RoundOutcome) -> Result<()> {
+        match outcome {
+            RoundOutcome::Won => self.post.call(("onWin", lua.create_table()?)),
+            RoundOutcome::Died => self.post.call(("onDeath", lua.create_table()?)),
+            RoundOutcome::Stalled => Ok(()),
         }
     }
 
-    fn sight(&self, handler: &str, sighting: &Sighting, me: &Status) -> Result<()> {
-        let Sighting { tank, position, heading, velocity, energy, .. } = *sighting;
+    fn sight(&self, handler: &str, sighting: &ScannedTank, me: &TankStatus) -> Result<()> {
+        let ScannedTank { tank, position, heading, velocity, energy, .. } = *sighting;
         let line = position - me.chassis.position;
         let direction = Angle::of(line);
         self.sighted.call((
@@ -139,7 +143,7 @@ impl Informer {
     fn report(&self, lua: &Lua, event: &Event) -> Result<()> {
         let id = |tank: TankId| number(tank).into_lua(lua);
         let degrees = |angle: Angle| Value::Number(angle.degrees());
-        let bullet = |shot: Shot| {
+        let bullet = |shot: BulletInfo| {
             let fields = [
                 ("id", shot.id.into()),
                 ("owner", number(shot.owner) as f64),
@@ -173,7 +177,7 @@ impl Informer {
                 ],
             ),
             Event::TankDied(tank) => ("onRobotDeath", vec![("id", id(tank)?)]),
-            Event::Heard { from, message: Message::Data(ref datum) } => {
+            Event::Heard { from, message: TeamMessage::Data(ref datum) } => {
                 ("onMessageReceived", vec![("sender", id(from)?), ("message", messages::unpack(lua, datum)?)])
             }
             Event::Scanned(_) | Event::Heard { .. } | Event::Turned { .. } | Event::ScoredMost => return Ok(()),

@@ -6,59 +6,61 @@ use std::sync::LazyLock;
 
 use mlua::{Function, Result, Thread};
 
-use super::events::Informer;
+use super::events::EventDispatcher;
 use super::{library, messages, neighbours};
-use crate::bot::{Briefing, Complaint, Fate, Fault, Message, Orders, Senses, Status};
-use crate::dice::{Dice, Stream};
+use crate::bot::{BattleInfo, BotError, BotWarning, Orders, RoundOutcome, Senses, TankStatus, TeamMessage};
 use crate::geometry::Angle;
-use crate::hosts::luau::code::Code;
-use crate::hosts::luau::declarations::Declarations;
+use crate::hosts::luau::code::CompiledScript;
+use crate::hosts::luau::declarations::ScriptDeclarations;
 use crate::hosts::luau::notes;
-use crate::hosts::luau::state::State;
+use crate::hosts::luau::state::LuauState;
 use crate::hosts::reports::{MAX_LINE_CHARS, printable};
+use crate::rng::{BattleRng, RngStream};
 use crate::rules::{Chassis, Physics, START_ENERGY, START_GUN_HEAT};
 
 const MOST_COMPLAINTS: usize = 10;
 
-static RUNTIME: LazyLock<[Code; 1]> = LazyLock::new(|| [Code::runtime(include_str!("runtime.luau"))]);
+static RUNTIME: LazyLock<[CompiledScript; 1]> =
+    LazyLock::new(|| [CompiledScript::runtime(include_str!("runtime.luau"))]);
 
-pub struct Machine {
-    pub informer: Informer,
+/// The Luau state that runs one tank's script.
+pub struct TankScriptVm {
+    pub dispatcher: EventDispatcher,
     take_orders: Function,
     /// The coroutine that ran last. A script that has yet to start in this round has none.
     thread: Option<Thread>,
-    outbox: Rc<RefCell<Vec<Message>>>,
+    outbox: Rc<RefCell<Vec<TeamMessage>>>,
     /// This turn's.
-    pub complaints: Vec<Complaint>,
-    pub state: State,
+    pub warnings: Vec<BotWarning>,
+    pub state: LuauState,
 }
 
-impl Machine {
-    pub fn new(briefing: &Briefing, dice: Dice) -> Self {
-        Self::assemble(briefing, dice).expect("an empty state has room for the runtime")
+impl TankScriptVm {
+    pub fn new(battle_info: &BattleInfo, rng: BattleRng) -> Self {
+        Self::assemble(battle_info, rng).expect("an empty state has room for the runtime")
     }
 
-    fn assemble(briefing: &Briefing, dice: Dice) -> Result<Self> {
-        let state = State::open(dice, "Is a loop missing `execute()`?")?;
-        let State { lua, native, host, budget, notes, .. } = &state;
-        library::install(lua, native, briefing.physics)?;
+    fn assemble(battle_info: &BattleInfo, rng: BattleRng) -> Result<Self> {
+        let state = LuauState::open(rng, "Is a loop missing `execute()`?")?;
+        let LuauState { lua, native, host, budget, notes, .. } = &state;
+        library::install(lua, native, battle_info.physics)?;
         neighbours::install(lua, native, budget)?;
         notes::install_surfing(lua, notes)?;
         let outbox = messages::install(lua)?;
         state.seal(&*RUNTIME)?;
-        let (informer, take_orders) = (Informer::new(host, briefing)?, host.get("takeOrders")?);
-        Ok(Self { informer, take_orders, thread: None, outbox, complaints: Vec::new(), state })
+        let (dispatcher, take_orders) = (EventDispatcher::new(host, battle_info)?, host.get("takeOrders")?);
+        Ok(Self { dispatcher, take_orders, thread: None, outbox, warnings: Vec::new(), state })
     }
 
     /// Runs the top of a script, as if in the middle of the usual field.
-    pub fn probe(code: &Code) -> (Declarations, Option<Fault>) {
+    pub fn probe(code: &CompiledScript) -> (ScriptDeclarations, Option<BotError>) {
         let physics = Physics::default();
-        let mut machine = Self::new(&Briefing::duel(), Stream::Tank(0).of(0));
+        let mut machine = Self::new(&BattleInfo::duel(), RngStream::Tank(0).of(0));
         let chassis = Chassis::new(physics.field.centre(), Angle::ZERO);
-        let me = Status::at_rest(chassis, START_ENERGY, START_GUN_HEAT);
+        let me = TankStatus::at_rest(chassis, START_ENERGY, START_GUN_HEAT);
         let ran = machine.attempt(code, |machine| {
             machine.start_round(1)?;
-            machine.informer.tell(&machine.state.lua, &Senses { turn: 0, me, events: &[] })?;
+            machine.dispatcher.tell(&machine.state.lua, &Senses { turn: 0, me, events: &[] })?;
             machine.start(code)
         });
         (machine.state.declarations.take(), ran.err())
@@ -67,24 +69,24 @@ impl Machine {
     /// Does a turn's work within a turn's budget, and words whatever goes wrong.
     pub fn attempt<T>(
         &mut self,
-        code: &Code,
+        code: &CompiledScript,
         work: impl FnOnce(&mut Self) -> Result<T>,
-    ) -> std::result::Result<T, Fault> {
+    ) -> std::result::Result<T, BotError> {
         self.state.budget.refill();
-        self.complaints.clear();
+        self.warnings.clear();
         self.state.notes.borrow_mut().start_turn();
         work(self).map_err(|error| {
             let state = &self.state;
             state.fault(code, &error, self.thread.take(), || {
                 state.host.get::<Function>("startRound")?.call::<()>(0)?;
-                state.furnish().map(drop)
+                state.copy_shipped_files().map(drop)
             })
         })
     }
 
     pub fn start_round(&mut self, round: u32) -> Result<()> {
         self.restart();
-        self.informer.start_round();
+        self.dispatcher.start_round();
         self.state.notes.borrow_mut().start_round();
         self.outbox.take();
         self.state.host.get::<Function>("startRound")?.call(round)
@@ -96,8 +98,8 @@ impl Machine {
     }
 
     /// Lets the script run until it next waits.
-    pub fn think(&mut self, code: &Code, senses: &Senses) -> Result<Orders> {
-        self.informer.tell(&self.state.lua, senses)?;
+    pub fn think(&mut self, code: &CompiledScript, senses: &Senses) -> Result<Orders> {
+        self.dispatcher.tell(&self.state.lua, senses)?;
         if self.thread.is_none() {
             self.start(code)?;
         }
@@ -106,9 +108,9 @@ impl Machine {
     }
 
     /// Lets the script hear of its last turn.
-    pub fn finish(&mut self, code: &Code, senses: &Senses, fate: Fate) -> Result<()> {
-        self.informer.tell(&self.state.lua, senses)?;
-        self.informer.tell_fate(&self.state.lua, fate)?;
+    pub fn finish(&mut self, code: &CompiledScript, senses: &Senses, outcome: RoundOutcome) -> Result<()> {
+        self.dispatcher.tell(&self.state.lua, senses)?;
+        self.dispatcher.tell_outcome(&self.state.lua, outcome)?;
         if self.thread.is_none() {
             self.start(code)?;
         }
@@ -121,13 +123,13 @@ impl Machine {
     }
 
     /// Runs the top of the file, with new globals.
-    fn start(&mut self, code: &Code) -> Result<()> {
+    fn start(&mut self, code: &CompiledScript) -> Result<()> {
         self.state.declarations.take();
-        let top = code.load(&self.state.lua, self.state.furnish()?)?;
+        let top = code.load(&self.state.lua, self.state.copy_shipped_files()?)?;
         let life = self.thread.insert(self.state.lua.create_thread(self.state.host.get("live")?)?);
         let mistakes: Option<Vec<String>> = life.resume((top, code.local_functions.as_slice()))?;
-        let complain = |text: &String| Complaint::slight(printable(text, MAX_LINE_CHARS));
-        self.complaints = mistakes.iter().flatten().take(MOST_COMPLAINTS).map(complain).collect();
+        let warn = |text: &String| BotWarning::minor(printable(text, MAX_LINE_CHARS));
+        self.warnings = mistakes.iter().flatten().take(MOST_COMPLAINTS).map(warn).collect();
         Ok(())
     }
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use mlua::{Error, Lua, Result, Value};
 
-use crate::bot::{Datum, Message};
+use crate::bot::{ScriptValue, TeamMessage};
 
 const MAX_A_TURN: usize = 32;
 /// Robocode's limit. Each value counts as [`VALUE_BYTES`], and a string's length on top.
@@ -15,7 +15,7 @@ const VALUE_BYTES: usize = 8;
 const MAX_DEPTH: usize = 16;
 
 /// Returns the list in which this turn's messages wait.
-pub fn install(lua: &Lua) -> Result<Rc<RefCell<Vec<Message>>>> {
+pub fn install(lua: &Lua) -> Result<Rc<RefCell<Vec<TeamMessage>>>> {
     let outbox = Rc::<RefCell<Vec<_>>>::default();
     let waiting = outbox.clone();
     let broadcast = move |_: &Lua, value: Value| {
@@ -23,30 +23,30 @@ pub fn install(lua: &Lua) -> Result<Rc<RefCell<Vec<Message>>>> {
             return Err(Error::runtime(format!("a bot can send {MAX_A_TURN} messages a turn")));
         }
         let datum = pack(&value, 0, &mut 0)?;
-        waiting.borrow_mut().push(Message::Data(Arc::new(datum)));
+        waiting.borrow_mut().push(TeamMessage::Data(Arc::new(datum)));
         Ok(())
     };
     lua.globals().set("broadcast", lua.create_function(broadcast)?)?;
     Ok(outbox)
 }
 
-fn pack(value: &Value, depth: usize, bytes: &mut usize) -> Result<Datum> {
+fn pack(value: &Value, depth: usize, bytes: &mut usize) -> Result<ScriptValue> {
     *bytes += VALUE_BYTES + value.as_string().map_or(0, |text| text.as_bytes().len());
     if *bytes > MAX_BYTES || depth > MAX_DEPTH {
         return Err(Error::runtime(format!("a message can be {MAX_BYTES} bytes long and {MAX_DEPTH} tables deep")));
     }
     Ok(match value {
-        Value::Boolean(on) => Datum::Switch(*on),
-        Value::Integer(number) => Datum::Number(*number as f64),
-        Value::Number(number) => Datum::Number(*number),
-        Value::String(text) => Datum::Text(text.as_bytes().to_vec()),
+        Value::Boolean(on) => ScriptValue::Switch(*on),
+        Value::Integer(number) => ScriptValue::Number(*number as f64),
+        Value::Number(number) => ScriptValue::Number(*number),
+        Value::String(text) => ScriptValue::Text(text.as_bytes().to_vec()),
         Value::Table(table) => {
             let mut fields = Vec::new();
             table.for_each(|key: Value, value: Value| {
                 fields.push((pack(&key, depth + 1, bytes)?, pack(&value, depth + 1, bytes)?));
                 Ok(())
             })?;
-            Datum::Table(fields)
+            ScriptValue::Table(fields)
         }
         other => {
             let kind = other.type_name();
@@ -55,12 +55,12 @@ fn pack(value: &Value, depth: usize, bytes: &mut usize) -> Result<Datum> {
     })
 }
 
-pub fn unpack(lua: &Lua, datum: &Datum) -> Result<Value> {
+pub fn unpack(lua: &Lua, datum: &ScriptValue) -> Result<Value> {
     Ok(match datum {
-        Datum::Switch(on) => Value::Boolean(*on),
-        Datum::Number(number) => Value::Number(*number),
-        Datum::Text(text) => Value::String(lua.create_string(text)?),
-        Datum::Table(fields) => {
+        ScriptValue::Switch(on) => Value::Boolean(*on),
+        ScriptValue::Number(number) => Value::Number(*number),
+        ScriptValue::Text(text) => Value::String(lua.create_string(text)?),
+        ScriptValue::Table(fields) => {
             let table = lua.create_table()?;
             fields.iter().try_for_each(|(key, value)| table.raw_set(unpack(lua, key)?, unpack(lua, value)?))?;
             Value::Table(table)

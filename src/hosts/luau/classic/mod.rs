@@ -10,4 +10,4 @@ mod messages;
 mod neighbours;
 
 pub use self::brain::ScriptBrain;
-pub use self::machine::Machine;
+pub use self::machine::TankScriptVm;

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use mlua::{Error, Lua, Result, Table, UserData, UserDataMethods};
 
-use crate::hosts::luau::sandbox::Budget;
+use crate::hosts::luau::sandbox::WorkBudget;
 use crate::tactics::KdTree;
 
 const MAX_AXES: usize = 16;
@@ -20,10 +20,10 @@ struct Tree {
     /// Set by the first point.
     axes: Option<usize>,
     all_sizes: Rc<Cell<u32>>,
-    budget: Rc<Budget>,
+    budget: Rc<WorkBudget>,
 }
 
-pub fn install(lua: &Lua, native: &Table, budget: &Rc<Budget>) -> Result<()> {
+pub fn install(lua: &Lua, native: &Table, budget: &Rc<WorkBudget>) -> Result<()> {
     let (all_sizes, budget) = (Rc::<Cell<u32>>::default(), budget.clone());
     let tree = move |_: &Lua, ()| {
         Ok(Tree {

@@ -68,7 +68,7 @@ local PRIORITIES: { [string]: number } = {
 	onWin = -1,
 }
 -- An event that a busy handler keeps waiting for more turns than this is dropped.
-local PATIENCE = 2
+local MAX_EVENT_AGE = 2
 
 local function post(handler: string, event: Record)
 	local turn, priority = battle.turn, PRIORITIES[handler]
@@ -90,7 +90,7 @@ local function handle(queued: Queued)
 end
 
 local function nextAbove(priority: number): Queued?
-	while queue[1] ~= nil and queue[1].turn < battle.turn - PATIENCE do
+	while queue[1] ~= nil and queue[1].turn < battle.turn - MAX_EVENT_AGE do
 		table.remove(queue, 1)
 	end
 	for place, queued in queue do
@@ -405,7 +405,7 @@ function host.startRound(round: number)
 end
 
 -- Gives a script that is about to start its share of the globals.
-function host.furnish(globals: Record)
+function host.installGlobals(globals: Record)
 	globals._G, globals.me, globals.battle, globals.params = globals, me, battle, params
 	globals.memory, globals.roundMemory = memory, roundMemory
 	script, borrowed, handling, main = globals, {}, -math.huge, nil

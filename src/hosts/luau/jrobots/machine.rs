@@ -7,46 +7,48 @@ use std::sync::LazyLock;
 
 use mlua::{Function, Lua, Result, Thread};
 
-use crate::bot::{Cockpit, Fault};
-use crate::dice::Dice;
-use crate::hosts::luau::code::Code;
-use crate::hosts::luau::notes::{self, Notes};
-use crate::hosts::luau::state::State;
-use crate::rules::jrobots::{Contest, MAX_SPEED, Robot, TICKS_A_SECOND};
+use crate::bot::{BotError, JrobotsControls};
+use crate::hosts::luau::code::CompiledScript;
+use crate::hosts::luau::notes::{self, ScriptDebugOutput};
+use crate::hosts::luau::state::LuauState;
+use crate::rng::BattleRng;
+use crate::rules::jrobots::{JrobotsRobot, JrobotsSettings, MAX_SPEED, TICKS_A_SECOND};
 
-static RUNTIME: LazyLock<[Code; 3]> = LazyLock::new(|| {
-    [include_str!("maths.luau"), include_str!("vectors.luau"), include_str!("runtime.luau")].map(Code::runtime)
+static RUNTIME: LazyLock<[CompiledScript; 3]> = LazyLock::new(|| {
+    [include_str!("maths.luau"), include_str!("vectors.luau"), include_str!("runtime.luau")]
+        .map(CompiledScript::runtime)
 });
 
-pub struct Machine {
+/// The Luau state that runs one Jrobots side, with a coroutine for each robot.
+pub struct JrobotsScriptVm {
     /// That of the robot that is running.
-    cockpit: Rc<RefCell<Cockpit>>,
-    pub state: State,
+    controls: Rc<RefCell<JrobotsControls>>,
+    pub state: LuauState,
 }
 
 /// What a robot keeps between ticks.
 #[derive(Default)]
-pub struct Life {
+pub struct RobotCoroutine {
     /// `None` until it has started.
     pub thread: Option<Thread>,
-    pub notes: Notes,
+    pub notes: ScriptDebugOutput,
 }
 
-/// What [`Robot::drive`] can change, as `runtime.luau` takes it.
-fn motion(robot: &Robot) -> (u16, f64, u32) {
+/// What [`JrobotsRobot::drive`] can change, as `runtime.luau` takes it.
+fn motion(robot: &JrobotsRobot) -> (u16, f64, u32) {
     (robot.heading, robot.speed, robot.speed_in_percent())
 }
 
-impl Machine {
-    pub fn new(contest: Contest, dice: Dice) -> Self {
-        Self::assemble(contest, dice).expect("an empty state has room for the runtime")
+impl JrobotsScriptVm {
+    pub fn new(jrobots: JrobotsSettings, rng: BattleRng) -> Self {
+        Self::assemble(jrobots, rng).expect("an empty state has room for the runtime")
     }
 
-    fn assemble(contest: Contest, dice: Dice) -> Result<Self> {
-        let state = State::open(dice, "Is a loop missing `wait()`?")?;
-        let (State { lua, native, notes, .. }, cockpit) = (&state, Rc::<RefCell<Cockpit>>::default());
+    fn assemble(jrobots: JrobotsSettings, rng: BattleRng) -> Result<Self> {
+        let state = LuauState::open(rng, "Is a loop missing `wait()`?")?;
+        let (LuauState { lua, native, notes, .. }, controls) = (&state, Rc::<RefCell<JrobotsControls>>::default());
         // Fractions are cut off, as by the casts in a Java robot.
-        let [a, b, c] = [(); 3].map(|()| cockpit.clone());
+        let [a, b, c] = [(); 3].map(|()| controls.clone());
         let scan = move |_: &Lua, (degrees, width): (f64, f64)| Ok(a.borrow_mut().scan(degrees as i32, width as i32));
         let cannon =
             move |_: &Lua, (degrees, range): (f64, f64)| Ok(b.borrow_mut().cannon(degrees as i32, range as i32));
@@ -60,28 +62,28 @@ impl Machine {
         native.set("drive", lua.create_function(drive)?)?;
         native.set("ticksASecond", TICKS_A_SECOND)?;
         native.set("maxSpeed", MAX_SPEED)?;
-        native.set("callsATick", contest.calls)?;
-        native.set("friends", contest.mode.robots_a_side())?;
+        native.set("callsATick", jrobots.calls)?;
+        native.set("friends", jrobots.mode.robots_a_side())?;
         notes::install_estimate(lua, notes)?;
         state.seal(&*RUNTIME)?;
-        Ok(Self { cockpit, state })
+        Ok(Self { controls, state })
     }
 
     pub fn start_match(&self) -> Result<()> {
         self.state.host.get::<Function>("startMatch")?.call(())
     }
 
-    /// Does a robot's work for one tick, with its cockpit and its notes in place.
+    /// Does a robot's work for one tick, with its controls and its notes in place.
     pub fn attempt<T>(
         &self,
-        code: &Code,
-        life: &mut Life,
-        cockpit: &mut Cockpit,
+        code: &CompiledScript,
+        life: &mut RobotCoroutine,
+        controls: &mut JrobotsControls,
         work: impl FnOnce(&mut Option<Thread>) -> Result<T>,
-    ) -> std::result::Result<T, Fault> {
-        let mut exchange = |notes: &mut Notes| {
+    ) -> std::result::Result<T, BotError> {
+        let mut exchange = |notes: &mut ScriptDebugOutput| {
             swap(notes, &mut *self.state.notes.borrow_mut());
-            swap(cockpit, &mut *self.cockpit.borrow_mut());
+            swap(controls, &mut *self.controls.borrow_mut());
         };
         self.state.budget.refill();
         life.notes.start_tick();
@@ -93,10 +95,10 @@ impl Machine {
     }
 
     /// Runs the top of the file, with new globals, and returns whether those are a robot's.
-    pub fn start(&self, code: &Code, id: usize, thread: &mut Option<Thread>) -> Result<bool> {
-        let State { lua, host, declarations, .. } = &self.state;
+    pub fn start(&self, code: &CompiledScript, id: usize, thread: &mut Option<Thread>) -> Result<bool> {
+        let LuauState { lua, host, declarations, .. } = &self.state;
         declarations.take();
-        let globals = self.state.furnish()?;
+        let globals = self.state.copy_shipped_files()?;
         let top = code.load(lua, globals.clone())?;
         thread.insert(lua.create_thread(host.get("live")?)?).resume((id, top, globals))
     }
@@ -104,8 +106,8 @@ impl Machine {
     /// Lets a robot run until it has no calls left, or waits.
     pub fn resume(&self, id: usize, thread: &Thread) -> Result<()> {
         let (tick, damage, robot) = {
-            let cockpit = self.cockpit.borrow();
-            (cockpit.tick, cockpit.damage, cockpit.robot)
+            let controls = self.controls.borrow();
+            (controls.tick, controls.damage, controls.robot)
         };
         let (heading, speed, percent) = motion(&robot);
         thread.resume((id, tick, damage, robot.position.x, robot.position.y, heading, speed, percent))

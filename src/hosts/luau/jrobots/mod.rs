@@ -1,6 +1,6 @@
 //! Scripts for Jrobots. `docs/jrobots.md` is their manual, and `bots/jrobots.d.luau` their types.
 
-mod crew;
+mod brain;
 mod machine;
 
-pub use self::crew::ScriptCrew;
+pub use self::brain::JrobotsScriptBrain;

@@ -123,7 +123,7 @@ function host.startMatch()
 	shared = {}
 end
 
-function host.furnish(globals: Record)
+function host.installGlobals(globals: Record)
 	globals._G, globals.params, globals.memory, globals.shared = globals, host.params, memory, shared
 end
 

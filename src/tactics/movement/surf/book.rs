@@ -1,12 +1,12 @@
 //! The textbook model, faults and all.
 
-use crate::bot::insight::{Path, Span};
-use crate::tactics::knowledge::{Outcome, Timing};
-use crate::tactics::learning::Derived;
+use crate::bot::debug_info::{CandidatePath, GuessFactorRange};
+use crate::tactics::knowledge::{WaveOutcome, WaveTiming};
+use crate::tactics::learning::DerivedStats;
 use crate::tactics::movement::Movement;
-use crate::tactics::predict::Future;
+use crate::tactics::predict::PredictedTank;
 use crate::tactics::prelude::*;
-use crate::tactics::steering::{Drive, Orbit, WALL_STICK};
+use crate::tactics::steering::{DriveOrders, Orbit, WALL_STICK};
 
 const BINS: usize = 31;
 const CENTRE: usize = BINS / 2;
@@ -18,7 +18,7 @@ const CENTRE: usize = BINS / 2;
 pub struct BookSurf {
     #[reflect(ignore)]
     #[serde(skip)]
-    visits: Derived<Visits>,
+    visits: DerivedStats<Visits>,
 }
 
 #[derive(Clone, Default)]
@@ -59,23 +59,23 @@ impl Movement for BookSurf {
         "textbook surfing"
     }
 
-    fn waves(&self) -> Option<Timing> {
-        Some(Timing::Textbook)
+    fn waves(&self) -> Option<WaveTiming> {
+        Some(WaveTiming::Textbook)
     }
 
-    fn drive(&mut self, know: &Knowledge, _: &mut Dice) -> Drive {
+    fn drive(&mut self, know: &Knowledge, _: &mut BattleRng) -> DriveOrders {
         for enemy in know.incoming.iter().map(|threat| threat.wave.shooter) {
             self.visits.catch_up(enemy, &know.experience[enemy].incoming, |visits, seen| {
-                if seen.outcome == Outcome::Pass {
+                if seen.outcome == WaveOutcome::Pass {
                     visits.add(seen.guess_factor.into());
                 }
             });
         }
-        self.goal(know).map_or(Drive::STOP, |(_, point)| Drive::to(&know.me.chassis, point))
+        self.goal(know).map_or(DriveOrders::STOP, |(_, point)| DriveOrders::to(&know.me.chassis, point))
     }
 
-    fn explain(&self, know: &Knowledge, insight: &mut Insight) {
-        let Some(beliefs) = &mut insight.waves else { return };
+    fn explain(&self, know: &Knowledge, debug_info: &mut BotDebugInfo) {
+        let Some(beliefs) = &mut debug_info.waves else { return };
         for belief in beliefs.iter_mut() {
             let scores = |visits: &Visits| (0..BINS).map(|bin| visits.score(bin) as f32).collect();
             belief.danger = self.visits.get(belief.shooter).map(scores).unwrap_or_default();
@@ -84,19 +84,21 @@ impl Movement for BookSurf {
             return;
         };
 
-        let now = Future::new(know.me.chassis, know.turn);
+        let now = PredictedTank::new(know.me.chassis, know.turn);
         let [left, right] = [-1.0, 1.0].map(|direction| {
             let orbit =
                 Orbit { centre: wave.fan.origin, direction, distance: wave.fan.origin.distance(know.position()) };
             let course = |position| orbit.smoothed(position, WALL_STICK, know.physics.field);
-            now.meet(wave, &know.physics, |body| Drive::along(body, course(body.position), f64::INFINITY).orders())
-                .span
-                .middle()
+            now.meet(wave, &know.physics, |body| {
+                DriveOrders::along(body, course(body.position), f64::INFINITY).orders()
+            })
+            .span
+            .middle()
         });
-        let points = now.path(wave, &know.physics, |body| Drive::to(body, goal).orders());
+        let points = now.path(wave, &know.physics, |body| DriveOrders::to(body, goal).orders());
         let goal = wave.fan.guess_factor_at(goal);
-        (belief.reach, belief.goal) = (Some(Span::between(left, right)), Some(goal));
-        insight.paths.push(Path {
+        (belief.reach, belief.goal) = (Some(GuessFactorRange::between(left, right)), Some(goal));
+        debug_info.paths.push(CandidatePath {
             points,
             danger: belief.danger.get(bin_of(goal)).copied().unwrap_or(0.0).into(),
             chosen: true,
@@ -112,7 +114,7 @@ mod tests {
     /// The model's worked example: a shot of power 2 from (100, 100), seen on turn 10 from (400, 500).
     fn example() -> Scene {
         let (enemy, tank) = (Point::new(100.0, 100.0), Point::new(400.0, 500.0));
-        let mut scene = Scene::new(Timing::Textbook, tank, enemy);
+        let mut scene = Scene::new(WaveTiming::Textbook, tank, enemy);
         // A lateral velocity of -5 in mathematical angles is clockwise.
         scene.me.heading = Angle::between(enemy, tank) + Angle::QUARTER;
         scene.me.velocity = 5.0;

@@ -10,47 +10,49 @@ mod styles;
 use bevy::reflect::TypePath;
 
 pub use self::book::BookSurf;
-use self::danger::{AnyDanger, Danger, LearnFrom};
+use self::danger::{AnyDanger, DangerModel, LearnFrom};
 pub use self::path::PathSurf;
-use self::plans::{Forecasts, Plan, Planner};
-use self::ratings::Ratings;
-use self::styles::Style;
-use super::{Drive, Movement, Timing, UnfiredNeeds};
-use crate::bot::insight::{Figure, Paint, Path, Span};
+use self::plans::{CrossingCache, SurfOption, SurfPlanner};
+use self::ratings::WaveRatings;
+use self::styles::SurfStyle;
+use super::{DriveOrders, Movement, UnfiredNeeds, WaveTiming};
+use crate::bot::debug_info::{CandidatePath, GuessFactorRange, PaintedShape, ShapeGeometry};
 use crate::tactics::prelude::*;
-use crate::tactics::steering::{Circling, WALL_STICK};
+use crate::tactics::steering::{OrbitDirection, WALL_STICK};
 
+/// The movement that chooses between driving on, stopping and turning back, on every turn.
 pub type TrueSurf = Surf<styles::EveryTurn>;
+/// The movement that picks a safe spot on the wave, and drives there.
 pub type GoToSurf = Surf<styles::GoTo>;
 
-/// A surfer. Its [`Style`] says which plans it weighs, and how often.
+/// A surfer. Its [`SurfStyle`] says which plans it weighs, and how often.
 #[derive(Clone, SmartDefault, Reflect, Deserialize)]
 #[reflect(Default)]
 #[serde(default, deny_unknown_fields)]
-pub struct Surf<S: Style + TypePath> {
+pub struct Surf<S: SurfStyle + TypePath> {
     /// The distance that it tries to keep from the enemy.
     #[default(650.0)]
-    #[reflect(@Within(100.0, 1000.0, "units"))]
+    #[reflect(@ParameterRange(100.0, 1000.0, "units"))]
     distance: f64,
     /// How it turns what it has learned into danger along a wave.
     danger: AnyDanger,
     /// How strongly it shuns paths that end nearer the enemy.
     #[default(2.0)]
-    #[reflect(@Within(0.0, 8.0, ""))]
+    #[reflect(@ParameterRange(0.0, 8.0, ""))]
     keep_away: f64,
     /// How many waves it looks ahead, first to arrive first.
     #[default(2)]
-    #[reflect(@Within(1.0, 4.0, "waves"))]
+    #[reflect(@ParameterRange(1.0, 4.0, "waves"))]
     waves: u32,
     /// What each wave counts for, beside the one before it.
     #[default(0.5)]
-    #[reflect(@Within(0.0, 1.0, ""))]
+    #[reflect(@ParameterRange(0.0, 1.0, ""))]
     second_wave: f64,
     /// When it bends its path along walls.
     walls: Walls,
     /// How far ahead it feels for walls.
     #[default(WALL_STICK)]
-    #[reflect(@Within(30.0, 250.0, "units"))]
+    #[reflect(@ParameterRange(30.0, 250.0, "units"))]
     wall_stick: f64,
     /// Weighs braking to a halt, as well as driving either way.
     #[default(true)]
@@ -64,25 +66,25 @@ pub struct Surf<S: Style + TypePath> {
     learn_from: LearnFrom,
     /// The part of the danger that comes from where it has often been, which flattens its profile. An `Ensemble`
     /// has flatteners of its own instead.
-    #[reflect(@Within(0.0, 1.0, ""))]
+    #[reflect(@ParameterRange(0.0, 1.0, ""))]
     flattener: f64,
     /// The flattener is on only while the enemy's hit rate is at least this.
     #[default(0.06)]
-    #[reflect(@Within(0.0, 0.3, ""))]
+    #[reflect(@ParameterRange(0.0, 0.3, ""))]
     flatten_above: f64,
     #[reflect(ignore)]
     #[serde(skip)]
-    ratings: Ratings,
+    ratings: WaveRatings,
     #[reflect(ignore)]
     #[serde(skip)]
-    circling: Circling,
+    circling: OrbitDirection,
     #[reflect(ignore)]
     #[serde(skip)]
-    forecasts: Forecasts,
+    forecasts: CrossingCache,
     /// What it is doing about the first wave, if there is one.
     #[reflect(ignore)]
     #[serde(skip)]
-    plan: Option<Plan>,
+    plan: Option<SurfOption>,
     #[reflect(ignore)]
     #[serde(skip)]
     style: S,
@@ -98,26 +100,26 @@ enum Walls {
     SmoothWhenSafe,
 }
 
-impl<S: Style + TypePath> Movement for Surf<S> {
+impl<S: SurfStyle + TypePath> Movement for Surf<S> {
     fn label(&self) -> &'static str {
         S::LABEL
     }
 
-    fn waves(&self) -> Option<Timing> {
-        Some(Timing::Exact)
+    fn waves(&self) -> Option<WaveTiming> {
+        Some(WaveTiming::Exact)
     }
 
     fn unfired_waves(&self) -> UnfiredNeeds {
         UnfiredNeeds { virtual_waves: self.danger.virtual_waves(), gun_heat_waves: false }
     }
 
-    fn drive(&mut self, know: &Knowledge, _: &mut Dice) -> Drive {
+    fn drive(&mut self, know: &Knowledge, _: &mut BattleRng) -> DriveOrders {
         let relearned =
             self.ratings.update(know, &mut self.danger, self.learn_from, self.flattener, self.flatten_above);
-        let reconsider = self.style.reconsiders(know) || relearned;
-        let Some(planner) = Planner::new(self, know) else {
+        let reconsider = self.style.should_replan(know) || relearned;
+        let Some(planner) = SurfPlanner::new(self, know) else {
             self.plan = None;
-            return Drive::along(
+            return DriveOrders::along(
                 &know.me.chassis,
                 self.circling.course(know, self.distance, self.wall_stick),
                 f64::INFINITY,
@@ -129,47 +131,54 @@ impl<S: Style + TypePath> Movement for Surf<S> {
             .unwrap_or_else(|| planner.safest(&S::plans(&planner, self.circling.direction)));
         let drive = planner.drive(plan);
         self.forecasts = planner.into_forecasts();
-        if let Plan::Orbit(direction) = plan {
+        if let SurfOption::Orbit(direction) = plan {
             self.circling.direction = direction;
         }
         self.plan = Some(plan);
         drive
     }
 
-    fn explain(&self, know: &Knowledge, insight: &mut Insight) {
-        explain_danger(&self.danger, &self.ratings, self.shadows, know, insight);
-        insight.paint.push(Figure::Circle { centre: know.focus(), radius: self.distance as f32 }.into());
-        let Some((planner, chosen)) = Planner::new(self, know).zip(self.plan) else { return };
-        let Some(belief) = insight.waves.iter_mut().flatten().find(|belief| !belief.passed) else { return };
+    fn explain(&self, know: &Knowledge, debug_info: &mut BotDebugInfo) {
+        explain_danger(&self.danger, &self.ratings, self.shadows, know, debug_info);
+        debug_info.paint.push(ShapeGeometry::Circle { centre: know.focus(), radius: self.distance as f32 }.into());
+        let Some((planner, chosen)) = SurfPlanner::new(self, know).zip(self.plan) else { return };
+        let Some(belief) = debug_info.waves.iter_mut().flatten().find(|belief| !belief.passed) else { return };
         let mut plans = planner.basic_plans(self.circling.direction);
         plans.retain(|plan| !plan.is_like(chosen));
         for plan in plans.into_iter().chain([chosen]) {
             let points = planner.path(plan);
             let end = belief.fan.guess_factor_at(points.last().copied().unwrap_or(know.position()));
-            let spot = Span::between(end, end);
+            let spot = GuessFactorRange::between(end, end);
             belief.reach = Some(belief.reach.map_or(spot, |reach| reach.join(spot)));
             belief.goal = Some(end);
-            insight.paths.push(Path { points, danger: planner.danger(plan), chosen: plan == chosen });
+            debug_info.paths.push(CandidatePath { points, danger: planner.danger(plan), chosen: plan == chosen });
         }
 
-        insight.watched.extend(insight.paths.last().map(|path| ("danger".into(), path.danger as f32)));
+        debug_info.watched.extend(debug_info.paths.last().map(|path| ("danger".into(), path.danger as f32)));
         let (from, drive) = (know.position(), planner.drive(chosen));
         let to = from + (know.me.chassis.heading + drive.turn).unit() * self.wall_stick.copysign(drive.ahead);
-        insight.paint.extend(
-            [Figure::Line(vec![from, to]), Figure::Text { at: to, text: "wall stick".into() }].map(Paint::from),
+        debug_info.paint.extend(
+            [ShapeGeometry::Line(vec![from, to]), ShapeGeometry::Text { at: to, text: "wall stick".into() }]
+                .map(PaintedShape::from),
         );
     }
 }
 
 /// Shows the statistics, and the danger and the shadows along each wave.
-fn explain_danger(model: &AnyDanger, ratings: &Ratings, shadows: bool, know: &Knowledge, insight: &mut Insight) {
+fn explain_danger(
+    model: &AnyDanger,
+    ratings: &WaveRatings,
+    shadows: bool,
+    know: &Knowledge,
+    debug_info: &mut BotDebugInfo,
+) {
     let first = know.incoming.ahead().next().map(|threat| &threat.wave);
     if let Some(enemy) = first.map(|wave| wave.shooter).or(know.target().map(|target| target.tank)) {
-        insight.segments = model.segmentation(enemy);
-        insight.current_segment = first.and_then(|wave| model.segment(wave));
-        insight.watched.extend(model.watched(enemy).into_iter().map(|(name, value)| (name.into(), value as f32)));
+        debug_info.segments = model.segmentation(enemy);
+        debug_info.current_segment = first.and_then(|wave| model.segment(wave));
+        debug_info.watched.extend(model.watched(enemy).into_iter().map(|(name, value)| (name.into(), value as f32)));
     }
-    for (belief, threat) in insight.waves.iter_mut().flatten().zip(know.incoming.iter()) {
+    for (belief, threat) in debug_info.waves.iter_mut().flatten().zip(know.incoming.iter()) {
         belief.danger = ratings.of(&threat.wave).map(|danger| danger.0.clone()).unwrap_or_default();
         belief.shadows = threat.shadows().filter(|_| shadows).collect();
     }

@@ -4,18 +4,19 @@ use std::cell::RefCell;
 
 use bevy::reflect::TypePath;
 
-use super::styles::Style;
+use super::styles::SurfStyle;
 use super::{Surf, Walls};
-use crate::bot::insight::Fan;
+use crate::bot::debug_info::GuessFactorScale;
 use crate::rules::{Chassis, HALF_TANK, bullet_damage};
-use crate::tactics::knowledge::Threat;
+use crate::tactics::knowledge::EnemyWave;
 use crate::tactics::learning::Histogram;
-use crate::tactics::predict::{Crossing, Future};
+use crate::tactics::predict::{PredictedTank, WaveCrossing};
 use crate::tactics::prelude::*;
-use crate::tactics::steering::{Drive, Orbit};
+use crate::tactics::steering::{DriveOrders, Orbit};
 
+/// One thing that a surfer could do about a wave, such as driving on or stopping.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Plan {
+pub enum SurfOption {
     /// Drive round the wave's origin: +1 is clockwise.
     Orbit(f64),
     /// Brake, while turning so as to be ready to orbit that way.
@@ -23,7 +24,7 @@ pub enum Plan {
     GoTo(Point),
 }
 
-impl Plan {
+impl SurfOption {
     /// Whether two plans would show as the same path.
     pub fn is_like(self, other: Self) -> bool {
         self == other || matches!((self, other), (Self::Stop(_), Self::Stop(_)))
@@ -32,22 +33,22 @@ impl Plan {
 
 /// The crossings that were predicted on one turn.
 #[derive(Clone, Default)]
-pub struct Forecasts(Vec<(Question, Crossing)>);
+pub struct CrossingCache(Vec<(CrossingKey, WaveCrossing)>);
 
 /// All that a crossing depends on.
 #[derive(Clone, Copy, PartialEq)]
-struct Question {
-    start: Future,
-    plan: Plan,
-    wave: (Fan, u32, f64),
+struct CrossingKey {
+    start: PredictedTank,
+    plan: SurfOption,
+    wave: (GuessFactorScale, u32, f64),
     style: (f64, Option<f64>, bool),
 }
 
 /// Weighs plans against the waves that are in the air on one turn.
-pub struct Planner<'a> {
+pub struct SurfPlanner<'a> {
     know: &'a Knowledge,
     /// First to arrive first, and never empty.
-    waves: Vec<(&'a Threat, &'a Histogram)>,
+    waves: Vec<(&'a EnemyWave, &'a Histogram)>,
     distance: f64,
     keep_away: f64,
     second_wave: f64,
@@ -57,13 +58,13 @@ pub struct Planner<'a> {
     precise: bool,
     shadows: bool,
     /// The turn before's, and this one's.
-    recalled: &'a Forecasts,
-    made: RefCell<Forecasts>,
+    recalled: &'a CrossingCache,
+    made: RefCell<CrossingCache>,
 }
 
-impl<'a> Planner<'a> {
+impl<'a> SurfPlanner<'a> {
     /// `None` if there is no wave to surf.
-    pub fn new<S: Style + TypePath>(surf: &'a Surf<S>, know: &'a Knowledge) -> Option<Self> {
+    pub fn new<S: SurfStyle + TypePath>(surf: &'a Surf<S>, know: &'a Knowledge) -> Option<Self> {
         let rated = know.incoming.ahead().filter_map(|threat| Some((threat, surf.ratings.of(&threat.wave)?)));
         let waves: Vec<_> = rated.take(surf.waves as usize).collect();
         let &Surf { distance, keep_away, second_wave, stop, precise, shadows, .. } = surf;
@@ -83,43 +84,43 @@ impl<'a> Planner<'a> {
         })
     }
 
-    pub fn into_forecasts(self) -> Forecasts {
+    pub fn into_forecasts(self) -> CrossingCache {
         self.made.into_inner()
     }
 
     /// Onwards, stop if that is allowed, and back.
-    pub fn basic_plans(&self, direction: f64) -> Vec<Plan> {
-        let stop = self.stop.then_some(Plan::Stop(direction));
-        [Some(Plan::Orbit(direction)), stop, Some(Plan::Orbit(-direction))].into_iter().flatten().collect()
+    pub fn basic_plans(&self, direction: f64) -> Vec<SurfOption> {
+        let stop = self.stop.then_some(SurfOption::Stop(direction));
+        [Some(SurfOption::Orbit(direction)), stop, Some(SurfOption::Orbit(-direction))].into_iter().flatten().collect()
     }
 
-    pub fn safest(&self, plans: &[Plan]) -> Plan {
+    pub fn safest(&self, plans: &[SurfOption]) -> SurfOption {
         self.best(plans, 0, self.now()).0
     }
 
     /// Roughly the chance of a hit by the first wave, plus a part of that for the best way on through the rest.
-    pub fn danger(&self, plan: Plan) -> f64 {
+    pub fn danger(&self, plan: SurfOption) -> f64 {
         self.best(&[plan], 0, self.now()).1
     }
 
     /// This turn's orders under a plan.
-    pub fn drive(&self, plan: Plan) -> Drive {
+    pub fn drive(&self, plan: SurfOption) -> DriveOrders {
         self.driver(plan, &self.waves[0].0.wave)(&self.know.me.chassis)
     }
 
     /// Where a plan puts the tank on each turn, from now until the first wave arrives.
-    pub fn path(&self, plan: Plan) -> Vec<Point> {
+    pub fn path(&self, plan: SurfOption) -> Vec<Point> {
         let wave = &self.waves[0].0.wave;
         let mut driver = self.driver(plan, wave);
         self.now().path(wave, &self.know.physics, |chassis| driver(chassis).orders())
     }
 
-    fn now(&self) -> Future {
-        Future::new(self.know.me.chassis, self.know.turn)
+    fn now(&self) -> PredictedTank {
+        PredictedTank::new(self.know.me.chassis, self.know.turn)
     }
 
     /// The safest of `plans` for wave number `depth`, and its danger with the later waves included.
-    fn best(&self, plans: &[Plan], depth: usize, start: Future) -> (Plan, f64) {
+    fn best(&self, plans: &[SurfOption], depth: usize, start: PredictedTank) -> (SurfOption, f64) {
         let mut rated: Vec<_> = plans.iter().map(|&plan| (plan, self.rate(plan, depth, start))).collect();
         rated.sort_by(|(_, a), (_, b)| a.0.total_cmp(&b.0));
         let mut best = (rated[0].0, f64::INFINITY);
@@ -129,7 +130,8 @@ impl<'a> Planner<'a> {
                 break;
             }
             if depth + 1 < self.waves.len() {
-                let direction = if let Plan::Orbit(direction) | Plan::Stop(direction) = plan { direction } else { 1.0 };
+                let direction =
+                    if let SurfOption::Orbit(direction) | SurfOption::Stop(direction) = plan { direction } else { 1.0 };
                 danger += self.second_wave * self.best(&self.basic_plans(direction), depth + 1, arrival).1;
             }
             if danger < best.1 {
@@ -140,9 +142,9 @@ impl<'a> Planner<'a> {
     }
 
     /// The danger of one wave under a plan, and where that leaves the tank.
-    fn rate(&self, plan: Plan, depth: usize, start: Future) -> (f64, Future) {
+    fn rate(&self, plan: SurfOption, depth: usize, start: PredictedTank) -> (f64, PredictedTank) {
         let (threat, histogram) = self.waves[depth];
-        let (wave, Crossing { span, arrival }) = (&threat.wave, self.crossing(plan, depth, start));
+        let (wave, WaveCrossing { span, arrival }) = (&threat.wave, self.crossing(plan, depth, start));
 
         let shaded = threat
             .shadows()
@@ -158,7 +160,7 @@ impl<'a> Planner<'a> {
 
     /// How a wave passes over the tank under a plan. While the tank keeps to its plan for the first wave, it
     /// meets the later ones from the same place turn after turn, so those are remembered.
-    fn crossing(&self, plan: Plan, depth: usize, start: Future) -> Crossing {
+    fn crossing(&self, plan: SurfOption, depth: usize, start: PredictedTank) -> WaveCrossing {
         let (wave, physics) = (&self.waves[depth].0.wave, &self.know.physics);
         let predict = || {
             let mut driver = self.driver(plan, wave);
@@ -168,7 +170,7 @@ impl<'a> Planner<'a> {
         if depth == 0 {
             return predict();
         }
-        let question = Question {
+        let question = CrossingKey {
             start,
             plan,
             wave: (wave.fan, wave.fired, wave.speed),
@@ -180,14 +182,14 @@ impl<'a> Planner<'a> {
         crossing
     }
 
-    fn driver(&self, plan: Plan, wave: &Wave) -> impl FnMut(&Chassis) -> Drive {
+    fn driver(&self, plan: SurfOption, wave: &Wave) -> impl FnMut(&Chassis) -> DriveOrders {
         // A tank that stands still would work the same course out on every turn.
         let mut last = (Point::NAN, Angle::ZERO, 0.0);
         move |chassis| {
             let (direction, go) = match plan {
-                Plan::GoTo(spot) => return Drive::to(chassis, spot),
-                Plan::Orbit(direction) => (direction, true),
-                Plan::Stop(direction) => (direction, false),
+                SurfOption::GoTo(spot) => return DriveOrders::to(chassis, spot),
+                SurfOption::Orbit(direction) => (direction, true),
+                SurfOption::Stop(direction) => (direction, false),
             };
             let (position, field) = (chassis.position, self.know.physics.field);
             if position != last.0 {
@@ -200,7 +202,7 @@ impl<'a> Planner<'a> {
                 };
                 last = (position, Angle::of(course), room);
             }
-            Drive::on_heading(chassis, last.1, if go { last.2 } else { 0.0 })
+            DriveOrders::on_heading(chassis, last.1, if go { last.2 } else { 0.0 })
         }
     }
 }

@@ -1,19 +1,20 @@
 //! The danger along each wave in the air, worked out again only when there is something new.
 
-use super::danger::{AnyDanger, Danger, Layer, LearnFrom};
+use super::danger::{AnyDanger, DangerModel, DangerStatsKind, LearnFrom};
 use crate::bot::TankId;
-use crate::tactics::knowledge::{Outcome, WaveId};
-use crate::tactics::learning::{Derived, Histogram};
+use crate::tactics::knowledge::{WaveId, WaveOutcome};
+use crate::tactics::learning::{DerivedStats, Histogram};
 use crate::tactics::prelude::*;
 
 /// The enemy's hit rate is judged as if it had also missed this many shots, so that a lucky start proves nothing.
 const BENEFIT_OF_DOUBT: f64 = 20.0;
 
+/// The danger histogram of each wave in the air, kept until there is reason to work it out again.
 #[derive(Clone, Default)]
-pub struct Ratings {
+pub struct WaveRatings {
     /// With its shooter. Each adds up to 1.
     rated: Vec<(WaveId, TankId, Histogram)>,
-    accuracy: Derived<Accuracy>,
+    accuracy: DerivedStats<Accuracy>,
 }
 
 #[derive(Clone, Default)]
@@ -22,7 +23,7 @@ struct Accuracy {
     waves: f64,
 }
 
-impl Ratings {
+impl WaveRatings {
     pub fn of(&self, wave: &Wave) -> Option<&Histogram> {
         self.rated.iter().find(|(id, ..)| *id == wave.id()).map(|(.., danger)| danger)
     }
@@ -38,15 +39,15 @@ impl Ratings {
     ) -> bool {
         let waves = || know.incoming.iter().chain(&know.incoming.expected).map(|threat| &threat.wave);
         self.rated.retain(|(id, ..)| waves().any(|wave| wave.id() == *id));
-        model.review(know);
+        model.review_waves(know);
         for enemy in waves().map(|wave| wave.shooter).chain(know.target().map(|target| target.tank)) {
             let log = &know.experience[enemy].incoming;
             model.learn(enemy, log, learn_from);
             let mut all_virtual = None;
             let changed = self.accuracy.catch_up(enemy, log, |accuracy, seen| {
-                *all_virtual.get_or_insert(true) &= seen.outcome == Outcome::Virtual;
-                accuracy.hits += f64::from(seen.outcome == Outcome::Hit);
-                accuracy.waves += f64::from(seen.outcome == Outcome::Pass);
+                *all_virtual.get_or_insert(true) &= seen.outcome == WaveOutcome::Virtual;
+                accuracy.hits += f64::from(seen.outcome == WaveOutcome::Hit);
+                accuracy.waves += f64::from(seen.outcome == WaveOutcome::Pass);
             });
             if changed && all_virtual != Some(true) {
                 self.rated.retain(|(_, shooter, _)| *shooter != enemy);
@@ -58,14 +59,14 @@ impl Ratings {
             if self.of(wave).is_some() {
                 continue;
             }
-            let mut danger = model.rate(wave, Layer::Learned).normalised();
+            let mut danger = model.rate(wave, DangerStatsKind::Learned).normalised();
             let hit_rate = self
                 .accuracy
                 .get(wave.shooter)
                 .map_or(0.0, |accuracy| accuracy.hits / (accuracy.waves + BENEFIT_OF_DOUBT));
             if flattener > 0.0 && hit_rate >= flatten_above {
                 danger.scale(1.0 - flattener);
-                danger.add_scaled(&model.rate(wave, Layer::Flattener).normalised(), flattener);
+                danger.add_scaled(&model.rate(wave, DangerStatsKind::Flattener).normalised(), flattener);
             }
             self.rated.push((wave.id(), wave.shooter, danger));
         }

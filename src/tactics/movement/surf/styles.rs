@@ -2,58 +2,61 @@
 
 use bevy::reflect::TypePath;
 
-use super::plans::{Plan, Planner};
+use super::plans::{SurfOption, SurfPlanner};
 use crate::tactics::prelude::*;
 
 /// GoTo surfing tries a spot about this often along the ways that it could drive.
 const SPOT_SPACING: f64 = 10.0;
 
-pub trait Style: Clone + Default + Send + Sync + 'static {
+/// Which options a surfer weighs, and how often.
+pub trait SurfStyle: Clone + Default + Send + Sync + 'static {
     const LABEL: &str;
 
     /// Whether the plan is to be made again on this turn.
-    fn reconsiders(&mut self, know: &Knowledge) -> bool;
+    fn should_replan(&mut self, know: &Knowledge) -> bool;
 
     /// The plans to weigh for the first wave. Earlier ones win ties.
-    fn plans(planner: &Planner, direction: f64) -> Vec<Plan>;
+    fn plans(planner: &SurfPlanner, direction: f64) -> Vec<SurfOption>;
 }
 
+/// The style of True surfing, which chooses again on every turn.
 #[derive(Clone, Default, TypePath)]
 pub struct EveryTurn;
 
-impl Style for EveryTurn {
+impl SurfStyle for EveryTurn {
     const LABEL: &str = "true surfing";
 
-    fn reconsiders(&mut self, _: &Knowledge) -> bool {
+    fn should_replan(&mut self, _: &Knowledge) -> bool {
         true
     }
 
-    fn plans(planner: &Planner, direction: f64) -> Vec<Plan> {
+    fn plans(planner: &SurfPlanner, direction: f64) -> Vec<SurfOption> {
         planner.basic_plans(direction)
     }
 }
 
+/// The style that picks a spot, and keeps to it until the waves change.
 #[derive(Clone, Default, TypePath)]
 pub struct GoTo {
     /// The state of the waves for which the plan was made.
     revision: u32,
 }
 
-impl Style for GoTo {
+impl SurfStyle for GoTo {
     const LABEL: &str = "GoTo surfing";
 
-    fn reconsiders(&mut self, know: &Knowledge) -> bool {
+    fn should_replan(&mut self, know: &Knowledge) -> bool {
         std::mem::replace(&mut self.revision, know.incoming.revision) != know.incoming.revision
             || know.me.chassis.rammed
     }
 
-    fn plans(planner: &Planner, direction: f64) -> Vec<Plan> {
+    fn plans(planner: &SurfPlanner, direction: f64) -> Vec<SurfOption> {
         // The ends of its reach are only reached at full speed, so the orbits themselves are plans too.
         let mut plans = planner.basic_plans(direction);
         for direction in [direction, -direction] {
-            let mut spots = planner.path(Plan::Orbit(direction));
+            let mut spots = planner.path(SurfOption::Orbit(direction));
             spots.dedup_by(|next, kept| next.distance(*kept) < SPOT_SPACING);
-            plans.extend(spots.into_iter().map(Plan::GoTo));
+            plans.extend(spots.into_iter().map(SurfOption::GoTo));
         }
         plans
     }

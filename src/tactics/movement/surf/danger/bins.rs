@@ -1,11 +1,11 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::{Danger, Layer, LearnFrom, head_on};
+use super::{DangerModel, DangerStatsKind, LearnFrom, head_on};
 use crate::bot::TankId;
-use crate::bot::insight::Segmentation;
-use crate::tactics::knowledge::{Log, Observation};
-use crate::tactics::learning::{Derived, Histogram, Segments, Table};
+use crate::bot::debug_info::Segmentation;
+use crate::tactics::knowledge::{ObservationLog, WaveObservation};
+use crate::tactics::learning::{DerivedStats, Histogram, SegmentedHistograms, Segments};
 use crate::tactics::prelude::*;
 
 /// Counts sightings in bins of GuessFactor, kept apart by situation.
@@ -15,35 +15,35 @@ use crate::tactics::prelude::*;
 pub struct Bins {
     /// How finely the escape angle is divided.
     #[default(47)]
-    #[reflect(@Within(3.0, 151.0, "bins"))]
+    #[reflect(@ParameterRange(3.0, 151.0, "bins"))]
     bins: u32,
     /// How far to either side of a sighting the danger has fallen to half.
     #[default(0.1)]
-    #[reflect(@Within(0.0, 0.5, "GF"))]
+    #[reflect(@ParameterRange(0.0, 0.5, "GF"))]
     smoothing: f64,
     /// The weight that a segment's sightings keep each time it gets another.
     #[default(0.97)]
-    #[reflect(@Within(0.3, 1.0, ""))]
+    #[reflect(@ParameterRange(0.3, 1.0, ""))]
     decay: f64,
     /// A segment with fewer sightings than this goes mostly by the coarser ones.
     #[default(2.0)]
-    #[reflect(@Within(0.01, 20.0, "sightings"))]
+    #[reflect(@ParameterRange(0.01, 20.0, "sightings"))]
     trust_after: f64,
     #[default(Segments { lateral_velocity: 4, distance: 3, wall_distance: 3, acceleration: 3, ..Segments::default() })]
     by: Segments,
     #[reflect(ignore)]
     #[serde(skip)]
-    layers: [Derived<Table>; 2],
+    layers: [DerivedStats<SegmentedHistograms>; 2],
     /// Shared with every frame until it changes.
     #[reflect(ignore)]
     #[serde(skip)]
     shown: BTreeMap<TankId, Arc<Segmentation>>,
 }
 
-impl Danger for Bins {
-    fn learn(&mut self, enemy: TankId, log: &Log<Observation>, from: LearnFrom) {
+impl DangerModel for Bins {
+    fn learn(&mut self, enemy: TankId, log: &ObservationLog<WaveObservation>, from: LearnFrom) {
         let mut outdated = !self.shown.contains_key(&enemy);
-        for layer in Layer::BOTH {
+        for layer in DangerStatsKind::BOTH {
             let changed = self.layers[layer as usize].catch_up(enemy, log, |table, seen| {
                 if layer.takes(seen, from) {
                     table.add(&self.by, self.bins, self.decay, seen, 1.0);
@@ -51,12 +51,12 @@ impl Danger for Bins {
             });
             outdated |= changed;
         }
-        if let Some(table) = self.layers[Layer::Learned as usize].get(enemy).filter(|_| outdated) {
+        if let Some(table) = self.layers[DangerStatsKind::Learned as usize].get(enemy).filter(|_| outdated) {
             self.shown.insert(enemy, Arc::new(table.segmentation(&self.by)));
         }
     }
 
-    fn rate(&mut self, wave: &Wave, layer: Layer) -> Histogram {
+    fn rate(&mut self, wave: &Wave, layer: DangerStatsKind) -> Histogram {
         let guess = head_on(self.bins, 1.0);
         let estimate = match self.layers[layer as usize].get(wave.shooter) {
             Some(table) => table.estimate(&self.by, &wave.situation(), guess, self.trust_after),

@@ -1,29 +1,29 @@
-use super::{Danger, Layer, LearnFrom};
+use super::{DangerModel, DangerStatsKind, LearnFrom};
 use crate::bot::TankId;
-use crate::tactics::ensemble::{BINS, Ensemble, Question};
-use crate::tactics::knowledge::{Log, Observation, Verdict};
+use crate::tactics::ensemble::{BINS, Ensemble, WaveQuery};
+use crate::tactics::knowledge::{BulletOutcome, ObservationLog, WaveObservation};
 use crate::tactics::learning::Histogram;
 use crate::tactics::prelude::*;
 
 /// Its views say what they learn from, and those of waves are its flatteners, so it has one layer only.
-impl Danger for Ensemble {
-    fn learn(&mut self, enemy: TankId, log: &Log<Observation>, _: LearnFrom) {
+impl DangerModel for Ensemble {
+    fn learn(&mut self, enemy: TankId, log: &ObservationLog<WaveObservation>, _: LearnFrom) {
         self.read(enemy, log);
     }
 
-    fn review(&mut self, know: &Knowledge) {
+    fn review_waves(&mut self, know: &Knowledge) {
         for (wave, verdict) in &know.incoming.verdicts {
             let mut fit = Histogram::new(BINS);
             match verdict {
-                Verdict::Seen(guess_factor) => fit.add(*guess_factor, 1.0),
-                Verdict::Missed(swept) => fit = Histogram::unshaded(BINS, swept.iter().copied()),
+                BulletOutcome::Seen(guess_factor) => fit.add(*guess_factor, 1.0),
+                BulletOutcome::Missed(swept) => fit = Histogram::unshaded(BINS, swept.iter().copied()),
             }
-            self.judge(*wave, &fit);
+            self.learn_from_outcome(*wave, &fit);
         }
     }
 
-    fn rate(&mut self, wave: &Wave, _: Layer) -> Histogram {
-        let question = Question { enemy: wave.shooter, wave, mirror: None };
+    fn rate(&mut self, wave: &Wave, _: DangerStatsKind) -> Histogram {
+        let question = WaveQuery { enemy: wave.shooter, wave, mirror: None };
         self.poll(question);
         self.chances(question)
     }

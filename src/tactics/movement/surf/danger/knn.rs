@@ -1,7 +1,7 @@
-use super::{Danger, Layer, LearnFrom, head_on};
+use super::{DangerModel, DangerStatsKind, LearnFrom, head_on};
 use crate::bot::TankId;
-use crate::tactics::knowledge::{Log, Observation};
-use crate::tactics::learning::{Derived, Histogram, Neighbours, Weights};
+use crate::tactics::knowledge::{ObservationLog, WaveObservation};
+use crate::tactics::learning::{DerivedStats, Histogram, KnnIndex, Weights};
 use crate::tactics::prelude::*;
 
 const BINS: u32 = 81;
@@ -15,25 +15,25 @@ const HEAD_ON_WEIGHT: f64 = 0.01;
 pub struct Knn {
     /// How many sightings it goes by.
     #[default(20)]
-    #[reflect(@Within(1.0, 200.0, "sightings"))]
+    #[reflect(@ParameterRange(1.0, 200.0, "sightings"))]
     neighbours: u32,
     /// How far to either side of a sighting the danger has fallen to half.
     #[default(0.1)]
-    #[reflect(@Within(0.0, 0.5, "GF"))]
+    #[reflect(@ParameterRange(0.0, 0.5, "GF"))]
     smoothing: f64,
     /// The weight of each of those sightings, beside the next newer one.
     #[default(0.95)]
-    #[reflect(@Within(0.3, 1.0, ""))]
+    #[reflect(@ParameterRange(0.3, 1.0, ""))]
     decay: f64,
     weights: Weights,
     #[reflect(ignore)]
     #[serde(skip)]
-    layers: [Derived<Neighbours>; 2],
+    layers: [DerivedStats<KnnIndex>; 2],
 }
 
-impl Danger for Knn {
-    fn learn(&mut self, enemy: TankId, log: &Log<Observation>, from: LearnFrom) {
-        for layer in Layer::BOTH {
+impl DangerModel for Knn {
+    fn learn(&mut self, enemy: TankId, log: &ObservationLog<WaveObservation>, from: LearnFrom) {
+        for layer in DangerStatsKind::BOTH {
             self.layers[layer as usize].catch_up(enemy, log, |sightings, seen| {
                 if layer.takes(seen, from) {
                     sightings.add(&self.weights, seen);
@@ -42,12 +42,12 @@ impl Danger for Knn {
         }
     }
 
-    fn rate(&mut self, wave: &Wave, layer: Layer) -> Histogram {
+    fn rate(&mut self, wave: &Wave, layer: DangerStatsKind) -> Histogram {
         let mut histogram = head_on(BINS, HEAD_ON_WEIGHT);
         if let Some(sightings) = self.layers[layer as usize].get(wave.shooter) {
             let mut freshness = 1.0;
             for sighting in sightings.nearest(&self.weights, &wave.situation(), self.neighbours as usize) {
-                histogram.add(sighting.guess_factor, freshness * sighting.likeness() * sighting.likeness());
+                histogram.add(sighting.guess_factor, freshness * sighting.similarity() * sighting.similarity());
                 freshness *= self.decay;
             }
         }

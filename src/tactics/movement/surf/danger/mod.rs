@@ -9,22 +9,23 @@ use std::sync::Arc;
 use enum_dispatch::enum_dispatch;
 
 use crate::bot::TankId;
-use crate::bot::insight::Segmentation;
+use crate::bot::debug_info::Segmentation;
 use crate::tactics::ensemble::Ensemble;
-use crate::tactics::knowledge::{Log, Observation, Outcome};
+use crate::tactics::knowledge::{ObservationLog, WaveObservation, WaveOutcome};
 use crate::tactics::learning::Histogram;
 use crate::tactics::prelude::*;
 
+/// A built-in way of rating where on a wave the bullet is likely to be.
 #[enum_dispatch]
-pub trait Danger {
+pub trait DangerModel {
     /// Keeps both layers up with an enemy's log.
-    fn learn(&mut self, enemy: TankId, log: &Log<Observation>, from: LearnFrom);
+    fn learn(&mut self, enemy: TankId, log: &ObservationLog<WaveObservation>, from: LearnFrom);
 
     /// The danger along a wave, on any scale.
-    fn rate(&mut self, wave: &Wave, layer: Layer) -> Histogram;
+    fn rate(&mut self, wave: &Wave, layer: DangerStatsKind) -> Histogram;
 
     /// Called on every turn, to see what became of the waves that it rated.
-    fn review(&mut self, _know: &Knowledge) {}
+    fn review_waves(&mut self, _know: &Knowledge) {}
 
     /// Whether it learns from a wave on every turn, as the enemy's gun may.
     fn virtual_waves(&self) -> bool {
@@ -46,7 +47,8 @@ pub trait Danger {
     }
 }
 
-#[enum_dispatch(Danger)]
+/// Any of the built-in danger models, as a bot file names it.
+#[enum_dispatch(DangerModel)]
 #[derive(Clone, SmartDefault, Reflect, Deserialize)]
 #[serde(rename = "danger")]
 pub enum AnyDanger {
@@ -56,6 +58,7 @@ pub enum AnyDanger {
     Ensemble(Ensemble),
 }
 
+/// Which waves a surfer learns danger from.
 #[derive(Clone, Copy, Default, Reflect, Deserialize)]
 #[serde(rename = "learn_from")]
 pub enum LearnFrom {
@@ -68,22 +71,22 @@ pub enum LearnFrom {
     Both,
 }
 
-/// A model keeps two sets of statistics.
+/// Which of a danger model's two sets of statistics is meant: the usual one, or the flattener's.
 #[derive(Clone, Copy)]
-pub enum Layer {
+pub enum DangerStatsKind {
     /// From whatever the surfer learns from.
     Learned,
     /// From passes alone.
     Flattener,
 }
 
-impl Layer {
+impl DangerStatsKind {
     const BOTH: [Self; 2] = [Self::Learned, Self::Flattener];
 
-    fn takes(self, observation: &Observation, from: LearnFrom) -> bool {
-        let pass = observation.outcome == Outcome::Pass;
+    fn takes(self, observation: &WaveObservation, from: LearnFrom) -> bool {
+        let pass = observation.outcome == WaveOutcome::Pass;
         match (self, from) {
-            _ if observation.outcome == Outcome::Virtual => false,
+            _ if observation.outcome == WaveOutcome::Virtual => false,
             (Self::Flattener, _) | (_, LearnFrom::Passes) => pass,
             (_, LearnFrom::Hits) => !pass,
             (_, LearnFrom::Both) => true,

@@ -1,25 +1,26 @@
 //! What it would cost to cover any part of one wave.
 
-use crate::bot::insight::Span;
-use crate::tactics::knowledge::{Coverage, Threat};
+use crate::bot::debug_info::GuessFactorRange;
+use crate::tactics::knowledge::{EnemyWave, TankAngularSpan};
 use crate::tactics::learning::Histogram;
 use crate::tactics::prelude::*;
 
 /// Fine enough for the edge of a shadow to fall within a unit or two.
 const BINS: u32 = 401;
 
+/// One wave's danger by angle, ready for rating many routes against.
 #[derive(Clone)]
-pub struct Hazard {
+pub struct WaveDanger {
     pub wave: Wave,
     /// What the wave had met of the tank when the search began.
-    pub covered: Coverage,
+    pub covered: TankAngularSpan,
     /// The cost of all that lies below each bin's centre.
     below: Histogram,
 }
 
-impl Hazard {
+impl WaveDanger {
     /// `stake` is what a hit costs.
-    pub fn new(threat: &Threat, danger: &Histogram, shadows: bool, stake: f64) -> Self {
+    pub fn new(threat: &EnemyWave, danger: &Histogram, shadows: bool, stake: f64) -> Self {
         let open = Histogram::unshaded(BINS, threat.shadows().filter(|_| shadows));
         let mut below = Histogram::from_fn(BINS, |guess_factor| danger.at(guess_factor)).normalised().times(&open);
         let mut sum = 0.0;
@@ -31,7 +32,7 @@ impl Hazard {
         Self { wave: threat.wave, covered: threat.covered, below }
     }
 
-    pub fn cost(&self, span: Span) -> f64 {
+    pub fn cost(&self, span: GuessFactorRange) -> f64 {
         self.below.at(span.high) - self.below.at(span.low)
     }
 }

@@ -2,14 +2,14 @@
 
 use crate::rules::{Chassis, Field};
 use crate::tactics::prelude::*;
-use crate::tactics::steering::{Drive, smooth};
+use crate::tactics::steering::{DriveOrders, smooth};
 
 /// Inside this distance it also tries running nearly straight away.
 const TOO_CLOSE: f64 = 250.0;
 
 /// Circles a point, and on one turn stops, starts or turns back.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Leg {
+pub struct RouteLeg {
     centre: Point,
     /// Before `switch`, and from then on: +1 is clockwise, -1 anticlockwise, and 0 brakes.
     gears: [f64; 2],
@@ -19,40 +19,40 @@ pub struct Leg {
     stick: f64,
 }
 
-impl Leg {
+impl RouteLeg {
     /// Flat out in one direction.
     pub fn orbit(centre: Point, direction: f64) -> Self {
         Self { centre, gears: [direction; 2], switch: 0, slope: 0.0, stick: 100.0 }
     }
 
     /// Any leg for a tank that has the turns from `start` to `end` for it.
-    pub fn random(centre: Point, position: Point, [start, end]: [u32; 2], dice: &mut Dice) -> Self {
-        let way = if dice.random() { 1.0 } else { -1.0 };
-        let gears = [[way, way], [way, 0.0], [way, -way], [0.0, way]][dice.random_range(0..4)];
+    pub fn random(centre: Point, position: Point, [start, end]: [u32; 2], rng: &mut BattleRng) -> Self {
+        let way = if rng.random() { 1.0 } else { -1.0 };
+        let gears = [[way, way], [way, 0.0], [way, -way], [0.0, way]][rng.random_range(0..4)];
         let steepest = if centre.distance(position) < TOO_CLOSE { 3.0 } else { 0.9 };
-        let lean: f64 = dice.random_range(-0.7..1.0);
+        let lean: f64 = rng.random_range(-0.7..1.0);
         Self {
             centre,
             gears,
-            switch: dice.random_range(start..=end.max(start)),
+            switch: rng.random_range(start..=end.max(start)),
             slope: lean * lean.abs() * if lean > 0.0 { steepest } else { 0.9 },
-            stick: dice.random_range(40.0..150.0),
+            stick: rng.random_range(40.0..150.0),
         }
     }
 
     /// Much the same leg.
-    pub fn nudged(self, dice: &mut Dice) -> Self {
-        let switch = self.switch.saturating_add_signed(dice.random_range(-2..=2));
-        Self { switch, slope: self.slope + dice.random_range(-0.15..0.15), ..self }
+    pub fn nudged(self, rng: &mut BattleRng) -> Self {
+        let switch = self.switch.saturating_add_signed(rng.random_range(-2..=2));
+        Self { switch, slope: self.slope + rng.random_range(-0.15..0.15), ..self }
     }
 
-    pub fn drive(&self, chassis: &Chassis, turn: u32, field: Field) -> Drive {
+    pub fn drive(&self, chassis: &Chassis, turn: u32, field: Field) -> DriveOrders {
         let gear = self.gears[usize::from(turn >= self.switch)];
         // While it brakes, it turns as it would to drive.
         let direction = if gear == 0.0 { self.gears[0] + self.gears[1] } else { gear };
         let outward = chassis.position - self.centre;
         let course = (outward * self.slope - outward.perp() * direction).normalize_or(Point::Y);
         let course = smooth(course, chassis.position, direction, self.stick, field);
-        Drive::along(chassis, course, if gear == 0.0 { 0.0 } else { f64::INFINITY })
+        DriveOrders::along(chassis, course, if gear == 0.0 { 0.0 } else { f64::INFINITY })
     }
 }

@@ -6,19 +6,19 @@ mod plan;
 mod route;
 mod search;
 
-use self::hazard::Hazard;
-use self::plan::Plan;
+use self::hazard::WaveDanger;
+use self::plan::RoutePlan;
 use self::route::{MOST_WAVES, Route};
-use self::search::Search;
-use super::danger::{AnyDanger, Danger, LearnFrom};
+use self::search::RouteSearch;
+use super::danger::{AnyDanger, DangerModel, LearnFrom};
 use super::explain_danger;
-use super::ratings::Ratings;
+use super::ratings::WaveRatings;
 use crate::rules::{RADAR_RANGE, swing};
-use crate::tactics::knowledge::{FriendlyBullet, Timing, UnfiredNeeds};
+use crate::tactics::knowledge::{FriendlyBullet, UnfiredNeeds, WaveTiming};
 use crate::tactics::movement::Movement;
 use crate::tactics::movement::minimum_risk::MinimumRisk;
 use crate::tactics::prelude::*;
-use crate::tactics::steering::{Circling, Drive, WALL_STICK};
+use crate::tactics::steering::{DriveOrders, OrbitDirection, WALL_STICK};
 
 /// An enemy unseen for longer than this is out of radar range, and it circles the last spot to find it.
 const LOST: u32 = 10;
@@ -31,34 +31,34 @@ const SEARCH_RADIUS: f64 = 0.8 * RADAR_RANGE;
 pub struct PathSurf {
     /// How many waves it looks ahead, first to arrive first.
     #[default(3)]
-    #[reflect(@Within(1.0, MOST_WAVES as f64, "waves"))]
+    #[reflect(@ParameterRange(1.0, MOST_WAVES as f64, "waves"))]
     waves: u32,
     /// What each wave counts for, beside the one before it.
     #[default(0.8)]
-    #[reflect(@Within(0.0, 1.0, ""))]
+    #[reflect(@ParameterRange(0.0, 1.0, ""))]
     later_waves: f64,
     /// How many routes through one wave it follows up through the next.
     #[default(6)]
-    #[reflect(@Within(1.0, 30.0, "routes"))]
+    #[reflect(@ParameterRange(1.0, 30.0, "routes"))]
     routes: u32,
     /// How many ways on it tries for each of them.
     #[default(14)]
-    #[reflect(@Within(6.0, 60.0, "ways"))]
+    #[reflect(@ParameterRange(6.0, 60.0, "ways"))]
     tries: u32,
     /// What it gives for distance and room, beside safety from the waves that it knows of.
     #[default(1.0)]
-    #[reflect(@Within(0.0, 8.0, ""))]
+    #[reflect(@ParameterRange(0.0, 8.0, ""))]
     keep_away: f64,
     /// How far walls that would cut its escape short count against a spot.
     #[default(0.5)]
-    #[reflect(@Within(0.0, 1.0, ""))]
+    #[reflect(@ParameterRange(0.0, 1.0, ""))]
     cornering: f64,
     /// Counts the parts of a wave that its own bullets sweep as safe.
     #[default(true)]
     shadows: bool,
     /// What a shot's shadow on its route counts for with the gun, beside the chance of a hit.
     #[default(3.0)]
-    #[reflect(@Within(0.0, 30.0, ""))]
+    #[reflect(@ParameterRange(0.0, 30.0, ""))]
     cover: f64,
     /// Surfs a wave two turns before it can be seen, going by the heat of the enemy's gun.
     #[default(true)]
@@ -70,13 +70,13 @@ pub struct PathSurf {
     melee: MinimumRisk,
     #[reflect(ignore)]
     #[serde(skip)]
-    ratings: Ratings,
+    ratings: WaveRatings,
     #[reflect(ignore)]
     #[serde(skip)]
-    plan: Option<Box<Plan>>,
+    plan: Option<Box<RoutePlan>>,
     #[reflect(ignore)]
     #[serde(skip)]
-    searching: Circling,
+    searching: OrbitDirection,
 }
 
 impl Movement for PathSurf {
@@ -84,8 +84,8 @@ impl Movement for PathSurf {
         "path surfing"
     }
 
-    fn waves(&self) -> Option<Timing> {
-        Some(Timing::Exact)
+    fn waves(&self) -> Option<WaveTiming> {
+        Some(WaveTiming::Exact)
     }
 
     fn unfired_waves(&self) -> UnfiredNeeds {
@@ -94,25 +94,25 @@ impl Movement for PathSurf {
         UnfiredNeeds { virtual_waves: self.danger.virtual_waves(), gun_heat_waves: self.gun_heat_waves && idle }
     }
 
-    fn drive(&mut self, know: &Knowledge, dice: &mut Dice) -> Drive {
+    fn drive(&mut self, know: &Knowledge, rng: &mut BattleRng) -> DriveOrders {
         if know.only_enemy().is_none() && know.target().is_some() {
             self.plan = None;
-            return self.melee.drive(know, dice);
+            return self.melee.drive(know, rng);
         }
         let unseen_for = know.target().map_or(know.turn, |target| know.age(target));
         if unseen_for > LOST && know.incoming.is_empty() {
             self.plan = None;
             let course = self.searching.course(know, SEARCH_RADIUS, WALL_STICK);
-            return Drive::along(&know.me.chassis, course, f64::INFINITY);
+            return DriveOrders::along(&know.me.chassis, course, f64::INFINITY);
         }
         let relearned = self.ratings.update(know, &mut self.danger, LearnFrom::Hits, 0.0, 0.0);
         let old = self.plan.take().filter(|_| !know.is_first_turn());
         let plan = match old {
             Some(plan) if !relearned && plan.still_holds(know) => plan,
-            _ => Box::new(self.search(old.as_deref().map(Plan::best), know, dice)),
+            _ => Box::new(self.search(old.as_deref().map(RoutePlan::best), know, rng)),
         };
         let leg = self.plan.insert(plan).best().leg_on(know.turn);
-        leg.map_or(Drive::STOP, |leg| leg.drive(&know.me.chassis, know.turn, know.physics.field))
+        leg.map_or(DriveOrders::STOP, |leg| leg.drive(&know.me.chassis, know.turn, know.physics.field))
     }
 
     fn route(&self, know: &Knowledge) -> &[Point] {
@@ -124,26 +124,31 @@ impl Movement for PathSurf {
         Some(weight * self.plan.as_ref()?.saving(&FriendlyBullet::planned(wave, guess_factor), know))
     }
 
-    fn explain(&self, know: &Knowledge, insight: &mut Insight) {
+    fn explain(&self, know: &Knowledge, debug_info: &mut BotDebugInfo) {
         if know.only_enemy().is_none() && self.plan.is_none() {
-            self.melee.explain(know, insight);
+            self.melee.explain(know, debug_info);
         }
         let Some(plan) = &self.plan else { return };
-        explain_danger(&self.danger, &self.ratings, self.shadows, know, insight);
-        plan.explain(know, insight);
+        explain_danger(&self.danger, &self.ratings, self.shadows, know, debug_info);
+        plan.explain(know, debug_info);
     }
 }
 
 impl PathSurf {
-    fn search(&self, present: Option<&Route>, know: &Knowledge, dice: &mut Dice) -> Plan {
+    fn search(&self, present: Option<&Route>, know: &Knowledge, rng: &mut BattleRng) -> RoutePlan {
         let threats = know.incoming.iter().chain(&know.incoming.expected).filter(|threat| !threat.cleared);
         let worths = std::iter::successors(Some(1.0), |worth| Some(worth * self.later_waves));
         let hazards = threats.zip(worths).filter_map(|(threat, worth)| {
-            Some(Hazard::new(threat, self.ratings.of(&threat.wave)?, self.shadows, worth * swing(threat.wave.power)))
+            Some(WaveDanger::new(
+                threat,
+                self.ratings.of(&threat.wave)?,
+                self.shadows,
+                worth * swing(threat.wave.power),
+            ))
         });
         let hazards: Vec<_> = hazards.take(self.waves as usize).collect();
         let &Self { routes: width, tries, keep_away, cornering, .. } = self;
-        let routes = Search { know, hazards: &hazards, width, tries, keep_away, cornering }.routes(present, dice);
-        Plan::new(hazards, routes, know)
+        let routes = RouteSearch { know, hazards: &hazards, width, tries, keep_away, cornering }.routes(present, rng);
+        RoutePlan::new(hazards, routes, know)
     }
 }

@@ -1,36 +1,37 @@
 //! What came of a search: the route to take, and the next best, which a new shadow may favour.
 
-use super::hazard::Hazard;
-use super::legs::Leg;
+use super::hazard::WaveDanger;
+use super::legs::RouteLeg;
 use super::route::Route;
-use crate::bot::insight::{Path, Span};
+use crate::bot::debug_info::{CandidatePath, GuessFactorRange};
 use crate::rules::{HALF_TANK, swing};
 use crate::tactics::knowledge::FriendlyBullet;
 use crate::tactics::movement::COVER_TURNS;
-use crate::tactics::predict::Future;
+use crate::tactics::predict::PredictedTank;
 use crate::tactics::prelude::*;
 
 /// With no news, it still searches again after this many turns.
-const PATIENCE: u32 = 8;
+const MAX_PLAN_AGE: u32 = 8;
 /// Inside this distance it searches on every turn, since the enemy's own moves matter.
 const CLOSE: f64 = 220.0;
 const KEPT_ROUTES: usize = 40;
 const SHOWN_RUNNERS_UP: usize = 2;
 
+/// The route that a path surfer is following, and what it was planned for.
 #[derive(Clone)]
-pub struct Plan {
-    start: Future,
-    hazards: Vec<Hazard>,
+pub struct RoutePlan {
+    start: PredictedTank,
+    hazards: Vec<WaveDanger>,
     /// Cheapest first, and never empty.
     routes: Vec<Route>,
     /// The first of them, from the turn after `start`.
     points: Vec<Point>,
 }
 
-impl Plan {
-    pub fn new(hazards: Vec<Hazard>, mut routes: Vec<Route>, know: &Knowledge) -> Self {
+impl RoutePlan {
+    pub fn new(hazards: Vec<WaveDanger>, mut routes: Vec<Route>, know: &Knowledge) -> Self {
         routes.truncate(KEPT_ROUTES);
-        let start = Future::new(know.me.chassis, know.turn);
+        let start = PredictedTank::new(know.me.chassis, know.turn);
         let points = routes[0].drive(start, &know.physics).map(|future| future.chassis.position).collect();
         Self { start, hazards, routes, points }
     }
@@ -50,7 +51,7 @@ impl Plan {
 
     pub fn still_holds(&self, know: &Knowledge) -> bool {
         let age = know.turn.saturating_sub(self.start.turn);
-        (1..PATIENCE).contains(&age)
+        (1..MAX_PLAN_AGE).contains(&age)
             && self.points.get(age as usize - 1) == Some(&know.position())
             && know.shot.is_none()
             // The gun is about to ask which routes are still open.
@@ -62,7 +63,7 @@ impl Plan {
     pub fn saving(&self, bullet: &FriendlyBullet, know: &Knowledge) -> f64 {
         let mut costs: Vec<_> = self.routes.iter().map(|route| route.cost).collect();
         for (index, hazard) in self.hazards.iter().enumerate() {
-            for cast in bullet.cast(&hazard.wave, know.turn, &know.physics) {
+            for cast in bullet.shadows_on(&hazard.wave, know.turn, &know.physics) {
                 for (cost, route) in costs.iter_mut().zip(&self.routes) {
                     let shaded = route.spans[index].and_then(|span| span.overlap(cast.shadow.span));
                     *cost -= shaded.map_or(0.0, |span| cast.shadow.safety * hazard.cost(span));
@@ -72,24 +73,26 @@ impl Plan {
         self.best().cost - costs.into_iter().fold(f64::INFINITY, f64::min)
     }
 
-    pub fn explain(&self, know: &Knowledge, insight: &mut Insight) {
-        let (now, physics) = (Future::new(know.me.chassis, know.turn), &know.physics);
-        let waves = insight.waves.iter_mut().flatten().zip(know.incoming.iter().map(|threat| &threat.wave));
+    pub fn explain(&self, know: &Knowledge, debug_info: &mut BotDebugInfo) {
+        let (now, physics) = (PredictedTank::new(know.me.chassis, know.turn), &know.physics);
+        let waves = debug_info.waves.iter_mut().flatten().zip(know.incoming.iter().map(|threat| &threat.wave));
         for (belief, wave) in waves.filter(|(belief, _)| !belief.passed) {
             let [onwards, back] = [1.0, -1.0].map(|direction| {
-                let leg = Leg::orbit(wave.fan.origin, direction);
+                let leg = RouteLeg::orbit(wave.fan.origin, direction);
                 now.meet(wave, physics, |chassis| leg.drive(chassis, know.turn, physics.field).orders()).span.middle()
             });
             let arrival = self.ahead(know).iter().zip(know.turn + 1..).find(|&(&spot, turn)| wave.reaches(spot, turn));
             belief.goal = arrival.map(|(&spot, _)| wave.fan.guess_factor_at(spot));
-            belief.reach = belief.goal.map(|goal| Span::between(onwards, back).join(Span::between(goal, goal)));
+            belief.reach = belief
+                .goal
+                .map(|goal| GuessFactorRange::between(onwards, back).join(GuessFactorRange::between(goal, goal)));
         }
 
-        insight.paths = self.paths(know);
+        debug_info.paths = self.paths(know);
     }
 
     /// The runners-up that end furthest from the route and from each other, and then the route.
-    fn paths(&self, know: &Knowledge) -> Vec<Path> {
+    fn paths(&self, know: &Knowledge) -> Vec<CandidatePath> {
         let mut shown = vec![self.best()];
         for _ in 0..SHOWN_RUNNERS_UP {
             let apart =
@@ -101,7 +104,7 @@ impl Plan {
         let path = |(rank, route): (usize, &Route)| {
             let futures = std::iter::once(self.start).chain(route.drive(self.start, &know.physics));
             let points = futures.filter(|future| future.turn >= know.turn).map(|future| future.chassis.position);
-            Path { points: points.collect(), danger: route.cost / stake, chosen: rank == 0 }
+            CandidatePath { points: points.collect(), danger: route.cost / stake, chosen: rank == 0 }
         };
         shown.into_iter().enumerate().rev().map(path).collect()
     }

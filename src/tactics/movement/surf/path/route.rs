@@ -1,27 +1,29 @@
 //! A way through the waves: a leg for each, and what it costs.
 
-use super::legs::Leg;
-use crate::bot::insight::Span;
+use super::legs::RouteLeg;
+use crate::bot::debug_info::GuessFactorRange;
 use crate::geometry::Point;
 use crate::rules::Physics;
-use crate::tactics::predict::Future;
+use crate::tactics::predict::PredictedTank;
 
 pub const MOST_WAVES: usize = 4;
 
+/// A predicted drive through several waves, turn by turn, with its danger.
 #[derive(Clone, Copy, Default)]
 pub struct Route {
     /// One for each wave, and one to fill the time if they are soon past.
-    stages: [Option<Stage>; MOST_WAVES + 1],
+    stages: [Option<RouteStage>; MOST_WAVES + 1],
     /// Roughly the energy that the tank loses by it, and that the enemy gains.
     pub cost: f64,
     pub end: Point,
     /// What it covers of each wave.
-    pub spans: [Option<Span>; MOST_WAVES],
+    pub spans: [Option<GuessFactorRange>; MOST_WAVES],
 }
 
+/// The part of a route that takes the tank through one wave.
 #[derive(Clone, Copy)]
-pub struct Stage {
-    pub leg: Leg,
+pub struct RouteStage {
+    pub leg: RouteLeg,
     /// When the wave that it is for was fired.
     pub wave: Option<u32>,
     /// The turn on which the next takes over.
@@ -29,21 +31,21 @@ pub struct Stage {
 }
 
 impl Route {
-    pub fn stages(&self) -> impl Iterator<Item = &Stage> {
+    pub fn stages(&self) -> impl Iterator<Item = &RouteStage> {
         self.stages.iter().flatten()
     }
 
-    pub fn push(&mut self, stage: Stage) {
+    pub fn push(&mut self, stage: RouteStage) {
         self.stages[self.stages().count()] = Some(stage);
     }
 
-    pub fn leg_on(&self, turn: u32) -> Option<&Leg> {
+    pub fn leg_on(&self, turn: u32) -> Option<&RouteLeg> {
         self.stages().find(|stage| turn < stage.until).map(|stage| &stage.leg)
     }
 
     /// The tank on each turn after `start`.
-    pub fn drive(&self, start: Future, physics: &Physics) -> impl Iterator<Item = Future> {
-        let step = |&(mut future): &Future| {
+    pub fn drive(&self, start: PredictedTank, physics: &Physics) -> impl Iterator<Item = PredictedTank> {
+        let step = |&(mut future): &PredictedTank| {
             let drive = self.leg_on(future.turn)?.drive(&future.chassis, future.turn, physics.field);
             future.step(&drive.orders(), physics);
             Some(future)

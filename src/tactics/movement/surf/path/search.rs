@@ -2,12 +2,12 @@
 
 use itertools::Itertools;
 
-use super::hazard::Hazard;
-use super::legs::Leg;
-use super::route::{MOST_WAVES, Route, Stage};
+use super::hazard::WaveDanger;
+use super::legs::RouteLeg;
+use super::route::{MOST_WAVES, Route, RouteStage};
 use crate::rules::{HALF_TANK, MAX_VELOCITY, RADAR_RANGE, RAM_DAMAGE, escape_angle, swing};
-use crate::tactics::knowledge::{Coverage, Flight, USUAL_POWER};
-use crate::tactics::predict::Future;
+use crate::tactics::knowledge::{PlannedShot, TankAngularSpan, USUAL_POWER};
+use crate::tactics::predict::PredictedTank;
 use crate::tactics::prelude::*;
 
 /// It looks at least this many turns ahead, waves or none.
@@ -20,10 +20,11 @@ const STRAYING: f64 = 0.01;
 /// What a turn spent against the enemy costs: the ram, and being held still under its gun.
 const CONTACT: f64 = 3.0 * RAM_DAMAGE;
 
-pub struct Search<'a> {
+/// Looks for the safest route through the waves that are in the air.
+pub struct RouteSearch<'a> {
     pub know: &'a Knowledge,
     /// First to arrive first.
-    pub hazards: &'a [Hazard],
+    pub hazards: &'a [WaveDanger],
     pub width: u32,
     pub tries: u32,
     pub keep_away: f64,
@@ -34,9 +35,9 @@ pub struct Search<'a> {
 #[derive(Clone, Copy)]
 struct Branch {
     route: Route,
-    end: Future,
+    end: PredictedTank,
     /// What it has covered of each wave that is not yet past.
-    crossing: [Option<Coverage>; MOST_WAVES],
+    crossing: [Option<TankAngularSpan>; MOST_WAVES],
     /// Where the enemy is by then, if it keeps closing in.
     enemy: Point,
     /// The speed at which it does.
@@ -45,7 +46,7 @@ struct Branch {
 
 impl Branch {
     /// Whether another has nothing to offer beside this one.
-    fn outdoes(&self, other: &Self) -> bool {
+    fn dominates(&self, other: &Self) -> bool {
         let (a, b) = (&self.end.chassis, &other.end.chassis);
         self.route.cost <= other.route.cost
             && a.position.distance_squared(b.position) < ALIKE * ALIKE
@@ -53,9 +54,9 @@ impl Branch {
     }
 }
 
-impl Search<'_> {
+impl RouteSearch<'_> {
     /// Whole routes, cheapest first. The route that the tank is on is always among those weighed.
-    pub fn routes(&self, present: Option<&Route>, dice: &mut Dice) -> Vec<Route> {
+    pub fn routes(&self, present: Option<&Route>, rng: &mut BattleRng) -> Vec<Route> {
         let (mut parents, mut branches, mut on_present) = (vec![self.root()], Vec::new(), true);
         for wave in self.hazards.iter().map(|hazard| Some(&hazard.wave)).chain([None]) {
             if wave.is_none() && parents[0].end.turn >= self.know.turn + HORIZON {
@@ -67,7 +68,7 @@ impl Search<'_> {
             let tries = self.tries as usize * if branches.is_empty() { 2 } else { 1 };
             branches.clear();
             for parent in &parents {
-                let legs = self.legs(parent, wave, known, dice).take(tries);
+                let legs = self.legs(parent, wave, known, rng).take(tries);
                 branches.extend(legs.map(|leg| self.extend(*parent, leg)));
             }
             on_present &= known.is_some();
@@ -84,7 +85,7 @@ impl Search<'_> {
         });
         Branch {
             route: Route::default(),
-            end: Future::new(know.me.chassis, know.turn),
+            end: PredictedTank::new(know.me.chassis, know.turn),
             crossing: std::array::from_fn(|wave| self.hazards.get(wave).map(|hazard| hazard.covered)),
             enemy: know.focus(),
             closing,
@@ -96,17 +97,17 @@ impl Search<'_> {
         &self,
         from: &Branch,
         wave: Option<&Wave>,
-        known: Option<Leg>,
-        dice: &mut Dice,
-    ) -> impl Iterator<Item = Leg> {
+        known: Option<RouteLeg>,
+        rng: &mut BattleRng,
+    ) -> impl Iterator<Item = RouteLeg> {
         let (position, start) = (from.end.chassis.position, from.end.turn);
         let (centre, end) = match wave {
             Some(wave) => (wave.fan.origin, start + wave.turns_to(position, start) as u32 + 1),
             None => (from.enemy, self.know.turn + HORIZON),
         };
-        let known = known.map(|leg| [leg, leg.nudged(dice), leg.nudged(dice)]);
-        let orbits = [1.0, -1.0].map(|direction| Leg::orbit(centre, direction));
-        let any = std::iter::repeat_with(move || Leg::random(centre, position, [start, end], dice));
+        let known = known.map(|leg| [leg, leg.nudged(rng), leg.nudged(rng)]);
+        let orbits = [1.0, -1.0].map(|direction| RouteLeg::orbit(centre, direction));
+        let any = std::iter::repeat_with(move || RouteLeg::random(centre, position, [start, end], rng));
         known.into_iter().flatten().chain(orbits).chain(any)
     }
 
@@ -115,7 +116,7 @@ impl Search<'_> {
         let mut chosen = branches[..usize::from(keep_first)].to_vec();
         for branch in cheapest_first(branches) {
             if chosen.len() < self.width as usize + usize::from(keep_first)
-                && !chosen.iter().any(|other| other.outdoes(branch))
+                && !chosen.iter().any(|other| other.dominates(branch))
             {
                 chosen.push(*branch);
             }
@@ -124,7 +125,7 @@ impl Search<'_> {
     }
 
     /// Drives a leg until the next wave is past, or with none left, to the horizon.
-    fn extend(&self, mut branch: Branch, leg: Leg) -> Branch {
+    fn extend(&self, mut branch: Branch, leg: RouteLeg) -> Branch {
         let Branch { route, end, crossing, enemy, closing } = &mut branch;
         let (physics, stage, bruises) = (&self.know.physics, route.stages().count(), end.wall_damage);
         let wave = self.hazards.get(stage).map(|hazard| hazard.wave.fired);
@@ -149,13 +150,13 @@ impl Search<'_> {
         route.cost += (enemy.distance(end.chassis.position) - FURTHEST).max(0.0) * STRAYING;
         route.cost += end.wall_damage - bruises + self.keep_away * exposure * swing(USUAL_POWER);
         route.end = end.chassis.position;
-        route.push(Stage { leg, wave, until: end.turn });
+        route.push(RouteStage { leg, wave, until: end.turn });
         branch
     }
 
     /// About the chance that a shot fired at random would hit.
     fn exposure(&self, shooter: Point, target: Point) -> f64 {
-        let flight = Flight { shooter, target, power: USUAL_POWER, field: self.know.physics.field };
+        let flight = PlannedShot { shooter, target, power: USUAL_POWER, field: self.know.physics.field };
         let (outward, distance) = (target - shooter).normalize_and_length();
         let [left, right] = [outward.perp(), -outward.perp()].map(|way| flight.escape(way, MAX_VELOCITY).radians());
         let open = 2.0 * escape_angle(USUAL_POWER).radians();

@@ -21,9 +21,10 @@ import robocode.RobotDeathEvent;
 import robocode.ScannedRobotEvent;
 
 /** Turns wavetank's events into Robocode's, and keeps the robot's own bullets up to date. */
-final class News {
+final class EventReader {
   private static final int END = 0, SCANNED = 1, FIRED = 2, BULLET_HIT = 3, BULLET_MISSED = 4;
   private static final int BULLETS_MET = 5, STRUCK = 6, HIT_WALL = 7, HIT_TANK = 8, DIED = 9;
+  private static final int MESSAGE = 10;
 
   private final Link link;
   private final Briefing briefing;
@@ -37,7 +38,7 @@ final class News {
   /** Bullets are equal if their ids are, so none is used twice in a battle. */
   private int lastId;
 
-  News(Link link, Briefing briefing, ClassLoader loader) {
+  EventReader(Link link, Briefing briefing, ClassLoader loader) {
     this.link = link;
     this.briefing = briefing;
     this.loader = loader;
@@ -54,7 +55,7 @@ final class News {
 
   /** Reads the rest of a turn's request. */
   void readInto(Events events) {
-    flying.values().forEach(News::fly);
+    flying.values().forEach(EventReader::fly);
     for (int kind = link.tag(); kind != END; kind = link.tag()) {
       Event event = read(kind);
       if (event != null) {
@@ -92,8 +93,10 @@ final class News {
         return new HitRobotEvent(name(), link.number(), link.number(), link.flag());
       case DIED:
         return new RobotDeathEvent(name());
-      default:
+      case MESSAGE:
         return message(name(), link.text(), link.bytes());
+      default:
+        throw new IllegalStateException("wavetank sent an event of an unknown kind");
     }
   }
 

@@ -2,8 +2,8 @@
 
 use std::iter::repeat;
 
-use super::{BINS, Question};
-use crate::tactics::knowledge::{Axis, Situation};
+use super::{BINS, WaveQuery};
+use crate::tactics::knowledge::{Situation, SituationAxis};
 use crate::tactics::learning::Histogram;
 use crate::tactics::prelude::*;
 
@@ -14,8 +14,9 @@ const FLOOR: f64 = 0.03;
 /// How far beyond the target's reach the chance of getting there has fallen to half.
 const EDGE: f64 = 0.05;
 
+/// A simple gun's aim, such as head-on, which an ensemble weighs beside its learned models.
 #[derive(Clone, Copy)]
-pub enum Hunch {
+pub enum FixedGuess {
     WithinReach,
     HeadOn,
     Linear,
@@ -25,7 +26,7 @@ pub enum Hunch {
     Mirror,
 }
 
-impl Hunch {
+impl FixedGuess {
     pub const ALL: [Self; 6] =
         [Self::WithinReach, Self::HeadOn, Self::Linear, Self::Lead, Self::Circular, Self::Mirror];
 
@@ -41,7 +42,7 @@ impl Hunch {
     }
 
     /// The logarithm of its curve, if it has anything to go by.
-    pub fn opinion(self, Question { wave, mirror, .. }: Question, situation: &Situation) -> Option<Histogram> {
+    pub fn log_curve(self, WaveQuery { wave, mirror, .. }: WaveQuery, situation: &Situation) -> Option<Histogram> {
         let target = &wave.target;
         let along = |turn| wave.forecast(repeat((target.velocity, turn))).last().map(|&end| wave.pointing_at(end));
         let guess = match self {
@@ -60,7 +61,7 @@ impl Hunch {
 }
 
 fn within_reach(situation: &Situation) -> Histogram {
-    let [ahead, behind] = [Axis::ReachAhead, Axis::ReachBehind].map(|axis| situation.value(axis));
+    let [ahead, behind] = [SituationAxis::ReachAhead, SituationAxis::ReachBehind].map(|axis| situation.value(axis));
     Histogram::from_fn(BINS, |guess_factor| {
         let beyond = (guess_factor - ahead).max(-guess_factor - behind).max(0.0) / EDGE;
         -libm::log1p(beyond * beyond)

@@ -7,31 +7,31 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use tempfile::TempDir;
 
-/// It makes no difference to a bot that keeps no files.
+/// How a battle is run: whether anyone watches it, and what becomes of the files that bots save.
 #[derive(Clone, Debug, Default)]
-pub struct Occasion {
+pub struct RunOptions {
     /// Its frames will be looked at.
     pub observed: bool,
-    pub data: DataUse,
+    pub data: SavedDataMode,
 }
 
 /// Which data files a program starts a battle with, and whether what it writes lasts.
 #[derive(Clone, Debug, Default)]
-pub enum DataUse {
+pub enum SavedDataMode {
     /// Only those that it came with, and nothing lasts.
     #[default]
     Fresh,
     /// Those that it has saved, and what it writes lasts. A battle that may be played again notes how they were.
-    Lasting(Option<Baseline>),
+    Lasting(Option<DataSnapshot>),
     /// Those that it had when this battle was first played, and nothing lasts.
-    Again(Baseline),
+    Again(DataSnapshot),
 }
 
 /// Copies of programs' data folders, as they were when a battle was first played. Clones share them.
 #[derive(Clone, Debug, Default)]
-pub struct Baseline(Arc<Mutex<BTreeMap<PathBuf, TempDir>>>);
+pub struct DataSnapshot(Arc<Mutex<BTreeMap<PathBuf, TempDir>>>);
 
-impl Baseline {
+impl DataSnapshot {
     /// Where the copy of a folder is. The first to ask makes it, with `fill`.
     pub fn of(&self, folder: &Path, fill: impl FnOnce(&Path) -> io::Result<()>) -> io::Result<PathBuf> {
         let mut copies = self.0.lock().unwrap_or_else(PoisonError::into_inner);

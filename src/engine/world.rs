@@ -6,36 +6,39 @@ use bevy::prelude::*;
 use super::components::*;
 use super::resources::*;
 use crate::bot::TankId;
-use crate::frame::{Frame, Incident, Moment, Tally, TankFrame, Verdict};
+use crate::frame::{BattleIncident, Frame, RoundAndTurn, RoundVerdict, ScoreTally, TankFrame};
 
 /// The schedule of one turn.
 #[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
 struct Turn;
 
-pub struct Stage {
+/// A Bevy world with the schedule of one turn, which every game's engine is built on.
+pub struct BattleWorld {
     pub(super) world: World,
     turn: Schedule,
     /// Copies of the resources that a battle asks about most, which are slow to look up.
-    pub(super) roll: Vec<Entity>,
-    round: Round,
+    pub(super) tank_order: Vec<Entity>,
+    round: RoundState,
 }
 
-impl Stage {
+impl BattleWorld {
     pub(super) fn new(add_steps: fn(&mut Schedule)) -> Self {
         let mut turn = Schedule::new(Turn);
         turn.set_executor(SingleThreadedExecutor::new());
         turn.set_build_settings(ScheduleBuildSettings { ambiguity_detection: LogLevel::Error, ..default() });
         add_steps(&mut turn);
-        Self { world: World::new(), turn, roll: Vec::new(), round: Round::default() }
+        Self { world: World::new(), turn, tank_order: Vec::new(), round: RoundState::default() }
     }
 
     /// Clears the field, and goes to turn 0 with the tanks that `spawn` makes.
     pub(super) fn reset(&mut self, spawn: impl FnOnce(&mut World) -> Vec<Entity>) {
-        for entity in self.world.query_filtered::<Entity, With<OnField>>().iter(&self.world).collect::<Vec<_>>() {
+        for entity in
+            self.world.query_filtered::<Entity, With<DespawnAtRoundEnd>>().iter(&self.world).collect::<Vec<_>>()
+        {
             self.world.despawn(entity);
         }
-        (self.roll, self.round) = (spawn(&mut self.world), Round::default());
-        self.world.insert_resource(Roll(self.roll.clone()));
+        (self.tank_order, self.round) = (spawn(&mut self.world), RoundState::default());
+        self.world.insert_resource(TankOrder(self.tank_order.clone()));
         self.world.insert_resource(self.round);
         self.world.insert_resource(Incidents::default());
     }
@@ -51,35 +54,35 @@ impl Stage {
         self.round.turn
     }
 
-    pub fn verdict(&self) -> Option<Verdict> {
+    pub fn verdict(&self) -> Option<RoundVerdict> {
         self.round.verdict
     }
 
-    pub fn incidents(&self) -> &[Incident] {
+    pub fn incidents(&self) -> &[BattleIncident] {
         self.world.resource::<Incidents>()
     }
 
     /// What a tank has earned in this round.
-    pub fn tally(&self, tank: TankId) -> Tally {
-        **self.part::<Earnings>(tank)
+    pub fn tally(&self, tank: TankId) -> ScoreTally {
+        **self.part::<RoundScore>(tank)
     }
 
     pub(super) fn part<C: Component>(&self, tank: TankId) -> &C {
-        self.world.get(self.roll[tank]).expect("tanks last the round")
+        self.world.get(self.tank_order[tank]).expect("tanks last the round")
     }
 
     pub(super) fn part_mut<C: Component<Mutability = bevy::ecs::component::Mutable>>(
         &mut self,
         tank: TankId,
     ) -> Mut<'_, C> {
-        self.world.get_mut(self.roll[tank]).expect("tanks last the round")
+        self.world.get_mut(self.tank_order[tank]).expect("tanks last the round")
     }
 
     /// The present turn, with nothing in the air.
     pub(super) fn bare_frame(&self, round: u32, tank: impl Fn(TankId) -> TankFrame) -> Frame {
         Frame {
-            moment: Moment { round, turn: self.turn() },
-            tanks: (0..self.roll.len()).map(tank).collect(),
+            moment: RoundAndTurn { round, turn: self.turn() },
+            tanks: (0..self.tank_order.len()).map(tank).collect(),
             incidents: self.incidents().to_vec(),
             verdict: self.verdict(),
             ..default()

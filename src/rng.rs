@@ -5,11 +5,11 @@ use rand::rngs::Xoshiro256PlusPlus;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 /// The generator behind every random choice in a battle.
-pub type Dice = Xoshiro256PlusPlus;
+pub type BattleRng = Xoshiro256PlusPlus;
 
 /// Who draws from a stream. Each has its own, so that one bot's draws never shift another's.
 #[derive(Clone, Copy)]
-pub enum Stream {
+pub enum RngStream {
     /// Start positions, which therefore stay put whatever happened in earlier rounds.
     Placement,
     /// The order in which tanks and bullets move.
@@ -17,13 +17,13 @@ pub enum Stream {
     Tank(usize),
 }
 
-impl Stream {
-    pub fn of(self, seed: u64) -> Dice {
+impl RngStream {
+    pub fn of(self, seed: u64) -> BattleRng {
         let number: u64 = match self {
             Self::Placement => 0,
             Self::Shuffle => 1,
             Self::Tank(index) => 2 + index as u64,
         };
-        Dice::seed_from_u64(xxh3_64_with_seed(&number.to_le_bytes(), seed))
+        BattleRng::seed_from_u64(xxh3_64_with_seed(&number.to_le_bytes(), seed))
     }
 }

@@ -8,11 +8,11 @@ use include_dir::{Dir, include_dir};
 use itertools::Itertools;
 use walkdir::WalkDir;
 
-use super::source::{Language, Source};
-use crate::battle::Origin;
-use crate::bot::Recipe;
-use crate::files::{BadInput, has_extension, name_of, place};
-use crate::hosts::royale::Folder;
+use super::source::{BotSource, SourceLanguage};
+use crate::battle::BotOrigin;
+use crate::bot::BotRecipe;
+use crate::files::{InputError, has_extension, name_of, place};
+use crate::hosts::royale::RoyaleBotFolder;
 
 pub const BOTS_FOLDER: &str = "bots";
 const PRESETS_FOLDER: &str = "config";
@@ -22,15 +22,15 @@ static PRESETS: Dir = include_dir!("$CARGO_MANIFEST_DIR/config");
 
 /// A bot that is compiled into the program.
 #[derive(Clone)]
-pub struct Registered {
+pub struct RegisteredBot {
     pub name: String,
     pub description: String,
-    pub recipe: Arc<dyn Recipe>,
+    pub recipe: Arc<dyn BotRecipe>,
 }
 
 /// Files by name, which is the file's own without its extension, after that of any folder that it is in.
 #[derive(Clone)]
-pub struct Shelf {
+pub struct FileIndex {
     places: BTreeMap<String, Place>,
     /// The user's folder, whether or not it exists.
     folder: Option<PathBuf>,
@@ -40,17 +40,17 @@ pub struct Shelf {
 enum Place {
     BuiltIn {
         path: PathBuf,
-        /// Where it is on its shelf.
+        /// Where it is in its folder.
         file: &'static Path,
         text: &'static str,
     },
-    Registered(Registered),
+    Registered(RegisteredBot),
     /// More than one file, such as `mine.ron` and `mine.luau`, is a mistake.
     OnDisk(Vec<PathBuf>),
 }
 
-impl Shelf {
-    pub fn bots(home: Option<&Path>, registered: &[Registered]) -> Self {
+impl FileIndex {
+    pub fn bots(home: Option<&Path>, registered: &[RegisteredBot]) -> Self {
         Self::new(BOTS_FOLDER, &BOTS, home, registered)
     }
 
@@ -58,10 +58,10 @@ impl Shelf {
         Self::new(PRESETS_FOLDER, &PRESETS, home, &[])
     }
 
-    fn new(folder: &str, built_in: &'static Dir, home: Option<&Path>, registered: &[Registered]) -> Self {
+    fn new(folder: &str, built_in: &'static Dir, home: Option<&Path>, registered: &[RegisteredBot]) -> Self {
         let built_in = built_in.files().chain(built_in.dirs().flat_map(Dir::files)).filter_map(|file| {
             let path = Path::new("(built in)").join(folder).join(file.path());
-            Some((shelf_name(file.path())?, Place::BuiltIn { path, file: file.path(), text: file.contents_utf8()? }))
+            Some((name_in_index(file.path())?, Place::BuiltIn { path, file: file.path(), text: file.contents_utf8()? }))
         });
         let registered = registered.iter().map(|bot| (bot.name.clone(), Place::Registered(bot.clone())));
         let folder = home.map(|home| home.join(folder));
@@ -70,8 +70,8 @@ impl Shelf {
             let listing = WalkDir::new(folder).max_depth(2).follow_links(true).into_iter().flatten();
             for entry in listing.filter(|entry| entry.file_type().is_file()) {
                 let (name, path) = match entry.path().parent().filter(|_| entry.depth() == 2) {
-                    Some(bot) if Folder::is_marked_by(entry.path()) => (folder_name(bot), bot),
-                    _ => (entry.path().strip_prefix(folder).ok().and_then(shelf_name), entry.path()),
+                    Some(bot) if RoyaleBotFolder::is_marked_by(entry.path()) => (folder_name(bot), bot),
+                    _ => (entry.path().strip_prefix(folder).ok().and_then(name_in_index), entry.path()),
                 };
                 if let Some(name) = name {
                     on_disk.entry(name).or_default().insert(PathBuf::from(path));
@@ -93,31 +93,31 @@ impl Shelf {
         paths.iter().exactly_one().ok().map(PathBuf::as_path)
     }
 
-    pub fn open(&self, name: &str) -> Option<Result<Source, BadInput>> {
-        let origin = |file: Option<PathBuf>| Origin { reference: name.into(), files: file.into_iter().collect() };
+    pub fn open(&self, name: &str) -> Option<Result<BotSource, InputError>> {
+        let origin = |file: Option<PathBuf>| BotOrigin { reference: name.into(), files: file.into_iter().collect() };
         let source = match self.places.get(name)? {
             Place::BuiltIn { path, file, text } => {
                 let stand_in = self.folder.as_ref().map(|folder| folder.join(file));
-                Ok(Source::new(path.clone(), (*text).into(), origin(stand_in)))
+                Ok(BotSource::new(path.clone(), (*text).into(), origin(stand_in)))
             }
-            Place::Registered(Registered { description, recipe, .. }) => Ok(Source {
-                language: Language::Rust(recipe.clone()),
-                ..Source::new(format!("{name}.rs").into(), description.clone(), origin(None))
+            Place::Registered(RegisteredBot { description, recipe, .. }) => Ok(BotSource {
+                language: SourceLanguage::Rust(recipe.clone()),
+                ..BotSource::new(format!("{name}.rs").into(), description.clone(), origin(None))
             }),
             Place::OnDisk(paths) => match &paths[..] {
-                [path] => Source::read(path)
-                    .map(|source| Source { origin: origin(source.origin.files.first().cloned()), ..source }),
+                [path] => BotSource::read(path)
+                    .map(|source| BotSource { origin: origin(source.origin.files.first().cloned()), ..source }),
                 several => {
                     let paths: Vec<_> = several.iter().map(|path| path.display().to_string()).collect();
                     Err(format!("`{name}` could be {}; rename one, or give its path", paths.join(" or ")).into())
                 }
             },
         };
-        Some(source.map(|source| Source { name: name.into(), ..source }))
+        Some(source.map(|source| BotSource { name: name.into(), ..source }))
     }
 }
 
-/// The folder whose `bots` a file belongs with: the one above its shelf if it is on one, and otherwise its own.
+/// The folder whose `bots` a file belongs with: the one above the `bots` or `config` that it is in, or else its own.
 pub fn home_of(file: &Path) -> Option<PathBuf> {
     let file = place(file);
     let is_shelf = |folder: &&Path| folder.ends_with(BOTS_FOLDER) || folder.ends_with(PRESETS_FOLDER);
@@ -130,11 +130,11 @@ fn folder_name(folder: &Path) -> Option<String> {
 }
 
 /// `None` for other kinds of file, and for hidden ones such as editors leave.
-fn shelf_name(path: &Path) -> Option<String> {
+fn name_in_index(path: &Path) -> Option<String> {
     let is_definitions = path.to_string_lossy().to_lowercase().ends_with(".d.luau");
     let folder = path.parent().and_then(Path::to_str).filter(|folder| !folder.is_empty());
     // A Java file in a folder is in a package, and goes by its class's name.
-    let is_known = Language::of(path).is_some() || (has_extension(path, "java") && folder.is_none());
+    let is_known = SourceLanguage::of(path).is_some() || (has_extension(path, "java") && folder.is_none());
     let name = folder.map(|folder| folder.replace(char::is_control, " ") + "/").unwrap_or_default() + &name_of(path);
     (is_known && !is_definitions && name.split('/').all(|part| !part.starts_with('.'))).then_some(name)
 }

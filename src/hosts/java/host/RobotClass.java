@@ -20,7 +20,7 @@ import robocode.robotinterfaces.IPaintRobot;
 import robocode.robotinterfaces.ITeamRobot;
 
 /** The robot's class: what kind it is, and its public static numbers. It lasts the battle. */
-final class Species implements IRobotStatics {
+final class RobotClass implements IRobotStatics {
   /** The name of the robot's class loader, by which its frames are told from everyone else's. */
   static final String LOADER = "robot";
 
@@ -36,12 +36,12 @@ final class Species implements IRobotStatics {
   final ClassLoader loader;
   private final Class<?> type;
 
-  Species(String[] classAndPath) throws IOException, ClassNotFoundException {
+  RobotClass(String[] classAndPath) throws IOException, ClassNotFoundException {
     URL[] path = new URL[classAndPath.length - 1];
     for (int index = 0; index < path.length; index++) {
       path[index] = new File(classAndPath[index + 1]).toURI().toURL();
     }
-    loader = new URLClassLoader(LOADER, path, Species.class.getClassLoader());
+    loader = new URLClassLoader(LOADER, path, RobotClass.class.getClassLoader());
     type = Class.forName(classAndPath[0], false, loader);
     if (!is(IBasicRobot.class) || Modifier.isAbstract(type.getModifiers())) {
       throw new IllegalArgumentException(type.getName() + " is not a robot");

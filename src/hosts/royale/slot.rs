@@ -8,14 +8,15 @@ use std::time::{Duration, Instant};
 use itertools::Itertools;
 use serde_json::Value;
 
-use super::intent::Said;
-use super::link::Link;
-use super::lobby::{Lobby, POLL, Ticket};
-use super::program::Program;
-use super::{Bot, Patience, Source, protocol};
-use crate::bot::{Briefing, Complaint, DataUse};
-use crate::files::Inputs;
-use crate::hosts::launcher::{Ledger, Standing};
+use super::error::{RoyaleError, because};
+use super::intent::BotMessage;
+use super::link::BotConnection;
+use super::lobby::{Lobby, LobbyTicket, POLL};
+use super::program::RoyaleProcess;
+use super::{RoyaleBot, RoyaleBotSource, Timeouts, protocol};
+use crate::bot::{BattleInfo, BotWarning, SavedDataMode};
+use crate::files::InputFingerprints;
+use crate::hosts::launcher::{AccessLog, TrustStatus};
 use crate::hosts::reports::{MAX_LINE_CHARS, printable};
 
 /// For a program to act on the end of the game and exit: long enough to save its data, or else to say its last words.
@@ -23,74 +24,71 @@ const SAVING_TIME: Duration = Duration::from_secs(5);
 const LAST_WORDS_TIME: Duration = Duration::from_millis(300);
 const QUOTED_LINES: usize = 6;
 
-pub struct Seat {
+/// One Tank Royale tank's place in a battle, with the process and the connection that fill it.
+pub struct RoyaleSlot {
     /// While a bot is in the game.
-    pub link: Option<Link>,
+    pub link: Option<BotConnection>,
     /// Unless the bot is a guest.
-    program: Option<Program>,
-    standing: Option<Standing>,
-    ledger: Arc<Ledger>,
-    lobby: Result<(Arc<Lobby>, Ticket), String>,
+    program: Option<RoyaleProcess>,
+    trust_status: Option<TrustStatus>,
+    access_log: Arc<AccessLog>,
+    lobby: Result<(Arc<Lobby>, LobbyTicket), RoyaleError>,
     boot_ends: Instant,
     game_ended: Option<Instant>,
     parting_time: Duration,
 }
 
-impl Seat {
+impl RoyaleSlot {
     /// Starts the bot, which gets ready while the caller gets on with other things.
-    pub fn open(bot: &Bot, briefing: &Briefing) -> Self {
-        let (mut program, ledger, data_use) = (None, Ledger::new(), &briefing.occasion.data);
-        let (lobby, standing) = match &bot.source {
-            Source::Guest(lobby) => (Ok(lobby.clone()), None),
-            Source::Folder { folder, team, standing } => {
+    pub fn open(bot: &RoyaleBot, battle_info: &BattleInfo) -> Self {
+        let (mut program, access_log, data_mode) = (None, AccessLog::new(), &battle_info.run_options.data);
+        let (lobby, trust_status) = match &bot.source {
+            RoyaleBotSource::Guest(lobby) => (Ok(lobby.clone()), None),
+            RoyaleBotSource::Folder { folder, team, trust_status } => {
                 let lobby = Lobby::private().and_then(|lobby| {
-                    let team = team.as_ref().map(|team| (briefing.sides[briefing.me] + 1, team));
-                    let started = Program::start(folder, team, standing, data_use, &lobby, &ledger);
-                    program = Some(started.map_err(|error| format!("it cannot be started: {error}"))?);
+                    let team = team.as_ref().map(|team| (battle_info.sides[battle_info.me] + 1, team));
+                    let started = RoyaleProcess::start(folder, team, trust_status, data_mode, &lobby, &access_log);
+                    program = Some(started.map_err(because(RoyaleError::Start))?);
                     Ok(lobby)
                 });
-                (lobby, Some(standing.clone()))
+                (lobby, Some(trust_status.clone()))
             }
         };
-        let lobby = lobby.map(|lobby| (lobby.clone(), lobby.ticket(briefing.me)));
-        let parting_time = if matches!(data_use, DataUse::Lasting(_)) { SAVING_TIME } else { LAST_WORDS_TIME };
-        let boot_ends = Instant::now() + bot.patience.boot;
-        Self { link: None, program, standing, ledger, lobby, boot_ends, game_ended: None, parting_time }
+        let lobby = lobby.map(|lobby| (lobby.clone(), lobby.ticket(battle_info.me)));
+        let parting_time = if matches!(data_mode, SavedDataMode::Lasting(_)) { SAVING_TIME } else { LAST_WORDS_TIME };
+        let boot_ends = Instant::now() + bot.timeouts.boot;
+        Self { link: None, program, trust_status, access_log, lobby, boot_ends, game_ended: None, parting_time }
     }
 
     /// Brings a bot into the game, or says why there is none. Once its time to boot is over, it is not waited for.
-    pub fn fill(&mut self, briefing: &Briefing, patience: Patience) -> Result<(), String> {
+    pub fn fill(&mut self, battle_info: &BattleInfo, timeouts: Timeouts) -> Result<(), RoyaleError> {
         let (lobby, ticket) = self.lobby.clone()?;
         let mut link = loop {
-            if !lobby.honours(ticket) {
-                return Err("a newer battle has its seat".into());
+            if !lobby.is_valid(ticket) {
+                return Err(RoyaleError::Superseded);
             }
             if let Some(link) = lobby.take() {
                 break link;
             }
             if let Some(status) = self.failure() {
-                let advice = self.program.as_ref().and_then(Program::advice).map(|advice| format!("\n{advice}"));
-                return Err(self.post_mortem(format!("its program has ended ({status})")) + &advice.unwrap_or_default());
+                return Err(self.give_up(RoyaleError::Ended(status)));
             }
             if Instant::now() >= self.boot_ends || lobby.has_waited() {
-                let refusal = lobby.refusal().map(|why| format!(" (one that tried was refused: {why})"));
-                let seconds = patience.boot.as_secs_f64();
-                return Err(
-                    self.post_mortem(format!("it did not connect within {seconds} s{}", refusal.unwrap_or_default()))
-                );
+                let (seconds, refused) = (timeouts.boot.as_secs_f64(), lobby.refusal().map(Box::new));
+                return Err(self.give_up(RoyaleError::NoConnection { seconds, refused }));
             }
             thread::sleep(POLL);
         };
-        link.send(&protocol::game_started(briefing, &link.handshake, patience));
-        let deadline = Instant::now() + patience.boot;
+        link.send(&protocol::game_started(battle_info, &link.handshake, timeouts));
+        let deadline = Instant::now() + timeouts.boot;
         while Instant::now() < deadline {
-            let text = link.receive(deadline).map_err(|why| self.post_mortem(why))?;
-            if text.is_some_and(|text| matches!(Said::read(&text), Ok(Said::BotReady))) {
+            let text = link.receive(deadline).map_err(|why| self.give_up(why))?;
+            if text.is_some_and(|text| matches!(BotMessage::read(&text), Ok(BotMessage::BotReady))) {
                 (self.link, self.boot_ends) = (Some(link), Instant::now());
                 return Ok(());
             }
         }
-        Err(self.post_mortem("it connected, but never said that it was ready".into()))
+        Err(self.give_up(RoyaleError::NeverReady))
     }
 
     /// A start script that succeeds may have left the bot running.
@@ -99,15 +97,18 @@ impl Seat {
         program.status().filter(|status| !status.success() || program.output.wait_for_end(Duration::ZERO))
     }
 
-    /// Gives the bot up, and adds to `why` the last that its program wrote.
-    pub fn post_mortem(&mut self, why: String) -> String {
+    /// Gives the bot up, and adds to the error the last that its program wrote.
+    pub fn give_up(&mut self, cause: RoyaleError) -> RoyaleError {
         (self.link, self.boot_ends) = (None, Instant::now());
-        format!("{why}, so its tank idles{}", self.quotation())
+        let advice =
+            self.program.as_ref().filter(|_| matches!(cause, RoyaleError::Ended(_))).and_then(RoyaleProcess::advice);
+        let more = self.quotation() + &advice.map(|advice| format!("\n{advice}")).unwrap_or_default();
+        RoyaleError::GivenUp { cause: cause.into(), more }
     }
 
-    /// The last that its program wrote, in lines to follow a complaint.
+    /// The last that its program wrote, in lines to follow a warning.
     pub fn quotation(&self) -> String {
-        quoted(&self.settled().map(Program::peek_output).unwrap_or_default())
+        quoted(&self.settled().map(RoyaleProcess::peek_output).unwrap_or_default())
     }
 
     pub fn send(&mut self, message: &Value) {
@@ -115,16 +116,16 @@ impl Seat {
     }
 
     pub fn is_guest(&self) -> bool {
-        self.standing.is_none()
+        self.trust_status.is_none()
     }
 
     /// What its program has written since its last intent.
     pub fn unreported_output(&self) -> Option<String> {
-        self.settled().map(Program::take_output)
+        self.settled().map(RoyaleProcess::take_output)
     }
 
     /// Its program, once what that wrote has had time to come through the pipe.
-    fn settled(&self) -> Option<&Program> {
+    fn settled(&self) -> Option<&RoyaleProcess> {
         self.program.as_ref().inspect(|_| thread::sleep(POLL))
     }
 
@@ -134,12 +135,12 @@ impl Seat {
     }
 
     /// What its program has been refused since this was last asked.
-    pub fn refusals(&self) -> Vec<Complaint> {
-        self.standing.iter().flat_map(|standing| self.ledger.take_refusals(standing)).collect()
+    pub fn refusals(&self) -> Vec<BotWarning> {
+        self.trust_status.iter().flat_map(|trust_status| self.access_log.take_refusals(trust_status)).collect()
     }
 
-    pub fn inputs(&self) -> Option<Inputs> {
-        self.standing.as_ref().and(self.ledger.inputs())
+    pub fn inputs(&self) -> Option<InputFingerprints> {
+        self.trust_status.as_ref().and(self.access_log.inputs())
     }
 
     /// Its words, with the paths that the user knows.
@@ -151,7 +152,7 @@ impl Seat {
     pub fn end_game(&mut self, message: &Value) {
         self.send(message);
         self.game_ended = Some(Instant::now());
-        self.link.iter_mut().filter(|_| self.program.is_some()).for_each(Link::say_goodbye);
+        self.link.iter_mut().filter(|_| self.program.is_some()).for_each(BotConnection::say_goodbye);
     }
 
     /// Ends the program of a game that has ended, and returns what that wrote after its last intent.
@@ -164,9 +165,9 @@ impl Seat {
 }
 
 /// A guest goes back to the lobby, for the next battle.
-impl Drop for Seat {
+impl Drop for RoyaleSlot {
     fn drop(&mut self) {
-        if let (Some(mut link), Ok((lobby, _)), None) = (self.link.take(), &self.lobby, &self.standing) {
+        if let (Some(mut link), Ok((lobby, _)), None) = (self.link.take(), &self.lobby, &self.trust_status) {
             if self.game_ended.is_none() {
                 link.send(&protocol::game_aborted());
             }
@@ -175,7 +176,7 @@ impl Drop for Seat {
     }
 }
 
-/// The end of a program's words, in lines to follow a complaint.
+/// The end of a program's words, in lines to follow a warning.
 pub fn quoted(output: &str) -> String {
     let lines = output.lines().filter(|line| !line.trim().is_empty());
     lines.tail(QUOTED_LINES).map(|line| format!("\n  {}", printable(line, MAX_LINE_CHARS))).collect()

@@ -3,50 +3,51 @@
 use std::cell::OnceCell;
 use std::rc::Rc;
 
-use super::{Fault, Insight, Recipe, TankId, Value};
+use super::{BotDebugInfo, BotError, BotRecipe, ParameterValue, TankId};
 use crate::geometry::Point;
-use crate::rules::jrobots::{Echo, Flight, Robot, Scan};
+use crate::rules::jrobots::{JrobotsRobot, MissileFlight, RangeAndBearing, Scan};
 
-/// The mind of a whole side, for the length of one battle. Its robots count from 0.
-pub trait Crew {
+/// The running code of a whole Jrobots side, for the length of one battle. Its robots count from 0.
+pub trait JrobotsBrain {
     /// A match is about to start.
     fn start_round(&mut self);
 
     /// Lets a living robot act for one tick. A fault kills it.
-    fn operate(&mut self, robot: usize, cockpit: &mut Cockpit) -> Result<(), Fault>;
+    fn operate(&mut self, robot: usize, controls: &mut JrobotsControls) -> Result<(), BotError>;
 
     /// What lay behind a robot's latest tick.
-    fn explain(&self, robot: usize) -> Insight;
+    fn explain(&self, robot: usize) -> BotDebugInfo;
 
-    /// Changes a parameter, to a value that [`Recipe::tuned`] has accepted.
-    fn set(&mut self, path: &str, value: &Value);
+    /// Changes a parameter, to a value that [`BotRecipe::tuned`] has accepted.
+    fn set(&mut self, path: &str, value: &ParameterValue);
 
     /// Becomes the bot of another recipe for the same rules.
-    fn reload(&mut self, recipe: &dyn Recipe);
+    fn reload(&mut self, recipe: &dyn BotRecipe);
 }
 
-/// What a robot can do on one tick. Others can be found only by scanning.
+/// One Jrobots robot's engine, scanner and cannon, for one tick.
 #[derive(Default)]
-pub struct Cockpit {
+pub struct JrobotsControls {
     pub tick: u32,
-    pub robot: Robot,
+    pub robot: JrobotsRobot,
     pub damage: u32,
     /// What it has done so far.
     pub scans: Vec<Scan>,
-    pub shot: Option<Flight>,
+    pub shot: Option<MissileFlight>,
     me: TankId,
     living: Rc<[(TankId, Point)]>,
-    echoes: OnceCell<Vec<Echo>>,
+    echoes: OnceCell<Vec<RangeAndBearing>>,
 }
 
-impl Cockpit {
-    pub fn new(tick: u32, me: TankId, robot: Robot, damage: u32, living: Rc<[(TankId, Point)]>) -> Self {
+impl JrobotsControls {
+    pub fn new(tick: u32, me: TankId, robot: JrobotsRobot, damage: u32, living: Rc<[(TankId, Point)]>) -> Self {
         Self { tick, robot, damage, me, living, ..Self::default() }
     }
 
     pub fn scan(&mut self, degrees: i32, width: i32) -> u16 {
         let others = self.living.iter().filter(|(other, _)| *other != self.me);
-        let echoes = self.echoes.get_or_init(|| others.map(|&(_, at)| Echo::of(at - self.robot.position)).collect());
+        let echoes =
+            self.echoes.get_or_init(|| others.map(|&(_, at)| RangeAndBearing::of(at - self.robot.position)).collect());
         let scan = Scan::of(echoes, degrees, width);
         self.scans.push(scan);
         scan.range

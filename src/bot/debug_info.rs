@@ -7,17 +7,16 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::TankId;
-use crate::geometry::compact;
-use crate::geometry::{Angle, Point};
+use crate::geometry::{Angle, Point, compact};
 use crate::rules::{HALF_TANK, escape_angle};
 
-/// Whatever a bot cares to show of its thinking. All of it is optional.
+/// What a bot shows the debugger of its thinking on one turn. All of it is optional.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Insight {
+pub struct BotDebugInfo {
     /// The enemy waves that it believes in, first to arrive first; `None` if it does not look for any.
     pub waves: Option<Vec<BelievedWave>>,
     /// The ways to go that it weighed.
-    pub paths: Vec<Path>,
+    pub paths: Vec<CandidatePath>,
     /// Its danger statistics, if they are segmented.
     ///
     /// They change seldom, so a replay stores them apart from the frames.
@@ -27,30 +26,31 @@ pub struct Insight {
     pub current_segment: Option<usize>,
     pub aim: Option<Aim>,
     /// The spots that it rated as destinations.
-    pub risks: Vec<Risk>,
+    pub risks: Vec<RiskMap>,
     /// Where it last saw each living enemy.
-    pub contacts: Vec<Contact>,
+    pub contacts: Vec<RadarContact>,
     /// Named values, which are plotted over time.
     pub watched: Vec<(Cow<'static, str>, f32)>,
     /// What it has to say on this turn.
-    pub log: Vec<Line>,
-    pub paint: Vec<Paint>,
+    pub log: Vec<ConsoleLine>,
+    pub paint: Vec<PaintedShape>,
     /// Named values that are not numbers.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub noted: Vec<(String, String)>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub livery: Option<Livery>,
+    #[serde(rename = "livery", default, skip_serializing_if = "Option::is_none")]
+    pub colours: Option<TankColours>,
     /// Where a Jrobots robot believes its enemy to be.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub estimate: Option<Estimate>,
+    pub estimate: Option<EnemyEstimate>,
 }
 
+/// Where a Jrobots robot believes its enemy to be.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Estimate(#[serde(with = "compact::point")] pub Point);
+pub struct EnemyEstimate(#[serde(with = "compact::point")] pub Point);
 
 /// The sRGB colours that a bot has given its tank.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Livery {
+pub struct TankColours {
     pub body: Option<[u8; 3]>,
     pub gun: Option<[u8; 3]>,
     pub radar: Option<[u8; 3]>,
@@ -63,13 +63,14 @@ pub struct Livery {
 
 /// A line of a bot's console.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Line {
+pub struct ConsoleLine {
     pub text: String,
-    pub level: Level,
+    pub level: LogLevel,
 }
 
+/// What kind of line a bot's console has: a print, an error or a breakpoint.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Level {
+pub enum LogLevel {
     Remark,
     /// The bot asks the window to stop on this turn.
     Breakpoint,
@@ -78,35 +79,36 @@ pub enum Level {
     Commentary,
 }
 
-impl Level {
+impl LogLevel {
     pub fn needs_attention(self) -> bool {
         matches!(self, Self::Breakpoint | Self::Error)
     }
 }
 
-impl Line {
-    pub fn new(level: Level, text: impl Into<String>) -> Self {
+impl ConsoleLine {
+    pub fn new(level: LogLevel, text: impl Into<String>) -> Self {
         Self { text: text.into(), level }
     }
 }
 
 /// Something that a bot draws on the field.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Paint {
-    pub figure: Figure,
+pub struct PaintedShape {
+    pub figure: ShapeGeometry,
     /// sRGB and opacity; `None` for the bot's own colour.
     pub colour: Option<[u8; 4]>,
     pub filled: bool,
 }
 
-impl From<Figure> for Paint {
-    fn from(figure: Figure) -> Self {
+impl From<ShapeGeometry> for PaintedShape {
+    fn from(figure: ShapeGeometry) -> Self {
         Self { figure, colour: None, filled: false }
     }
 }
 
+/// The outline or the text of something that a bot paints.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub enum Figure {
+pub enum ShapeGeometry {
     Line(#[serde(with = "compact::path")] Vec<Point>),
     Circle {
         #[serde(with = "compact::point")]
@@ -120,7 +122,7 @@ pub enum Figure {
     },
 }
 
-impl Figure {
+impl ShapeGeometry {
     pub fn points_mut(&mut self) -> &mut [Point] {
         match self {
             Self::Line(points) => points,
@@ -131,7 +133,7 @@ impl Figure {
 
 /// The angles that GuessFactors stand for on one wave.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Fan {
+pub struct GuessFactorScale {
     #[serde(with = "compact::point")]
     pub origin: Point,
     /// The heading of GuessFactor 0.
@@ -140,7 +142,7 @@ pub struct Fan {
     pub escape: Angle,
 }
 
-impl Fan {
+impl GuessFactorScale {
     /// For a bullet from `origin`, aimed along `line` at a target that last moved along `course`.
     pub fn new(origin: Point, line: Point, course: Point, power: f64) -> Self {
         let direction = if course.perp_dot(line) >= 0.0 { 1.0 } else { -1.0 };
@@ -172,12 +174,12 @@ impl Fan {
 
 /// A range of GuessFactors.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Span {
+pub struct GuessFactorRange {
     pub low: f64,
     pub high: f64,
 }
 
-impl Span {
+impl GuessFactorRange {
     pub fn between(a: f64, b: f64) -> Self {
         Self { low: a.min(b), high: a.max(b) }
     }
@@ -199,16 +201,17 @@ impl Span {
 
 /// A part of a wave that one of the bot's own bullets sweeps.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Shadow {
-    pub span: Span,
+pub struct BulletShadow {
+    pub span: GuessFactorRange,
     /// The chance that an enemy bullet there is shot down: 1, or a half where the order of moves decides.
     pub safety: f64,
 }
 
+/// An enemy wave as a bot believes it to be, with the danger that it sees on it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct BelievedWave {
     pub shooter: TankId,
-    pub fan: Fan,
+    pub fan: GuessFactorScale,
     /// The turn on which its radius was zero.
     pub fired: u32,
     pub power: f64,
@@ -217,15 +220,16 @@ pub struct BelievedWave {
     /// Evenly spaced from GuessFactor -1 to +1; empty if the bot does not rate waves.
     #[serde(with = "compact::bins")]
     pub danger: Vec<f32>,
-    pub shadows: Vec<Shadow>,
+    pub shadows: Vec<BulletShadow>,
     /// Where the tank's centre can be when the wave arrives.
-    pub reach: Option<Span>,
+    pub reach: Option<GuessFactorRange>,
     /// Where it means to be.
     pub goal: Option<f64>,
 }
 
+/// A way to drive that a bot weighed, with its danger.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Path {
+pub struct CandidatePath {
     /// The tank's position on each turn until the wave arrives, starting from now.
     #[serde(with = "compact::path")]
     pub points: Vec<Point>,
@@ -236,20 +240,22 @@ pub struct Path {
 /// Statistics kept apart by situation.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Segmentation {
-    pub axes: Vec<Axis>,
+    pub axes: Vec<SegmentAxis>,
     /// Those that have samples, numbered by their slices with the last axis varying fastest.
-    pub segments: BTreeMap<usize, Segment>,
+    pub segments: BTreeMap<usize, SegmentBins>,
 }
 
+/// One measure by which statistics are segmented, and its slices.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Axis {
+pub struct SegmentAxis {
     pub name: Cow<'static, str>,
     /// The range that each slice covers, in words.
     pub slices: Vec<String>,
 }
 
+/// One segment's histogram, and its number of samples.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Segment {
+pub struct SegmentBins {
     pub samples: u32,
     /// Evenly spaced from GuessFactor -1 to +1.
     pub bins: Vec<f32>,
@@ -258,7 +264,7 @@ pub struct Segment {
 /// The shot that the gun would take now.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Aim {
-    pub fan: Fan,
+    pub fan: GuessFactorScale,
     /// How far off the target is.
     pub distance: f64,
     pub power: f64,
@@ -272,6 +278,7 @@ pub struct Aim {
     pub virtual_guns: Vec<VirtualGun>,
 }
 
+/// Where one of a bot's competing guns would aim, and how well it has done.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct VirtualGun {
     pub name: Cow<'static, str>,
@@ -281,16 +288,18 @@ pub struct VirtualGun {
     pub chosen: bool,
 }
 
+/// The spots that a melee movement rated, and the one that it chose.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Risk {
+pub struct RiskMap {
     #[serde(with = "compact::point")]
     pub position: Point,
     pub risk: f64,
     pub chosen: bool,
 }
 
+/// Where a bot last saw an enemy, and how many turns ago.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Contact {
+pub struct RadarContact {
     pub tank: TankId,
     #[serde(with = "compact::point")]
     pub position: Point,

@@ -11,11 +11,11 @@ use rustix::io::Errno;
 use rustix::process::{Pid, Resource, Rlimit, Signal, kill_process_group, prlimit};
 use walkdir::WalkDir;
 
-use super::calls::{self, Call};
-use super::census::{self, Census};
-use super::notify::{Answer, Listener, Request};
+use super::calls::{self, SystemCall};
+use super::census::{self, ResourceUsage};
+use super::notify::{SeccompAnswer, SeccompListener, SeccompRequest};
 use super::shared_memory::SharedMemory;
-use super::{Ledger, Policy};
+use super::{AccessLog, SandboxPolicy};
 use crate::files::tree;
 
 /// How often a program's memory and folders are measured.
@@ -25,9 +25,10 @@ const RESERVE: u64 = 2;
 const MOST_SCRATCH_MEBIBYTES: u64 = 1024;
 const NAMESPACES: i32 = libc::CLONE_NEWUSER | libc::CLONE_NEWNS | libc::CLONE_NEWNET | libc::CLONE_NEWPID;
 
-pub struct Warden {
-    pub policy: Arc<Policy>,
-    pub ledger: Arc<Ledger>,
+/// The thread that answers one confined bot's system calls, and holds it to its limits.
+pub struct SandboxSupervisor {
+    pub policy: Arc<SandboxPolicy>,
+    pub access_log: Arc<AccessLog>,
     /// The program's process group, once it has been started.
     group: Option<Pid>,
     /// A data folder that was over the limit already is left as it is, and can only shrink.
@@ -38,34 +39,42 @@ pub struct Warden {
     shared_memory: SharedMemory,
 }
 
-impl Warden {
-    pub fn new(policy: Arc<Policy>, ledger: &Arc<Ledger>) -> Self {
+impl SandboxSupervisor {
+    pub fn new(policy: Arc<SandboxPolicy>, access_log: &Arc<AccessLog>) -> Self {
         let (data_at_start, started) = (tree::size(&policy.data), SystemTime::now() - PATROL);
         let (socket_names, shared_memory) = Default::default();
-        Self { policy, ledger: ledger.clone(), group: None, data_at_start, started, socket_names, shared_memory }
+        Self {
+            policy,
+            access_log: access_log.clone(),
+            group: None,
+            data_at_start,
+            started,
+            socket_names,
+            shared_memory,
+        }
     }
 
     /// Returns when the program has ended. `starter` is the thread of ours that starts it.
-    pub fn serve(mut self, listener: &Listener, starter: Pid) {
+    pub fn serve(mut self, listener: &SeccompListener, starter: Pid) {
         let mut patrolled = Instant::now();
         while let Ok(request) = listener.next(PATROL) {
             if let Some(request) = request {
                 let answer = match self.group {
-                    _ if request.thread == starter => Answer::Proceed,
-                    None if request.number != libc::SYS_execve => Answer::Proceed,
-                    _ => self.judge(&request).unwrap_or_else(Answer::Fail),
+                    _ if request.thread == starter => SeccompAnswer::Proceed,
+                    None if request.number != libc::SYS_execve => SeccompAnswer::Proceed,
+                    _ => self.judge(&request).unwrap_or_else(SeccompAnswer::Fail),
                 };
                 listener.answer(&request, answer);
             }
             if let Some(group) = self.group.filter(|_| patrolled.elapsed() >= PATROL) {
-                self.patrol(group);
+                self.enforce_limits(group);
                 patrolled = Instant::now();
             }
         }
         self.cut_data_back();
     }
 
-    fn judge(&mut self, request: &Request) -> Result<Answer, Errno> {
+    fn judge(&mut self, request: &SeccompRequest) -> Result<SeccompAnswer, Errno> {
         let group = self.group.map_or_else(|| self.admit(request.thread), Ok)?;
         let (_, _, read) =
             calls::rules().find(|(numbers, ..)| numbers.contains(&request.number)).ok_or(Errno::NOSYS)?;
@@ -74,25 +83,25 @@ impl Warden {
             return answer;
         }
         match call {
-            Call::Open(place, flags) => self.open(request, place, flags),
-            Call::Examine(place) => self.examine(request, place),
-            Call::Run(place) => self.run(request, place),
-            Call::MakeFolder(place) => self.make_folder(request, place),
-            Call::Alter(verb, first, second) => self.alter(request, verb, [first].into_iter().chain(second)),
-            Call::SetMode(place, mode) => self.set_mode(request, place, mode),
-            Call::SetLength(place, length) => self.set_length(request, place, length),
-            Call::Mark(place) => self.own_file(request, place).map(|_| Answer::Succeed),
-            Call::Socket { family, kind, protocol } => self.socket(family, kind, protocol),
-            Call::SocketPair(kind) => self.socket_pair(kind),
-            Call::SendTo(endpoint) => self.send_to(request, endpoint),
-            Call::Connect(endpoint) => self.connect(request, endpoint),
-            Call::Bind(endpoint) => self.bind(request, endpoint),
-            Call::Spawn { flags } if flags & NAMESPACES as u64 != 0 => self.refuse("enter another namespace"),
-            Call::Spawn { .. } => self.spawn(group),
-            Call::Affect(process) => self.affect(group, process),
-            Call::Ignored => Ok(Answer::Succeed),
-            Call::Absent => Err(Errno::NOSYS),
-            Call::Forbidden(attempt) => self.refuse(attempt),
+            SystemCall::Open(place, flags) => self.open(request, place, flags),
+            SystemCall::Examine(place) => self.examine(request, place),
+            SystemCall::Run(place) => self.run(request, place),
+            SystemCall::MakeFolder(place) => self.make_folder(request, place),
+            SystemCall::Alter(verb, first, second) => self.alter(request, verb, [first].into_iter().chain(second)),
+            SystemCall::SetMode(place, mode) => self.set_mode(request, place, mode),
+            SystemCall::SetLength(place, length) => self.set_length(request, place, length),
+            SystemCall::Mark(place) => self.own_file(request, place).map(|_| SeccompAnswer::Succeed),
+            SystemCall::Socket { family, kind, protocol } => self.socket(family, kind, protocol),
+            SystemCall::SocketPair(kind) => self.socket_pair(kind),
+            SystemCall::SendTo(endpoint) => self.send_to(request, endpoint),
+            SystemCall::Connect(endpoint) => self.connect(request, endpoint),
+            SystemCall::Bind(endpoint) => self.bind(request, endpoint),
+            SystemCall::Spawn { flags } if flags & NAMESPACES as u64 != 0 => self.refuse("enter another namespace"),
+            SystemCall::Spawn { .. } => self.spawn(group),
+            SystemCall::Affect(process) => self.judge_process_access(group, process),
+            SystemCall::Ignored => Ok(SeccompAnswer::Succeed),
+            SystemCall::Absent => Err(Errno::NOSYS),
+            SystemCall::Forbidden(attempt) => self.refuse(attempt),
         }
     }
 
@@ -108,7 +117,7 @@ impl Warden {
     }
 
     pub fn refuse<T>(&self, attempt: &str) -> Result<T, Errno> {
-        self.ledger.refuse(attempt);
+        self.access_log.refuse(attempt);
         Err(Errno::ACCESS)
     }
 
@@ -116,19 +125,19 @@ impl Warden {
         self.group.is_some_and(|group| census::is_member(group, process))
     }
 
-    fn spawn(&self, group: Pid) -> Result<Answer, Errno> {
+    fn spawn(&self, group: Pid) -> Result<SeccompAnswer, Errno> {
         let most = self.policy.grants.limits.threads;
-        if Census::of(group).threads < most {
-            return Ok(Answer::Proceed);
+        if ResourceUsage::of(group).threads < most {
+            return Ok(SeccompAnswer::Proceed);
         }
-        self.ledger.refuse(&format!("run more than {most} threads"));
+        self.access_log.refuse(&format!("run more than {most} threads"));
         Err(Errno::AGAIN)
     }
 
     /// 0 is the caller or its group, and a negative number is a group or everyone.
-    fn affect(&self, group: Pid, process: i32) -> Result<Answer, Errno> {
+    fn judge_process_access(&self, group: Pid, process: i32) -> Result<SeccompAnswer, Errno> {
         if process == 0 || process == -group.as_raw_pid() || self.is_member(process) {
-            Ok(Answer::Proceed)
+            Ok(SeccompAnswer::Proceed)
         } else if process != -1 && !Path::new(&format!("/proc/{}", process.unsigned_abs())).exists() {
             Err(Errno::SRCH)
         } else {
@@ -136,9 +145,9 @@ impl Warden {
         }
     }
 
-    fn patrol(&self, group: Pid) {
+    fn enforce_limits(&self, group: Pid) {
         let limits = self.policy.grants.limits;
-        let excess = if Census::of(group).kibibytes > limits.memory_mebibytes << 10 {
+        let excess = if ResourceUsage::of(group).kibibytes > limits.memory_mebibytes << 10 {
             format!("used over {} MiB of memory", limits.memory_mebibytes)
         } else if self.excess_data() > 0 {
             format!("wrote over its quota of {} bytes", limits.quota_bytes)
@@ -147,7 +156,7 @@ impl Warden {
         } else {
             return;
         };
-        self.ledger.report(&format!("it {excess}, and was ended"));
+        self.access_log.report(&format!("it {excess}, and was ended"));
         let _ = kill_process_group(group, Signal::KILL);
     }
 

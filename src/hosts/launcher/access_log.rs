@@ -3,44 +3,48 @@
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use super::Standing;
-use crate::bot::Complaint;
-use crate::files::{Aspect, Inputs};
+use super::TrustStatus;
+use crate::bot::BotWarning;
+use crate::files::{InputFingerprints, InputKind};
 use crate::hosts::reports::{MAX_LINE_CHARS, printable};
 
 const MOST_REFUSALS: usize = 30;
 const MOST_INPUTS: usize = 100_000;
 
-/// It lasts a battle, in which a bot's program may be started more than once.
-pub struct Ledger(Mutex<Entries>);
+/// The files that a bot's processes have read in one battle, and what they were refused.
+pub struct AccessLog(Mutex<Entries>);
 
 struct Entries {
     /// Each only once.
     refusals: Vec<String>,
     told: usize,
     /// `None` if they are not all known.
-    inputs: Option<Inputs>,
+    inputs: Option<InputFingerprints>,
 }
 
-impl Ledger {
+impl AccessLog {
     pub fn new() -> Arc<Self> {
-        Arc::new(Self(Mutex::new(Entries { refusals: Vec::new(), told: 0, inputs: Some(Inputs::default()) })))
+        Arc::new(Self(Mutex::new(Entries {
+            refusals: Vec::new(),
+            told: 0,
+            inputs: Some(InputFingerprints::default()),
+        })))
     }
 
     /// All that has been read, if that is known.
-    pub fn inputs(&self) -> Option<Inputs> {
+    pub fn inputs(&self) -> Option<InputFingerprints> {
         self.entries().inputs.clone()
     }
 
     /// The refusals since this was last asked. The first of all says how to lift them.
-    pub fn take_refusals(&self, standing: &Standing) -> Vec<Complaint> {
+    pub fn take_refusals(&self, trust_status: &TrustStatus) -> Vec<BotWarning> {
         let Entries { refusals, told, .. } = &mut *self.entries();
         let untold = refusals.iter().enumerate().skip(std::mem::replace(told, refusals.len()));
         let worded = untold.map(|(number, refusal)| match number {
-            0 => format!("{refusal}. It is confined; if you trust it: {}", standing.how_to_trust()),
+            0 => format!("{refusal}. It is confined; if you trust it: {}", trust_status.how_to_trust()),
             _ => refusal.clone(),
         });
-        worded.map(Complaint::grave).collect()
+        worded.map(BotWarning::serious).collect()
     }
 
     /// `attempt` follows "it tried to".
@@ -55,7 +59,7 @@ impl Ledger {
         }
     }
 
-    pub(super) fn note(&self, name: PathBuf, aspect: Aspect) {
+    pub(super) fn note(&self, name: PathBuf, aspect: InputKind) {
         let inputs = &mut self.entries().inputs;
         inputs.take_if(|inputs| inputs.count() >= MOST_INPUTS);
         if let Some(inputs) = inputs {

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Map;
 
 /** The messages that the robot has sent on this turn. */
-final class Post {
+final class TeamMail {
   private static final int MOST_BYTES = 32_768;
   private static final int MOST_MESSAGES = 256;
 

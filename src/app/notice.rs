@@ -1,0 +1,51 @@
+//! The one line that the window tells the user, such as "Saved" or a bot's error. Any system can send one.
+
+use bevy::prelude::*;
+
+use super::Phase;
+use super::session::{BattleCommand, BattleStarted};
+
+pub fn plugin(app: &mut App) {
+    app.add_message::<Notice>()
+        .init_resource::<LatestNotice>()
+        .add_systems(PostUpdate, keep_latest.in_set(Phase::React));
+}
+
+/// Something to tell the user. It stays on screen until it is dismissed, or another takes its place.
+#[derive(Message, Clone, PartialEq)]
+pub enum Notice {
+    Text(String),
+    /// It goes when the user starts to play.
+    HowToDrive,
+}
+
+/// The notice on screen, if there is one.
+#[derive(Resource, Default)]
+pub struct LatestNotice(pub Option<Notice>);
+
+impl Notice {
+    pub fn new(text: impl ToString) -> Self {
+        Self::Text(text.to_string())
+    }
+
+    pub fn text(&self) -> &str {
+        match self {
+            Self::Text(text) => text,
+            Self::HowToDrive => {
+                "Drive with W, A, S and D, aim with the pointer, and hold the left button to fire. Space starts."
+            }
+        }
+    }
+}
+
+fn keep_latest(
+    mut latest: ResMut<LatestNotice>,
+    mut notices: MessageReader<Notice>,
+    mut starts: MessageReader<BattleStarted>,
+    mut commands: MessageReader<BattleCommand>,
+) {
+    let is_new_battle = starts.read().count() > 0;
+    let is_played = commands.read().any(|command| matches!(command, BattleCommand::TogglePause));
+    latest.0.take_if(|notice| is_new_battle || (is_played && *notice == Notice::HowToDrive));
+    latest.0 = notices.read().last().cloned().or(latest.0.take());
+}

@@ -1,0 +1,59 @@
+//! The three panels around the arena, and what goes in each.
+
+use bevy::prelude::*;
+use bevy_egui::egui::{Frame, Margin, Panel, ScrollArea};
+
+use super::inspector::Inspector;
+use super::tune::TunePanel;
+use super::{RootUi, audit, events, standings, timeline, transport};
+use crate::app::session::{BattleCommand, PlaybackSpeed, Playhead};
+use crate::app::shown::ShownBattle;
+use crate::app::theme;
+
+const LEFT_WIDTH: f32 = 218.0;
+pub const RIGHT_WIDTH: f32 = 316.0;
+
+pub fn fixed(panel: Panel, size: f32, margin: Margin) -> Panel {
+    panel.resizable(false).exact_size(size).frame(Frame::new().fill(theme::PANEL).inner_margin(margin))
+}
+
+pub(super) fn bottom(
+    mut root: ResMut<RootUi>,
+    battle: Res<ShownBattle>,
+    playhead: Res<Playhead>,
+    mut playback: ResMut<PlaybackSpeed>,
+    mut commands: MessageWriter<BattleCommand>,
+) {
+    fixed(Panel::bottom("bottom"), 104.0, Margin::ZERO).show(&mut root, |ui| {
+        fixed(Panel::left("transport"), LEFT_WIDTH, Margin::symmetric(14, 10))
+            .show_separator_line(false)
+            .show(ui, |ui| transport::show(ui, &battle, &playhead, &mut playback, &mut commands));
+        let margin = Margin::symmetric(14, 10);
+        Frame::new().inner_margin(margin).show(ui, |ui| timeline::show(ui, &battle, &playhead, &mut commands));
+    });
+}
+
+pub(super) fn left(mut root: ResMut<RootUi>, battle: Res<ShownBattle>, mut commands: MessageWriter<BattleCommand>) {
+    fixed(Panel::left("left"), LEFT_WIDTH, Margin { left: 10, right: 6, top: 12, bottom: 6 }).show(&mut root, |ui| {
+        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+            ui.set_width(LEFT_WIDTH - 24.0);
+            standings::show(ui, &battle, &mut commands);
+            audit::show(ui, &battle);
+            events::show(ui, &battle, &mut commands);
+        });
+    });
+}
+
+pub(super) fn right(
+    mut root: ResMut<RootUi>,
+    battle: Res<ShownBattle>,
+    playhead: Res<Playhead>,
+    mut inspector: Local<Inspector>,
+    mut tune: TunePanel,
+    mut commands: MessageWriter<BattleCommand>,
+) {
+    fixed(Panel::right("right"), RIGHT_WIDTH, Margin { left: 14, right: 6, top: 8, bottom: 6 }).show(&mut root, |ui| {
+        inspector.show(ui, &battle, &playhead, &mut commands);
+        tune.show(ui, &battle, &playhead, &mut commands);
+    });
+}

@@ -1,0 +1,80 @@
+//! Everything that the user can ask of the battle on show, and the one system that does it.
+
+use bevy::prelude::*;
+
+use super::{PauseCondition, PlayState, Session};
+use crate::app::Phase;
+use crate::app::shown::ShownBattle;
+use crate::audit::HitAnalysis;
+use crate::battle::EnteredBot;
+use crate::bot::{HumanInput, ParameterValue, TankId};
+use crate::frame::RoundAndTurn;
+
+pub fn plugin(app: &mut App) {
+    app.add_message::<BattleCommand>()
+        .add_systems(PostUpdate, apply_commands.in_set(Phase::Apply).run_if(resource_exists::<ShownBattle>));
+}
+
+/// A request from a panel, a key or a saved file. It is applied after the panels have run, before the arena is drawn.
+#[derive(Message, Clone)]
+pub enum BattleCommand {
+    TogglePause,
+    Pause,
+    /// Goes on exactly one turn, or pauses if it is playing.
+    Step,
+    StepBack,
+    /// Pauses at a recorded moment, or at the last one of its round.
+    Seek(RoundAndTurn),
+    SeekLatest,
+    SkipRound,
+    /// Plays the same seed from round 1, with the sliders where they are.
+    Restart,
+    /// Plays on from the playhead with the pending changes, and keeps the old run as a ghost.
+    Rerun,
+    HideGhost,
+    PauseWhen(PauseCondition, bool),
+    /// Shows the battle as this tank sees it.
+    Choose(TankId),
+    ChooseNext,
+    /// Goes back to the shot that hit this tank, to explain it.
+    ExplainHit(TankId, HitAnalysis),
+    StopExplaining,
+    /// Changes a parameter of the chosen tank, by its path.
+    Tune(String, ParameterValue),
+    /// Puts the chosen tank back to what its file says.
+    ResetTuning,
+    /// Makes a tank into the bot that its file now describes.
+    Reload(TankId, EnteredBot),
+    /// Passes the user's keys and mouse to the tank that they drive.
+    Drive(HumanInput),
+}
+
+fn apply_commands(mut session: Session, mut commands: MessageReader<BattleCommand>) {
+    for command in commands.read().cloned() {
+        match command {
+            BattleCommand::Pause if session.playhead.state != PlayState::Playing => {}
+            BattleCommand::Step if session.playhead.state == PlayState::Paused => session.grant_turn(),
+            BattleCommand::TogglePause | BattleCommand::Pause | BattleCommand::Step => session.toggle_pause(),
+            BattleCommand::StepBack => session.step_back(),
+            BattleCommand::Seek(moment) => session.seek(moment),
+            BattleCommand::SeekLatest => session.seek_latest(),
+            BattleCommand::SkipRound => session.skip_round(),
+            BattleCommand::Restart => session.restart(),
+            BattleCommand::Rerun => session.rerun(),
+            BattleCommand::HideGhost => session.shown.ghost = None,
+            BattleCommand::PauseWhen(alert, true) => drop(session.playhead.pause_when.insert(alert)),
+            BattleCommand::PauseWhen(alert, false) => drop(session.playhead.pause_when.remove(&alert)),
+            BattleCommand::Choose(tank) => session.shown.chosen = tank,
+            BattleCommand::ChooseNext => {
+                session.shown.chosen = (session.shown.chosen + 1) % session.shown.frame.tanks.len()
+            }
+            BattleCommand::ExplainHit(victim, hit) => session.explain_hit(victim, hit),
+            BattleCommand::StopExplaining => session.shown.explained_hit = None,
+            BattleCommand::Tune(path, value) => session.tune(&path, value),
+            BattleCommand::ResetTuning => session.reset_tuning(),
+            BattleCommand::Reload(tank, member) => session.reload(tank, member),
+            BattleCommand::Drive(controls) => session.drive(controls),
+        }
+    }
+    session.refresh();
+}

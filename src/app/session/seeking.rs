@@ -1,0 +1,174 @@
+//! Moving the playhead: playing, stepping and seeking.
+
+use super::worker::{ThreadCommand, ThreadEndReason};
+use super::{PauseCondition, PlayState, Session, TurnsPlayed};
+use crate::app::shown::ExplainedHit;
+use crate::audit::HitAnalysis;
+use crate::bot::TankId;
+use crate::frame::RoundAndTurn;
+
+const THE_END: RoundAndTurn = RoundAndTurn { round: u32::MAX, turn: 0 };
+
+impl Session<'_> {
+    pub(super) fn toggle_pause(&mut self) {
+        if !self.is_rerunning() {
+            self.worker.send(ThreadCommand::Halt);
+        }
+        self.playhead.state = match self.playhead.state {
+            PlayState::Playing => PlayState::Paused,
+            PlayState::Paused => PlayState::Playing,
+            PlayState::Seeking { goal, .. } => PlayState::Seeking { goal, then_play: false },
+        };
+    }
+
+    pub(super) fn step_back(&mut self) {
+        let RoundAndTurn { round, turn } = self.shown.frame.moment;
+        match turn.checked_sub(1) {
+            Some(turn) => self.seek(RoundAndTurn { round, turn }),
+            None => self.seek(RoundAndTurn { round: round - 1, turn: u32::MAX }),
+        }
+    }
+
+    /// Lets the playhead move on a turn, which must first be fought if it is at the front.
+    pub(super) fn grant_turn(&mut self) {
+        if self.playhead.is_live { self.worker.send(ThreadCommand::Step) } else { self.playhead.due += 1 }
+    }
+
+    /// Starts or stops the battle running ahead as fast as it can.
+    pub(super) fn run_flat_out(&mut self, on: bool) {
+        match (on, self.playhead.state) {
+            (true, _) if self.playhead.is_live && self.worker.backlog() == 0 => {
+                self.worker.send(ThreadCommand::RunTo(THE_END))
+            }
+            (true, _) if !self.playhead.is_live => self.playhead.due = self.shown.round.last_turn() as usize + 1,
+            (false, PlayState::Playing | PlayState::Paused) => self.worker.send(ThreadCommand::Halt),
+            _ => {}
+        }
+    }
+
+    /// Goes to the start of the next round, or to the end of the last.
+    pub(super) fn skip_round(&mut self) {
+        let (next, then_play) = (self.shown.frame.moment.round + 1, self.playhead.state == PlayState::Playing);
+        let last = self.shown.timeline.header.rounds;
+        self.playhead.run_to(
+            &mut self.worker,
+            if next > last {
+                RoundAndTurn { round: last, turn: u32::MAX }
+            } else {
+                RoundAndTurn { round: next, turn: 0 }
+            },
+            then_play,
+        );
+    }
+
+    /// Pauses at a moment that has been recorded, or at the last one of its round.
+    pub(super) fn seek(&mut self, moment: RoundAndTurn) {
+        if matches!(self.playhead.state, PlayState::Seeking { .. }) || self.shown.timeline.round(moment.round).is_none()
+        {
+            return;
+        }
+        self.worker.send(ThreadCommand::Halt);
+        (self.playhead.state, self.playhead.is_live, self.playhead.due) = (PlayState::Paused, false, 0);
+        self.show(moment);
+    }
+
+    /// Pauses at the latest frame.
+    pub(super) fn seek_latest(&mut self) {
+        if let Some(frame) = self.shown.timeline.head().and_then(|head| self.shown.timeline.frame(head)) {
+            self.seek(frame.moment);
+        }
+    }
+
+    /// Goes back to the shot that hit a tank in this round, to explain it.
+    pub(super) fn explain_hit(&mut self, victim: TankId, analysis: HitAnalysis) {
+        self.seek(RoundAndTurn { round: self.shown.round.number, turn: analysis.wave.fired + 1 });
+        let frames = (analysis.wave.fired..analysis.hit_on)
+            .filter_map(|turn| self.shown.timeline.frame(self.shown.round.first + turn as usize));
+        let driven = frames.map(|frame| frame.tanks[victim].status.chassis.position).collect();
+        (self.shown.chosen, self.shown.explained_hit) = (victim, Some(ExplainedHit { victim, analysis, driven }));
+    }
+
+    /// Catches up with the timeline, and returns whether the playhead moved.
+    pub(super) fn update(&mut self) -> bool {
+        match self.worker.poll() {
+            Some(ThreadEndReason::Diverged) => self.abandon_rerun(),
+            Some(ThreadEndReason::Failed(why)) => {
+                self.playhead.state = PlayState::Paused;
+                self.tell(why);
+            }
+            None => {}
+        }
+        let shown = &mut *self.shown;
+        shown.timeline.update_round_summaries(&mut shown.round_summaries);
+        let Some(head) = self.shown.timeline.head() else { return false };
+        let before = self.shown.frame_number();
+        if let PlayState::Seeking { goal, then_play } = self.playhead.state {
+            self.finish_seeking(goal, then_play, head);
+        } else {
+            let due = std::mem::take(&mut self.playhead.due);
+            self.advance(if self.playhead.is_live { head } else { head.min(before + due) });
+        }
+        if !self.playhead.is_live
+            && self.tuning.is_some()
+            && self.worker.backlog() == 0
+            && self.shown.frame_number() == head
+        {
+            self.playhead.is_live = true;
+            self.apply_pending();
+        }
+        self.shown.frame_number() != before
+    }
+
+    fn finish_seeking(&mut self, goal: RoundAndTurn, then_play: bool, head: usize) {
+        if self.worker.backlog() > 0 && (self.tuning.is_some() || self.shown.timeline.number_of(goal).is_none()) {
+            return;
+        }
+        let Some(front) = self.shown.timeline.frame(head) else { return };
+        self.playhead.is_live = false;
+        if !self.confirm_rerun() {
+            return self.abandon_rerun();
+        }
+        self.show(goal.min(front.moment));
+        self.playhead.state = if then_play { PlayState::Playing } else { PlayState::Paused };
+        if self.shown.frame.moment != goal && goal.turn != u32::MAX {
+            let RoundAndTurn { round, turn } = self.shown.frame.moment;
+            let why = if self.shown.frame.verdict.is_some() && round == goal.round {
+                format!("Round {round} ends on turn {turn}")
+            } else {
+                format!("This is {}", self.shown.frame.moment)
+            };
+            self.tell(format!("{why}, short of {goal}."));
+        }
+    }
+
+    /// Moves on to a frame, unless something that the user is waiting for happens on the way.
+    fn advance(&mut self, target: usize) {
+        let (from, mut round) = (
+            self.shown.frame_number() + usize::from(self.playhead.has_begun),
+            self.shown.timeline.round(self.shown.round.number),
+        );
+        while let Some(passed) = round {
+            let alerts = PauseCondition::all_in(&passed, self.shown.chosen).filter(|(_, alert)| {
+                self.playhead.state == PlayState::Playing && self.playhead.pause_when.contains(alert)
+            });
+            let stops = alerts.map(|(turn, _)| passed.first + turn as usize).chain(self.playhead.stop_at);
+            let stop = stops.filter(|frame| (from..=target).contains(frame)).min();
+            if stop.is_some() {
+                self.playhead.stop_at = None;
+                self.worker.send(ThreadCommand::Halt);
+                (self.playhead.state, self.playhead.is_live) = (PlayState::Paused, false);
+            }
+            let turn = (stop.unwrap_or(target) - passed.first) as u32;
+            let turns = from.saturating_sub(passed.first) as u32..=turn.min(passed.last_turn());
+            self.played.write_batch((!turns.is_empty()).then(|| TurnsPlayed { round: passed.clone(), turns }));
+            if turn <= passed.last_turn() {
+                return self.show(RoundAndTurn { round: passed.number, turn });
+            }
+            round = self.shown.timeline.round(passed.number + 1);
+        }
+    }
+
+    fn show(&mut self, moment: RoundAndTurn) {
+        self.playhead.has_begun |= self.shown.go_to(moment);
+    }
+}

@@ -1,0 +1,162 @@
+//! The battle on show, as plain data. The arena and the overlays draw from nothing else, so a picture needs no window.
+
+use std::sync::Arc;
+
+use bevy::prelude::*;
+
+use crate::audit::{HitAnalysis, WaveCounts};
+use crate::bot::debug_info::TankColours;
+use crate::bot::{BotDebugInfo, Parameter, TankId};
+use crate::frame::{Frame, LineUp, RoundAndTurn, ScoreTally, TankFrame};
+use crate::geometry::Point;
+use crate::replay::{RoundHistory, RoundSummary, TankRoundStats, Timeline, TimelineNote};
+use crate::rules::Physics;
+
+/// An incident's effect plays out within this many turns.
+pub const EFFECT_TURNS: f64 = 45.0;
+
+/// The recorded battle, the turn of it that is on show, and whose view is shown. Only `session` changes it.
+#[derive(Resource)]
+pub struct ShownBattle {
+    pub timeline: Timeline,
+    pub line_up: LineUp,
+    pub physics: Physics,
+    /// Every finished round, whether or not the playhead has passed it.
+    pub round_summaries: Vec<RoundSummary>,
+    /// The run that the latest re-run replaced.
+    pub ghost: Option<Timeline>,
+
+    /// The frame at the playhead, and its round as far as that has been recorded.
+    pub frame: Arc<Frame>,
+    pub round: Arc<RoundHistory>,
+    /// The frames of this round that lead up to it, itself last.
+    pub trail: Vec<Arc<Frame>>,
+    /// How far the picture is from the previous frame to this one, from 0 to 1.
+    pub blend: f64,
+    /// Turns that have gone by since the round was decided, in which its last explosion plays out.
+    pub interval: f64,
+
+    /// Whose view is shown.
+    pub chosen: TankId,
+    /// The hit that "Why was I hit?" is explaining.
+    pub explained_hit: Option<ExplainedHit>,
+}
+
+/// A hit, with the way that its victim drove from the shot to the impact.
+pub struct ExplainedHit {
+    pub victim: TankId,
+    pub analysis: HitAnalysis,
+    pub driven: Vec<Point>,
+}
+
+impl ShownBattle {
+    /// Shows `first` until it is moved to a recorded frame.
+    pub fn new(timeline: Timeline, first: Arc<Frame>) -> Self {
+        let mut round = RoundHistory::new(1, 0, vec![TankRoundStats::default(); first.tanks.len()]);
+        round.add(&first, Vec::new());
+        Self {
+            line_up: timeline.header.line_up.clone(),
+            physics: timeline.header.physics,
+            timeline,
+            round_summaries: Vec::new(),
+            ghost: None,
+            round: Arc::new(round),
+            trail: vec![first.clone()],
+            frame: first,
+            blend: 1.0,
+            interval: 0.0,
+            chosen: 0,
+            explained_hit: None,
+        }
+    }
+
+    /// Goes to a recorded moment, or to the last one of its round. Returns false if there is none.
+    pub fn go_to(&mut self, moment: RoundAndTurn) -> bool {
+        let Some(round) = self.timeline.round(moment.round) else { return false };
+        let turn = moment.turn.min(round.last_turn());
+        let turns = turn.saturating_sub(EFFECT_TURNS as u32)..=turn;
+        let trail: Option<Vec<_>> = turns.map(|turn| self.timeline.frame(round.first + turn as usize)).collect();
+        let Some((frame, trail)) = trail.and_then(|trail| Some((trail.last()?.clone(), trail))) else { return false };
+        self.explained_hit.take_if(|_| round.number != self.round.number);
+        (self.frame, self.trail, self.round) = (frame, trail, round);
+        true
+    }
+
+    /// The number of the frame on show, counted from the start of the battle.
+    pub fn frame_number(&self) -> usize {
+        self.round.first + self.frame.moment.turn as usize
+    }
+
+    /// Whether the playhead is on the battle's last frame.
+    pub fn is_over(&self) -> bool {
+        self.frame.verdict.is_some() && self.frame.moment.round == self.timeline.header.rounds
+    }
+
+    /// The frame before the playhead's, or the same one at the start of a round.
+    pub fn previous(&self) -> &Frame {
+        &self.trail[self.trail.len().saturating_sub(2)]
+    }
+
+    /// The replaced run's frame for this moment.
+    pub fn ghost_frame(&self) -> Option<Arc<Frame>> {
+        let ghost = self.ghost.as_ref()?;
+        ghost.frame(ghost.number_of(self.frame.moment)?)
+    }
+
+    pub fn chosen_tank(&self) -> &TankFrame {
+        &self.frame.tanks[self.chosen]
+    }
+
+    /// Whether a tank does so at the playhead, or did earlier in the battle.
+    pub fn reports_waves(&self, tank: TankId) -> bool {
+        self.frame.tanks[tank].debug_info.waves.is_some()
+            || self.round.report(tank, self.frame.moment.turn).waves != WaveCounts::default()
+    }
+
+    /// The chosen tank's parameters at the playhead, going by the timeline alone.
+    pub fn recorded_parameters(&self) -> Vec<Parameter> {
+        let was_edited =
+            |round: &u32| self.round_summaries.get(*round as usize - 1).is_some_and(|outline| outline.edited);
+        let earlier: Vec<_> =
+            (1..self.round.number).filter(was_edited).filter_map(|round| self.timeline.round(round)).collect();
+        let mut parameters = self.timeline.header.parameters[self.chosen].clone();
+        for (_, note) in
+            earlier.iter().flat_map(|round| &round.notes).chain(self.round.notes_until(self.frame.moment.turn))
+        {
+            if let TimelineNote::Change(change) = note
+                && change.tank() == self.chosen
+            {
+                change.apply(&mut parameters);
+            }
+        }
+        parameters
+    }
+
+    pub fn debug_info(&self) -> &BotDebugInfo {
+        &self.chosen_tank().debug_info
+    }
+
+    /// Each side's tally up to the playhead.
+    pub fn standings(&self) -> Vec<ScoreTally> {
+        self.line_up.by_side((0..self.frame.tanks.len()).map(|tank| self.round.tally(tank, &self.frame)))
+    }
+
+    /// A tank's energy as a part of what it started the round with.
+    pub fn energy_fraction(&self, tank: TankId) -> f64 {
+        self.frame.tanks[tank].status.energy / f64::from(self.round.energies[tank][0])
+    }
+
+    pub fn side_of(&self, tank: TankId) -> usize {
+        self.line_up.tanks[tank].side
+    }
+
+    /// The colours that a bot has given its tank by the playhead.
+    pub fn colours_of(&self, tank: TankId) -> TankColours {
+        // A tank shows nothing on its last turn, or after it.
+        self.trail.iter().rev().find_map(|frame| frame.tanks[tank].debug_info.colours).unwrap_or_default()
+    }
+
+    pub fn colour_of(&self, tank: TankId) -> [u8; 3] {
+        self.line_up.sides[self.side_of(tank)].colour
+    }
+}

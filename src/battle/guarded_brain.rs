@@ -1,0 +1,113 @@
+//! A tank's brain, kept from harming the battle.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use crate::bot::debug_info::{ConsoleLine, LogLevel};
+use crate::bot::{
+    BattleInfo, BattleResult, BotDebugInfo, BotError, BotRecipe, BotWarning, Brain, BuiltBrain, Orders, ProcessBrain,
+    RoundOutcome, Senses,
+};
+use crate::rng::BattleRng;
+
+/// A tank's brain, wrapped so that its errors and panics disable the tank and do not stop the battle.
+pub struct GuardedBrain {
+    pub brain: Box<dyn Brain>,
+    /// What another brain would be built with.
+    battle_info: BattleInfo,
+    rng: BattleRng,
+    state: State,
+    /// What it said once the battle was over.
+    last_words: Vec<ConsoleLine>,
+}
+
+enum State {
+    Playing,
+    /// Its round ended on this turn, perhaps with a fault.
+    Leaving(Option<BotError>),
+    Out,
+}
+
+impl GuardedBrain {
+    pub fn new(recipe: &dyn BotRecipe, battle_info: BattleInfo, rng: BattleRng) -> Self {
+        let brain = build(recipe, &battle_info, &rng);
+        Self { brain, battle_info, rng, state: State::Out, last_words: Vec::new() }
+    }
+
+    pub fn start_round(&mut self, round: u32) {
+        self.state = State::Playing;
+        self.brain.start_round(round);
+    }
+
+    pub fn reload(&mut self, recipe: &dyn BotRecipe, round: u32) {
+        if !self.brain.as_editable().is_some_and(|brain| brain.reload(recipe)) {
+            self.brain = build(recipe, &self.battle_info, &self.rng);
+            self.brain.start_round(round);
+        }
+    }
+
+    /// Its brain, if that is a process that must [hear](ProcessBrain::hear) of this turn before it is consulted.
+    pub fn playing_process(&mut self) -> Option<&mut dyn ProcessBrain> {
+        self.brain.as_process().filter(|_| matches!(self.state, State::Playing))
+    }
+
+    /// Gives the brain a turn's senses, or its last ones if it has met its `fate`. Only a playing brain has orders.
+    pub fn ask_for_orders(&mut self, senses: &Senses, outcome: Option<RoundOutcome>) -> Option<Orders> {
+        if !matches!(self.state, State::Playing) {
+            self.state = State::Out;
+            return None;
+        }
+        let answer = guarded(|| match outcome {
+            None => self.brain.think(senses).map(Some),
+            Some(outcome) => self.brain.end_round(senses, outcome).map(|()| None),
+        });
+        if let Ok(Some(orders)) = answer {
+            return Some(orders);
+        }
+        self.state = State::Leaving(answer.err());
+        None
+    }
+
+    pub fn end_battle(&mut self, placing: BattleResult) {
+        self.last_words = self.brain.as_process().map(|brain| brain.end_battle(placing)).unwrap_or_default();
+    }
+
+    pub fn warnings(&self) -> &[BotWarning] {
+        if matches!(self.state, State::Out) { &[] } else { self.brain.warnings() }
+    }
+
+    /// The fault of this turn.
+    pub fn fault(&self) -> Option<&BotError> {
+        if let State::Leaving(fault) = &self.state { fault.as_ref() } else { None }
+    }
+
+    /// What the brain makes of this turn. Of its last one, only what it said is kept.
+    pub fn debug_info(&self) -> BotDebugInfo {
+        let explain = || guarded(|| Ok(self.brain.explain())).unwrap_or_default();
+        let mut debug_info = match &self.state {
+            State::Playing => explain(),
+            State::Leaving(fault) => {
+                let mut log = explain().log;
+                log.extend(fault.iter().map(|fault| ConsoleLine::new(LogLevel::Error, &fault.0)));
+                BotDebugInfo { log, ..BotDebugInfo::default() }
+            }
+            State::Out => BotDebugInfo::default(),
+        };
+        debug_info.log.extend_from_slice(&self.last_words);
+        debug_info
+    }
+}
+
+fn build(recipe: &dyn BotRecipe, battle_info: &BattleInfo, rng: &BattleRng) -> Box<dyn Brain> {
+    match recipe.build(battle_info.clone(), rng.clone()) {
+        BuiltBrain::Tank(brain) => brain,
+        BuiltBrain::Side(_) => unreachable!("a checked set-up has only bots of its own rules"),
+    }
+}
+
+/// Turns a panic into a fault. The panic hook has already said where it was.
+fn guarded<T>(work: impl FnOnce() -> Result<T, BotError>) -> Result<T, BotError> {
+    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
+        let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref().copied());
+        Err(BotError(format!("panicked: {}", message.unwrap_or("with no message"))))
+    })
+}

@@ -1,0 +1,105 @@
+//! A bot while it fights: a small core that every host implements, and capabilities that only some have.
+
+use super::debug_info::ConsoleLine;
+use super::{BattleResult, BotDebugInfo, BotRecipe, HumanInput, Orders, ParameterValue, RoundOutcome, Senses};
+use crate::files::InputFingerprints;
+
+/// The running code of one tank, for the length of one battle. It lives on the battle's thread.
+pub trait Brain {
+    /// A round is about to start. Rounds count from 1.
+    fn start_round(&mut self, round: u32);
+
+    /// Decides the next turn. The first call of a round is for turn 0, or 1 in Tank Royale, before anything has moved.
+    fn think(&mut self, senses: &Senses) -> Result<Orders, BotError>;
+
+    /// The tank has died or the round is decided. These are its last senses, and it gives no orders.
+    fn end_round(&mut self, senses: &Senses, outcome: RoundOutcome) -> Result<(), BotError>;
+
+    /// What lay behind the latest orders. Taking `&self` keeps a watched battle the same as an unwatched one.
+    fn explain(&self) -> BotDebugInfo;
+
+    /// Warnings that the bot raised on this turn.
+    fn warnings(&self) -> &[BotWarning] {
+        &[]
+    }
+
+    fn as_editable(&mut self) -> Option<&mut dyn EditableBrain> {
+        None
+    }
+
+    fn as_process(&mut self) -> Option<&mut dyn ProcessBrain> {
+        None
+    }
+
+    /// What the bot has learned so far, as the text of a file that a [`super::TeachableRecipe`] takes.
+    fn learned(&self) -> Option<String> {
+        None
+    }
+}
+
+/// A brain that the user can change while it fights.
+pub trait EditableBrain {
+    /// Changes a parameter, to a value that [`BotRecipe::tuned`] has accepted.
+    fn set(&mut self, path: &str, value: &ParameterValue);
+
+    /// Becomes the bot of another recipe, and keeps what it can of what it has learned.
+    ///
+    /// Returns false if that is another kind of bot, which needs a new brain.
+    fn reload(&mut self, recipe: &dyn BotRecipe) -> bool;
+
+    /// Takes the user's keys and mouse, if the bot has a use for them.
+    fn control(&mut self, _controls: HumanInput) {}
+}
+
+/// A brain that runs in a process of its own: a Java robot or a Tank Royale bot.
+pub trait ProcessBrain {
+    /// Gets each turn's senses before any brain is asked to think, so that all processes think side by side.
+    fn send_senses(&mut self, senses: &Senses, outcome: Option<RoundOutcome>);
+
+    /// Follows every round, whether or not the tank saw its end, with how its side stands after that turn.
+    fn send_standing(&mut self, _turn: u32, _side: BattleResult) {}
+
+    /// Follows the last round. Returns whatever the bot then prints.
+    fn end_battle(&mut self, placing: BattleResult) -> Vec<ConsoleLine>;
+
+    /// Whether the process, once started, has asked to be a droid.
+    fn is_droid(&self) -> bool {
+        false
+    }
+
+    /// The files that it has read beyond its recipe's [digest](BotRecipe::digest), or `None` if they are not known.
+    fn inputs(&self) -> Option<InputFingerprints>;
+}
+
+/// An error in a bot's own code, which disables its tank for the rest of the round.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("{0}")]
+pub struct BotError(pub String);
+
+/// A problem with a bot that the user should know of, but that does not disable its tank.
+#[derive(Clone, Debug)]
+pub struct BotWarning {
+    pub text: String,
+    pub severity: WarningSeverity,
+}
+
+/// How much a [`BotWarning`] matters to the battle's result.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum WarningSeverity {
+    /// The bot plays on as it was written to.
+    Slight,
+    /// It may have cost the bot points, so it is reported beside them.
+    Grave,
+    /// The bot's process did not start, so the battle says nothing about it.
+    Absent,
+}
+
+impl BotWarning {
+    pub fn minor(text: String) -> Self {
+        Self { text, severity: WarningSeverity::Slight }
+    }
+
+    pub fn serious(text: String) -> Self {
+        Self { text, severity: WarningSeverity::Grave }
+    }
+}

@@ -1,0 +1,87 @@
+//! A script as the mind of a side.
+
+use std::any::Any;
+
+use super::machine::{JrobotsScriptVm, RobotCoroutine};
+use crate::bot::debug_info::EnemyEstimate;
+use crate::bot::{BotDebugInfo, BotError, BotRecipe, JrobotsBrain, JrobotsControls, ParameterValue};
+use crate::hosts::luau::LuauBot;
+use crate::hosts::luau::code::CompiledScript;
+use crate::hosts::luau::declarations::ScriptDeclarations;
+use crate::hosts::luau::notes::ScriptWaveContext;
+use crate::rng::{BattleRng, RngStream};
+use crate::rules::jrobots::{JrobotsSettings, spot};
+
+/// A Luau script driving a whole Jrobots side.
+pub struct JrobotsScriptBrain {
+    script: LuauBot,
+    lives: Vec<RobotCoroutine>,
+    /// What the machine has yet to be told. That can fail, so it waits for a tick, which can answer with a fault.
+    new_match: bool,
+    new_parameters: bool,
+    machine: JrobotsScriptVm,
+}
+
+impl JrobotsScriptBrain {
+    pub fn new(script: LuauBot, jrobots: JrobotsSettings, rng: BattleRng) -> Self {
+        let lives = (0..jrobots.mode.robots_a_side()).map(|_| RobotCoroutine::default()).collect();
+        Self { script, lives, new_match: true, new_parameters: true, machine: JrobotsScriptVm::new(jrobots, rng) }
+    }
+
+    /// Runs the top of a script, as if in a Single, and says whether that made a robot.
+    pub fn probe(code: &CompiledScript) -> (ScriptDeclarations, Result<bool, BotError>) {
+        let (machine, mut life) =
+            (JrobotsScriptVm::new(JrobotsSettings::USUAL, RngStream::Tank(0).of(0)), RobotCoroutine::default());
+        let ran =
+            machine.attempt(code, &mut life, &mut JrobotsControls::default(), |thread| machine.start(code, 0, thread));
+        (machine.state.declarations.take(), ran)
+    }
+}
+
+impl JrobotsBrain for JrobotsScriptBrain {
+    fn start_round(&mut self) {
+        self.lives.fill_with(RobotCoroutine::default);
+        (self.new_match, self.new_parameters) = (true, true);
+    }
+
+    fn operate(&mut self, robot: usize, controls: &mut JrobotsControls) -> Result<(), BotError> {
+        let (machine, LuauBot { code, declared, .. }) = (&self.machine, &self.script);
+        machine.attempt(code, &mut self.lives[robot], controls, |thread| {
+            if std::mem::take(&mut self.new_match) {
+                machine.start_match()?;
+            }
+            if self.new_parameters {
+                machine.state.set_parameters(&declared.parameters)?;
+                self.new_parameters = false;
+            }
+            if thread.is_none() {
+                machine.start(code, robot, thread)?;
+            }
+            thread.iter().try_for_each(|thread| machine.resume(robot, thread))
+        })
+    }
+
+    fn explain(&self, robot: usize) -> BotDebugInfo {
+        let mut debug_info = BotDebugInfo::default();
+        self.lives[robot].notes.explain(ScriptWaveContext::default(), &mut debug_info);
+        let painted = debug_info.paint.iter_mut().flat_map(|paint| paint.figure.points_mut());
+        let estimated = debug_info.estimate.as_mut().map(|EnemyEstimate(point)| point);
+        painted.chain(estimated).for_each(|point| *point = spot(*point));
+        debug_info
+    }
+
+    fn set(&mut self, path: &str, value: &ParameterValue) {
+        if let Some(own) = self.script.declared.parameters.iter_mut().find(|own| own.path == path) {
+            (own.value, self.new_parameters) = (value.clone(), true);
+        }
+    }
+
+    /// With new code, each robot starts again from its top. `shared` and `memory` stay.
+    fn reload(&mut self, recipe: &dyn BotRecipe) {
+        let Some(script) = (recipe as &dyn Any).downcast_ref::<LuauBot>() else { return };
+        if script.code != self.script.code {
+            self.lives.iter_mut().for_each(|life| life.thread = None);
+        }
+        (self.script, self.new_parameters) = (script.clone(), true);
+    }
+}
