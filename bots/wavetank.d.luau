@@ -1,4 +1,4 @@
--- The types of wavetank's script API, for editors. docs/writing-bots.md describes it.
+-- The types of wavetank's script API, for editors. docs/script-api.md describes it.
 -- With luau-lsp, list this file under `luau-lsp.types.definitionFiles`.
 --
 -- Angles are in degrees and clockwise, and heading 0 is north. The origin is the bottom left corner.

@@ -67,8 +67,8 @@ impl GuardedBrain {
         None
     }
 
-    pub fn end_battle(&mut self, placing: BattleResult) {
-        self.last_words = self.brain.as_process().map(|brain| brain.end_battle(placing)).unwrap_or_default();
+    pub fn end_battle(&mut self, result: BattleResult) {
+        self.last_words = self.brain.as_process().map(|brain| brain.end_battle(result)).unwrap_or_default();
     }
 
     pub fn warnings(&self) -> &[BotWarning] {

@@ -23,7 +23,7 @@ pub struct JrobotsRunner {
 }
 
 impl JrobotsRunner {
-    /// With no `briefing`, no brain is built.
+    /// With no `battle_info`, no brain is built.
     pub fn new(setup: &BattleSetup, battle_info: Option<&BattleInfo>) -> Self {
         let recipes = setup.entries.iter().map(|entry| &entry.members[0].recipe);
         let brains = recipes.clone().enumerate().filter_map(|(side, recipe)| {

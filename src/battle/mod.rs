@@ -181,12 +181,12 @@ impl Battle {
         self.totals.iter().copied()
     }
 
-    /// The minds that failed on this turn.
+    /// The tanks whose bots had an error on this turn.
     pub fn faults(&self) -> impl Iterator<Item = (TankId, &BotError)> {
         (0..self.totals.len()).filter_map(|tank| Some((tank, self.runner.fault(tank)?)))
     }
 
-    /// In how many rounds a tank's mind has failed.
+    /// In how many rounds an error has disabled a tank.
     pub fn fault_count(&self, tank: TankId) -> u32 {
         self.fault_counts[tank]
     }

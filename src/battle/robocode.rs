@@ -23,7 +23,7 @@ pub struct RobocodeRunner {
 }
 
 impl RobocodeRunner {
-    /// With no `briefing`, no brain is built.
+    /// With no `battle_info`, no brain is built.
     pub fn new(setup: &BattleSetup, battle_info: Option<&BattleInfo>) -> Self {
         let brains = setup.tanks().enumerate().filter_map(|(me, (_, member))| {
             let battle_info = BattleInfo { me, debug_port: member.debug_port, ..battle_info?.clone() };

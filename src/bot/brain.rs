@@ -60,7 +60,7 @@ pub trait ProcessBrain {
     fn send_standing(&mut self, _turn: u32, _side: BattleResult) {}
 
     /// Follows the last round. Returns whatever the bot then prints.
-    fn end_battle(&mut self, placing: BattleResult) -> Vec<ConsoleLine>;
+    fn end_battle(&mut self, result: BattleResult) -> Vec<ConsoleLine>;
 
     /// Whether the process, once started, has asked to be a droid.
     fn is_droid(&self) -> bool {
@@ -87,19 +87,19 @@ pub struct BotWarning {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum WarningSeverity {
     /// The bot plays on as it was written to.
-    Slight,
+    Minor,
     /// It may have cost the bot points, so it is reported beside them.
-    Grave,
+    Serious,
     /// The bot's process did not start, so the battle says nothing about it.
     Absent,
 }
 
 impl BotWarning {
     pub fn minor(text: String) -> Self {
-        Self { text, severity: WarningSeverity::Slight }
+        Self { text, severity: WarningSeverity::Minor }
     }
 
     pub fn serious(text: String) -> Self {
-        Self { text, severity: WarningSeverity::Grave }
+        Self { text, severity: WarningSeverity::Serious }
     }
 }

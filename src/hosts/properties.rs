@@ -15,7 +15,7 @@ pub const WAVES: &str = "wavetank.waves";
 const PATHS: &str = "wavetank.paths";
 const PAUSE: &str = "wavetank.pause";
 
-/// Adds to an insight that has its contacts already.
+/// Adds to a `BotDebugInfo` that has its contacts already.
 /// `heading` reads a bearing, as the bot's own game writes one.
 pub fn explain(
     properties: &[(String, String)],

@@ -165,8 +165,8 @@ impl BattleJob {
         loop {
             for (tank, BotWarning { text, severity }) in battle.warnings() {
                 match severity {
-                    WarningSeverity::Slight => {}
-                    WarningSeverity::Grave => drop(errors[line_up.tanks[tank].side].get_or_insert(text)),
+                    WarningSeverity::Minor => {}
+                    WarningSeverity::Serious => drop(errors[line_up.tanks[tank].side].get_or_insert(text)),
                     WarningSeverity::Absent => {
                         let others = battle.warnings().filter(|(same, other)| *same == tank && other.text != text);
                         let why = others.fold(text.clone(), |why, (_, other)| format!("{why}\n{}", other.text));

@@ -9,7 +9,8 @@ use crate::bot::{ParameterValue, RunOptions};
 use crate::engine::StartRequest;
 use crate::geometry::{Angle, Point};
 
-const MANUAL: &str = include_str!("../../docs/writing-bots.md");
+const GUIDE: &str = include_str!("../../docs/guides/write-a-bot.md");
+const REFERENCE: &str = include_str!("../../docs/script-api.md");
 const DEFINITIONS: &str = include_str!("../../bots/wavetank.d.luau");
 
 #[track_caller]
@@ -172,14 +173,12 @@ fn watching_a_script_changes_nothing() {
 }
 
 #[test]
-fn every_example_in_the_manual_is_a_bot_that_plays_without_an_error() {
-    let examples: Vec<_> = MANUAL.split("```lua").skip(1).map(|rest| rest.split("```").next().unwrap()).collect();
-    assert!(examples.len() >= 6);
+fn every_example_in_the_guide_is_a_bot_that_plays_without_an_error() {
+    let examples: Vec<_> = GUIDE.split("```lua").skip(1).map(|rest| rest.split("```").next().unwrap()).collect();
+    assert!(examples.len() >= 4);
     for example in &examples {
         assert_eq!(console(&scripted(example, "linear", 2), LogLevel::Error), [], "{example}");
     }
-    let surfer = examples.iter().find(|example| example.contains("showPath")).unwrap();
-    assert!(tallies(&scripted(surfer, "head-on", 5))[1].hit_rate() < 0.05, "the manual's surfer dodges");
 }
 
 #[test]
@@ -189,7 +188,7 @@ fn all_that_the_definitions_declare_exists_and_is_in_the_manual() {
         declared.map(|rest| rest.trim_start_matches("function ").split(['(', '<', ':']).next().unwrap()).collect();
     assert!(names.len() > 40);
     for name in &names {
-        assert!(MANUAL.contains(&format!("`{name}")), "{name} is not in the manual");
+        assert!(REFERENCE.contains(&format!("`{name}")), "{name} is not in the manual");
     }
     let code: String = names.iter().map(|name| format!("assert({name} ~= nil, '{name}')\n")).collect();
     assert_eq!(prints(&scripted(&(code + "function run() print('all there') end"), "rammer", 1)), ["all there"]);

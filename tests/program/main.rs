@@ -11,6 +11,7 @@ mod lab;
 mod outputs;
 mod results;
 mod royale;
+mod tutorial;
 #[cfg(all(feature = "gui", target_os = "linux"))]
 mod window;
 

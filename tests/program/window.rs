@@ -1,6 +1,7 @@
 //! The real window, on an X server of its own, used by mouse and keys. Its title says what it shows.
 
 use std::io::{BufRead, BufReader};
+use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
@@ -10,6 +11,7 @@ use crate::{json, run, wavetank};
 
 const BATTLE: &str = "true-surfer guessfactor --rounds 2 --seed 7";
 const TIMEOUT: Duration = Duration::from_secs(120);
+const WORST_DANGER: [u8; 3] = [0xff, 0xe9, 0x82];
 
 // Where things are in a window of 1280 × 720.
 const RESTART: (u32, u32) = (31, 643);
@@ -90,6 +92,13 @@ impl Screen {
     }
 }
 
+fn pixels_in_the_arena(screenshot: &Path, colour: [u8; 3]) -> usize {
+    let picture = image::open(screenshot).expect("the screenshot was saved");
+    assert_eq!((picture.width(), picture.height()), (1280, 720));
+    let arena = picture.crop_imm(220, 46, 740, 550).to_rgb8();
+    arena.pixels().filter(|pixel| pixel.0.iter().zip(colour).all(|(a, b)| a.abs_diff(b) < 8)).count()
+}
+
 fn hash(options: &str) -> String {
     json(&format!("battle {BATTLE} {options}"))["hash"].as_str().expect("the hash is text").into()
 }
@@ -143,13 +152,8 @@ fn a_screenshot_shows_both_tanks_and_the_danger_in_the_arena() {
         run(wavetank(&format!("watch {BATTLE} --at 1:100 --screenshot")).arg(&path).env("DISPLAY", &screen.display));
     assert_eq!(code, 0, "{err}");
 
-    let picture = image::open(&path).unwrap();
-    assert_eq!((picture.width(), picture.height()), (1280, 720));
-    let arena = picture.crop_imm(220, 46, 740, 550).to_rgb8();
-    let count = |colour: [u8; 3]| {
-        arena.pixels().filter(|pixel| pixel.0.iter().zip(colour).all(|(a, b)| a.abs_diff(b) < 8)).count()
-    };
-    let [surfer, enemy, worst_danger] = [[0x4c, 0xc9, 0xf0], [0xff, 0x9f, 0x43], [0xff, 0xe9, 0x82]].map(count);
+    let [surfer, enemy, worst_danger] =
+        [[0x4c, 0xc9, 0xf0], [0xff, 0x9f, 0x43], WORST_DANGER].map(|colour| pixels_in_the_arena(&path, colour));
     assert!(surfer > 200 && enemy > 200 && worst_danger > 20, "{surfer}, {enemy} and {worst_danger} pixels");
 }
 
@@ -192,4 +196,16 @@ fn a_restart_plays_the_same_battle_for_a_robot_that_keeps_data_and_keeps_no_more
     [PLAY, FLAT_OUT].into_iter().for_each(|spot| screen.click(spot));
     screen.expect_title(&over);
     assert_eq!(home.read("data/wavetank/robots/t.Mine/battles"), "x");
+}
+
+#[test]
+#[ignore = "needs Xvfb and a Vulkan driver"]
+fn the_tutorial_s_bot_is_seen_surfing_in_the_window() {
+    let screen = Screen::new();
+    let home = crate::tutorial::follow(|home, watch| {
+        let (code, _, err) =
+            run(home.command(watch).args(["--screenshot", "seen.png"]).env("DISPLAY", &screen.display));
+        assert_eq!(code, 0, "{watch}: {err}");
+    });
+    assert!(pixels_in_the_arena(&home.path("seen.png"), WORST_DANGER) > 20);
 }

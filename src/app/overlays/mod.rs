@@ -26,8 +26,8 @@ use super::sketch::ShapeBatch;
 use crate::geometry::Point;
 use crate::rules::{GameFamily, RuleSet};
 
-/// In the order of their switches and their number keys.
-const ALL: [Overlay; 14] = [
+/// In the order of their switches. The first ten of each game have number keys.
+const ALL: &[Overlay] = &[
     waves::OVERLAY,
     danger::OVERLAY,
     paths::OVERLAY,
@@ -111,7 +111,7 @@ impl Default for OverlaySwitches {
 impl OverlaySwitches {
     /// As they start, but for some that are named.
     pub fn with(changes: &BTreeMap<String, bool>) -> Self {
-        Self(ALL.map(|overlay| changes.get(overlay.name).copied().unwrap_or(overlay.on_at_first)))
+        Self(std::array::from_fn(|index| changes.get(ALL[index].name).copied().unwrap_or(ALL[index].on_at_first)))
     }
 
     pub fn changes(&self) -> BTreeMap<String, bool> {

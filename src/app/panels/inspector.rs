@@ -32,7 +32,7 @@ enum Tab {
     Console,
 }
 
-const TABS: [(Tab, &str, &str); 7] = [
+const TABS: &[(Tab, &str, &str)] = &[
     (Tab::Danger, "Danger", "Where the chosen bot expects to be shot"),
     (Tab::Gun, "Gun", "Where it expects its target to be"),
     (Tab::Radar, "Radar", "How long ago it saw each enemy"),
@@ -73,7 +73,7 @@ impl Inspector {
         let shown = self.tab.filter(|tab| tab.suits(family)).unwrap_or(if complains { Tab::Console } else { usual });
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 11.0;
-            for (this, name, help) in TABS.into_iter().filter(|(tab, ..)| tab.suits(family)) {
+            for &(this, name, help) in TABS.iter().filter(|(tab, ..)| tab.suits(family)) {
                 if tab(ui, name, shown == this).on_hover_text(help).clicked() {
                     self.tab = Some(this);
                 }

@@ -21,7 +21,7 @@ enum Action {
     Toggle(Dialog),
 }
 
-pub const SHORTCUTS: [Shortcut; 13] = [
+pub const SHORTCUTS: &[Shortcut] = &[
     Shortcut(&[Key::Space], "Space", "Play or pause", Action::Send(|| BattleCommand::TogglePause)),
     Shortcut(&[Key::Period], ".", "Play exactly one turn", Action::Send(|| BattleCommand::Step)),
     Shortcut(&[Key::Comma], ",", "Go back one turn", Action::Send(|| BattleCommand::StepBack)),
@@ -56,7 +56,7 @@ pub(super) fn act(
     }
     // On a slow frame one key can have been pressed several times, and each press counts.
     let presses = |key: Key| root.input(|input| input.num_presses(key));
-    for Shortcut(keys, .., action) in &SHORTCUTS {
+    for Shortcut(keys, .., action) in SHORTCUTS {
         for _ in 0..keys.iter().map(|&key| presses(key)).sum() {
             match *action {
                 Action::Send(command) => {

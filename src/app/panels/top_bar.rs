@@ -60,7 +60,8 @@ fn contents(ui: &mut Ui, battle: Option<&ShownBattle>, overlays: &mut OverlaySwi
         ui.add_space(((ui.available_width() - SWITCHES_AND_CLOCK) / 2.0).max(0.0));
         let rules = battle.map(|battle| battle.physics.rules).unwrap_or_default();
         for (number, (overlay, on)) in (1..).zip(overlays.switches(rules)) {
-            *on ^= pill(ui, overlay.name, *on).on_hover_text(format!("{} ({})", overlay.help, number % 10)).clicked();
+            let key = if number <= 10 { format!(" ({})", number % 10) } else { String::new() };
+            *on ^= pill(ui, overlay.name, *on).on_hover_text(format!("{}{key}", overlay.help)).clicked();
         }
 
         let Some(battle) = battle else { return };

@@ -214,10 +214,10 @@ impl ProcessBrain for JavaBrain {
         self.send(&JvmRequest::turn(senses, &now));
     }
 
-    fn end_battle(&mut self, placing: BattleResult) -> Vec<ConsoleLine> {
+    fn end_battle(&mut self, result: BattleResult) -> Vec<ConsoleLine> {
         let (said_before, warned_before) = (self.console.lines.len(), self.warnings.len());
         if matches!(self.jvm, Some(Ok(_))) {
-            self.send(&JvmRequest::end_battle(&self.battle_info.names[self.battle_info.me], placing));
+            self.send(&JvmRequest::end_battle(&self.battle_info.names[self.battle_info.me], result));
             if let Err(BotError(why)) = self.answer() {
                 self.console.say(LogLevel::Error, why);
             }

@@ -98,7 +98,7 @@ impl RoyaleBrain {
 
     /// How much it matters that the bot is not playing.
     fn absence(&self) -> WarningSeverity {
-        if self.has_answered { WarningSeverity::Grave } else { WarningSeverity::Absent }
+        if self.has_answered { WarningSeverity::Serious } else { WarningSeverity::Absent }
     }
 
     fn print(&mut self, text: &str) {
@@ -154,7 +154,7 @@ impl RoyaleBrain {
                         self.apply_intent(*intent, !std::mem::replace(&mut answered, true))
                     }
                     Ok(BotMessage::BotReady) => {}
-                    Err(why) => self.warn(why, WarningSeverity::Slight),
+                    Err(why) => self.warn(why, WarningSeverity::Minor),
                 }
             }
             if Instant::now() >= self.deadline {
@@ -170,7 +170,7 @@ impl RoyaleBrain {
             self.orders = intent::idle();
         }
         if let Err(why) = intent.amend(&mut self.orders) {
-            self.warn(why, WarningSeverity::Slight);
+            self.warn(why, WarningSeverity::Minor);
         }
         self.has_answered = true;
         let is_active = self.orders.rates != intent::idle().rates || self.orders.fire > Some(0.0);
@@ -181,7 +181,10 @@ impl RoyaleBrain {
             *first = text.into();
         }
         if let Some(error) = intent.std_err.as_deref().and_then(thrown) {
-            self.warn(format!("its code threw an error: {}", printable(error, MAX_LINE_CHARS)), WarningSeverity::Grave);
+            self.warn(
+                format!("its code threw an error: {}", printable(error, MAX_LINE_CHARS)),
+                WarningSeverity::Serious,
+            );
         }
         if self.battle_info.run_options.observed {
             // A client leaves out of its intents what was printed between rounds.
@@ -203,7 +206,7 @@ impl RoyaleBrain {
         self.paint.clear();
         match if self.wants_graphics { graphics::paint(svg) } else { too_large() } {
             Ok(paint) => self.paint = paint,
-            Err(why) => self.warn(printable(&why.to_string(), MAX_LINE_CHARS), WarningSeverity::Slight),
+            Err(why) => self.warn(printable(&why.to_string(), MAX_LINE_CHARS), WarningSeverity::Minor),
         }
     }
 
@@ -216,7 +219,7 @@ impl RoyaleBrain {
         if self.skips == 1 {
             self.warn(
                 format!("it took over {time} ms, and so skips a turn; --turn-time allows more"),
-                WarningSeverity::Grave,
+                WarningSeverity::Serious,
             );
         } else if self.skips == MOST_SKIPS {
             self.orders = intent::idle();
@@ -239,7 +242,7 @@ impl RoyaleBrain {
     /// A bot can mean to sit still, but seldom one that its client has warned about.
     fn note_idleness(&mut self) {
         let Some(warning) = self.idle_with.take().filter(|_| self.has_answered) else { return };
-        let severity = if warning.trim().is_empty() { WarningSeverity::Slight } else { WarningSeverity::Grave };
+        let severity = if warning.trim().is_empty() { WarningSeverity::Minor } else { WarningSeverity::Serious };
         self.warn(format!("it never gave an order{}", slot::quoted(&self.slot.tidied(&warning))), severity);
     }
 }

@@ -73,3 +73,27 @@ fn figure(node: Node) -> Option<ShapeGeometry> {
         _ => return None,
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::tests::damaged;
+
+    const SVG: &str = r##"<svg><g stroke="#ff0000"><line x1="1" y1="2" x2="3" y2="4"/><circle cx="5" cy="6" r="7"/>
+        <rect x="1" y="2" width="30" height="40"/><polygon points="1,2 3,4 5,9"/><text x="8" y="9">hi</text></g></svg>"##;
+
+    #[test]
+    fn damaged_graphics_are_refused_or_give_shapes_that_can_be_drawn() {
+        let is_drawable = |point: &Point| point.is_finite() && point.abs().max_element() <= 2.0 * MAX_COORDINATE;
+        let paintings = damaged(SVG.as_bytes(), 3000).filter_map(|bytes| paint(&String::from_utf8_lossy(&bytes)).ok());
+        let shapes: Vec<_> = paintings.flatten().collect();
+        assert!(shapes.len() > 500);
+        for shape in shapes {
+            assert!(match &shape.figure {
+                ShapeGeometry::Line(points) => points.len() <= MAX_POINTS + 1 && points.iter().all(is_drawable),
+                ShapeGeometry::Circle { centre, radius } => is_drawable(centre) && radius.is_finite(),
+                ShapeGeometry::Text { at, text } => is_drawable(at) && !text.contains(char::is_control),
+            });
+        }
+    }
+}

@@ -126,3 +126,33 @@ impl Intent {
             .map(|text| graphics::colour(&text?).map(|[red, green, blue, _]| [red, green, blue]))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::tests::damaged;
+
+    const INTENT: &str = r##"{"type": "BotIntent", "targetSpeed": 8, "turnRate": -10.5, "firepower": 1.5,
+        "bodyColor": "#123456", "stdOut": "a line",
+        "teamMessages": [{"message": "[1, 2]", "messageType": "List", "receiverId": 0}]}"##;
+
+    #[test]
+    fn a_damaged_intent_is_refused_or_gives_finite_orders_and_only_json_to_teammates() {
+        let mut accepted = 0;
+        for bytes in damaged(INTENT.as_bytes(), 3000) {
+            let Ok(BotMessage::BotIntent(mut intent)) = BotMessage::read(&String::from_utf8_lossy(&bytes)) else {
+                continue;
+            };
+            let mut orders = idle();
+            accepted += u32::from(intent.amend(&mut orders).is_ok());
+            intent.colours();
+            let rates = orders.rates.unwrap();
+            assert!([rates.speed, rates.body.radians()].into_iter().chain(orders.fire).all(f64::is_finite));
+            for message in &orders.messages {
+                let is_json = |text: &str| serde_json::from_str::<IgnoredAny>(text).is_ok();
+                assert!(matches!(message, TeamMessage::Json { text, .. } if is_json(text)));
+            }
+        }
+        assert!((100..2900).contains(&accepted), "{accepted}");
+    }
+}

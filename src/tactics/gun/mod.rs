@@ -22,7 +22,7 @@ use crate::bot::debug_info::Aim;
 /// Bins in the curve on which nearest-neighbour guns find the densest angle.
 const FINE_BINS: u32 = 101;
 
-/// A built-in way of aiming. `docs/architecture.md` says how to add one.
+/// A built-in way of aiming. `docs/guides/extend-wavetank.md` says how to add one.
 #[enum_dispatch]
 pub trait Gun {
     /// A few words for the bot's card.

@@ -1,4 +1,4 @@
-//! Scripts for classic Robocode. `docs/writing-bots.md` is their manual, and `bots/wavetank.d.luau` their types.
+//! Scripts for classic Robocode. `docs/script-api.md` is their manual, and `bots/wavetank.d.luau` their types.
 //!
 //! They work in degrees and count tanks from 1. Both are converted here, and nowhere else.
 
