@@ -40,18 +40,18 @@ const PARTS: [(Field, &[(&str, &str)]); 5] = [
     (
         LEARNERS,
         &[
-            ("Path surfing, for True surfing with bins", "movement=TrueSurf"),
-            ("The ensemble of danger, for one `Knn`", "movement.danger=Knn"),
+            ("Path surfing, replaced by True surfing with bins", "movement=TrueSurf"),
+            ("The ensemble of danger, replaced by one `Knn`", "movement.danger=Knn"),
             (
                 "Its three views of waves, the flatteners",
                 "danger.views.2.trust=0 danger.views.3.trust=0 danger.views.4.trust=0",
             ),
-            ("Learning whom to trust", "danger.open_mind=0 danger.restlessness=0 gun.open_mind=0 gun.restlessness=0"),
+            ("Adjusting the members' trust", "danger.open_mind=0 danger.restlessness=0 gun.open_mind=0 gun.restlessness=0"),
             ("The second and third waves", "movement.waves=1"),
             ("Shadows, and aiming for them", "movement.shadows=false"),
-            ("Aiming for them", "movement.cover=0"),
-            ("The ensemble gun, for one `Knn`", "gun=Knn"),
-            ("`Odds`, for `Adaptive` power", "power=Adaptive"),
+            ("Aiming for shadows", "movement.cover=0"),
+            ("The ensemble gun, replaced by one `Knn`", "gun=Knn"),
+            ("`Odds`, replaced by `Adaptive` power", "power=Adaptive"),
         ],
     ),
     ((&["linear", "circular", "stop-and-go"], 3), &[("The simple guns in its danger", "danger.simple_guns=0")]),
@@ -59,7 +59,7 @@ const PARTS: [(Field, &[(&str, &str)]); 5] = [
     ((&["mirror.luau"], 4), &[("Aiming at its own mirror image", "gun.mirror=0")]),
     (
         (&["wiki.BasicGFSurfer", "jam.micro.RaikoMicro", "abc.Shadow"], 6),
-        &[("Aiming for shadows", "movement.cover=0"), ("The ensemble gun, for one `Knn`", "gun=Knn")],
+        &[("Aiming for shadows", "movement.cover=0"), ("The ensemble gun, replaced by one `Knn`", "gun=Knn")],
     ),
 ];
 

@@ -154,7 +154,7 @@ mod tests {
             let mut recorder = Recorder::new(ReplayHeader::from(&setup));
             watch(&setup, |frame| recorder.record(frame.clone()).unwrap());
             let mut battle = ShownBattle::new(recorder.timeline().clone(), recorder.timeline().frame(0).unwrap());
-            for turn in (60..400).step_by(20) {
+            for turn in (60..900).step_by(40) {
                 assert!(battle.go_to(RoundAndTurn { round: 1, turn }));
                 for overlay in ALL.iter().filter(|overlay| overlay.suits(setup.physics.rules)) {
                     let [first, second] =

@@ -69,7 +69,7 @@ impl User {
     fn waits(&mut self) {
         let is_busy =
             |user: &Self| user.0.state().world().get_resource::<Playhead>().is_some_and(|it| it.is_catching_up);
-        (0..4).for_each(|_| self.waits_until(|user| !is_busy(user) && !user.sees("Loading…")));
+        (0..8).for_each(|_| self.waits_until(|user| !is_busy(user) && !user.sees("Loading…")));
     }
 
     fn get<R: Resource>(&self) -> &R {
