@@ -46,7 +46,10 @@ const PARTS: [(Field, &[(&str, &str)]); 5] = [
                 "Its three views of waves, the flatteners",
                 "danger.views.2.trust=0 danger.views.3.trust=0 danger.views.4.trust=0",
             ),
-            ("Adjusting the members' trust", "danger.open_mind=0 danger.restlessness=0 gun.open_mind=0 gun.restlessness=0"),
+            (
+                "Adjusting the members' trust",
+                "danger.open_mind=0 danger.restlessness=0 gun.open_mind=0 gun.restlessness=0",
+            ),
             ("The second and third waves", "movement.waves=1"),
             ("Shadows, and aiming for them", "movement.shadows=false"),
             ("Aiming for shadows", "movement.cover=0"),
