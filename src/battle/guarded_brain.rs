@@ -45,7 +45,7 @@ impl GuardedBrain {
         }
     }
 
-    /// Its brain, if that is a process that must [hear](ProcessBrain::hear) of this turn before it is consulted.
+    /// Its brain, if that is a process that must [hear](ProcessBrain::send_senses) of this turn before it is consulted.
     pub fn playing_process(&mut self) -> Option<&mut dyn ProcessBrain> {
         self.brain.as_process().filter(|_| matches!(self.state, State::Playing))
     }

@@ -1,4 +1,4 @@
-//! The replay file: a signature, a format version, and then a header, chunks and an end as [records](super::records).
+//! The replay file: a signature, a format version, and then a header, chunks and an end as [records].
 
 use std::fs::File;
 use std::io::{self, BufReader, ErrorKind, Read, Seek, SeekFrom};

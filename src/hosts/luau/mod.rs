@@ -54,7 +54,7 @@ impl LuauBot {
         self.declared.lender.as_deref()
     }
 
-    /// Takes the parts that it asked for from its [lender](Self::lender).
+    /// Takes the parts that it asked for from its [lender](Self::borrowed_bot).
     pub fn borrowing(self, lender: &dyn BotRecipe) -> Result<Self, &'static str> {
         let lender: &ComposedBot = (lender as &dyn Any).downcast_ref().ok_or("only a RON bot has parts to borrow")?;
         Ok(Self { loan: Some(lender.with_only(self.declared.borrowed)), ..self })

@@ -88,7 +88,7 @@ impl Ensemble {
         self.views.iter_mut().for_each(|view| view.read(enemy, log));
     }
 
-    /// Asks about a wave, and keeps the answers to [judge](Self::judge) them by.
+    /// Asks about a wave, and keeps the answers to [judge](Self::learn_from_outcome) them by.
     ///
     /// Asked again, only the views of bullets think again. The shooter knew nothing of the waves that ended since.
     pub fn poll(&mut self, question @ WaveQuery { enemy, wave, .. }: WaveQuery) {
