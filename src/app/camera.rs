@@ -8,7 +8,7 @@ use super::{Phase, theme};
 use crate::geometry::Point;
 use crate::rules::Field;
 
-/// Room around the fitted field, in points.
+/// The margin around the fitted field, in egui's points.
 const MARGIN: f32 = 10.0;
 const ZOOMS: std::ops::RangeInclusive<f32> = 0.5..=24.0;
 
@@ -22,11 +22,11 @@ pub struct ArenaView {
     /// The part of the window that the arena has.
     pub room: egui::Rect,
     field: Field,
-    /// 1 fits the field.
+    /// The zoom factor. At 1, the whole field just fits.
     zoom: f32,
-    /// From the field's centre to the spot in the middle of the room.
+    /// The offset from the field's centre to the spot that is in the middle of `room`.
     pan: Point,
-    /// The spot under the pointer, while that is over the arena.
+    /// The field position under the pointer, while the pointer is over the arena.
     pub pointer: Option<Point>,
 }
 
@@ -43,7 +43,7 @@ impl Default for ArenaView {
 }
 
 impl ArenaView {
-    /// Lays a field out in a room. Another field starts fitted.
+    /// Sets the field, and the part of the window that it is drawn in. A different field resets the zoom and the pan.
     pub fn place(&mut self, field: Field, room: egui::Rect) {
         if std::mem::replace(&mut self.field, field) != field {
             self.fit();
@@ -59,7 +59,7 @@ impl ArenaView {
         self.zoom == 1.0 && self.pan == Point::ZERO
     }
 
-    /// Points for each field unit.
+    /// The length of one field unit, in egui's points.
     pub fn scale(&self) -> f32 {
         let (room, field) = (self.room.shrink(MARGIN).size().max(egui::Vec2::splat(1.0)), self.field.size().as_vec2());
         (room.x / field.x).min(room.y / field.y) * self.zoom

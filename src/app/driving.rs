@@ -24,7 +24,7 @@ fn send_controls(
 ) {
     let axis =
         |more: [KeyCode; 2], less: [KeyCode; 2]| f64::from(keys.any_pressed(more)) - f64::from(keys.any_pressed(less));
-    // A click can begin and end between two turns, so it stays down until the battle has moved on.
+    // A click can begin and end between two turns, so the trigger stays down until the battle has moved on.
     let (last, turn) = *sent;
     let held_over = last.trigger && turn == battle.frame.moment.turn;
     let controls = HumanInput {
@@ -34,7 +34,7 @@ fn send_controls(
         trigger: held_over
             || (view.pointer.is_some() && (mouse.pressed(MouseButton::Left) || mouse.just_pressed(MouseButton::Left))),
     };
-    // A restarted battle has new brains, which have heard nothing yet.
+    // A restarted battle has new brains, so the controls are sent again even if they have not changed.
     if controls != last || battle.frame.moment.turn < turn {
         commands.write(BattleCommand::Drive(controls));
         *sent = (controls, battle.frame.moment.turn);

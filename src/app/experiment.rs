@@ -1,4 +1,4 @@
-//! A study being fought in the background.
+//! Runs the battles of the window's Lab in the background.
 
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver};
@@ -12,12 +12,12 @@ use crate::lab::{BattleJob, BattleRecord, LabThreadPool};
 /// Battles that the window's Lab fights in the background. Dropping it abandons those that are left.
 pub struct LabRun {
     pub jobs: Arc<[BattleJob]>,
-    /// One for each job, once it has been fought.
+    /// Each job's result, or `None` until its battle has been fought.
     pub records: Vec<Option<BattleRecord>>,
     pub finished: usize,
-    /// Why it could not go on.
+    /// The error that ended the run early.
     pub error: Option<InputError>,
-    /// `None` once it has been stopped.
+    /// `None` once the run has been stopped, or has failed.
     runner: Option<Arc<LabThreadPool>>,
     arrivals: SyncCell<Receiver<Result<(usize, BattleRecord), InputError>>>,
 }
@@ -44,7 +44,7 @@ impl LabRun {
         for arrival in self.arrivals.get().try_iter() {
             match arrival {
                 Ok((index, record)) => (self.records[index], self.finished) = (Some(record), self.finished + 1),
-                // One that was stopped ends in an error too.
+                // A run that the user stopped also ends in an error, which is ignored.
                 Err(error) => self.error = self.runner.take().map(|_| error),
             }
         }

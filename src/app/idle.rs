@@ -14,7 +14,7 @@ use super::shown::ShownBattle;
 
 /// Layout and new meshes take a few frames to settle.
 const SETTLING_FRAMES: u32 = 4;
-/// How often a still window looks in on the Lab's battles, and how long it sleeps when there are none.
+/// How long an idle window sleeps while the Lab is working, and how long it sleeps otherwise.
 const LAB_NAP: Duration = Duration::from_millis(250);
 const SLEEP: Duration = Duration::from_secs(60);
 

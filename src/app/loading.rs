@@ -44,7 +44,7 @@ impl<T: Send + 'static> BackgroundTask<T> {
         Self(IoTaskPool::get().spawn(async move { work() }))
     }
 
-    /// Its result, once. It must not be asked again after that.
+    /// Returns the result if the work has finished. Do not call this again after it has returned the result.
     pub fn poll(&mut self) -> Option<T> {
         check_ready(&mut self.0)
     }

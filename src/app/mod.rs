@@ -1,6 +1,6 @@
 //! The window. It draws frames and never waits for a bot: the battle runs on a thread of its own.
 //!
-//! Each file is one feature, with its `plugin` or its `show` system on top. [`Phase`] gives their order in a frame.
+//! Each file is one feature, and starts with its `plugin` or its `show` system. [`Phase`] gives their order in a frame.
 
 mod arena;
 mod camera;
@@ -48,19 +48,19 @@ use crate::roster::BotLoader;
 enum Phase {
     /// The panels' commands are applied to the battle on show.
     Apply,
-    /// Another battle takes its place, if one has been asked for or has finished loading.
+    /// Another battle replaces the one on show, if one has been asked for or has finished loading.
     Open,
-    /// Systems answer the messages of those two.
+    /// Systems react to the messages that `Apply` and `Open` sent.
     React,
-    /// The camera takes its place.
+    /// The camera is positioned and scaled.
     Aim,
-    /// Entities take theirs, and everything else is sketched.
+    /// The tanks' entities are positioned, and everything else is drawn into the `ShapeBatch`.
     Draw,
-    /// The sketch becomes a mesh.
+    /// The `ShapeBatch` becomes one mesh for each layer.
     Mesh,
 }
 
-/// All of the window that needs no screen and no graphics card, and so is what its tests run.
+/// Adds every part of the window that needs no screen and no graphics card. The window's tests run only these.
 fn add_interface(app: &mut App, roster: BotLoader) {
     let draw = Phase::Draw.run_if(resource_exists::<ShownBattle>);
     app.configure_sets(PostUpdate, (Phase::Apply, Phase::Open, Phase::React, Phase::Aim, draw, Phase::Mesh).chain())
@@ -85,7 +85,7 @@ fn begin(world: &mut World, show: Result<BattleOrReplay, InputError>, at: Option
 /// Says why no window can be opened, where that can be known beforehand.
 pub fn check_display() -> Result<(), &'static str> {
     #[cfg(all(unix, not(target_os = "macos")))]
-    // It stays open, since a bare X server resets when its last client leaves, and refuses the next meanwhile.
+    // Keep the connection open: a bare X server resets when its last client leaves, and refuses new ones meanwhile.
     std::mem::forget(x11rb::connect(None).map_err(|_| "there is no display")?);
     Ok(())
 }
@@ -98,7 +98,7 @@ pub fn open(
     screenshot: Option<PathBuf>,
     record: Option<PathBuf>,
 ) -> Result<(), InputError> {
-    // A screenshot is the same for everyone. Settings that cannot be read are left as they are.
+    // A screenshot ignores the user's settings. A settings file that cannot be read is not overwritten.
     let folder = settings::folder().filter(|_| screenshot.is_none());
     let remembered = folder.map(|folder| WindowSettings::read(&folder).map(|settings| (folder, settings))).transpose();
     let unreadable = remembered.as_ref().err().map(|why| format!("{why}. Nothing is remembered until that is mended."));
@@ -117,7 +117,7 @@ pub fn open(
         DefaultPlugins
             .set(WindowPlugin { primary_window: Some(window), ..default() })
             .set(LogPlugin { level: Level::ERROR, ..default() })
-            // An idle window draws only a frame or two, and those must not be missing anything.
+            // An idle window draws only a frame or two, so those must not miss a shader that is still compiling.
             .set(RenderPlugin { synchronous_pipeline_compilation: true, ..default() })
             .disable::<bevy::render::pipelined_rendering::PipelinedRenderingPlugin>(),
         EguiPlugin::default(),

@@ -15,7 +15,7 @@ pub fn plugin(app: &mut App) {
 #[derive(Message, Clone, PartialEq)]
 pub enum Notice {
     Text(String),
-    /// It goes when the user starts to play.
+    /// The instructions for driving a tank. They are dismissed when the user starts to play.
     HowToDrive,
 }
 

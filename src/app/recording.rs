@@ -10,7 +10,7 @@ use super::session::TunedBots;
 use super::shown::ShownBattle;
 use crate::files::InputError;
 
-/// Saves the latest battle to be fought when it ends, or when the window closes before that.
+/// Saves the battle as a replay when it ends. If the window closes first, saves the latest battle as far as it got.
 ///
 /// The result arrives on the receiver. Only the first battle to end is kept, so starting another does not overwrite it.
 pub fn record_to(app: &mut App, path: PathBuf) -> Receiver<Result<(), InputError>> {

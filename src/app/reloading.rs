@@ -18,7 +18,7 @@ use crate::battle::EnteredBot;
 use crate::bot::TankId;
 use crate::files::InputError;
 
-/// Asking is simpler than being told: it sees files that editors replace by renaming, and ones that do not exist yet.
+/// How often files are polled. Polling sees files that editors replace by renaming, and files that do not exist yet.
 const POLL: Duration = Duration::from_millis(200);
 
 pub fn plugin(app: &mut App) {
@@ -53,7 +53,7 @@ impl FromWorld for Watcher {
     }
 }
 
-/// Reports each file of the latest list once it has changed and then held still, so never one half written.
+/// Polls the latest list of files. Reports a file once it has changed and then held still, so never half written.
 fn watch(lists: &Receiver<Vec<PathBuf>>, report: impl Fn(PathBuf)) {
     let stamp = |path: &PathBuf| -> Option<(SystemTime, u64)> {
         path.metadata().and_then(|file| Ok((file.modified()?, file.len()))).ok()

@@ -30,7 +30,7 @@ pub enum Dialog {
 }
 
 impl Dialog {
-    /// Whether keys are for typing in it, and not for shortcuts.
+    /// Whether this dialog takes typed text, so that the keyboard shortcuts are off while it is open.
     pub fn takes_typing(self) -> bool {
         match self {
             Self::NewBattle | Self::File | Self::Lab => true,

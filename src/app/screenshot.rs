@@ -11,7 +11,7 @@ use super::session::{PlayState, Playhead};
 use crate::files::InputError;
 use crate::replay::{SCREENSHOT, SOFTWARE};
 
-/// Long enough for the panels to have found their sizes and faded in.
+/// Frames to wait before the screenshot, so that the panels have found their sizes and faded in.
 const SETTLING_FRAMES: u32 = 12;
 
 /// Saves the window once the battle has paused, and exits. The result arrives on the receiver.

@@ -18,7 +18,7 @@ use crate::roster::{BotLoader, battle_text};
 const SETTINGS: &str = "window.ron";
 const LAST_BATTLE: &str = "last-battle.ron";
 pub const LEAST_SIZE: UVec2 = UVec2::new(480, 320);
-/// Any graphics card can draw this at scale 2.
+/// The largest size to restore. Any graphics card can draw it at a scale factor of 2.
 const GREATEST_SIZE: UVec2 = UVec2::splat(4096);
 
 /// What the window remembers between runs, as `window.ron` has it.
@@ -26,10 +26,10 @@ const GREATEST_SIZE: UVec2 = UVec2::splat(4096);
 #[serde(default, deny_unknown_fields)]
 pub struct WindowSettings {
     format: FormatVersion<1>,
-    /// In points, whatever the screen's scale.
+    /// The window's size in logical pixels, whatever the screen's scale factor.
     #[default((1280, 720))]
     size: (u32, u32),
-    /// Those that are not as they start.
+    /// The overlays whose switches differ from their defaults, by name.
     pub overlays: BTreeMap<String, bool>,
     pub hint_seen: bool,
 }
@@ -46,7 +46,7 @@ pub fn last_battle(roster: &BotLoader) -> Option<Result<BattleSetup, InputError>
 }
 
 impl WindowSettings {
-    /// Those of a window that remembers nothing, and explains nothing.
+    /// The settings for when nothing is remembered: the defaults, without the first launch's hint.
     pub fn plain() -> Self {
         Self { hint_seen: true, ..default() }
     }
@@ -79,7 +79,7 @@ pub fn plugin(folder: PathBuf, settings: WindowSettings) -> impl Plugin {
 struct Memory {
     folder: PathBuf,
     saved: WindowSettings,
-    /// The window is gone by the time that the program exits.
+    /// The window's latest size. It is kept here because the window is gone by the time that the program exits.
     size: (u32, u32),
 }
 
@@ -89,7 +89,7 @@ impl Memory {
     }
 }
 
-/// Saves each switch and each new battle at once. The size and the sliders change too often, and wait for the exit.
+/// Saves overlay switches and each new battle at once. The size and the sliders change often, so are saved on exit.
 fn remember(
     mut memory: ResMut<Memory>,
     window: Option<Single<&Window>>,

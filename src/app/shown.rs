@@ -29,20 +29,20 @@ pub struct ShownBattle {
     /// The frame at the playhead, and its round as far as that has been recorded.
     pub frame: Arc<Frame>,
     pub round: Arc<RoundHistory>,
-    /// The frames of this round that lead up to it, itself last.
+    /// The last few frames of this round, ending with the frame at the playhead.
     pub trail: Vec<Arc<Frame>>,
     /// How far the picture is from the previous frame to this one, from 0 to 1.
     pub blend: f64,
     /// Turns that have gone by since the round was decided, in which its last explosion plays out.
     pub interval: f64,
 
-    /// Whose view is shown.
+    /// The tank whose view is shown.
     pub chosen: TankId,
     /// The hit that "Why was I hit?" is explaining.
     pub explained_hit: Option<ExplainedHit>,
 }
 
-/// A hit, with the way that its victim drove from the shot to the impact.
+/// A hit, with the path that its victim drove between the shot and the impact.
 pub struct ExplainedHit {
     pub victim: TankId,
     pub analysis: HitAnalysis,
@@ -50,7 +50,7 @@ pub struct ExplainedHit {
 }
 
 impl ShownBattle {
-    /// Shows `first` until it is moved to a recorded frame.
+    /// Shows the frame `first` until `go_to` moves to a recorded frame.
     pub fn new(timeline: Timeline, first: Arc<Frame>) -> Self {
         let mut round = RoundHistory::new(1, 0, vec![TankRoundStats::default(); first.tanks.len()]);
         round.add(&first, Vec::new());
@@ -70,7 +70,7 @@ impl ShownBattle {
         }
     }
 
-    /// Goes to a recorded moment, or to the last one of its round. Returns false if there is none.
+    /// Goes to a moment, or to its round's last recorded turn if that is sooner. Returns false if the round has none.
     pub fn go_to(&mut self, moment: RoundAndTurn) -> bool {
         let Some(round) = self.timeline.round(moment.round) else { return false };
         let turn = moment.turn.min(round.last_turn());
@@ -107,7 +107,7 @@ impl ShownBattle {
         &self.frame.tanks[self.chosen]
     }
 
-    /// Whether a tank does so at the playhead, or did earlier in the battle.
+    /// Whether a tank's bot reports believed waves at the playhead, or did earlier in the battle.
     pub fn reports_waves(&self, tank: TankId) -> bool {
         self.frame.tanks[tank].debug_info.waves.is_some()
             || self.round.report(tank, self.frame.moment.turn).waves != WaveCounts::default()
@@ -141,7 +141,7 @@ impl ShownBattle {
         self.line_up.by_side((0..self.frame.tanks.len()).map(|tank| self.round.tally(tank, &self.frame)))
     }
 
-    /// A tank's energy as a part of what it started the round with.
+    /// A tank's energy as a fraction of what it started the round with.
     pub fn energy_fraction(&self, tank: TankId) -> f64 {
         self.frame.tanks[tank].status.energy / f64::from(self.round.energies[tank][0])
     }
@@ -152,7 +152,7 @@ impl ShownBattle {
 
     /// The colours that a bot has given its tank by the playhead.
     pub fn colours_of(&self, tank: TankId) -> TankColours {
-        // A tank shows nothing on its last turn, or after it.
+        // A tank has no debug info on its last turn or after it, so look back through the recent frames.
         self.trail.iter().rev().find_map(|frame| frame.tanks[tank].debug_info.colours).unwrap_or_default()
     }
 

@@ -1,7 +1,7 @@
 //! Immediate-mode drawing on the field, for whatever changes shape on every frame.
 //!
 //! Systems add strokes to the [`ShapeBatch`]; each layer then becomes one mesh. Positions are in field
-//! units and widths in points, so lines keep their weight at any zoom.
+//! units and widths in egui's points, so lines keep their weight at any zoom.
 
 use bevy::asset::RenderAssetUsages;
 use bevy::camera::visibility::NoFrustumCulling;
@@ -20,7 +20,7 @@ use crate::geometry::{Angle, Point};
 #[derive(Clone, Copy, Component)]
 pub enum DrawLayer {
     Floor,
-    /// Broad washes, such as radar beams.
+    /// Broad, faint areas of colour, such as radar beams.
     Wash,
     Lines,
     Danger,
@@ -75,12 +75,12 @@ impl ShapeBatch {
     }
 }
 
-/// A colour and how much of it shows.
+/// A colour and its opacity.
 #[derive(Clone, Copy)]
 pub struct Ink(LinearRgba);
 
 impl Ink {
-    /// Blending is linear, which makes a faint colour on a dark field look far too strong; squaring undoes that.
+    /// The alpha is `strength` squared, since linear blending makes a faint colour on a dark field look far too strong.
     pub fn new(colour: Color32, strength: f64) -> Self {
         Self(theme::paint(colour).to_linear().with_alpha((strength * strength) as f32))
     }
@@ -97,17 +97,17 @@ impl From<Color32> for Ink {
 pub struct LayerPen {
     positions: Vec<[f32; 3]>,
     colours: Vec<[f32; 4]>,
-    /// A point's length in field units.
+    /// The length of one egui point, in field units.
     point: f64,
 }
 
 impl LayerPen {
-    /// A length in points, as field units.
+    /// Converts a length in egui's points to field units.
     pub fn points(&self, points: f64) -> f64 {
         points * self.point
     }
 
-    /// A four-sided patch whose colour runs between its corners'.
+    /// A quadrilateral whose colour is interpolated between its corners' colours.
     pub fn quad(&mut self, corners: [(Point, Ink); 4]) {
         for (position, ink) in [0, 1, 2, 0, 2, 3].map(|index| corners[index]) {
             self.positions.push(position.as_vec2().extend(0.0).into());
@@ -160,7 +160,7 @@ impl LayerPen {
 
     /// The part of a ring between two headings. Each radius has its own ink.
     pub fn band(&mut self, centre: Point, [from, to]: [Angle; 2], [inner, outer]: [(f64, Ink); 2]) {
-        // Short enough pieces to stray from the true arc by about a tenth of a point.
+        // Use enough straight pieces to stay within about a tenth of a point of the true arc.
         let pieces = ((to - from).radians().abs() * (outer.0.max(0.0) / self.point).sqrt()).ceil().clamp(1.0, 400.0);
         let mut previous = from.unit();
         for piece in (1..=pieces as u32).map(f64::from) {
@@ -219,7 +219,7 @@ fn finish(
 ) -> Result {
     for (&layer, handle) in &layers {
         let pen = sketch.on(layer);
-        // A mesh must not be empty, so each layer has at least this speck of nothing.
+        // A mesh must not be empty, so each layer gets one invisible quad.
         pen.quad([(Point::ZERO, Ink(LinearRgba::NONE)); 4]);
         let mesh = Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::default())
             .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, std::mem::take(&mut pen.positions))

@@ -23,7 +23,7 @@ pub const ALARM: Color32 = Color32::from_rgb(0xff, 0x6b, 0x81);
 pub const CHANGED: Color32 = Color32::from_rgb(0xff, 0xd1, 0x66);
 pub const FLAME: Color32 = Color32::from_rgb(0xff, 0xb3, 0x47);
 
-/// From safe to dangerous. It brightens all the way, so it reads without telling hues apart.
+/// The colour scale from safe to dangerous. It brightens all the way, so it can be read without telling hues apart.
 const HEAT: [Color32; 5] = [
     Color32::from_rgb(0x2b, 0x31, 0x7a),
     Color32::from_rgb(0x7b, 0x2f, 0x9e),
@@ -50,7 +50,7 @@ pub fn visible(colour: [u8; 3]) -> Color32 {
     colour.lerp_to_gamma(Color32::WHITE, (LEAST_INTENSITY - colour.intensity()).max(0.0))
 }
 
-/// The same colour for Bevy.
+/// Converts an egui colour to a Bevy colour.
 pub fn paint(colour: Color32) -> Color {
     Color::srgb_u8(colour.r(), colour.g(), colour.b())
 }
@@ -63,7 +63,7 @@ pub fn bold(size: f32) -> FontId {
     FontId::new(size, bold_family())
 }
 
-/// For figures, which must not jiggle as they change.
+/// A fixed-width font for numbers, which must not jiggle as they change.
 pub fn figures(size: f32) -> FontId {
     FontId::monospace(size)
 }
@@ -72,7 +72,7 @@ fn bold_family() -> FontFamily {
     FontFamily::Name("bold".into())
 }
 
-/// Sets a context up, and returns whether that has taken effect: fonts do only on the next pass.
+/// Installs the fonts and the style. Returns whether they are ready, since new fonts take effect on the next pass.
 pub fn install(context: &egui::Context) -> bool {
     let ready = context.fonts(|fonts| fonts.families().contains(&bold_family()));
     if !ready {
@@ -87,7 +87,7 @@ pub fn install(context: &egui::Context) -> bool {
 
 fn fonts() -> egui::FontDefinitions {
     let mut fonts = egui::FontDefinitions::default();
-    // egui's own fonts stay behind ours, for the symbols that those lack.
+    // egui's own fonts stay as fallbacks, for the symbols that ours lack.
     let fallbacks = fonts.families[&FontFamily::Proportional].clone();
     for (family, bytes, weight) in [
         (FontFamily::Proportional, damascene_fonts_inter::INTER_VARIABLE, 400.0),

@@ -108,7 +108,7 @@ impl BattleArgs {
             saved.earlier.is_some().then(|| note(format_args!("the replay is saved in {saved}")));
         }
         for (tank, file) in saves {
-            // What it started from is in what it has learned, unless that was about more enemies.
+            // If the bot started from this file, the new data includes the old, unless the old covered more enemies.
             let learned = battle.learned(tank).unwrap_or_default();
             let goes_on = setup.tanks().nth(tank).is_some_and(|(_, member)| member.learned == Some(files::place(file)))
                 && std::fs::read_to_string(file).is_ok_and(|old| enemies_in(&old) <= enemies_in(&learned));
@@ -126,7 +126,7 @@ impl BattleArgs {
     }
 }
 
-/// Errors and warnings are left out, since they go to the terminal anyway.
+/// The lines that the bots printed in a frame. Errors and warnings are left out, since they go to the terminal anyway.
 fn prints(frame: &Frame, line_up: &LineUp, battle: &Battle) -> impl Iterator<Item = String> {
     frame.tanks.iter().zip(&line_up.tanks).flat_map(|(tank, info)| {
         let is_warning = |text: &str| {

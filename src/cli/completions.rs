@@ -23,7 +23,7 @@ impl CompletionsArgs {
     pub fn run(self, out: Output) -> Outcome {
         let mut command = Arguments::command().bin_name("wavetank");
         command.build();
-        // Not every shell's generator can report a closed pipe.
+        // Generate into memory first, since not every shell's generator can report a closed pipe.
         let mut script = Vec::new();
         self.shell.generate(&command, &mut script);
         out.write_all(&script)?;

@@ -33,7 +33,7 @@ impl GuestOptions {
         self.listen.map_or(0, |_| self.guests.unwrap_or(1) as usize)
     }
 
-    /// The roster, listening if that was asked for.
+    /// A copy of the bot loader, which listens for Tank Royale bots if `--listen` was given.
     pub fn open(&self, roster: &BotLoader) -> Result<BotLoader, InputError> {
         let lobby = self.listen.map(|address| Lobby::open(address, self.secret.clone())).transpose()?;
         lobby.iter().for_each(|lobby| note(format_args!("listening at {}", lobby.url())));
@@ -46,7 +46,7 @@ impl GuestOptions {
         roster.lobby.iter().flat_map(|lobby| (0..self.count()).map(|_| roster.guest(lobby, self.breakpoints))).collect()
     }
 
-    /// Waits for the guests, so that their seats can have their names. Any who are late are not waited for again.
+    /// Waits for the bots to join, and names their entries after them. Any that are late are not waited for again.
     pub fn greet(&self, roster: &BotLoader, setup: &mut BattleSetup) {
         let Some(lobby) = &roster.lobby else { return };
         let start = Instant::now();

@@ -54,7 +54,7 @@ pub struct LabOptions {
 }
 
 impl LabOptions {
-    /// For battles of `size` bots, drawn from these.
+    /// The settings for battles of `size` bots, drawn from `bots`.
     pub fn settings(&self, bots: &[Arc<StudyBot>], size: usize) -> Result<StudySettings, InputError> {
         let rules = RuleSet::usual_for(bots.iter().map(|bot| bot.entry.rules()));
         let physics = League::usual_physics(rules, size).with(self.game.into())?;
@@ -77,7 +77,7 @@ impl LabOptions {
             .collect())
     }
 
-    /// Some bots, and battles to try each of them in.
+    /// Loads `bots`, and builds a test bed of the `against` opponents to try each of them in.
     pub fn test_bed(
         &self,
         roster: &BotLoader,

@@ -111,7 +111,7 @@ type Outcome = Result<ExitCode, Failure>;
 /// Where a command's results go. Progress and warnings go to standard error.
 type Output<'a> = &'a mut dyn Write;
 
-/// A check ran, and what it checked is wrong.
+/// The exit code when a check ran, and what it checked is wrong.
 const FOUND_FAULT: u8 = 1;
 const BAD_INPUT: u8 = 2;
 
@@ -158,12 +158,12 @@ impl Arguments {
     }
 }
 
-/// A line on standard error. If even that is closed, there is nobody left to tell.
+/// Writes a line to standard error. A failure is ignored, since there is nowhere left to report it.
 fn note(line: impl std::fmt::Display) {
     let _ = writeln!(io::stderr(), "{line}");
 }
 
-/// One output must not replace another, nor anything else that the command uses.
+/// Fails if two of the paths name the same file, so that an output cannot replace another output or an input.
 fn check_apart<'a>(files: impl IntoIterator<Item = &'a Path>) -> Result<(), InputError> {
     let twice = files.into_iter().duplicates_by(|file| files::place(file)).next();
     twice.map_or(Ok(()), |file| {
@@ -175,7 +175,7 @@ fn write_json(out: Output, value: &impl serde::Serialize) -> io::Result<()> {
     writeln!(out, "{}", serde_json::to_string_pretty(value)?)
 }
 
-/// Names on the left, and figures against the right of their columns.
+/// A table whose first column is aligned left, for names, and whose other columns are aligned right, for figures.
 fn figure_table(rows: impl IntoIterator<Item = Vec<String>>) -> String {
     let mut table = plain_table();
     table.add_rows(rows).column_iter_mut().skip(1).for_each(|column| column.set_cell_alignment(CellAlignment::Right));

@@ -15,7 +15,7 @@ use crate::replay::REPLAY;
 use crate::roster::BotLoader;
 use crate::rules::RuleSet;
 
-/// The one that IDEs offer first.
+/// The port that IDEs offer by default for a Java debugger.
 const USUAL_DEBUG_PORT: &str = "5005";
 
 /// The options that `battle` and `watch` share.
@@ -76,7 +76,7 @@ impl BattleOptions {
     }
 }
 
-/// Of a team, it is the leader that waits.
+/// Applies one `--java-debug BOT[=PORT]`. In a team, only the leader waits for the debugger.
 fn debug(setup: &mut BattleSetup, target: &str) -> Result<(), AnyError> {
     let (bot, port) = target.rsplit_once('=').unwrap_or((target, USUAL_DEBUG_PORT));
     let port = port.parse::<NonZero<u16>>().map_err(|_| "a port is from 1 to 65535")?.get();

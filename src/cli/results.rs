@@ -1,4 +1,4 @@
-//! A battle's results, as JSON and as a table. The JSON's field names are promised for good.
+//! A battle's results, as JSON and as a table. The JSON's field names are a public format, and must not change.
 
 use std::fmt;
 use std::num::NonZero;
@@ -17,7 +17,7 @@ use crate::spelling::counted;
 pub struct BattleReport {
     seed: u64,
     rounds: u32,
-    /// Jrobots counts them.
+    /// The number of drawn rounds. Only Jrobots counts them.
     #[serde(skip_serializing_if = "Option::is_none")]
     draws: Option<u32>,
     turns: u64,
@@ -39,7 +39,7 @@ struct BotResult {
     hit_rate: f64,
     #[serde(skip_serializing_if = "Option::is_none")]
     faults: Option<NonZero<u32>>,
-    /// Its program did not start.
+    /// Whether the bot's process failed to start.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     absent: bool,
     #[serde(skip_serializing_if = "Option::is_none")]

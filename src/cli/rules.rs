@@ -27,7 +27,7 @@ pub struct RuleOptions {
 }
 
 impl RuleOptions {
-    /// Who fights under these when nobody is named.
+    /// The default bots for these options, for when the command line names none.
     pub fn usual_bots(self) -> Vec<&'static str> {
         match self.mode {
             Some(JrobotsMode::Team) => vec!["jrobots/team"],

@@ -37,7 +37,7 @@ impl TrustArgs {
         }
         let mut news = Vec::new();
         for bot in &self.bots {
-            // One that has been deleted can still be revoked.
+            // Look in the trusted list first, so that a bot whose file has been deleted can still be revoked.
             let listed = trust.paths.get(&crate::files::place(bot.as_ref())).cloned();
             let path = listed.map_or_else(|| roster.path_of_program(bot), Ok)?;
             if !self.revoke {

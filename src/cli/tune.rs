@@ -62,7 +62,7 @@ impl TuneArgs {
         let run = self.options.start(tuner.battles())?;
         let tuned = tuner.run(|jobs| run.fight(jobs))?;
         drop(run);
-        // Only a bot that was shown to be better takes the name of an earlier one.
+        // An existing output file is replaced only if the tuned bot was shown to be better.
         let is_taken = self.out.metadata().is_ok_and(|file| file.len() > 0);
         let fate = match tuned.confirmation.overall.verdict {
             ComparisonVerdict::Worse | ComparisonVerdict::CannotTell if is_taken => {

@@ -15,7 +15,7 @@ use crate::replay::{self, BattleOrReplay, Replay, SCREENSHOT};
 use crate::roster::BotLoader;
 use crate::rules::RuleSet;
 
-/// By now the first shots are in the air.
+/// The moment that `--screenshot` shows without `--at`. By then the first shots are in the air.
 const SCREENSHOT_MOMENT: RoundAndTurn = RoundAndTurn { round: 1, turn: 100 };
 
 /// Watch a battle in the window
@@ -92,7 +92,7 @@ pub fn default_battle(roster: &BotLoader, out: Output) -> Outcome {
     }
     let say_why = |why: &InputError| note(format_args!("the last battle cannot be fought again: {why}"));
     let last = last_battle(roster).and_then(|last| last.inspect_err(say_why).ok());
-    // A broken default bot is the window's to report: the user can pick others there.
+    // If a default bot is broken, the window reports it, since the user can pick other bots there.
     let setup = last.map_or_else(|| BattleOptions::default().setup(roster, &RuleSet::default().game().usual_bots), Ok);
     open(roster, setup.map(BattleOrReplay::Battle), None, None, None)?;
     Ok(ExitCode::SUCCESS)

@@ -1,4 +1,4 @@
-//! The way to the window, in a build that has one and in a build that does not.
+//! The window's entry points, or stand-ins for them in a build without the `gui` feature.
 
 #[cfg(not(feature = "gui"))]
 pub use headless::{check_display, last_battle, open};

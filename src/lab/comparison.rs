@@ -1,6 +1,6 @@
-//! "Is it better?" Its JSON is promised for good.
+//! A paired comparison of two bots, A and B. Its JSON is a public format, and must not change.
 //!
-//! The number of battles is fixed beforehand, since stopping once a difference shows would find too many.
+//! The number of battles is fixed beforehand, since stopping once a difference shows would give false positives.
 
 use std::fmt;
 
@@ -15,7 +15,7 @@ pub struct Comparison {
     #[serde(flatten)]
     pub overall: ShareDifference,
     pub opponents: Vec<OpponentComparison>,
-    /// Every pair of battles was the same, turn for turn.
+    /// Whether A's battle and B's were the same, turn for turn, in every pair.
     pub identical: bool,
     pub failures: Vec<BotErrorSummary>,
 }
@@ -36,7 +36,7 @@ pub struct ShareDifference {
     pub difference: MeanWithInterval,
     pub share_a: f64,
     pub share_b: f64,
-    /// For each of the two.
+    /// How many battles each of the two bots fought.
     pub battles: usize,
 }
 

@@ -1,4 +1,4 @@
-//! Means with 95 % intervals. The sample is always the battle, since the rounds of one are not independent.
+//! Means with 95 % intervals. The sampling unit is always the battle, since a battle's rounds are not independent.
 
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
@@ -8,14 +8,14 @@ use statrs::distribution::{ContinuousCDF, StudentsT};
 
 const CONFIDENCE: f64 = 0.95;
 
-/// What a share or a rate can be.
+/// The range of possible values of a share or a rate.
 pub const FRACTIONS: RangeInclusive<f64> = 0.0..=1.0;
 
 /// A mean over battles, with its 95 % interval.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct MeanWithInterval {
     pub mean: f64,
-    /// `None` until there are two battles of every kind.
+    /// `None` until more than half of the opponents have been met in at least two battles.
     pub low: Option<f64>,
     pub high: Option<f64>,
 }
@@ -24,7 +24,7 @@ pub struct MeanWithInterval {
 struct Stratum {
     count: f64,
     sum: f64,
-    /// Its part of the estimate's variance.
+    /// This stratum's contribution to the variance of the overall mean.
     variance: f64,
 }
 
@@ -35,7 +35,7 @@ impl MeanWithInterval {
 
     /// The mean of the means against each opponent, with Welch's interval.
     ///
-    /// A battle has a value for each opponent in it. Those of a melee rise and fall together, and are counted so.
+    /// A battle has a value for each opponent in it. A melee's values are correlated, and the variance allows for that.
     pub fn stratified<K: Ord>(battles: &[Vec<(K, f64)>], possible: RangeInclusive<f64>) -> Option<Self> {
         let (least, most) = possible.into_inner();
         let mut strata = BTreeMap::<_, Stratum>::new();
@@ -45,7 +45,7 @@ impl MeanWithInterval {
         }
         let kinds = Some(strata.len() as f64).filter(|kinds| *kinds > 0.0)?;
         let mean = strata.values().map(|stratum| stratum.sum / stratum.count).sum::<f64>() / kinds;
-        // A sampled melee can have pairs that met once. Their spread is unknown, so the rest stand in for them.
+        // In a sampled melee league, some opponents are met only once. Their variance is taken from the other strata.
         let repeated = strata.values().filter(|stratum| stratum.count > 1.0).count() as f64;
         if 2.0 * repeated <= kinds {
             return Some(Self { mean, low: None, high: None });
@@ -65,7 +65,7 @@ impl MeanWithInterval {
         }
         let apart: f64 = strata.values().map(|stratum| stratum.variance).sum();
         if apart < 1e-24 {
-            // That no battle differed is no certainty: this part of all battles still could, by any amount.
+            // Zero variance is not certainty: by the exact binomial bound, this fraction of battles could still differ.
             let unseen = 1.0 - libm::pow((1.0 - CONFIDENCE) / 2.0, (battles.len() as f64).recip());
             let [low, high] = [least, most].map(|end| Some(mean + (end - mean) * unseen));
             return Some(Self { mean, low, high });
@@ -80,14 +80,14 @@ impl MeanWithInterval {
         Some(Self { mean, low: Some((mean - margin).max(least)), high: Some((mean + margin).min(most)) })
     }
 
-    /// The sum of some parts over the sum of their wholes. Each battle has its kind, and its part and whole.
+    /// A ratio estimate: the sum of the parts over the sum of the wholes. Each battle is `(stratum, [part, whole])`.
     pub fn ratio<K: Ord>(battles: Vec<(K, [f64; 2])>) -> Option<Self> {
         let [part, whole] = [0, 1].map(|which| battles.iter().map(|(_, both)| both[which]).sum::<f64>());
         if whole == 0.0 {
             return None;
         }
         let (ratio, usual_whole) = (part / whole, whole / battles.len() as f64);
-        // To first order, the ratio varies as the mean of these does.
+        // The delta method: to first order, the ratio varies as the mean of these linearised values does.
         let linear = |(kind, [part, whole]): (K, [f64; 2])| vec![(kind, ratio + (part - ratio * whole) / usual_whole)];
         let Self { mean, low, high } =
             Self::stratified(&battles.into_iter().map(linear).collect::<Vec<_>>(), FRACTIONS)?;
@@ -108,7 +108,7 @@ impl MeanWithInterval {
         self.worded(|fraction| format!("{:.1}", 100.0 * fraction))
     }
 
-    /// In points, with signs: "+1.2 (-0.5 to +2.9)".
+    /// In percentage points, with signs: "+1.2 (-0.5 to +2.9)".
     pub fn points(&self) -> String {
         self.worded(|fraction| format!("{:+.1}", 100.0 * fraction))
     }

@@ -1,4 +1,4 @@
-//! The hashes by which stored results are recognised. Their texts are part of the results format, and cannot change.
+//! The hashes that identify stored results. The text that is hashed is part of the results format, and cannot change.
 
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -8,10 +8,10 @@ use crate::engine::StartRequest;
 use crate::rules::Physics;
 use crate::rules::jrobots::JrobotsSettings;
 
-/// A battle's seed is kept short enough to type.
+/// A battle's seed is below this, so that it is short enough to type.
 const SEEDS: u64 = 1_000_000_000;
 
-/// Changes with a bot's code, its values and wavetank's version.
+/// A hash that changes with a bot's code, its parameters' values and wavetank's version.
 pub fn version_of(entry: &BattleEntry) -> String {
     fingerprint(&entry.members.iter().map(|member| describe(member, env!("CARGO_PKG_VERSION"))).collect::<String>())
 }
@@ -24,7 +24,7 @@ fn describe(
     format!("{release} {} {values:?} {droid} Wish {{ x: {x:?}, y: {y:?}, heading: {heading:?} }}", recipe.digest())
 }
 
-/// `bots` are each one's name and version.
+/// The id of a battle in a results file. `bots` has each bot's name and version.
 pub fn battle_id(
     study: StudyKind,
     StudySettings { physics, rounds, seed }: StudySettings,
@@ -40,7 +40,7 @@ pub fn battle_id(
     ))
 }
 
-/// The seed for one meeting of some bots. Others joining the study do not change it.
+/// The seed for the battle numbered `meeting` between some bots. Adding other bots to the study does not change it.
 pub fn seed_for(seed: u64, study: StudyKind, meeting: usize, names: &[&str]) -> u64 {
     xxh3_64(format!("{seed} {study:?} {meeting} {}", names.join("\n")).as_bytes()) % SEEDS
 }

@@ -1,4 +1,4 @@
-//! One battle of a study.
+//! One battle of a study, which is a league, a comparison, a tuning or a sweep.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -16,7 +16,7 @@ use crate::frame::ScoreTally;
 use crate::rules::Physics;
 use crate::rules::jrobots::JrobotsSettings;
 
-/// In one study.
+/// The most battles that one study can have.
 pub const MAX_BATTLES: usize = 200_000;
 
 pub fn check_battles(battles: usize) -> Result<(), LabError> {
@@ -44,12 +44,12 @@ pub struct StudySettings {
 
 /// A bot or a team in a study.
 pub struct StudyBot {
-    /// Its name is unique in the study.
+    /// The bot's entry, whose name is unique in the study.
     pub entry: BattleEntry,
-    /// What a command line calls it, and each `PARAMETER=VALUE` that it would set.
+    /// The bot's name or path on a command line, and each `PARAMETER=VALUE` that `--set` must give it.
     reference: String,
     settings: Vec<String>,
-    /// Changes with its own code, files and values. What else its programs read is noted as they play.
+    /// A hash of the bot's code, files and values. Other files that its processes read are noted as they play.
     pub(super) version: String,
 }
 
@@ -74,7 +74,7 @@ impl StudyBot {
         self.entry.members.iter().any(|member| member.recipe.as_process().is_some())
     }
 
-    /// The same contender with other values.
+    /// The same bot with some parameters changed.
     pub fn tuned(&self, values: &[(String, ParameterValue)]) -> Result<Arc<Self>, LabError> {
         let (mut entry, mut settings) = (self.entry.clone(), self.settings.clone());
         for (path, value) in values {
@@ -94,10 +94,10 @@ impl StudySettings {
 #[derive(Clone)]
 pub struct BattleJob {
     pub study: StudyKind,
-    /// With this battle's own seed.
+    /// The study's settings, but with this battle's own seed.
     pub settings: StudySettings,
     pub bots: Vec<Arc<StudyBot>>,
-    /// Its league, and how many battles that has.
+    /// The league that the battle belongs to, if any, and how many battles that league has.
     pub league: Option<(Arc<LeaguePlan>, usize)>,
 }
 
@@ -113,7 +113,7 @@ impl BattleJob {
         }
     }
 
-    /// Equal only for jobs that have the same record.
+    /// The battle's id in a results file: a hash of the study's kind, the settings and the bots' names and versions.
     pub fn id(&self) -> String {
         let bots: Vec<_> = self.bots.iter().map(|bot| (&*bot.entry.name, &*bot.version)).collect();
         identity::battle_id(self.study, self.settings, &bots)
@@ -147,7 +147,7 @@ impl BattleJob {
         format!("wavetank watch {}", words.join(" "))
     }
 
-    /// Its record, and for each side that has programs, what they read if that is known.
+    /// Fights the battle. Returns its record, and the files that each side's processes read, where that is known.
     ///
     /// A battle in which a bot did not start has no result, and neither has one that was told to `stop`.
     pub(super) fn fight(&self, stop: &AtomicBool) -> Result<(BattleRecord, Vec<Option<InputFingerprints>>), LabError> {

@@ -18,7 +18,7 @@ const RESULTS: OutputFileKind = OutputFileKind {
     is_ours: |bytes| !bytes.is_empty() && bytes.iter().zip(OPENING.as_bytes()).all(|(a, b)| a == b),
     is_precious: |_| true,
 };
-/// Version 0.1 stored the battles of bots that did not start, which these words in their errors tell.
+/// Files from version 0.1 can hold battles in which a bot did not start. Its error then begins with one of these.
 const ABSENCES: [&str; 4] =
     ["it cannot be started", "its program has ended", "it did not connect within", "it connected, but never said"];
 
@@ -26,9 +26,9 @@ const ABSENCES: [&str; 4] =
 pub struct ResultsFile {
     path: PathBuf,
     file: File,
-    /// What it held when it was opened, by id.
+    /// The records that the file held when it was opened, by id.
     earlier: BTreeMap<String, BattleRecord>,
-    /// The last line that says which league the file is about.
+    /// The file's last record that has a league's plan, which says which league the file is about.
     announced: Mutex<Option<BattleRecord>>,
 }
 
@@ -64,7 +64,7 @@ impl ResultsFile {
         self.add(job, record, true)
     }
 
-    /// Adds one that it has already, if that is needed to say that the file is now about another league.
+    /// Writes a stored battle again, but only if its line is needed to record that the file is about another league.
     pub fn confirm(&self, job: &BattleJob, record: &BattleRecord) -> Result<(), InputError> {
         self.add(job, record, false)
     }
@@ -85,7 +85,7 @@ impl ResultsFile {
         Ok(())
     }
 
-    /// In one call, so that the lines of several threads or processes never mix.
+    /// Writes in one call, so that the lines of several threads or processes never mix.
     fn write(&self, text: &str) -> Result<(), InputError> {
         (&self.file).write_all(text.as_bytes()).map_err(|error| files::cannot_save(&self.path, &error))
     }
@@ -102,7 +102,7 @@ fn parse(path: &Path, text: &str) -> Result<Vec<BattleRecord>, InputError> {
         match serde_json::from_str::<BattleRecord>(line) {
             Ok(record) if record.is_possible() => records.push(record),
             Ok(_) => return Err(error("no battle can end like this")),
-            // Blank, or cut off by a kill. Its battle is fought again.
+            // The line is blank, or was cut off when the program was killed. Its battle is fought again.
             Err(cause) if cause.is_eof() => {}
             Err(cause) => return Err(error(&cause.to_string().replace(" line 1 ", " "))),
         }

@@ -17,7 +17,7 @@ const MAX_MELEES: usize = 200;
 
 /// All the battles in which some bots meet each other.
 pub struct League {
-    /// Season by season.
+    /// The battles, season by season.
     pub jobs: Vec<BattleJob>,
     /// How many groupings there are, if each season is only a sample of them.
     pub sampled_from: Option<f64>,
@@ -28,7 +28,7 @@ pub struct League {
 pub struct LeaguePlan {
     seed: u64,
     seasons: usize,
-    /// Each one's version, by name, so that the order in which they were named does not matter.
+    /// Each bot's version, sorted by name, so that the order in which the bots were named does not matter.
     pub(super) bots: BTreeMap<String, String>,
 }
 
@@ -73,7 +73,7 @@ impl League {
 }
 
 impl LeaguePlan {
-    /// For battles of `size` bots. Results files rely on this never changing.
+    /// The schedule for battles of `size` bots. Results files rely on this algorithm never changing.
     pub(super) fn schedule(&self, size: usize) -> Result<LeagueSchedule<'_>, LabError> {
         let bots = self.bots.keys().map(String::as_str).collect_vec();
         if bots.len() < size {
@@ -104,7 +104,7 @@ fn deal(bots: usize, size: usize, mut shuffle: impl FnMut(&mut [usize])) -> impl
     std::iter::repeat_with(move || {
         let mut deck: Vec<_> = (0..bots).collect();
         shuffle(&mut deck);
-        // The last hand is filled up from the top.
+        // If too few bots are left for the last group, it is filled up from the start of the deck.
         let hand = |first: usize| (first..first + size).map(|card| deck[card % bots]).sorted().collect();
         (0..bots).step_by(size).map(hand).collect::<Vec<_>>()
     })

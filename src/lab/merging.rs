@@ -11,15 +11,15 @@ use super::{BattleRecord, StudyKind, journal};
 use crate::files::InputError;
 use crate::spelling::counted;
 
-/// So many of a league's bots are named in an error.
+/// An error names at most this many of a league's bots.
 const NAMED_BOTS: usize = 6;
 
-/// The last league of one file.
+/// The league that was last written to one results file.
 struct Last<'a> {
     path: &'a Path,
-    /// One of its battles, which gives its terms.
+    /// One of the league's battles, which gives the league's settings.
     sample: &'a BattleRecord,
-    /// Files from version 0.1 have none, and then each bot's last line says which version of it counts.
+    /// `None` in a file from version 0.1. Each bot's last line then says which version of the bot counts.
     plan: Option<&'a LeaguePlan>,
     versions: BTreeMap<&'a str, &'a str>,
     fought: usize,
@@ -38,7 +38,7 @@ impl<'a> Last<'a> {
         Some(Self { path, sample, plan: sample.league.as_ref(), versions, fought })
     }
 
-    /// Whether two can be parts of one league, or the same league on two seeds.
+    /// Whether two files' leagues can be shards of one league, or the same league on two seeds.
     fn goes_with(&self, other: &Self) -> bool {
         let has_same_bots = match self.plan.zip(other.plan) {
             Some(_) => self.versions.keys().eq(other.versions.keys()),
@@ -64,7 +64,7 @@ fn has_versions(record: &BattleRecord, versions: &BTreeMap<&str, &str>) -> bool 
     record.bots.iter().all(|bot| versions.get(&*bot.name) == Some(&&*bot.version))
 }
 
-/// The battles of the league that was last fought into some files, each once, and how many others were left out.
+/// The battles of the latest league in some results files, each once, and how many other battles were left out.
 pub fn latest_league(paths: &[PathBuf]) -> Result<(Vec<BattleRecord>, usize), InputError> {
     let files: Vec<_> = paths.iter().map(|path| journal::read(path)).try_collect()?;
     let lasts = paths.iter().zip(&files).filter_map(|(path, records)| Last::of(path, records)).collect_vec();
@@ -76,7 +76,7 @@ pub fn latest_league(paths: &[PathBuf]) -> Result<(Vec<BattleRecord>, usize), In
     };
     let planless = lasts.iter().filter(|_| last.plan.is_none());
     let versions: BTreeMap<_, _> = planless.chain([last]).flat_map(|last| last.versions.clone()).collect();
-    // With no plan, more pairs of bots than battles is the one sign of two leagues of a size.
+    // Without a plan, two leagues of equal size show only as more pairs of bots than planned battles.
     let pairs = if last.sample.bots.len() == 2 { versions.len() * (versions.len().max(1) - 1) / 2 } else { 0 };
     let is_too_wide = lasts.iter().all(|one| one.versions.len() < versions.len()) && Some(pairs) > last.sample.planned;
     if is_too_wide || !lasts.iter().all(|other| other.goes_with(last)) {
@@ -94,7 +94,7 @@ pub fn latest_league(paths: &[PathBuf]) -> Result<(Vec<BattleRecord>, usize), In
     };
     let planned = last.plan.map_or(last.sample.planned, |_| Some(meetings.len()));
 
-    // The latest line for a battle counts, and the latest battles say what the bots' files held.
+    // A battle's latest line counts. If battles read different versions of a bot's files, the latest are kept.
     let (all, mut proofs) =
         (files.iter().flatten().rev().unique_by(|record| &record.id).collect_vec(), StoredBattleValidator::default());
     let belongs = |record: &BattleRecord| {

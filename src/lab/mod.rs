@@ -1,7 +1,7 @@
-//! Many battles, and what can honestly be said of them.
+//! Runs studies of many battles (leagues, comparisons, tunings and sweeps), and computes their statistics.
 //!
-//! A study lists [`BattleJob`]s, the [`LabThreadPool`] turns each into a [`BattleRecord`], and the study folds those into its answer.
-//! No step depends on the order in which battles finish, so neither does the answer.
+//! A study lists [`BattleJob`]s, the [`LabThreadPool`] makes a [`BattleRecord`] of each, and the study sums those up.
+//! No step depends on the order in which battles finish, so neither does the result.
 
 mod comparison;
 mod error;

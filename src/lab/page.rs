@@ -28,7 +28,7 @@ pub fn page(standings: &LeagueTable, records: &[BattleRecord], summary: &str) ->
     let mut templates = Environment::new();
     templates.add_filter("percent", |fraction: f64| format!("{:.1}", 100.0 * fraction));
     let script = include_str!("../../assets/report.js");
-    // The name's extension is what has every value escaped.
+    // The `.html` in the template's name is what makes minijinja escape every value.
     let values =
         context! { standings, ranked_by => standings.measure(), summary, script, battles => battles.collect_vec() };
     templates

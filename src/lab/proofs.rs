@@ -1,6 +1,6 @@
-//! The proof that a stored battle would go the same way today: all that its programs read, and how it was.
+//! Checks that a stored battle would go the same way today, by a list of fingerprints of the files that its bots read.
 //!
-//! The lists are long and much alike, so a record has only the name of its own, which is kept in the user's cache.
+//! The lists are long and much alike, so each is kept in the user's cache, and a record has only its hash as a name.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -13,12 +13,12 @@ use crate::files::{self, InputError, InputFingerprints};
 #[derive(Default)]
 pub struct StoredBattleValidator {
     agreed: InputFingerprints,
-    /// What has been decided about each stored list.
+    /// Whether each stored list was accepted, by the list's name.
     judged: BTreeMap<String, bool>,
 }
 
 impl StoredBattleValidator {
-    /// Takes in a battle that has just been fought.
+    /// Adds the files that a battle read. Fails if an earlier battle read one of them with different contents.
     pub fn add(&mut self, inputs: InputFingerprints) -> Result<(), InputError> {
         if let Some(file) = self.agreed.disagreement(&inputs) {
             return Err(InputError::in_file(file, "this changed while the battles were being fought, so start again"));
@@ -27,12 +27,12 @@ impl StoredBattleValidator {
         Ok(())
     }
 
-    /// Whether a stored list is still true of the disk.
+    /// Whether the files in the stored list `name` are unchanged on disk.
     pub fn holds(&mut self, name: &str) -> bool {
         self.judge(name, |inputs| inputs.is_some_and(InputFingerprints::are_unchanged))
     }
 
-    /// Whether a stored list agrees with all that have so far. One from another machine cannot be told not to.
+    /// Whether the stored list `name` agrees with those accepted so far. A list that is not in the cache is accepted.
     pub fn agrees(&mut self, name: &str) -> bool {
         self.judge(name, |_| true)
     }
@@ -48,7 +48,7 @@ impl StoredBattleValidator {
     }
 }
 
-/// Keeps a list, and returns its name. If it cannot be kept, its battle is only fought again.
+/// Saves a list in the cache, and returns its name. If that fails, the only cost is that its battle is fought again.
 pub fn store(inputs: &InputFingerprints) -> Option<String> {
     let bytes = inputs.to_bytes()?;
     let name = name_of(&bytes);

@@ -31,7 +31,7 @@ pub struct BattleRecord {
     pub hash: String,
     pub command: String,
     pub bots: Vec<BotOutcome>,
-    /// Only the line that a league first adds to a file has this, which says what the file is about from there on.
+    /// The league's plan. Only a league's first line in a file has it, to say what the file is about from there on.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) league: Option<LeaguePlan>,
 }
@@ -43,16 +43,16 @@ pub struct BotOutcome {
     pub version: String,
     pub score: f64,
     pub firsts: u32,
-    /// The first that disabled it or may have cost it points. Its score stands.
+    /// The first error that disabled the bot or may have cost it points. The bot's score still counts.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub error: Option<String>,
-    /// For a program, the name of the [list of what it read](super::proofs), if that is known.
+    /// For a bot with its own process, the name of the [list of the files that it read](super::proofs), if known.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub inputs: Option<String>,
 }
 
 impl BotOutcome {
-    /// Its part of the score that it and its `rivals` have between them.
+    /// This bot's fraction of the score that it and its `rivals` have between them.
     pub fn share<'a>(&self, rivals: impl IntoIterator<Item = &'a Self>) -> f64 {
         let scores: Vec<_> = rivals.into_iter().map(|rival| rival.score).collect();
         let total = self.score + scores.iter().sum::<f64>();
@@ -70,17 +70,17 @@ impl BattleRecord {
         (self.study, self.rounds, self.physics(), self.bots.len())
     }
 
-    /// The same battle, as one of another league's.
+    /// A copy of the record, with another league's planned number of battles and plan.
     pub(super) fn in_league(&self, planned: Option<usize>, league: Option<LeaguePlan>) -> Self {
         Self { planned, league, ..self.clone() }
     }
 
-    /// The first bot's.
+    /// The first bot's share of the total score.
     pub fn share(&self) -> f64 {
         self.bots[0].share(&self.bots[1..])
     }
 
-    /// Each bot's part of everyone's score.
+    /// Each bot's share of the total score.
     pub fn shares(&self) -> impl Iterator<Item = f64> {
         let share =
             |(index, bot): (usize, &BotOutcome)| bot.share(self.bots[..index].iter().chain(&self.bots[index + 1..]));
@@ -104,7 +104,7 @@ pub struct BotErrorSummary {
 }
 
 impl BotErrorSummary {
-    /// A few words on it, without the error.
+    /// A line that says in how many battles the bot had errors, without the error's text.
     pub fn summary(&self) -> String {
         format!("{} had errors in {} of its battles", self.name, self.battles)
     }

@@ -12,7 +12,7 @@ use super::proofs::{self, StoredBattleValidator};
 use super::{BattleJob, BattleRecord, ResultsFile};
 use crate::files::InputError;
 
-/// What a main thread has, so that a bot can recurse as deeply here as in `battle`.
+/// The stack size of a main thread, so that a bot can recurse as deeply here as in `wavetank battle`.
 const STACK_BYTES: usize = 8 << 20;
 
 /// Fights the lab's battles on several threads, and reuses those that a results file has.
@@ -39,8 +39,8 @@ impl LabThreadPool {
         self.stop.store(true, Ordering::Relaxed);
     }
 
-    /// The jobs' records in order, from the journal where it has them. `done` is told of each as it comes,
-    /// with its job's index and whether it had to be fought.
+    /// Returns the jobs' records in order, reusing those that the results file has. `done` is called with each record
+    /// as it comes, with its job's index and whether it had to be fought.
     pub fn run(
         &self,
         jobs: &[BattleJob],
@@ -52,7 +52,7 @@ impl LabThreadPool {
             .enumerate()
             .for_each(|(index, record)| record.iter().for_each(|record| done(index, record, false)));
 
-        // A bridge hands jobs out in order, so that a table fills in evenly.
+        // `par_bridge` hands jobs out in order, so that a league's table fills in evenly.
         let missing = records.iter_mut().enumerate().filter(|(_, record)| record.is_none()).par_bridge();
         let fight = |(index, slot): (usize, &mut Option<BattleRecord>)| {
             done(index, slot.insert(self.fight(&jobs[index])?), true);
@@ -62,7 +62,7 @@ impl LabThreadPool {
         Ok(records.into_iter().flatten().collect())
     }
 
-    /// A program's battle is reused only with proof that nothing that it read has changed.
+    /// The job's stored record, if any. If a bot has its own process, the files that it read must be unchanged.
     fn recall(&self, job: &BattleJob) -> Result<Option<BattleRecord>, InputError> {
         let Some(journal) = &self.journal else { return Ok(None) };
         let is_proven = |record: &&BattleRecord| {

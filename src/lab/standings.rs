@@ -1,4 +1,4 @@
-//! A league's table, by the RoboRumble's measures and Jrobots' own. Its JSON is promised for good.
+//! A league's table, by the RoboRumble's measures and Jrobots' own. Its JSON is a public format, and must not change.
 
 use std::collections::BTreeMap;
 
@@ -22,15 +22,15 @@ pub struct LeagueTable {
 pub struct LeagueRow {
     pub name: String,
     pub battles: usize,
-    /// In Jrobots, which ranks by it: its wins, as a part of the decided matches that it was in.
+    /// The bot's wins, as a fraction of the decided matches that it was in. Only Jrobots has this, and ranks by it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub won: Option<MeanWithInterval>,
     /// Average percentage score: the mean over opponents of its share of the two bots' scores.
     pub aps: MeanWithInterval,
-    /// The part of its opponents from whom it takes more than half. The interval runs from those that it
-    /// surely beats to those that it may.
+    /// The fraction of its opponents against whom its share is over half. The interval runs from those that it
+    /// surely beats to those that it may beat.
     pub wins: MeanWithInterval,
-    /// The part of its rounds that it wins.
+    /// The fraction of its rounds that the bot wins.
     pub survival: MeanWithInterval,
     /// Its share against each opponent that it has met.
     pub against: BTreeMap<String, MeanWithInterval>,
@@ -41,7 +41,7 @@ type Values<'a> = Vec<Vec<(&'a str, f64)>>;
 
 impl LeagueTable {
     pub fn of<'a>(records: impl IntoIterator<Item = &'a BattleRecord>) -> Self {
-        // Sums depend on their order, in the last bit.
+        // Sort the records, since the last bit of a floating-point sum depends on the order of its terms.
         let records: Vec<_> = records.into_iter().sorted_by_key(|record| &record.id).collect();
         let mut values = BTreeMap::<_, [Values; 2]>::new();
         for record in &records {
@@ -72,7 +72,7 @@ impl LeagueTable {
     }
 }
 
-/// `None` unless the battles are of Jrobots. With nothing but draws it is an even part, as its shares are.
+/// The fraction of its decided Jrobots matches that a bot won, or `None` in other games. All draws give an even share.
 fn won(name: &str, records: &[&BattleRecord]) -> Option<MeanWithInterval> {
     let battles = records.iter().filter(|record| record.jrobots.is_some()).filter_map(|record| {
         let wins = record.bots.iter().find(|bot| bot.name == name)?.score;

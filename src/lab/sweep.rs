@@ -12,7 +12,7 @@ const STOPS: u32 = 9;
 /// One bot at each of several values of a parameter.
 pub struct ParameterSweep {
     pub values: Vec<ParameterValue>,
-    /// The bot with each of them.
+    /// A copy of the bot for each of `values`.
     pub bots: Vec<Arc<StudyBot>>,
 }
 

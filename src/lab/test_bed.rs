@@ -8,12 +8,12 @@ use super::{BattleJob, LabError, StudyBot, StudyKind, StudySettings};
 /// The opponents that bots are tried against, and the rules of those battles.
 pub struct TestBed {
     pub settings: StudySettings,
-    /// Everyone else in each kind of battle. Never empty.
+    /// The line-ups of opponents: each is everyone else in one battle. Never empty.
     pub fields: Vec<Vec<Arc<StudyBot>>>,
 }
 
 impl TestBed {
-    /// A bot's battle of some number. Every bot gets the same opponents and seed for it, and is entered first.
+    /// A bot's battle numbered `number`. Every bot gets the same opponents and seed for it, and is entered first.
     pub fn job(&self, study: StudyKind, bot: &Arc<StudyBot>, number: usize) -> BattleJob {
         let others = &self.fields[number % self.fields.len()];
         let names: Vec<_> = others.iter().map(|bot| &*bot.entry.name).collect();
@@ -22,12 +22,12 @@ impl TestBed {
         BattleJob { study, settings: StudySettings { seed, ..self.settings }, bots, league: None }
     }
 
-    /// Says why some battle of these bots could not be fought, if any.
+    /// Fails if any of these bots cannot fight one of the line-ups of opponents.
     pub fn check(&self, bots: &[Arc<StudyBot>]) -> Result<(), LabError> {
         Ok(self.jobs(StudyKind::Compare, bots, 1).iter().try_for_each(|job| job.setup().check())?)
     }
 
-    /// So many battles of each kind for each bot: everyone's first, then everyone's second, and so on.
+    /// Jobs for each bot to fight each line-up `battles` times: all the first battles, then all the second, and so on.
     pub fn jobs(&self, study: StudyKind, bots: &[Arc<StudyBot>], battles: usize) -> Vec<BattleJob> {
         let numbers = 0..battles * self.fields.len();
         numbers.flat_map(|number| bots.iter().map(move |bot| self.job(study, bot, number))).collect()

@@ -111,7 +111,7 @@ fn the_tuner_repairs_a_bot_and_confirms_it_on_seeds_that_the_search_never_saw() 
 fn jrobots_ranks_by_wins_over_decided_matches() {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/format-1/jrobots.jsonl");
     let standings = LeagueTable::of(&latest_league(&[path]).unwrap().0);
-    // b won 1 of 1 against a, with nine draws, and 2 of 10 against c. Its mean share is the best, and its rank is not.
+    // b won 1 of 1 against a, with nine draws, and 2 of 10 against c. It has the best mean share, but ranks last.
     let table = standings.bots.iter().map(|bot| (&*bot.name, bot.won.unwrap().mean)).collect_vec();
     assert_eq!(table, [("a", 7.0 / 11.0), ("c", 11.0 / 20.0), ("b", 3.0 / 11.0)]);
     assert_eq!(standings.bots[2].aps.mean, 0.6);

@@ -1,7 +1,7 @@
 //! Searching a bot's parameters by SPSA, which is made for noisy scores.
 //!
 //! Each pair of battles nudges every parameter at once, up or down by chance, and then the opposite way on the
-//! same seed. The difference in score is a noisy vote on all of them, and the votes add up to a slope.
+//! same seed. The difference in score is a noisy estimate of every parameter's slope, and the estimates are summed.
 
 use std::ops::RangeInclusive;
 use std::sync::Arc;
@@ -14,17 +14,17 @@ use crate::bot::{Parameter, ParameterKind, ParameterValue, find_parameter};
 use crate::files::InputError;
 use crate::rng::RngStream;
 
-/// The part of the battles that is kept back to confirm the winner.
+/// The fraction of the battles that is kept back to confirm the winner.
 const CONFIRMING: f64 = 0.2;
-/// Fixed, and not the number of cores, so that every machine finds the same bot.
+/// Pairs of battles in each step. It does not depend on the number of cores, so every machine finds the same bot.
 const PAIRS_A_STEP: usize = 8;
-/// The nudge at the start and at the end, as parts of a parameter's range.
+/// The size of the nudge at the start and at the end of the search, as fractions of a parameter's range.
 const NUDGES: [f64; 2] = [0.18, 0.08];
-/// How many ranges a parameter would cross if it alone decided every pair of the search.
+/// The total step length: how many times its range a parameter would move if it alone decided every pair.
 const REACH: f64 = 2.5;
 const LONGEST_STEP: f64 = 0.25;
-/// A parameter that ends fewer standard deviations from its start than this, of where chance alone would
-/// have left it, is put back.
+/// A parameter is put back to its start unless it has moved by more than this many standard deviations of the
+/// drift that chance alone would cause.
 const LEAST_EVIDENCE: f64 = 1.0;
 
 /// Searches a bot's parameters for better values, by fighting battles.
@@ -33,7 +33,7 @@ pub struct Tuner {
     test_bed: TestBed,
     knobs: Vec<Knob>,
     steps: usize,
-    /// Pairs of battles against each opponent.
+    /// How many pairs of battles against each opponent confirm the winner.
     confirming: usize,
 }
 
@@ -41,7 +41,7 @@ pub struct Tuner {
 struct Knob {
     parameter: Parameter,
     range: RangeInclusive<f64>,
-    /// Its values are multiples of 1 over this.
+    /// The parameter's values are rounded to multiples of `1 / fineness`.
     fineness: f64,
     start: f64,
 }
@@ -51,7 +51,7 @@ pub struct TuningResult {
     pub bot: Arc<StudyBot>,
     /// Each parameter that changed, as it was, and its new value.
     pub changes: Vec<(Parameter, ParameterValue)>,
-    /// Against the original, on seeds that the search never saw.
+    /// The tuned bot compared with the original, on seeds that the search never saw.
     pub confirmation: Comparison,
 }
 
@@ -119,7 +119,7 @@ impl Tuner {
         })
     }
 
-    /// `score` takes the number of a pair, and the places for that and the next pairs, two for each.
+    /// Runs SPSA. `score` takes a step's first pair number and its points, two for each pair, and scores each point.
     fn search(
         &self,
         mut score: impl FnMut(usize, &[Vec<f64>]) -> Result<Vec<f64>, InputError>,
@@ -127,7 +127,7 @@ impl Tuner {
         let mut rng = RngStream::Shuffle.of(self.test_bed.settings.seed);
         let mut place: Vec<_> = self.knobs.iter().map(|knob| knob.start).collect();
         let stride = (REACH / self.steps as f64).min(LONGEST_STEP);
-        // The later places are averaged, which steadies the answer.
+        // The points of the last quarter of the steps are averaged, which steadies the answer.
         let (averaged, mut sum) = (self.steps.div_ceil(4), vec![0.0; place.len()]);
         for step in 0..self.steps {
             let nudge = NUDGES[0] + (NUDGES[1] - NUDGES[0]) * step as f64 / self.steps as f64;
@@ -141,7 +141,7 @@ impl Tuner {
             let gains: Vec<_> =
                 score(step * PAIRS_A_STEP, &places)?.iter().tuples().map(|(up, down)| up - down).collect();
 
-            // Scaled by their own size, the votes need no tuning to suit the opponents or the number of rounds.
+            // Normalising the differences in score means that the step size suits any opponents and number of rounds.
             let size =
                 (gains.iter().map(|gain| gain * gain).sum::<f64>() * PAIRS_A_STEP as f64).sqrt().max(f64::MIN_POSITIVE);
             for (knob, at) in place.iter_mut().enumerate() {
@@ -159,7 +159,7 @@ impl Tuner {
         Ok(self.knobs.iter().zip(sum).map(settle).collect())
     }
 
-    /// The values at a place that differ from the bot's own.
+    /// The parameter values at a point of the search, leaving out those that the bot already has.
     fn values(&self, place: &[f64]) -> Vec<(String, ParameterValue)> {
         let moved = self.knobs.iter().zip(place).filter(|(knob, at)| **at != knob.start);
         let values =
@@ -178,12 +178,12 @@ impl Knob {
             _ => return None,
         };
         let width = range.end() - range.start();
-        // About a thousand stops, at round numbers.
+        // The range has about a thousand possible values, at round numbers.
         let fineness = if whole { 1.0 } else { libm::exp10((3.0 - libm::log10(width).round()).max(0.0)) };
         Some(Self { parameter: parameter.clone(), start: (value - range.start()) / width, range, fineness })
     }
 
-    /// Anything less could leave a whole number the same on both sides.
+    /// The smallest useful nudge. With less, the nudges up and down could round to the same value.
     fn least_nudge(&self) -> f64 {
         0.5 / self.fineness / (self.range.end() - self.range.start())
     }

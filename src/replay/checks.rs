@@ -1,4 +1,4 @@
-//! What must hold of a replay's contents before anything indexes by them.
+//! Validates a replay's contents, before any code uses the numbers in them as indices.
 
 use super::ReplayHeader;
 use crate::battle::BattleSetup;
@@ -6,9 +6,9 @@ use crate::bot::debug_info::Segmentation;
 use crate::frame::{BattleIncident, Frame, RoundAndTurn, RoundVerdict};
 use crate::rules::Field;
 
-/// More segments than this could not be listed.
+/// The most segments that a danger model may have, since the window lists them all.
 const MAX_SEGMENTS: usize = 1 << 20;
-/// No tally comes near this in a round, so sums of them cannot overflow.
+/// The limit on a tank's shots or hits in a round. No real count comes near it, and sums of them cannot overflow.
 const MAX_COUNT: u32 = 1 << 20;
 
 pub fn header_is_sound(header: &ReplayHeader) -> bool {
@@ -21,7 +21,7 @@ pub fn header_is_sound(header: &ReplayHeader) -> bool {
         && (0..sides).all(|side| tanks.iter().any(|tank| tank.side == side))
 }
 
-/// Whether a frame is the one that must come at `moment`, and names nothing that is not there.
+/// Whether a frame is the one that must come at `moment`, and refers only to tanks and sides that exist.
 pub fn frame_is_sound(frame: &Frame, moment: RoundAndTurn, header: &ReplayHeader) -> bool {
     let is_tank = |tank: usize| tank < header.line_up.tanks.len();
     let incident_is_sound = |incident: &BattleIncident| match *incident {

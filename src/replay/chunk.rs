@@ -10,15 +10,15 @@ use crate::bot::TankId;
 use crate::bot::debug_info::{PaintedShape, Segmentation, ShapeGeometry};
 use crate::frame::Frame;
 
-/// A chunk holds about this many tanks' worth of frames, so that any one unpacks in a few milliseconds.
+/// A chunk's frames times its tanks is about this number, so that any chunk unpacks in a few milliseconds.
 const TANK_FRAMES: usize = 256;
-/// It ends sooner once its paint takes about this much, which keeps it far inside a record's limit.
+/// A chunk ends early once its painted shapes take about this many bytes, which keeps it far inside a record's limit.
 pub const PAINT_BYTES: usize = 4 << 20;
 
 #[derive(Serialize, Deserialize)]
 struct Chunk<F, S> {
     frames: Vec<F>,
-    /// Each time that a tank's segments differ from the frame before: the frame's place, the tank, and the new ones.
+    /// Each change in a tank's segments from the frame before: the frame's index, the tank, and the new segments.
     segments: Vec<(usize, TankId, Option<S>)>,
 }
 
@@ -26,7 +26,7 @@ pub fn capacity(tanks: usize) -> usize {
     (TANK_FRAMES / tanks).max(1)
 }
 
-/// No less than what a frame's paint takes.
+/// An upper bound on the bytes that a frame's painted shapes take.
 pub fn paint_bytes(frame: &Frame) -> usize {
     let bytes = |paint: &PaintedShape| match &paint.figure {
         ShapeGeometry::Line(points) => 64 + 10 * points.len(),

@@ -24,14 +24,14 @@ type Version = FormatVersion<1>;
 
 #[derive(Serialize, Deserialize)]
 struct End {
-    /// `None` if it was saved before the battle was over.
+    /// The battle's hash, or `None` if the replay was saved before the battle was over.
     hash: Option<u64>,
-    /// Its bots and its seed give it again: it has no program, no driver and no edit.
+    /// Whether the bots and the seed reproduce the battle: it has no bot process, no human driver and no edit.
     #[serde(default)]
     repeats: bool,
 }
 
-/// Only one that says that it repeats can be had again.
+/// Whether a replay's battle cannot be reproduced. That is assumed unless its end record says otherwise.
 fn is_unrepeatable(path: &Path) -> bool {
     let end = || {
         let mut input = BufReader::new(File::open(path).ok()?);
@@ -62,7 +62,7 @@ impl Timeline {
 /// A replay being read into a timeline.
 pub struct Replay {
     pub path: PathBuf,
-    /// The file stops before its end.
+    /// Whether the file is truncated, and so has no end record.
     pub cut_short: bool,
     input: BufReader<File>,
     recorder: Recorder,
@@ -128,7 +128,7 @@ impl Replay {
     }
 }
 
-/// Reads the header, checks every record after it, and goes back to the first of them. Says too whether the end is missing.
+/// Reads the header, checks every later record, and seeks back to the first. Also returns whether the end is missing.
 fn verify_records(input: &mut BufReader<File>) -> io::Result<(ReplayHeader, bool)> {
     let header = records::unpack(&records::read(input)?.1).ok().filter(header_is_sound);
     let header = header.ok_or(io::Error::other("its header makes no sense"))?;

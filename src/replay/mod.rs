@@ -23,7 +23,7 @@ use crate::files::OutputFileKind;
 use crate::frame::LineUp;
 use crate::rules::Physics;
 
-/// What a picture of a battle says that it was made with, in its first text chunk.
+/// The key and value of the PNG text chunk that marks a screenshot as wavetank's.
 pub const SOFTWARE: (&str, &str) = ("Software", "wavetank");
 pub const SCREENSHOT: OutputFileKind = OutputFileKind {
     name: "a screenshot",
@@ -47,9 +47,9 @@ pub struct ReplayHeader {
     pub physics: Physics,
     pub rounds: u32,
     pub seed: u64,
-    /// Each tank's, at the start.
+    /// Each tank's parameters at the start of the battle.
     pub parameters: Vec<Vec<Parameter>>,
-    /// It has no program and no driver, so that its seed would give it again.
+    /// Whether the seed would reproduce the battle: no bot has its own process, and the user drives no tank.
     #[serde(skip)]
     repeats: bool,
 }

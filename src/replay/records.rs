@@ -26,7 +26,7 @@ pub fn pack(value: &impl Serialize) -> io::Result<Vec<u8>> {
     encoder.finish()
 }
 
-/// For a payload from a file, which may be anything.
+/// Unpacks with a size limit, since a payload from a file cannot be trusted.
 pub fn unpack<T: DeserializeOwned>(payload: &[u8]) -> io::Result<T> {
     unpack_up_to(payload, MAX_BYTES)
 }

@@ -13,16 +13,16 @@ use crate::frame::{BattleIncident, Frame, RecordedEdit, RoundVerdict, ScoreTally
 #[derive(Clone, Serialize, Deserialize)]
 pub struct RoundHistory {
     pub number: u32,
-    /// The place of its turn 0 in the timeline.
+    /// The number in the timeline of the frame of the round's turn 0.
     pub first: usize,
     pub verdict: Option<RoundVerdict>,
-    /// Each tank's account over the rounds before.
+    /// Each tank's score and audit figures, summed over the earlier rounds.
     pub before: Vec<TankRoundStats>,
     /// Each tank's energy on each turn.
     pub energies: Vec<Vec<f32>>,
     /// Each tank's watched values.
     pub watched: Vec<Vec<WatchedSeries>>,
-    /// With their turns, in order.
+    /// The round's notes, each with its turn, in order.
     pub notes: Vec<(u32, TimelineNote)>,
 }
 
@@ -37,7 +37,7 @@ pub struct TankRoundStats {
 #[derive(Clone, Serialize, Deserialize)]
 pub struct WatchedSeries {
     pub name: Cow<'static, str>,
-    /// With their turns, in order.
+    /// Each turn and the value on it, in order.
     pub values: Vec<(u32, f32)>,
 }
 
@@ -60,7 +60,7 @@ pub struct RoundSummary {
     pub edited: bool,
 }
 
-/// Only this many of a tank's watched values are plotted: a script's own, and its estimate's error.
+/// The most watched values that are plotted for a tank: enough for a script's own, and its estimate's error.
 const MAX_SERIES: usize = 33;
 
 impl RoundHistory {

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::sync::{Mutex, PoisonError};
 
-/// A temporary file of compressed chunks. It only grows, so a re-run shares it with the run that it came from.
+/// A temporary file of compressed chunks. It is only appended to, so a re-run can share it with the original run.
 #[derive(Default)]
 pub struct ChunkStore(Mutex<Option<File>>);
 
@@ -40,7 +40,7 @@ impl ChunkStore {
     }
 }
 
-/// The few things most lately unpacked from a store.
+/// A least-recently-used cache of values that were unpacked from a store.
 pub struct ChunkCache<T>(Vec<(ChunkLocation, T)>);
 
 impl<T> Default for ChunkCache<T> {

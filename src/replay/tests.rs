@@ -50,7 +50,7 @@ fn a_replay_gives_back_every_frame_with_its_overlays_and_the_same_audit() {
     let timeline = replay.timeline();
     assert_eq!((timeline.head(), timeline.hash(), replay.cut_short), (Some(frames.len() - 1), live.hash(), false));
 
-    // Backwards, as scrubbing goes.
+    // Read the frames backwards, as dragging the timeline back does.
     for (number, was) in frames.iter().enumerate().rev() {
         let is = timeline.frame(number).unwrap();
         assert_eq!(
@@ -200,7 +200,7 @@ fn more_paint_than_one_record_holds_is_read_back() {
     assert_eq!(read(&saved(recorder.timeline()).1).unwrap().timeline().head(), Some(39));
 }
 
-/// With the other two, it has every name that the format has.
+/// This fixture and the two other format 1 replays together use every name in the format.
 #[test]
 fn a_replay_of_format_1_with_the_rarer_things_still_opens() {
     let replay = read(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/format-1/rarities.replay")).unwrap();

@@ -9,7 +9,7 @@ use super::{ReplayHeader, chunk, records};
 use crate::audit::Audit;
 use crate::frame::{Frame, RoundAndTurn};
 
-/// The cache holds a few chunks more than this many frames take, since effects are drawn from those behind the playhead.
+/// The cache holds this many frames and a few chunks more, since effects are drawn from frames behind the playhead.
 const CACHED_FRAMES: usize = 64;
 const CACHED_ROUNDS: usize = 3;
 
@@ -23,11 +23,11 @@ pub struct Timeline {
 
 #[derive(Default)]
 struct Index {
-    /// Each packed chunk, after the number of its first frame.
+    /// The number of each packed chunk's first frame, and where the chunk is stored.
     chunks: Vec<(usize, ChunkLocation)>,
-    /// How many frames those hold.
+    /// How many frames the packed chunks hold.
     packed: usize,
-    /// The frames after them.
+    /// The latest frames, which are not yet packed.
     open: Vec<Arc<Frame>>,
     finished: Vec<(RoundSummary, ChunkLocation)>,
     /// The latest round, finished or not.
@@ -95,14 +95,14 @@ impl Timeline {
             || index.latest.iter().any(|round| round.notes.iter().any(is_change))
     }
 
-    /// Adds the finished rounds that `outlines` lacks.
+    /// Brings `round_summaries` up to date with the finished rounds.
     pub fn update_round_summaries(&self, round_summaries: &mut Vec<RoundSummary>) {
         let index = self.index();
         round_summaries.truncate(index.finished.len());
         round_summaries.extend(index.finished[round_summaries.len()..].iter().map(|(outline, _)| outline.clone()));
     }
 
-    /// Calls `write` with each chunk's payload, and returns the hash as it was at the last of them.
+    /// Calls `write` with each chunk's payload. Returns the battle's hash, if those chunks reach the battle's end.
     pub(super) fn each_chunk(&self, mut write: impl FnMut(&[u8]) -> io::Result<()>) -> io::Result<Option<u64>> {
         let (chunks, open, hash) = {
             let index = self.index();
@@ -120,9 +120,9 @@ impl Timeline {
 pub struct Recorder {
     timeline: Timeline,
     audit: Audit,
-    /// Each tank's, over the finished rounds.
+    /// Each tank's score and audit figures, summed over the finished rounds.
     accounts: Vec<TankRoundStats>,
-    /// Of the frames that are not yet packed.
+    /// The size of the painted shapes in the frames that are not yet packed.
     paint_bytes: usize,
 }
 
@@ -216,7 +216,7 @@ impl Recorder {
         let frames = std::mem::take(&mut index.open);
         index.chunks.push((index.packed, slot));
         index.packed += frames.len();
-        // The playhead is most likely in these, and need not unpack them.
+        // Cache these frames, since the playhead is most likely among them.
         index.cached_chunks.put(slot, self.timeline.cached_chunks(), frames.into());
         Ok(())
     }

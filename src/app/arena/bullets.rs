@@ -11,7 +11,7 @@ use crate::rules::bullet_speed;
 
 const TRAIL_TURNS: f64 = 4.0;
 const MISSILE_TRAIL: f64 = 45.0;
-/// A bullet is hidden until it has left the barrel.
+/// The distance from a tank's centre to its barrel's tip. A bullet is hidden until it has flown this far.
 pub const MUZZLE: f64 = 28.0;
 
 pub fn plugin(app: &mut App) {

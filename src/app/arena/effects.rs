@@ -75,7 +75,7 @@ impl Burst {
         if left <= 0.0 {
             return;
         }
-        // Quick at first, and slowing.
+        // The burst grows quickly at first, and then slows.
         let reach = self.radius * (1.0 - left * left * left).max(0.3);
         pen.glow(self.at, reach, self.colour, left);
         pen.glow(self.at, reach * 0.5, Color32::WHITE, left * left);

@@ -1,4 +1,4 @@
-//! The evidence for "why was I hit?": the bullet's line, and where the tank drove, could have driven and meant to.
+//! Draws "Why was I hit?": the bullet's line, and the tank's path, its reachable arc and the spot that it made for.
 
 use bevy::prelude::*;
 

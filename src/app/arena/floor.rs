@@ -9,7 +9,7 @@ use crate::geometry::Point;
 
 /// Grid lines are this many units apart, or a multiple of it where that would be too dense.
 const GRID: f64 = 50.0;
-/// Further than any window shows, however far it is zoomed out.
+/// How far outside the field the walls' layer covers: further than any window shows, even zoomed out.
 const BEYOND: f64 = 100_000.0;
 
 pub fn plugin(app: &mut App) {

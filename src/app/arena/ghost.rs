@@ -1,4 +1,4 @@
-//! The run that a re-run replaced, drawn faintly wherever it differs.
+//! The ghost: the earlier run that a re-run replaced, drawn faintly wherever the two runs differ.
 
 use bevy::prelude::*;
 
@@ -7,9 +7,9 @@ use crate::app::sketch::{DrawLayer, Ink, ShapeBatch};
 use crate::app::{Phase, theme};
 use crate::frame::BattleIncident;
 
-/// Nearer than this, the two runs have not parted.
+/// A ghost tank or bullet is drawn only if it is further than this from the real one.
 const APART: f64 = 0.05;
-/// A ghost's hit is marked for this many turns.
+/// A hit that happened only in the earlier run is marked for this many turns.
 const HIT_TURNS: usize = 30;
 
 pub fn plugin(app: &mut App) {

@@ -1,4 +1,4 @@
-//! What is on the field whatever the overlays: the floor, tanks, bullets, effects, a re-run's ghost and a hit's evidence.
+//! What is drawn even with no overlay on: the floor, tanks, bullets, effects, a re-run's ghost and an explained hit.
 
 mod bullets;
 mod effects;

@@ -9,7 +9,7 @@ use serde::Deserialize;
 
 use crate::app::theme;
 
-/// Curves are cut this finely, so that they stay round when zoomed in.
+/// The tessellation tolerance. It is small, so that curves stay round when zoomed in.
 const TOLERANCE: f32 = 0.01;
 
 /// The shapes of a tank, as `assets/tank.ron` has them.
@@ -35,9 +35,9 @@ pub struct ModelPiece {
     #[serde(default)]
     pub at: (f32, f32),
     fill: Option<Paint>,
-    /// Its paint and its width.
+    /// The colour and the width of the outline.
     stroke: Option<(Paint, f32)>,
-    /// It slides along as the tread rolls.
+    /// Whether this piece is a tread's links, which slide as the tank drives.
     #[serde(default)]
     pub rolls: bool,
 }

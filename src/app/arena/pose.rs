@@ -18,7 +18,7 @@ pub struct TankPose {
 }
 
 impl ShownBattle {
-    /// From a tank's centre to its side, as it is drawn.
+    /// The distance from a tank's centre to its side, as the tank is drawn.
     pub fn tank_radius(&self) -> f64 {
         self.physics.game().drawn_radius
     }
@@ -58,12 +58,12 @@ impl ShownBattle {
         ((f64::from(self.frame.moment.turn) - 1.0 + self.blend - f64::from(fired)) * bullet_speed(power)).max(0.0)
     }
 
-    /// The round's time in turns: between them, and after its end too.
+    /// The picture's time in the round, in fractional turns. It runs on during the pause after the round.
     pub fn time(&self) -> f64 {
         f64::from(self.frame.moment.turn) - 1.0 + self.blend + self.interval
     }
 
-    /// The recent incidents, each with the turns since the picture began to move into its turn.
+    /// The recent incidents, each with its age in turns, counted from when the picture began to glide into its turn.
     pub fn aged_incidents(&self) -> impl DoubleEndedIterator<Item = (f64, BattleIncident)> {
         self.trail.iter().flat_map(|frame| {
             let age = self.time() + 1.0 - f64::from(frame.moment.turn);

@@ -11,7 +11,7 @@ use crate::bot::debug_info::TankColours;
 use crate::frame::TankInfo;
 use crate::rules::HALF_TANK;
 
-/// From one link of a tread to the next, as the model has them.
+/// The distance from one link of a tread to the next, as in `assets/tank.ron`.
 const LINK_SPACING: f32 = 6.0;
 /// How far a shot kicks the gun back, and for how many turns.
 const RECOIL: f32 = 2.0;
@@ -22,7 +22,7 @@ pub fn plugin(app: &mut App) {
         .add_systems(PostUpdate, (spawn_tanks, place_tanks, turn_parts, roll_treads).chain().in_set(Phase::Draw));
 }
 
-/// What a tank's shapes were built from.
+/// A tank's root entity, with the look that its shapes were built for. They are rebuilt if the look changes.
 #[derive(Component, Clone, Copy, PartialEq)]
 struct Tank {
     id: TankId,
@@ -122,7 +122,7 @@ fn turn_parts(
     Ok(())
 }
 
-/// The outer tread of a turn rolls further than the inner one.
+/// Slides each tread's links. When a tank turns, its outer tread rolls further than its inner one.
 fn roll_treads(battle: Res<ShownBattle>, mut treads: Query<(&Links, &mut Transform)>) {
     for (&Links(tank), mut transform) in &mut treads {
         let [before, now] = [battle.previous(), &battle.frame].map(|frame| frame.tanks[tank].status.chassis);

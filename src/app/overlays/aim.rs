@@ -13,7 +13,7 @@ pub const OVERLAY: Overlay = Overlay {
     ..Overlay::PLAIN
 };
 
-/// The tallest bar of the histogram, in points.
+/// The height of the histogram's tallest bar, in egui's points.
 const BAR_HEIGHT: f64 = 46.0;
 
 fn aim(battle: &ShownBattle) -> Option<&Aim> {

@@ -18,7 +18,7 @@ fn draw(battle: &ShownBattle, sketch: &mut ShapeBatch) {
     let pen = sketch.on(DrawLayer::Marks);
     for missile in &battle.frame.missiles {
         let colour = theme::rgb(battle.colour_of(missile.owner));
-        // The rings brighten as it comes.
+        // The rings brighten as the missile nears its target.
         let strength = 0.3 + 0.45 * f64::from(missile.flown) / missile.origin.distance(missile.target).max(1.0);
         for (radius, _) in BLAST {
             pen.circle(missile.target, radius, 1.0, Ink::new(colour, strength));

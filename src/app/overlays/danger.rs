@@ -19,12 +19,12 @@ pub const OVERLAY: Overlay = Overlay {
 pub struct DangerArc<'a> {
     pub wave: &'a BelievedWave,
     pub radius: f64,
-    /// In points.
+    /// The arc's thickness, in egui's points.
     pub width: f64,
     pub strength: f64,
 }
 
-/// The waves that the bot has yet to dodge, the first boldest, and any that are just passing.
+/// An arc for each believed wave. The next wave to dodge is the boldest, and waves that have passed are faint.
 pub fn bands(battle: &ShownBattle) -> impl Iterator<Item = DangerArc<'_>> {
     let waves = battle.debug_info().waves.as_deref().unwrap_or_default();
     let first = waves.iter().position(|wave| !wave.passed);

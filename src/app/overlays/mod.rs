@@ -26,7 +26,7 @@ use super::sketch::ShapeBatch;
 use crate::geometry::Point;
 use crate::rules::{GameFamily, RuleSet};
 
-/// In the order of their switches. The first ten of each game have number keys.
+/// Every overlay, in the order of the switches. The first ten of each game have number keys.
 const ALL: &[Overlay] = &[
     waves::OVERLAY,
     danger::OVERLAY,
@@ -52,13 +52,13 @@ pub fn plugin(app: &mut App) {
 pub struct Overlay {
     pub name: &'static str,
     pub help: &'static str,
-    /// The games in which it means something, or `None` for all.
+    /// The family of games that the overlay is offered in, or `None` for every game.
     family: Option<GameFamily>,
     on_at_first: bool,
     draw: fn(&ShownBattle, &mut ShapeBatch),
-    /// Its text on the field.
+    /// Returns the text that the overlay puts on the field.
     pub labels: fn(&ShownBattle) -> Vec<OverlayLabel>,
-    /// Its entries in the legend, if it is showing anything that needs one.
+    /// Returns the overlay's entries in the legend, if it is showing anything that needs one.
     pub legend: fn(&ShownBattle) -> Vec<LegendEntry>,
 }
 
@@ -109,7 +109,7 @@ impl Default for OverlaySwitches {
 }
 
 impl OverlaySwitches {
-    /// As they start, but for some that are named.
+    /// The default switches, except for the overlays that `changes` names.
     pub fn with(changes: &BTreeMap<String, bool>) -> Self {
         Self(std::array::from_fn(|index| changes.get(ALL[index].name).copied().unwrap_or(ALL[index].on_at_first)))
     }
@@ -132,7 +132,7 @@ fn draw_overlays(battle: Res<ShownBattle>, overlays: Res<OverlaySwitches>, mut s
     overlays.shown(battle.physics.rules).for_each(|overlay| (overlay.draw)(&battle, &mut sketch));
 }
 
-/// `keys`, if there is anything for them to explain.
+/// The legend entries `keys` if the overlay is showing something, and otherwise none.
 fn keys_if<const N: usize>(showing: bool, keys: [LegendEntry; N]) -> Vec<LegendEntry> {
     if showing { keys.into() } else { Vec::new() }
 }
@@ -144,7 +144,7 @@ mod tests {
     use crate::replay::{Recorder, ReplayHeader};
     use crate::tests::{setup, watch};
 
-    /// With no window, no clock and no battle thread.
+    /// This test needs no window, no clock and no battle thread.
     #[test]
     fn every_overlay_draws_something_from_a_recorded_frame_and_the_same_each_time() {
         let mut blank: Vec<_> = ALL.iter().map(|overlay| overlay.name).collect();

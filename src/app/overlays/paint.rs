@@ -16,7 +16,7 @@ pub const OVERLAY: Overlay = Overlay {
     ..Overlay::PLAIN
 };
 
-/// A painting's colour, and how much of it shows.
+/// A painted shape's colour and opacity.
 fn colour(battle: &ShownBattle, paint: &PaintedShape) -> (Color32, f64) {
     match paint.colour {
         Some([red, green, blue, opacity]) => (theme::visible([red, green, blue]), f64::from(opacity) / 255.0),

@@ -30,7 +30,7 @@ fn paths(battle: &ShownBattle) -> impl DoubleEndedIterator<Item = (&CandidatePat
 fn draw(battle: &ShownBattle, sketch: &mut ShapeBatch) {
     let pen = sketch.on(DrawLayer::Marks);
     for (path, end, colour) in paths(battle) {
-        // Weight tells them apart as well as hue does.
+        // The chosen path is heavier than the rejected ones, so that colour is not the only difference.
         let (strength, dot, line) = if path.chosen { (1.0, 2.1, 2.0) } else { (0.65, 1.3, 1.0) };
         path.points.iter().for_each(|&point| pen.dot(point, dot, Ink::new(colour, strength)));
         battle.outline_tank(pen, end, line, Ink::new(colour, 0.8 * strength));
@@ -41,7 +41,7 @@ fn draw(battle: &ShownBattle, sketch: &mut ShapeBatch) {
 fn labels(battle: &ShownBattle) -> Vec<OverlayLabel> {
     let middle = battle.physics.field.centre().x;
     let label = |(path, end, colour): (&CandidatePath, Point, Color32)| {
-        // Beside the box, on the side that has room.
+        // The label goes beside the hit box at the path's end, on the side towards the field's middle.
         let (side, anchor) = if end.x < middle { (1.0, Align2::LEFT_CENTER) } else { (-1.0, Align2::RIGHT_CENTER) };
         let text = format!("{:.3}{}", path.danger, if path.chosen { " chosen" } else { "" });
         OverlayLabel { at: end + Point::X * side * (HALF_TANK + 10.0), anchor, text, colour }

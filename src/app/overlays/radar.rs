@@ -39,7 +39,7 @@ fn draw(battle: &ShownBattle, sketch: &mut ShapeBatch) {
             [beam.start, beam.start + beam.sweep],
             [(0.0, Ink::new(colour, strength)), (beam.radius, Ink::new(colour, strength * 0.3))],
         );
-        // The leading edge, which is all there is of a beam that did not turn.
+        // Draw the beam's leading edge, which is all that shows when the radar did not turn.
         let edge = pose.position + (beam.start + beam.sweep).unit() * beam.radius;
         pen.streak((pose.position, Ink::new(colour, strength * 1.2)), (edge, Ink::new(colour, 0.0)), 1.0);
     }

@@ -4,7 +4,7 @@ use crate::app::shown::ShownBattle;
 use crate::app::sketch::{DrawLayer, Ink, ShapeBatch};
 use crate::app::theme;
 
-/// In points.
+/// The thickness of the line along each side of a shadow, in egui's points.
 const RAIL: f64 = 2.0;
 
 pub const OVERLAY: Overlay = Overlay {
@@ -20,7 +20,7 @@ fn draw(battle: &ShownBattle, sketch: &mut ShapeBatch) {
     for DangerArc { wave, radius, width, strength } in bands(battle) {
         for shadow in &wave.shadows {
             let edges = [shadow.span.low, shadow.span.high].map(|edge| wave.fan.heading(edge));
-            // A dark gap between two rails, since a bright patch could pass for danger to a colour-blind eye.
+            // A shadow is a dark gap between two lines: a bright patch could pass for danger to a colour-blind eye.
             let safety = shadow.safety.sqrt();
             pen.arc(wave.fan.origin, radius, edges, width, Ink::new(theme::WELL, safety));
             for rail in [-width, width].map(|side| radius + pen.points(side / 2.0)) {

@@ -13,7 +13,7 @@ pub const OVERLAY: Overlay = Overlay {
 
 fn draw(battle: &ShownBattle, sketch: &mut ShapeBatch) {
     let (pen, viewer) = (sketch.on(DrawLayer::Lines), battle.pose(battle.chosen));
-    // In a crowd, all the waves together would hide the tanks.
+    // With more than two tanks the waves are fainter, since together they would hide the tanks.
     let crowd = if battle.line_up.tanks.len() > 2 { 0.6 } else { 1.0 };
     for wave in &battle.frame.waves {
         let radius = battle.radius(wave.fired, wave.power);

@@ -1,4 +1,4 @@
-//! The arena's share of the interface: its room, its mouse and its buttons.
+//! The egui side of the arena: its area in the window, its mouse input and its buttons.
 
 use bevy::prelude::{MessageWriter, Res, ResMut};
 use bevy_egui::egui::{self, PointerButton, PopupAnchor, Rect, Response, Sense, Tooltip, vec2};

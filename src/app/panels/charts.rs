@@ -18,7 +18,7 @@ pub struct GuessFactorChart {
     painter: Painter,
     plot: Rect,
     pub response: Response,
-    /// Where the marks' names are, so that the next can keep clear.
+    /// The rectangles of the marks' labels so far, so that the next label can avoid them.
     names: Vec<Rect>,
 }
 
@@ -55,7 +55,7 @@ impl GuessFactorChart {
         self.painter.hline(self.x(span.low)..=self.x(span.high), self.plot.bottom() - 1.5, Stroke::new(5.0, colour));
     }
 
-    /// `colour` takes a bar's height, from 0 to 1.
+    /// Draws a histogram. `colour` is given each bar's height, from 0 to 1.
     pub fn bars(&self, bins: &[f32], colour: impl Fn(f32) -> Color32) {
         bars(&self.painter, self.plot, bins, colour);
     }
@@ -90,7 +90,7 @@ impl GuessFactorChart {
     }
 }
 
-/// Bins from GuessFactor -1 at the left edge of `plot` to +1 at its right, scaled to the highest.
+/// Draws bins from GuessFactor -1 at the left edge of `plot` to +1 at its right, scaled to the highest bin.
 fn bars(painter: &Painter, plot: Rect, bins: &[f32], colour: impl Fn(f32) -> Color32) {
     let highest = bins.iter().copied().fold(f32::MIN_POSITIVE, f32::max);
     let pitch = plot.width() / (bins.len() as f32 - 1.0).max(1.0);
@@ -103,7 +103,7 @@ fn bars(painter: &Painter, plot: Rect, bins: &[f32], colour: impl Fn(f32) -> Col
     }
 }
 
-/// The hit rate in each finished round, of the sides that `counts`.
+/// Plots the hit rate in each finished round, over the sides for which `counts` returns true.
 pub fn hit_rates(ui: &mut Ui, battle: &ShownBattle, counts: impl Fn(usize) -> bool, colour: Color32) {
     let (painter, response) = chart_background(ui, ui.available_height());
     let plot = response.rect.shrink(9.0);

@@ -1,4 +1,4 @@
-//! What the chosen bot has said in this round, up to the playhead. Clicking a line goes there.
+//! What the chosen bot has logged in this round, up to the playhead. Clicking a line goes to its turn.
 
 use std::borrow::Cow;
 

@@ -10,7 +10,7 @@ use crate::app::theme;
 use crate::audit::belief_in;
 use crate::rules::bullet_speed;
 
-/// What the chart gives up to the segments while they are shown.
+/// How much shorter the chart is while the grid of segments is shown.
 const BROWSING_ROOM: f32 = 22.0;
 
 /// The inspector's Danger tab: the nearest wave's histogram, over the enemy's hit rate or the bot's segments.
@@ -67,7 +67,7 @@ impl DangerTab {
     }
 }
 
-/// The wave of the hit that is being explained, or else the nearest.
+/// Charts the danger of the wave whose hit is being explained, or else of the nearest wave.
 fn wave_chart(ui: &mut Ui, battle: &ShownBattle, height: f32) {
     let tank = battle.chosen_tank();
     let position = tank.status.chassis.position;

@@ -1,4 +1,4 @@
-//! How far Jrobots robots' estimates have been from their enemies, against the blast's bands.
+//! The Estimate tab: how far each Jrobots robot's estimate is from its enemy, plotted against the blast radii.
 
 use bevy_egui::egui::{Align2, Label, Sense, Shape, Stroke, Ui, WidgetInfo, WidgetType, pos2, vec2};
 
@@ -11,11 +11,11 @@ use crate::rules::jrobots::{BLAST, TICKS_A_SECOND};
 
 const SECONDS_SHOWN: u32 = 10;
 const TICKS_SHOWN: u32 = SECONDS_SHOWN * TICKS_A_SECOND;
-/// In metres. Larger errors lie along the top.
+/// The error at the top of the plot, in metres. Larger errors are drawn at the top too.
 const HIGHEST: f32 = 50.0;
 const ROW_HEIGHT: f32 = 17.0;
 
-/// A robot's errors in this round up to the playhead, with their ticks.
+/// The errors of a robot's estimates in this round up to the playhead, each with its tick.
 fn errors(battle: &ShownBattle, tank: TankId) -> &[(u32, f32)] {
     let series = battle.round.watched[tank].iter().find(|series| series.name == ESTIMATE_ERROR);
     let values = series.map_or(&[][..], |series| &series.values);
@@ -54,7 +54,7 @@ fn plot(ui: &mut Ui, battle: &ShownBattle, tanks: &[TankId]) {
     painter.rect_filled(response.rect, 6.0, theme::WELL);
 
     let (area, now) = (response.rect.shrink(7.0).with_min_x(response.rect.left() + 26.0), battle.frame.moment.turn);
-    // The square root gives the innermost band room.
+    // A square-root scale leaves room for errors inside the smallest blast radius.
     let y = |error: f32| area.bottom() - area.height() * (error / HIGHEST).min(1.0).sqrt();
     for (radius, _) in BLAST {
         let level = y(radius as f32);

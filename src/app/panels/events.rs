@@ -1,4 +1,4 @@
-//! What has happened to the chosen tank in this round, latest first. Clicking a line goes there.
+//! What has happened to the chosen tank in this round, latest first. Clicking a line goes to its turn.
 
 use bevy::prelude::MessageWriter;
 use bevy_egui::egui::{Color32, Ui};
@@ -21,7 +21,7 @@ pub fn show(ui: &mut Ui, battle: &ShownBattle, commands: &mut MessageWriter<Batt
     let round = battle.round.clone();
     let notes = round.notes_until(battle.frame.moment.turn).iter().rev();
     let mut lines: Vec<_> = notes.filter_map(|(turn, note)| Some((*turn, note, describe(note, battle)?))).collect();
-    // A tank that leans on a wall hits it on every turn.
+    // Merge repeated lines: a tank that leans on a wall, for example, hits it on every turn.
     lines.dedup_by(|(_, note, (a, _)), (_, _, (b, _))| {
         a == b
             && matches!(note, TimelineNote::Incident(_) | TimelineNote::Finding(_, AuditFinding::Phantom { .. }))

@@ -51,7 +51,7 @@ impl FileDialogState {
         Self::save(dialog("Save the replay").default_file_name(&name), Purpose::SaveReplay(battle.timeline.clone()))
     }
 
-    /// Starts in `bots`, where a saved bot is found by its name.
+    /// The dialog starts in the `bots` folder, since a bot that is saved there can be found by its name.
     pub fn save_bot(member: EnteredBot) -> Self {
         let original = member.origin.name();
         let mut dialog = dialog("Save the tuned bot").default_file_name(&format!("{original}-tuned.ron"));
@@ -95,7 +95,7 @@ pub(super) fn show(
 }
 
 fn dialog(title: &str) -> FileDialog {
-    // Listing on a thread would finish unseen while the window sleeps.
+    // Folders are listed on this thread: a background listing would finish unseen while the window sleeps.
     FileDialog::new()
         .title(title)
         .anchor(Align2::CENTER_CENTER, Vec2::ZERO)

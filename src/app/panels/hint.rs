@@ -1,4 +1,4 @@
-//! What a first launch says, until it is dismissed.
+//! The hint that is shown on the first launch, until it is dismissed.
 
 use bevy::prelude::{Res, ResMut, Resource};
 use bevy_egui::egui::{Frame, Label, Margin, Panel};

@@ -1,4 +1,4 @@
-//! "Why was I hit?", in words, over the arena.
+//! The card over the arena that answers "Why was I hit?" in words.
 
 use bevy::prelude::{MessageWriter, Res};
 use bevy_egui::egui::{Align2, Area, Frame, Stroke, vec2};
@@ -20,7 +20,7 @@ pub(super) fn show(
 ) {
     let Some(ExplainedHit { victim, analysis, .. }) = battle.explained_hit else { return };
     let (verdict, detail) = explain(&analysis, battle.reports_waves(victim));
-    // In the corner that lies furthest from the bullet's line.
+    // The card goes in the corner that lies furthest from the bullet's line.
     let room = view.room.shrink(16.0);
     let line = [0.0, 0.5, 1.0].map(|along| view.to_window(analysis.wave.origin.lerp(analysis.impact, along)));
     let clearance = |corner: &Align2| {

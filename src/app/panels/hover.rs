@@ -1,4 +1,4 @@
-//! The numbers of whatever is under the pointer: a bullet or a missile, a tank or a wave.
+//! The tooltip with the figures of whatever is under the pointer: a bullet or a missile, a tank or a wave.
 
 use super::widgets::signed;
 use crate::app::camera::ArenaView;
@@ -20,7 +20,7 @@ pub fn describe(battle: &ShownBattle, view: &ArenaView) -> Option<String> {
     }
 }
 
-/// In Jrobots' own coordinates and degrees, as its script has them.
+/// Describes the robot under the pointer, in the Jrobots coordinates and degrees that its script uses.
 fn robot(battle: &ShownBattle, pointer: Point, reach: f64) -> Option<String> {
     let (tank, _) = battle.poses().find(|(_, pose)| pose.position.distance(pointer) < reach + battle.tank_radius())?;
     let (name, status) = (&battle.line_up.tanks[tank].name, battle.frame.tanks[tank].status);

@@ -10,7 +10,7 @@ use crate::app::session::{BattleCommand, PlayState, Playhead};
 use crate::app::shown::ShownBattle;
 use crate::rules::GameFamily;
 
-/// Fixed, so that the sliders below never move under the pointer.
+/// Every tab has this height, so that the sliders below never move under the pointer.
 const HEIGHT: f32 = 236.0;
 
 /// The tabs at the top right that show what the chosen bot is thinking.

@@ -10,7 +10,7 @@ use crate::app::screens::Dialog;
 use crate::app::session::{BattleCommand, PlaybackSpeed};
 use crate::app::shown::ShownBattle;
 
-/// Some keys, their name and their help as Help shows them, and what they do.
+/// A shortcut's keys, their name and description in the Help dialog, and their action.
 pub struct Shortcut(&'static [Key], pub &'static str, pub &'static str, Action);
 
 enum Action {

@@ -10,7 +10,7 @@ use crate::app::theme;
 
 /// With more tanks than this, only the chosen one is named.
 const CROWD: usize = 24;
-/// A label that would cover something tries these many points down, and is left out if none is free.
+/// Vertical offsets that a label tries in turn, in points, until it covers nothing. If none is free, it is left out.
 const LABEL_SHIFTS: [f32; 5] = [0.0, 15.0, -15.0, 30.0, -30.0];
 
 pub fn paint(painter: &Painter, battle: &ShownBattle, overlays: &OverlaySwitches, view: &ArenaView) {
@@ -31,14 +31,14 @@ pub fn paint(painter: &Painter, battle: &ShownBattle, overlays: &OverlaySwitches
     }
 }
 
-/// Each tank's name and energy bar. Returns the room that they take.
+/// Draws each tank's name and energy bar. Returns the rectangles that they cover.
 fn name_tags(painter: &Painter, battle: &ShownBattle, view: &ArenaView) -> Vec<Rect> {
     let room = painter.clip_rect();
     let poses = battle.poses().map(|(tank, pose)| (tank, view.to_window(pose.position)));
     let tags = poses.filter(|&(_, centre)| room.contains(centre)).map(|(tank, centre)| {
         let colour = theme::rgb(battle.colour_of(tank));
         let clearance = 1.5 * battle.tank_radius() as f32 * view.scale() + 4.0;
-        // Above the tank, unless that is out of the room.
+        // The tag goes above the tank, or below it at the top of the arena.
         let up = if centre.y - clearance - 20.0 < room.top() { -1.0 } else { 1.0 };
         let bar = Rect::from_center_size(centre - vec2(0.0, up * clearance), vec2(44.0, 3.5));
         paint_bar(painter, bar, battle.energy_fraction(tank), colour, theme::LINE);

@@ -69,12 +69,12 @@ fn paint(painter: &Painter, area: Rect, battle: &ShownBattle, overlays: &Overlay
     }
 }
 
-/// Returns where it ends.
+/// Draws a word, and returns the x of its right edge.
 fn word(painter: &Painter, at: Pos2, word: &str) -> f32 {
     painter.text(at, Align2::LEFT_CENTER, word, theme::regular(11.0), theme::MUTED).right()
 }
 
-/// Returns where it ends.
+/// Draws the colour scale from safe to dangerous, and returns the x of its right edge.
 fn heat_scale(painter: &Painter, at: Pos2) -> f32 {
     const STEPS: u32 = 16;
     const WIDTH: f32 = 70.0;

@@ -1,7 +1,7 @@
 //! The egui panels around the arena, and the dialogs over it.
 //!
 //! Each is a system of the [`Panels`] schedule, whose parameters say what it can touch. None can change the battle on
-//! show: it sends a `BattleCommand`.
+//! show directly: a panel sends a `BattleCommand` instead.
 
 mod arena;
 mod audit;
@@ -61,7 +61,7 @@ struct Panels;
 #[derive(Resource, Deref, DerefMut)]
 struct RootUi(Ui);
 
-/// Each panel takes its room from what the earlier ones left, so the arena is last but for what lies over it.
+/// Each panel takes its space from what the earlier ones left, so only cards and dialogs come after the arena.
 pub fn plugin(app: &mut App) {
     let around_the_battle = (
         layout::bottom,
@@ -113,7 +113,7 @@ fn show(world: &mut World, ui: Ui) {
     }
 }
 
-/// Names the battle, and the turn while it stands still.
+/// Names the battle in the window's title, with the turn while paused, or the hash once the battle is over.
 fn set_title(mut window: Single<&mut Window>, battle: If<Res<ShownBattle>>, playhead: If<Res<Playhead>>) {
     let bots = match &battle.line_up.sides[..] {
         [first, second] => format!("{} vs {}", first.name, second.name),

@@ -45,17 +45,17 @@ pub struct BattlePicker {
     bots: Vec<Listing<BattleEntry>>,
     presets: Vec<Listing<BattleSetup>>,
     search: String,
-    /// The search box has had the keyboard once.
+    /// Whether the search box has been given the focus, which it gets when the dialog opens.
     greeted: bool,
     draft: BattleSetup,
     seed: String,
-    /// A guest is waited for without limit.
+    /// Whether to wait without limit for a bot that the user starts, so that it can stop at a debugger's breakpoints.
     breakpoints: bool,
     /// Why the last thing asked for could not be done.
     error: Option<InputError>,
 }
 
-/// Starts from the battle on show, with a new seed. The folders are read afresh each time.
+/// Opens the dialog on the battle on show, with a new seed. The bot folders are read afresh each time.
 fn open(mut commands: Commands, bots: Res<BotLibrary>, tuning: Option<Res<TunedBots>>) {
     let mut picker = BattlePicker {
         loading: VecDeque::new(),
@@ -104,7 +104,7 @@ pub(super) fn show(
         picker.error = Some(InputError::new(notice.text()));
     }
     let Some(picked) = picker.show(root.ctx(), battle.is_some()) else { return };
-    // Bots that have joined stay for later battles.
+    // Keep the lobby, so that Tank Royale bots that have connected can play in later battles.
     bots.lobby = picker.roster.lobby.take();
     requests.write_batch(picked.map(OpenRequest::Battle));
     next.set(Dialog::None);
@@ -189,7 +189,7 @@ impl BattlePicker {
         Ok(BattleSetup { seed, ..self.draft.clone() })
     }
 
-    /// Changing the game keeps the bots that can play it, or else starts from its usual battle.
+    /// Shows a tab for each game. Changing the game keeps the bots that can play it, or else loads its default bots.
     fn rules(&mut self, ui: &mut Ui) {
         for (rules, game) in RuleSet::ALL.map(|rules| (rules, rules.game())) {
             if tab(ui, game.title, self.draft.physics.rules == rules).on_hover_text(game.summary).clicked()
@@ -413,7 +413,7 @@ fn jrobots_settings(ui: &mut Ui, jrobots: &mut JrobotsSettings) {
     });
 }
 
-/// A bot in the catalogue. Returns whether it was clicked.
+/// Shows one bot in the list of bots to add. Returns whether it was clicked.
 fn listing(ui: &mut Ui, bot: &Listing<BattleEntry>) -> bool {
     let scope = ui.scope_builder(UiBuilder::new().id_salt(&bot.name).sense(Sense::CLICK), |ui| {
         let hovered = ui.response().hovered();

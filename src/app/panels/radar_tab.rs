@@ -1,4 +1,4 @@
-//! How stale each enemy is.
+//! The Radar tab: how many turns ago the chosen bot last scanned each enemy.
 
 use bevy_egui::egui::{ScrollArea, Ui};
 
@@ -6,7 +6,7 @@ use super::widgets::{bar, caption, column, row, text};
 use crate::app::shown::ShownBattle;
 use crate::app::theme;
 
-/// A full bar: two turns of a spinning radar.
+/// The age in turns that fills a bar: two revolutions of a spinning radar.
 const STALE: f64 = 16.0;
 
 pub fn show(ui: &mut Ui, battle: &ShownBattle) {

@@ -21,7 +21,7 @@ pub(super) fn show(
     mut commands: MessageWriter<BattleCommand>,
     mut is_closed: Local<bool>,
 ) {
-    // Once closed it stays closed, so that the last turn can be looked at, until there is another ending.
+    // A closed dialog stays closed, so that the last turn can be looked at, until the battle ends again.
     *is_closed &= battle.timeline.hash().is_some();
     let last_explosion = playhead.state == PlayState::Playing && playback.in_interval(&battle);
     let is_due = battle.is_over() && !*is_closed && !last_explosion && !open.takes_typing();

@@ -10,7 +10,7 @@ use crate::bot::debug_info::Segmentation;
 const CELL_HEIGHT: f32 = 14.0;
 const MOST_COLUMNS: usize = 18;
 
-/// A cell for each segment. `current` is outlined, and a click pins one.
+/// Shows a cell for each segment. `current` is outlined, and a click pins a segment, so that its bins are charted.
 pub fn grid(ui: &mut Ui, segmentation: &Segmentation, current: Option<usize>, pinned: &mut Option<usize>) {
     let (total, run) = (count(segmentation), segmentation.axes.last().map_or(1, |axis| axis.slices.len()));
     let columns = total.min(MOST_COLUMNS / run * run).clamp(1, MOST_COLUMNS);

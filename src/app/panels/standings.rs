@@ -14,7 +14,7 @@ use crate::frame::ScoreTally;
 
 /// With more sides than this, only the chosen one's card has its details.
 const ROOMY: usize = 3;
-/// A card without details has one bar for a side of more tanks than this.
+/// On a compact card, a side with more tanks than this gets one energy bar for all of them.
 const MOST_BARS: usize = 3;
 
 pub fn show(ui: &mut Ui, battle: &ShownBattle, commands: &mut MessageWriter<BattleCommand>) {
@@ -29,7 +29,7 @@ pub fn show(ui: &mut Ui, battle: &ShownBattle, commands: &mut MessageWriter<Batt
     }
 }
 
-/// Returns the tank that was clicked.
+/// Shows one side's card. Returns the tank to choose, if the card was clicked.
 fn card(ui: &mut Ui, battle: &ShownBattle, side: usize, tallies: &[ScoreTally]) -> Option<TankId> {
     let (competitor, tally) = (&battle.line_up.sides[side], tallies[side]);
     let colour = theme::rgb(competitor.colour);

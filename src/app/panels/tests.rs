@@ -1,4 +1,4 @@
-//! The window's real systems, used through the panels' labels, with a real battle behind them and no screen.
+//! Tests that drive the window's real systems by the panels' labels, with a real battle and no screen.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
@@ -65,7 +65,7 @@ impl User {
         }
     }
 
-    /// Until the battle has done what it was told, nothing is loading, and the panels have settled.
+    /// Waits until the battle has done what it was told, nothing is loading, and the panels have settled.
     fn waits(&mut self) {
         let is_busy =
             |user: &Self| user.0.state().world().get_resource::<Playhead>().is_some_and(|it| it.is_catching_up);
@@ -516,7 +516,7 @@ fn a_sweep_plots_each_value_and_opens_a_battle_with_it() {
 
 #[test]
 fn a_battle_that_does_not_repeat_says_so_and_carries_on_as_it_was() {
-    /// Each one that is made drives further than the last.
+    /// A bot that does not repeat: each instance drives further than the one before.
     struct Fickle(u32);
 
     impl crate::Brain for Fickle {
@@ -588,7 +588,7 @@ fn saving_a_bot_s_file_reloads_it_and_a_broken_one_leaves_it_as_it_was() {
     std::fs::write(&path, "Bot(gun: HeadOn())").unwrap();
     let mut user = User::watches(setup(&[path.to_str().unwrap(), "duck"], 1, 1), 1, 5);
     for (text, notice) in [("Bot(gun: Circular())", "Reloaded"), ("Bot(gun: ", "carries on as it was")] {
-        // The watcher's thread notes how the file is before it looks for changes.
+        // Give the watcher's thread time to note the file's state, or it would miss the change.
         std::thread::sleep(Duration::from_secs(1));
         std::fs::write(&path, text).unwrap();
         user.waits_until(|user| user.sees(notice));
@@ -597,7 +597,7 @@ fn saving_a_bot_s_file_reloads_it_and_a_broken_one_leaves_it_as_it_was() {
 }
 
 impl User {
-    /// Points at every control that can be seen. Returns how many there are, and those that explain nothing.
+    /// Hovers over every visible control. Returns how many there are, and the labels of those with no tooltip.
     fn hovers_over_everything(&mut self) -> (usize, Vec<String>) {
         const CONTROLS: [Role; 6] =
             [Role::Button, Role::CheckBox, Role::ComboBox, Role::Slider, Role::SpinButton, Role::TextInput];

@@ -1,4 +1,4 @@
-//! Along the bottom: the rounds, coloured by winner, and the chosen round's energy curves. Both seek.
+//! The timeline: the rounds, coloured by winner, and this round's energy curves. Clicking either moves the playhead.
 
 use bevy::prelude::MessageWriter;
 use bevy_egui::egui::{
@@ -14,9 +14,9 @@ use crate::replay::{RoundHistory, TimelineNote};
 
 /// A longer battle shows about this many rounds around the playhead's.
 const ROUNDS_SHOWN: u32 = 100;
-/// The chart spans a multiple of this many turns, so that it does not rescale on every one.
+/// The chart spans a multiple of this many turns, so that it does not rescale on every turn.
 const TURNS_SHOWN: u32 = 400;
-/// A mark this many points from the pointer is under it.
+/// The pointer is over a hit's dot or an edit's triangle when it is within this many points of it.
 const MARK_REACH: f32 = 6.0;
 
 pub fn show(ui: &mut Ui, battle: &ShownBattle, playhead: &Playhead, commands: &mut MessageWriter<BattleCommand>) {
@@ -77,7 +77,7 @@ impl Scale {
         ((x - self.plot.left()) / self.plot.width() * self.turns).round() as u32
     }
 
-    /// `lift` keeps equal curves from hiding each other.
+    /// Draws one tank's energy curve, raised by `lift` points so that equal curves do not hide each other.
     fn curve(&self, painter: &Painter, energies: &[f32], tanks: usize, lift: f32, stroke: Stroke) {
         let points = energies.iter().zip(0..).step_by(1 + energies.len() * tanks / 4000);
         painter.add(Shape::line(

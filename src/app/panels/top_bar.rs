@@ -14,7 +14,7 @@ use crate::app::theme;
 use crate::frame::RoundAndTurn;
 use crate::rules::jrobots::TICK;
 
-/// What the switches and the clock take up together, roughly.
+/// The rough width of the overlays' switches and the clock together.
 const SWITCHES_AND_CLOCK: f32 = 850.0;
 
 pub(super) fn show(

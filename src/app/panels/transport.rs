@@ -1,4 +1,4 @@
-//! Restart, step, play, skip, speed, and what to pause for.
+//! The playback controls: restart, step, play, skip, speed and the "pause when" menu.
 
 use bevy::prelude::MessageWriter;
 use bevy_egui::egui::containers::menu::{MenuButton, MenuConfig};
@@ -70,7 +70,7 @@ fn speed(ui: &mut Ui, playback: &mut PlaybackSpeed) {
 }
 
 fn pause_when(ui: &mut Ui, battle: &ShownBattle, playhead: &Playhead, commands: &mut MessageWriter<BattleCommand>) {
-    // Breakpoints are on from the start, and say nothing of what the user has chosen.
+    // Pausing at breakpoints is on by default, so it is left out of the summary of the user's choices.
     let chosen: Vec<_> = playhead.pause_when.iter().filter(|alert| **alert != PauseCondition::Breakpoint).collect();
     let (summary, colour) = match chosen[..] {
         [] => ("pause when…".into(), theme::MUTED),

@@ -1,4 +1,4 @@
-//! Where any bot fires and where it ends up, from the true waves.
+//! The Truth tab: the GuessFactors that the chosen bot fires at, and those at which enemy waves reach it.
 
 use bevy_egui::egui::Ui;
 

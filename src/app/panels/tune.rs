@@ -19,7 +19,7 @@ use crate::app::shown::ShownBattle;
 use crate::app::theme;
 use crate::bot::{Parameter, ParameterKind, ParameterValue};
 
-/// From the panel's edge to the controls.
+/// The width of the column of names, from the panel's left edge to the controls.
 const NAME_WIDTH: f32 = 108.0;
 const FIGURE_WIDTH: f32 = 52.0;
 const FOOTER_HEIGHT: f32 = 36.0;
@@ -97,7 +97,7 @@ impl TunePanel<'_, '_> {
     }
 }
 
-/// A replay has no bots to tune, only the values that they had.
+/// Shows the chosen bot's recorded values, read-only, since a replay has no bots to tune.
 fn show_replayed(ui: &mut Ui, battle: &ShownBattle) {
     let (tank, untuned) = (battle.chosen, &battle.timeline.header.parameters[battle.chosen]);
     let parameters = battle.recorded_parameters();
@@ -119,7 +119,7 @@ struct Form<'a> {
 }
 
 impl Form<'_> {
-    /// Fills the panel, but for `footer` at the bottom.
+    /// Lists the parameters in a scroll area that fills the panel, except for a height of `footer` at the bottom.
     fn scroll(&mut self, ui: &mut Ui, parameters: &[Parameter], tank: usize, footer: f32) {
         ScrollArea::vertical()
             .id_salt(("tune", tank))
@@ -143,7 +143,7 @@ impl Form<'_> {
         for group in parameters.chunk_by(|a, b| name(a) == name(b)) {
             let (first, name) = (&group[0], name(&group[0]));
             if first.path.split('.').count() > depth + 1 {
-                // A set of values with no part of their own, such as a model's weights.
+                // A group with no control of its own, such as a model's weights, goes under a collapsing header.
                 let header = CollapsingHeader::new(text(
                     if name == "by" { " segments".into() } else { format!(" {name}") },
                     theme::regular(12.5),
@@ -208,7 +208,7 @@ impl Form<'_> {
     }
 }
 
-/// A script need not give any.
+/// A parameter's help, or its path if it has none: a script need not give help.
 fn help(parameter: &Parameter) -> &str {
     if parameter.help.is_empty() { &parameter.path } else { &parameter.help }
 }
@@ -245,7 +245,7 @@ fn number(
         visuals.override_text_color = Some(ink);
         visuals.widgets.inactive.weak_bg_fill = theme::PANEL;
         visuals.widgets.inactive.bg_stroke.color = theme::PANEL;
-        // As many more decimals as a typed value has.
+        // Show up to three more decimals if a typed value needs them.
         let shown = (decimals..decimals + 3)
             .find(|&shown| format!("{value:.shown$}").parse() == Ok(*value))
             .unwrap_or(decimals + 3);

@@ -18,7 +18,7 @@ pub fn heading(ui: &mut Ui, title: &str) {
     ui.add(Label::new(text(title, theme::bold(10.5), theme::MUTED).extra_letter_spacing(0.4)).truncate());
 }
 
-/// One quiet line, cut short if it does not fit.
+/// One line of muted text, cut short if it does not fit.
 pub fn caption(ui: &mut Ui, caption: impl Into<String>) -> Response {
     ui.add(Label::new(text(caption, theme::regular(12.0), theme::MUTED)).truncate())
 }
@@ -95,7 +95,7 @@ pub fn slider(ui: &mut Ui, label: &str, value: &mut f64, range: RangeInclusive<f
     let (least, most) = range.into_inner();
     if let Some(pointer) = response.interact_pointer_pos() {
         let wanted = least + (most - least) * f64::from((pointer.x - track.left()) / track.width());
-        // Dividing by a whole number, where multiplying by 0.01 would leave 0.30000000000000004.
+        // Divide by a whole number, since multiplying by a fraction can give 0.30000000000000004.
         let stepped =
             if step < 1.0 { (wanted / step).round() / step.recip().round() } else { (wanted / step).round() * step };
         if std::mem::replace(value, stepped.clamp(least, most)) != *value {
@@ -111,7 +111,7 @@ pub fn slider(ui: &mut Ui, label: &str, value: &mut f64, range: RangeInclusive<f
     response
 }
 
-/// A dialog's look.
+/// A modal with the frame and the backdrop that the dialogs share.
 pub fn dialog(name: &str) -> egui::Modal {
     let frame =
         egui::Frame::new().fill(theme::PANEL).stroke(Stroke::new(1.0, theme::LINE)).corner_radius(12).inner_margin(20);
@@ -122,7 +122,7 @@ pub fn percent(fraction: f64, decimals: usize) -> String {
     format!("{:.decimals$} %", 100.0 * fraction)
 }
 
-/// To two places, with its sign. What rounds to nothing is "+0.00", never "-0.00".
+/// Formats a number to two places, with its sign. A number that rounds to zero is "+0.00", never "-0.00".
 pub fn signed(number: f64) -> String {
     format!("{:+.2}", (100.0 * number).round() / 100.0 + 0.0)
 }
@@ -140,7 +140,7 @@ pub fn column<R>(ui: &mut Ui, width: f32, contents: impl FnOnce(&mut Ui) -> R) {
 pub const TURN_WIDTH: f32 = 36.0;
 pub const TURN_LINE_HEIGHT: f32 = 18.0;
 
-/// A line of a log, after its turn. It can be clicked.
+/// A clickable line of a log, with its turn's number in front.
 pub fn turn_line(ui: &mut Ui, turn: u32, line: &str, colour: Color32) -> Response {
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), TURN_LINE_HEIGHT), Sense::CLICK);
     response.widget_info(|| WidgetInfo::labeled(egui::WidgetType::Button, true, format!("{turn}: {line}")));

@@ -1,4 +1,4 @@
-//! "Pause when", and bringing a bot's errors and breakpoints to the user's notice.
+//! The "pause when" conditions, and the notices about a bot's errors and breakpoints.
 
 use bevy::prelude::*;
 
@@ -16,7 +16,7 @@ pub fn plugin(app: &mut App) {
     app.add_systems(Update, announce_errors_and_breakpoints.run_if(resource_exists::<ShownBattle>));
 }
 
-/// A breakpoint is announced only if it has stopped play, and an error only if it is not the last one again.
+/// A breakpoint is announced only if it has stopped play, and an error only if it differs from the previous error.
 fn announce_errors_and_breakpoints(
     shown: Res<ShownBattle>,
     playhead: Res<Playhead>,
@@ -51,7 +51,7 @@ pub enum PauseCondition {
     WallHit,
     Error,
     RoundEnd,
-    /// Any bot's, not only the chosen one's.
+    /// A script called `pause()`. This counts for any bot, not only the chosen one.
     Breakpoint,
 }
 
@@ -88,7 +88,7 @@ impl PauseCondition {
         (*whose == tank).then_some(alert)
     }
 
-    /// A tank's alerts in a round, with their turns, in order.
+    /// The conditions that a tank met in a round, each with its turn, in order.
     pub fn all_in(round: &RoundHistory, tank: TankId) -> impl Iterator<Item = (u32, Self)> {
         let noted = round.notes.iter().filter_map(move |(turn, note)| Some((*turn, Self::raised_by(note, tank)?)));
         noted.chain(round.verdict.map(|_| (round.last_turn(), Self::RoundEnd)))

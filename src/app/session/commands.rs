@@ -20,10 +20,10 @@ pub fn plugin(app: &mut App) {
 pub enum BattleCommand {
     TogglePause,
     Pause,
-    /// Goes on exactly one turn, or pauses if it is playing.
+    /// Plays exactly one turn if the battle is paused, and otherwise pauses it.
     Step,
     StepBack,
-    /// Pauses at a recorded moment, or at the last one of its round.
+    /// Pauses at a recorded moment, or at the round's last recorded turn if the moment is past that.
     Seek(RoundAndTurn),
     SeekLatest,
     SkipRound,

@@ -1,11 +1,11 @@
-//! The user's edits, each stamped with the frame that it first acts on. With the set-up, they are the battle.
+//! The user's edits, each stamped with the first frame that it affects. The set-up and these determine the battle.
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use crate::battle::{BattleEdit, EnteredBot};
 use crate::bot::TankId;
 
-/// An edit, and the tank that it changes as that is afterwards.
+/// An edit, with the tank that it changes and that tank's bot after the edit. Driving changes no bot.
 #[derive(Clone)]
 pub struct LoggedEdit {
     pub edit: BattleEdit,
@@ -17,7 +17,7 @@ pub struct LoggedEdit {
 pub struct EditLog(Arc<Mutex<Stamped>>);
 
 struct Stamped {
-    /// In order of their frames.
+    /// Each edit with the number of the first frame that it affects, in order.
     steps: Vec<(usize, LoggedEdit)>,
     /// The frame that the battle will make next.
     next: usize,
@@ -36,28 +36,28 @@ impl EditLog {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Makes an edit now. It replaces whatever an earlier run had done from here on.
+    /// Adds an edit for the next frame. Edits that an earlier run made on later frames are dropped.
     pub fn add(&self, step: LoggedEdit) {
         let log = &mut *self.lock();
         log.steps.truncate(log.until(log.next));
         log.steps.push((log.next, step));
     }
 
-    /// The edits for the next frame, which the caller is about to make.
+    /// Returns the edits for the next frame, which the caller is about to play, and moves on by one frame.
     pub fn take_due(&self) -> Vec<BattleEdit> {
         let log = &mut *self.lock();
         log.next += 1;
         log.steps[log.until(log.next - 2)..log.until(log.next - 1)].iter().map(|(_, step)| step.edit.clone()).collect()
     }
 
-    /// The log for another run. With no `changes` it is the same. With any, they replace all edits after `frame`.
+    /// A log for a re-run. With no `changes` it is a copy. Otherwise they replace every edit made after `frame`.
     pub fn rewritten(&self, frame: usize, changes: Vec<LoggedEdit>) -> Self {
         let log = self.lock();
         let kept = if changes.is_empty() { log.steps.len() } else { log.until(frame + 1) };
         Self::of(log.steps[..kept].iter().cloned().chain(changes.into_iter().map(|step| (frame + 1, step))).collect())
     }
 
-    /// A tank as the edits had made it while `frame` was on show, or by now, if any had changed it.
+    /// A tank's bot after the edits made while `frame` was on show or earlier, or after all so far. `None` if unedited.
     pub fn member(&self, tank: TankId, frame: Option<usize>) -> Option<EnteredBot> {
         let log = self.lock();
         let made = &log.steps[..log.until(frame.map_or(log.next, |frame| frame + 1))];
@@ -66,7 +66,7 @@ impl EditLog {
 }
 
 impl Stamped {
-    /// How many steps act on `frame` or sooner.
+    /// How many edits take effect on `frame` or earlier.
     fn until(&self, frame: usize) -> usize {
         self.steps.partition_point(|(stamp, _)| *stamp <= frame)
     }
@@ -77,7 +77,7 @@ impl LoggedEdit {
         self.result.as_ref().filter(|(changed, _)| *changed == tank).map(|(_, member)| member)
     }
 
-    /// The same edit at another moment, when its tank is as `member_of` says. That may no longer have the parameter.
+    /// Redoes a parameter edit on the bot that `member_of` gives for its tank. `None` if that bot rejects the edit.
     pub fn moved(self, member_of: impl Fn(TankId) -> EnteredBot) -> Option<Self> {
         let (BattleEdit::Set { path, value, .. }, Some((tank, _))) = (&self.edit, &self.result) else {
             return Some(self);

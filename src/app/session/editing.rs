@@ -12,7 +12,7 @@ use crate::bot::{HumanInput, ParameterValue, SavedDataMode, TankId};
 use crate::frame::RecordedEdit;
 use crate::replay::Recorder;
 
-/// After a bullet's old hit, by when it has clearly gone by.
+/// A re-run of an explained hit pauses this many turns after the original hit, when the bullet has clearly gone by.
 const TURNS_TO_PASS: usize = 2;
 
 const RELOADED: &str = "file reloaded";
@@ -25,7 +25,7 @@ impl Session<'_> {
         (!self.playhead.is_live).then(|| self.shown.frame_number())
     }
 
-    /// A tank as it is at the playhead, with any pending changes. A replay has none.
+    /// A tank's bot as it is at the playhead, with any pending changes. `None` in a replay.
     fn member(&self, tank: TankId) -> Option<EnteredBot> {
         Some(self.tuning.as_ref()?.member(tank, self.edited_until()))
     }
@@ -60,7 +60,7 @@ impl Session<'_> {
         self.replace_bot(tank, member, RELOADED);
     }
 
-    /// Reloads again each file that was saved after the playhead, for when that future is about to be given up.
+    /// Applies again each bot file that was reloaded after the playhead, so that discarding later turns keeps it.
     pub(super) fn catch_up_with_files(&mut self) {
         for (tank, saved) in self.tuning.as_ref().map(|tuning| tuning.reloaded.clone()).unwrap_or_default() {
             if let Some(stale) = self.member(tank).filter(|member| !Arc::ptr_eq(&member.original, &saved.original)) {
@@ -102,7 +102,7 @@ impl Session<'_> {
         }
     }
 
-    /// Brains cannot be copied, so they are built anew and played from round 1.
+    /// Re-runs from the playhead. Brains cannot be copied, so new ones are built and played from round 1.
     pub(super) fn rerun(&mut self) {
         if matches!(self.playhead.state, PlayState::Seeking { .. }) {
             return;
@@ -128,9 +128,9 @@ impl Session<'_> {
         );
         let old =
             ReplacedRun { worker: replace(&mut self.worker, again), edits: replace(&mut tuning.edits, edits), pending };
-        // Only one JVM at a time can listen for a debugger.
+        // Only one JVM at a time can listen for a debugger, so the old run is not kept if a robot is being debugged.
         tuning.replaced = tuning.first.tanks().all(|(_, member)| member.debug_port.is_none()).then_some(old);
-        // Whoever asked why a bullet hit wants to see what becomes of it this time.
+        // If a hit was being explained, pause just after its turn, to show what becomes of the bullet this time.
         let hit_on = shown.explained_hit.take().map(|hit| shown.round.first + hit.analysis.hit_on as usize);
         (self.playhead.stop_at, self.playhead.is_live) = (hit_on.map(|frame| frame + TURNS_TO_PASS), false);
         self.playhead.run_to(&mut self.worker, shown.frame.moment, true);
@@ -141,7 +141,7 @@ impl Session<'_> {
         self.tuning.as_ref().is_some_and(|tuning| tuning.replaced.is_some())
     }
 
-    /// Whether any re-run that has now caught up came to the frame on show. If so, there is no going back.
+    /// Drops the old run if the re-run reproduced the frame on show. Returns false only if a re-run did not.
     pub(super) fn confirm_rerun(&mut self) -> bool {
         let (timeline, frame) = (&self.shown.timeline, &self.shown.frame);
         let arrival = timeline.number_of(frame.moment).and_then(|number| timeline.frame(number));

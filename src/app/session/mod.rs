@@ -38,13 +38,13 @@ pub fn plugin(app: &mut App) {
     app.add_plugins((commands::plugin, speed::plugin, alerts::plugin));
 }
 
-/// Another battle or a replay is now on show, or the same battle from its start.
+/// Sent when another battle or a replay is put on show, or when the same battle restarts.
 #[derive(Message)]
 pub struct BattleStarted {
     pub is_restart: bool,
 }
 
-/// The playhead has played through some turns of a round. Seeking plays none.
+/// Sent when the playhead has played through some turns of a round. Seeking does not send it.
 #[derive(Message)]
 pub struct TurnsPlayed {
     pub round: Arc<RoundHistory>,
@@ -57,7 +57,7 @@ struct Session<'w> {
     shown: ResMut<'w, ShownBattle>,
     playhead: ResMut<'w, Playhead>,
     worker: ResMut<'w, BattleThread>,
-    /// A replay has none.
+    /// `None` in a replay.
     tuning: Option<ResMut<'w, TunedBots>>,
     notices: MessageWriter<'w, Notice>,
     starts: MessageWriter<'w, BattleStarted>,
@@ -90,7 +90,7 @@ pub fn start(world: &mut World, show: BattleOrReplay, at: Option<RoundAndTurn>) 
     world.resource_mut::<NextState<Screen>>().set(Screen::Battle);
 }
 
-/// What bots save lasts only from a battle's first playing. For a later one, `again` is their data from before that.
+/// Starts a battle. Bots' saved files last only from its first run. For a restart, `again` has them as they first were.
 fn fight(setup: BattleSetup, again: Option<DataSnapshot>) -> (ShownBattle, Playhead, BattleThread, TunedBots) {
     let snapshot = again.clone().unwrap_or_default();
     let data_mode = again.map_or_else(|| SavedDataMode::Lasting(Some(snapshot.clone())), SavedDataMode::Again);
@@ -104,7 +104,7 @@ fn fight(setup: BattleSetup, again: Option<DataSnapshot>) -> (ShownBattle, Playh
 }
 
 impl Session<'_> {
-    /// The same battle from its start, with the same seed and the sliders where they are.
+    /// Plays the same battle from its start, with the same seed and the sliders where they are.
     fn restart(&mut self) {
         let stays_paused = self.playhead.state == PlayState::Paused && !self.shown.is_over();
         self.catch_up_with_files();
@@ -125,7 +125,7 @@ impl Session<'_> {
         }
     }
 
-    /// Works out again what the other systems read, after anything has changed.
+    /// Updates the derived state that other systems read: the playhead's flags, the sliders and the bot's summary.
     fn refresh(&mut self) {
         let (backlog, is_at_front) =
             (self.worker.backlog(), self.shown.timeline.head() == Some(self.shown.frame_number()));

@@ -15,16 +15,16 @@ pub struct Playhead {
     pub state: PlayState,
     #[default([PauseCondition::Breakpoint].into())]
     pub pause_when: BTreeSet<PauseCondition>,
-    /// It keeps up with the battle's latest frame, so edits act at once. Otherwise it is in the past, or in a replay.
+    /// Whether the playhead follows the battle's latest frame, so that edits act at once. False if rewound or a replay.
     pub is_live: bool,
-    /// It has nowhere further to go.
+    /// Whether the playhead is on the last frame of the battle or the replay.
     pub is_at_end: bool,
-    /// There are frames on their way to it.
+    /// Whether the battle's thread is still busy, or the playhead has frames that it has yet to move through.
     #[default(true)]
     pub is_catching_up: bool,
-    /// A recorded frame has been shown, and not only the line-up's preview.
+    /// Whether a recorded frame has been shown, and not only the preview of the starting line-up.
     pub(super) has_begun: bool,
-    /// Recorded turns that it has been granted.
+    /// How many recorded turns the playhead is to move forward on the next update, when it is not live.
     pub(super) due: usize,
     /// The number of a frame to pause on.
     pub(super) stop_at: Option<usize>,
@@ -36,7 +36,7 @@ pub enum PlayState {
     #[default]
     Playing,
     Paused,
-    /// Waiting for a moment to be recorded, to go there.
+    /// Waiting for `goal` to be recorded, so that the playhead can jump to it.
     Seeking {
         goal: RoundAndTurn,
         then_play: bool,

@@ -29,7 +29,7 @@ impl Session<'_> {
         }
     }
 
-    /// Lets the playhead move on a turn, which must first be fought if it is at the front.
+    /// Lets the playhead move on one turn. If it is live, the battle's thread is asked to play that turn.
     pub(super) fn grant_turn(&mut self) {
         if self.playhead.is_live { self.worker.send(ThreadCommand::Step) } else { self.playhead.due += 1 }
     }
@@ -61,7 +61,7 @@ impl Session<'_> {
         );
     }
 
-    /// Pauses at a moment that has been recorded, or at the last one of its round.
+    /// Pauses at a recorded moment, or at the round's last recorded turn if the moment is past that.
     pub(super) fn seek(&mut self, moment: RoundAndTurn) {
         if matches!(self.playhead.state, PlayState::Seeking { .. }) || self.shown.timeline.round(moment.round).is_none()
         {
@@ -141,7 +141,7 @@ impl Session<'_> {
         }
     }
 
-    /// Moves on to a frame, unless something that the user is waiting for happens on the way.
+    /// Moves the playhead forward to frame `target`, but pauses early at a "pause when" condition or at `stop_at`.
     fn advance(&mut self, target: usize) {
         let (from, mut round) = (
             self.shown.frame_number() + usize::from(self.playhead.has_begun),

@@ -1,4 +1,4 @@
-//! The pace of the battle: `FixedUpdate` grants it turns, and the picture glides between them.
+//! The pace of the battle: each `FixedUpdate` step allows one more turn, and the picture glides between turns.
 
 use bevy::prelude::*;
 
@@ -8,7 +8,7 @@ use crate::app::screens::Screen;
 use crate::app::shown::{EFFECT_TURNS, ShownBattle};
 use crate::rules::RuleSet;
 
-/// Turns a second. One step past the last is flat out.
+/// The speeds on offer, in turns a second. The index after the last means flat out.
 const SPEEDS: [u32; 14] = [1, 2, 3, 5, 10, 15, 20, 30, 50, 70, 100, 200, 400, 1000];
 /// However slow the speed, the pause after a round passes at least at this many turns a second.
 const INTERVAL_SPEED: f64 = 30.0;
@@ -27,11 +27,11 @@ fn usual_notch(rules: RuleSet) -> usize {
 /// The speed that the user has chosen.
 #[derive(Resource)]
 pub struct PlaybackSpeed {
-    /// From 0 to [`PlaybackSpeed::FLAT_OUT`].
+    /// An index into `SPEEDS`, or [`PlaybackSpeed::FLAT_OUT`] for no limit.
     pub notch: usize,
-    /// The battle has been told to run to its end.
+    /// Whether the battle is running flat out towards its end.
     sprinting: bool,
-    /// Those that the speed was chosen under.
+    /// The rules of the game that the speed was chosen for. Another game starts at its own usual speed.
     rules: RuleSet,
 }
 
@@ -68,13 +68,13 @@ fn slow_to_watch(
     }
 }
 
-/// Runs before this frame's fixed steps, so the picture lags by the one frame that a granted turn takes to come back.
+/// Runs before the fixed steps, so the picture lags by the one frame that a turn takes to come from the thread.
 fn move_playhead(mut session: Session, playback: Res<PlaybackSpeed>, fixed: Res<Time<Fixed>>) {
     let moved = session.update();
     session.refresh();
     let gliding = session.playhead.state == PlayState::Playing && playback.speed().is_some() && !playback.sprinting;
     let overstep = fixed.overstep_fraction_f64().min(1.0);
-    // If the step has wrapped round with no new frame to show for it, the picture waits.
+    // If a new fixed step has begun but its turn has not arrived, the picture holds still and does not jump back.
     session.shown.blend = if gliding && (moved || overstep >= session.shown.blend) { overstep } else { 1.0 };
 }
 
@@ -93,7 +93,7 @@ fn keep_pace(mut session: Session, mut playback: ResMut<PlaybackSpeed>, mut fixe
         let before = fixed.timestep();
         fixed.set_timestep_hz(speed.into());
         if fixed.timestep() != before {
-            // Time saved up towards a slow turn must not buy a burst of fast ones.
+            // Drop the time that built up at the old speed, or it would cause a burst of turns at a faster one.
             let overstep = fixed.overstep();
             fixed.discard_overstep(overstep);
         }
@@ -107,7 +107,7 @@ fn keep_pace(mut session: Session, mut playback: ResMut<PlaybackSpeed>, mut fixe
 
 fn grant_turn(mut session: Session, playback: Res<PlaybackSpeed>) {
     let Some(speed) = playback.speed() else { return };
-    // Slow bots hold the battle back, and must not run up a debt of turns that a pause would have to wait out.
+    // With slow bots, requests for turns must not pile up, or a pause would have to wait for them all.
     let keeping_up = !session.playhead.is_live || session.worker.backlog() <= u64::from(speed / 5 + 1);
     if session.is_playing() && keeping_up && !playback.in_interval(&session.shown) {
         session.grant_turn();

@@ -16,18 +16,18 @@ pub struct TunedBots {
     /// The battle with every tank as it is at the playhead, pending changes included.
     pub current: BattleSetup,
     pub sliders: ChosenBotSliders,
-    /// As the battle began.
+    /// The set-up as the battle began, before any edit.
     pub(super) first: BattleSetup,
     pub(super) snapshot: DataSnapshot,
     pub(super) edits: EditLog,
     /// Changes made while rewound. They wait for a re-run, or for the playhead to reach the latest turn.
     pub(super) pending: Vec<LoggedEdit>,
-    /// Each tank whose file has been saved, as the file now has it.
+    /// The newest version of each tank's bot whose file has been saved during the battle.
     pub(super) reloaded: BTreeMap<TankId, EnteredBot>,
     pub(super) replaced: Option<ReplacedRun>,
 }
 
-/// The run that a re-run is replacing. It is kept until the re-run has caught up, in case that does not repeat.
+/// The run that a re-run is replacing. It is kept until the re-run has caught up, in case the two differ.
 pub struct ReplacedRun {
     pub worker: BattleThread,
     pub edits: EditLog,
@@ -70,7 +70,7 @@ impl TunedBots {
         self.current.tanks().any(|(_, member)| member.recipe.facts().wants_controls)
     }
 
-    /// A tank with the edits up to a frame, or with all of them, and with any pending changes.
+    /// A tank's bot with the edits up to frame `until`, or with all of them, and with any pending changes.
     pub(super) fn member(&self, tank: TankId, until: Option<usize>) -> EnteredBot {
         let tank = self.first.tanks_of_same_bot(tank).start;
         let pending = self.pending.iter().rev().find_map(|edit| edit.made_of(tank)).cloned();

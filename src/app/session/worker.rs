@@ -1,4 +1,4 @@
-//! The thread that fills a timeline: by fighting a battle as it is granted turns, or by reading a replay.
+//! The thread that fills a timeline, by playing a battle's turns on request or by reading a replay.
 
 use std::io::{self, Write};
 use std::sync::mpsc::{self, Receiver, Sender, TryRecvError};
@@ -19,19 +19,19 @@ pub enum ThreadCommand {
     Step,
     /// Play as fast as possible, until this moment or the end of its round.
     RunTo(RoundAndTurn),
-    /// Stop running.
+    /// Stop any `RunTo` that is under way.
     Halt,
 }
 
 enum Report {
-    /// Everything asked for by the first this many commands is done.
+    /// The thread has finished this many commands, and is waiting for the next.
     Idle(u64),
     Stopped(ThreadEndReason),
 }
 
 /// Why the battle's thread has ended.
 pub enum ThreadEndReason {
-    /// Played again, the battle did not come to the frame that it was to go on from.
+    /// A re-run did not reproduce the frame that it was to continue from.
     Diverged,
     Failed(String),
 }
@@ -53,7 +53,7 @@ pub struct BattleThread {
 }
 
 impl BattleThread {
-    /// The frames that the recorder's timeline has already are played again, but not recorded.
+    /// Starts a thread for a battle. Frames that the recorder's timeline already has are played again, unrecorded.
     pub fn fight(setup: BattleSetup, data_mode: SavedDataMode, edits: EditLog, recorder: Recorder) -> Self {
         Self::start(move |inbox, outbox| {
             let (warnings, run_options) = (WarningPrinter::new(&setup.line_up()), setup.run_options(true, data_mode));
@@ -95,7 +95,7 @@ impl BattleThread {
         let _ = self.commands.send(command);
     }
 
-    /// How many commands it has yet to finish.
+    /// How many commands the thread has yet to finish.
     pub fn backlog(&self) -> u64 {
         if self.stopped { 0 } else { self.sent - self.done }
     }
@@ -129,7 +129,7 @@ struct Fight {
 }
 
 impl Fight {
-    /// Returns when the window has gone.
+    /// Carries out the window's commands, until the window drops its `BattleThread`.
     fn serve(mut self, inbox: &Receiver<ThreadCommand>, outbox: &Sender<Report>) -> Result<(), ThreadEndReason> {
         let (mut goal, mut done) = (None, 1);
         let mut unrecorded = self.recorder.timeline().head().map_or(0, |head| head + 1);
@@ -164,7 +164,7 @@ impl Fight {
         }
     }
 
-    /// Whether the battle is at the timeline's last frame.
+    /// Whether the battle's present frame matches the timeline's last frame, as it must in a re-run.
     fn has_repeated(&self) -> bool {
         let timeline = self.recorder.timeline();
         timeline.head().and_then(|head| timeline.frame(head)).is_some_and(|then| self.battle.frame().repeats(&then))

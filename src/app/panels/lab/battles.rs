@@ -1,4 +1,4 @@
-//! A study's battles, each of which opens in the arena with a click.
+//! The list of a Lab run's battles. Clicking one opens it in the arena.
 
 use bevy_egui::egui::{Align2, CursorIcon, ScrollArea, Sense, Ui, WidgetInfo, WidgetType, vec2};
 use itertools::Itertools;
@@ -11,7 +11,7 @@ use crate::lab::BattleRecord;
 
 const LINE_HEIGHT: f32 = 20.0;
 
-/// Lists the battles for which `tag` has something to say, such as what was tried in them.
+/// Lists each finished battle for which `tag` returns a prefix for its line. Returns the battle that was clicked.
 pub fn show(
     ui: &mut Ui,
     experiment: &LabRun,

@@ -1,4 +1,4 @@
-//! "Is it better?": the chosen bot's sliders against the values that its file has.
+//! "Is it better?": compares the chosen bot at its sliders' values with the same bot at its file's values.
 
 use bevy_egui::egui::{Align2, Color32, CursorIcon, Label, Rect, Sense, Ui, WidgetInfo, WidgetType, pos2, vec2};
 use itertools::Itertools;
@@ -14,7 +14,7 @@ use crate::files::InputError;
 use crate::lab::{BattleJob, BotErrorSummary, Comparison, ComparisonVerdict, MeanWithInterval, StudyKind};
 
 pub const STRIP_HEIGHT: f32 = 48.0;
-/// An axis reaches at least this far each way, as a share.
+/// The axis of score-share differences reaches at least this far on each side of zero.
 const LEAST_REACH: f64 = 0.1;
 
 /// The Lab's Comparison tab, which answers "Is it better?".
@@ -26,12 +26,12 @@ pub struct ComparisonTab {
 }
 
 struct Run {
-    /// What is being tried, in words.
+    /// The bot's name and its changed values, as text.
     changes: String,
-    /// The tuned bot's battles and the saved one's, by turns.
+    /// The battles, which alternate between the tuned bot and the saved bot.
     experiment: LabRun,
     comparison: Option<Comparison>,
-    /// The difference as it stood after each pair of battles.
+    /// The estimated difference in score share after each pair of battles.
     history: Vec<MeanWithInterval>,
 }
 
@@ -66,7 +66,7 @@ impl ComparisonTab {
     pub fn update(&mut self) {
         let Some(Run { experiment, comparison, history, .. }) = &mut self.run else { return };
         if experiment.poll() {
-            // Only an unbroken run of pairs, since the battles that finish first are the short ones.
+            // Count pairs only up to the first unfinished battle: short battles finish first, which would be a bias.
             let pairs = experiment.records.iter().map_while(Option::as_ref).tuples().collect_vec();
             for count in history.len() + 1..=pairs.len() {
                 *comparison = Comparison::of(pairs[..count].iter().copied());
@@ -99,7 +99,7 @@ impl ComparisonTab {
         battles::show(list, &run.experiment, |index, _| Some(["Tuned:  ", "Saved:  "][index % 2].into()))
     }
 
-    /// The answer so far, small. Returns whether it was clicked.
+    /// Shows the result so far as a small strip, for the Tune panel. Returns whether it was clicked.
     pub fn strip(&mut self, ui: &mut Ui) -> bool {
         let Some(run) = &self.run else { return false };
         let (verdict, ink) = run.verdict();
@@ -147,12 +147,12 @@ impl Run {
         self.comparison.as_ref().map_or(&[], |comparison| &comparison.failures)
     }
 
-    /// There is none before the end: stopping once the interval clears zero would find differences that are not there.
+    /// No verdict is given before the last battle: stopping once the interval clears zero would find false differences.
     fn verdict(&self) -> (String, Color32) {
         let progress = format!("{} of {}", self.history.len(), self.experiment.jobs.len() / 2);
         match self.comparison.as_ref().filter(|_| self.experiment.is_complete()) {
             _ if self.experiment.error.is_some() => ("It could not be fought".into(), theme::ALARM),
-            // The difference may be the crash's, and not the change's.
+            // The difference may be caused by a bot's error, and not by the changed values.
             Some(_) if !self.failures().is_empty() => ("Errors: no verdict".into(), theme::ALARM),
             None if self.experiment.is_running() => (format!("Fought {progress}…"), theme::MUTED),
             None => (format!("Stopped at {progress}"), theme::MUTED),
@@ -171,7 +171,7 @@ impl Run {
         ((1.5 * mean / LEAST_REACH).ceil() * LEAST_REACH).max(LEAST_REACH)
     }
 
-    /// The interval after each pair of battles.
+    /// Plots the difference and its interval after each pair of battles.
     fn plot_narrowing(&self, ui: &mut Ui) {
         let (response, painter) = ui.allocate_painter(ui.available_size(), Sense::hover());
         painter.rect_filled(response.rect, 6.0, theme::WELL);

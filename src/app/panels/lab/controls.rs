@@ -14,10 +14,10 @@ use crate::lab::{BotErrorSummary, MeanWithInterval};
 const SETTINGS_WIDTH: f32 = 230.0;
 const GAP: f32 = 20.0;
 const ANSWER_HEIGHT: f32 = 300.0;
-/// What [`start_or_stop`] takes.
+/// The height that [`start_or_stop`] needs.
 pub const STARTER_HEIGHT: f32 = 92.0;
 
-/// A tab's three parts: its settings on the left, and on the right its answer over its battles.
+/// A tab's three areas: its settings on the left, and on the right its result above its list of battles.
 pub fn areas(ui: &mut Ui) -> [Ui; 3] {
     let (whole, _) = ui.allocate_exact_size(vec2(super::WIDTH, super::HEIGHT), Sense::hover());
     let (settings, rest) = whole.split_left_right_at_x(whole.left() + SETTINGS_WIDTH);
@@ -38,8 +38,8 @@ pub fn paragraph(ui: &mut Ui, words: impl Into<String>) {
     ui.add(Label::new(text(words, theme::regular(12.5), theme::MUTED)).wrap());
 }
 
-/// A running experiment's progress and its Stop button, or else a Start button and any reason that it cannot
-/// be used. Returns whether to start.
+/// Shows a running experiment's progress and Stop button, or else a Start button, which any `objection` disables
+/// and explains. Returns whether Start was clicked.
 pub fn start_or_stop(ui: &mut Ui, experiment: Option<&mut LabRun>, objection: Option<&InputError>) -> bool {
     ui.add_space(6.0);
     if let Some(experiment) = experiment.filter(|experiment| experiment.is_running()) {
@@ -64,7 +64,7 @@ pub fn start_or_stop(ui: &mut Ui, experiment: Option<&mut LabRun>, objection: Op
     start
 }
 
-/// An estimate as a dot on a band, along an axis that runs across `rect` from `least` to `most`.
+/// Draws a mean as a dot and its interval as a band, on an axis that runs across `rect` from `least` to `most`.
 pub fn paint_interval(painter: &Painter, rect: Rect, [least, most]: [f64; 2], estimate: &MeanWithInterval) {
     let x = |value: f64| rect.left() + rect.width() * ((value - least) / (most - least)).clamp(0.0, 1.0) as f32;
     if let Some((low, high)) = estimate.low.zip(estimate.high) {
@@ -74,7 +74,7 @@ pub fn paint_interval(painter: &Painter, rect: Rect, [least, most]: [f64; 2], es
     painter.circle_filled(pos2(x(estimate.mean), rect.center().y), 3.5, theme::ACCENT);
 }
 
-/// Why a study stopped, if it did, and the bots that had errors in it.
+/// Shows the error that ended the run, if any, and the bots that had errors in its battles.
 pub fn failures(ui: &mut Ui, experiment: &LabRun, failures: &[BotErrorSummary]) {
     if let Some(error) = &experiment.error {
         let message = Label::new(text(error.to_string(), theme::regular(12.0), theme::ALARM)).selectable(true).wrap();

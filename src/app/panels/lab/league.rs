@@ -1,4 +1,4 @@
-//! The League tab: a table that fills in.
+//! The League tab: a ranking that fills in as its battles finish.
 
 use std::collections::BTreeSet;
 
@@ -27,11 +27,11 @@ const FIGURE_WIDTH: f32 = 124.0;
 /// The Lab's League tab: which bots are ticked, and the table so far.
 #[derive(SmartDefault)]
 pub struct LeagueTab {
-    /// Those of the battle on show come first, with their tuning. Java robots are not loaded until they are wanted.
+    /// The listed bots, starting with the tuned ones on show. A Java robot is `None`, and loads when a league needs it.
     bots: Vec<(String, Option<BattleEntry>)>,
     roster: BotLoader,
     ticked: BTreeSet<String>,
-    /// Those of the battle on show, which decide who is listed.
+    /// The physics of the battle on show. Its rules decide which bots are listed.
     physics: Physics,
     #[default = 2]
     size: usize,
@@ -207,7 +207,7 @@ fn show_table(ui: &mut Ui, standings: &LeagueTable, chosen: &mut Option<String>)
     });
 }
 
-/// "61.2  (58–64)", in columns that line up.
+/// Formats a mean and its interval as "61.2  (58–64)", in columns that line up.
 fn briefly(estimate: &MeanWithInterval) -> String {
     let interval = estimate.low.zip(estimate.high);
     let interval = interval.map(|(low, high)| format!("{:.0}–{:.0}", (100.0 * low).floor(), (100.0 * high).ceil()));

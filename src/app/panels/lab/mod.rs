@@ -113,12 +113,12 @@ impl LabDialog {
         self.league.is_loading() || experiments.into_iter().flatten().any(LabRun::is_running)
     }
 
-    /// The room that [`Self::show_comparison`] takes.
+    /// The height that [`Self::show_comparison`] needs.
     pub fn comparison_height(&self) -> f32 {
         if self.better.experiment().is_some() { better::STRIP_HEIGHT } else { 0.0 }
     }
 
-    /// The answer to "Is it better?" so far, for the Tune panel. Returns whether the user wants to see all of it.
+    /// Shows the answer to "Is it better?" so far in the Tune panel. Returns whether it was clicked, to open the Lab.
     pub fn show_comparison(&mut self, ui: &mut Ui) -> bool {
         let is_clicked = self.better.strip(ui);
         self.tab = if is_clicked { Tab::Better } else { self.tab };
@@ -140,7 +140,7 @@ impl Subject<'_> {
     }
 }
 
-/// One side of a battle, and everyone else in it to try that against.
+/// Splits a battle into the bot on `side`, and a test bed of all the other sides to try it against.
 fn test_bed(setup: &BattleSetup, side: usize) -> Result<(Arc<StudyBot>, TestBed), InputError> {
     if setup.tanks().any(|(_, member)| member.recipe.facts().wants_controls) {
         return Err(InputError::new("A tank that you drive cannot fight in the background."));

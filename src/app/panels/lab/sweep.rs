@@ -16,7 +16,7 @@ use crate::bot::{Parameter, ParameterKind, ParameterValue};
 use crate::files::InputError;
 use crate::lab::{BotErrorSummary, MeanWithInterval, ParameterSweep, StudyKind};
 
-/// The plot covers at least this much share, so that noise does not look like a slope.
+/// The plot's axis of score share spans at least this much, so that noise does not look like a slope.
 const LEAST_SPAN: f64 = 0.1;
 
 /// The Lab's Sweep tab, which plots a bot's share against one parameter.
@@ -32,7 +32,7 @@ struct Run {
     title: String,
     parameter: Parameter,
     values: Vec<ParameterValue>,
-    /// One for each value.
+    /// The bot's mean score share at each of `values`, once a battle at that value has finished.
     shares: Vec<Option<MeanWithInterval>>,
     failures: Vec<BotErrorSummary>,
     /// Only this value's battles are listed.
@@ -167,7 +167,7 @@ impl Run {
         }
     }
 
-    /// The shares that the plot covers, from one round tenth to another.
+    /// The lowest and highest score shares on the plot's axis, rounded outwards to tenths.
     fn span(&self) -> [f64; 2] {
         // The first intervals are very wide, and would squash the means.
         let ends = |share: &MeanWithInterval| {
@@ -179,7 +179,7 @@ impl Run {
         [least, ((high / LEAST_SPAN).ceil() * LEAST_SPAN).max(least + LEAST_SPAN)]
     }
 
-    /// In stops from the first.
+    /// Where the parameter's present value lies along the plot, as a fractional index into `values`.
     fn place_of_present_value(&self) -> Option<f32> {
         match (&self.parameter.kind, &self.parameter.value) {
             (ParameterKind::Number { range, .. }, ParameterValue::Number(now)) => {
