@@ -9,16 +9,16 @@ use crate::frame::{BattleIncident, Frame, WaveFrame};
 use crate::geometry::Point;
 use crate::rules::INACTIVITY_DRAIN;
 
-/// A believed wave is a true one if their dates differ by no more than this.
+/// A believed wave matches a true one if their firing turns differ by no more than this.
 const DATE_TOLERANCE: u32 = 2;
-/// A replay keeps paths no more exactly than this.
+/// A tank this near its planned path is still on it. A replay stores paths no more exactly than this.
 const PATH_TOLERANCE: f64 = 0.02;
 
 /// How far a believed wave is from the true one.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct WaveError {
     pub origin: f64,
-    /// Positive when the belief is late.
+    /// The error in the firing turn: positive when the believed turn is later than the true one.
     pub turns: f64,
     pub power: f64,
 }
@@ -33,17 +33,17 @@ impl WaveError {
     }
 }
 
-/// The turns between their dates, if the belief could be of that wave.
+/// The difference between the two firing turns, if the believed wave could be this true one.
 fn date_error(belief: &BelievedWave, truth: &WaveFrame) -> Option<u32> {
     Some(belief.fired.abs_diff(truth.fired)).filter(|&turns| belief.shooter == truth.owner && turns <= DATE_TOLERANCE)
 }
 
-/// The true wave that a belief is of. A gun that cools fast can leave several that it could be.
+/// The true wave that best matches a believed one. A gun that cools fast can leave several candidates.
 pub fn truth_of<'a>(belief: &BelievedWave, waves: &'a [WaveFrame]) -> Option<&'a WaveFrame> {
     nearest(waves, |truth| date_error(belief, truth))
 }
 
-/// What a bot makes of a true wave.
+/// The bot's believed wave that matches a true one, if it has any.
 pub fn belief_in<'a>(truth: &WaveFrame, debug_info: &'a BotDebugInfo) -> Option<&'a BelievedWave> {
     nearest(debug_info.waves.as_ref()?, |belief| date_error(belief, truth))
 }
@@ -57,17 +57,17 @@ fn nearest<T>(waves: &[T], turns: impl Fn(&T) -> Option<u32>) -> Option<&T> {
 pub struct BeliefChecker {
     tank: TankId,
     pub reports_waves: bool,
-    /// The sum of its scans' ages over all turns and living enemies, and how many there were.
+    /// The sum of the ages of the bot's scans, over all turns and living enemies, and the number of ages summed.
     pub scan_ages: (u64, u64),
-    /// True enemy waves that it has yet to find.
+    /// True enemy waves that the bot has not yet detected.
     unfound: Vec<WaveFrame>,
-    /// The shooter and date of each wave that it believed in on the turn before.
+    /// The shooter and the firing turn of each wave that the bot believed in on the previous turn.
     believed: Vec<(TankId, u32)>,
-    /// By tank id, the turn on which its own radar last saw each.
+    /// The turn on which the bot's own radar last saw each tank, by tank id.
     last_scans: Vec<u32>,
-    /// Where its chosen path has it on this turn.
+    /// Where the tank should be on this turn, according to the path that it chose on the previous one.
     expected: Option<Point>,
-    /// Those of the turn before, whose damage a scan shows only now under rules that scan first.
+    /// The previous turn's bullet hits. In Tank Royale, scans show their damage only on this turn.
     last_hits: Vec<BattleIncident>,
 }
 
@@ -123,7 +123,7 @@ impl BeliefChecker {
         }
         self.believed = waves.iter().map(|belief| (belief.shooter, belief.fired)).collect();
 
-        // Once it has had a good look at the shooter, or the wave is gone, it is too late.
+        // A wave counts as missed once it is gone, or the bot has scanned the shooter a few turns after the shot.
         let overdue = |wave: &mut WaveFrame| {
             self.last_scans[wave.owner] > wave.fired + DATE_TOLERANCE
                 || !frame.waves.iter().any(|still| still.bullet == wave.bullet)

@@ -16,21 +16,21 @@ const BINS: usize = 31;
 /// One thing that the audit noticed about a tank, such as a missed wave or the reason for a hit.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum AuditFinding {
-    /// It believed in a true wave.
+    /// The bot detected a true wave.
     Matched(WaveError),
-    /// It never did.
+    /// The bot never detected this true wave.
     Missed(WaveFrame),
-    /// It believed in a wave that nobody fired.
+    /// The bot believed in a wave that nobody fired.
     Phantom {
         shooter: TankId,
         fired: u32,
         cause: PhantomCause,
     },
-    /// It ended a turn this far from where its chosen path had it.
+    /// The tank ended a turn this far from where its chosen path predicted.
     Strayed(f64),
-    /// It fired at this GuessFactor.
+    /// The tank fired at this GuessFactor.
     FiredAt(f64),
-    /// An enemy's wave found it at this GuessFactor.
+    /// The tank was at this GuessFactor when an enemy's wave reached it.
     EndedAt(f64),
     Struck(HitAnalysis),
 }
@@ -67,9 +67,9 @@ pub struct HitAnalysis {
     /// Where the bullet ended.
     #[serde(with = "compact::point")]
     pub impact: Point,
-    /// The bullet's: on the victim's own wave if it had one, and otherwise on the true one.
+    /// The bullet's GuessFactor: on the victim's believed wave if it had one, and otherwise on the true wave.
     pub guess_factor: f64,
-    /// What the victim could reach when it first planned for the wave, and where it last meant to go.
+    /// The GuessFactors that the victim could reach when it first planned for the wave. `goal` is its last choice.
     pub reach: Option<GuessFactorRange>,
     pub goal: Option<f64>,
     pub blame: HitReason,
@@ -79,15 +79,15 @@ pub struct HitAnalysis {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum HitReason {
     NeverSeen,
-    /// It had this many turns for the wave.
+    /// The tank had only this many turns to dodge the wave.
     NoTime {
         turns: u32,
     },
-    /// It rated the bullet's spot at this part of the wave's worst danger, if it rates waves.
+    /// The bot rated the bullet's GuessFactor at this fraction of the wave's highest danger, if it rates waves.
     RatedSafe {
         danger: Option<f64>,
     },
-    /// It meant to be elsewhere, and was at this GuessFactor.
+    /// The tank was heading for a safe spot, but was at this GuessFactor when the bullet hit.
     FellShort {
         ended_at: f64,
     },
@@ -105,10 +105,10 @@ pub struct WaveCounts {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct AuditReport {
     pub waves: WaveCounts,
-    /// Over the matched waves. Those of time keep their sign.
+    /// The errors of the matched waves, summed. Errors in the firing turn keep their sign.
     error_sums: WaveError,
     pub furthest_strayed: f64,
-    /// Evenly spaced from GuessFactor -1 to +1.
+    /// A histogram of the tank's shots, from GuessFactor -1 to +1. `ended_at` counts where enemy waves reached it.
     pub fired_at: [f32; BINS],
     pub ended_at: [f32; BINS],
 }

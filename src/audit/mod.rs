@@ -1,4 +1,4 @@
-//! Belief against truth: a fold over frames that finds where a bot's picture of the battle is wrong.
+//! Reads a battle's frames, and finds where what a bot believed differs from what was true.
 
 mod beliefs;
 mod findings;
@@ -25,7 +25,7 @@ impl Audit {
         Self { beliefs: (0..sides.len()).map(BeliefChecker::new).collect(), shots: ShotTracker::default(), sides }
     }
 
-    /// Takes in a frame, and returns what it shows of each tank. It must be given every frame of a round, in order.
+    /// Reads a frame, and returns its findings about each tank. It must be given every frame of a round, in order.
     pub fn add(&mut self, frame: &Frame) -> Vec<(TankId, AuditFinding)> {
         let mut findings = self.shots.add(frame, &self.sides);
         for (tank, beliefs) in self.beliefs.iter_mut().enumerate() {
@@ -65,7 +65,7 @@ impl AuditSummary {
         }
     }
 
-    /// The counts for some tanks together, if any of them reports waves.
+    /// The total wave counts of these tanks, if any of them reports waves.
     pub fn waves(&self, tanks: impl IntoIterator<Item = TankId>) -> Option<WaveCounts> {
         let counts =
             tanks.into_iter().filter(|&tank| self.audit.reports_waves(tank)).map(|tank| self.reports[tank].waves);

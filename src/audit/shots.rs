@@ -8,16 +8,16 @@ use crate::frame::{BattleIncident, Frame, WaveFrame};
 use crate::geometry::{Angle, Point};
 use crate::rules::bullet_speed;
 
-/// A tank's box reaches this many half-widths from its centre, corner to corner and moving.
+/// How many half-widths from a tank's centre a bullet can still hit, allowing for its corners and its motion.
 const BOX_REACH: f64 = 1.6;
-/// A bot that says nothing of its reach had no time if it had fewer turns than this.
+/// A bot that does not report its reach had no time to dodge if it had fewer turns than this.
 const LEAST_TURNS: u32 = 8;
 
 /// Follows each real bullet, to find the GuessFactor that it was fired at and why it hit.
 #[derive(Default)]
 pub struct ShotTracker {
     flights: Vec<Flight>,
-    /// Each tank's position and last course of travel: on the turn before, and on the one before that.
+    /// Each tank's position and latest direction of travel: one turn ago, and two turns ago.
     earlier: [Vec<(Point, Point)>; 2],
 }
 
@@ -27,17 +27,17 @@ struct Flight {
     target: TankId,
     fan: GuessFactorScale,
     arrived: bool,
-    /// What each tank that believed in this wave made of it.
+    /// How each tank that detected this wave tried to dodge it.
     dodges: Vec<(TankId, Dodge)>,
 }
 
 struct Dodge {
     fan: GuessFactorScale,
-    /// When it first planned for the wave, or else first saw it.
+    /// The turn on which the bot first planned for the wave, or else first detected it.
     since: u32,
     reach: Option<GuessFactorRange>,
     goal: Option<f64>,
-    /// It plans for some wave, even if never for this one.
+    /// The bot reported paths while this wave was in the air, even if they were for another wave.
     plans: bool,
     danger: Vec<f32>,
 }
@@ -107,7 +107,7 @@ impl ShotTracker {
         let enemies = (0..sides.len()).filter(|&tank| sides[tank] != sides[shot.owner] && in_the_fight(tank));
         let target = enemies.min_by(|a, b| off_line(a).total_cmp(&off_line(b)))?;
 
-        // A rammer drives along the line of aim, and a replay's rounding must not decide which side that is.
+        // A rammer drives along the line of aim, and a replay's rounding must not decide the GuessFactor's sign.
         let course =
             Some(seen[target].1).filter(|course| course.perp_dot(line(target).normalize_or_zero()).abs() > 1e-3);
         let fan = GuessFactorScale::new(shot.position, line(target), course.unwrap_or_default(), shot.power);
@@ -143,7 +143,7 @@ impl Flight {
         }
     }
 
-    /// The victim `stood` there when the bullet struck.
+    /// Works out why the bullet hit. `stood` is the victim's position when it did.
     fn analysis(&self, bullet: BulletInfo, victim: TankId, stood: Point, turn: u32) -> HitAnalysis {
         let dodge = self.dodges.iter().find(|(dodger, _)| *dodger == victim).map(|(_, dodge)| dodge);
         let guess_factor = dodge.map_or(self.fan, |dodge| dodge.fan).guess_factor(bullet.heading);

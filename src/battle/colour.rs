@@ -13,7 +13,7 @@ const PALETTE: [u32; 12] = [
     0xb5e655,
 ];
 
-/// Colours nearer than this, as the distance between their channels, pass for the same on a small tank.
+/// Colours closer than this, by RGB distance, look the same on a small tank.
 const TOO_ALIKE: f64 = 45.0;
 /// The first two entries are kept this far apart even for an eye that cannot tell red from green.
 const TOO_ALIKE_IN_A_DUEL: f64 = 90.0;

@@ -15,11 +15,11 @@ const MAX_LEARNED_MEBIBYTES: u64 = 256;
 #[derive(Clone)]
 pub struct BattleEntry {
     pub name: String,
-    /// The name or the path that finds it. A guest has none.
+    /// The name or the path that the entry is loaded by. A guest, which joins over a socket, has none.
     pub reference: Option<String>,
-    /// The colour that it asks for.
+    /// The colour that the entry asks for.
     pub colour: Option<Colour>,
-    /// Several make a team, led by the first.
+    /// The entry's bots. Several make a team, led by the first.
     pub members: Vec<EnteredBot>,
 }
 
@@ -31,27 +31,27 @@ pub struct EnteredBot {
     pub original: Arc<dyn BotRecipe>,
     pub origin: BotOrigin,
     pub droid: bool,
-    /// It is a leader even if it has no mates, as in a Robocode team of one.
+    /// The bot is a leader even if it has no teammates, as in a Robocode team of one.
     pub leads: bool,
-    /// The file that it was taught from.
+    /// The file of learned data that the bot starts from.
     pub learned: Option<PathBuf>,
-    /// Where it starts every round.
+    /// Where the tank starts every round.
     pub start: StartRequest,
-    /// The port on which it waits for a debugger.
+    /// The port on which the bot's process waits for a debugger.
     pub debug_port: Option<u16>,
 }
 
 /// Where a bot came from, so that it can be loaded again.
 #[derive(Clone, Debug, Default)]
 pub struct BotOrigin {
-    /// The name or the path that finds it.
+    /// The name or the path that the bot is loaded by.
     pub reference: String,
-    /// The files that define it, or that would if they existed: its own first, then those that it is based on.
+    /// The files that define the bot, or would if they existed: its own first, then those that it is based on.
     pub files: Vec<PathBuf>,
 }
 
 impl BotOrigin {
-    /// A few letters for it, fit to begin a file's name.
+    /// A short name for the bot, which can begin a file's name.
     pub fn name(&self) -> String {
         name_of(self.files.first().map_or(Path::new(&self.reference), PathBuf::as_path))
     }
@@ -80,7 +80,7 @@ impl EnteredBot {
         TankKind { droid: self.droid || own.droid, ..own }
     }
 
-    /// The settings that make the original into this bot, in an order that works.
+    /// The parameter changes that turn `original` into this bot, in an order in which they can be applied.
     pub fn changes(&self) -> Vec<(String, ParameterValue)> {
         let (mut recipe, mut changes) = (self.original.clone(), Vec::new());
         let mut have = recipe.parameters();
@@ -99,7 +99,7 @@ impl EnteredBot {
         Ok(Self { recipe: self.recipe.tuned(path, value)?, ..self.clone() })
     }
 
-    /// The same member with a part or a mode chosen. The file's own choice comes back with the file's values.
+    /// This bot with a part or a mode chosen. Choosing the one in its file restores the file's values for it.
     pub fn choosing(&self, path: &str, option: &ParameterValue) -> Result<Self, ParameterError> {
         let is_inside =
             |other: &str| other.strip_prefix(path).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'));
@@ -107,7 +107,7 @@ impl EnteredBot {
         Ok(Self { recipe: tuned_where_possible(&self.original, others).tuned(path, option)?, ..self.clone() })
     }
 
-    /// The same member, starting from what a brain once learned.
+    /// This bot, starting from a file of learned data.
     pub fn taught_from(&self, file: &Path) -> Result<Self, InputError> {
         let teachable = self.original.as_teachable().ok_or_else(|| InputError::in_file(file, CANNOT_BE_TAUGHT))?;
         let taught = teachable.taught(&files::read_text(file, MAX_LEARNED_MEBIBYTES)?);
@@ -115,7 +115,7 @@ impl EnteredBot {
         Ok(Self { learned: Some(files::place(file)), ..self.retuned(taught) })
     }
 
-    /// The same member from a newer file. What it was taught stays, as does its tuning where the file has not changed.
+    /// This bot, reloaded. It keeps its learned data, and the tuning of each parameter that the file did not change.
     pub fn rebased(&self, newer: &Self) -> Self {
         let taught = newer.original.as_teachable().and_then(|newer| newer.taught_like(&*self.original));
         let original = taught.unwrap_or(newer.original.clone());
@@ -158,7 +158,7 @@ impl BattleEntry {
         for member in &mut self.members {
             match find_parameter(&member.recipe.parameters(), name) {
                 Ok(parameter) => member.recipe = member.recipe.tuned(&parameter.path, value)?,
-                // A script that fails at its top never gets to declare anything.
+                // A script that fails while loading declares no parameters, so report that failure instead.
                 Err(error) => missing.push(member.recipe.facts().defect.cloned().map_or(error, Into::into)),
             }
         }

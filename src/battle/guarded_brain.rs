@@ -1,4 +1,4 @@
-//! A tank's brain, kept from harming the battle.
+//! Stops a brain's errors and panics from ending the battle.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
@@ -12,17 +12,17 @@ use crate::rng::BattleRng;
 /// A tank's brain, wrapped so that its errors and panics disable the tank and do not stop the battle.
 pub struct GuardedBrain {
     pub brain: Box<dyn Brain>,
-    /// What another brain would be built with.
+    /// Kept with `rng`, to build a new brain if a reload needs one.
     battle_info: BattleInfo,
     rng: BattleRng,
     state: State,
-    /// What it said once the battle was over.
+    /// What the bot printed after the battle ended.
     last_words: Vec<ConsoleLine>,
 }
 
 enum State {
     Playing,
-    /// Its round ended on this turn, perhaps with a fault.
+    /// The bot's round ended on this turn, perhaps with an error.
     Leaving(Option<BotError>),
     Out,
 }
@@ -45,12 +45,12 @@ impl GuardedBrain {
         }
     }
 
-    /// Its brain, if that is a process that must [hear](ProcessBrain::send_senses) of this turn before it is consulted.
+    /// The brain, if it is a process that is still playing. It must be sent each turn's senses before it thinks.
     pub fn playing_process(&mut self) -> Option<&mut dyn ProcessBrain> {
         self.brain.as_process().filter(|_| matches!(self.state, State::Playing))
     }
 
-    /// Gives the brain a turn's senses, or its last ones if it has met its `fate`. Only a playing brain has orders.
+    /// Gives the brain a turn's senses, or ends its round if there is an `outcome`. Only a playing brain has orders.
     pub fn ask_for_orders(&mut self, senses: &Senses, outcome: Option<RoundOutcome>) -> Option<Orders> {
         if !matches!(self.state, State::Playing) {
             self.state = State::Out;
@@ -75,12 +75,12 @@ impl GuardedBrain {
         if matches!(self.state, State::Out) { &[] } else { self.brain.warnings() }
     }
 
-    /// The fault of this turn.
+    /// The error that the bot had on this turn, if any.
     pub fn fault(&self) -> Option<&BotError> {
         if let State::Leaving(fault) = &self.state { fault.as_ref() } else { None }
     }
 
-    /// What the brain makes of this turn. Of its last one, only what it said is kept.
+    /// The brain's debug info for this turn. On the last turn of its round, only the console lines are kept.
     pub fn debug_info(&self) -> BotDebugInfo {
         let explain = || guarded(|| Ok(self.brain.explain())).unwrap_or_default();
         let mut debug_info = match &self.state {
@@ -104,7 +104,7 @@ fn build(recipe: &dyn BotRecipe, battle_info: &BattleInfo, rng: &BattleRng) -> B
     }
 }
 
-/// Turns a panic into a fault. The panic hook has already said where it was.
+/// Turns a panic into a `BotError`. The panic hook has already printed where it happened.
 fn guarded<T>(work: impl FnOnce() -> Result<T, BotError>) -> Result<T, BotError> {
     catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
         let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref().copied());

@@ -18,7 +18,7 @@ pub struct JrobotsRunner {
     /// Whether each side's bot cannot be loaded, which makes every match a draw.
     defective: Vec<bool>,
     robots_a_side: usize,
-    /// How this tick went for each robot that acted in it.
+    /// The result of each robot's code on this tick; `None` for a robot that did not act.
     ticks: Vec<Option<Result<(), BotError>>>,
 }
 

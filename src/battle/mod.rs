@@ -32,7 +32,7 @@ use crate::frame::{BattleIncident, Frame, RecordedEdit, RoundAndTurn, ScoreTally
 use crate::rng::{BattleRng, RngStream};
 use crate::rules::GameFamily;
 
-/// A change from outside, between two turns. It acts on every tank that the same bot drives.
+/// A change that the user makes between two turns. It acts on every tank that the same bot drives.
 #[derive(Clone)]
 pub enum BattleEdit {
     Set {
@@ -40,7 +40,7 @@ pub enum BattleEdit {
         path: String,
         value: ParameterValue,
     },
-    /// `why` is a few words for the timeline.
+    /// Replaces the bot's recipe. `why` is a short reason, which the timeline shows.
     Reload {
         tank: TankId,
         recipe: Arc<dyn BotRecipe>,
@@ -53,15 +53,15 @@ pub enum BattleEdit {
 pub struct Battle {
     setup: BattleSetup,
     runner: Box<dyn GameRunner>,
-    /// Each tank's, over the finished rounds.
+    /// Each tank's score over the finished rounds.
     totals: Vec<ScoreTally>,
-    /// The rounds in which each tank's mind failed.
+    /// For each tank, the number of rounds in which its bot had an error.
     fault_counts: Vec<u32>,
     placement: BattleRng,
     round: u32,
     turns: u64,
     hash: Xxh3Default,
-    /// The edits made since the latest turn, and those made just before it.
+    /// The edits made since the latest turn. `changes` holds those made just before it.
     new_changes: Vec<RecordedEdit>,
     changes: Vec<RecordedEdit>,
 }
@@ -130,13 +130,13 @@ impl Battle {
         true
     }
 
-    /// The next time that a bot thinks, it does so with this.
+    /// Applies an edit, which takes effect the next time that the bot thinks.
     pub fn edit(&mut self, edit: &BattleEdit) {
         self.runner.edit(edit, self.round);
         match edit {
             BattleEdit::Set { tank, path, value } => {
                 for tank in self.setup.tanks_of_same_bot(*tank) {
-                    // A slider passes through many values between two turns, and only the last is seen.
+                    // A slider passes through many values between two turns, and only the last is recorded.
                     self.new_changes.retain(|change| !matches!(change, RecordedEdit::Set { tank: same, path: too, .. } if *same == tank && too == path));
                     self.new_changes.push(RecordedEdit::Set { tank, path: path.clone(), value: value.clone() });
                 }
@@ -191,7 +191,7 @@ impl Battle {
         self.fault_counts[tank]
     }
 
-    /// What else was wrong with the bots on this turn, such as orders that were ignored.
+    /// This turn's problems that did not disable a tank, such as orders that were ignored.
     pub fn warnings(&self) -> impl Iterator<Item = (TankId, BotWarning)> {
         let bad_orders = self.runner.battle_world().incidents().iter().filter_map(|incident| {
             let BattleIncident::BadOrder { tank, order } = *incident else { return None };
@@ -201,7 +201,7 @@ impl Battle {
         bad_orders.chain((0..self.totals.len()).flat_map(own))
     }
 
-    /// What a tank's program has read, if that is known.
+    /// The files that a tank's process has read, if they are known.
     pub fn inputs(&mut self, tank: TankId) -> Option<InputFingerprints> {
         self.runner.inputs(tank)
     }
@@ -210,7 +210,7 @@ impl Battle {
         self.runner.learned(tank)
     }
 
-    /// The present turn, with what each bot makes of it.
+    /// The present turn's frame, with each bot's debug info.
     pub fn frame(&self) -> Frame {
         let mut frame = self.runner.frame(self.round);
         for (tank, BotWarning { text, .. }) in self.warnings() {

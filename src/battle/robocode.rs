@@ -16,9 +16,9 @@ use crate::rng::{BattleRng, RngStream};
 pub struct RobocodeRunner {
     engine: RobocodeEngine,
     brains: Vec<GuardedBrain>,
-    /// Whether each tank was alive a turn ago, and so has a part in the hash.
+    /// Whether each tank was alive a turn ago. Only the state of those tanks goes into the hash.
     standing: Vec<bool>,
-    /// Before this turn of a round, no brain is consulted.
+    /// The first turn of a round on which brains are asked for orders.
     first_turn: u32,
 }
 

@@ -1,4 +1,4 @@
-//! What a battle needs of a rule set: its engine, with the bots' brains attached.
+//! The interface between a battle and one game's engine.
 
 use xxhash_rust::xxh3::Xxh3Default;
 
@@ -17,22 +17,22 @@ pub trait GameRunner {
 
     fn play_turn(&mut self);
 
-    /// Adds the turn just played to the hash, and has each bot decide the next.
+    /// Adds the turn just played to the hash, and asks each bot for its next orders.
     fn ask_for_orders(&mut self, hash: &mut Xxh3Default);
 
     fn edit(&mut self, edit: &BattleEdit, round: u32);
 
-    /// Why a tank's mind failed on this turn.
+    /// The error that a tank's bot had on this turn, if any.
     fn fault(&self, tank: TankId) -> Option<&BotError>;
 
-    /// The present turn, with what each bot makes of it.
+    /// The present turn's frame, with each bot's debug info.
     fn frame(&self, round: u32) -> Frame;
 
     fn warnings(&self, _tank: TankId) -> &[BotWarning] {
         &[]
     }
 
-    /// Tells the bots how they stand at the end of a round.
+    /// Tells the bots their scores and ranks at the end of a round.
     fn announce(&mut self, _setup: &BattleSetup, _totals: &[ScoreTally], _is_over: bool) {}
 
     fn inputs(&mut self, _tank: TankId) -> Option<InputFingerprints> {

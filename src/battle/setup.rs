@@ -16,7 +16,7 @@ pub struct BattleSetup {
     pub physics: Physics,
     pub rounds: u32,
     pub seed: u64,
-    /// Programs play as they do in the lab: with only the data that they came with, of which nothing lasts.
+    /// As in the lab, bots start with only the data files that they came with, and what they save is dropped.
     pub fresh: bool,
     /// One for each side.
     pub entries: Vec<BattleEntry>,
@@ -32,13 +32,13 @@ impl BattleSetup {
         Self { physics, rounds: Self::DEFAULT_ROUNDS, seed: Self::random_seed(), fresh: false, entries }
     }
 
-    /// Enters one more, and goes over to its rules if those suit everyone.
+    /// Adds an entry, and switches to its rules if the other entries can play by them too.
     pub fn add(&mut self, entry: BattleEntry) {
         self.physics.rules = RuleSet::usual_for([self.physics.rules, entry.rules()]);
         self.entries.push(entry);
     }
 
-    /// Programs' data is used as `data_use` says, unless the battle is to be [fresh](Self::fresh).
+    /// The options for running this battle. `data_mode` is ignored if the battle is `fresh`.
     pub fn run_options(&self, observed: bool, data_mode: SavedDataMode) -> RunOptions {
         RunOptions { observed, data: if self.fresh { SavedDataMode::Fresh } else { data_mode } }
     }
@@ -47,7 +47,7 @@ impl BattleSetup {
         self.tanks().any(|(_, member)| member.recipe.facts().is_guest)
     }
 
-    /// Short enough to read off the window and type again.
+    /// A random seed that is short enough to read off the window and type again.
     pub fn random_seed() -> u64 {
         rand::random_range(0..1_000_000)
     }
@@ -65,7 +65,7 @@ impl BattleSetup {
         })
     }
 
-    /// The tanks that the same member drives as drives this one.
+    /// All the tanks that this tank's bot drives. Only in Jrobots can there be more than one.
     pub fn tanks_of_same_bot(&self, tank: TankId) -> Range<TankId> {
         let first = tank - tank % self.physics.copies();
         first..first + self.physics.copies()
@@ -75,7 +75,7 @@ impl BattleSetup {
         self.entries.iter_mut().flat_map(|entry| &mut entry.members)
     }
 
-    /// Takes whichever of these are given, and then [checks](Self::check) the battle.
+    /// Applies the overrides that are given, and then [checks](Self::check) the battle.
     pub fn override_with(
         &mut self,
         rounds: Option<u32>,
@@ -88,7 +88,7 @@ impl BattleSetup {
         self.check()
     }
 
-    /// Changes a parameter as `BOT.PARAMETER=VALUE` says. Returns the entry, and the `PARAMETER=VALUE`.
+    /// Applies a `BOT.PARAMETER=VALUE` setting. Returns the entry's index, and the `PARAMETER=VALUE`.
     pub fn apply(&mut self, setting: &str) -> Result<(usize, String), SetupError> {
         let (target, value) = setting.rsplit_once('=').ok_or(SetupError::SettingSyntax)?;
         // A bot's name can have dots of its own, so the longest name that fits is the one meant.
@@ -178,7 +178,7 @@ impl BattleSetup {
         }
     }
 
-    /// What robots are told that each tank is called, which is as Robocode would have it.
+    /// The name of each tank as robots are told it, in Robocode's form.
     pub fn robocode_names(&self) -> Vec<String> {
         let signs = self
             .tanks()
@@ -206,7 +206,7 @@ impl BattleSetup {
     }
 }
 
-/// Tells namesakes apart, as in `walls (2)`.
+/// Numbers the names that occur more than once, as in `walls (2)`.
 fn numbered(names: &[&str]) -> Vec<String> {
     let number = |(index, name): (usize, &&str)| {
         let namesakes = |names: &[&str]| names.iter().filter(|other| *other == name).count();

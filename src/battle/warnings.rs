@@ -1,4 +1,4 @@
-//! What a terminal is told of bots' mistakes.
+//! Bots' warnings and errors, worded for a terminal.
 
 use std::collections::BTreeSet;
 
@@ -6,10 +6,10 @@ use super::Battle;
 use crate::bot::{TankId, WarningSeverity};
 use crate::frame::LineUp;
 
-/// A bot whose every fault reads differently must not bury the rest.
+/// The most messages printed for one tank, so that a bot whose errors all differ does not bury the others'.
 const MOST_FOR_A_TANK: usize = 10;
 
-/// Words bots' errors for a terminal, each only once, since a bot tends to make the same mistake in every round.
+/// Reports each warning or error of a bot only once, since a bot tends to make the same mistake in every round.
 pub struct WarningPrinter {
     names: Vec<String>,
     said: Vec<BTreeSet<String>>,
@@ -22,12 +22,12 @@ impl WarningPrinter {
         Self { said: vec![BTreeSet::new(); names.len()], names, absent: BTreeSet::new() }
     }
 
-    /// Whether a tank's program has failed to start.
+    /// Whether a tank's process has failed to start.
     pub fn was_absent(&self, tank: TankId) -> bool {
         self.absent.contains(&tank)
     }
 
-    /// Calls `tell` with each of this turn's mistakes that is news.
+    /// Calls `tell` with each of this turn's warnings and errors that has not been reported before.
     pub fn tell(&mut self, battle: &Battle, mut tell: impl FnMut(String)) {
         let absences = battle.warnings().filter(|(_, warning)| warning.severity == WarningSeverity::Absent);
         self.absent.extend(absences.map(|(tank, _)| tank));

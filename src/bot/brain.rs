@@ -12,10 +12,10 @@ pub trait Brain {
     /// Decides the next turn. The first call of a round is for turn 0, or 1 in Tank Royale, before anything has moved.
     fn think(&mut self, senses: &Senses) -> Result<Orders, BotError>;
 
-    /// The tank has died or the round is decided. These are its last senses, and it gives no orders.
+    /// Called when the tank has died or the round is decided, with its last senses. The bot gives no orders.
     fn end_round(&mut self, senses: &Senses, outcome: RoundOutcome) -> Result<(), BotError>;
 
-    /// What lay behind the latest orders. Taking `&self` keeps a watched battle the same as an unwatched one.
+    /// The reasoning behind the latest orders. Taking `&self` keeps a watched battle the same as an unwatched one.
     fn explain(&self) -> BotDebugInfo;
 
     /// Warnings that the bot raised on this turn.
@@ -42,9 +42,9 @@ pub trait EditableBrain {
     /// Changes a parameter, to a value that [`BotRecipe::tuned`] has accepted.
     fn set(&mut self, path: &str, value: &ParameterValue);
 
-    /// Becomes the bot of another recipe, and keeps what it can of what it has learned.
+    /// Switches to another recipe, and keeps as much as it can of what the bot has learned.
     ///
-    /// Returns false if that is another kind of bot, which needs a new brain.
+    /// Returns false if the recipe is for another kind of bot, which needs a new brain.
     fn reload(&mut self, recipe: &dyn BotRecipe) -> bool;
 
     /// Takes the user's keys and mouse, if the bot has a use for them.
@@ -53,13 +53,13 @@ pub trait EditableBrain {
 
 /// A brain that runs in a process of its own: a Java robot or a Tank Royale bot.
 pub trait ProcessBrain {
-    /// Gets each turn's senses before any brain is asked to think, so that all processes think side by side.
+    /// Called with each turn's senses before any brain is asked to think, so that all processes think in parallel.
     fn send_senses(&mut self, senses: &Senses, outcome: Option<RoundOutcome>);
 
-    /// Follows every round, whether or not the tank saw its end, with how its side stands after that turn.
+    /// Called after every round, even if the tank died early, with the round's last turn and its side's result so far.
     fn send_standing(&mut self, _turn: u32, _side: BattleResult) {}
 
-    /// Follows the last round. Returns whatever the bot then prints.
+    /// Called after the last round. Returns whatever the bot then prints.
     fn end_battle(&mut self, result: BattleResult) -> Vec<ConsoleLine>;
 
     /// Whether the process, once started, has asked to be a droid.
@@ -88,7 +88,7 @@ pub struct BotWarning {
 pub enum WarningSeverity {
     /// The bot plays on as it was written to.
     Minor,
-    /// It may have cost the bot points, so it is reported beside them.
+    /// The problem may have cost the bot points, so it is reported with the score.
     Serious,
     /// The bot's process did not start, so the battle says nothing about it.
     Absent,

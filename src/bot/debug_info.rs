@@ -13,11 +13,11 @@ use crate::rules::{HALF_TANK, escape_angle};
 /// What a bot shows the debugger of its thinking on one turn. All of it is optional.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct BotDebugInfo {
-    /// The enemy waves that it believes in, first to arrive first; `None` if it does not look for any.
+    /// The enemy waves that the bot believes in, in order of arrival; `None` if it does not look for any.
     pub waves: Option<Vec<BelievedWave>>,
-    /// The ways to go that it weighed.
+    /// The paths that the bot considered.
     pub paths: Vec<CandidatePath>,
-    /// Its danger statistics, if they are segmented.
+    /// The bot's danger statistics, if they are segmented.
     ///
     /// They change seldom, so a replay stores them apart from the frames.
     #[serde(skip)]
@@ -25,13 +25,13 @@ pub struct BotDebugInfo {
     /// The segment that the first wave falls in.
     pub current_segment: Option<usize>,
     pub aim: Option<Aim>,
-    /// The spots that it rated as destinations.
+    /// The spots that the bot rated as destinations.
     pub risks: Vec<RiskMap>,
-    /// Where it last saw each living enemy.
+    /// Where the bot last saw each living enemy.
     pub contacts: Vec<RadarContact>,
     /// Named values, which are plotted over time.
     pub watched: Vec<(Cow<'static, str>, f32)>,
-    /// What it has to say on this turn.
+    /// The bot's console lines for this turn.
     pub log: Vec<ConsoleLine>,
     pub paint: Vec<PaintedShape>,
     /// Named values that are not numbers.
@@ -56,7 +56,7 @@ pub struct TankColours {
     pub radar: Option<[u8; 3]>,
     pub bullet: Option<[u8; 3]>,
     pub scan: Option<[u8; 3]>,
-    /// It has turned out to have no radar.
+    /// The bot's process has declared itself a droid, so the tank has no radar.
     #[serde(default)]
     pub droid: bool,
 }
@@ -75,7 +75,7 @@ pub enum LogLevel {
     /// The bot asks the window to stop on this turn.
     Breakpoint,
     Error,
-    /// What a bot made of parts says of its own doings, which no author asked it to print.
+    /// A line that a bot made of built-in parts logs by itself, such as when it fires.
     Commentary,
 }
 
@@ -138,12 +138,12 @@ pub struct GuessFactorScale {
     pub origin: Point,
     /// The heading of GuessFactor 0.
     pub bearing: Angle,
-    /// From GuessFactor 0 to +1: the escape angle, signed as the target was moving.
+    /// The turn from GuessFactor 0 to +1: the escape angle, with the sign of the target's lateral direction.
     pub escape: Angle,
 }
 
 impl GuessFactorScale {
-    /// For a bullet from `origin`, aimed along `line` at a target that last moved along `course`.
+    /// The scale for a bullet from `origin`, aimed along `line` at a target that last moved along `course`.
     pub fn new(origin: Point, line: Point, course: Point, power: f64) -> Self {
         let direction = if course.perp_dot(line) >= 0.0 { 1.0 } else { -1.0 };
         Self { origin, bearing: Angle::of(line), escape: escape_angle(power) * direction }
@@ -162,7 +162,7 @@ impl GuessFactorScale {
         self.origin + self.heading(guess_factor).unit() * distance
     }
 
-    /// Not clamped: a tank's edge can reach past ±1.
+    /// The GuessFactor of a heading. It is not clamped, since a tank's edge can reach past ±1.
     pub fn guess_factor(&self, heading: Angle) -> f64 {
         self.bearing.turn_to(heading) / self.escape
     }
@@ -184,7 +184,7 @@ impl GuessFactorRange {
         Self { low: a.min(b), high: a.max(b) }
     }
 
-    /// The least span that holds both.
+    /// The smallest range that contains both.
     pub fn join(self, other: Self) -> Self {
         Self { low: self.low.min(other.low), high: self.high.max(other.high) }
     }
@@ -203,7 +203,7 @@ impl GuessFactorRange {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct BulletShadow {
     pub span: GuessFactorRange,
-    /// The chance that an enemy bullet there is shot down: 1, or a half where the order of moves decides.
+    /// The chance that an enemy bullet there is shot down: 1, or 0.5 if that depends on which bullet moves first.
     pub safety: f64,
 }
 
@@ -215,19 +215,19 @@ pub struct BelievedWave {
     /// The turn on which its radius was zero.
     pub fired: u32,
     pub power: f64,
-    /// It has reached the tank, and the bot no longer dodges it.
+    /// The wave has reached the tank, and the bot no longer dodges it.
     pub passed: bool,
-    /// Evenly spaced from GuessFactor -1 to +1; empty if the bot does not rate waves.
+    /// The danger in evenly spaced bins from GuessFactor -1 to +1; empty if the bot does not rate waves.
     #[serde(with = "compact::bins")]
     pub danger: Vec<f32>,
     pub shadows: Vec<BulletShadow>,
     /// Where the tank's centre can be when the wave arrives.
     pub reach: Option<GuessFactorRange>,
-    /// Where it means to be.
+    /// The GuessFactor at which the tank plans to be when the wave arrives.
     pub goal: Option<f64>,
 }
 
-/// A way to drive that a bot weighed, with its danger.
+/// A path that a bot considered, with its danger.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct CandidatePath {
     /// The tank's position on each turn until the wave arrives, starting from now.
@@ -241,7 +241,7 @@ pub struct CandidatePath {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Segmentation {
     pub axes: Vec<SegmentAxis>,
-    /// Those that have samples, numbered by their slices with the last axis varying fastest.
+    /// The segments that have samples, numbered by their slices with the last axis varying fastest.
     pub segments: BTreeMap<usize, SegmentBins>,
 }
 
@@ -272,7 +272,7 @@ pub struct Aim {
     /// Where the gun expects the target, evenly spaced from GuessFactor -1 to +1; empty if it keeps no statistics.
     #[serde(with = "compact::bins")]
     pub histogram: Vec<f32>,
-    /// The way that it expects the target to drive, if it predicts one.
+    /// The path that the gun expects the target to drive, if it predicts one.
     #[serde(with = "compact::path")]
     pub forecast: Vec<Point>,
     pub virtual_guns: Vec<VirtualGun>,
@@ -283,12 +283,12 @@ pub struct Aim {
 pub struct VirtualGun {
     pub name: Cow<'static, str>,
     pub guess_factor: f64,
-    /// The part of recent shots that it would have hit with.
+    /// The fraction of recent shots that would have hit if this gun had aimed them.
     pub score: f64,
     pub chosen: bool,
 }
 
-/// The spots that a melee movement rated, and the one that it chose.
+/// One spot that a melee movement rated, with its risk and whether it was chosen.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct RiskMap {
     #[serde(with = "compact::point")]

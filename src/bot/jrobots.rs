@@ -1,4 +1,4 @@
-//! Jrobots' own contract. Its calls act at once, many to a tick, so there are no senses and orders to pass.
+//! The contract with a Jrobots robot. Its calls act at once, many in a tick, so there are no senses or orders.
 
 use std::cell::OnceCell;
 use std::rc::Rc;
@@ -12,16 +12,16 @@ pub trait JrobotsBrain {
     /// A match is about to start.
     fn start_round(&mut self);
 
-    /// Lets a living robot act for one tick. A fault kills it.
+    /// Lets a living robot act for one tick. An error kills it.
     fn operate(&mut self, robot: usize, controls: &mut JrobotsControls) -> Result<(), BotError>;
 
-    /// What lay behind a robot's latest tick.
+    /// The reasoning behind a robot's latest tick.
     fn explain(&self, robot: usize) -> BotDebugInfo;
 
     /// Changes a parameter, to a value that [`BotRecipe::tuned`] has accepted.
     fn set(&mut self, path: &str, value: &ParameterValue);
 
-    /// Becomes the bot of another recipe for the same rules.
+    /// Switches to another Jrobots recipe.
     fn reload(&mut self, recipe: &dyn BotRecipe);
 }
 
@@ -31,7 +31,7 @@ pub struct JrobotsControls {
     pub tick: u32,
     pub robot: JrobotsRobot,
     pub damage: u32,
-    /// What it has done so far.
+    /// The scans that the robot has made so far on this tick.
     pub scans: Vec<Scan>,
     pub shot: Option<MissileFlight>,
     me: TankId,
@@ -53,7 +53,7 @@ impl JrobotsControls {
         scan.range
     }
 
-    /// Returns whether it fired.
+    /// Fires a missile unless the cannon is reloading, and returns whether it fired.
     pub fn cannon(&mut self, degrees: i32, range: i32) -> bool {
         self.robot.fire(self.tick, degrees, range).map(|flight| self.shot = Some(flight)).is_some()
     }

@@ -18,11 +18,11 @@ pub struct Orders {
     pub turn_radar: Option<Angle>,
     /// The power of a shot, on this turn only.
     pub fire: Option<f64>,
-    /// Aim assist: where a beginner's shot is to go, which it does if the radar has kept in line with the gun.
+    /// Aim assist: the heading of a `beginner` tank's shot. It applies only if the radar has kept in line with the gun.
     pub fire_along: Option<Angle>,
-    /// Tank Royale's way to drive, for this turn only, in place of all the amounts.
+    /// Tank Royale's speed and turn rates, for this turn only. They replace the distance and the angles above.
     pub rates: Option<MotionRates>,
-    /// Tank Royale's aim assist, for this turn only. It is otherwise on unless the radar is adjusted for the gun.
+    /// Sets Tank Royale's aim assist for this turn. If `None`, it is on unless the radar is adjusted for the gun.
     pub assist: Option<bool>,
     /// The [colour](BulletInfo::colour) of this turn's shot.
     pub bullet_colour: Option<[u8; 3]>,
@@ -34,7 +34,7 @@ pub struct Orders {
     pub adjust_gun_for_body: Option<bool>,
     pub adjust_radar_for_gun: Option<bool>,
     pub adjust_radar_for_body: Option<bool>,
-    /// For every living teammate.
+    /// Messages to send to every living teammate.
     pub messages: Vec<TeamMessage>,
 }
 
@@ -61,7 +61,7 @@ impl Orders {
         }
     }
 
-    /// Passes on the orders that concern the body. A disabled tank takes limits, but no move or turn.
+    /// Applies the body's orders to a chassis. A disabled tank takes new limits, but no move or turn.
     pub fn steer(&self, chassis: &mut Chassis, disabled: bool) {
         if !disabled {
             chassis.distance_remaining = self.ahead.unwrap_or(chassis.distance_remaining);
@@ -83,9 +83,9 @@ pub enum TeamMessage {
     Seen(ScannedTank),
     /// The enemy that the sender wants the team to shoot.
     Target(TankId),
-    /// A bullet of the sender's, which was at its start two turns before this is heard.
+    /// A bullet that the sender fired. It was at this position two turns before the message arrives.
     Fired(BulletInfo),
-    /// Whatever a script has to say.
+    /// Any value that a script sends.
     Data(Arc<ScriptValue>),
     /// A Java object, for the teammates whose names start with `to`.
     Serialized { to: String, bytes: Arc<[u8]> },

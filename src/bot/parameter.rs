@@ -62,7 +62,7 @@ impl fmt::Display for ParameterValue {
     }
 }
 
-/// What is allowed, in words.
+/// Describes the allowed values in words.
 impl fmt::Display for ParameterKind {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         match self {
@@ -96,7 +96,7 @@ pub enum ParameterError {
 }
 
 impl Parameter {
-    /// Says what is allowed, if `value` is not.
+    /// Returns an error that describes the allowed values, if `value` is not one of them.
     pub fn check(&self, value: &ParameterValue) -> Result<(), ParameterError> {
         let mut hint = String::new();
         let allowed = match (&self.kind, value) {
@@ -118,14 +118,14 @@ impl Parameter {
         ParameterError::NotAllowed { path, allowed, value: value.clone(), hint }
     }
 
-    /// The path, and each shorter ending of it.
+    /// The path and each of its suffixes: `a.b.c`, `b.c` and `c`.
     fn endings(&self) -> impl Iterator<Item = &str> {
         let after_dots = self.path.match_indices('.').map(|(dot, _)| &self.path[dot + 1..]);
         std::iter::once(self.path.as_str()).chain(after_dots)
     }
 }
 
-/// Finds a parameter by its path, or by an ending of it that is nearer the top than any other.
+/// Finds a parameter by its path or a suffix of it. If several match, the least deeply nested one wins.
 pub fn find_parameter<'a>(parameters: &'a [Parameter], name: &str) -> Result<&'a Parameter, ParameterError> {
     let depth = |parameter: &Parameter| parameter.endings().position(|ending| ending == name);
     let Some(least) = parameters.iter().filter_map(depth).min() else {

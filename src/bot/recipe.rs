@@ -23,7 +23,7 @@ pub trait BotRecipe: Any + Send + Sync {
     /// Everything that can be tuned, each part before its own parameters.
     fn parameters(&self) -> Vec<Parameter>;
 
-    /// A number that changes with whatever else decides how it fights, such as its code.
+    /// A hash of everything but the parameters that decides how the bot fights, such as its code.
     fn digest(&self) -> u64;
 
     /// The same bot with one parameter changed. `path` is a [`Parameter::path`].
@@ -44,13 +44,13 @@ pub struct BotFacts<'a> {
     /// The game that it is written for.
     pub rules: RuleSet,
     pub build: TankKind,
-    /// The name that it goes by among robots, if that is not its entry's.
+    /// The name that other robots know it by, if that differs from its entry's name.
     pub robocode_name: Option<&'a str>,
     /// The user drives or aims it.
     pub wants_controls: bool,
     /// The user starts it, and it joins over a socket. It can be in only one battle at a time.
     pub is_guest: bool,
-    /// An error that every round is already known to begin with.
+    /// An error found when the bot was loaded, with which it will fail at the start of every round.
     pub defect: Option<&'a BotError>,
 }
 
@@ -58,16 +58,16 @@ pub struct BotFacts<'a> {
 pub trait TeachableRecipe {
     fn taught(&self, learned: &str) -> Result<Arc<dyn BotRecipe>, AnyError>;
 
-    /// The same bot, starting from whatever another was taught, if that was anything that it can use.
+    /// The same bot with the learned data of `other`, if that has any that this bot can use.
     fn taught_like(&self, other: &dyn BotRecipe) -> Option<Arc<dyn BotRecipe>>;
 }
 
-/// A bot that runs in a process of its own. It may not repeat, and takes up new code only in a new battle.
+/// A bot that runs in a process of its own. It may not be deterministic, and loads new code only in a new battle.
 pub trait ProcessRecipe {
-    /// The unusual options of the command line that it was loaded under, each with its value.
+    /// The command-line options that the bot was loaded with and that differ from the defaults, with their values.
     fn options(&self) -> Vec<(&'static str, String)>;
 
-    /// Where the files that it writes last from battle to battle.
+    /// The folder in which the files that the bot saves are kept between battles.
     fn data_folder(&self) -> Option<PathBuf>;
 }
 

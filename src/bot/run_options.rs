@@ -1,4 +1,4 @@
-//! What a battle is being fought for, which decides what becomes of the files that programs keep.
+//! Options for running a battle, such as what happens to the files that bots save.
 
 use std::collections::BTreeMap;
 use std::io;
@@ -10,29 +10,29 @@ use tempfile::TempDir;
 /// How a battle is run: whether anyone watches it, and what becomes of the files that bots save.
 #[derive(Clone, Debug, Default)]
 pub struct RunOptions {
-    /// Its frames will be looked at.
+    /// Someone will look at the battle's frames.
     pub observed: bool,
     pub data: SavedDataMode,
 }
 
-/// Which data files a program starts a battle with, and whether what it writes lasts.
+/// Which data files a bot's process starts a battle with, and whether what it writes is kept.
 #[derive(Clone, Debug, Default)]
 pub enum SavedDataMode {
-    /// Only those that it came with, and nothing lasts.
+    /// The bot starts with only the files that it came with, and what it writes is dropped.
     #[default]
     Fresh,
-    /// Those that it has saved, and what it writes lasts. A battle that may be played again notes how they were.
+    /// The bot starts with its saved files, and what it writes is kept. A snapshot copies them first, for a re-run.
     Lasting(Option<DataSnapshot>),
-    /// Those that it had when this battle was first played, and nothing lasts.
+    /// The bot starts with the files that it had when this battle was first played, and what it writes is dropped.
     Again(DataSnapshot),
 }
 
-/// Copies of programs' data folders, as they were when a battle was first played. Clones share them.
+/// Copies of bots' data folders, as they were when a battle was first played. Clones share them.
 #[derive(Clone, Debug, Default)]
 pub struct DataSnapshot(Arc<Mutex<BTreeMap<PathBuf, TempDir>>>);
 
 impl DataSnapshot {
-    /// Where the copy of a folder is. The first to ask makes it, with `fill`.
+    /// The path of a folder's copy. The first call for a folder makes the copy, with `fill`.
     pub fn of(&self, folder: &Path, fill: impl FnOnce(&Path) -> io::Result<()>) -> io::Result<PathBuf> {
         let mut copies = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         if !copies.contains_key(folder) {

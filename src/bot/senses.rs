@@ -16,7 +16,7 @@ pub struct BattleInfo {
     /// Each tank's side. Tanks of one side are a team, and the first of them leads it.
     pub sides: Vec<usize>,
     pub sentries: Vec<TankId>,
-    /// What each tank is called, with a number if it has namesakes.
+    /// Each tank's name, with a number if several share it.
     pub names: Vec<String>,
     pub run_options: RunOptions,
     /// The port on which to wait for a debugger.
@@ -28,7 +28,7 @@ impl BattleInfo {
         self.sides[tank] != self.sides[self.me]
     }
 
-    /// For the first tank of a duel of one round.
+    /// The info for the first tank in a duel of one round.
     pub fn duel() -> Self {
         Self {
             me: 0,
@@ -46,9 +46,9 @@ impl BattleInfo {
 /// How a battle has gone for a tank or a side.
 #[derive(Clone, Copy, Debug)]
 pub struct BattleResult {
-    /// By score, from 1.
+    /// The rank by score, counted from 1.
     pub rank: u32,
-    /// In all, and then for survival, last survivor, bullets, their bonus, rams and their bonus.
+    /// The total score, then survival, last survivor bonus, bullet damage, bullet bonus, ram damage and ram bonus.
     pub points: [f64; 7],
     /// First, second and third places.
     pub places: [u32; 3],
@@ -86,7 +86,7 @@ pub struct TankStatus {
 }
 
 impl TankStatus {
-    /// With its gun and radar along its body, and no turn left for either.
+    /// A tank whose gun and radar point along its body, with no turn remaining for either.
     pub fn at_rest(chassis: Chassis, energy: f64, gun_heat: f64) -> Self {
         let (heading, none) = (chassis.heading, Angle::ZERO);
         Self {
@@ -121,7 +121,7 @@ pub struct BulletInfo {
     pub position: Point,
     pub heading: Angle,
     pub power: f64,
-    /// What a Tank Royale bot has coloured it, which whoever it hits can see.
+    /// The colour that a Tank Royale bot gave the bullet. A tank that it hits can see this.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub colour: Option<[u8; 3]>,
 }
@@ -145,7 +145,7 @@ pub enum Event {
         bullet: BulletInfo,
         other: BulletInfo,
     },
-    /// It was left with `energy`.
+    /// A bullet hit the tank, leaving it `energy`.
     HitByBullet {
         bullet: BulletInfo,
         bearing: Angle,
@@ -163,7 +163,7 @@ pub enum Event {
         my_fault: bool,
     },
     TankDied(TankId),
-    /// Its ordered [rates](super::Orders::rates) were held to these, and its radar swung by `sweep` in all.
+    /// The tank's ordered [rates](super::Orders::rates) were limited to these, and its radar turned by `sweep` in all.
     Turned {
         rates: MotionRates,
         sweep: Angle,

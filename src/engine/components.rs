@@ -1,4 +1,4 @@
-//! What a tank is made of under any rules.
+//! The components that a tank has in every game.
 
 use bevy::prelude::*;
 
@@ -16,7 +16,7 @@ pub struct DespawnAtRoundEnd;
 pub struct Tank {
     pub id: TankId,
     pub side: usize,
-    /// Its death hurts its mates.
+    /// The tank leads a team. In classic Robocode, its death damages its teammates.
     pub leader: bool,
     pub build: TankKind,
 }
@@ -24,11 +24,11 @@ pub struct Tank {
 /// A tank's energy, and whether it is alive.
 #[derive(Component)]
 pub struct TankVitals {
-    /// A living tank with none is disabled.
+    /// A living tank with no energy is disabled.
     pub energy: f64,
     /// A field and not a marker, since a death must count at once, in the middle of a system.
     pub alive: bool,
-    /// Its brain has failed, and no hit of its bullets brings it back.
+    /// The tank's bot has had an error, so its bullets' hits give it no energy back.
     pub faulted: bool,
 }
 
@@ -37,7 +37,7 @@ impl TankVitals {
         Self { energy, alive: true, faulted: false }
     }
 
-    /// Whether its bullet's hit gives it energy.
+    /// Whether the tank gains energy when one of its bullets hits.
     pub fn takes_refunds(&self) -> bool {
         self.alive && !self.faulted
     }

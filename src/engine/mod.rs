@@ -14,7 +14,7 @@ pub use self::robocode::{RobocodeEngine, StartPosition, StartRequest, place_tank
 pub use self::world::BattleWorld;
 use crate::rules::TankKind;
 
-/// A tank's side, whether it leads that, and what kind of tank it is.
+/// A tank's side, whether it is that side's leader, and what kind of tank it is.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct TankRole {
     pub side: usize,

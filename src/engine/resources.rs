@@ -1,11 +1,11 @@
-//! The state of a round under any rules that belongs to no entity.
+//! The resources that hold the state of a round in every game.
 
 use bevy::prelude::*;
 
 use crate::bot::BulletId;
 use crate::frame::{BattleIncident, RoundVerdict};
 
-/// The tanks' entities, by id. Systems go by this, and never by query order.
+/// The tanks' entities, by id. Systems iterate in this order, and never in query order.
 #[derive(Resource, Default, Deref)]
 pub struct TankOrder(pub Vec<Entity>);
 

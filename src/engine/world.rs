@@ -16,7 +16,7 @@ struct Turn;
 pub struct BattleWorld {
     pub(super) world: World,
     turn: Schedule,
-    /// Copies of the resources that a battle asks about most, which are slow to look up.
+    /// This and `round` are copies of the resources that a battle reads most, since those are slow to look up.
     pub(super) tank_order: Vec<Entity>,
     round: RoundState,
 }
@@ -78,7 +78,7 @@ impl BattleWorld {
         self.world.get_mut(self.tank_order[tank]).expect("tanks last the round")
     }
 
-    /// The present turn, with nothing in the air.
+    /// The present turn's frame, without bullets, waves or missiles.
     pub(super) fn bare_frame(&self, round: u32, tank: impl Fn(TankId) -> TankFrame) -> Frame {
         Frame {
             moment: RoundAndTurn { round, turn: self.turn() },

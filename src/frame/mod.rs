@@ -45,7 +45,7 @@ pub struct Frame {
     pub bullets: Vec<BulletFrame>,
     /// The true waves, in firing order.
     pub waves: Vec<WaveFrame>,
-    /// Jrobots', in firing order.
+    /// Jrobots missiles, in firing order.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub missiles: Vec<MissileFrame>,
     pub incidents: Vec<BattleIncident>,
@@ -56,7 +56,7 @@ pub struct Frame {
 }
 
 impl Frame {
-    /// Whether the tanks are as they were in another run, as nearly as a timeline keeps that.
+    /// Whether the tanks' energies and positions match those of another run's frame, to the precision of a timeline.
     pub fn repeats(&self, other: &Self) -> bool {
         let alike = |(a, b): (&TankFrame, &TankFrame)| {
             a.status.energy == b.status.energy && a.status.chassis.position.abs_diff_eq(b.status.chassis.position, 1e-3)
@@ -73,7 +73,7 @@ impl Frame {
     }
 }
 
-/// The watched value that a battle adds for a tank with an [estimate](Frame::estimate).
+/// The name of the watched value that a battle adds for a tank with an [estimate](Frame::estimate).
 pub const ESTIMATE_ERROR: &str = "estimate error";
 
 /// An edit to a bot, as a frame records it.
@@ -84,7 +84,7 @@ pub enum RecordedEdit {
         path: String,
         value: ParameterValue,
     },
-    /// Any of its parameters may have changed, as when its file is saved or a part is swapped.
+    /// The bot was reloaded, as when its file is saved or a part is swapped. Any of its parameters may have changed.
     Remade {
         tank: TankId,
         why: String,
@@ -99,7 +99,7 @@ impl RecordedEdit {
         }
     }
 
-    /// Brings a list of its tank's parameters up to date.
+    /// Applies the edit to a list of the bot's parameters.
     pub fn apply(&self, list: &mut Vec<Parameter>) {
         match self {
             Self::Set { path, value, .. } => {
@@ -126,12 +126,12 @@ pub struct TankFrame {
     pub status: TankStatus,
     /// What the radar swept on this turn, if it scanned.
     pub beam: Option<Sector>,
-    /// The tanks that it saw with that.
+    /// The tanks that the radar saw on this turn.
     pub scanned: Vec<TankId>,
-    /// The looks that a Jrobots robot took from here.
+    /// The scans that a Jrobots robot made on this tick.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub scans: Vec<Scan>,
-    /// This round's so far.
+    /// The tank's score in this round so far.
     pub tally: ScoreTally,
     #[serde(rename = "insight")]
     pub debug_info: BotDebugInfo,
@@ -252,7 +252,7 @@ pub struct TankInfo {
 }
 
 impl TankInfo {
-    /// Without the folder that its bot is in, for where room is short.
+    /// The name without its bot's folder, for where there is little room.
     pub fn short_name(&self) -> &str {
         self.name.rsplit('/').next().unwrap_or(&self.name)
     }
@@ -263,7 +263,7 @@ impl LineUp {
         (0..self.tanks.len()).filter(move |&tank| self.tanks[tank].side == side)
     }
 
-    /// Adds the tanks' tallies up into their sides'.
+    /// Adds up the tanks' tallies for each side.
     pub fn by_side(&self, tallies: impl IntoIterator<Item = ScoreTally>) -> Vec<ScoreTally> {
         let mut sides = vec![ScoreTally::default(); self.sides.len()];
         for (tank, tally) in self.tanks.iter().zip(tallies) {

@@ -15,19 +15,19 @@ pub struct ScoreTally {
     pub bullet_bonus: f64,
     pub ram_damage: f64,
     pub ram_bonus: f64,
-    /// First, second and third places. A team's are its leader's.
+    /// First, second and third places. A team's places are recorded on its leader.
     pub places: [u32; 3],
     /// Drawn matches of Jrobots.
     #[serde(default)]
     pub draws: u32,
     /// Shots fired while an enemy was alive and not disabled.
     pub shots: u32,
-    /// Those of them that hit an enemy.
+    /// How many of those shots hit an enemy.
     pub hits: u32,
 }
 
 impl ScoreTally {
-    /// Its row of a results table: each cell's heading, and its figure.
+    /// The tally's row in a results table: each cell's heading, and its value.
     pub fn cells(&self, everyone: &[Self], rules: RuleSet) -> Vec<(&'static str, String)> {
         let points = |points: f64| format!("{points:.0}");
         let percent = |fraction: f64| format!("{:.1} %", 100.0 * fraction);
@@ -64,7 +64,7 @@ impl ScoreTally {
         f64::from(self.hits) / f64::from(self.shots.max(1))
     }
 
-    /// This score as a part of everyone's.
+    /// This score as a fraction of everyone's total.
     pub fn share_of(&self, everyone: &[Self]) -> f64 {
         let total: f64 = everyone.iter().map(Self::score).sum();
         if total > 0.0 { self.score() / total } else { 0.0 }

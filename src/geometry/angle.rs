@@ -57,7 +57,7 @@ impl Angle {
         self.0.to_degrees()
     }
 
-    /// One step along this heading.
+    /// The unit vector along this heading.
     pub fn unit(self) -> Point {
         let (sin, cos) = libm::sincos(self.0);
         Point::new(sin, cos)
@@ -106,12 +106,12 @@ impl Angle {
     }
 
     fn within_a_circle(self) -> f64 {
-        // The remainder is slow, and rarely needed.
+        // The `%` operation is slow, and rarely needed.
         if self.0.abs() < TAU { self.0 } else { self.0 % TAU }
     }
 }
 
-/// As an `f32` of radians, which is exact enough to draw.
+/// An angle is stored as an `f32` of radians, which is exact enough to draw.
 impl Serialize for Angle {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.serialize_f32(self.0 as f32)

@@ -45,7 +45,7 @@ impl Rect {
     /// How far one can go from `inside` along the unit vector `direction` before leaving the box.
     pub fn room(self, inside: Point, direction: Point) -> f64 {
         let edge = Point::select(direction.cmpgt(Point::ZERO), self.max, self.min);
-        // Along an edge a heading's sine or cosine is rounding error, and no way out.
+        // Parallel to an edge, one component of `direction` is only rounding error, and must not count as leaving.
         let parallel = direction.abs().cmplt(Point::splat(1e-12));
         Point::select(parallel, Point::INFINITY, (edge - inside) / direction).min_element().max(0.0)
     }
@@ -63,7 +63,7 @@ impl Segment {
         Rect { min: self.from.min(self.to), max: self.from.max(self.to) }
     }
 
-    /// A quick test, in one branch that nearly always goes the same way.
+    /// Whether the segment's bounding box misses `rect`. It is quick, having one branch that is easy to predict.
     fn is_clear_of(self, rect: Rect) -> bool {
         let Rect { min, max } = self.bounds();
         (min - rect.max).max(rect.min - max).max_element() > 0.0
@@ -116,7 +116,7 @@ impl Segment {
     }
 }
 
-/// A slice of a disc, narrower than a half.
+/// A slice of a disc, narrower than 180°.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Sector {
     #[serde(with = "compact::point")]
@@ -128,7 +128,7 @@ pub struct Sector {
 }
 
 impl Sector {
-    /// A disc whose centre is between the edges counts as in range as far out as it reaches in.
+    /// Whether a disc touches the sector. One whose centre is between the edges needs only its near side in range.
     pub fn touches_disc(self, centre: Point, radius: f64) -> bool {
         let turn = self.start.turn_to(Angle::between(self.centre, centre)) * self.sweep.direction();
         let edge = |heading: Angle| Segment { from: self.centre, to: self.centre + heading.unit() * self.radius };
@@ -144,7 +144,7 @@ impl Sector {
         let edges = [first, last].map(|unit| Segment { from: self.centre, to: self.centre + unit * self.radius });
         let direction = self.sweep.direction();
         move |rect| {
-            // A box that touches neither edge is all in or all out, as far as it is in range.
+            // A box that touches neither edge lies wholly between the edges or wholly outside them, within the radius.
             let nearest = rect.nearest_to(self.centre) - self.centre;
             let between = nearest.perp_dot(first) * direction > 0.0
                 && last.perp_dot(nearest) * direction > 0.0

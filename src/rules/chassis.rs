@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{MAX_BODY_TURN, MAX_VELOCITY};
 use crate::geometry::{Angle, Point, compact};
 
-/// A tank's body, and the orders that it is still working off. Replays leave the orders out.
+/// A tank's body, and the orders that it has not yet finished. Replays leave the orders out.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Chassis {
     #[serde(with = "compact::point")]
@@ -27,7 +27,7 @@ pub struct Chassis {
     /// The tank rammed another on its last move, which in classic Robocode costs it this turn's steering.
     #[serde(skip)]
     pub rammed: bool,
-    /// It hit a wall on its last move, so Tank Royale will not count another on the next.
+    /// The tank hit a wall on its last move, so Tank Royale will not count a wall hit on the next.
     #[serde(skip)]
     pub hit_wall: bool,
 }

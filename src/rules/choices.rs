@@ -16,7 +16,7 @@ pub struct RuleOverrides {
 }
 
 impl Physics {
-    /// Refuses a choice that means nothing under the rules.
+    /// These physics with the overrides applied. An override that means nothing in the game is an error.
     pub fn with(self, choices: RuleOverrides) -> Result<Self, RulesError> {
         let RuleOverrides { rules, field, mode, calls, start_distance } = choices;
         let rules = rules.unwrap_or(self.rules);
@@ -60,7 +60,7 @@ impl Physics {
     }
 }
 
-/// Where a battle is played, in a few words.
+/// Describes the game and its field or mode in a few words, such as "on 800x600".
 impl fmt::Display for Physics {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         match self.rules {

@@ -1,4 +1,4 @@
-//! What is particular to classic Robocode: its motion, and the figures of its teams.
+//! The rules that only classic Robocode has: its motion, and its constants for energy, teams and sentries.
 
 use super::{ACCELERATION, BRAKING, Chassis, Field, HALF_TANK, MAX_BODY_TURN, MAX_VELOCITY, WallHit, wall_damage};
 use crate::geometry::{Angle, Point};
@@ -13,9 +13,9 @@ const BULLET_RADIUS: f64 = 3.0;
 pub const LEAST_ENERGY: f64 = 0.01;
 pub const LEADER_ENERGY: f64 = 100.0;
 pub const SENTRY_ENERGY: f64 = 400.0;
-/// What a leader's death costs each living mate.
+/// The energy that each living teammate loses when the leader dies.
 pub const LEADER_DEATH_DAMAGE: f64 = 30.0;
-/// The energy that must be lost, by anyone, for the battle to count as active. A death is worth as much.
+/// The energy that tanks must lose between them to reset the inactivity timer. A death counts as this much.
 pub const ACTIVITY_QUOTA: f64 = 10.0;
 
 /// 10° less 0.75° for each unit of speed, written so as to round as Robocode does.
@@ -23,7 +23,7 @@ pub fn body_turn_limit(velocity: f64) -> Angle {
     MAX_BODY_TURN * (0.4 + 0.6 * (1.0 - velocity.abs() / MAX_VELOCITY))
 }
 
-/// Works off one turn's worth of steering, and returns how far the body turned.
+/// Turns the body by as much of its remaining turn as the limits allow, and returns how far it turned.
 pub fn turn_body(chassis: &mut Chassis) -> Angle {
     if std::mem::take(&mut chassis.rammed) || chassis.turn_remaining == Angle::ZERO {
         return Angle::ZERO;
@@ -107,7 +107,7 @@ fn stop_at_wall(chassis: &mut Chassis, field: Field) -> Option<WallHit> {
     Some(crash(chassis, wall))
 }
 
-/// The wall that gives a tank this push. In a corner, the top or bottom one is named.
+/// The direction of the wall that pushes a tank back by `push`. In a corner, it is the top or the bottom wall.
 pub(super) fn wall_behind(push: Point) -> Option<Angle> {
     match (push.x, push.y) {
         (_, y) if y > 0.0 => Some(Angle::HALF),
@@ -127,7 +127,7 @@ pub fn stop_at_safe_zone(chassis: &mut Chassis, field: Field, border: u32) -> Op
         (Point::NEG_Y, at.y - closed.min.y),
         (Point::Y, closed.max.y - at.y),
     ];
-    // It goes back by the side that it came in through. One that was put deep inside stays there.
+    // The sentry goes back out by the side that it came in through. One that was placed deep inside stays there.
     let step = chassis.heading.unit() * chassis.velocity;
     let came_through = |&(out, depth): &(Point, f64)| depth <= -out.dot(step) + 1e-9;
     let (out, depth) = ways_out.into_iter().filter(|_| closed.surrounds(at)).find(came_through)?;

@@ -22,7 +22,7 @@ impl Field {
     /// No field takes more tanks than this.
     pub const MAX_TANKS: usize = 256;
     pub const DUEL: Self = Self { width: 800, height: 600 };
-    /// The RoboRumble's, for ten bots.
+    /// The RoboRumble's melee field, for ten bots.
     pub const MELEE: Self = Self { width: 1000, height: 1000 };
 
     pub fn size(self) -> Point {
@@ -43,7 +43,7 @@ impl Field {
         self.inset(HALF_TANK)
     }
 
-    /// Where a tank's centre can be put by chance.
+    /// Where a tank's centre can be at a random start.
     pub fn start_area(self) -> Rect {
         self.inset(2.0 * HALF_TANK)
     }

@@ -31,25 +31,25 @@ pub enum GameFamily {
 /// Everything that the rest of wavetank knows about a game: its words, its usual battle and its features.
 pub struct Game {
     pub family: GameFamily,
-    /// For a sentence.
+    /// The game's name as it is written within a sentence.
     pub name: &'static str,
-    /// For a tab, and that tab's tooltip.
+    /// The label of the game's tab. `summary` is that tab's tooltip.
     pub title: &'static str,
     pub summary: &'static str,
-    /// Follows "where", in the error for a bot of another game.
+    /// The clause that follows "where" in the error for a bot of another game.
     pub how_it_plays: &'static str,
     /// The paragraph that opens Help.
     pub introduction: &'static str,
     /// The heading over the window's scores.
     pub standings_heading: &'static str,
-    /// What a command line needs in order to play bots that could also play another game.
+    /// The command-line option that selects this game, if its bots alone may not.
     pub option: Option<&'static str>,
     /// Who fights when nobody is named.
     pub usual_bots: [&'static str; 2],
     /// The opponent that `check` gives a bot.
     pub easy_opponent: &'static str,
     pub usual_field: Field,
-    /// The speed at which the window starts to play it.
+    /// The speed at which the window starts to play this game.
     pub turns_a_second: u32,
     /// From a tank's centre to its side, as it is drawn.
     pub drawn_radius: f64,
@@ -138,7 +138,7 @@ impl RuleSet {
         Physics { rules: self, field: self.game().usual_field, ..Physics::USUAL }
     }
 
-    /// The game's usual physics for so many sides. In Jrobots, four make a Team match.
+    /// The game's usual physics for this number of sides. In Jrobots, four make a Team match.
     pub fn physics_for(self, sides: usize) -> Physics {
         let mut physics = self.physics();
         if physics.jrobots().is_some() && sides == JrobotsMode::Team.sides() {
@@ -147,7 +147,7 @@ impl RuleSet {
         physics
     }
 
-    /// The rules that some bots play by unless they are told: the first one's, or Tank Royale's if any needs that.
+    /// The default rules for these bots: the first bot's, or Tank Royale's if any of them needs that.
     pub fn usual_for(bots: impl IntoIterator<Item = Self>) -> Self {
         bots.into_iter().reduce(|rules, next| if next.admits(rules) { next } else { rules }).unwrap_or_default()
     }
@@ -157,7 +157,7 @@ impl RuleSet {
         self == its || (self, its) == (Self::Royale, Self::Classic)
     }
 
-    /// Says why such a bot cannot play, if it cannot.
+    /// Returns an error if a bot that is written for `its` rules cannot play by these.
     pub fn admit(self, bot: &str, its: Self) -> Result<(), RulesError> {
         if self.admits(its) { Ok(()) } else { Err(RulesError::WrongGame { bot: bot.into(), its, battle: self }) }
     }

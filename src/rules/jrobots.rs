@@ -1,6 +1,6 @@
 //! Jrobots' rules, in its own terms: metres, seconds, y downwards, and whole degrees clockwise from east.
 //!
-//! [`spot`] and [`compass`] turn those into the terms of a frame.
+//! [`spot`] and [`compass`] convert positions and directions to Robocode's, which frames use.
 
 use std::fmt;
 use std::ops::RangeInclusive;
@@ -20,17 +20,17 @@ pub const TIME_LIMIT: u32 = 180 * TICKS_A_SECOND;
 
 pub const MAX_SPEED: f64 = 30.0;
 pub const ACCELERATION: f64 = 5.0;
-/// What a robot at rest jumps to.
+/// The speed that a robot at rest has at once when it starts to drive.
 pub const STARTING_SPEED: f64 = 0.3;
 pub const MAX_TURNING_SPEED: f64 = 15.0;
-/// Speeds are sums of many steps, and a threshold must not hang on their last bits.
+/// A tolerance for speeds. They are sums of many steps, so a threshold must not depend on their last bits.
 const ROUNDING: f64 = 1e-9;
 
 pub const SCAN_WIDTHS: RangeInclusive<i32> = 1..=20;
 pub const RELOAD: u32 = TICKS_A_SECOND;
 pub const REACH: u32 = 700;
 pub const MISSILE_SPEED: f64 = 300.0;
-/// Each band's radius and its damage, innermost first.
+/// The radius and the damage of each ring of a blast, innermost first.
 pub const BLAST: [(f64, u32); 3] = [(5.0, 10), (20.0, 5), (40.0, 3)];
 pub const WALL_DAMAGE: u32 = 2;
 pub const FATAL_DAMAGE: u32 = 100;
@@ -98,7 +98,7 @@ pub struct JrobotsRobot {
     pub heading: u16,
     pub speed: f64,
     target_speed: f64,
-    /// The direction and the tick of its latest shot. Tick 0 counts as one.
+    /// The direction of the latest shot. `fired` is its tick, and starts at 0, so a robot begins by reloading.
     pub aim: u16,
     fired: u32,
 }
@@ -122,7 +122,7 @@ impl JrobotsRobot {
         (self.speed * 100.0 / MAX_SPEED + ROUNDING) as u32
     }
 
-    /// Itself some seconds on, and the way to any wall that has stopped it.
+    /// The robot after `seconds`, and a vector towards the wall that stopped it, if one did.
     pub fn after(mut self, seconds: f64) -> (Self, Option<Point>) {
         let change = self.target_speed - self.speed;
         let changing = (change.abs() / ACCELERATION).min(seconds);
@@ -172,7 +172,7 @@ impl MissileFlight {
         self.origin + direction(self.degrees) * f64::from(self.range)
     }
 
-    /// In metres.
+    /// How far the missile has flown by `tick`, in metres.
     pub fn flown(&self, tick: u32) -> f64 {
         f64::from(tick - self.fired) * MISSILE_SPEED / f64::from(TICKS_A_SECOND)
     }
@@ -201,13 +201,13 @@ impl RangeAndBearing {
     }
 }
 
-/// One scan by a Jrobots robot, and the distance that it read. A tick has hundreds, so a replay keeps them as three bare numbers.
+/// One scan by a Jrobots robot, and the distance that it read. A tick has hundreds, so each is stored as three numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(from = "[u16; 3]", into = "[u16; 3]")]
 pub struct Scan {
     pub degrees: u16,
     pub width: u16,
-    /// 0 if it saw nothing.
+    /// The distance to the nearest robot in the sector, or 0 if there was none.
     pub range: u16,
 }
 
@@ -244,12 +244,12 @@ pub fn direction(degrees: u16) -> Point {
     if degrees.is_multiple_of(90) { Point::new(cos, sin).round() } else { Point::new(cos, sin) }
 }
 
-/// Turns a position into a frame's, where y is upwards, or back.
+/// Converts a position to a frame's coordinates, where y is upwards, or back again.
 pub fn spot(position: Point) -> Point {
     Point::new(position.x, SIZE - position.y)
 }
 
-/// Turns a direction into a frame's.
+/// Converts a direction to a Robocode heading, as frames use.
 pub fn compass(degrees: u16) -> Angle {
     Angle::from_degrees(f64::from(degrees) + 90.0).absolute()
 }

@@ -34,7 +34,7 @@ pub const RADAR_RANGE: f64 = 1200.0;
 pub const MIN_POWER: f64 = 0.1;
 pub const MAX_POWER: f64 = 3.0;
 pub const START_ENERGY: f64 = 100.0;
-/// What a droid has on top.
+/// The extra energy that a droid starts with.
 pub const DROID_ENERGY: f64 = 20.0;
 pub const START_GUN_HEAT: f64 = 3.0;
 /// What both tanks lose in a ram.
@@ -45,7 +45,7 @@ pub const INACTIVITY_DRAIN: f64 = 0.1;
 pub const SURVIVAL_POINTS: f64 = 50.0;
 pub const LAST_SURVIVOR_POINTS: f64 = 10.0;
 pub const RAM_POINTS: f64 = 1.2;
-/// The parts of a side's damage to a victim that the kill pays again.
+/// The bonus for a kill, as a fraction of the damage that the killer's side has done to the victim.
 pub const BULLET_KILL_BONUS: f64 = 0.2;
 pub const RAM_KILL_BONUS: f64 = 0.3;
 
@@ -68,7 +68,7 @@ pub fn bullet_refund(power: f64) -> f64 {
     3.0 * power
 }
 
-/// How far a hit moves the balance of energy.
+/// How much a hit changes the difference in energy: its damage plus its refund.
 pub fn swing(power: f64) -> f64 {
     bullet_damage(power) + bullet_refund(power)
 }
@@ -91,8 +91,8 @@ pub fn escape_angle(power: f64) -> Angle {
 pub struct TankKind {
     /// It has no radar, and more energy.
     pub droid: bool,
-    /// It keeps to the border, harms only those who enter that, and neither scores nor counts.
+    /// It stays in the border, harms only tanks that enter the border, and neither scores nor can win.
     pub sentry: bool,
-    /// Walls do it no harm, and its shots at a fresh scan can be assisted.
+    /// Walls do it no harm, and aim assist can apply to its shots at a tank that it has just scanned.
     pub beginner: bool,
 }

@@ -1,4 +1,4 @@
-//! Where the two Robocodes differ in ways that a bot must allow for.
+//! A battle's physics, and the differences between classic Robocode and Tank Royale that a bot must allow for.
 
 use std::ops::RangeInclusive;
 
@@ -23,7 +23,7 @@ pub struct Physics {
     /// Robots are told numbers in place of their enemies' names.
     #[serde(default)]
     pub hide_names: bool,
-    /// Only Jrobots uses these. Replays' headers have them under the name given here.
+    /// The settings that only Jrobots uses. Replays' headers store them as `contest`.
     #[serde(rename = "contest", default)]
     pub jrobots: jrobots::JrobotsSettings,
 }
@@ -87,7 +87,7 @@ impl Physics {
         self.is_royale()
     }
 
-    /// The chance that a bullet's move meets another's of the turn before, of the same turn, and of the next.
+    /// The chance that bullets collide if one's move crosses the other's move of the previous, same or next turn.
     pub fn meeting_chances(&self) -> [f64; 3] {
         // In classic Robocode, it depends on which of them is shuffled to move first.
         if self.is_royale() { [0.0, 1.0, 0.0] } else { [0.5, 1.0, 0.5] }

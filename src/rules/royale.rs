@@ -1,15 +1,15 @@
-//! What is particular to Tank Royale, as its server 1.1.0 has it. Angles are ours, not its own.
+//! The rules that only Tank Royale has, as in its server 1.1.0. Angles follow Robocode's convention, not Tank Royale's.
 
 use super::classic::{crash, next_velocity, tank_order, wall_behind};
 use super::{ACCELERATION, BRAKING, Chassis, Field, MAX_VELOCITY, WallHit};
 use crate::geometry::{Angle, Point};
 
-/// With less energy than this a tank is disabled. It dies only with less than none.
+/// With less energy than this a tank is disabled. It dies only when its energy is negative.
 pub const LEAST_ENERGY: f64 = 1e-6;
 /// Each tank starts in a cell of its own, of at least this size.
 pub const START_CELL: f64 = 50.0;
 
-/// How fast each part is to go on one turn.
+/// The speed, and the turn rates of the body, the gun and the radar, for one turn.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct MotionRates {
     pub speed: f64,
@@ -31,7 +31,7 @@ pub fn turned(heading: Angle, turn: Angle) -> Angle {
     if (heading - axis).abs() < ROUNDING { axis.absolute() } else { heading }
 }
 
-/// A target of 0, or one the other way, stops a tank sooner than braking could.
+/// The next turn's speed. A target of 0, or one in the opposite direction, stops a tank sooner than braking could.
 pub fn next_speed(speed: f64, target: f64) -> f64 {
     if speed < 0.0 {
         -next_speed(-speed, -target)
@@ -48,7 +48,7 @@ pub fn next_speed(speed: f64, target: f64) -> f64 {
 
 /// Moves along the old heading, turns by what the new speed allows, and stops at a wall. Returns how far it turned.
 ///
-/// Without `rates`, the tank works off its distance and its turn in legal steps, as the official clients do.
+/// Without `rates`, the tank covers its remaining distance and turn within the limits, as the official clients do.
 pub fn drive(chassis: &mut Chassis, rates: Option<MotionRates>, field: Field) -> (Angle, Option<WallHit>) {
     let from = chassis.position;
     let legal = || next_velocity(chassis.velocity, chassis.distance_remaining, chassis.max_velocity);

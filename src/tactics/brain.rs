@@ -1,4 +1,4 @@
-//! The dispatcher: update what is known, then ask each part for its share of the orders.
+//! The brain of a bot made of parts: it updates the bot's knowledge, then asks each part for its orders.
 
 use super::design::BotDesign;
 use super::gunner::GunController;
@@ -39,7 +39,7 @@ impl ComposedBrain {
         drive.orders()
     }
 
-    /// The second half: adds the gun's orders and the radar's to those for the body, whoever gave them.
+    /// The second half of a turn: adds the gun's and the radar's orders to the body's, which a script may have given.
     pub fn aim_and_look(&mut self, mut orders: Orders) -> Orders {
         self.gunner.work(&mut self.design, &mut self.know, &mut self.rng, &mut orders);
         orders.messages.extend(self.design.teamwork.messages(&self.know));

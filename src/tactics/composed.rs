@@ -18,7 +18,7 @@ use crate::bot::{
 };
 use crate::files::AnyError;
 
-/// What the paths begin with that matter only in a team.
+/// The prefix of the paths of the parameters that matter only in a team.
 pub const TEAMWORK: &str = "teamwork.";
 
 /// A loaded bot that is made of built-in parts, as a RON file describes one.
@@ -49,7 +49,7 @@ impl ComposedBot {
         kept
     }
 
-    /// A few words for each of these parts.
+    /// A short label for the movement and for the gun, if they are among `parts`.
     pub fn labels(&self, parts: PartSelection) -> impl Iterator<Item = &'static str> {
         let labels = [parts.movement.then(|| self.design.movement.label()), parts.gun.then(|| self.design.gun.label())];
         labels.into_iter().flatten()

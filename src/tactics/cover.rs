@@ -6,15 +6,15 @@ use super::prelude::*;
 use crate::bot::debug_info::Aim;
 use crate::rules::swing;
 
-/// The GuessFactors from one shot that is tried to the next.
+/// The gap, in GuessFactors, between neighbouring candidate shots.
 const SPACING: f64 = 0.055;
-/// All of them are moved by up to this many half tanks, by chance. A tank that shoots bullets down must know the
-/// line of fire more exactly than that.
+/// All the candidates are shifted at random by up to this many half-widths of a tank. An enemy that shoots bullets
+/// down must know the line of fire more exactly than that.
 const SCATTER: f64 = 0.3;
-/// What the gun can nearly always turn in one turn, whichever way the body carries it.
+/// The angle that the gun can nearly always turn in one turn, whichever way the body is turning.
 const SURE_SWING: Angle = Angle::from_degrees(15.0);
 
-/// The GuessFactor that is worth most in hits and in shadows together, if the gun and the movement can both tell.
+/// The GuessFactor that is worth most in hits and shadows together, if the gun and the movement can rate those.
 pub fn best_shot(movement: &AnyMovement, wave: &Wave, aim: &Aim, know: &Knowledge, rng: &mut BattleRng) -> Option<f64> {
     let turns_left = know.turns_to_cool().max(1);
     if aim.histogram.is_empty() || turns_left > COVER_TURNS {
@@ -34,7 +34,7 @@ pub fn best_shot(movement: &AnyMovement, wave: &Wave, aim: &Aim, know: &Knowledg
         let turn = know.me.gun_heading.turn_to(wave.fan.heading(shot));
         (shot == favourite || shot.abs() <= 1.0) && turn.abs() < SURE_SWING * turns_left.into()
     };
-    // Among equals, the nearest to the gun's own choice.
+    // Ties go to the shot nearest the gun's own choice.
     let rated = shots.filter(possible).map(|shot| (shot, worth(shot) - 1e-6 * (shot - favourite).abs()));
     Some(rated.max_by(|a, b| a.1.total_cmp(&b.1)).map_or(favourite, |(shot, _)| shot))
 }

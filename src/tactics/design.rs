@@ -42,7 +42,7 @@ impl BotDesign {
         }
     }
 
-    /// Becomes another design. A part that is the same in both is left as it is, in the middle of whatever it is doing.
+    /// Switches to another design. A part whose parameters are the same in both keeps its state.
     pub(super) fn adopt(&mut self, other: &Self) {
         let [before, after] = [&*self, other].map(|design| tuning::parameters(design));
         let differs = |part: &str| {

@@ -1,4 +1,4 @@
-//! Works the gun: when to aim, when to fire, and which waves to learn from.
+//! Controls the gun: when to aim, when to fire, and which waves to learn from.
 //!
 //! A shot takes two turns. On one the gun is turned, for a bullet that will leave from where the
 //! tank is about to be; on the next, if the gun got there and is cool, it is fired.
@@ -12,9 +12,9 @@ use crate::bot::Orders;
 use crate::bot::debug_info::Aim;
 use crate::rules::{HALF_TANK, MIN_POWER};
 
-/// Long enough to swing from straight at the target to the edge of its escape angle.
+/// Aiming starts this many turns before the gun is cool: enough to turn from head-on to the full escape angle.
 const AIMING_TURNS: u32 = 3;
-/// An older sighting is not worth a bullet.
+/// The gun does not fire at a target that was last seen more than this many turns ago.
 const STALEST_TARGET: u32 = 12;
 /// How far off its aim the gun may be, at the target's distance.
 const TOLERANCE: f64 = HALF_TANK / 2.0;
@@ -28,7 +28,7 @@ pub struct GunController {
 
 struct NextShot {
     wave: Wave,
-    /// Where the gun was sent, if the shot is meant to be taken.
+    /// The heading that the gun was told to turn to, or `None` if the shot is not to be fired.
     heading: Option<Angle>,
 }
 

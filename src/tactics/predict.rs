@@ -1,4 +1,4 @@
-//! Precise prediction: where a tank will be, and what a wave will make of that, by the engine's own motion step.
+//! Precise prediction: where a tank will be, and which angles it covers on a wave, by the engine's own motion rules.
 //!
 //! It knows of walls, and nothing of other tanks, radars or guns.
 
@@ -13,7 +13,7 @@ use crate::rules::{Chassis, Physics};
 pub struct PredictedTank {
     pub chassis: Chassis,
     pub turn: u32,
-    /// What walls have cost on the way here.
+    /// The damage that the tank has taken from walls so far in this prediction.
     pub wall_damage: f64,
 }
 
@@ -37,7 +37,7 @@ impl PredictedTank {
         self.turn += 1;
     }
 
-    /// Drives until the wave reaches the tank's centre, and takes the tank for a disc there.
+    /// Drives until the wave reaches the tank's centre, and treats the tank as a disc there.
     pub fn meet(mut self, wave: &Wave, physics: &Physics, mut driver: impl FnMut(&Chassis) -> Orders) -> WaveCrossing {
         while !wave.reaches(self.chassis.position, self.turn) {
             self.step(&driver(&self.chassis), physics);

@@ -9,11 +9,11 @@ use crate::rules::{Chassis, Field, HALF_TANK, MAX_VELOCITY, Physics};
 const ARRIVED: f64 = 0.5;
 /// Smoothing aims to pass this far inside the line at which a tank hits the wall.
 const WALL_CLEARANCE: f64 = 4.0;
-/// How steeply an orbit leaves the circle, as a slope, for each part of its distance that it is off by.
+/// An orbit's slope outwards or inwards is this times its relative error in distance.
 const DISTANCE_GAIN: f64 = 1.6;
 const STEEPEST_APPROACH: f64 = 0.4;
 const STEEPEST_RETREAT: f64 = 1.3;
-/// A good length for the stick of [`Orbit::smoothed`].
+/// The usual length of the wall stick for [`Orbit::smoothed`].
 pub const WALL_STICK: f64 = 140.0;
 
 /// One turn's orders for the body.
@@ -103,7 +103,7 @@ impl Orbit {
     }
 }
 
-/// Bends a course, the way that an orbit in `direction` turns, until a stick held out along it stays inside the field.
+/// Wall smoothing: turns a course, as an orbit in `direction` would, until the wall stick's tip is inside the field.
 pub fn smooth(mut course: Point, position: Point, direction: f64, stick: f64, field: Field) -> Point {
     let Rect { min, max } = field.inset(HALF_TANK + WALL_CLEARANCE);
     let walls = [
@@ -131,7 +131,7 @@ pub struct OrbitDirection {
     pub direction: f64,
 }
 
-/// A wall that bends the course more steeply than this at the enemy is a reason to turn back.
+/// The tank reverses if wall smoothing points it at the enemy more directly than this, as a cosine.
 const DEEPEST_DIVE: f64 = 0.5;
 
 impl OrbitDirection {

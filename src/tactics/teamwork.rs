@@ -5,7 +5,7 @@ use crate::bot::TeamMessage;
 use crate::geometry::{Rect, Segment};
 use crate::rules::{HALF_TANK, MAX_VELOCITY, bullet_speed};
 
-/// How much of its top speed a mate is assumed to use to blunder into a shot.
+/// The fraction of top speed at which a teammate is assumed to stray towards the line of fire.
 const BLUNDER: f64 = 0.35;
 
 /// What a composed bot does for its teammates.

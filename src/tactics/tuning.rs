@@ -74,7 +74,7 @@ fn describe(field: &dyn PartialReflect, within: Option<&ParameterRange>) -> Opti
     ))
 }
 
-/// A variant's own doc comment, or else that of the part that it holds.
+/// A variant's own doc comment, or else the doc comment of the part that it holds.
 fn variant_help(variant: &VariantInfo) -> String {
     let part = || variant.as_tuple_variant().ok()?.field_at(0)?.type_info()?.docs();
     sentence(variant.docs().or_else(part))

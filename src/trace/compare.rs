@@ -5,7 +5,7 @@ use serde_json::Value;
 use crate::geometry::Angle;
 
 const TOLERANCE: f64 = 1e-6;
-/// These are the same a full circle apart.
+/// The fields that hold angles, whose values are equal if they differ by a full circle.
 const ANGLES: [&str; 4] = [".heading", ".gun", ".radar", ".bearing"];
 
 /// A field's path, and its recorded and computed values.
@@ -39,7 +39,7 @@ fn agree(path: &str, recorded: &Value, computed: &Value) -> bool {
     gap.abs() <= TOLERANCE
 }
 
-/// A tank's events come in no fixed order.
+/// Compares two lists of a tank's events, which come in no fixed order.
 fn unordered(path: &str, recorded: &[Value], computed: &[Value]) -> Option<Difference> {
     let mut spare: Vec<_> = computed.iter().collect();
     let mut unmatched = Vec::new();

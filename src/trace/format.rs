@@ -127,7 +127,7 @@ impl RobocodeTrace {
     }
 }
 
-/// Goes by way of a `ParameterValue`, so that an order given twice in a turn counts as the later one, as it did for the robot.
+/// Parses through a JSON `Value`, so that of an order given twice in a turn the later counts, as it did in Robocode.
 fn parse_line<T: DeserializeOwned>((number, line): (usize, &str)) -> Result<T, AnyError> {
     let value: Value = serde_json::from_str(line)
         .map_err(|error| format!("line {number}, column {}: not valid JSON", error.column()))?;

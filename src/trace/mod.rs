@@ -8,7 +8,7 @@ use self::compare::first_difference;
 pub use self::format::RobocodeTrace;
 use crate::engine::RobocodeEngine;
 
-/// The first place at which the engine and a trace part.
+/// The first difference between the engine and a trace.
 #[derive(Debug, thiserror::Error)]
 #[error("turn {turn}, {field}: Robocode has {recorded}, wavetank has {computed}")]
 pub struct TraceMismatch {
@@ -18,7 +18,7 @@ pub struct TraceMismatch {
     computed: String,
 }
 
-/// Plays a trace's orders, with the shuffle off, and compares everything that it recorded.
+/// Plays a trace's orders with the move order unshuffled, and compares everything that the trace recorded.
 pub fn verify(trace: &RobocodeTrace) -> Result<(), TraceMismatch> {
     let mut engine = RobocodeEngine::new(trace.physics, None);
     engine.start_round(trace.tanks.iter().copied());

@@ -1,4 +1,4 @@
-//! The Jrobots engine from outside: it lends each robot its controls, and gives frames.
+//! The interface of the Jrobots engine: it gives each robot its controls, and makes frames.
 
 use std::rc::Rc;
 
@@ -27,7 +27,7 @@ impl Default for JrobotsEngine {
 }
 
 impl JrobotsEngine {
-    /// Clears the field and lines the robots up, at tick 0. Each side's first is its leader.
+    /// Clears the field and places the robots, at tick 0. Each side's first robot is its leader.
     pub fn start_round(&mut self, robots: impl IntoIterator<Item = (TankRole, Point)>) {
         let robots = robots.into_iter().enumerate().map(|(id, (TankRole { side, leader, build }, start))| {
             let vitals = TankVitals::new(FATAL_DAMAGE.into());
@@ -67,7 +67,7 @@ impl JrobotsEngine {
         (self.part::<RobotDrive>(tank).0, FATAL_DAMAGE - self.part::<TankVitals>(tank).energy as u32)
     }
 
-    /// The present tick as plain data, with every insight left empty.
+    /// The present tick as plain data, with every robot's debug info left empty.
     pub fn frame(&self, round: u32) -> Frame {
         let mut missiles = self.each(|missile: &Missile| *missile);
         missiles.sort_by_key(|missile| missile.id);
@@ -80,7 +80,7 @@ impl JrobotsEngine {
         Frame { missiles: missiles.collect(), ..self.bare_frame(round, |tank| self.tank_frame(tank)) }
     }
 
-    /// Its velocity is in metres a tick, and its gun's heat is the seconds until it can fire.
+    /// A robot as a tank's frame. Velocity is in metres a tick, and gun heat is the seconds until it can fire.
     fn tank_frame(&self, tank: TankId) -> TankFrame {
         let (robot, vitals, scanner) =
             (self.part::<RobotDrive>(tank), self.part::<TankVitals>(tank), self.part::<RobotScanner>(tank));

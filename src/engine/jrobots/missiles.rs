@@ -1,4 +1,4 @@
-//! Missiles, which meet nothing on their way and hurt everyone near its end.
+//! Missiles, which hit nothing in flight and damage every robot near where they explode.
 
 use bevy::prelude::*;
 use itertools::Itertools;

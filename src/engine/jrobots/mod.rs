@@ -1,4 +1,4 @@
-//! Jrobots' tick. [`add_steps`] is its rule book, top to bottom.
+//! Jrobots' tick. [`add_steps`] lists its systems in the order in which they run.
 
 mod engine;
 mod missiles;
@@ -20,7 +20,7 @@ fn add_steps(tick: &mut Schedule) {
             verdict::advance_clock,
             (
                 missiles::launch,
-                // Each blast finds the robots where they are at its own instant within the tick.
+                // Each blast uses the robots' positions at the exact instant of the explosion, within the tick.
                 missiles::explode,
                 robots::drive,
                 robots::record_deaths,

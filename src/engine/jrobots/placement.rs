@@ -6,7 +6,7 @@ use crate::geometry::Point;
 use crate::rng::BattleRng;
 use crate::rules::jrobots::{ARENA, JrobotsSettings, SIZE, direction};
 
-/// At whole coordinates, each on its own, unless its start is fixed or a Single's distance is.
+/// Puts each robot at random whole coordinates, unless its start is fixed or a Single has a start distance.
 pub fn place_robots(fixed: &[Option<Point>], jrobots: JrobotsSettings, rng: &mut BattleRng) -> Vec<Point> {
     let anywhere = |rng: &mut BattleRng| Point::from([(); 2].map(|()| rng.random_range(0..SIZE as u32).into()));
     let Some(distance) = jrobots.start_distance else {

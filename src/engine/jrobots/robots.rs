@@ -16,9 +16,9 @@ pub struct RobotDrive(pub JrobotsRobot);
 /// A Jrobots robot's scanner, with the scans that it has made on this tick.
 #[derive(Component, Default)]
 pub struct RobotScanner {
-    /// This tick's.
+    /// The scans made on this tick.
     pub scans: Vec<Scan>,
-    /// Where it last looked.
+    /// The direction of the latest scan.
     pub degrees: u16,
 }
 
@@ -46,7 +46,7 @@ pub fn drive(
     }
 }
 
-/// A robot's energy is the damage that it can still take.
+/// Damages a robot. Its energy is the damage that it can still take.
 pub fn harm(vitals: &mut TankVitals, damage: u32) {
     vitals.energy = (vitals.energy - f64::from(damage)).max(0.0);
 }

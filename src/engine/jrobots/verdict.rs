@@ -21,7 +21,7 @@ pub fn in_time(round: Res<RoundState>, deadline: Res<MatchDeadline>) -> bool {
     round.turn < deadline.0
 }
 
-/// A side's result goes to its first robot.
+/// Ends the match if it is decided. A side's win or draw is recorded on its first robot.
 pub fn decide_match(
     mut round: ResMut<RoundState>,
     deadline: Res<MatchDeadline>,

@@ -1,4 +1,4 @@
-//! What Robocode's tanks, bullets, waves and radar arcs are made of.
+//! The components of Robocode's tanks, bullets, waves and radar arcs.
 
 use bevy::prelude::*;
 
@@ -9,7 +9,7 @@ use crate::frame::WaveFrame;
 use crate::geometry::{Angle, Point, Sector, Segment};
 use crate::rules::{Chassis, bullet_speed};
 
-/// A tank's position, heading and velocity, and the driving orders that it is working off.
+/// A tank's position, heading and velocity, and the distance and the turn that it has remaining.
 #[derive(Component, Deref, DerefMut)]
 #[require(EventInbox, TurnOrders, DamageTaken, TurnMotion)]
 pub struct Body(pub Chassis);
@@ -32,9 +32,9 @@ pub struct Gun {
     pub swivel: RotatingPart,
     pub heat: f64,
     pub adjust_for_body: bool,
-    /// The radar was in line with it before the latest turn, and still is.
+    /// The radar was in line with the gun before the latest turn, and still is. Classic aim assist needs this.
     pub sighted: bool,
-    /// In Tank Royale, the first tank that the latest turn scanned, at which an assisted shot goes.
+    /// In Tank Royale, the position of the first tank scanned on the latest turn. Aim assist fires at it.
     pub mark: Option<Point>,
 }
 
@@ -42,7 +42,7 @@ pub struct Gun {
 #[derive(Component)]
 pub struct Radar {
     pub swivel: RotatingPart,
-    /// Its heading before this turn.
+    /// The radar's heading before this turn.
     pub previous: Angle,
     pub adjust_for_gun: bool,
     pub adjust_for_body: bool,
@@ -52,7 +52,7 @@ pub struct Radar {
 #[derive(Component, Default)]
 pub struct TurnMotion {
     pub body_turn: Angle,
-    /// Its position or one of its headings changed, which sets off a scan.
+    /// The tank's position or one of its headings changed, which sets off a scan.
     pub moved: bool,
 }
 
@@ -64,7 +64,7 @@ pub struct TurnOrders(pub Orders);
 #[derive(Component, Default, Deref, DerefMut)]
 pub struct EventInbox(Vec<bot::Event>);
 
-/// The damage done to this tank, from which a kill's bonus is paid: by each enemy side, or in Tank Royale each tank.
+/// The damage done to this tank by each enemy side, or in Tank Royale by each tank. Kill bonuses are based on it.
 #[derive(Component, Default)]
 pub struct DamageTaken(Vec<f64>);
 
@@ -89,7 +89,7 @@ pub struct Bullet {
     pub origin: Point,
     /// How far it moves each turn.
     pub stride: Point,
-    /// Its latest move, which ends where it is.
+    /// The bullet's latest move. It ends at the bullet's present position.
     pub path: Segment,
     /// Whether it counts towards its owner's hit rate.
     pub counted: bool,
@@ -99,7 +99,7 @@ pub struct Bullet {
 }
 
 impl Bullet {
-    /// Spawns a bullet and its wave, from a place, along a heading and with a power.
+    /// Spawns a bullet and its wave.
     pub fn launch(
         commands: &mut Commands,
         round: &mut RoundState,
@@ -147,6 +147,6 @@ pub struct Wave(pub WaveFrame);
 #[require(DespawnAtRoundEnd)]
 pub struct RadarArc {
     pub tank: TankId,
-    /// What it swept on this turn, if it scanned.
+    /// The sector that the radar swept on this turn, if it scanned.
     pub beam: Option<Sector>,
 }

@@ -1,4 +1,4 @@
-//! The engine of both Robocodes, which takes orders, and gives senses and frames.
+//! The engine of classic Robocode and Tank Royale, which takes orders, and gives senses and frames.
 //!
 //! `classic` and `royale` each list the steps of a turn. The files beside them are the steps that they share.
 
@@ -33,7 +33,7 @@ pub struct RobocodeEngine {
     stage: BattleWorld,
     tanks: QueryState<TankState>,
     commanded: QueryState<&'static mut TurnOrders>,
-    /// What a tank starts with for its role, droids aside.
+    /// The extra starting energy for a tank's role, such as leader. A droid's is added separately.
     extra_energy: fn(TankRole) -> f64,
 }
 
@@ -69,7 +69,7 @@ impl RobocodeEngine {
         self.commanded.get_mut(world, tank_order[tank]).expect("tanks last the round").0 = orders;
     }
 
-    /// Drains a tank whose brain has failed, and stops all that it was doing.
+    /// Takes all the energy of a tank whose bot has had an error, and cancels its orders.
     pub fn disable(&mut self, tank: TankId) {
         let vitals = self.part_mut::<TankVitals>(tank).into_inner();
         (vitals.energy, vitals.faulted) = (0.0, true);
@@ -95,7 +95,7 @@ impl RobocodeEngine {
         Senses { turn: self.turn(), me, events: inbox }
     }
 
-    /// The present turn as plain data, with every insight left empty.
+    /// The present turn as plain data, with every tank's debug info left empty.
     pub fn frame(&self, round: u32) -> Frame {
         let mut frame = self.bare_frame(round, |tank| self.tank_frame(tank));
         for (tank, beam) in self.each(|arc: &RadarArc| (arc.tank, arc.beam)) {

@@ -1,4 +1,4 @@
-//! Taking in what the bots asked for.
+//! Applying the bots' orders, and delivering their team messages.
 
 use bevy::prelude::*;
 
@@ -37,7 +37,7 @@ pub fn take_orders(
     }
 }
 
-/// Messages are the last use of a turn's orders, which go with them: none can act twice.
+/// Delivers team messages, and clears the turn's orders so that none can act twice. No later system needs them.
 pub fn deliver_messages(
     tank_order: Res<TankOrder>,
     mut senders: Query<(&Tank, &TankVitals, &mut TurnOrders)>,

@@ -8,7 +8,7 @@ use crate::rng::BattleRng;
 use crate::rules::royale::START_CELL;
 use crate::rules::{HALF_TANK, Physics};
 
-/// After so many spots, a tank's requested start and its zone are taken to be impossible, and any free spot will do.
+/// After this many tries, a tank's requested start and its zone are taken to be impossible, and any free spot will do.
 const TRIES: usize = 10_000;
 
 /// A tank's place at turn 0. Body, gun and radar share the heading.
@@ -18,7 +18,7 @@ pub struct StartPosition {
     pub heading: Angle,
 }
 
-/// The parts of a start that are not left to chance.
+/// The parts of a tank's start that are fixed. The others are random.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct StartRequest {
     pub x: Option<f64>,
@@ -32,7 +32,7 @@ impl StartRequest {
     }
 }
 
-/// Gives every tank a free spot. Each comes with its requested start, and whether it is a sentry.
+/// Gives every tank a free spot. `tanks` holds each one's requested start, and whether it is a sentry.
 ///
 /// There must be no more tanks than the field's [capacity](crate::rules::Field::capacity).
 pub fn place_tanks(tanks: &[(StartRequest, bool)], physics: &Physics, rng: &mut BattleRng) -> Vec<StartPosition> {
@@ -65,7 +65,7 @@ pub fn place_tanks(tanks: &[(StartRequest, bool)], physics: &Physics, rng: &mut 
     tanks.iter().map(&mut place).collect()
 }
 
-/// Tank Royale's way: each tank that has no fixed start gets a cell of a grid to itself.
+/// Places tanks as Tank Royale does: each that has no fixed start gets a cell of a grid to itself.
 fn in_cells(tanks: &[(StartRequest, bool)], physics: &Physics, rng: &mut BattleRng) -> Vec<StartPosition> {
     let grid = (physics.field.size() / START_CELL).floor();
     let size = physics.field.size() / grid;
@@ -76,7 +76,7 @@ fn in_cells(tanks: &[(StartRequest, bool)], physics: &Physics, rng: &mut BattleR
     let mut cells: Vec<_> = cells.filter(is_free).collect();
     let mut place = |(request, _): &(StartRequest, bool)| {
         let position = request.position().unwrap_or_else(|| {
-            // Fixed starts that straddle cells can leave too few, and the last must then share.
+            // Fixed starts that straddle cells can leave too few free, and the remaining tanks then share one.
             let cell = if cells.is_empty() {
                 Point::ZERO
             } else {

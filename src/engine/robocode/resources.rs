@@ -1,4 +1,4 @@
-//! The state of a round of Robocode that belongs to no entity.
+//! The resources that hold the state of a round of Robocode.
 
 use bevy::prelude::*;
 use rand::seq::{IndexedRandom, SliceRandom};
@@ -10,11 +10,11 @@ use crate::rules::Physics;
 #[derive(Resource, Deref)]
 pub struct BattlePhysics(pub Physics);
 
-/// How long it is since tanks last did each other real harm, which decides when they start to drain.
+/// Counts the turns since the battle was last active, which decides when the inactivity drain starts.
 #[derive(Resource, Default)]
 pub struct InactivityTimer {
     pub idle_turns: u32,
-    /// Energy lost that has not yet added up to a sign of activity.
+    /// In classic Robocode, energy lost that has not yet added up to enough to reset `idle_turns`.
     pub pool: f64,
 }
 

@@ -1,4 +1,4 @@
-//! The true waves, which exist to be watched.
+//! The true waves, which only the window and the audit use.
 
 use bevy::prelude::*;
 

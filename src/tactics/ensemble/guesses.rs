@@ -1,4 +1,4 @@
-//! The members of an ensemble that need no past.
+//! The members of an ensemble that need no past observations.
 
 use std::iter::repeat;
 
@@ -7,11 +7,11 @@ use crate::tactics::knowledge::{Situation, SituationAxis};
 use crate::tactics::learning::Histogram;
 use crate::tactics::prelude::*;
 
-/// How far from a guess its curve has fallen to half.
+/// The distance from a guess, in GuessFactors, at which its curve has fallen to half.
 const WIDTH: f64 = 0.04;
-/// The height of that curve far away, beside its peak.
+/// The height of that curve far from the guess, relative to its peak.
 const FLOOR: f64 = 0.03;
-/// How far beyond the target's reach the chance of getting there has fallen to half.
+/// The distance beyond the target's reach, in GuessFactors, at which the chance of getting there has fallen to half.
 const EDGE: f64 = 0.05;
 
 /// A simple gun's aim, such as head-on, which an ensemble weighs beside its learned models.
@@ -41,7 +41,7 @@ impl FixedGuess {
         }
     }
 
-    /// The logarithm of its curve, if it has anything to go by.
+    /// The logarithm of this guess's curve over GuessFactors, or `None` if it cannot make a guess.
     pub fn log_curve(self, WaveQuery { wave, mirror, .. }: WaveQuery, situation: &Situation) -> Option<Histogram> {
         let target = &wave.target;
         let along = |turn| wave.forecast(repeat((target.velocity, turn))).last().map(|&end| wave.pointing_at(end));

@@ -1,4 +1,4 @@
-//! Many opinions of where a wave will end, multiplied together, each raised to a power that is learned as waves end.
+//! A product of experts: several models' curves over GuessFactors, multiplied together, each raised to a learned power.
 //!
 //! It serves as a gun, and as a surfer's model of the enemy's gun.
 
@@ -17,7 +17,7 @@ use super::prelude::*;
 use crate::bot::TankId;
 
 pub const BINS: u32 = 121;
-/// More waves than can be waiting to end, on any field at ordinary cooling.
+/// The most waves whose curves are kept. It is more than can be in the air, on any field at the usual cooling rate.
 const PENDING: usize = 96;
 
 /// Asks several nearest-neighbour views and the simple guns, and trusts each by how well it has foretold the waves.
@@ -52,22 +52,22 @@ pub struct Ensemble {
     #[reflect(ignore)]
     #[serde(skip)]
     pending: VecDeque<MemberCurves>,
-    /// Of each enemy's log, when it was last read.
+    /// The generation of each enemy's log when it was last read.
     #[reflect(ignore)]
     #[serde(skip)]
     editions: BTreeMap<TankId, u32>,
 }
 
-/// A wave to be foretold.
+/// A wave whose GuessFactor is to be predicted.
 #[derive(Clone, Copy)]
 pub struct WaveQuery<'a> {
     pub enemy: TankId,
     pub wave: &'a Wave,
-    /// Where the wave meets the target if that mirrors the shooter.
+    /// Where the wave reaches the target if the target mirrors the shooter's movement.
     pub mirror: Option<Point>,
 }
 
-/// What each member said of one wave, as the logarithm of a curve: the views, and then the fixed guesses.
+/// Each member's prediction for one wave, as the logarithm of a curve: the views first, and then the fixed guesses.
 #[derive(Clone)]
 struct MemberCurves {
     wave: WaveId,
@@ -81,16 +81,16 @@ impl Ensemble {
     }
 
     pub fn read(&mut self, enemy: TankId, log: &ObservationLog<WaveObservation>) {
-        // A parameter has changed, so what its members said no longer holds.
+        // A parameter has changed or the log was trimmed, so the members' stored predictions no longer hold.
         if self.editions.insert(enemy, log.generation()) != Some(log.generation()) {
             self.pending.retain(|poll| poll.enemy != enemy);
         }
         self.views.iter_mut().for_each(|view| view.read(enemy, log));
     }
 
-    /// Asks about a wave, and keeps the answers to [judge](Self::learn_from_outcome) them by.
+    /// Gets each member's prediction for a wave, and keeps it to be [scored](Self::learn_from_outcome) later.
     ///
-    /// Asked again, only the views of bullets think again. The shooter knew nothing of the waves that ended since.
+    /// A repeat call updates only the views of bullets, since the shooter knew nothing of waves that ended later.
     pub fn poll(&mut self, question @ WaveQuery { enemy, wave, .. }: WaveQuery) {
         let Some(poll) = self.pending.iter_mut().rfind(|poll| poll.wave == wave.id()) else {
             if self.pending.len() == PENDING {
@@ -119,7 +119,7 @@ impl Ensemble {
         }
     }
 
-    /// Learns whom to trust from how a wave ended. `fit` is how well each GuessFactor would explain that, from 0 to 1.
+    /// Updates the members' weights from how a wave ended. `fit` is each GuessFactor's likelihood, from 0 to 1.
     pub fn learn_from_outcome(&mut self, wave: WaveId, fit: &Histogram) {
         let place = self.pending.iter().rposition(|poll| poll.wave == wave);
         let Some(MemberCurves { enemy, opinions, .. }) = place.and_then(|place| self.pending.remove(place)) else {
@@ -130,7 +130,7 @@ impl Ensemble {
         trust.learn(&opinions, &chances, fit, self.open_mind, self.restlessness / 10.0);
     }
 
-    /// Each member that takes part, and the trust that it has against an enemy.
+    /// The name of each member that is in use, and its weight against an enemy.
     pub fn standings(&self, enemy: TankId) -> impl Iterator<Item = (String, f64)> {
         let views = (1..=self.views.len()).map(|number| format!("view {number}"));
         let names = views.chain(FixedGuess::ALL.map(|guess| guess.label().into()));

@@ -1,13 +1,13 @@
-//! How an ensemble's trust in its members follows the evidence: an online Newton method.
+//! Learns the weights of an ensemble's members, by an online Newton method.
 
 use crate::tactics::learning::Histogram;
 
 /// How far an ensemble trusts each of its members against one enemy.
 #[derive(Clone, Default)]
 pub struct ModelWeights {
-    /// What each member has gained on the trust that it began with.
+    /// How far each member's weight has moved from its initial value.
     earned: Vec<f64>,
-    /// The covariance of the errors in those, row by row.
+    /// The covariance matrix of the errors in those weights, row by row.
     doubt: Vec<Vec<f64>>,
     /// The standard deviation that `doubt` began with.
     spread: Option<f64>,
@@ -18,9 +18,9 @@ impl ModelWeights {
         self.earned.iter().copied()
     }
 
-    /// Steps towards the trust under which the way that a wave ended was likeliest.
+    /// Moves the weights towards those under which a wave's outcome was likeliest.
     ///
-    /// The right trust is taken to start within about `spread` of the first, and to wander by `drift` with each wave.
+    /// The true weights are assumed to start within about `spread` of the initial ones, and to move by `drift` a wave.
     pub fn learn(&mut self, opinions: &[Histogram], chances: &Histogram, fit: &Histogram, spread: f64, drift: f64) {
         let members = opinions.len();
         self.earned.resize(members, 0.0);

@@ -6,7 +6,7 @@ use crate::tactics::knowledge::{ObservationLog, Situation, WaveObservation, Wave
 use crate::tactics::learning::{DerivedStats, Histogram, KnnIndex, Weights};
 use crate::tactics::prelude::*;
 
-/// Keeps a target that had no room at all from stretching its GuessFactor without end.
+/// Added to each reach, so that the GuessFactor of a target that had no room is not stretched without limit.
 const LEAST_REACH: f64 = 0.05;
 
 /// One nearest-neighbour model of an ensemble, with its own weights and its own choice of past waves.
@@ -76,7 +76,7 @@ impl View {
         });
     }
 
-    /// The logarithm of its curve.
+    /// The logarithm of this view's curve over GuessFactors, for a situation.
     pub fn log_curve(&self, enemy: TankId, situation: &Situation) -> Histogram {
         let mut curve = Histogram::new(BINS);
         let Some(past) = self.past.get(enemy).filter(|_| self.trust != 0.0) else { return curve };

@@ -6,7 +6,7 @@ use crate::tactics::ensemble::{BINS, Ensemble, WaveQuery};
 use crate::tactics::learning::Histogram;
 use crate::tactics::prelude::*;
 
-/// How many turns behind a mirror mover is taken to be.
+/// How many turns a mirror mover is assumed to lag behind the bot.
 const MIRROR_LAG: u32 = 4;
 
 impl Gun for Ensemble {
@@ -36,7 +36,7 @@ impl Gun for Ensemble {
         let (chances, half) = (self.chances(wave_query(wave, know)), wave.fan.half_width(wave.distance()));
         let chance_of_hit =
             |at: f64| chances.weight_in(GuessFactorRange::between((at - half).max(-1.0), (at + half).min(1.0)));
-        // Where it cannot tell one spot from another, it aims head-on.
+        // A slight bias makes the gun aim head-on when all GuessFactors are equally likely to hit.
         let hits = Histogram::from_fn(BINS, |at| chance_of_hit(at) * (1.0 - 1e-3 * at * at));
         Aim { guess_factor: hits.peak(), histogram: hits.0, ..Aim::default() }
     }

@@ -3,7 +3,7 @@ use crate::tactics::knowledge::WaveOutcome;
 use crate::tactics::learning::{DerivedStats, Histogram, KnnIndex, Weights};
 use crate::tactics::prelude::*;
 
-/// While the log is short, at most one in this many of its waves counts as near.
+/// At most one in this many logged waves counts as a neighbour, which matters while the log is short.
 const SELECTIVITY: usize = 8;
 
 /// Dynamic clustering: finds the past waves most like this one, and shoots where their targets were densest.

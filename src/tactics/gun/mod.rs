@@ -1,4 +1,4 @@
-//! Where to aim. A gun names a GuessFactor on a wave; the [gunner](super::gunner) does the rest.
+//! Where to aim. A gun chooses a GuessFactor on a wave; the [gunner](super::gunner) turns the gun and fires.
 
 mod anti_surfer;
 mod circular;
@@ -25,10 +25,10 @@ const FINE_BINS: u32 = 101;
 /// A built-in way of aiming. `docs/guides/extend-wavetank.md` says how to add one.
 #[enum_dispatch]
 pub trait Gun {
-    /// A few words for the bot's card.
+    /// A short label for the bot's summary, such as "KNN gun".
     fn label(&self) -> &'static str;
 
-    /// Where to shoot on `wave`, and why. The gunner fills in what it knows of the wave.
+    /// Where to shoot on `wave`, and why. `GunController` fills in the scale, the distance and the power.
     fn aim(&self, wave: &Wave, know: &Knowledge) -> Aim;
 
     /// Whether it needs the bot to follow its own waves and log the enemy's driving.
@@ -36,10 +36,10 @@ pub trait Gun {
         false
     }
 
-    /// Called on every turn, to keep up with the logs.
+    /// Called on every turn, to learn from new observations.
     fn learn(&mut self, _know: &Knowledge) {}
 
-    /// Called before each aim that may be fired.
+    /// Called before `aim` on each turn whose aim may be used for a shot.
     fn prepare(&mut self, _wave: &Wave, _know: &Knowledge, _rng: &mut BattleRng) {}
 
     fn trigger(&self) -> FiringCondition {

@@ -4,7 +4,7 @@ use crate::tactics::prelude::*;
 
 /// A radian of turn counts as much as this many units of velocity.
 const TURN_WEIGHT: f32 = 20.0;
-/// Each turn further back counts this much less in a match.
+/// In a match, each turn's weight is this fraction of the next newer turn's.
 const FADE: f32 = 0.93;
 
 /// Finds the stretch of the target's past driving most like its latest, and replays what followed.
@@ -34,7 +34,7 @@ impl Gun for Pattern {
     fn aim(&self, wave: &Wave, know: &Knowledge) -> Aim {
         let log = &know.experience[wave.target.tank].driving;
         let log = &log[log.len().saturating_sub(self.memory as usize)..];
-        // Half as long again as the present flight, in case the target draws away.
+        // Allow 1.5 times the bullet's flight time at this distance, in case the target moves away.
         let flight = (1.5 * wave.distance() / wave.speed) as usize + know.age(&wave.target) as usize + 1;
         let Some(end) = self.best_match(log, flight) else { return Aim::default() };
         let sequel = log[end..].iter().map_while(|step| *step);
@@ -43,7 +43,7 @@ impl Gun for Pattern {
 }
 
 impl Pattern {
-    /// Where the most similar stretch ends, among those that `flight` unbroken turns follow. Later ones win ties.
+    /// The end of the most similar stretch that is followed by `flight` turns with no gap. Later stretches win ties.
     fn best_match(&self, log: &[Option<DrivingSample>], flight: usize) -> Option<usize> {
         let latest: Vec<DrivingSample> = log.iter().rev().map_while(|step| *step).take(self.window as usize).collect();
         let (mut best, mut least, mut unbroken) = (None, f32::INFINITY, 0);

@@ -10,7 +10,7 @@ pub struct Random {
     #[default(1.0)]
     #[reflect(@ParameterRange(0.0, 1.0, "GF"))]
     spread: f64,
-    /// The next shot's draw, from -1 to 1, and the latest wave that it was aimed on.
+    /// The next shot's random number, from -1 to 1, and the firing turn of the latest wave that it was used for.
     #[reflect(ignore)]
     #[serde(skip)]
     draw: (f64, u32),
@@ -22,7 +22,7 @@ impl Gun for Random {
     }
 
     fn prepare(&mut self, wave: &Wave, _: &Knowledge, rng: &mut BattleRng) {
-        // One draw a shot: a new one each turn would favour the angles that the gun can reach in time.
+        // Draw one number for each shot. A new one each turn would favour angles that the gun can reach in time.
         let same_shot = wave.fired == self.draw.1 + 1;
         self.draw = (if same_shot { self.draw.0 } else { rng.random_range(-1.0..=1.0) }, wave.fired);
     }

@@ -6,7 +6,7 @@ use super::{Aim, AnyGun, Gun};
 use crate::bot::debug_info::VirtualGun;
 use crate::tactics::prelude::*;
 
-/// More aims than can be waiting for their waves to land, on any field at ordinary cooling.
+/// The most aims that are kept. It is more than can be waiting for their waves, on any field at the usual cooling rate.
 const PENDING_AIMS: usize = 512;
 
 /// Aims several guns at every shot, and fires the one that would have hit most.

@@ -13,9 +13,9 @@ const CORNER: f64 = HALF_TANK * std::f64::consts::SQRT_2;
 pub struct TankAngularSpan(Option<(Point, [f64; 2])>);
 
 impl TankAngularSpan {
-    /// Adds what the wave's next move meets of a tank at `position` on `turn`. Returns false once the wave is past.
+    /// Adds the angles at which the wave's next move touches a tank at `position`. Returns false once the wave is past.
     ///
-    /// Under either rule set, that move meets the tank where it is now.
+    /// In both classic Robocode and Tank Royale, that move is tested against the tank's position on `turn`.
     #[inline]
     pub fn sweep(&mut self, wave: &Wave, position: Point, turn: u32, physics: &Physics) -> bool {
         let (origin, [inner, outer]) = (wave.fan.origin, [turn, turn + 1].map(|turn| wave.radius(turn)));

@@ -13,11 +13,11 @@ pub struct PlannedShot {
 }
 
 impl PlannedShot {
-    /// The widest angle that the target can reach to the side that `way` points to, if it has `speed` that way now.
+    /// The widest angle that the target can reach on the side that `way` points to, starting at `speed` that way.
     pub fn escape(self, way: Point, speed: f64) -> Angle {
         let (line, bullet) = (self.target - self.shooter, bullet_speed(self.power));
         let distance = line.length();
-        // Driving straight, it meets the bullet on a circle: where their ways are in the ratio of their speeds.
+        // A target that drives straight meets the bullet on a circle, where their distances are in their speeds' ratio.
         let ratio = (MAX_VELOCITY - acceleration_lag(speed) * bullet / distance).max(0.1) / bullet;
         let stretch = 1.0 / (1.0 - ratio * ratio);
         let inside = self.field.drivable();
@@ -55,7 +55,7 @@ mod tests {
             let (power, way) = (rng.random_range(0.1..3.0), (target - shooter).perp().normalize());
             let drive = |step: u32| {
                 let course = Angle::from_degrees(f64::from(step) / 4.0).unit();
-                // When the bullet meets it, by the law of cosines.
+                // The time at which the bullet meets the target, by the law of cosines.
                 let (line, excess) = (target - shooter, bullet_speed(power) * bullet_speed(power) - 64.0);
                 let along = 8.0 * line.dot(course);
                 let time = (along + (along * along + excess * line.length_squared()).sqrt()) / excess;

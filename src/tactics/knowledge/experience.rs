@@ -23,9 +23,9 @@ pub enum WaveOutcome {
     Virtual,
     /// A real wave reached the target, hit or miss. The GuessFactor is the target's.
     Pass,
-    /// Its bullet hit the target. The GuessFactor is the bullet's.
+    /// The wave's bullet hit the target. The GuessFactor is the bullet's.
     Hit,
-    /// Its bullet was shot down. The GuessFactor is the bullet's.
+    /// The wave's bullet was shot down. The GuessFactor is the bullet's.
     Intercepted,
 }
 
@@ -47,11 +47,11 @@ impl WaveObservation {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct DrivingSample {
     pub velocity: f32,
-    /// In radians.
+    /// The change of heading, in radians.
     pub turn: f32,
 }
 
-/// A list that only grows, until its `edition` changes and readers must start again.
+/// A list that only grows, until its `generation` changes and readers must start again.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct ObservationLog<T> {
@@ -76,7 +76,7 @@ impl<T> Deref for ObservationLog<T> {
 
 /// Something that a log can hold, and may forget when it is full.
 pub trait LogEntry {
-    /// Whether it is of a kind that outlasts the others in a full log.
+    /// Whether the entry is of a rare kind, which a full log keeps longer than the others.
     fn is_rare(&self) -> bool {
         false
     }
@@ -93,7 +93,7 @@ impl LogEntry for WaveObservation {
 impl<T: LogEntry> ObservationLog<T> {
     pub fn push(&mut self, entry: T) {
         if self.entries.len() >= LOG_CAP {
-            // The oldest of each kind go, but a quarter of the log is kept for the rare kind.
+            // Drop the oldest entries of each kind, but keep up to a quarter of the log for the rare kind.
             let rare = self.entries.iter().filter(|entry| entry.is_rare()).count();
             let rare_to_go = rare.saturating_sub(LOG_CAP / 4).min(LOG_CAP / 2);
             let mut to_go = [LOG_CAP / 2 - rare_to_go, rare_to_go];
@@ -115,11 +115,11 @@ impl<T: LogEntry> ObservationLog<T> {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct EnemyHistory {
-    /// Its waves at us.
+    /// The waves that the enemy fired at the bot.
     pub incoming: ObservationLog<WaveObservation>,
-    /// Our waves at it.
+    /// The waves that the bot fired at the enemy.
     pub outgoing: ObservationLog<WaveObservation>,
-    /// Its driving, turn by turn, with `None` wherever we lost sight of it.
+    /// The enemy's driving, turn by turn, with `None` wherever the bot lost sight of it.
     pub driving: ObservationLog<Option<DrivingSample>>,
 }
 
@@ -143,7 +143,7 @@ impl Experience {
         LearnedData { format: FormatVersion::CURRENT, enemies: enemies.map(|enemy| self[enemy].clone()).collect() }
     }
 
-    /// The first enemy gets the first dossier, and so on while both last.
+    /// Gives the first enemy the first saved history, and so on until either list runs out.
     pub fn restore(&mut self, learned: &LearnedData, enemies: Vec<TankId>) {
         for (enemy, history) in enemies.into_iter().zip(&learned.enemies) {
             self[enemy] = history.clone();

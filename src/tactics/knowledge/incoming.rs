@@ -1,4 +1,4 @@
-//! The enemy waves in the air, and what each taught when it ended.
+//! Tracks the enemy waves in the air, and logs an observation when each one ends.
 
 use std::ops::Deref;
 
@@ -15,41 +15,41 @@ use crate::rules::{HALF_TANK, MAX_POWER, MIN_POWER, Physics};
 
 /// A wave is kept this far past the tank's centre, since it can still clip a corner.
 const WAKE: f64 = 3.0 * HALF_TANK;
-/// How many turns a wave's timing may be off for a bullet still to be taken as its own.
+/// A bullet is matched to a wave only if the wave's timing is off by fewer turns than this.
 const MATCHING_TURNS: f64 = 3.0;
 
-/// How waves are found and dated.
+/// How enemy waves are detected, and which firing turn they are given.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum WaveTiming {
-    /// A drop seen on turn T left the enemy's position of T - 1, aimed with what it saw on T - 2.
+    /// An energy drop seen on turn T is a shot from the enemy's position on T - 1, aimed with what it saw on T - 2.
     Exact,
-    /// Any small drop is a shot, which starts where and when it is seen: one turn late.
+    /// Any small energy drop is a shot, whose wave starts where and when the drop is seen: one turn late.
     Textbook,
 }
 
 /// Finds enemies' waves from their energy drops, and follows each until it has passed.
 #[derive(Default)]
 pub struct EnemyWaveTracker {
-    /// First to arrive first.
+    /// The enemy waves, in order of arrival.
     threats: Vec<EnemyWave>,
     detector: ShotDetector,
     bullets: Vec<FriendlyBullet>,
     /// Changes whenever a wave or a shadow comes or goes.
     pub revision: u32,
-    /// The enemy bullets that showed themselves on this turn, with the GuessFactor of each that had a wave.
+    /// The enemy bullets that hit or were shot down on this turn, with the GuessFactor of each that matched a wave.
     pub outcomes: Vec<(WaveOutcome, Option<f64>)>,
     /// What became of the waves that ended on this turn.
     pub verdicts: Vec<(WaveId, BulletOutcome)>,
-    /// The wave that the enemy is about to fire, going by its gun's heat.
+    /// The wave that the enemy is about to fire, predicted from its gun heat.
     pub expected: Option<EnemyWave>,
     unfired: UnfiredWaves,
 }
 
-/// What is known of a wave's bullet in the end.
+/// What is known of a wave's bullet when the wave ends.
 pub enum BulletOutcome {
-    /// It was at this GuessFactor.
+    /// The bullet hit or was shot down, at this GuessFactor.
     Seen(f64),
-    /// It never showed itself, so it was not where the tank or its bullets were.
+    /// The bullet was never seen, so it was not in these ranges, which the tank or its own bullets covered.
     Missed(Vec<BulletShadow>),
 }
 
@@ -57,11 +57,11 @@ pub enum BulletOutcome {
 pub struct EnemyWave {
     pub wave: Wave,
     pub seen_on: u32,
-    /// It has reached the tank, and there is nothing more to do about it.
+    /// The wave has reached the tank, so it is too late to dodge.
     pub passed: bool,
-    /// What it has met of the tank so far.
+    /// The angles that the tank has covered so far while the wave crosses it.
     pub covered: TankAngularSpan,
-    /// It can no longer touch the tank at all.
+    /// The wave is wholly past, and cannot touch the tank.
     pub cleared: bool,
     casts: Vec<PendingShadow>,
 }
@@ -110,7 +110,7 @@ impl EnemyWaveTracker {
         Self { detector: ShotDetector::new(tanks, physics), ..Self::default() }
     }
 
-    /// The waves still to be dodged, first to arrive first.
+    /// The waves still to be dodged, in order of arrival.
     pub fn ahead(&self) -> impl Iterator<Item = &EnemyWave> {
         self.threats.iter().filter(|threat| !threat.passed)
     }
@@ -119,7 +119,7 @@ impl EnemyWaveTracker {
         let timing = needs.enemy_waves;
         self.outcomes.clear();
         self.verdicts.clear();
-        // Kept up even for a movement that ignores waves, since one that does not may replace it.
+        // This runs even if the movement ignores waves, since the user may swap in a movement that surfs.
         self.detector.record_energy_changes(sight);
         self.follow_own_bullets(sight);
         for track in sight.seen.iter().map(|&tank| &sight.tracks[tank]) {
@@ -199,7 +199,7 @@ impl EnemyWaveTracker {
         }
     }
 
-    /// Learns from a bullet that has shown itself, and drops its wave.
+    /// Learns from an enemy bullet that hit or was shot down, and drops its wave.
     fn end_with(
         &mut self,
         bullet: &BulletInfo,
@@ -232,7 +232,7 @@ impl EnemyWaveTracker {
 fn textbook_wave(before: &TrackedScan, now: &TrackedScan, sight: &TurnView) -> Option<Wave> {
     let drop = before.energy - now.energy;
     let me = sight.me.latest().filter(|_| (MIN_POWER - 1e-9..=MAX_POWER + 1e-9).contains(&drop))?;
-    // The model forgets which way a standing tank last drove: no lateral velocity counts as positive.
+    // The textbook surfer forgets which way a standing tank last drove: zero lateral velocity counts as positive.
     let mut me = *me;
     me.course = me.motion();
     let mut wave = Wave::new(now.tank, now.position, now.turn, drop, now.position, &me, sight.physics);

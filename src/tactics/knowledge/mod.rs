@@ -31,11 +31,11 @@ use crate::bot::{BattleInfo, BulletInfo, Event, HumanInput, ScannedTank, Senses,
 use crate::geometry::{Angle, Point};
 use crate::rules::{Chassis, Physics};
 
-/// The present target counts as this much nearer than it is, so that the gun does not dither.
+/// The present target's distance is multiplied by this when choosing a target, so that the gun does not dither.
 const LOYALTY: f64 = 0.8;
-/// Likewise the one that the leader names. Much less than this sends shots too far to hit.
+/// The same factor for the target that the leader names. A much lower one sends shots too far to hit.
 const OBEDIENCE: f64 = 0.75;
-/// What finishing an enemy costs beyond its energy, in shots that arrive too late.
+/// The damage wasted on killing an enemy, in bullets that arrive after its death.
 const OVERKILL: f64 = 10.0;
 
 /// Which of the costlier kinds of knowledge a bot's parts have a use for.
@@ -57,13 +57,13 @@ pub struct Knowledge {
     pub incoming: EnemyWaveTracker,
     pub outgoing: OwnWaveTracker,
     pub experience: Experience,
-    /// The bullet that it fired on this turn.
+    /// The bullet that the bot fired on this turn.
     pub shot: Option<BulletInfo>,
-    /// The bullets that its teammates have told of, until they reach a wall.
+    /// The bullets that teammates have reported, until they reach a wall.
     pub mates_bullets: Vec<FriendlyBullet>,
-    /// Where its movement means to take it on each coming turn, if that plans ahead.
+    /// The bot's planned position on each coming turn, if its movement plans ahead.
     pub route: Vec<Point>,
-    /// By tank id, its own included.
+    /// The recent scans of each tank, by id, including the bot's own tank.
     tracks: Vec<TankTrack>,
     sides: Vec<usize>,
     target: Option<TankId>,
@@ -168,7 +168,7 @@ impl Knowledge {
         self.target = self.enemies().min_by(|a, b| remoteness(a).total_cmp(&remoteness(b))).map(|fix| fix.tank);
     }
 
-    /// The enemy that its team could finish soonest. A tank with no living mates has none.
+    /// The enemy that the team could kill soonest, or `None` if the bot has no living teammates.
     pub fn team_target(&self) -> Option<TankId> {
         let time_to_kill = |enemy: &TrackedScan| {
             let guns = self.mates().map(|mate| mate.position).chain([self.position()]);
@@ -200,7 +200,7 @@ impl Knowledge {
         self.target().map_or(self.physics.field.centre(), |target| target.position)
     }
 
-    /// Turns since a fix was taken.
+    /// The number of turns since a scan was made.
     pub fn age(&self, fix: &TrackedScan) -> u32 {
         self.turn - fix.turn
     }
@@ -209,7 +209,7 @@ impl Knowledge {
         !self.tracks[tank].dead
     }
 
-    /// The living enemies, with the latest fix of those that have been seen.
+    /// The latest scan of each living enemy, or `None` for one that has not been seen.
     pub fn living_enemies(&self) -> impl Iterator<Item = Option<&TrackedScan>> {
         self.enemy_ids().filter(|&tank| self.is_alive(tank)).map(|tank| self.tracks[tank].latest())
     }
@@ -233,12 +233,12 @@ impl Knowledge {
         self.living_mates().next().is_some()
     }
 
-    /// The first living tank of a side names its target.
+    /// Whether the bot is the first living tank of its side, which chooses the team's target.
     pub fn leads(&self) -> bool {
         self.living_mates().all(|mate| mate > self.id)
     }
 
-    /// Itself, and whatever its own radar found on this turn.
+    /// The bot's own state, and the tanks that its own radar found on this turn.
     pub fn own_sightings(&self) -> impl Iterator<Item = ScannedTank> {
         self.tracks.iter().filter_map(TankTrack::latest).filter(|fix| fix.turn == self.turn).map(|fix| fix.sighting)
     }
@@ -256,20 +256,20 @@ impl Knowledge {
     }
 }
 
-/// One turn's news, as the wave trackers need it.
+/// What the wave trackers need to know about one turn.
 struct TurnView<'a> {
     turn: u32,
     events: &'a [Event],
     me: &'a TankTrack,
     tracks: &'a [TankTrack],
-    /// The enemies of which there is a new fix.
+    /// The enemies for which a new scan arrived on this turn.
     seen: &'a [TankId],
     only_enemy: Option<TankId>,
     physics: &'a Physics,
 }
 
 impl TurnView<'_> {
-    /// The wave of a shot that shows in an enemy's latest fix, by the [exact](WaveTiming::Exact) timing.
+    /// The wave of a shot that shows in an enemy's latest scan, by the [exact](WaveTiming::Exact) timing.
     fn wave_just_fired(&self, enemy: &TankTrack, power: f64) -> Option<Wave> {
         let (before, _) = enemy.last_two()?;
         let aimed_on = before.turn.saturating_sub(1);

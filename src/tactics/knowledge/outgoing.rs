@@ -4,14 +4,14 @@ use super::{DrivingSample, Experience, TrackedScan, TurnView, Wave, WaveId, Wave
 use crate::bot::debug_info::GuessFactorRange;
 use crate::bot::{BulletId, Event};
 
-/// After a longer gap between two fixes, nothing is assumed about the driving in between.
+/// If two scans are more turns apart than this, nothing is assumed about the driving in between.
 const LONGEST_GAP: u32 = 12;
 
 /// Follows a bot's own waves, real and virtual, until each reaches its target.
 #[derive(Default)]
 pub struct OwnWaveTracker {
     flying: Vec<OwnWave>,
-    /// The waves of its bullets, for as long as those last.
+    /// The wave of each of the bot's bullets that is still in flight.
     bullets: Vec<(BulletId, Wave)>,
     landed: Vec<WaveArrival>,
 }
@@ -79,7 +79,7 @@ impl OwnWaveTracker {
         }
     }
 
-    /// Ends the waves that passed a tank between two fixes.
+    /// Ends the waves that passed a tank between two scans.
     fn land(&mut self, before: &TrackedScan, now: &TrackedScan, experience: &mut Experience) {
         // A tank stands still while bullets fly, so on average it meets a wave half a turn further out.
         let lead = |wave: &Wave, fix: &TrackedScan| wave.turns_to(fix.position, fix.turn) - 0.5;

@@ -1,4 +1,4 @@
-//! Bullet shadows: the parts of an enemy wave that one of our own bullets sweeps clean.
+//! Bullet shadows: the parts of an enemy wave where one of the bot's own bullets would destroy the enemy's.
 
 use super::Wave;
 use crate::bot::debug_info::{BulletShadow, GuessFactorRange};
@@ -25,7 +25,7 @@ pub struct PendingShadow {
 }
 
 impl FriendlyBullet {
-    /// For a shot that left on `turn`.
+    /// The bullet of a shot that was fired on `turn`.
     pub fn new(shot: &BulletInfo, turn: u32) -> Self {
         Self {
             id: shot.id,
@@ -35,7 +35,7 @@ impl FriendlyBullet {
         }
     }
 
-    /// For a shot that may be taken on one of the bot's own waves.
+    /// The bullet that the bot would fire at a GuessFactor on one of its own waves.
     pub fn planned(wave: &Wave, guess_factor: f64) -> Self {
         let stride = wave.fan.heading(guess_factor).unit() * wave.speed;
         Self { id: BulletId::default(), origin: wave.fan.origin, stride, fired: wave.fired }

@@ -1,4 +1,4 @@
-//! Finding an enemy's shots in its energy, once everything else that changes it is taken out.
+//! Detects an enemy's shots from its energy drops, after subtracting every other known cause.
 
 use super::{TrackedScan, TurnView};
 use crate::bot::{Event, TankId};
@@ -13,7 +13,7 @@ const ROUNDING: f64 = 1e-7;
 /// Tells which drops in an enemy's energy were shots.
 #[derive(Default)]
 pub struct ShotDetector {
-    /// By tank id.
+    /// The known changes in each tank's energy, by tank id.
     accounts: Vec<EnergyAccount>,
     /// Whether the inactivity drain is on, which the bot can tell from its own energy.
     draining: bool,
@@ -21,9 +21,9 @@ pub struct ShotDetector {
 
 #[derive(Clone)]
 struct EnergyAccount {
-    /// The energy that it is known to have gained, less what it lost, since it was last seen.
+    /// The tank's known gains of energy, less its known losses, since it was last scanned.
     explained: f64,
-    /// More of that, from this turn, which a scan cannot show until the next.
+    /// Known changes from this turn that a scan cannot show until the next, as in Tank Royale.
     unseen: f64,
     /// The first turn on which its gun can be cool.
     ready_on: u32,
@@ -42,7 +42,7 @@ impl ShotDetector {
         Self { accounts: vec![account; tanks], draining: false }
     }
 
-    /// Books this turn's hits, refunds and rams.
+    /// Records the changes in energy from this turn's hits, refunds, rams and inactivity drain.
     pub fn record_energy_changes(&mut self, sight: &TurnView) {
         let (mut own, mut hit_wall, late) = (0.0, false, sight.physics.scans_before_hits());
         self.accounts.iter_mut().for_each(|account| account.explained += std::mem::take(&mut account.unseen));
@@ -73,17 +73,17 @@ impl ShotDetector {
         }
     }
 
-    /// Starts a tank's account afresh from a sighting, and returns what had been booked to it.
+    /// Returns the known change in a tank's energy since its previous scan, and resets that to zero.
     pub fn take_explained_change(&mut self, now: &TrackedScan) -> f64 {
         std::mem::take(&mut self.accounts[now.tank].explained)
     }
 
-    /// The first turn on which a shot of a tank's can be seen.
+    /// The first turn on which a tank's next shot could show in a scan.
     pub fn ready_on(&self, tank: TankId) -> u32 {
         self.accounts[tank].ready_on
     }
 
-    /// The power of the shot that an enemy fired between two fixes, if it fired one.
+    /// The power of the shot that an enemy fired between two scans, if it fired one.
     pub fn detect(
         &mut self,
         before: &TrackedScan,
@@ -91,7 +91,7 @@ impl ShotDetector {
         explained: f64,
         physics: &Physics,
     ) -> Option<f64> {
-        // With a third tank about, a large drop is far more likely a hit.
+        // A Tank Royale shot can cost more than full power, but with a third tank about, such a drop is likelier a hit.
         let most = if physics.charges_whole_request() && self.accounts.len() == 2 { f64::INFINITY } else { MAX_POWER };
         let account = &mut self.accounts[now.tank];
         if now.turn < account.ready_on || before.energy == 0.0 {
@@ -100,7 +100,7 @@ impl ShotDetector {
         let mut drop = before.energy + explained - now.energy;
         let crashed = hit_wall(before, now, physics);
         if crashed {
-            // Its speed at the wall was never seen. It was most likely still speeding up.
+            // The enemy's speed when it hit the wall was never seen. It was most likely still speeding up.
             let speed = before.velocity.abs();
             let damages = [(speed + 1.0).min(MAX_VELOCITY), speed, (speed - 2.0).max(0.0)].map(wall_damage);
             if damages.iter().any(|damage| (drop - damage).abs() < ROUNDING) {
@@ -108,7 +108,7 @@ impl ShotDetector {
             }
             drop -= damages[0];
         }
-        // A last shot takes whatever is left, however little; so does the drain.
+        // A tank's last shot takes whatever energy is left, however little, but so does the inactivity drain.
         let least = if now.energy == 0.0 && !self.draining { ROUNDING } else { MIN_POWER - ROUNDING };
         if !(least..=most + ROUNDING).contains(&drop) {
             return None;

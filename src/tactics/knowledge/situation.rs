@@ -1,4 +1,4 @@
-//! The circumstances of a shot, by which learners tell one wave from another.
+//! The circumstances of a shot, by which guns and danger models find similar past waves.
 
 use std::ops::Index;
 
@@ -10,7 +10,7 @@ use crate::bot::debug_info::GuessFactorScale;
 use crate::geometry::{Angle, Point};
 use crate::rules::{Field, HALF_TANK, MAX_POWER, MAX_VELOCITY, bullet_speed};
 
-/// The turns at one speed that make a tank half steady.
+/// The number of turns at one velocity after which `Steadiness` is 0.5.
 const HALF_STEADY: f64 = 8.0;
 
 /// One measure of the target, as the shooter sees it.
@@ -25,20 +25,20 @@ pub enum SituationAxis {
     /// The GuessFactor at which orbiting onwards meets a wall.
     WallDistance,
     WallBehind,
-    /// In bullet flight times.
+    /// The time since the target last reversed, in bullet flight times.
     SinceReversal,
     SinceBraking,
     Travelled,
     Power,
     FlightTime,
-    /// The furthest GuessFactor that it can reach, with walls and its present speed allowed for.
+    /// The furthest GuessFactor that the target can reach, allowing for walls and its present speed.
     ReachAhead,
     ReachBehind,
     /// Rises steeply over the first turns at a steady speed, and then levels off.
     Steadiness,
-    /// Its lateral velocity of late, on average.
+    /// The target's lateral velocity, averaged over recent turns.
     Drift,
-    /// How fast it is turning towards the shooter.
+    /// How fast the target is turning towards the shooter.
     Turning,
 }
 
@@ -63,7 +63,7 @@ impl SituationAxis {
         Self::Turning,
     ];
 
-    /// Its name, and the values that matter. Any beyond them count as the nearest end.
+    /// The axis's name, and its lowest and highest value. Values outside that range are clamped.
     pub fn describe(self) -> (&'static str, f64, f64) {
         match self {
             Self::Distance => ("distance", 0.0, 800.0),
@@ -131,7 +131,7 @@ impl Situation {
         least + f64::from(self[axis]) * (most - least)
     }
 
-    /// How far the target can get on the side of a GuessFactor.
+    /// The furthest that the target can reach, in GuessFactors, on the same side as `guess_factor`.
     pub fn reach_towards(&self, guess_factor: f64) -> f32 {
         self[if guess_factor < 0.0 { SituationAxis::ReachBehind } else { SituationAxis::ReachAhead }]
     }

@@ -10,7 +10,7 @@ use crate::geometry::{Angle, Point};
 pub const TRAVEL_TURNS: u32 = 10;
 const DRIFT_TURNS: f64 = 20.0;
 
-/// A sighting, and what the earlier ones add to it.
+/// A scan of a tank, with the values derived from earlier scans, such as its acceleration.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct TrackedScan {
     pub sighting: ScannedTank,
@@ -23,9 +23,9 @@ pub struct TrackedScan {
     pub braked_on: u32,
     /// How far it is from where it was [`TRAVEL_TURNS`] ago.
     pub travelled: f64,
-    /// When its velocity last changed.
+    /// The turn on which the tank's velocity last changed.
     pub steady_since: u32,
-    /// Its motion, averaged over about [`DRIFT_TURNS`].
+    /// The tank's velocity vector, averaged over about [`DRIFT_TURNS`].
     pub drift: Point,
     backing: bool,
 }
@@ -39,13 +39,13 @@ impl Deref for TrackedScan {
 }
 
 impl TrackedScan {
-    /// A fix with no history behind it.
+    /// A tank's first scan, which has no earlier ones to derive values from.
     pub fn first(sighting: ScannedTank) -> Self {
         let backing = sighting.velocity < 0.0;
         Self { sighting, backing, course: course(sighting.heading, backing), ..Self::default() }
     }
 
-    /// Its move each turn.
+    /// The tank's velocity as a vector.
     pub fn motion(&self) -> Point {
         self.course * self.velocity.abs()
     }
@@ -55,7 +55,7 @@ fn course(heading: Angle, backing: bool) -> Point {
     if backing { -heading.unit() } else { heading.unit() }
 }
 
-/// The latest scans of one other tank.
+/// The latest scans of one tank.
 #[derive(Clone, Default)]
 pub struct TankTrack {
     /// Oldest first.
@@ -72,12 +72,12 @@ impl TankTrack {
         Some((self.fixes.get(self.fixes.len().checked_sub(2)?)?, self.fixes.back()?))
     }
 
-    /// The latest fix that was taken by `turn`, or else the oldest that is kept.
+    /// The latest scan made on or before `turn`, or else the oldest that is kept.
     pub fn as_of(&self, turn: u32) -> Option<&TrackedScan> {
         self.fixes.get(self.fixes.partition_point(|fix| fix.turn <= turn).saturating_sub(1))
     }
 
-    /// Adds a sighting, and returns true, unless it is old news.
+    /// Adds a scan and returns true, unless it is no newer than the latest.
     pub fn update(&mut self, sighting: ScannedTank) -> bool {
         let fix = match self.latest() {
             None => TrackedScan::first(sighting),

@@ -1,4 +1,4 @@
-//! Enemy waves that no bullet is known to ride: those that its gun learns from, and the one that it is about to fire.
+//! Enemy waves with no known bullet: the virtual waves that its gun learns from, and the one that it is about to fire.
 
 use super::track::TankTrack;
 use super::{Experience, TurnView, USUAL_POWER, Wave, WaveObservation, WaveOutcome};
@@ -10,7 +10,7 @@ pub struct UnfiredNeeds {
     pub gun_heat_waves: bool,
 }
 
-/// Enemy waves with no known bullet: those that its gun heat foretells, and virtual ones.
+/// Tracks an enemy's virtual waves, and predicts its next real wave.
 #[derive(Default)]
 pub struct UnfiredWaves {
     flying: Vec<Wave>,
@@ -18,7 +18,7 @@ pub struct UnfiredWaves {
 }
 
 impl UnfiredWaves {
-    /// Takes in a new fix of an enemy, and the real wave that it showed if there was one.
+    /// Updates the virtual waves from a new scan of an enemy. `real` is the wave of any shot that the scan showed.
     pub fn follow(
         &mut self,
         enemy: &TankTrack,

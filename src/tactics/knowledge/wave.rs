@@ -6,7 +6,7 @@ use crate::bot::debug_info::{GuessFactorRange, GuessFactorScale};
 use crate::geometry::{Angle, Point};
 use crate::rules::{Field, Physics, bullet_speed};
 
-/// The power of a shot of which nothing is known yet.
+/// The power that is assumed for a shot when nothing is known of it.
 pub const USUAL_POWER: f64 = 2.0;
 
 /// A wave as a bot tracks it: where and when it left, how fast it grows, and the situation that it was fired in.
@@ -18,7 +18,7 @@ pub struct Wave {
     pub fired: u32,
     pub power: f64,
     pub speed: f64,
-    /// The target as it was aimed at.
+    /// The scan of the target that the shot was aimed with.
     pub target: TrackedScan,
     /// Where the shooter stood to aim.
     aimed_from: Point,
@@ -63,7 +63,7 @@ impl Wave {
         Situation::new(&self.fan, self.aimed_from, &self.target, self.power, self.field)
     }
 
-    /// How far off the target was.
+    /// The distance to the target when the shot was aimed.
     pub fn distance(&self) -> f64 {
         self.aimed_from.distance(self.target.position)
     }
@@ -72,17 +72,17 @@ impl Wave {
         (f64::from(turn) - f64::from(self.fired)) * self.speed
     }
 
-    /// Whether a tank at `position` on `turn` has the wave at its centre before it can move again.
+    /// Whether the wave reaches the centre of a tank at `position` on `turn` before the tank can move again.
     pub fn reaches(&self, position: Point, turn: u32) -> bool {
         self.turns_to(position, turn) <= 1.0
     }
 
-    /// Negative once the wave is past.
+    /// The turns until the wave reaches `position`; negative once the wave is past.
     pub fn turns_to(&self, position: Point, turn: u32) -> f64 {
         (self.fan.origin.distance(position) - self.radius(turn)) / self.speed
     }
 
-    /// The target's way until the wave reaches it, if it drives these steps, each a velocity and a turn.
+    /// The target's path until the wave reaches it, if it drives these steps, each a velocity and a turn.
     pub fn forecast(&self, steps: impl Iterator<Item = (f64, Angle)>) -> Vec<Point> {
         let inside = self.field.drivable();
         let (mut position, mut heading) = (self.target.position, self.target.heading);
@@ -98,7 +98,7 @@ impl Wave {
         forecast
     }
 
-    /// The GuessFactor of a gun that was pointed at a spot.
+    /// The GuessFactor of the heading from where the shooter aimed to a spot.
     pub fn pointing_at(&self, spot: Point) -> f64 {
         self.fan.guess_factor(Angle::between(self.aimed_from, spot))
     }

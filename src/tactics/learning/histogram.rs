@@ -14,7 +14,7 @@ impl Histogram {
         Self(vec![0.0; bins as usize])
     }
 
-    /// From one bin's centre to the next.
+    /// The distance from one bin's centre to the next, in GuessFactors.
     fn spacing(&self) -> f64 {
         2.0 / (self.0.len() - 1) as f64
     }
@@ -49,9 +49,9 @@ impl Histogram {
         f64::from(self.0[lower]).lerp(self.0[lower + 1].into(), place - lower as f64)
     }
 
-    /// The part of each bin that some shadows leave in the open.
+    /// The fraction of each bin that these shadows leave uncovered.
     ///
-    /// They add up: two halves that overlap belong to the two orders in which the bullets can move.
+    /// Shadows add up: two half shadows that overlap come from the two orders in which the bullets can move.
     pub fn unshaded(bins: u32, shadows: impl IntoIterator<Item = BulletShadow>) -> Self {
         let mut open = Self(vec![1.0; bins as usize]);
         for BulletShadow { span, safety } in shadows {
@@ -90,7 +90,7 @@ impl Histogram {
         self
     }
 
-    /// Spreads each bin with a long tail, so that further from danger is always safer. Half height is `width` away.
+    /// Spreads each bin with a long tail, so that further from danger is always safer. It falls to half at `width`.
     pub fn spread(&self, width: f64) -> Self {
         self.convolved(width, |x| 1.0 / (1.0 + x * x))
     }
@@ -129,7 +129,7 @@ impl Histogram {
         (bin as f64 + f64::from(lean)) * self.spacing() - 1.0
     }
 
-    /// The weight within a span. The end bins go on for ever.
+    /// The total weight within a span. The first and last bins extend outwards without limit.
     pub fn weight_in(&self, span: GuessFactorRange) -> f64 {
         let (low, high) = (self.place(span.low) + 0.5, self.place(span.high) + 0.5);
         let last = self.0.len() - 1;

@@ -12,7 +12,7 @@ pub use self::tree::KdTree;
 use super::knowledge::{ObservationLog, WaveObservation};
 use crate::bot::TankId;
 
-/// Something worked out from each enemy's log, and kept up with it one entry at a time.
+/// Statistics derived from each enemy's log, and updated one entry at a time.
 #[derive(Clone, Default)]
 pub struct DerivedStats<T>(Vec<Reader<T>>);
 
@@ -24,7 +24,7 @@ struct Reader<T> {
 }
 
 impl<T: Default> DerivedStats<T> {
-    /// Feeds `add` the entries that it has not seen, and returns whether there was any change.
+    /// Calls `add` with each entry not yet read, starting afresh on a new generation. Returns whether anything changed.
     pub fn catch_up(
         &mut self,
         enemy: TankId,

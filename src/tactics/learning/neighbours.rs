@@ -1,4 +1,4 @@
-//! Past situations, searched by likeness.
+//! Nearest-neighbour search among past situations.
 
 use smallvec::SmallVec;
 
@@ -73,7 +73,7 @@ pub struct Weights {
 }
 
 impl Weights {
-    /// It has only the axes that count.
+    /// A situation and its time as a point of the k-d tree. Axes with a weight of 0 are left out.
     fn point(&self, situation: &Situation, clock: u32) -> SmallVec<[f32; SituationAxis::COUNT + 1]> {
         let axes = SituationAxis::ALL.map(|axis| {
             let weight = match axis {
@@ -101,13 +101,13 @@ impl Weights {
     }
 }
 
-/// Past observations, searchable by how like a situation they are.
+/// Past observations, searchable by their similarity to a situation.
 #[derive(Clone, Default)]
 pub struct KnnIndex {
     tree: KdTree,
-    /// The outcome, the GuessFactor, and the target's reach to that side, by the order in which they were added.
+    /// Each observation's outcome, GuessFactor, and the target's reach on that side, in the order of adding.
     results: Vec<(WaveOutcome, f32, f32)>,
-    /// How many of them were real.
+    /// How many of the observations were of real waves.
     clock: u32,
 }
 
@@ -117,7 +117,7 @@ pub struct Neighbour {
     pub guess_factor: f64,
     /// The furthest GuessFactor that the target could have reached on that side.
     pub reach: f64,
-    /// By the weighted axes.
+    /// The squared distance from the query, over the weighted axes.
     pub squared_distance: f64,
     /// How many observations were added after it.
     pub age: u32,
@@ -142,7 +142,7 @@ impl KnnIndex {
         self.results.len()
     }
 
-    /// The `count` most like a situation, newest first.
+    /// The `count` observations most like a situation, newest first.
     pub fn nearest(&self, weights: &Weights, situation: &Situation, count: usize) -> impl Iterator<Item = Neighbour> {
         let mut found = self.tree.nearest(&weights.point(situation, self.clock), count);
         found.sort_unstable_by_key(|&(_, id)| std::cmp::Reverse(id));

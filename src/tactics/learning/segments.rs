@@ -74,7 +74,7 @@ impl Segments {
         .map(|(axis, slices)| (axis, slices as usize))
     }
 
-    /// A situation's segment by no axis, then by the first, then by the first two, and so on.
+    /// A situation's depth and segment at each level: with no axis, with the first, with the first two, and so on.
     fn nested(&self, situation: &Situation) -> impl Iterator<Item = (usize, usize)> {
         let finer = self.cuts().scan(0, |segment, (axis, slices)| {
             *segment = *segment * slices + ((situation[axis] * slices as f32) as usize).min(slices - 1);
@@ -83,7 +83,7 @@ impl Segments {
         std::iter::once(0).chain(finer).enumerate()
     }
 
-    /// A situation's segment by every axis.
+    /// A situation's segment at the finest level, which uses every axis.
     pub fn of(&self, situation: &Situation) -> usize {
         self.nested(situation).last().map_or(0, |(_, segment)| segment)
     }
@@ -102,7 +102,7 @@ struct Row {
 }
 
 impl SegmentedHistograms {
-    /// Earlier samples in the same segment keep `decay` of their weight.
+    /// Adds an observation at every level. Earlier samples in the same segment keep `decay` of their weight.
     pub fn add(&mut self, by: &Segments, bins: u32, decay: f64, observation: &WaveObservation, weight: f64) {
         for key in by.nested(&observation.situation) {
             let row =
@@ -118,7 +118,7 @@ impl SegmentedHistograms {
 
     /// Refines a normalised first guess by each finer segment in turn.
     ///
-    /// The coarser view counts as `trust` samples, so a thin segment leans on it and a full one does not.
+    /// The coarser estimate counts as `trust` samples, so it matters only to a segment that has few of its own.
     pub fn estimate(&self, by: &Segments, situation: &Situation, mut guess: Histogram, trust: f64) -> Histogram {
         for row in by.nested(situation).map_while(|key| self.0.get(&key)) {
             guess.scale(trust / (trust + row.weight));

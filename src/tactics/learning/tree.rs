@@ -5,7 +5,7 @@
 
 /// A leaf is split when it reaches this size, or any higher power of two if it could not be before.
 const BUCKET: usize = 64;
-/// A leaf keeps its points in blocks of this many, axis by axis, so that their distances are found side by side.
+/// A leaf keeps its points in blocks of this many, axis by axis, so that their distances can be computed with SIMD.
 const LANES: usize = 8;
 
 /// A k-d tree, for finding nearest neighbours. All of its points have the same number of axes.
@@ -18,20 +18,20 @@ pub enum KdTree {
 /// A bucket of points at the bottom of a k-d tree.
 #[derive(Clone, Default)]
 pub struct KdLeaf {
-    /// A block is one row for each axis.
+    /// The points' coordinates. Each block of points has one row for each axis.
     rows: Vec<[f32; LANES]>,
     ids: Vec<u32>,
 }
 
-/// The best so far, and some that were. Weeding them out in batches costs less than keeping a heap.
+/// The nearest points so far, and some since beaten. Dropping those in batches costs less than keeping a heap.
 struct Shortlist {
     count: usize,
     ranks: Vec<u64>,
-    /// Nothing of a higher rank can be among the best.
+    /// No point with a higher rank than this can be among the nearest.
     bound: u64,
 }
 
-/// Nearer first, and then newer. The bits of a non-negative float sort as the float does.
+/// A sort key: nearer points first, and then newer ones. The bits of a non-negative float sort as the float does.
 fn rank(squared_distance: f32, id: u32) -> u64 {
     u64::from(squared_distance.to_bits()) << 32 | u64::from(!id)
 }
@@ -96,7 +96,7 @@ impl KdLeaf {
         self.ids.push(id);
     }
 
-    /// Newest first, which among identical points finds the winners at once.
+    /// Searches the newest points first, since those win ties among identical points.
     fn search(&self, query: &[f32], shortlist: &mut Shortlist) {
         for (block, ids) in self.ids.chunks(LANES).enumerate().rev() {
             let mut sums = [0.0; LANES];
@@ -111,7 +111,7 @@ impl KdLeaf {
         }
     }
 
-    /// Cuts it in the middle of the axis along which the points lie widest, unless they all but coincide.
+    /// Splits the leaf in the middle of the axis along which its points spread widest, unless they all but coincide.
     fn split(&self, axes: usize) -> Option<KdTree> {
         let value = |index: usize, axis: usize| self.rows[index / LANES * axes + axis][index % LANES];
         let extent = |axis| {

@@ -1,7 +1,7 @@
 use super::{DriveOrders, Movement};
 use crate::tactics::prelude::*;
 
-/// Further than a tank needs to reach full speed.
+/// A distance that is long enough for a tank to reach full speed.
 const FAR: f64 = 100.0;
 
 /// Driven by you, with W, A, S and D.

@@ -4,14 +4,14 @@ use crate::geometry::{Rect, Segment};
 use crate::rules::HALF_TANK;
 use crate::tactics::prelude::*;
 
-/// A new spot must be this much safer than the one that it is heading for.
+/// The tank changes its destination only for a spot with less than this fraction of its risk.
 const COMMITMENT: f64 = 0.9;
-/// No spot is nearer than this, so that it never stands still.
+/// Spots are picked at least this far away, so that the tank never stands still.
 const SHORTEST_MOVE: f64 = 60.0;
-/// Risks are scaled so that an even match at this distance rates about 1.
+/// Risks are scaled so that an enemy with equal energy at this distance rates about 1.
 const USUAL_DISTANCE: f64 = 300.0;
 
-/// A way that a teammate's bullet will cross is this many times as risky.
+/// A path that a teammate's bullet will cross is this many times as risky.
 const FRIENDLY_FIRE: f64 = 20.0;
 
 /// For melee: rates spots around it by who could shoot at them, and drives to the safest.
@@ -58,13 +58,13 @@ struct Trip {
     to: Point,
 }
 
-/// An enemy, with what does not depend on the spot worked out.
+/// An enemy, with the values that are the same for every spot worked out once.
 struct Threat {
     position: Point,
     strength: f64,
-    /// The unit vector from us to it.
+    /// The unit vector from the bot to the enemy.
     line: Point,
-    /// The squared distance from it to the nearest other tank.
+    /// The squared distance from the enemy to its nearest tank, not counting the bot.
     nearest_other: f64,
 }
 

@@ -18,18 +18,18 @@ use super::knowledge::{UnfiredNeeds, WaveTiming};
 use super::prelude::*;
 use super::steering::DriveOrders;
 
-/// The gun asks for [cover](Movement::cover) on this many turns before a shot.
+/// The gun asks what a shot's [shadow](Movement::cover) is worth on this many turns before it fires.
 pub const COVER_TURNS: u32 = 2;
 
 /// A built-in way of driving.
 #[enum_dispatch]
 pub trait Movement {
-    /// A few words for the bot's card.
+    /// A short label for the bot's summary, such as "true surfing".
     fn label(&self) -> &'static str;
 
     fn drive(&mut self, know: &Knowledge, rng: &mut BattleRng) -> DriveOrders;
 
-    /// How it wants enemy waves found, if it has a use for them.
+    /// How enemy waves are to be detected, or `None` if the movement does not use them.
     fn waves(&self) -> Option<WaveTiming> {
         None
     }
@@ -38,17 +38,17 @@ pub trait Movement {
         UnfiredNeeds::default()
     }
 
-    /// Where it means to be on each coming turn, if it plans ahead.
+    /// The tank's planned position on each coming turn, if the movement plans ahead.
     fn route(&self, _know: &Knowledge) -> &[Point] {
         &[]
     }
 
-    /// The energy that the shadow of a shot on `wave` would save, if it can tell.
+    /// The energy that the shadow of a shot on `wave` would save, if the movement can estimate that.
     fn cover(&self, _wave: &Wave, _guess_factor: f64, _know: &Knowledge) -> Option<f64> {
         None
     }
 
-    /// Adds what lay behind the latest drive. The insight already lists the waves, in [`Knowledge`]'s order.
+    /// Adds the reasoning behind the latest orders. The debug info already lists the waves, in [`Knowledge`]'s order.
     fn explain(&self, _know: &Knowledge, _insight: &mut BotDebugInfo) {}
 }
 

@@ -3,7 +3,7 @@ use crate::rules::bullet_speed;
 use crate::tactics::prelude::*;
 use crate::tactics::steering::{OrbitDirection, WALL_STICK};
 
-/// It does not watch for shots, and times itself by bullets of this power.
+/// This movement does not detect shots, so it times its reversals by bullets of this power.
 const USUAL_POWER: f64 = 2.0;
 
 /// Circles the enemy and turns back by chance, about as often as leaves every GuessFactor equally likely.
@@ -35,7 +35,7 @@ impl Movement for RandomOrbit {
 
     fn drive(&mut self, know: &Knowledge, rng: &mut BattleRng) -> DriveOrders {
         let flight_time = know.position().distance(know.focus()) / bullet_speed(USUAL_POWER);
-        // Up close the rate would leave it shivering on the spot.
+        // The flight time has a minimum, or at close range the tank would reverse too often to get anywhere.
         if rng.random::<f64>() * flight_time.max(15.0) < self.reversals {
             self.circling.reverse();
         }

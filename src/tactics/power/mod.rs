@@ -67,7 +67,7 @@ pub struct Adaptive {
     save_below: f64,
 }
 
-/// A shot must leave this much, or the tank would disable itself.
+/// The energy that a shot should leave, so that the tank does not disable itself.
 const RESERVE: f64 = 0.1;
 
 impl Power for Adaptive {
@@ -84,7 +84,7 @@ impl Power for Adaptive {
     }
 }
 
-/// As much of a shot as a kill needs and the tank can spare, if it can spare any.
+/// The `wanted` power, limited to what a kill needs and the tank can spare; `None` if it can spare nothing.
 fn affordable(wanted: f64, energy: f64, target: &TrackedScan) -> Option<f64> {
     let power = wanted.min(power_for_damage(target.energy)).min(energy - RESERVE).max(MIN_POWER);
     (energy - power >= RESERVE / 2.0).then_some(power)

@@ -1,4 +1,4 @@
-//! Choosing the power by playing the rest of the round out in the mind.
+//! Chooses the power by estimating how the rest of the round would go.
 
 use super::{Adaptive, Power, affordable};
 use crate::rules::{
@@ -9,7 +9,7 @@ use crate::tactics::knowledge::{SituationAxis, TrackedScan, USUAL_POWER, WaveObs
 use crate::tactics::learning::DerivedStats;
 use crate::tactics::prelude::*;
 
-/// The strongest for each time that a gun takes to cool, at the usual rate, and some between.
+/// The powers to try: the strongest for each number of turns of cooling at the usual rate, and some in between.
 const POWERS: [f64; 9] = [0.15, 0.3, 0.49, 0.99, 1.49, 1.75, 1.99, 2.49, 2.99];
 /// A gun's skill is judged as if it had also fired this many shots as well as a random gun does.
 const FIRST_IMPRESSION: f64 = 20.0;
@@ -35,7 +35,7 @@ pub struct Odds {
     hold_below: f64,
     /// How hard it shoots while there are several enemies.
     melee: Adaptive,
-    /// Its own, and the enemy's.
+    /// The record of the bot's own gun, and of the enemy's.
     #[reflect(ignore)]
     #[serde(skip)]
     records: [DerivedStats<Record>; 2],
@@ -48,11 +48,11 @@ struct Record {
     hits: f64,
     /// The sum of every shot's [`exposure`].
     exposure: f64,
-    /// Its power of late.
+    /// A moving average of the gun's recent powers.
     power: Option<f64>,
 }
 
-/// About the chance that a shot at random hits, for a tank's width on average over the ways that its box can be seen.
+/// Roughly the chance that a random shot hits. It uses a tank's mean width over all the angles it can be seen from.
 fn exposure(power: f64, distance: f64) -> f64 {
     1.2 * HALF_TANK / distance.max(HALF_TANK) / escape_angle(power).radians()
 }
@@ -68,7 +68,7 @@ impl Record {
         }
     }
 
-    /// 1 for a random gun.
+    /// How well the gun hits, relative to a random gun, whose skill is 1.
     fn skill(&self) -> f64 {
         let assumed = FIRST_IMPRESSION * exposure(USUAL_POWER, USUAL_DISTANCE);
         let hit_rate = ((self.hits + assumed) / (self.shots + FIRST_IMPRESSION)).min(0.99);
@@ -82,7 +82,7 @@ struct Barrage {
     /// The energy that it costs the shooter, less refunds.
     outlay: f64,
     damage: f64,
-    /// Of the balance of energy.
+    /// The variance of the change in the energy difference between the two tanks.
     variance: f64,
 }
 
@@ -132,7 +132,7 @@ impl Power for Odds {
             self.points(barrages.map(|(power, skill)| Barrage::new(power, skill, distance, &know.physics)), energies)
         };
 
-        // The further ahead it expects to end, the more a point of the enemy's costs its share.
+        // The higher the bot's expected share of the score, the more each of the enemy's points lowers that share.
         let whole_rounds = POWERS.map(|power| outcome(power, USUAL_POWER, USUAL_DISTANCE, [START_ENERGY; 2]));
         let share =
             whole_rounds.map(|[mine, theirs]| mine / (mine + theirs)).into_iter().fold(0.0, f64::max).clamp(0.3, 0.95);

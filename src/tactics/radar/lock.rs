@@ -15,7 +15,7 @@ pub struct Lock {
 impl Radar for Lock {
     fn turn(&mut self, know: &Knowledge) -> Option<Angle> {
         let alone = know.living_enemies().count() == 1;
-        // A fix from a mate is a turn old, and still good to lock on to.
+        // A scan from a teammate is a turn old, but still good enough to lock on to.
         Some(match know.target().filter(|target| alone && know.age(target) <= 1) {
             Some(target) => turn_past(know, target.position, self.overshoot),
             None => search(know),

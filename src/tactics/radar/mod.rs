@@ -38,13 +38,13 @@ fn turn_towards(know: &Knowledge, spot: Point) -> Angle {
     know.me.radar_heading.turn_to(Angle::between(know.position(), spot))
 }
 
-/// That turn, and as much more as `margin` units take up at the spot's distance.
+/// The turn that takes the radar past a spot by `margin` units, measured at the spot's distance.
 fn turn_past(know: &Knowledge, spot: Point, margin: f64) -> Angle {
     let turn = turn_towards(know, spot);
     turn + Angle::asin(margin / know.position().distance(spot).max(1.0)) * turn.direction()
 }
 
-/// A search that starts towards the middle of the field, where enemies are likeliest, and then keeps its way.
+/// An endless turn that starts towards the middle of the field, where enemies are likeliest, and keeps its direction.
 fn search(know: &Knowledge) -> Angle {
     let under_way = know.me.radar_turn_remaining;
     let start = if under_way == Angle::ZERO { turn_towards(know, know.physics.field.centre()) } else { under_way };

@@ -2,7 +2,7 @@ use super::{Radar, search, turn_past};
 use crate::rules::{HALF_TANK, MAX_VELOCITY};
 use crate::tactics::prelude::*;
 
-/// An enemy unseen for longer than this is not where it was, and calls for a search.
+/// An enemy unseen for more turns than this may have moved too far, so the radar searches for it.
 const LOST: u32 = 10;
 
 /// Turns towards the enemy that it has not seen for longest.

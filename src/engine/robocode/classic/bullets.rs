@@ -43,7 +43,7 @@ pub fn fly_bullets(
             hit_tank(bullet, victim, &physics, &mut tanks);
             continue;
         }
-        // A bullet that has not moved yet is met on last turn's path.
+        // A bullet that has not yet moved on this turn is tested with its previous turn's path.
         let crosses = |other: &Bullet| {
             let passes_through = || (from_sentry || other.from_sentry) && physics.is_in_safe_zone(path.to);
             path.crosses(other.path) && !other.spent && other.owner != owner && !passes_through()

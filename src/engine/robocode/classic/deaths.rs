@@ -76,7 +76,7 @@ fn living_sides(tanks: &ClassicTanks) -> BTreeSet<usize> {
     tanks.contenders().map(|tank| tank.tank.side).collect()
 }
 
-/// A side's place goes to its first tank. Only the top three are counted.
+/// Records a side's place on its first tank. Only the top three places are counted.
 fn award_place(side: usize, sides_ahead: usize, tanks: &mut ClassicTanks) {
     if let Some(first) = tanks.ids().find(|&id| tanks.get(id).tank.side == side)
         && let Some(count) = tanks.get_mut(first).earnings.places.get_mut(sides_ahead)

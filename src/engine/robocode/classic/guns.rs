@@ -1,4 +1,4 @@
-//! Firing, cooling, and turning what is mounted on the body.
+//! Firing, cooling, and turning the gun and the radar.
 
 use bevy::prelude::*;
 
@@ -20,7 +20,7 @@ pub fn fire_guns(
     tank_order: Res<TankOrder>,
     mut guns: Query<(&Tank, &TurnOrders, &mut Gun)>,
 ) {
-    // Judged before anyone fires, so that entry order cannot decide whose shot counts.
+    // The sides that have energy before anyone fires, so that entry order cannot decide whose shot counts.
     let threats = std::cell::OnceCell::new();
     let mut guns = guns.iter_many_mut(tank_order.iter());
     while let Some((tank, orders, mut gun)) = guns.fetch_next() {
@@ -75,7 +75,7 @@ pub fn turn_guns_and_radars(mut tanks: Query<(&TankVitals, &mut TurnMotion, &mut
     }
 }
 
-/// An adjusted part is carried like any other, but owes the turn back.
+/// Turns a part with its mount. An adjusted part also gets the opposite turn added to its remaining turn.
 fn carry(swivel: &mut RotatingPart, turn: Angle, adjusted: bool) {
     swivel.heading += turn;
     if adjusted {

@@ -1,4 +1,4 @@
-//! Classic Robocode's turn. [`add_steps`] is its rule book, top to bottom.
+//! Classic Robocode's turn. [`add_steps`] lists its systems in the order in which they run.
 
 mod bullets;
 mod deaths;
@@ -21,13 +21,13 @@ pub fn add_steps(turn: &mut Schedule) {
             guns::fire_guns,
             bullets::fly_bullets,
             guns::cool_guns,
-            // One tank after another steers, drives, meets walls and tanks, and drains if all is idle.
+            // Each tank in turn steers, drives, hits walls and tanks, and loses energy if the battle is inactive.
             movement::move_tanks,
             guns::turn_guns_and_radars,
-            // Everyone is seen as they now stand.
+            // Scans see the tanks after they have all moved.
             radar::scan,
             orders::deliver_messages,
-            // The dead are announced, the living are paid, and the round may be over.
+            // Deaths are announced, survivors score, and the round may end.
             deaths::score_deaths,
             deaths::decide_round,
             waves::retire_waves,

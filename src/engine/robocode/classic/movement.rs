@@ -10,7 +10,7 @@ use crate::frame::BattleIncident;
 use crate::geometry::Angle;
 use crate::rules::{INACTIVITY_DRAIN, Physics, RAM_DAMAGE, RAM_KILL_BONUS, RAM_POINTS, classic};
 
-/// One system, because each tank finishes all of this before the next one starts.
+/// Steers, drives, rams and drains. It is one system, because each tank finishes all that before the next starts.
 pub fn move_tanks(
     physics: Res<BattlePhysics>,
     mut shuffle: ResMut<MoveOrderShuffle>,
@@ -42,7 +42,7 @@ pub fn move_tanks(
         }
     }
 
-    // Only now does the box of a tank that bounced follow it back.
+    // The hit box of a tank that bounced off another moves back only after every tank has moved.
     for id in tanks.ids() {
         let tank = tanks.get_mut(id);
         tank.hit_box.0 = tank.body.position;
@@ -60,7 +60,7 @@ fn drive(id: TankId, physics: &Physics, tanks: &mut ClassicTanks) {
     if let Some(hit) = hit {
         tank.inbox.push(Event::HitWall { bearing: hit.bearing });
         let (energy, wall) = (tank.vitals.energy, tank.body.heading + hit.bearing);
-        // Not `harm`: driving into walls does not keep a battle active.
+        // This does not use `harm`, because wall damage does not reset the inactivity timer.
         tanks.set_energy(id, if build.beginner { energy } else { energy - hit.damage });
         tanks.incidents.push(BattleIncident::WallHit { tank: id, wall });
     }

@@ -1,4 +1,4 @@
-//! Tanks as the steps of a turn handle them: by id, and with one account of what harm does.
+//! Access to tanks by id for a turn's systems, and the one place that applies damage and deaths.
 
 use bevy::ecs::query::QueryData;
 use bevy::ecs::system::SystemParam;
@@ -70,7 +70,7 @@ impl<'w, 's> ClassicTanks<'w, 's> {
         &mut self.all[id]
     }
 
-    /// In entry order.
+    /// The living tanks, in entry order.
     pub fn living(&self) -> impl Iterator<Item = &ClassicTankDataItem<'w, 's>> {
         self.all.iter().filter(|tank| tank.vitals.alive)
     }
@@ -80,11 +80,11 @@ impl<'w, 's> ClassicTanks<'w, 's> {
         self.living().filter(|tank| !tank.tank.build.sentry)
     }
 
-    /// Takes energy in a way that shows the battle to be active. Overkill counts.
+    /// Takes energy from a tank. The loss counts as activity, even the part beyond what the tank had.
     pub fn harm(&mut self, id: TankId, damage: f64) {
         let energy = self.get(id).vitals.energy;
         let left = energy - damage;
-        // Not `damage`: the pool's rounding decides on which turn it fills.
+        // `energy - left` rounds differently from `damage`, which can change the turn on which the pool fills.
         self.note_activity(energy - left);
         self.set_energy(id, left);
     }

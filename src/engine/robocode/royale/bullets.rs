@@ -13,7 +13,7 @@ use crate::frame::BattleIncident;
 use crate::geometry::{Angle, Segment};
 use crate::rules::{BULLET_KILL_BONUS, HALF_TANK, bullet_damage, bullet_refund};
 
-/// A bullet hits whatever lies on its next move, so its first is never tested. It can hit several things at once.
+/// A bullet hits whatever lies on its next move, so its first move is never tested. It can hit several things at once.
 pub fn fly_bullets(
     mut commands: Commands,
     physics: Res<BattlePhysics>,
@@ -55,7 +55,7 @@ pub fn fly_bullets(
     }
 }
 
-/// A hit on a teammate pays and scores like any other.
+/// A hit on a teammate gives back energy and scores like any other.
 fn hit(bullet: &mut Bullet, victim: TankId, tanks: &mut RoyaleTanks) {
     let [owner, struck] = tanks.get_disjoint_mut([bullet.owner, victim]).expect("nobody shoots itself");
     let (shot, damage) = (bullet.shot(), bullet_damage(bullet.power));

@@ -26,7 +26,7 @@ pub fn drain_idlers(
     inactivity.idle_turns += 1;
 }
 
-/// Survival is paid once for a turn with any deaths, and the last survivor is a tank and not a side.
+/// Survival points are given once on a turn with any deaths. The last survivor bonus goes to a tank, not a side.
 pub fn record_deaths(mut incidents: ResMut<Incidents>, mut query: Query<RoyaleTankData>) {
     let mut tanks = all_tanks(&mut query);
     let dying = tanks.iter().positions(|tank| tank.vitals.energy < 0.0).collect_vec();
@@ -52,7 +52,7 @@ pub fn record_deaths(mut incidents: ResMut<Incidents>, mut query: Query<RoyaleTa
     }
 }
 
-/// A round also ends, in a draw, when nothing flies and every side has a disabled tank.
+/// Ends the round when at most one side is left, or in a draw when no bullet flies and each side has a disabled tank.
 pub fn decide_round(mut round: ResMut<RoundState>, mut query: Query<RoyaleTankData>, bullets: Query<(), With<Bullet>>) {
     let mut tanks = all_tanks(&mut query);
     let living = || tanks.iter().filter(|tank| tank.vitals.alive);
@@ -66,7 +66,7 @@ pub fn decide_round(mut round: ResMut<RoundState>, mut query: Query<RoyaleTankDa
     award_places(&mut tanks);
 }
 
-/// By the round's score, not by survival, and ties share a place. A side's goes to its first tank.
+/// Ranks sides by the round's score, not by survival, and ties share a place. It is recorded on a side's first tank.
 fn award_places(tanks: &mut RoyaleTanks) {
     let mut sides = BTreeMap::new();
     for tank in tanks.iter() {

@@ -12,7 +12,7 @@ use crate::frame::BattleIncident;
 use crate::geometry::Angle;
 use crate::rules::{MAX_POWER, MIN_POWER, gun_heat};
 
-/// A shot costs all the power that was asked for, even what is more than a bullet can have.
+/// A shot costs all the power that was asked for, even if that is more than a bullet's maximum.
 pub fn fire_or_cool(
     mut commands: Commands,
     physics: Res<BattlePhysics>,

@@ -1,4 +1,4 @@
-//! Tank Royale's turn. [`add_steps`] is its rule book, top to bottom. Nothing in it is shuffled.
+//! Tank Royale's turn. [`add_steps`] lists its systems in the order in which they run. Nothing in it is shuffled.
 
 mod bullets;
 mod deaths;
@@ -17,9 +17,9 @@ pub fn add_steps(turn: &mut Schedule) {
         (
             orders::begin_turn,
             orders::take_orders,
-            // A gun does one or the other, before anything moves.
+            // A gun either fires or cools, before anything moves.
             guns::fire_or_cool,
-            // Each tank moves, then turns, and meets any wall. Only then do tanks meet each other.
+            // Each tank moves, then turns, and stops at any wall. Only then do tanks collide with each other.
             movement::drive_tanks,
             movement::collide_tanks,
             // Scans show energy from before this turn's hits.
@@ -29,7 +29,7 @@ pub fn add_steps(turn: &mut Schedule) {
             // All hits are found before any is applied.
             bullets::fly_bullets,
             deaths::drain_idlers,
-            // Until here, a tank with less than no energy can still be saved by a hit of its own.
+            // Until here, a tank with negative energy can still be saved by the refund from its own bullet's hit.
             deaths::record_deaths,
             deaths::decide_round,
             waves::retire_waves,

@@ -31,7 +31,7 @@ pub fn drive_tanks(physics: Res<BattlePhysics>, mut incidents: ResMut<Incidents>
     }
 }
 
-/// An adjusted part is not carried at all, so its whole rate is its own.
+/// An adjusted gun or radar is not turned by its mount at all, so it needs none of its turn rate to compensate.
 fn turn_gun_and_radar(tank: &mut RoyaleTankDataItem, body: Angle) {
     let rate = |swivel: &mut RotatingPart, ordered: Option<Angle>, limit| {
         let rate = ordered.unwrap_or(swivel.turn_remaining).limited_to(limit);

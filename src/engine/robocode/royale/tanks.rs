@@ -1,4 +1,4 @@
-//! Tanks as the steps of a turn handle them.
+//! Access to tanks by id for a turn's systems.
 
 use bevy::ecs::query::QueryData;
 use bevy::prelude::*;
@@ -39,7 +39,7 @@ impl RoyaleTankDataItem<'_, '_> {
         self.vitals.alive && self.vitals.energy >= LEAST_ENERGY
     }
 
-    /// Returns whether that is what took it below zero.
+    /// Takes energy from the tank, and returns whether this damage took it below zero.
     pub fn harm(&mut self, damage: f64) -> bool {
         let before = self.vitals.energy;
         self.vitals.energy -= damage;

@@ -1,4 +1,4 @@
-//! The textbook model, faults and all.
+//! The textbook wave surfer, with its faults kept.
 
 use crate::bot::debug_info::{CandidatePath, GuessFactorRange};
 use crate::tactics::knowledge::{WaveOutcome, WaveTiming};
@@ -29,12 +29,12 @@ impl Visits {
         self.0[bin_of(guess_factor)] += 1;
     }
 
-    /// A bin and its two neighbours.
+    /// The visits to a bin and its two neighbours.
     fn score(&self, bin: usize) -> u32 {
         self.0[bin.saturating_sub(1)..BINS.min(bin + 2)].iter().sum()
     }
 
-    /// The centre, unless an inner bin scores strictly less; then the first of the lowest.
+    /// The GuessFactor of the lowest-scoring bin, leaving out the end bins. Ties go to the centre, then to the first.
     fn safest(&self) -> f64 {
         let bin = (1..BINS - 1).fold(CENTRE, |best, bin| if self.score(bin) < self.score(best) { bin } else { best });
         bin as f64 / CENTRE as f64 - 1.0
@@ -111,7 +111,7 @@ mod tests {
     use super::*;
     use crate::tactics::tests::Scene;
 
-    /// The model's worked example: a shot of power 2 from (100, 100), seen on turn 10 from (400, 500).
+    /// The textbook's worked example: a shot of power 2 from (100, 100), seen on turn 10 from (400, 500).
     fn example() -> Scene {
         let (enemy, tank) = (Point::new(100.0, 100.0), Point::new(400.0, 500.0));
         let mut scene = Scene::new(WaveTiming::Textbook, tank, enemy);

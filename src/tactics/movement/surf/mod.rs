@@ -81,7 +81,7 @@ pub struct Surf<S: SurfStyle + TypePath> {
     #[reflect(ignore)]
     #[serde(skip)]
     forecasts: CrossingCache,
-    /// What it is doing about the first wave, if there is one.
+    /// The surfer's plan for the first wave, if there is a wave.
     #[reflect(ignore)]
     #[serde(skip)]
     plan: Option<SurfOption>,

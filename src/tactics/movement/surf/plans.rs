@@ -31,7 +31,7 @@ impl SurfOption {
     }
 }
 
-/// The crossings that were predicted on one turn.
+/// The wave crossings that were predicted on one turn, kept for reuse on the next.
 #[derive(Clone, Default)]
 pub struct CrossingCache(Vec<(CrossingKey, WaveCrossing)>);
 
@@ -47,7 +47,7 @@ struct CrossingKey {
 /// Weighs plans against the waves that are in the air on one turn.
 pub struct SurfPlanner<'a> {
     know: &'a Knowledge,
-    /// First to arrive first, and never empty.
+    /// The waves and their danger, in order of arrival. It is never empty.
     waves: Vec<(&'a EnemyWave, &'a Histogram)>,
     distance: f64,
     keep_away: f64,
@@ -57,7 +57,7 @@ pub struct SurfPlanner<'a> {
     stop: bool,
     precise: bool,
     shadows: bool,
-    /// The turn before's, and this one's.
+    /// The crossings predicted on the previous turn. `made` collects this turn's.
     recalled: &'a CrossingCache,
     made: RefCell<CrossingCache>,
 }
@@ -88,7 +88,7 @@ impl<'a> SurfPlanner<'a> {
         self.made.into_inner()
     }
 
-    /// Onwards, stop if that is allowed, and back.
+    /// The plans to drive on, to stop if that is allowed, and to reverse.
     pub fn basic_plans(&self, direction: f64) -> Vec<SurfOption> {
         let stop = self.stop.then_some(SurfOption::Stop(direction));
         [Some(SurfOption::Orbit(direction)), stop, Some(SurfOption::Orbit(-direction))].into_iter().flatten().collect()
@@ -98,7 +98,7 @@ impl<'a> SurfPlanner<'a> {
         self.best(plans, 0, self.now()).0
     }
 
-    /// Roughly the chance of a hit by the first wave, plus a part of that for the best way on through the rest.
+    /// Roughly the chance of a hit by the first wave, plus the discounted danger of the best plans for later waves.
     pub fn danger(&self, plan: SurfOption) -> f64 {
         self.best(&[plan], 0, self.now()).1
     }
@@ -141,7 +141,7 @@ impl<'a> SurfPlanner<'a> {
         best
     }
 
-    /// The danger of one wave under a plan, and where that leaves the tank.
+    /// The danger of one wave under a plan, and the tank's predicted state when that wave arrives.
     fn rate(&self, plan: SurfOption, depth: usize, start: PredictedTank) -> (f64, PredictedTank) {
         let (threat, histogram) = self.waves[depth];
         let (wave, WaveCrossing { span, arrival }) = (&threat.wave, self.crossing(plan, depth, start));
@@ -183,7 +183,7 @@ impl<'a> SurfPlanner<'a> {
     }
 
     fn driver(&self, plan: SurfOption, wave: &Wave) -> impl FnMut(&Chassis) -> DriveOrders {
-        // A tank that stands still would work the same course out on every turn.
+        // The last course is cached, since a tank that stands still would get the same one on every turn.
         let mut last = (Point::NAN, Angle::ZERO, 0.0);
         move |chassis| {
             let (direction, go) = match plan {

@@ -12,7 +12,7 @@ const BENEFIT_OF_DOUBT: f64 = 20.0;
 /// The danger histogram of each wave in the air, kept until there is reason to work it out again.
 #[derive(Clone, Default)]
 pub struct WaveRatings {
-    /// With its shooter. Each adds up to 1.
+    /// Each wave's id, shooter and danger histogram. Each histogram adds up to 1.
     rated: Vec<(WaveId, TankId, Histogram)>,
     accuracy: DerivedStats<Accuracy>,
 }

@@ -5,7 +5,7 @@ use bevy::reflect::TypePath;
 use super::plans::{SurfOption, SurfPlanner};
 use crate::tactics::prelude::*;
 
-/// GoTo surfing tries a spot about this often along the ways that it could drive.
+/// The rough distance between the spots that GoTo surfing tries, along each path that it could drive.
 const SPOT_SPACING: f64 = 10.0;
 
 /// Which options a surfer weighs, and how often.
@@ -38,7 +38,7 @@ impl SurfStyle for EveryTurn {
 /// The style that picks a spot, and keeps to it until the waves change.
 #[derive(Clone, Default, TypePath)]
 pub struct GoTo {
-    /// The state of the waves for which the plan was made.
+    /// The wave tracker's `revision` when the plan was made.
     revision: u32,
 }
 
@@ -51,7 +51,7 @@ impl SurfStyle for GoTo {
     }
 
     fn plans(planner: &SurfPlanner, direction: f64) -> Vec<SurfOption> {
-        // The ends of its reach are only reached at full speed, so the orbits themselves are plans too.
+        // The furthest spots can be reached only without braking, so the orbits themselves are plans too.
         let mut plans = planner.basic_plans(direction);
         for direction in [direction, -direction] {
             let mut spots = planner.path(SurfOption::Orbit(direction));

@@ -34,7 +34,7 @@ pub struct Bins {
     #[reflect(ignore)]
     #[serde(skip)]
     layers: [DerivedStats<SegmentedHistograms>; 2],
-    /// Shared with every frame until it changes.
+    /// The segments that the debugger shows for each enemy. Frames share one copy until it changes.
     #[reflect(ignore)]
     #[serde(skip)]
     shown: BTreeMap<TankId, Arc<Segmentation>>,

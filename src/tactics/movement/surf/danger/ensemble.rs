@@ -5,7 +5,7 @@ use crate::tactics::knowledge::{BulletOutcome, ObservationLog, WaveObservation};
 use crate::tactics::learning::Histogram;
 use crate::tactics::prelude::*;
 
-/// Its views say what they learn from, and those of waves are its flatteners, so it has one layer only.
+/// An ensemble has one set of statistics only. Each view has its own source, and views of waves act as flatteners.
 impl DangerModel for Ensemble {
     fn learn(&mut self, enemy: TankId, log: &ObservationLog<WaveObservation>, _: LearnFrom) {
         self.read(enemy, log);

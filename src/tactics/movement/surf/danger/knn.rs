@@ -5,7 +5,7 @@ use crate::tactics::learning::{DerivedStats, Histogram, KnnIndex, Weights};
 use crate::tactics::prelude::*;
 
 const BINS: u32 = 81;
-/// The fear of head-on shots, beside a sighting in the very same situation.
+/// The weight of the prior danger of a head-on shot, relative to one observation in the very same situation.
 const HEAD_ON_WEIGHT: f64 = 0.01;
 
 /// Goes by the sightings whose situations were most like this wave's.

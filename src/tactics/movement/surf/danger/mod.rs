@@ -18,16 +18,16 @@ use crate::tactics::prelude::*;
 /// A built-in way of rating where on a wave the bullet is likely to be.
 #[enum_dispatch]
 pub trait DangerModel {
-    /// Keeps both layers up with an enemy's log.
+    /// Updates both sets of statistics, the usual one and the flattener's, from an enemy's log.
     fn learn(&mut self, enemy: TankId, log: &ObservationLog<WaveObservation>, from: LearnFrom);
 
     /// The danger along a wave, on any scale.
     fn rate(&mut self, wave: &Wave, layer: DangerStatsKind) -> Histogram;
 
-    /// Called on every turn, to see what became of the waves that it rated.
+    /// Called on every turn, so that the model can learn what became of the waves that it rated.
     fn review_waves(&mut self, _know: &Knowledge) {}
 
-    /// Whether it learns from a wave on every turn, as the enemy's gun may.
+    /// Whether the model learns from virtual waves, one on every turn, as the enemy's gun may.
     fn virtual_waves(&self) -> bool {
         false
     }
@@ -74,9 +74,9 @@ pub enum LearnFrom {
 /// Which of a danger model's two sets of statistics is meant: the usual one, or the flattener's.
 #[derive(Clone, Copy)]
 pub enum DangerStatsKind {
-    /// From whatever the surfer learns from.
+    /// The statistics of the waves that the surfer's `learn_from` selects.
     Learned,
-    /// From passes alone.
+    /// The statistics of where the tank was when each wave passed.
     Flattener,
 }
 
@@ -94,7 +94,7 @@ impl DangerStatsKind {
     }
 }
 
-/// What a surfer fears before it has learned anything.
+/// The danger that a surfer assumes before it has learned anything: a head-on shot.
 fn head_on(bins: u32, weight: f64) -> Histogram {
     let mut histogram = Histogram::new(bins);
     histogram.add(0.0, weight);

@@ -1,20 +1,20 @@
-//! What it would cost to cover any part of one wave.
+//! The expected cost of being at any range of GuessFactors on one wave.
 
 use crate::bot::debug_info::GuessFactorRange;
 use crate::tactics::knowledge::{EnemyWave, TankAngularSpan};
 use crate::tactics::learning::Histogram;
 use crate::tactics::prelude::*;
 
-/// Fine enough for the edge of a shadow to fall within a unit or two.
+/// Enough bins to place the edge of a shadow to within a unit or two.
 const BINS: u32 = 401;
 
 /// One wave's danger by angle, ready for rating many routes against.
 #[derive(Clone)]
 pub struct WaveDanger {
     pub wave: Wave,
-    /// What the wave had met of the tank when the search began.
+    /// The angles that the tank had already covered on this wave when the search began.
     pub covered: TankAngularSpan,
-    /// The cost of all that lies below each bin's centre.
+    /// The cumulative cost, from GuessFactor -1 up to each bin's centre.
     below: Histogram,
 }
 

@@ -4,28 +4,28 @@ use crate::rules::{Chassis, Field};
 use crate::tactics::prelude::*;
 use crate::tactics::steering::{DriveOrders, smooth};
 
-/// Inside this distance it also tries running nearly straight away.
+/// Closer than this to its centre, a random leg may lead nearly straight away from it.
 const TOO_CLOSE: f64 = 250.0;
 
-/// Circles a point, and on one turn stops, starts or turns back.
+/// A stretch of a route that circles a point, and may stop, start or reverse on one turn.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct RouteLeg {
     centre: Point,
-    /// Before `switch`, and from then on: +1 is clockwise, -1 anticlockwise, and 0 brakes.
+    /// The direction before the turn `switch`, and from then on: +1 is clockwise, -1 anticlockwise, and 0 brakes.
     gears: [f64; 2],
     switch: u32,
-    /// How far it moves outwards for each unit around.
+    /// How far the tank moves outwards for each unit that it moves around the centre.
     slope: f64,
     stick: f64,
 }
 
 impl RouteLeg {
-    /// Flat out in one direction.
+    /// A leg at full speed in one direction.
     pub fn orbit(centre: Point, direction: f64) -> Self {
         Self { centre, gears: [direction; 2], switch: 0, slope: 0.0, stick: 100.0 }
     }
 
-    /// Any leg for a tank that has the turns from `start` to `end` for it.
+    /// A random leg, to be driven from turn `start` to turn `end`.
     pub fn random(centre: Point, position: Point, [start, end]: [u32; 2], rng: &mut BattleRng) -> Self {
         let way = if rng.random() { 1.0 } else { -1.0 };
         let gears = [[way, way], [way, 0.0], [way, -way], [0.0, way]][rng.random_range(0..4)];
@@ -40,7 +40,7 @@ impl RouteLeg {
         }
     }
 
-    /// Much the same leg.
+    /// This leg, with a small random change to its switching turn and its slope.
     pub fn nudged(self, rng: &mut BattleRng) -> Self {
         let switch = self.switch.saturating_add_signed(rng.random_range(-2..=2));
         Self { switch, slope: self.slope + rng.random_range(-0.15..0.15), ..self }
@@ -48,7 +48,7 @@ impl RouteLeg {
 
     pub fn drive(&self, chassis: &Chassis, turn: u32, field: Field) -> DriveOrders {
         let gear = self.gears[usize::from(turn >= self.switch)];
-        // While it brakes, it turns as it would to drive.
+        // While the tank brakes, it steers as it does in the part of the leg in which it drives.
         let direction = if gear == 0.0 { self.gears[0] + self.gears[1] } else { gear };
         let outward = chassis.position - self.centre;
         let course = (outward * self.slope - outward.perp() * direction).normalize_or(Point::Y);

@@ -1,4 +1,4 @@
-//! Path surfing: plans a whole route through the waves in the air, and tells the gun which shots would shade it.
+//! Path surfing: plans a route through the waves in the air, and tells the gun which shots' shadows would protect it.
 
 mod hazard;
 mod legs;
@@ -20,7 +20,7 @@ use crate::tactics::movement::minimum_risk::MinimumRisk;
 use crate::tactics::prelude::*;
 use crate::tactics::steering::{DriveOrders, OrbitDirection, WALL_STICK};
 
-/// An enemy unseen for longer than this is out of radar range, and it circles the last spot to find it.
+/// After this many turns unseen, the enemy is taken to be out of radar range, and the tank circles its last position.
 const LOST: u32 = 10;
 const SEARCH_RADIUS: f64 = 0.8 * RADAR_RANGE;
 
@@ -89,7 +89,7 @@ impl Movement for PathSurf {
     }
 
     fn unfired_waves(&self) -> UnfiredNeeds {
-        // With two waves to dodge, a third is too far off for two turns to matter.
+        // With two waves to dodge, a third is too far off for two turns of warning to matter.
         let idle = self.plan.as_ref().is_some_and(|plan| plan.waves_in_the_air() < 2);
         UnfiredNeeds { virtual_waves: self.danger.virtual_waves(), gun_heat_waves: self.gun_heat_waves && idle }
     }

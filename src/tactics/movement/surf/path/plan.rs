@@ -1,4 +1,4 @@
-//! What came of a search: the route to take, and the next best, which a new shadow may favour.
+//! The result of a search: the route to take, and the runners-up, which a new shadow may make safer.
 
 use super::hazard::WaveDanger;
 use super::legs::RouteLeg;
@@ -10,9 +10,9 @@ use crate::tactics::movement::COVER_TURNS;
 use crate::tactics::predict::PredictedTank;
 use crate::tactics::prelude::*;
 
-/// With no news, it still searches again after this many turns.
+/// The surfer plans again after this many turns, even if nothing has changed.
 const MAX_PLAN_AGE: u32 = 8;
-/// Inside this distance it searches on every turn, since the enemy's own moves matter.
+/// Closer than this to the enemy, the surfer plans on every turn, since the enemy's own moves matter.
 const CLOSE: f64 = 220.0;
 const KEPT_ROUTES: usize = 40;
 const SHOWN_RUNNERS_UP: usize = 2;
@@ -24,7 +24,7 @@ pub struct RoutePlan {
     hazards: Vec<WaveDanger>,
     /// Cheapest first, and never empty.
     routes: Vec<Route>,
-    /// The first of them, from the turn after `start`.
+    /// The tank's positions along the cheapest route, from the turn after `start`.
     points: Vec<Point>,
 }
 
@@ -54,7 +54,7 @@ impl RoutePlan {
         (1..MAX_PLAN_AGE).contains(&age)
             && self.points.get(age as usize - 1) == Some(&know.position())
             && know.shot.is_none()
-            // The gun is about to ask which routes are still open.
+            // The gun is about to rate its shots' shadows against the routes, so those must be fresh.
             && know.turns_to_cool() != COVER_TURNS
             && know.position().distance(know.focus()) > CLOSE
     }
@@ -91,7 +91,7 @@ impl RoutePlan {
         debug_info.paths = self.paths(know);
     }
 
-    /// The runners-up that end furthest from the route and from each other, and then the route.
+    /// The paths to show: the runners-up that end furthest from the best route and each other, and then the best.
     fn paths(&self, know: &Knowledge) -> Vec<CandidatePath> {
         let mut shown = vec![self.best()];
         for _ in 0..SHOWN_RUNNERS_UP {

@@ -11,12 +11,12 @@ pub const MOST_WAVES: usize = 4;
 /// A predicted drive through several waves, turn by turn, with its danger.
 #[derive(Clone, Copy, Default)]
 pub struct Route {
-    /// One for each wave, and one to fill the time if they are soon past.
+    /// One stage for each wave, and one more to reach the search's horizon if the waves pass before it.
     stages: [Option<RouteStage>; MOST_WAVES + 1],
-    /// Roughly the energy that the tank loses by it, and that the enemy gains.
+    /// Roughly the energy that the tank can expect to lose on this route, plus what the enemy gains.
     pub cost: f64,
     pub end: Point,
-    /// What it covers of each wave.
+    /// The GuessFactors that the tank covers on each wave.
     pub spans: [Option<GuessFactorRange>; MOST_WAVES],
 }
 
@@ -24,9 +24,9 @@ pub struct Route {
 #[derive(Clone, Copy)]
 pub struct RouteStage {
     pub leg: RouteLeg,
-    /// When the wave that it is for was fired.
+    /// The firing turn of the wave that this stage dodges, if it dodges one.
     pub wave: Option<u32>,
-    /// The turn on which the next takes over.
+    /// The turn on which the next stage takes over.
     pub until: u32,
 }
 
@@ -43,7 +43,7 @@ impl Route {
         self.stages().find(|stage| turn < stage.until).map(|stage| &stage.leg)
     }
 
-    /// The tank on each turn after `start`.
+    /// The predicted state of the tank on each turn after `start`.
     pub fn drive(&self, start: PredictedTank, physics: &Physics) -> impl Iterator<Item = PredictedTank> {
         let step = |&(mut future): &PredictedTank| {
             let drive = self.leg_on(future.turn)?.drive(&future.chassis, future.turn, physics.field);

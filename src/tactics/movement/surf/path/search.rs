@@ -10,20 +10,20 @@ use crate::tactics::knowledge::{PlannedShot, TankAngularSpan, USUAL_POWER};
 use crate::tactics::predict::PredictedTank;
 use crate::tactics::prelude::*;
 
-/// It looks at least this many turns ahead, waves or none.
+/// The search looks at least this many turns ahead, even if there are no waves.
 const HORIZON: u32 = 20;
-/// Two routes that end this close, at much the same velocity, are not both worth following up.
+/// Of two routes that end this close, at much the same velocity, only the cheaper is extended.
 const ALIKE: f64 = 14.0;
-/// Beyond this it might lose the enemy from its radar, and each further unit costs [`STRAYING`].
+/// Beyond this distance the radar might lose the enemy, so each further unit costs [`STRAYING`].
 const FURTHEST: f64 = RADAR_RANGE - 200.0;
 const STRAYING: f64 = 0.01;
-/// What a turn spent against the enemy costs: the ram, and being held still under its gun.
+/// The cost of a turn in contact with the enemy: the ram damage, and being held still under its gun.
 const CONTACT: f64 = 3.0 * RAM_DAMAGE;
 
 /// Looks for the safest route through the waves that are in the air.
 pub struct RouteSearch<'a> {
     pub know: &'a Knowledge,
-    /// First to arrive first.
+    /// The danger on each wave, in order of arrival.
     pub hazards: &'a [WaveDanger],
     pub width: u32,
     pub tries: u32,
@@ -31,21 +31,21 @@ pub struct RouteSearch<'a> {
     pub cornering: f64,
 }
 
-/// A route in the making.
+/// A partial route that the search is extending.
 #[derive(Clone, Copy)]
 struct Branch {
     route: Route,
     end: PredictedTank,
-    /// What it has covered of each wave that is not yet past.
+    /// The angles that the tank has covered so far on each wave that is not yet past.
     crossing: [Option<TankAngularSpan>; MOST_WAVES],
-    /// Where the enemy is by then, if it keeps closing in.
+    /// Where the enemy is at the end of the route, if it keeps closing in.
     enemy: Point,
-    /// The speed at which it does.
+    /// The speed at which the enemy is closing in.
     closing: f64,
 }
 
 impl Branch {
-    /// Whether another has nothing to offer beside this one.
+    /// Whether this branch costs no more than `other`, and ends in much the same state.
     fn dominates(&self, other: &Self) -> bool {
         let (a, b) = (&self.end.chassis, &other.end.chassis);
         self.route.cost <= other.route.cost
@@ -64,7 +64,7 @@ impl RouteSearch<'_> {
             }
             let mut stages = present.into_iter().flat_map(Route::stages);
             let known = stages.find(|stage| stage.wave == wave.map(|wave| wave.fired)).map(|stage| stage.leg);
-            // The first leg is the one that it will drive, and has only one parent.
+            // The first leg gets twice the tries, since it is the one that the tank will drive and has only one parent.
             let tries = self.tries as usize * if branches.is_empty() { 2 } else { 1 };
             branches.clear();
             for parent in &parents {
@@ -92,7 +92,7 @@ impl RouteSearch<'_> {
         }
     }
 
-    /// The leg that it had for this wave and some like it, then flat out either way, and then any at all.
+    /// The legs to try: the previous plan's and two variations of it, then full speed each way, and then random ones.
     fn legs(
         &self,
         from: &Branch,
@@ -111,7 +111,7 @@ impl RouteSearch<'_> {
         known.into_iter().flatten().chain(orbits).chain(any)
     }
 
-    /// The cheapest that differ from each other, after the first if that is to be kept.
+    /// The cheapest branches that differ from each other. With `keep_first`, the first branch is kept as well.
     fn most_promising(&self, branches: &[Branch], keep_first: bool) -> Vec<Branch> {
         let mut chosen = branches[..usize::from(keep_first)].to_vec();
         for branch in cheapest_first(branches) {
@@ -124,7 +124,7 @@ impl RouteSearch<'_> {
         chosen
     }
 
-    /// Drives a leg until the next wave is past, or with none left, to the horizon.
+    /// Extends a branch by a leg, until the next wave is past or, if no wave is left, until the horizon.
     fn extend(&self, mut branch: Branch, leg: RouteLeg) -> Branch {
         let Branch { route, end, crossing, enemy, closing } = &mut branch;
         let (physics, stage, bruises) = (&self.know.physics, route.stages().count(), end.wall_damage);
