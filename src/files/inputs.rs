@@ -1,4 +1,4 @@
-//! What a program read while it ran, in a form that can be checked against the disk later.
+//! Fingerprints of what a bot's process read while it ran, which can be checked against the disk later.
 
 use std::collections::BTreeMap;
 use std::ffi::OsStr;
@@ -11,10 +11,10 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::{has_extension, tree};
 
-/// A larger file is known by its size and its time, since it would be slow to read for every battle.
+/// A larger file is fingerprinted by its size and times, since it would be slow to hash for every battle.
 const MOST_HASHED_BYTES: u64 = 16 << 20;
 const CODE_EXTENSIONS: &str = "py pyc so sh java kt class jar cs csproj props dll js mjs cjs ts mts";
-/// What Node.js and .NET look for above a project.
+/// The files that Node.js and .NET look for in the folders above a project.
 const PROJECT_FILES: [&str; 3] = ["package.json", "tsconfig.json", "nuget.config"];
 
 /// Whether a file's name shows it to be code, and not a document or data.
@@ -23,18 +23,18 @@ pub fn is_code(path: &Path) -> bool {
         || path.file_name().is_some_and(|name| PROJECT_FILES.iter().any(|known| name.eq_ignore_ascii_case(known)))
 }
 
-/// The part of a file, or of the environment, that a program could see.
+/// Which aspect of a file, or of the environment, a bot's process depended on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum InputKind {
-    /// Whether it exists, and its size.
+    /// Whether a file exists, and its size.
     Presence,
-    /// Its size and the time of its last change, which serve for what a package manager installed.
+    /// A file's size and times, which are enough for the files that a package manager installed.
     Stamp,
     /// A file's bytes, or the names in a folder.
     Content,
-    /// The names of the folders and the code in a folder.
+    /// The names of the subfolders and the code files in a folder.
     Modules,
-    /// Which program a name stands for on the path.
+    /// Which executable a command's name finds on the `PATH`.
     Command,
     Variable,
 }
@@ -58,12 +58,12 @@ impl InputFingerprints {
         self.0.len()
     }
 
-    /// Whether a program that ran now would read just the same.
+    /// Whether every fingerprint still matches the disk and the environment.
     pub fn are_unchanged(&self) -> bool {
         self.0.iter().all(|((name, aspect), seen)| fingerprint(name, *aspect) == *seen)
     }
 
-    /// A file that both read, and that changed in between.
+    /// A file whose contents both sets fingerprint, and which changed between the two readings.
     pub fn disagreement(&self, other: &Self) -> Option<&Path> {
         let differing = self.0.iter().filter(|(input, seen)| other.0.get(input).is_some_and(|too| too != *seen));
         let mut read = differing.filter(|((_, aspect), _)| *aspect == InputKind::Content).map(|((path, _), _)| &**path);

@@ -18,7 +18,7 @@ use serde::{Deserialize, Serialize};
 pub use self::inputs::{InputFingerprints, InputKind, is_code};
 pub use self::output::{OutputFileKind, SavedFile, cannot_save, numbered, save_new, save_own};
 
-/// Any error, or just words.
+/// Any error, or a plain message.
 pub type AnyError = Box<dyn Error + Send + Sync>;
 
 /// Something wrong with what the user gave us: where it is, and why. Every layer's error becomes one of these.
@@ -70,7 +70,7 @@ impl From<String> for InputError {
 #[serde(try_from = "u32", into = "u32")]
 pub struct FormatVersion<const NEWEST: u32>(u32);
 
-/// A file that names no version is of the first.
+/// A file with no `format` field is version 1.
 impl<const NEWEST: u32> Default for FormatVersion<NEWEST> {
     fn default() -> Self {
         Self(1)
@@ -137,7 +137,7 @@ fn check_size(bytes: u64, mebibytes: u64) -> io::Result<()> {
         .ok_or(io::Error::other(format!("larger than the limit of {mebibytes} MiB")))
 }
 
-/// The file in a folder that has this stem and extension, the latter in lower or upper case.
+/// The file in a folder that has this stem and extension. The extension can be in lower or upper case.
 pub fn find(folder: &Path, stem: &str, extension: &str) -> Option<PathBuf> {
     let extensions = [extension.into(), extension.to_uppercase()];
     extensions.into_iter().map(|extension| folder.join(format!("{stem}.{extension}"))).find(|file| file.is_file())
@@ -148,7 +148,7 @@ pub fn own_folders() -> io::Result<ProjectDirs> {
     ProjectDirs::from("", "", "wavetank").ok_or(io::Error::other("there is no home folder to keep files in"))
 }
 
-/// Whether a folder is one in which the user keeps all sorts of things, so that no bot can call it its own.
+/// Whether a folder is or contains a general one, such as Downloads or `/tmp`, and so cannot count as a bot's own.
 pub fn is_common_folder(folder: &Path) -> bool {
     let mut common = vec![std::env::temp_dir()];
     if let Some(user) = UserDirs::new() {
@@ -161,7 +161,7 @@ pub fn is_common_folder(folder: &Path) -> bool {
     common.iter().any(|common| place(common).starts_with(&folder))
 }
 
-/// One name for a file however it was reached, and whether or not it exists.
+/// The canonical path of a file, or its absolute path if it does not exist.
 pub fn place(path: &Path) -> PathBuf {
     dunce::canonicalize(path).or_else(|_| std::path::absolute(path)).unwrap_or_else(|_| path.into())
 }
@@ -175,7 +175,7 @@ pub fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
 }
 
-/// As the program's messages show a path or a name that is to be typed into a shell.
+/// Quotes a path or a name for a shell, for messages that suggest a command.
 pub fn quoted(word: &str) -> String {
     shlex::try_quote(word).unwrap_or_default().into_owned()
 }

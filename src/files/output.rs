@@ -1,7 +1,7 @@
-//! The one rule for every file that wavetank writes where a user tells it to.
+//! Saving files safely. One rule covers every file whose path the user chooses.
 //!
-//! It replaces only a file of its own kind that wavetank wrote. If that one cannot be had again, it stays beside the
-//! new one under a numbered name.
+//! A save replaces only a file of the same kind that wavetank wrote. If the old file cannot be made again, it is kept
+//! beside the new one under a numbered name.
 
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
@@ -11,15 +11,15 @@ use tempfile::NamedTempFile;
 
 use super::{InputError, has_extension, place, tree};
 
-/// Every kind of output is known by no more of its start than this.
+/// How much of a file's start is read to recognise its kind.
 const OPENING_BYTES: u64 = 4096;
-/// These are read as bots, battles and results, whatever is in them.
+/// wavetank reads files with these extensions as bots, battles or results, so other output must not use them.
 const RESERVED: [&str; 10] = ["ron", "luau", "lua", "java", "class", "jar", "team", "battle", "py", "jsonl"];
 
 /// A kind of file that wavetank writes.
 #[derive(Clone, Copy)]
 pub struct OutputFileKind {
-    /// With its article, as in "a replay".
+    /// The kind's name for messages, with its article, as in "a replay".
     pub name: &'static str,
     pub extension: &'static str,
     /// Whether a file that starts with these bytes is one that wavetank wrote.
@@ -28,7 +28,7 @@ pub struct OutputFileKind {
     pub is_precious: fn(&Path) -> bool,
 }
 
-/// Where a file was saved, and where the one that had its name is now.
+/// Where a file was saved, and where the file that it replaced was kept.
 #[derive(Debug)]
 pub struct SavedFile {
     path: PathBuf,
@@ -43,7 +43,7 @@ impl std::fmt::Display for SavedFile {
 }
 
 impl OutputFileKind {
-    /// Finds out before any work is done whether its result could be saved.
+    /// Checks that a file could be saved at `path`, so that a command can fail before it does its work.
     pub fn check(&self, path: &Path) -> Result<(), InputError> {
         draft(&place(path)).and_then(|_| self.may_take(path)).map_err(|error| cannot_save(path, &error))
     }
@@ -52,7 +52,7 @@ impl OutputFileKind {
         self.save_with(path, |file| file.write_all(bytes))
     }
 
-    /// As [`Self::save`], for more than should be held in memory.
+    /// As [`Self::save`], for output that is too large to hold in memory.
     pub fn save_with(
         &self,
         path: &Path,
@@ -90,7 +90,7 @@ impl OutputFileKind {
     }
 }
 
-/// Saves a file of wavetank's own, such as its settings, whose place no user chooses.
+/// Saves one of wavetank's internal files, such as its settings, whose path the user does not choose.
 pub fn save_own(path: &Path, bytes: &[u8]) -> Result<(), InputError> {
     path.parent().map(fs::create_dir_all).transpose().map_err(|error| cannot_save(path, &error))?;
     replace(path, |file| file.write_all(bytes), |_| Ok(()))
@@ -111,7 +111,7 @@ fn replace(
     write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     before_renaming: impl FnOnce(&Path) -> io::Result<()>,
 ) -> Result<(), InputError> {
-    // A link stays a link.
+    // If the path is a symbolic link, its target is replaced and the link stays.
     let target = place(path);
     let saved = draft(&target).and_then(|mut draft| {
         write(&mut draft)?;
@@ -129,7 +129,7 @@ fn copy_aside(path: &Path) -> io::Result<PathBuf> {
     io::copy(&mut File::open(path)?, &mut copy).and_then(|_| copy.sync_all()).map(|()| aside)
 }
 
-/// The first of `name-1.ext`, `name-2.ext` and so on that nothing has.
+/// The first of `name-1.ext`, `name-2.ext` and so on that does not exist.
 pub fn numbered(path: &Path) -> PathBuf {
     let with_number = |number: u64| {
         let mut name = path.file_stem().unwrap_or_default().to_owned();
@@ -144,7 +144,7 @@ fn draft(path: &Path) -> io::Result<NamedTempFile> {
         return Err(io::Error::other(if path.is_dir() { "is a directory" } else { "is not an ordinary file" }));
     }
     let folder = path.parent().unwrap_or(path);
-    // Made by `create_new` so that it gets an ordinary file's permissions, not a secret's.
+    // `create_new` gives the file the usual permissions, where `tempfile` would let only its owner read it.
     tempfile::Builder::new().make_in(folder, |path| File::create_new(path))
 }
 

@@ -1,4 +1,4 @@
-//! Whole folders: listing, hashing and copying them. A link is always taken as a link, and never followed.
+//! Listing, hashing and copying whole folders. Symbolic links inside them are never followed.
 
 use std::fs::{self, File};
 use std::io;
@@ -10,7 +10,7 @@ use xxhash_rust::xxh3::{Xxh3Default, xxh3_64};
 const MAX_FILES: usize = 20_000;
 const MAX_MEBIBYTES: u64 = 1024;
 
-/// The files and links under a folder, in order and by their paths from it. A missing folder has none.
+/// The files and links under a folder, as sorted relative paths. A missing folder has none.
 ///
 /// Whatever has one of the names in `without` is left out, with all that is in it.
 pub fn list(folder: &Path, without: &[&str]) -> io::Result<Vec<PathBuf>> {
@@ -35,13 +35,13 @@ pub fn size(folder: &Path) -> u64 {
     entries.filter_map(|entry| Some(entry.metadata().ok()?.len())).sum()
 }
 
-/// Of a file's bytes.
+/// The hash of a file's bytes.
 pub fn hash_of(file: &Path) -> io::Result<u64> {
     let mut hash = Xxh3Default::new();
     io::copy(&mut File::open(file)?, &mut hash).map(|_| hash.digest())
 }
 
-/// Of a file's bytes, or of where a link points.
+/// The hash of a file's bytes, or of the path that a symbolic link points to.
 pub fn hash_of_entry(path: &Path) -> io::Result<u64> {
     path.read_link().map_or_else(|_| hash_of(path), |target| Ok(xxh3_64(target.as_os_str().as_encoded_bytes())))
 }

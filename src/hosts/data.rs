@@ -1,4 +1,4 @@
-//! The one folder that a program can write to, and the files that it starts a battle with.
+//! A bot's data folder: the one folder that its process can write to, and the files in it when a battle starts.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -12,32 +12,32 @@ use crate::bot::SavedDataMode;
 use crate::files::{self, FormatVersion, tree};
 
 const MAX_MANIFEST_MEBIBYTES: u64 = 16;
-/// In a baseline's copy.
+/// The names of the data folder's copy and of the manifest's copy, inside a snapshot.
 const FILES: &str = "files";
 const MANIFEST: &str = "shipped.json";
 
-/// A program's data: where that lasts, and what it came with.
+/// Where a bot's saved data is kept, and where the data files that it came with are.
 pub struct DataSource {
-    /// Under the user's data folder, as in `robots/sample.Walls`.
+    /// The bot's folder, relative to wavetank's data folder, as in `robots/sample.Walls`.
     pub name: PathBuf,
-    /// The folders between that and the files, for a program that expects its folder to have certain names.
+    /// The subfolders between `name` and the files, for a bot that expects its folder to have a certain path.
     pub inner: PathBuf,
-    /// The folder of the files that it came with, which need not exist.
+    /// The folder of the files that the bot came with. It need not exist.
     pub shipped: PathBuf,
-    /// The names in that which are no part of them.
+    /// The names of files and folders that are not copied.
     pub without: &'static [&'static str],
 }
 
 /// A data folder, ready for one battle.
 pub struct DataFolder {
     pub path: PathBuf,
-    /// The folder that it began as a copy of.
+    /// The folder of the files that the bot came with.
     pub original: PathBuf,
-    /// What it is in, unless it lasts.
+    /// The temporary folder that holds `path`, or `None` if the data is kept after the battle.
     scratch: Option<TempDir>,
 }
 
-/// The hash of each shipped file when it was last copied, which tells a new build from what the program saved.
+/// Each shipped file's hash when it was last copied. It tells a newly shipped file from one that the bot saved.
 #[derive(Default, Serialize, Deserialize)]
 struct Manifest {
     format: FormatVersion<1>,
@@ -45,7 +45,7 @@ struct Manifest {
 }
 
 impl DataSource {
-    /// Where its files last from battle to battle.
+    /// The folder in which the bot's files are kept from battle to battle.
     pub fn lasting_folder(&self) -> io::Result<PathBuf> {
         Ok(files::own_folders()?.data_dir().join(&self.name).join(&self.inner).components().collect())
     }
@@ -68,7 +68,7 @@ impl DataSource {
             return self.copy_shipped_files(&data.path, Manifest::read(&snapshot.join(MANIFEST))?, None).map(|_| data);
         }
 
-        // A battle can have the same program twice.
+        // A battle can have the same bot twice, and both copies use this folder.
         static FURNISHING: Mutex<()> = Mutex::new(());
         let _alone = FURNISHING.lock().unwrap_or_else(PoisonError::into_inner);
         let aside = own.join("replaced").join(&self.name);
@@ -77,7 +77,7 @@ impl DataSource {
         Ok(DataFolder { path: files::place(&folder), original: self.shipped.clone(), scratch: None })
     }
 
-    /// For a program that keeps its data among its own files. Only a battle whose data lasts runs there.
+    /// For a bot that keeps its data among its own files. Only a battle that keeps its data runs in the real folder.
     pub fn open_in_place(&self, data_mode: &SavedDataMode) -> io::Result<DataFolder> {
         let copy = |copy: &Path| tree::copy(&self.shipped, copy, self.without);
         match data_mode {
@@ -101,9 +101,9 @@ impl DataSource {
         Ok(DataFolder { path, original: self.shipped.clone(), scratch: Some(scratch) })
     }
 
-    /// Brings a folder's shipped files up to date, and moves `aside` whatever the program had saved under their names.
+    /// Updates the shipped files in `folder`. Any file that the bot saved under one of their names is moved to `aside`.
     ///
-    /// With no `earlier` manifest nothing is known of the files that are there, so they all stay.
+    /// With no `earlier` manifest, shipped files cannot be told from saved ones, so every existing file stays.
     fn copy_shipped_files(
         &self,
         folder: &Path,
@@ -143,7 +143,7 @@ impl DataSource {
 }
 
 impl DataFolder {
-    /// The folder to remove once the battle is over, unless it lasts.
+    /// The temporary folder to remove after the battle, or `None` if the data is kept.
     pub fn scratch(&self) -> Option<&Path> {
         self.scratch.as_ref().map(TempDir::path)
     }
@@ -161,7 +161,7 @@ impl Manifest {
 mod tests {
     use super::*;
 
-    /// Copies `shipped` into `kept`, and returns what is then in the first and what was put aside.
+    /// Copies `shipped` into `kept`, and returns what is then in `kept` and what was moved aside.
     fn after_copying(shipped: &[(&str, &str)], kept: &[(&str, &str)], earlier: Option<Manifest>) -> [String; 2] {
         let home = TempDir::new().unwrap();
         let [from, to, aside] = ["shipped", "kept", "aside"].map(|name| home.path().join(name));
@@ -177,7 +177,7 @@ mod tests {
         })
     }
 
-    /// It lists `a`, `b`, `c` and `d`, each of which held "old".
+    /// A manifest that lists `a`, `b`, `c` and `d`, each of which held "old".
     fn format_1() -> Option<Manifest> {
         Manifest::read(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/format-1/shipped.json")).unwrap()
     }

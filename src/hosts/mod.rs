@@ -9,10 +9,10 @@ mod reports;
 pub mod royale;
 pub mod rust;
 
-/// A program that takes this long over one turn has hung. No machine is busy enough to cause that.
+/// The default time limit for a turn. A bot that takes this long has hung, however busy the machine is.
 pub const USUAL_TURN_TIME: std::time::Duration = std::time::Duration::from_secs(10);
 
-/// Of all that decides how a program plays. It is the same on every machine.
+/// Hashes the facts that decide how a bot plays. The hash is the same on every machine.
 fn digest_of(facts: impl std::fmt::Debug) -> u64 {
     xxhash_rust::xxh3::xxh3_64(format!("{facts:?}").as_bytes())
 }

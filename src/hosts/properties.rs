@@ -1,4 +1,4 @@
-//! What a Java robot or a Tank Royale bot shows the debugger as keys and text. Most are watched values, and a few keys tell the debugger more.
+//! The debug properties of Java robots and Tank Royale bots: watched values, and special keys such as `wavetank.waves`.
 
 use itertools::Itertools;
 
@@ -15,8 +15,8 @@ pub const WAVES: &str = "wavetank.waves";
 const PATHS: &str = "wavetank.paths";
 const PAUSE: &str = "wavetank.pause";
 
-/// Adds to a `BotDebugInfo` that has its contacts already.
-/// `heading` reads a bearing, as the bot's own game writes one.
+/// Adds the properties to a `BotDebugInfo`, whose radar contacts must be filled in already.
+/// `heading` converts a bearing from the convention of the bot's own game.
 pub fn explain(
     properties: &[(String, String)],
     heading: fn(f64) -> Angle,
@@ -49,7 +49,7 @@ pub fn explain(
     debug_info.waves.iter_mut().for_each(|waves| reports::arrange(waves, position, turn, &debug_info.paths));
 }
 
-/// Reads lines of numbers. Brackets and commas count as spaces, so that `Arrays.toString` serves.
+/// Reads lines of numbers. Brackets and commas count as spaces, so that a robot can use `Arrays.toString`.
 fn each_line<T>(text: &str, most: usize, read: impl Fn(&[f64]) -> Result<T, &'static str>) -> Result<Vec<T>, AnyError> {
     let lines = (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty()).take(most);
     let item = |(number, line): (u32, &str)| {

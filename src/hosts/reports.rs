@@ -1,4 +1,4 @@
-//! What any host makes of the things that users' code shows the debugger, within limits.
+//! Checking and limiting what users' bots show the debugger. All of the hosts share this.
 
 use std::collections::BTreeMap;
 
@@ -21,7 +21,7 @@ pub const MAX_COORDINATE: f64 = 100_000.0;
 const MAX_LINES_A_TURN: usize = 20;
 const MAX_LINES_A_ROUND: usize = 2000;
 
-/// The start of a bot's text, on one line, with nothing in it that a terminal would obey.
+/// Cuts a bot's text to `most_chars`, and replaces control characters, so that it is safe to print on one line.
 pub fn printable(text: &str, most_chars: usize) -> String {
     let mut chars = text.chars().map(|char| if char.is_control() { ' ' } else { char });
     let start: String = chars.by_ref().take(most_chars).collect();
@@ -44,13 +44,13 @@ impl ConsoleBuffer {
         self.this_round = 0;
     }
 
-    /// A breakpoint works however much has been printed.
+    /// Whether another line fits. A turn's first breakpoint always does, however much has been printed.
     pub fn has_room(&self, level: LogLevel) -> bool {
         let is_first_breakpoint = level == LogLevel::Breakpoint && self.lines.iter().all(|line| line.level != level);
         is_first_breakpoint || (self.lines.len() < MAX_LINES_A_TURN && self.this_round < MAX_LINES_A_ROUND)
     }
 
-    /// The first line for which there is no room says so, and the rest are dropped.
+    /// Adds a line. The first line over the limit is replaced by a notice, and later ones are dropped.
     pub fn say(&mut self, level: LogLevel, text: String) {
         let text = if self.has_room(level) {
             text
@@ -100,12 +100,12 @@ pub struct WaveReport {
     pub bearing: Angle,
     /// Positive if GuessFactor +1 is clockwise.
     pub direction: f64,
-    /// From GuessFactor -1 to +1, or empty.
+    /// The danger in each bin from GuessFactor -1 to +1, or empty.
     pub danger: Vec<f32>,
 }
 
 impl WaveReport {
-    /// Its shooter is taken to be the enemy that was last seen nearest its origin.
+    /// Checks the report. The wave's shooter is taken to be the enemy that was last seen nearest its origin.
     pub fn believed(self, turn: u32, contacts: &[RadarContact]) -> Result<BelievedWave, &'static str> {
         let Self { origin, fired, power, bearing, direction, danger } = self;
         if !origin.is_finite() || [power, bearing.radians(), direction].iter().any(|number| !number.is_finite()) {
@@ -125,7 +125,7 @@ impl WaveReport {
     }
 }
 
-/// A wave's fan, and its power made possible.
+/// A wave's GuessFactor scale, and its power clamped to what the rules allow.
 pub fn fan(origin: Point, bearing: Angle, direction: f64, power: f64) -> (GuessFactorScale, f64) {
     let power = power.clamp(0.0, MAX_POWER);
     (
@@ -142,7 +142,8 @@ pub fn wave(shooter: TankId, (fan, power): (GuessFactorScale, f64), fired: u32, 
     BelievedWave { shooter, fan, fired, power, passed: false, danger, shadows: Vec::new(), reach: None, goal: None }
 }
 
-/// Puts the first to arrive first. The paths' ends say what the tank can reach on the next wave, and where it is going.
+/// Sorts waves by arrival. The ends of the paths give the GuessFactors that the tank can reach on the next wave,
+/// and the one that it has chosen.
 pub fn arrange(waves: &mut [BelievedWave], position: Point, turn: u32, paths: &[CandidatePath]) {
     let turns_off = |wave: &BelievedWave| {
         wave.fan.origin.distance(position) / bullet_speed(wave.power) - f64::from(turn - wave.fired)
@@ -152,7 +153,7 @@ pub fn arrange(waves: &mut [BelievedWave], position: Point, turn: u32, paths: &[
     if let Some(next) = waves.iter_mut().find(|wave| !wave.passed) {
         let fan = next.fan;
         let end = |path: &CandidatePath| path.points.last().map(|&point| fan.guess_factor_at(point));
-        // One path says nothing of where else it could have gone.
+        // A single path does not show where else the tank could have gone.
         let ends = paths.iter().filter(|_| paths.len() > 1).filter_map(end);
         next.reach = ends.map(|end| GuessFactorRange::between(end, end)).reduce(GuessFactorRange::join);
         next.goal = paths.iter().find(|path| path.chosen).and_then(end);

@@ -19,7 +19,7 @@ use crate::rules::jrobots::JrobotsSettings;
 use crate::rules::{Field, Physics, RuleOverrides};
 use crate::tactics::{BotDesign, ComposedBot, TEAMWORK};
 
-/// The champion has about half as many.
+/// The most parameters that a RON bot can have. The built-in `champion` has about half as many.
 const MAX_PARAMETERS: usize = 500;
 const MAX_TUNED_DEPTH: usize = 32;
 
@@ -41,7 +41,7 @@ impl BotLoader {
         }
     }
 
-    /// One bot, at the end of a chain of `depth` tuned ones.
+    /// Loads one bot, and not a team. `depth` counts the tuned or borrowing bots that led to it, to stop a cycle.
     pub(super) fn single(
         &self,
         source: &BotSource,
@@ -66,7 +66,7 @@ impl BotLoader {
             _ => return Err(source.error_at([], "this must be a single bot, to be a team's member or to be tuned")),
         };
         let base = self.open_for(source, &file.bot).map_err(|cause| source.error_at(["bot"], &cause))?;
-        // A member that was saved from a team must open alone too.
+        // A bot that was tuned in a team has teamwork settings, and must load outside a team too.
         let in_team = in_team || file.set.keys().any(|path| path.starts_with(TEAMWORK));
         let mut entry = self.single(&base, base.parse()?, in_team, depth + 1)?;
         apply(&file.set, &mut entry).map_err(|(path, cause)| source.error_at(["set", path], &cause))?;
@@ -136,7 +136,7 @@ impl BotLoader {
         Ok(setup)
     }
 
-    /// Loads the bots that a file lists under `field`, each changed as the list says.
+    /// Loads the bots that a file lists under `field`, with each one's overrides applied.
     fn picks(
         &self,
         source: &BotSource,
@@ -212,7 +212,7 @@ fn apply<'a>(
     })
 }
 
-/// A file must keep its meaning, and a later release could give a path's ending to another parameter too.
+/// Refuses a shortened parameter path in a file, since a later release could make it match another parameter too.
 fn check_whole(path: &str, entry: &BattleEntry) -> Result<(), ParameterError> {
     let parameters: Vec<_> = entry.members.iter().map(|member| member.recipe.parameters()).collect();
     let meant = parameters.iter().flat_map(|parameters| find_parameter(parameters, path));

@@ -1,4 +1,4 @@
-//! Where named files are kept: a folder of the user's, in front of those built into the program.
+//! Finding files by name, in the user's folder first and then among those built into the program.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -28,7 +28,7 @@ pub struct RegisteredBot {
     pub recipe: Arc<dyn BotRecipe>,
 }
 
-/// Files by name, which is the file's own without its extension, after that of any folder that it is in.
+/// Files by name. A name is the file's stem, after its subfolder if it has one, as in `jrobots/cadet`.
 #[derive(Clone)]
 pub struct FileIndex {
     places: BTreeMap<String, Place>,
@@ -40,12 +40,12 @@ pub struct FileIndex {
 enum Place {
     BuiltIn {
         path: PathBuf,
-        /// Where it is in its folder.
+        /// The file's path inside the built-in folder.
         file: &'static Path,
         text: &'static str,
     },
     Registered(RegisteredBot),
-    /// More than one file, such as `mine.ron` and `mine.luau`, is a mistake.
+    /// The files with this name. More than one, such as `mine.ron` and `mine.luau`, is an error.
     OnDisk(Vec<PathBuf>),
 }
 
@@ -82,7 +82,7 @@ impl FileIndex {
         Self { places: built_in.chain(registered).chain(on_disk).collect(), folder }
     }
 
-    /// In alphabetical order.
+    /// All the names, in alphabetical order.
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.places.keys().map(String::as_str)
     }
@@ -117,19 +117,19 @@ impl FileIndex {
     }
 }
 
-/// The folder whose `bots` a file belongs with: the one above the `bots` or `config` that it is in, or else its own.
+/// A file's project folder: the parent of the `bots` or `config` folder that it is in, or else its own folder.
 pub fn home_of(file: &Path) -> Option<PathBuf> {
     let file = place(file);
     let is_shelf = |folder: &&Path| folder.ends_with(BOTS_FOLDER) || folder.ends_with(PRESETS_FOLDER);
     file.ancestors().skip(1).take(2).find(is_shelf).unwrap_or(&file).parent().map(PathBuf::from)
 }
 
-/// A Tank Royale bot's.
+/// The name of a Tank Royale bot's folder in the index, or `None` if the folder is hidden.
 fn folder_name(folder: &Path) -> Option<String> {
     Some(folder.file_name()?.to_string_lossy().replace(char::is_control, " ")).filter(|name| !name.starts_with('.'))
 }
 
-/// `None` for other kinds of file, and for hidden ones such as editors leave.
+/// A file's name in the index, or `None` for other kinds of file and for hidden ones such as editors leave.
 fn name_in_index(path: &Path) -> Option<String> {
     let is_definitions = path.to_string_lossy().to_lowercase().ends_with(".d.luau");
     let folder = path.parent().and_then(Path::to_str).filter(|folder| !folder.is_empty());

@@ -35,7 +35,7 @@ pub enum LoadedFile {
     Robocode(Box<RobotOrTeam>),
     #[serde(skip)]
     Royale(Arc<RoyaleBotFolder>),
-    /// Its source has its text.
+    /// A Robocode `.battle` file. Its text is in the `BotSource`.
     #[serde(skip)]
     RobocodeBattle,
 }
@@ -60,7 +60,7 @@ pub struct TeamFile {
     #[serde(default, rename = "format")]
     _format: FormatVersion<1>,
     pub colour: Option<Colour>,
-    /// The first leads.
+    /// The first member is the team's leader.
     pub members: Vec<ListedBot>,
 }
 
@@ -97,7 +97,7 @@ pub struct BattleFile {
     pub start_distance: Option<u32>,
 }
 
-/// A bot in a list: its name alone, or its name and what is special about it here.
+/// A bot in a team or battle file: its name alone, or its name with overrides.
 #[derive(Default, Deserialize, Serialize)]
 #[serde(remote = "Self", deny_unknown_fields)]
 pub struct ListedBot {
@@ -111,12 +111,12 @@ pub struct ListedBot {
     /// A file of learned data.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub learned: Option<String>,
-    /// What is special about a team's members, by their numbers from 1.
+    /// Overrides for a team's members, by their numbers from 1.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub members: BTreeMap<usize, MemberOverrides>,
 }
 
-/// The tuning and the start of one member of a listed team.
+/// The parameter values and the start position of one member of a listed team.
 #[derive(Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
 pub struct MemberOverrides {
@@ -126,7 +126,7 @@ pub struct MemberOverrides {
     pub start: Option<StartPositionInFile>,
 }
 
-/// A start as a file writes it. A part that is `None` is left to chance.
+/// A start position as a file writes it. A field that is `None` is chosen at random.
 #[derive(Clone, Copy, SmartDefault, Deserialize, Serialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct StartPositionInFile {
@@ -137,7 +137,7 @@ pub struct StartPositionInFile {
     pub heading: Option<f64>,
 }
 
-// Not `serde(untagged)`, which would lose the place and the cause of an error inside the brackets.
+// Not `serde(untagged)`, which would lose the position and the cause of an error inside the brackets.
 impl<'de> Deserialize<'de> for ListedBot {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         deserializer.deserialize_any(PickVisitor)

@@ -38,17 +38,17 @@ pub struct BotLoader {
     bots: FileIndex,
     presets: FileIndex,
     pub robocode: RobocodeInstallation,
-    /// With Tank Royale's bots.
+    /// How long Tank Royale bots are waited for.
     pub timeouts: Timeouts,
-    /// The programs that are trusted for this run, beside those that always are.
+    /// The bots that are trusted for this run, besides those that always are.
     pub trust: TrustedPaths,
-    /// Where bots can join, once anyone has been asked to.
+    /// The lobby that guest bots join, once one has been opened.
     pub lobby: Option<Arc<Lobby>>,
-    /// Surveyed only when a name is not found elsewhere, or a list is wanted.
+    /// The index of Java robots. It is built only when a name is not found elsewhere, or a list is wanted.
     robots: Arc<OnceLock<RobotIndex>>,
 }
 
-/// Only what is built in.
+/// A loader that finds only the built-in bots and presets.
 impl Default for BotLoader {
     fn default() -> Self {
         Self::new(None)
@@ -59,7 +59,7 @@ impl Default for BotLoader {
 pub struct Listing<T> {
     pub name: String,
     pub description: String,
-    /// `None` for a Java robot, which is not loaded until it is asked for, since that runs it.
+    /// `None` for a Java robot, which is not loaded until it is asked for, since loading runs its code.
     pub content: Option<Result<T, InputError>>,
 }
 
@@ -73,12 +73,12 @@ impl<T> Listing<T> {
 }
 
 impl BotLoader {
-    /// What is in the working folder's `bots` and `config` right now, and what is built in.
+    /// A loader for the working folder's `bots` and `config`, the `registered` bots, and the built-in files.
     pub fn here(registered: Vec<RegisteredBot>) -> Self {
         Self { registered, ..Self::new(Some(Path::new(""))) }.refreshed()
     }
 
-    /// Without a `home` folder, only what is built in.
+    /// A loader for `bots` and `config` in `home`, and the built-in files. With no `home`, it has only the latter.
     pub fn new(home: Option<&Path>) -> Self {
         let (bots, presets) = (FileIndex::bots(home, &[]), FileIndex::presets(home));
         Self {
@@ -94,7 +94,7 @@ impl BotLoader {
         }
     }
 
-    /// With the files that its folders have now.
+    /// A copy of the loader that has scanned its folders again.
     pub fn refreshed(&self) -> Self {
         let home = self.home.as_deref();
         let (bots, presets) = (FileIndex::bots(home, &self.registered), FileIndex::presets(home));
@@ -130,9 +130,9 @@ impl BotLoader {
         Ok((self.entry_from(&source)?, source.description()))
     }
 
-    /// A battle between bots given by name or path, or the one in a battle file that stands for them all.
+    /// The set-up of a battle between bots given by name or path, or of one battle file given instead.
     ///
-    /// It is not checked, since the caller may yet change it.
+    /// The set-up is not checked, since the caller may still change it.
     pub fn setup(&self, names: &[impl AsRef<str>]) -> Result<BattleSetup, InputError> {
         if names.len() > Field::MAX_TANKS {
             return Err(
@@ -151,7 +151,7 @@ impl BotLoader {
         Ok(BattleSetup::new(entries))
     }
 
-    /// A member as its files have it now, unless that is one that could not even start.
+    /// Loads a bot again from its files. It is an error if the new version could not start, or is for another game.
     pub fn reload(&self, member: &EnteredBot, in_team: bool) -> Result<EnteredBot, InputError> {
         let source = self.open(&member.origin.reference, Path::new(""))?;
         let newer = self.single(&source, source.parse()?, in_team, 0)?.members.swap_remove(0);
@@ -184,13 +184,13 @@ impl BotLoader {
         self.bots.names().chain(self.presets.names())
     }
 
-    /// Whether a name is like `jrobots/tangle`, and so more likely misspelt than a path.
+    /// Whether a name's folder is in the index, as in `jrobots/tangle`. It is then more likely misspelt than a path.
     fn shares_a_folder(&self, name: &str) -> bool {
         let folder = |name: &str| name.rsplit_once('/').map(|(folder, _)| folder.to_owned());
         folder(name).is_some() && self.names().any(|known| folder(known) == folder(name))
     }
 
-    /// What a file means by a name or a path, which does not depend on the working folder if it has bots of its own.
+    /// Opens a name or a path that `file` mentions. Bots in the file's own project come before the working folder's.
     fn open_for(&self, file: &BotSource, name: &str) -> Result<BotSource, InputError> {
         let is_foreign = |home: &PathBuf| self.home.as_ref().is_some_and(|own| files::place(&own.join(".")) != *home);
         let its_own = file_index::home_of(&file.path).filter(is_foreign).map(|home| FileIndex::bots(Some(&home), &[]));
@@ -200,7 +200,7 @@ impl BotLoader {
         }
     }
 
-    /// A path is taken from `folder`.
+    /// Opens a bot, team or battle by name, or by a path relative to `folder`.
     fn open(&self, name: &str, folder: &Path) -> Result<BotSource, InputError> {
         if let Some(source) = self.bots.open(name).or_else(|| self.presets.open(name)) {
             return source;

@@ -1,4 +1,4 @@
-//! Tank Royale's bots and teams, and the seats of those that join by themselves.
+//! Loading Tank Royale's bots and teams, and making entries for guests, which the user starts and connects.
 
 use std::sync::Arc;
 
@@ -31,7 +31,7 @@ impl BotLoader {
                     let own = folder.member(name).map_err(|cause| {
                         error(&format!("its member `{name}` must be a bot's folder beside this one: {cause}"))
                     })?;
-                    // A leader's folder can be its team's too.
+                    // A team's folder can also hold its leader's code, so a member is refused only if it has none.
                     if !own.can_start() {
                         return Err(error(&format!("its member `{}` is a team", own.name())));
                     }
@@ -44,7 +44,7 @@ impl BotLoader {
         Ok(BattleEntry { name: folder.name(), reference: Some(origin.reference.clone()), colour: None, members })
     }
 
-    /// A seat for whichever bot joins the lobby. At `breakpoints` it is waited for without limit.
+    /// An entry for whichever bot joins the lobby. With `breakpoints`, the bot is waited for without limit.
     pub fn guest(&self, lobby: &Arc<Lobby>, breakpoints: bool) -> BattleEntry {
         let timeouts = if breakpoints { Timeouts::ENDLESS } else { self.timeouts };
         let bot = RoyaleBot::new(RoyaleBotSource::Guest(lobby.clone()), timeouts);

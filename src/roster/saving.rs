@@ -1,4 +1,4 @@
-//! Writing a tuned bot, or a battle, as a file that names its originals.
+//! Writing a tuned bot, or a battle, as a file that refers to the original bots.
 
 use std::path::Path;
 
@@ -27,7 +27,7 @@ const TUNED_BOT: OutputFileKind = OutputFileKind {
     is_precious: |_| true,
 };
 
-/// The original and its comments stay as they are.
+/// Refuses a path at which a tuned bot would replace or hide another bot, or that does not end in `.ron`.
 fn check_name(member: &EnteredBot, path: &Path) -> Result<(), InputError> {
     let is_listed = place(path).parent().is_some_and(|folder| folder.ends_with(BOTS_FOLDER));
     let hides_it = is_listed
@@ -62,7 +62,7 @@ pub fn check_can_save_tuned(member: &EnteredBot, path: &Path) -> Result<(), Inpu
 pub fn save_tuned(member: &EnteredBot, path: &Path) -> Result<SavedFile, InputError> {
     check_name(member, path)?;
     let origin = &member.origin;
-    // A path in a file is taken from that file's folder.
+    // A path in a file is relative to that file's folder.
     let reference = match origin.files.first().filter(|file| **file == Path::new(&origin.reference)) {
         Some(file) => {
             let (file, saved) = (place(file), place(path));
@@ -85,7 +85,7 @@ pub fn save_tuned(member: &EnteredBot, path: &Path) -> Result<SavedFile, InputEr
     TUNED_BOT.save(path, format!("// {}, tuned.\nTuned{}\n", origin.name(), text_of(&file)).as_bytes())
 }
 
-/// A battle file for the same battle on a new seed, unless a guest is in it.
+/// The text of a battle file for this set-up, without its seed. It is `None` if a guest is in the battle.
 pub fn battle_text(setup: &BattleSetup) -> Option<String> {
     let Physics { rules, field, gun_cooling, inactivity_time, sentry_border, hide_names, .. } = setup.physics;
     let (bots, rounds) = (setup.entries.iter().map(pick).collect::<Option<_>>()?, Some(setup.rounds));
@@ -125,7 +125,7 @@ fn pick(entry: &BattleEntry) -> Option<ListedBot> {
     })
 }
 
-/// A member's tuning and its start.
+/// A member's changed parameters and its start position.
 fn member_overrides(member: &EnteredBot) -> MemberOverrides {
     let StartRequest { x, y, heading } = member.start;
     let start = (member.start != StartRequest::default()).then_some(StartPositionInFile {

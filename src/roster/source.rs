@@ -23,13 +23,13 @@ use crate::hosts::luau::LuauBot;
 use crate::hosts::royale::RoyaleBotFolder;
 
 const MAX_MEBIBYTES: u64 = 1;
-/// Far deeper than any real file nests, and far short of the stack's end.
+/// The deepest nesting in a RON file. It is far more than any real file needs, and too little to overflow the stack.
 const MAX_DEPTH: usize = 48;
 const MAX_MARKED_CHARS: usize = 100;
 
 /// The text of a bot, team or battle file, and where it came from, so that an error can point into it.
 pub struct BotSource {
-    /// What its bot is called in a battle.
+    /// The name that the file's bot has in a battle.
     pub name: String,
     pub path: PathBuf,
     pub text: String,
@@ -43,7 +43,7 @@ pub enum SourceLanguage {
     Luau,
     /// A registered bot has no file, and its text is its description.
     Rust(Arc<dyn BotRecipe>),
-    /// Nor has a Java robot or team any text but that.
+    /// A Java robot's or team's text is its description too.
     Java(Box<RobotOrTeam>),
     RobocodeBattle,
     Royale(Arc<RoyaleBotFolder>),
@@ -105,7 +105,7 @@ impl BotSource {
         Self { name: name_of(&path), path, text, origin, language: SourceLanguage::Java(Box::new(item)) }
     }
 
-    /// The folder from which the paths in it are taken.
+    /// The folder that the file's relative paths start from.
     pub fn folder(&self) -> &Path {
         self.path.parent().unwrap_or(Path::new(""))
     }
@@ -141,13 +141,13 @@ impl BotSource {
         }
     }
 
-    /// An error about a line, from 1. One past the end means the last that has any text.
+    /// An error about a line, counted from 1. For a blank line or one past the end, it marks the last text before it.
     pub fn error_on_line(&self, line: usize, message: impl Display) -> InputError {
         let lines = self.text.lines().take(line).map(str::trim).filter(|line| !line.is_empty());
         self.error_in(lines.last().unwrap_or(&self.text[..0]), message)
     }
 
-    /// An error about the value at a path of field names and list positions (from 1), or as far along it as the file goes.
+    /// An error about the value at a path of field names and list positions (from 1), or at as much of it as exists.
     pub fn error_at<'a>(&self, path: impl IntoIterator<Item = &'a str>, message: impl Display) -> InputError {
         let mut text = RawValue::from_ron(&self.text).map_or(self.text.as_str(), |value| value.trim().get_ron());
         for step in path {
@@ -159,7 +159,7 @@ impl BotSource {
         self.error_in(text, message)
     }
 
-    /// An error about the first line of `text`, which is a part of the file's.
+    /// An error about the first line of `text`, which must be a slice of `self.text`.
     fn error_in(&self, text: &str, message: impl Display) -> InputError {
         let start = text.as_ptr().addr() - self.text.as_ptr().addr();
         self.error(start..start + text.lines().next().map_or(0, str::len), message)

@@ -29,7 +29,7 @@ impl BotTemplate {
         })
     }
 
-    /// The types of a script's API, which lie among the bots for editors to find.
+    /// The file of type definitions for a script's API, which goes in `bots` for editors to find.
     fn definitions(self) -> Option<&'static Path> {
         match self {
             Self::First | Self::Gun | Self::Surfer => Some(Path::new("wavetank.d.luau")),
@@ -65,7 +65,7 @@ impl BotLoader {
 
         let folder = Path::new(BOTS_FOLDER);
         std::fs::create_dir_all(folder).map_err(|error| InputError::in_file(folder, error))?;
-        // The user may have added to them.
+        // Existing definitions are kept, since the user may have added to them.
         if let Some(definitions) = template.definitions().filter(|file| !folder.join(file).exists()) {
             files::save_new(&folder.join(definitions), shipped(definitions))?;
         }

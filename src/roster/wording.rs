@@ -1,10 +1,10 @@
-//! RON's errors, in words that say how to mend the commonest slips.
+//! Rewords RON's errors to say how to fix the commonest mistakes.
 
 use ron::Error;
 
 use crate::spelling;
 
-/// `rest` is the file from where the parser stopped.
+/// `rest` is the file's text from where the parser stopped.
 pub fn explain(error: &Error, rest: &str) -> String {
     let message = match (error, rest.trim_start().chars().next()) {
         (Error::NoSuchStructField { expected, found, .. }, _) => {

@@ -9,7 +9,7 @@ use zip::ZipArchive;
 
 use crate::files::{self, has_extension};
 
-/// For an archive inside another, and for all of a robot's shipped data.
+/// The size limit for an archive inside another, and for all of a robot's shipped data.
 const MAX_MEBIBYTES: u64 = 256;
 
 trait Seekable: Read + Seek {}
@@ -24,7 +24,7 @@ impl JarArchive {
         has_extension(path, "jar") || has_extension(path, "zip")
     }
 
-    /// The file, or the archive in it that the names in `nesting` lead to.
+    /// Opens `file`, or the archive inside it that the names in `nesting` lead to.
     pub fn open(file: &Path, nesting: &[String]) -> io::Result<Self> {
         nesting.iter().try_fold(Self::of(File::open(file)?)?, |mut outer, name| outer.inner(name))
     }
@@ -38,7 +38,7 @@ impl JarArchive {
         archive.map(Self).map_err(|error| io::Error::other(format!("this is not a jar: {error}")))
     }
 
-    /// In alphabetical order.
+    /// The names of the entries, in alphabetical order.
     pub fn names(&self) -> Vec<String> {
         self.0.file_names().map(String::from).sorted().collect()
     }
@@ -55,13 +55,13 @@ impl JarArchive {
         files::bytes_of(self.entry(name)?, MAX_MEBIBYTES)
     }
 
-    /// Writes the files that are in one of its folders into another.
+    /// Extracts the files under the archive's `folder` into the folder `to`.
     pub fn extract(&mut self, folder: &Path, to: &Path) -> io::Result<()> {
         let mut room = MAX_MEBIBYTES << 20;
         for index in 0..self.0.len() {
             let entry = self.0.by_index(index)?;
             let name = entry.enclosed_name().filter(|_| entry.is_file());
-            // Such a name can still climb out of `folder`.
+            // `enclosed_name` allows a `..` that stays in the archive, but that could still climb out of `folder`.
             let is_inside = |name: &PathBuf| name.iter().all(|part| part != "..");
             let Some(copy) = name.filter(is_inside).and_then(|name| Some(to.join(name.strip_prefix(folder).ok()?)))
             else {

@@ -1,4 +1,4 @@
-//! A robot's JVM, as a brain.
+//! The `Brain` that exchanges each turn with a Java robot's JVM.
 
 use std::any::Any;
 use std::sync::Arc;
@@ -29,11 +29,11 @@ pub struct JavaBrain {
     robot: JavaRobot,
     battle_info: BattleInfo,
     rng: BattleRng,
-    /// `None` before the battle and after it. If the JVM has failed, each round tries anew.
+    /// `None` before and after the battle. If the JVM has failed, a new one is started for the next round.
     jvm: Option<Result<Jvm, BotError>>,
     /// The JVM has yet to say that it has loaded the robot.
     is_loading: bool,
-    /// Once its first JVM has been started.
+    /// The robot's data folder, which is opened when its first JVM starts.
     data: Option<DataFolder>,
     access_log: Arc<AccessLog>,
     round: u32,
@@ -44,9 +44,9 @@ pub struct JavaBrain {
     alive: Vec<bool>,
     contacts: RadarContacts,
     console: ConsoleBuffer,
-    /// The exceptions that it has got away with on this turn.
+    /// Warnings that the robot raised on this turn, such as exceptions that did not stop it.
     warnings: Vec<BotWarning>,
-    /// The start of a line that it has not finished printing.
+    /// The start of a line that the robot has not finished printing.
     unfinished: String,
     display: JavaDebugOutput,
 }
@@ -240,7 +240,7 @@ impl EditableBrain for JavaBrain {
         }
     }
 
-    /// Takes another recipe's values. The code that is running stays, since its statics cannot be carried over.
+    /// Takes another recipe's parameter values. The old code keeps running, since its statics cannot be carried over.
     fn reload(&mut self, recipe: &dyn BotRecipe) -> bool {
         let robot =
             (recipe as &dyn Any).downcast_ref::<JavaRobot>().filter(|robot| robot.code.class == self.robot.code.class);

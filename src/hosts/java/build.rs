@@ -13,12 +13,12 @@ use crate::files::{self, has_extension, tree};
 /// A Java robot's class path and data, ready for a JVM.
 pub struct CompiledRobot {
     pub class_path: Vec<PathBuf>,
-    /// The files and folders that are wholly its own, or its libraries'.
+    /// The files and folders that belong wholly to the robot or its libraries, which the sandbox lets it read.
     pub own: Vec<PathBuf>,
-    /// The folder of the data files that it came with, which need not exist.
+    /// The folder of the data files that the robot came with. It need not exist.
     pub shipped_data: PathBuf,
     pub sources: Vec<PathBuf>,
-    /// Of its code, its libraries and its shipped data.
+    /// A hash of the robot's code, its libraries and its shipped data.
     pub digest: u64,
 }
 
@@ -80,7 +80,7 @@ impl CompiledRobot {
         Ok(Self {
             class_path: made.into_iter().chain(roots).chain(libraries).collect(),
             own,
-            // A link could lead to any folder of the user's.
+            // A symbolic link is ignored, since it could lead to any of the user's folders.
             shipped_data: if shipped_data.is_symlink() { PathBuf::new() } else { shipped_data },
             sources: files.into_iter().map(|(file, _)| file).filter(|_| is_source).collect(),
             digest,
@@ -88,12 +88,12 @@ impl CompiledRobot {
     }
 }
 
-/// For files whose names make no difference.
+/// Pairs each file with an empty name, so that `digest` hashes only its contents.
 fn unnamed(files: &[PathBuf]) -> impl Iterator<Item = (PathBuf, PathBuf)> {
     files.iter().map(|file| (file.clone(), PathBuf::new()))
 }
 
-/// Of some files' contents, and of the name that each goes by.
+/// A hash of some files' contents, and of the name that is paired with each.
 fn digest(files: impl IntoIterator<Item = (PathBuf, PathBuf)>) -> Result<u64, JavaError> {
     let mut digest = Xxh3Default::new();
     for (file, name) in files {
@@ -104,10 +104,10 @@ fn digest(files: impl IntoIterator<Item = (PathBuf, PathBuf)>) -> Result<u64, Ja
     Ok(digest.digest())
 }
 
-/// Compiles all of the `sources`, as an IDE does, since a robot may load a class by its name. As there too, an error in
-/// one that the robot does not use stops nothing.
+/// Compiles all of the `sources`, as an IDE does, since a robot may load a class by its name. As in an IDE, an error in
+/// a source that the robot does not use is ignored.
 ///
-/// They go by way of copies, since `javac` refuses a byte-order mark or a stray Latin-1 letter.
+/// `javac` is given UTF-8 copies of the sources, since it refuses a byte-order mark or a stray Latin-1 letter.
 fn compile(
     code: &RobotLocation,
     sources: &[(PathBuf, PathBuf)],

@@ -8,20 +8,20 @@ use walkdir::WalkDir;
 
 use crate::files::{self, has_extension};
 
-/// A robot's folder is searched for its code no further than this many entries.
+/// The most entries that are searched for code in one folder.
 const MOST_ENTRIES: usize = 20_000;
 
-/// Where a Java robot's code is: its file, and its class in that.
+/// Where a Java robot's code is: its file, and its class in that file.
 #[derive(Clone, Debug)]
 pub struct RobotLocation {
-    /// As in `sample.Walls`.
+    /// The class's full name, as in `sample.Walls`.
     pub class: String,
     pub version: Option<String>,
     /// Its jar or zip, or its main `.class` or `.java` file.
     pub file: PathBuf,
-    /// The names of the archives within that which lead to its own, outermost first.
+    /// The names of the nested archives that lead from `file` to the robot's own jar, outermost first.
     pub nesting: Vec<String>,
-    /// Robocode makes an empty data file on being asked for one, except for robots older than its 1.8.2.
+    /// Whether `getDataFile` creates a missing file. Robocode does so except for robots built before its version 1.8.2.
     pub makes_data_files: bool,
 }
 
@@ -35,25 +35,25 @@ impl RobotLocation {
         files::place(&Path::new(".").join(self.file.parent().unwrap_or(Path::new(""))))
     }
 
-    /// The folders that its package stands for.
+    /// The robot's package as a relative path, such as `jk/mega`.
     pub(super) fn package(&self) -> PathBuf {
         self.class.rsplit_once('.').map(|(package, _)| package.split('.').collect()).unwrap_or_default()
     }
 
-    /// The folder that its package starts in, unless the file has been taken out of that.
+    /// The folder in which the package's path starts, or `None` if the file is not in its package's folders.
     pub(super) fn root(&self) -> Option<PathBuf> {
         let (folder, package) = (self.folder(), self.package());
         folder.ancestors().nth(package.iter().count()).filter(|_| folder.ends_with(&package)).map(PathBuf::from)
     }
 
-    /// The folder of its outermost package, in one of the `roots`.
+    /// The folder of the robot's outermost package under `root`, such as `root/jk`.
     pub(super) fn outermost_in(&self, root: &Path) -> Option<PathBuf> {
         self.package().iter().next().map(|outermost| root.join(outermost))
     }
 
-    /// The files of its own kind in its outermost package, or else beside it, and in the packages that those name.
+    /// The robot's sources or classes: those in its outermost package, or else beside it, and in packages they mention.
     ///
-    /// Each comes with its path from where packages start.
+    /// Each file comes with its path from the root of the packages.
     pub(super) fn files(&self, roots: &[PathBuf]) -> Vec<(PathBuf, PathBuf)> {
         if roots.is_empty() {
             let folder = self.folder();

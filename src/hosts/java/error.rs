@@ -8,7 +8,7 @@ use crate::files::InputError;
 
 const MOST_COMPILER_LINES: usize = 30;
 
-/// Why a Java robot cannot be built, started or heard from.
+/// Why a Java robot cannot be built or started, or why its JVM does not answer.
 #[derive(Debug, thiserror::Error)]
 pub enum JavaError {
     #[error(
@@ -26,12 +26,12 @@ pub enum JavaError {
     NotRobocode(PathBuf),
     #[error("Java cannot use this folder: {0}")]
     ClassPath(#[from] std::env::JoinPathsError),
-    /// It holds all that the compiler said.
+    /// Holds all of the compiler's output.
     #[error("it does not compile:\n{}", .0.lines().take(MOST_COMPILER_LINES).format("\n"))]
     Compile(String),
     #[error("its process has ended ({cause}){last_words}")]
     Ended { cause: String, last_words: String },
-    /// The host's own words for why it gave up.
+    /// Holds the Java host's message about why it stopped.
     #[error("{0}")]
     Collapsed(String),
     #[error("its JVM's answer makes no sense")]
@@ -45,7 +45,7 @@ pub enum JavaError {
 }
 
 impl JavaError {
-    /// For `map_err`: gives an error its file.
+    /// For `map_err`: adds the file's path to an I/O error.
     pub fn at(path: &Path) -> impl Fn(io::Error) -> Self {
         move |error| InputError::in_file(path, error).into()
     }

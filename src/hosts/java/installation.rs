@@ -1,4 +1,4 @@
-//! The user's Robocode.
+//! Finding the user's Robocode installation, and reading its settings.
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -10,7 +10,7 @@ use crate::hosts::USUAL_TURN_TIME;
 
 const DEBIAN_JAR: &str = "/usr/share/java/robocode.jar";
 const DEBIAN_HOME: &str = "/usr/share/games/robocode";
-/// Under the user's home. Debian's launcher makes a folder here for each version.
+/// Relative to the user's home folder. Debian's launcher makes a folder here for each version of Robocode.
 const DEBIAN_USER_HOMES: &str = ".local/share/robocode";
 const DEVELOPMENT_PATH: &str = "robocode.options.development.path";
 const QUOTA: &str = "robocode.robot.filesystem.quota";
@@ -19,7 +19,7 @@ const USUAL_QUOTA_BYTES: u64 = 200_000;
 /// Where Robocode is, and the options for running its robots. Nothing is looked for until a robot is wanted.
 #[derive(Clone)]
 pub struct RobocodeInstallation {
-    /// `None` for Debian's package.
+    /// Robocode's folder, or `None` for Debian's package.
     pub folder: Option<PathBuf>,
     /// How long a robot may take over one turn.
     pub turn_time: Duration,
@@ -35,7 +35,7 @@ pub struct RobocodeSettings {
 }
 
 impl RobocodeSettings {
-    /// A folder with none that can be read has the usual ones.
+    /// Reads the settings in a Robocode folder. If they cannot be read, the defaults apply.
     pub fn of(home: &Path) -> Self {
         let text = java_text::read(&home.join("config").join("robocode.properties")).unwrap_or_default();
         let settings = java_text::properties(&text).unwrap_or_default();
@@ -60,22 +60,22 @@ impl Default for RobocodeInstallation {
 impl RobocodeInstallation {
     pub const VARIABLE: &str = "ROBOCODE_HOME";
 
-    /// Robocode's own class path, which is all of its `libs` and so has Kotlin's library, or what to install.
+    /// Robocode's class path: all the jars in `libs`, Kotlin's library among them. An error says what to install.
     pub fn jars(&self) -> Result<Vec<PathBuf>, JavaError> {
         let jar = self.jar()?;
         let others = jar.parent().filter(|_| jar != Path::new(DEBIAN_JAR)).map(project::jars_in).unwrap_or_default();
         Ok([jar.clone()].into_iter().chain(others.into_iter().filter(|other| *other != jar)).collect())
     }
 
-    /// The most that a robot's data folder can hold.
+    /// The most bytes that a robot's data folder can hold.
     pub fn quota_bytes(&self) -> u64 {
         self.homes().iter().find_map(|home| RobocodeSettings::of(home).quota_bytes).unwrap_or(USUAL_QUOTA_BYTES)
     }
 
-    /// `robocode.jar`, or what to install.
+    /// The path of `robocode.jar`. An error says what to install.
     pub fn jar(&self) -> Result<PathBuf, JavaError> {
         let own = self.folder.iter().map(|folder| folder.join("libs").join("robocode.jar"));
-        // Debian's folders of robots have no jar of their own.
+        // Debian's Robocode folders have `robots` but no jar, so Debian's shared jar is used.
         let is_debian = self.folder.as_ref().is_none_or(|folder| folder.join("robots").is_dir());
         let jar = own.chain(is_debian.then(|| DEBIAN_JAR.into())).find(|jar| jar.is_file());
         let missing = || self.folder.clone().map_or(JavaError::NoRobocode, JavaError::NotRobocode);

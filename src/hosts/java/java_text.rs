@@ -12,21 +12,21 @@ use crate::files::{self, InputError};
 const MAX_MEBIBYTES: u64 = 1;
 const BLANKS: [char; 3] = [' ', '\t', '\x0c'];
 
-/// The keys of a Java properties file. Values have no spaces at their ends, and empty ones are left out.
+/// The entries of a Java properties file. Values are trimmed, and empty ones are left out.
 pub type JavaProperties = BTreeMap<String, String>;
 
 pub fn read(path: &Path) -> Result<String, InputError> {
     File::open(path).and_then(text_of).map_err(|error| InputError::in_file(path, error))
 }
 
-/// By Java's own rule for resource bundles, what is not Unicode is Latin-1.
+/// Reads text as UTF-8, or as Latin-1 if it is not valid UTF-8. That is Java's rule for resource bundles.
 pub fn text_of(reader: impl Read) -> io::Result<String> {
     let bytes = files::bytes_of(reader, MAX_MEBIBYTES)?;
     let encoding = if str::from_utf8(&bytes).is_ok() { encoding_rs::UTF_8 } else { encoding_rs::WINDOWS_1252 };
     Ok(files::with_plain_line_ends(&encoding.decode(&bytes).0))
 }
 
-/// An error comes with its line, from 1.
+/// Parses a properties file. An error comes with its line number, from 1.
 pub fn properties(text: &str) -> Result<JavaProperties, (usize, String)> {
     let (mut properties, mut lines) =
         (JavaProperties::new(), (1..).zip(text.lines().map(|line| line.trim_start_matches(BLANKS))));

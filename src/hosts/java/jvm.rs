@@ -18,7 +18,7 @@ use crate::hosts::reports::{MAX_LINE_CHARS, printable};
 /// Time is counted in ticks and not by the clock, so that a suspended machine loses no turn.
 const TICK: Duration = Duration::from_millis(100);
 const MAX_MESSAGE_BYTES: u32 = 64 << 20;
-/// This much of the end of its standard error is quoted.
+/// How much of the end of the JVM's standard error is quoted when it fails.
 const LAST_WORDS_CHARS: usize = 600;
 
 /// A running JVM with one robot in it, and the pipes to it.
@@ -30,7 +30,7 @@ pub struct Jvm {
 
 struct Guarded {
     program: Mutex<BotProcess>,
-    /// The ticks for which an answer has been awaited, from 1, or 0 while none is.
+    /// How many ticks we have been blocked on the JVM, counted from 1, or 0 while we are not.
     waited: AtomicU32,
 }
 
@@ -48,7 +48,7 @@ impl Jvm {
         Ok(jvm)
     }
 
-    /// For one that listens on a port, and may be awaited without limit. It ends the one that had that before.
+    /// Starts a JVM that listens for a debugger on `port`, with no timeout. Any earlier JVM on that port is killed.
     pub fn start_on(port: u16, launch: LaunchCommand) -> io::Result<Self> {
         static LISTENERS: Mutex<BTreeMap<u16, Weak<Guarded>>> = Mutex::new(BTreeMap::new());
         let mut listeners = LISTENERS.lock().unwrap_or_else(PoisonError::into_inner);
@@ -56,7 +56,7 @@ impl Jvm {
         Self::start(launch, None).inspect(|jvm| drop(listeners.insert(port, Arc::downgrade(&jvm.guarded))))
     }
 
-    /// A message is its length and then its bytes. A failure shows at the next [`Self::receive`].
+    /// Sends a message's length and then its bytes. A failure shows at the next [`Self::receive`].
     pub fn send(&mut self, message: &[u8]) {
         self.guarded.waited.store(1, Ordering::Relaxed);
         let _ = self.input.write_all(&[&(message.len() as u32).to_be_bytes(), message].concat());
@@ -91,7 +91,7 @@ impl Jvm {
     }
 }
 
-/// A robot has no way to tidy up but its handlers, which have run.
+/// Kills the JVM at once. A robot can tidy up only in its event handlers, which have already run.
 impl Drop for Jvm {
     fn drop(&mut self) {
         let _ = self.guarded.end();

@@ -40,9 +40,9 @@ use crate::bot::{
 use crate::rng::BattleRng;
 use crate::rules::TankKind;
 
-/// What a JVM gets on top of the turn time, for starting up and for stopping by itself with a better message.
+/// Added to the turn time, so that a JVM can start up, and its own watchdog can stop it with a better message.
 const GRACE: Duration = Duration::from_secs(20);
-/// For the whole JVM, of which the robot's heap is half.
+/// The memory limit for the whole JVM. The robot's heap is half of it.
 const MEMORY_MEBIBYTES: u64 = 1024;
 const MOST_THREADS: u64 = 128;
 
@@ -55,7 +55,7 @@ pub struct JavaRobot {
     trust_status: TrustStatus,
     quota: u64,
     pub in_team: bool,
-    /// With its version, as in `voidious.Diamond 1.8.22`.
+    /// The robot's class name and version, as in `voidious.Diamond 1.8.22`.
     robocode_name: String,
     /// The Robocode class that it extends.
     base: String,
@@ -66,7 +66,7 @@ pub struct JavaRobot {
 }
 
 impl JavaRobot {
-    /// Compiles it if it needs that, and loads its class in a JVM to learn what it is. That runs its static initialisers.
+    /// Compiles the robot if need be, and inspects its class in a JVM. That runs the class's static initialisers.
     pub fn load(
         robocode: &RobocodeInstallation,
         code: RobotLocation,
@@ -97,12 +97,12 @@ impl JavaRobot {
         Ok(robot)
     }
 
-    /// The sources that it was compiled from, if it was.
+    /// The sources that the robot was compiled from. There are none for a jar or a class file.
     pub fn sources(&self) -> &[PathBuf] {
         &self.built.sources
     }
 
-    /// Starts a JVM, which loads the robot while the caller gets on with other things, and then describes it.
+    /// Starts a JVM without waiting for it to load the robot. Its first reply will be the robot's description.
     fn start(
         &self,
         battle_info: &BattleInfo,
@@ -149,7 +149,7 @@ impl JavaRobot {
         Ok(jvm)
     }
 
-    /// A short one would make a result of the lab depend on how busy the machine is.
+    /// The time limit for a turn. With fresh data, as in the lab, it is never so short that a busy machine matters.
     fn turn_time(&self, battle_info: &BattleInfo) -> Duration {
         let least =
             if matches!(battle_info.run_options.data, SavedDataMode::Fresh) { USUAL_TURN_TIME } else { Duration::ZERO };

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::java_text;
 use crate::files::{self, has_extension};
 
-/// Where a project keeps its packages, as sources or as classes, each with the other such folders that go with it.
+/// The folders in which projects keep their sources or classes, each with the other folders that go with it.
 const LAYOUTS: [(&str, &[&str]); 8] = [
     ("src/main/java", &["src/main/resources"]),
     ("build/classes/java/main", &["build/classes/kotlin/main", "build/resources/main"]),
@@ -25,16 +25,16 @@ const LIBRARY_FOLDERS: [&str; 2] = ["lib", "libs"];
 /// The folders and libraries of the IDE or build project that a robot's files are part of.
 #[derive(Default)]
 pub struct JavaProject {
-    /// The folders in which its packages start, the robot's own first.
+    /// The source or class roots, where packages start. The one that holds the robot is first.
     pub roots: Vec<PathBuf>,
-    /// Those of them that hold nothing but the project's code and resources.
+    /// The roots that are known to hold nothing but the project's code and resources.
     pub own: Vec<PathBuf>,
     /// Jars, and folders of classes.
     pub libraries: Vec<PathBuf>,
 }
 
 impl JavaProject {
-    /// `root` is where a robot's package starts, and `of_sources` whether the robot is one.
+    /// `root` is the folder where the robot's package starts. `of_sources` says whether the robot is a `.java` file.
     pub fn around(root: &Path, of_sources: bool) -> Self {
         let mut project = Self { roots: vec![root.into()], ..Self::default() };
         let folders = || root.ancestors().take(5).take_while(|folder| !files::is_common_folder(folder));
@@ -56,12 +56,12 @@ impl JavaProject {
         project
     }
 
-    /// What a folder's `.classpath` says, if `root` is among its folders.
+    /// The project that Eclipse's `.classpath` in `folder` describes, if it lists `root`.
     fn of_eclipse(folder: &Path, root: &Path, of_sources: bool) -> Option<Self> {
         let mut project = Self::default();
         for (kind, path) in class_path_entries(folder) {
             match (&*kind, path.strip_prefix('/').map(|inside| folder.with_file_name(inside))) {
-                // A path that starts with a slash is from the workspace, if it is not from the top of the disk.
+                // A path that starts with a slash is relative to Eclipse's workspace, or else is absolute.
                 ("lib", Some(in_workspace)) if in_workspace.exists() => project.libraries.push(in_workspace),
                 ("lib", _) => project.libraries.push(folder.join(path)),
                 ("src", Some(other)) => {
@@ -80,7 +80,7 @@ impl JavaProject {
     }
 }
 
-/// The kind and the path of each entry.
+/// The kind and the path of each entry in a project's `.classpath`.
 fn class_path_entries(project: &Path) -> Vec<(String, String)> {
     let text = java_text::read(&project.join(".classpath")).unwrap_or_default();
     let Ok(document) = roxmltree::Document::parse(&text) else { return Vec::new() };
@@ -88,7 +88,7 @@ fn class_path_entries(project: &Path) -> Vec<(String, String)> {
     entries.filter_map(|entry| Some((entry.attribute("kind")?.into(), entry.attribute("path")?.into()))).collect()
 }
 
-/// In alphabetical order.
+/// The jars in a folder, in alphabetical order.
 pub fn jars_in(folder: &Path) -> Vec<PathBuf> {
     let entries = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
     entries.filter(|path| has_extension(path, "jar")).sorted().collect()

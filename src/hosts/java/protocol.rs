@@ -17,9 +17,9 @@ use crate::rules::TankKind;
 /// A message to a robot's JVM, while it is being written.
 pub struct JvmRequest(Vec<u8>);
 
-/// What a robot is told of a turn beside its senses.
+/// What a robot is told about a turn, besides its `Senses`.
 pub struct JavaTurnInfo<'a> {
-    /// From 0.
+    /// The round's number, from 0.
     pub round: u32,
     pub total_turns: u32,
     pub outcome: Option<RoundOutcome>,
@@ -29,7 +29,7 @@ pub struct JavaTurnInfo<'a> {
     pub sentries: &'a [TankId],
 }
 
-/// Robots cut their enemies' names at the dot and at the space, so any other bot's name is given both.
+/// Gives a non-Java bot's name a package and a version, since robots split enemies' names at the dot and the space.
 fn as_in_the_rumble(name: &str) -> String {
     let (stem, number) = name.split_at(name.rfind(" (").unwrap_or(name.len()));
     if stem.contains('.') { name.into() } else { format!("wavetank.{stem} 1.0{number}") }
@@ -161,7 +161,7 @@ impl JvmRequest {
 /// A message from a robot's JVM: what the robot printed and threw, and the answer to the request.
 pub struct JvmReply {
     pub printed: String,
-    /// Exceptions that it has got away with.
+    /// Exceptions that the robot threw without being stopped.
     pub errors: Vec<String>,
     pub answer: JvmAnswer,
 }
@@ -171,9 +171,9 @@ pub enum JvmAnswer {
     Description(RobotDescription),
     Orders(Box<Orders>, JavaDebugOutput),
     Done,
-    /// It can play the next round.
+    /// An exception ended the robot's round. It can play the next one.
     Fault(String),
-    /// Its JVM has gone.
+    /// The JVM has stopped, for this reason.
     Collapse(String),
 }
 
@@ -287,7 +287,7 @@ impl<'a> Reader<'a> {
         })
     }
 
-    /// `None` if any of its numbers is NaN.
+    /// Reads one painted shape, which is `None` if any of its numbers is NaN.
     fn paint(&mut self) -> io::Result<Option<PaintedShape>> {
         let (kind, colour, filled) = (self.0.read_u8()?, Some(self.colour()?), self.flag()?);
         let figure = match kind {
@@ -327,7 +327,7 @@ impl<'a> Reader<'a> {
         Ok(Some(Point::new(self.number()?, self.number()?)).filter(|point| !point.is_nan()).map(drawable))
     }
 
-    /// Java has the opacity first.
+    /// Reads Java's ARGB colour as RGBA.
     fn colour(&mut self) -> io::Result<[u8; 4]> {
         Ok(self.0.read_u32::<BigEndian>()?.rotate_left(8).to_be_bytes())
     }
@@ -341,7 +341,7 @@ impl<'a> Reader<'a> {
         Ok(String::from_utf8_lossy(self.bytes()?).into())
     }
 
-    /// An error and its stack, fit to show.
+    /// Reads an error and its stack trace, shortened and safe to print.
     fn report(&mut self) -> io::Result<String> {
         const MOST_LINES: usize = 12;
         let lines: Vec<_> = self.text()?.lines().take(MOST_LINES).map(|line| printable(line, MAX_LINE_CHARS)).collect();

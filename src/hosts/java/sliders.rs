@@ -4,7 +4,7 @@ use super::protocol::JavaStaticField;
 use crate::bot::{Parameter, ParameterKind, ParameterValue};
 
 const MAX_PARAMETERS: usize = 200;
-/// Beyond this a number is a marker, such as `Double.MAX_VALUE`, and nothing to slide.
+/// A larger value is a sentinel, such as `Double.MAX_VALUE`, and gets no slider.
 const LARGEST: f64 = 1e9;
 /// A slider that has not been given a range reaches this many times its starting value.
 const REACH: f64 = 4.0;

@@ -1,4 +1,4 @@
-//! The bytes that say what comes next on the link to a JVM. A test holds them equal to the Java host's.
+//! The tag bytes of the messages to and from a JVM. A test checks that the Java host has the same values.
 
 macro_rules! tags {
     ($($name:ident = $value:literal),* $(,)?) => {
@@ -43,7 +43,7 @@ mod tests {
     fn any_reply_is_read_or_refused_and_an_unknown_kind_is_refused() {
         let mut rng = crate::rng::RngStream::Shuffle.of(1);
         for _ in 0..5000 {
-            // Mostly zeros, so that lengths are often small enough to be read on from.
+            // Mostly zeros, so that lengths are often small enough for the reader to get past them.
             let byte = |_| if rng.random_bool(0.9) { 0 } else { rng.random_range(0..8) };
             let message: Vec<u8> = (0..150).map(byte).collect();
             assert!(JvmReply::read(&message).is_err() || message[0] <= super::COLLAPSE, "{message:?}");

@@ -14,7 +14,7 @@ use crate::files::{self, tree};
 
 pub static HOST: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/hosts/java/host");
 
-/// The heap is Robocode's. The JVM's own messages must stay off the pipe that is its standard output.
+/// The heap size is Robocode's. The JVM's own messages must stay off its standard output, which is the pipe to us.
 const JVM_OPTIONS: &str = "-Xmx512M -XX:+UseSerialGC -XX:-UsePerfData -Xlog:disable -XX:+DisplayVMOutputToStderr \
     --add-opens=java.base/java.lang=ALL-UNNAMED";
 
@@ -24,7 +24,7 @@ pub fn java() -> Result<PathBuf, JavaError> {
     which::which(in_java_home.unwrap_or_default().join("java")).map_err(|_| JavaError::NoTool("java"))
 }
 
-/// That of the same JDK if it has one, since a newer one's classes would not load.
+/// Prefers the `javac` of the same JDK as `java`, since classes from a newer compiler would not load.
 fn javac() -> Result<PathBuf, JavaError> {
     let own = which::which(files::place(&java()?).with_file_name("javac"));
     own.or_else(|_| which::which("javac")).map_err(|_| JavaError::NoTool("javac"))
@@ -41,9 +41,9 @@ pub fn version() -> Result<u64, JavaError> {
     Ok(*VERSION.get_or_init(|| xxh3_64(&said.stderr)))
 }
 
-/// The arguments of `java` that start the host, but for the host's own, and its class path.
+/// The `java` arguments that start the host, and the host's class path. The caller adds the robot's arguments.
 ///
-/// A confined JVM has a `private` folder for its home, and no windows.
+/// A confined JVM uses the `private` folder for its home and temporary files, and cannot open windows.
 pub fn host_arguments(
     robocode: &RobocodeInstallation,
     debug_port: Option<u16>,
@@ -72,7 +72,7 @@ pub fn host_arguments(
     Ok((arguments, path))
 }
 
-/// Other sources that these need are found in `path`, as classes are.
+/// Runs `javac`. It looks in `path` for the classes, and any other sources, that `sources` need.
 pub fn compile(
     sources: impl IntoIterator<Item = impl AsRef<Path>>,
     path: &[PathBuf],

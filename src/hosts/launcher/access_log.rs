@@ -1,4 +1,4 @@
-//! What a bot's programs have read, and what they were refused.
+//! What a bot's processes have read, and what the sandbox refused them.
 
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -15,10 +15,10 @@ const MOST_INPUTS: usize = 100_000;
 pub struct AccessLog(Mutex<Entries>);
 
 struct Entries {
-    /// Each only once.
+    /// What the sandbox has refused, with no repeats.
     refusals: Vec<String>,
     told: usize,
-    /// `None` if they are not all known.
+    /// What has been read, or `None` if some reads were not recorded.
     inputs: Option<InputFingerprints>,
 }
 
@@ -31,12 +31,12 @@ impl AccessLog {
         })))
     }
 
-    /// All that has been read, if that is known.
+    /// Fingerprints of all that has been read, or `None` if some reads were not recorded.
     pub fn inputs(&self) -> Option<InputFingerprints> {
         self.entries().inputs.clone()
     }
 
-    /// The refusals since this was last asked. The first of all says how to lift them.
+    /// The refusals since the last call, as warnings. The battle's first one also says how to trust the bot.
     pub fn take_refusals(&self, trust_status: &TrustStatus) -> Vec<BotWarning> {
         let Entries { refusals, told, .. } = &mut *self.entries();
         let untold = refusals.iter().enumerate().skip(std::mem::replace(told, refusals.len()));
@@ -47,7 +47,7 @@ impl AccessLog {
         worded.map(BotWarning::serious).collect()
     }
 
-    /// `attempt` follows "it tried to".
+    /// Records a refusal. `attempt` completes the sentence "it tried to ...".
     pub fn refuse(&self, attempt: &str) {
         self.report(&format!("it tried to {attempt}, and was refused"));
     }

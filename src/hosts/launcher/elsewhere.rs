@@ -1,4 +1,4 @@
-//! A system on which no program can be confined.
+//! The fallback for systems on which a bot cannot be confined.
 
 use std::process::{Child, Command};
 use std::sync::Arc;

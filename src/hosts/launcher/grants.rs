@@ -1,4 +1,4 @@
-//! What a confined program may do. Each system enforces this in its own way.
+//! What a confined bot may do. Each operating system enforces this in its own way.
 
 use std::path::{Path, PathBuf};
 
@@ -8,22 +8,22 @@ use super::runtime;
 use crate::files::{self, InputKind};
 use crate::hosts::data::DataFolder;
 
-/// What a kind of bot may do, beyond reading its runtime and using its data folder and its temporary one.
+/// What a kind of bot may do, beyond reading its language's runtime and using its data and temporary folders.
 #[derive(Default)]
 pub struct SandboxPermissions {
     /// Files and folders that it may read.
     pub read: Vec<PathBuf>,
     /// Folders in which it may read code, and nothing else.
     pub code: Vec<PathBuf>,
-    /// Folders among those that it may not read at all.
+    /// Folders inside `code` that it may not read at all.
     pub hidden: Vec<PathBuf>,
-    /// Its home, if that is not its temporary folder.
+    /// Its home folder, if that is not its temporary folder.
     pub home: Option<PathBuf>,
-    /// Folders of ours that stand in for the user's, each with the one that it stands for.
+    /// Folders that we made in place of the user's, each paired with the user's folder.
     pub stand_ins: Vec<(PathBuf, PathBuf)>,
-    /// The port of this machine to which it may connect.
+    /// The local port to which it may connect.
     pub link: Option<u16>,
-    /// The port of this machine on which it may wait for a debugger.
+    /// The local port on which it may listen for a debugger.
     pub debugger: Option<u16>,
     pub limits: ResourceLimits,
 }
@@ -33,11 +33,11 @@ pub struct SandboxPermissions {
 pub struct ResourceLimits {
     pub memory_mebibytes: u64,
     pub threads: u64,
-    /// For its data folder, and for each of its temporary files.
+    /// The size limit for the data folder, and for each temporary file.
     pub quota_bytes: u64,
 }
 
-/// All that one program may do. Every path in it is free of links.
+/// All that one confined bot may do. The symbolic links in its paths have been resolved.
 pub struct SandboxPolicy {
     pub runtime: Vec<PathBuf>,
     pub grants: SandboxPermissions,
@@ -45,13 +45,13 @@ pub struct SandboxPolicy {
     pub scratch: PathBuf,
 }
 
-/// Why a program may read a file.
+/// Why a bot may read a file.
 #[derive(Clone, Copy, PartialEq)]
 pub enum ReadPermission {
     Runtime,
-    /// It is one of its own.
+    /// The file is one of the bot's own.
     Own,
-    /// It is code that lies near its own, or a folder that may hold such.
+    /// The file is code near the bot's own files, or a folder that may hold such code.
     Borrowed,
 }
 
@@ -71,7 +71,7 @@ impl SandboxPolicy {
         Self { runtime, grants, data: data.path.clone(), scratch }
     }
 
-    /// The folder that it may write to, of which `real` is part.
+    /// The writable folder that contains the resolved path `real`, if there is one.
     pub fn writable_folder(&self, real: &Path) -> Option<&Path> {
         [&*self.data, &self.scratch].into_iter().find(|folder| real.starts_with(folder))
     }
@@ -90,7 +90,7 @@ impl SandboxPolicy {
         }
     }
 
-    /// The user's name for a path that the program used.
+    /// Maps a path in one of our stand-in folders back to the user's own path.
     pub fn original(&self, path: &Path) -> PathBuf {
         let original = |(ours, theirs): &(PathBuf, PathBuf)| Some(theirs.join(path.strip_prefix(ours).ok()?));
         self.grants.stand_ins.iter().find_map(original).unwrap_or_else(|| path.into())
@@ -98,7 +98,7 @@ impl SandboxPolicy {
 }
 
 impl ReadPermission {
-    /// What a program learns by opening a file or a folder.
+    /// What a bot depends on once it has opened a file or a folder.
     pub fn input_kind(self, is_folder: bool) -> InputKind {
         match self {
             Self::Runtime => InputKind::Stamp,

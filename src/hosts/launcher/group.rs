@@ -1,4 +1,4 @@
-//! A program's processes as one, which cannot outlive wavetank.
+//! A bot's processes as one group, which cannot outlive wavetank.
 
 use std::io::{self, PipeReader};
 use std::path::Path;
@@ -7,12 +7,12 @@ use std::process::{Child, ChildStdin, ChildStdout, Command, ExitStatus};
 /// A bot's first process and all that it starts, which are ended together.
 pub struct ProcessGroup {
     leader: Child,
-    /// Until the group has been killed.
+    /// `None` once the group has been killed.
     guard: Option<system::ProcessWatchdog>,
 }
 
 impl ProcessGroup {
-    /// If wavetank dies first, the `leftovers` are removed, and the program's `output` stays open while it tidies up.
+    /// If wavetank dies first, a watchdog keeps `output` open while the bot exits, and then removes the `leftovers`.
     pub fn start(
         command: &mut Command,
         output: PipeReader,
@@ -33,7 +33,7 @@ impl ProcessGroup {
         self.leader.try_wait().ok().flatten()
     }
 
-    /// Returns whether there was a way to ask, and anyone to be asked.
+    /// Asks the processes to exit. Returns false if the system has no way to ask, or if none is left.
     pub fn ask_to_end(&mut self) -> bool {
         self.guard.is_some() && system::ask_to_end(&self.leader)
     }
@@ -55,7 +55,7 @@ mod system {
     use super::super::NOTICE;
     use super::*;
 
-    /// Reads the group's number, and then waits for its input to close, as it does however wavetank ends.
+    /// A script that reads the group's id, waits for its input to close when wavetank ends, and then kills the group.
     const WATCH: &str = r#"tenths=$1; shift
         if read -r group; then
             read -r _; kill -s TERM -- "-$group"
@@ -64,7 +64,7 @@ mod system {
         fi
         rm -rf -- "$@""#;
 
-    /// A small shell outside the group, and outside its confinement.
+    /// A small shell that runs `WATCH`, outside the bot's process group and sandbox.
     pub struct ProcessWatchdog(Child);
 
     impl ProcessWatchdog {
@@ -99,7 +99,7 @@ mod system {
 mod system {
     use super::*;
 
-    /// Children inherit a job, and Windows ends them all when its handle closes with this process.
+    /// Child processes inherit wavetank's job object, and Windows ends them all when wavetank's handle to it closes.
     pub struct ProcessWatchdog;
 
     impl ProcessWatchdog {

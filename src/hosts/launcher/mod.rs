@@ -1,8 +1,8 @@
 //! The one way in which a Java robot or a Tank Royale bot is started. `docs/confinement.md` is its manual.
 //!
-//! A program is confined unless the user trusts it, and where the system cannot confine it, it needs that trust.
+//! A bot is confined unless the user trusts it. On a system that cannot confine it, it runs only if it is trusted.
 
-// Only a system that confines has a use for all of this.
+// Much of this module is used only on systems that can confine a bot.
 #![cfg_attr(not(target_os = "linux"), allow(dead_code))]
 
 mod access_log;
@@ -44,21 +44,21 @@ const NOTICE: Duration = Duration::from_secs(2);
 pub struct LaunchCommand<'a> {
     pub program: PathBuf,
     pub arguments: Vec<OsString>,
-    /// One with no value must not be inherited.
+    /// Environment variables to set. One with no value is removed from the environment.
     pub variables: Vec<(&'static str, Option<String>)>,
-    /// Its working folder.
+    /// The bot's data folder, which is also its working folder.
     pub data: &'a DataFolder,
     pub trust_status: &'a TrustStatus,
-    /// What it may do, unless it is trusted.
+    /// What the bot may do if it is confined.
     pub grants: SandboxPermissions,
     pub access_log: &'a Arc<AccessLog>,
-    /// Its standard input and output are its link to us. Otherwise the latter joins its standard error.
+    /// Whether standard input and output are pipes to us. If not, standard output is collected with standard error.
     pub is_piped: bool,
-    /// Its private temporary folder, which is made first so that its arguments can name it.
+    /// The bot's private temporary folder. The caller makes it, so that the arguments can name it.
     pub scratch: TempDir,
 }
 
-/// A running program. All of its processes end when this is dropped, or when wavetank does, however it does.
+/// A running bot. All of its processes end when this is dropped, or when wavetank exits or is killed.
 pub struct BotProcess {
     pub pipes: Option<(ChildStdin, ChildStdout)>,
     pub output: ProcessOutput,
@@ -67,7 +67,7 @@ pub struct BotProcess {
 }
 
 enum SpawnError {
-    /// The system lacks something.
+    /// The system lacks something that confinement needs.
     CannotConfine(String),
     Failed(io::Error),
 }
@@ -117,18 +117,18 @@ impl LaunchCommand<'_> {
 }
 
 impl BotProcess {
-    /// How its first process ended, if it has.
+    /// The exit status of the bot's first process, if it has ended.
     pub fn status(&mut self) -> Option<ExitStatus> {
         self.group.status()
     }
 
-    /// Ends it at once, and says how its first process ended.
+    /// Kills all of the bot's processes at once, and returns the exit status of the first.
     pub fn kill(&mut self) -> io::Result<ExitStatus> {
         self.group.kill()
     }
 }
 
-/// It is asked first, so that it can tidy up.
+/// Asks the processes to exit before killing them, so that they can tidy up.
 impl Drop for BotProcess {
     fn drop(&mut self) {
         if self.group.ask_to_end() {

@@ -1,4 +1,4 @@
-//! The end of what a program writes to its real streams.
+//! Keeps the latest output of a bot's processes.
 
 use std::collections::VecDeque;
 use std::io::{self, PipeReader, Read};
@@ -8,7 +8,7 @@ use std::time::Duration;
 
 const KEPT_BYTES: usize = 16 << 10;
 
-/// The last that a bot's processes have written to their standard output and error.
+/// The last bytes that a bot's processes have written to their standard output and error.
 pub struct ProcessOutput(Arc<(Mutex<Kept>, Condvar)>);
 
 #[derive(Default)]
@@ -35,12 +35,12 @@ impl ProcessOutput {
         Ok(output)
     }
 
-    /// What has been written since this was last asked.
+    /// Returns and clears the output since the last call.
     pub fn take(&self) -> String {
         String::from_utf8_lossy(&Vec::from(std::mem::take(&mut self.kept().bytes))).into()
     }
 
-    /// The same, but it is still there to be taken.
+    /// Returns the same output as `take`, without clearing it.
     pub fn peek(&self) -> String {
         String::from_utf8_lossy(self.kept().bytes.make_contiguous()).into()
     }

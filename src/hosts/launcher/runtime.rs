@@ -1,4 +1,4 @@
-//! What any program needs of the machine in order to run: its language's files, and a few variables.
+//! What any bot needs from the machine in order to run: its language's files, and a few environment variables.
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -16,22 +16,22 @@ const SYSTEM: &str = "/usr /bin /sbin /lib /lib32 /lib64 /nix/store /gnu/store /
     /etc/ssl/certs /etc/ssl/openssl.cnf /etc/pki/tls/openssl.cnf /etc/crypto-policies \
     /proc/cpuinfo /proc/meminfo /proc/stat /proc/loadavg /proc/uptime /proc/cgroups /proc/filesystems /proc/sys/vm \
     /sys/devices/system/cpu /sys/devices/system/node /sys/fs/cgroup /sys/kernel/mm /dev/zero /dev/random /dev/urandom";
-/// In `/etc`, whatever starts with one of these is a language's own settings.
+/// Entries of `/etc` whose names start with one of these hold a language's settings.
 const SETTINGS: [&str; 4] = ["java", "jvm", "python", "dotnet"];
 const TOOLS: [&str; 8] = ["bash", "python3", "python", "java", "node", "dotnet", "deno", "bun"];
-/// The parts of an installation. Its folder may have more in it, as `~/.local` does.
+/// The readable parts of a tool's installation. Its folder may hold private files too, as `~/.local` does.
 const PARTS: &str = "bin lib lib64 libexec conf jre release pyvenv.cfg share/zoneinfo ssl/openssl.cnf \
     shims versions version pyenv.d plugins dotnet host shared sdk packs sdk-manifests metadata";
 /// Under the user's home: libraries that `pip --user` installs, and the interpreters of uv.
 const USER_LIBRARIES: [&str; 2] = [".local/lib", ".local/share/uv/python"];
-/// In a home without this, NuGet takes a lock in a folder that all of the machine's programs share.
+/// If a home folder lacks this marker file, NuGet takes a lock in a folder that all of the machine's programs share.
 const NUGET_IS_SET_UP: &str = ".local/share/NuGet/Migrations/1";
-/// These list more folders of code.
+/// Environment variables that list more folders of code.
 const SEARCH_PATHS: [&str; 4] = ["PYTHONPATH", "NODE_PATH", "CLASSPATH", "LD_LIBRARY_PATH"];
-/// With those and the path, these are all of the user's variables that a confined program gets.
+/// The user's environment variables that a confined bot inherits, besides `SEARCH_PATHS` and `PATH`.
 const PASSED: &str = "LANG LC_ALL LC_CTYPE TZ JAVA_HOME DOTNET_ROOT PYTHONHOME PYTHONHASHSEED PYENV_VERSION \
     VIRTUAL_ENV OMP_NUM_THREADS OPENBLAS_CORETYPE";
-/// These keep tools from trying what they would be refused.
+/// Environment variables that stop tools from trying things that the sandbox would refuse.
 const QUIET: [(&str, &str); 12] = [
     ("SHELL", "/bin/sh"),
     ("USER", "bot"),
@@ -73,13 +73,13 @@ fn nuget_packages() -> Option<PathBuf> {
     env::var_os("NUGET_PACKAGES").map(PathBuf::from).or_else(usual).filter(|folder| folder.is_dir())
 }
 
-/// A result depends on these as it does on files.
+/// Records the inherited variables and the tools on the `PATH` as inputs, since a result depends on them too.
 pub fn note_in(access_log: &AccessLog) {
     passed().for_each(|name| access_log.note(name.into(), InputKind::Variable));
     TOOLS.iter().for_each(|name| access_log.note(name.into(), InputKind::Command));
 }
 
-/// The files and folders that every program may read. `program` is the one being started, unless that is the bot's own.
+/// The files and folders that every bot may read. `program` is the executable to start, unless it is the bot's own.
 pub fn readable(program: Option<&Path>) -> Vec<PathBuf> {
     let mut paths: Vec<PathBuf> = SYSTEM.split(' ').map(Into::into).collect();
     let settings = Path::new("/etc").read_dir().into_iter().flatten().flatten();
@@ -107,7 +107,7 @@ pub fn searched() -> impl Iterator<Item = PathBuf> {
     lists.flat_map(|list| env::split_paths(&list).collect::<Vec<_>>()).filter(|path| path.is_absolute())
 }
 
-/// Whether a package manager filled a folder, which then has packages' data too, and nothing of the user's.
+/// Whether a package manager filled a folder. If so, it has none of the user's files, and all of it may be read.
 pub fn holds_packages(folder: &Path) -> bool {
     let mut entries = folder.read_dir().into_iter().flatten().flatten();
     folder.ends_with("node_modules") || entries.any(|entry| files::has_extension(&entry.path(), "dist-info"))

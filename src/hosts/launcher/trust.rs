@@ -1,4 +1,4 @@
-//! The programs that the user lets run with their own rights.
+//! The bots that the user trusts to run unconfined, with the user's own rights.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -21,15 +21,15 @@ pub struct TrustedPaths {
 /// Whether one program is trusted.
 #[derive(Clone, Debug)]
 pub struct TrustStatus {
-    /// Its jar, source or folder.
+    /// The bot's jar, source file or folder.
     path: PathBuf,
     pub is_trusted: bool,
-    /// It is trusted for this run alone.
+    /// Whether the bot is trusted for this run only, with `--trust`.
     is_passing: bool,
 }
 
 impl TrustedPaths {
-    /// What the user has said for good.
+    /// The paths that the user has trusted permanently, with `wavetank trust`.
     pub fn stored() -> Result<Self, InputError> {
         Self::file().ok().filter(|file| file.exists()).map_or_else(|| Ok(Self::default()), |file| Self::read(&file))
     }
@@ -48,13 +48,13 @@ impl TrustedPaths {
         files::own_folders().map(|folders| folders.config_dir().join(FILE))
     }
 
-    /// The path through which a program is trusted, if it is.
+    /// The trusted path that is or contains `program`, if there is one.
     pub fn covering(&self, program: &Path) -> Option<&Path> {
         let program = files::place(program);
         self.paths.iter().map(PathBuf::as_path).find(|trusted| program.starts_with(trusted))
     }
 
-    /// Goes by this trust, which is for the present run, and by the stored one.
+    /// Whether `program` is trusted, either by these paths, which are for this run only, or by the stored ones.
     pub fn status_of(&self, program: &Path) -> Result<TrustStatus, InputError> {
         let (for_now, for_good) = (self.covering(program).is_some(), Self::stored()?.covering(program).is_some());
         Ok(TrustStatus { path: program.into(), is_trusted: for_now || for_good, is_passing: for_now && !for_good })
@@ -66,7 +66,7 @@ impl TrustStatus {
         format!("wavetank trust {}", files::quoted(&self.path.to_string_lossy()))
     }
 
-    /// What another command needs in order to run it in the same way.
+    /// The `--trust` option that another command needs in order to run the bot in the same way.
     pub fn option(&self) -> Option<(&'static str, String)> {
         self.is_passing.then(|| ("--trust", self.path.display().to_string()))
     }

@@ -7,23 +7,23 @@ use super::errors::SyntaxError;
 use super::sandbox;
 use crate::hosts::reports::printable;
 
-/// Luau keeps only the end of a longer name.
+/// The limit on a script's name. Luau keeps only the end of a longer one.
 const MAX_NAME_BYTES: usize = 200;
-/// What errors call the host's own Luau.
+/// The file name that error messages give to the host's own Luau code.
 pub const RUNTIME: &str = "(wavetank)";
 
 /// A Luau script's name and bytecode.
 #[derive(PartialEq)]
 pub struct CompiledScript {
     pub name: String,
-    /// Those of its top, which nothing else shows once it is compiled.
+    /// The names of the script's top-level local functions, which cannot be found once it is compiled.
     pub local_functions: Vec<String>,
     bytecode: Vec<u8>,
 }
 
 impl CompiledScript {
     pub fn compile(name: &str, text: &str) -> std::result::Result<Self, SyntaxError> {
-        // Luau would take it for the end of the script, and drop the rest in silence.
+        // Luau would take a NUL for the end of the script, and silently drop the rest.
         if let Some(line) = text.lines().position(|line| line.contains('\0')) {
             return Err(SyntaxError { line: line + 1, message: "a script cannot hold a NUL character".into() });
         }

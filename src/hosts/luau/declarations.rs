@@ -1,4 +1,4 @@
-//! What the top of a script says of the bot: its parameters, its colour, and the parts that it borrows.
+//! What a script's top-level code declares: the bot's parameters, its colour, and the parts that it borrows.
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -60,7 +60,7 @@ fn require(holds: bool, rule: impl ToString) -> Result<()> {
     if holds { Ok(()) } else { Err(Error::runtime(rule.to_string())) }
 }
 
-/// Whether this can be typed after `--set`, and told from a path or a number.
+/// Whether a name can be typed after `--set` without being mistaken for a path or a number.
 fn is_name(name: &str) -> bool {
     name.len() <= MAX_NAME_CHARS
         && name.starts_with(|first: char| first.is_ascii_alphabetic())

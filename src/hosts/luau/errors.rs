@@ -12,7 +12,7 @@ const MAX_FRAMES: usize = 8;
 /// A script that does not compile, and the line at fault.
 #[derive(Debug)]
 pub struct SyntaxError {
-    /// From 1.
+    /// The line's number, from 1.
     pub line: usize,
     pub message: String,
 }
@@ -29,7 +29,7 @@ impl From<Error> for SyntaxError {
 /// An error with its file and line, and the script's own frames of `traceback` beneath.
 pub fn fault(error: &Error, traceback: &str, file: &str, runtime: &str) -> BotError {
     let mut frames: Vec<_> = traceback.lines().filter(|frame| frame.starts_with(file)).collect();
-    // Recursion fills a stack with one frame.
+    // Recursion repeats the same frame many times.
     frames.dedup();
     let cause = cause(error);
     let bare = cause.strip_prefix(runtime).and_then(|rest| rest.split_once(": ")).map_or(&*cause, |(_, bare)| bare);
@@ -42,7 +42,7 @@ pub fn fault(error: &Error, traceback: &str, file: &str, runtime: &str) -> BotEr
     BotError(text)
 }
 
-/// The heart of an error, without mlua's wrappings.
+/// An error's message, without the layers that mlua wraps it in.
 pub fn cause(error: &Error) -> String {
     match error {
         Error::CallbackError { cause: inner, .. } => cause(inner),

@@ -1,4 +1,4 @@
-//! Bots written in Luau: what all share, and a folder for each rule set's calls.
+//! Bots written in Luau. The shared code is here, and each game's script API has a folder of its own.
 
 mod classic;
 mod code;
@@ -38,7 +38,7 @@ pub struct LuauBot {
 }
 
 impl LuauBot {
-    /// Compiles a script, and runs the top of it once to learn what it declares. Errors call it `name`.
+    /// Compiles a script, and runs its top-level code once to learn what it declares. `name` is used in errors.
     pub fn load(name: &str, text: &str) -> Result<Self, SyntaxError> {
         let code = Arc::new(CompiledScript::compile(name, text)?);
         let (rules, (declared, defect)) = probe(&code, text);
@@ -54,15 +54,15 @@ impl LuauBot {
         self.declared.lender.as_deref()
     }
 
-    /// Takes the parts that it asked for from its [lender](Self::borrowed_bot).
+    /// Takes the parts that the script asked for from the [bot that it borrows from](Self::borrowed_bot).
     pub fn borrowing(self, lender: &dyn BotRecipe) -> Result<Self, &'static str> {
         let lender: &ComposedBot = (lender as &dyn Any).downcast_ref().ok_or("only a RON bot has parts to borrow")?;
         Ok(Self { loan: Some(lender.with_only(self.declared.borrowed)), ..self })
     }
 }
 
-/// A script is a Jrobots robot if its top defines a global `main` and no `run`. If the top fails under both games'
-/// calls, its text has to tell.
+/// Finds which game a script is for. It is a Jrobots robot if its top-level code defines a global `main` and no `run`.
+/// If that code fails with both games' APIs, the source text is searched for those functions instead.
 fn probe(code: &CompiledScript, text: &str) -> (RuleSet, (ScriptDeclarations, Option<BotError>)) {
     let as_tank = || (RuleSet::Classic, TankScriptVm::probe(code));
     match text.contains("main").then(|| JrobotsScriptBrain::probe(code)) {

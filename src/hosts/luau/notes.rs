@@ -1,7 +1,7 @@
 //! What a script shows the debugger: prints, breakpoints, watched values, paint, waves, paths and its aim.
 //!
-//! The larger things are kept as the script's own tables, and read only if a frame is wanted. No Luau code
-//! runs for that, and a mistake in one is a line in the console and no fault, so watching changes nothing.
+//! Waves, paths and aims are kept as the script's own tables, and read only if a frame is wanted. Reading runs no Luau
+//! code, and a mistake in a table only prints a line in the console, so watching cannot change a battle.
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -30,7 +30,7 @@ pub struct ScriptDebugOutput {
     console: ConsoleBuffer,
     watched: Vec<(String, f32)>,
     paint: Vec<PaintedShape>,
-    /// Unlike the rest, these two last for the round.
+    /// Unlike the other fields, `estimate` and `waves` are not cleared on each turn.
     estimate: Option<Point>,
     waves: Option<Table>,
     paths: Vec<(Table, f64, bool)>,
@@ -131,7 +131,7 @@ impl Registrar<'_> {
 
 fn say(notes: &RefCell<ScriptDebugOutput>, level: LogLevel, words: MultiValue) -> Result<()> {
     let mut text = String::new();
-    // `__tostring` may print too, so the notes are not borrowed meanwhile.
+    // `__tostring` may print too, so the `RefCell` is not borrowed while it runs.
     if notes.borrow().console.has_room(level) {
         let words = words.iter().take(MAX_LINE_CHARS).map(|word| Ok(printable(&word.to_string()?, MAX_LINE_CHARS)));
         text = printable(&words.collect::<Result<Vec<_>>>()?.join(" "), MAX_LINE_CHARS);
@@ -151,7 +151,7 @@ impl ScriptDebugOutput {
         self.start_tick();
     }
 
-    /// A robot's loop can take many ticks, so its watched values stand until they are set again.
+    /// A Jrobots robot's loop can take many ticks, so its watched values are kept until they are set again.
     pub fn start_tick(&mut self) {
         self.console.lines.clear();
         self.paint.clear();
@@ -170,7 +170,7 @@ impl ScriptDebugOutput {
         self.paint.extend(fits.then(|| figure.into()));
     }
 
-    /// Adds to what any borrowed parts have shown. Waves and an aim replace theirs.
+    /// Adds the script's output to that of any borrowed parts. Its waves and its aim replace theirs.
     pub fn explain(&self, view: ScriptWaveContext, debug_info: &mut BotDebugInfo) {
         debug_info.log.extend(self.console.lines.iter().cloned());
         debug_info.watched.splice(..0, self.watched.iter().map(|(name, value)| (name.clone().into(), *value)));
@@ -205,7 +205,7 @@ fn finite_point(Spot(point): Spot) -> Result<Point> {
     if point.is_finite() { Ok(point) } else { Err(Error::runtime("a point is NaN")) }
 }
 
-/// A wave's fan and power.
+/// Reads a wave's GuessFactor scale and its bullet's power.
 fn read_fan(wave: &Table) -> Result<(GuessFactorScale, f64)> {
     let (origin, bearing) = (Point::new(finite(wave, "x")?, finite(wave, "y")?), finite(wave, "bearing")?);
     Ok(reports::fan(origin, Angle::from_degrees(bearing), finite(wave, "direction")?, finite(wave, "power")?))

@@ -1,6 +1,6 @@
 --!strict
--- What the runtimes of all rule sets share. Each of their files is given `native` and the table that this returns,
--- and adds a script's calls to its `api`. Between them they define `installGlobals`, and `isRunning` for use here.
+-- The code that every game's runtime shares. Each runtime file is given `native` and the `host` table returned here,
+-- and adds the script's functions to `host.api`. Each runtime must define `host.installGlobals` and `host.isRunning`.
 --
 -- Errors are raised at level 0. The host adds the script's own file and line.
 
@@ -21,7 +21,7 @@ end
 
 local frameAt = debug.info
 
--- The engine copes with a NaN, but only here is it known where that came from.
+-- Checks a call's number, and logs the script's line if it is NaN. The engine copes with NaN, but cannot name the line.
 local function amountFor(call: string, value: unknown): number
 	if value ~= value then
 		local level = 1
@@ -42,7 +42,7 @@ function host.declaring(call: string)
 	end
 end
 
--- Makes each of the original game's calls that has another form here say so.
+-- Defines each of the original game's calls that is missing here, as an error that says what to use instead.
 function host.signpost(elsewhere: { [string]: string })
 	for call, instead in elsewhere do
 		api[call] = function()

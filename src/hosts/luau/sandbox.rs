@@ -7,23 +7,23 @@ use std::time::{Duration, Instant};
 use mlua::chunk::Compiler;
 use mlua::{Error, Lua, LuaOptions, Nil, Result, StdLib, Table, VmState};
 
-/// A step is a call, a return or a lap of a loop.
+/// A script's budget for a turn. A step is a call, a return or one iteration of a loop.
 pub const STEPS_A_TURN: u32 = 1_000_000;
 pub const MEMORY_MEBIBYTES: usize = 64;
 
 /// One step can be a library call that takes milliseconds, such as a sort of a million numbers, and a loop of
-/// those would take hours to use up its steps. So stretches of steps that are far slower than any ordinary
-/// code are timed, each for no more than a cap, in case the process was only suspended.
+/// those would take hours to use up its steps. So each stretch of `STRETCH` steps is timed, and slow ones count towards
+/// a time limit for the turn. Each counts for at most `STRETCH_CAP`, in case the process was only suspended.
 const STRETCH: u32 = 16;
 const SLOW_STRETCH: Duration = Duration::from_micros(100);
 const STRETCH_CAP: Duration = Duration::from_millis(250);
 const SLOW_TIME_A_TURN: Duration = Duration::from_secs(2);
 
-/// Globals that reach files, other code or the collector's timing, and the shared `_G`, which would hide a script's own.
+/// Globals that reach files, other code or the collector's timing, and the shared `_G`, since a script gets its own.
 const REMOVED: [&str; 9] =
     ["_G", "require", "loadstring", "getfenv", "setfenv", "collectgarbage", "gcinfo", "newproxy", "debug"];
 
-/// The platform's own versions of these differ in their last bits.
+/// Maths functions that are replaced with `libm`'s, since the platforms' own versions differ in their last bits.
 const PORTABLE: [(&str, fn(f64) -> f64); 11] = [
     ("sin", libm::sin),
     ("cos", libm::cos),
@@ -38,7 +38,7 @@ const PORTABLE: [(&str, fn(f64) -> f64); 11] = [
     ("log10", libm::log10),
 ];
 
-/// The compiler must not put its own versions of the portable functions back.
+/// A compiler that does not replace the portable maths functions with Luau's built-in ones.
 pub fn compiler() -> Compiler {
     let names = PORTABLE.iter().map(|(name, _)| *name).chain(["atan2", "pow", "log"]);
     Compiler::new().set_disabled_builtins(names.map(|name| format!("math.{name}")))
@@ -49,7 +49,7 @@ pub struct WorkBudget {
     advice: &'static str,
     steps: Cell<u32>,
     slow_time: Cell<Duration>,
-    /// Unset until a turn has run for a whole stretch, so that most turns never read the clock.
+    /// When the current stretch began. It is unset during a turn's first one, so most turns never read the clock.
     stretch_began: Cell<Option<Instant>>,
 }
 

@@ -1,4 +1,4 @@
-//! A sandboxed Luau state, with what scripts have under any rules: parameters, random numbers, a console and a budget.
+//! A sandboxed Luau state, with what scripts have in every game: parameters, random numbers, a console and a budget.
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -20,7 +20,7 @@ static PRELUDE: LazyLock<CompiledScript> = LazyLock::new(|| CompiledScript::runt
 pub struct LuauState {
     /// The Rust functions that the runtime calls.
     pub native: Table,
-    /// What the runtime's files have made, which `prelude.luau` describes.
+    /// The table that the Luau runtime fills for Rust to use. `prelude.luau` describes it.
     pub host: Table,
     pub budget: Rc<WorkBudget>,
     pub declarations: Rc<RefCell<ScriptDeclarations>>,
@@ -30,7 +30,7 @@ pub struct LuauState {
 }
 
 impl LuauState {
-    /// It takes additions until it is [sealed](Self::seal). `advice` ends the error for a spent budget.
+    /// Globals can be added until the state is [sealed](Self::seal). `advice` ends the error for a spent budget.
     pub fn open(rng: BattleRng, advice: &'static str) -> Result<Self> {
         let (lua, budget) = sandbox::open(advice)?;
         let native = lua.create_table()?;
@@ -41,7 +41,7 @@ impl LuauState {
         Ok(Self { native, host, budget, declarations, notes, traceback, lua })
     }
 
-    /// Runs the files of a rule set's runtime, and makes their calls global.
+    /// Runs the files of a game's runtime, makes their API global, and makes the globals read-only.
     pub fn seal(&self, runtime: &[CompiledScript]) -> Result<()> {
         let globals = self.lua.globals();
         runtime.iter().try_for_each(|file| file.load(&self.lua, globals.clone())?.call((&self.native, &self.host)))?;
@@ -49,11 +49,11 @@ impl LuauState {
         sandbox::seal(&self.lua)
     }
 
-    /// New globals for a script that is about to start, with the runtime's share in them.
+    /// Makes new globals for a script that is about to start, with the runtime's tables, such as `memory`, in them.
     pub fn copy_shipped_files(&self) -> Result<Table> {
         let globals = self.lua.create_table()?;
         let inherit = self.lua.create_table_from([("__index", self.lua.globals())])?;
-        // Hidden, since what it leads to outlasts the round.
+        // The metatable is hidden, since it leads to the shared globals, which outlast the round.
         inherit.set("__metatable", false)?;
         globals.set_metatable(Some(inherit))?;
         globals.set_safeenv(true);
@@ -70,7 +70,7 @@ impl LuauState {
             .try_for_each(|parameter| params.raw_set(&*parameter.path, to_lua(&self.lua, &parameter.value)?))
     }
 
-    /// Words an error that ended `thread`, and frees whatever `let_go` lets go of.
+    /// Makes the message for an error that ended `thread`. `let_go` drops the script's data, which is then collected.
     pub fn fault(
         &self,
         code: &CompiledScript,

@@ -1,4 +1,4 @@
-//! A Tank Royale bot as a brain. It never faults: a bot that is not there leaves its tank idle.
+//! The `Brain` for a Tank Royale bot. It never returns an error: if the bot is missing, its tank idles.
 
 use std::time::{Duration, Instant};
 
@@ -18,9 +18,9 @@ use crate::hosts::reports::{ConsoleBuffer, MAX_LINE_CHARS, RadarContacts, printa
 use crate::hosts::{USUAL_TURN_TIME, properties};
 use crate::rules::bullet_speed;
 
-/// Where turns are skipped, what a round's first gets on top, in which a client starts its bot's thread.
+/// Extra time for a round's first turn, in which a client starts its bot's thread. It applies only if turns can skip.
 const WARM_UP: Duration = Duration::from_millis(500);
-/// The same for its very first turn. TypeScript's client says that it is ready before it has loaded its bot.
+/// Extra time for the bot's very first turn. TypeScript's client says that it is ready before it has loaded its bot.
 const FIRST_WARM_UP: Duration = Duration::from_secs(3);
 /// A bot that has missed this many turns in a row is no longer sent any, until it answers or the round ends.
 const MOST_SKIPS: u32 = 100;
@@ -34,29 +34,29 @@ pub struct RoyaleBrain {
     slot: RoyaleSlot,
     round: u32,
     turn: u32,
-    /// When the turn that is open ends.
+    /// When the bot's time for the current turn runs out.
     deadline: Instant,
-    /// The turns that it has missed since it last answered.
+    /// The turns that the bot has missed since it last answered.
     skips: u32,
-    /// It has hung, and sits this round out.
+    /// Whether the bot has hung, and so sits out the rest of this round.
     has_hung: bool,
     has_answered: bool,
-    /// Until it has driven, turned or fired, the first that it has written to its standard error.
+    /// The first text that the bot wrote to standard error, if any. It is `None` once the bot drives, turns or fires.
     idle_with: Option<String>,
     wants_graphics: bool,
-    /// Those in force, which stand until it answers again.
+    /// The orders in force, which stand until the bot answers again.
     orders: Orders,
     living_enemies: usize,
     bullets: Vec<BulletInfo>,
     colours: ReportedColours,
     contacts: RadarContacts,
     paint: Vec<PaintedShape>,
-    /// The lines about waves that it has printed on this turn, once it has printed any in the battle.
+    /// The `wavetank.waves` lines that the bot printed on this turn, or `None` if it has printed none in the battle.
     waves: Option<String>,
     position: Point,
     console: ConsoleBuffer,
     warnings: Vec<BotWarning>,
-    /// How the round's start went, which its first turn tells.
+    /// The result of connecting the bot at the round's start, which is reported on the first turn.
     opening: Option<Result<(), RoyaleError>>,
 }
 
@@ -114,7 +114,7 @@ impl RoyaleBrain {
         self.has_hung || (self.skips >= MOST_SKIPS && self.turn > 1)
     }
 
-    /// A tick lists the tank's bullets, which its events tell all about.
+    /// Updates our state from the senses. That includes the tank's bullets, since each tick must list them.
     fn note(&mut self, senses: &Senses) {
         (self.turn, self.position) = (senses.turn, senses.me.chassis.position);
         self.waves.iter_mut().for_each(String::clear);
@@ -134,7 +134,7 @@ impl RoyaleBrain {
         self.bullets.iter_mut().for_each(|shot| shot.position += shot.heading.unit() * bullet_speed(shot.power));
     }
 
-    /// Waits for an intent, and takes any others that have come. Returns whether there were any.
+    /// Waits for an intent until the deadline, and applies any others that have come. Returns whether any came.
     fn listen(&mut self) -> bool {
         let mut answered = false;
         while let Some(link) = self.slot.link.as_ref().filter(|_| !answered) {
@@ -164,7 +164,7 @@ impl RoyaleBrain {
         answered
     }
 
-    /// A turn's first intent starts from nothing, and any later one changes only what it gives.
+    /// A turn's first intent replaces all the orders, and any later one changes only the fields that it has.
     fn apply_intent(&mut self, mut intent: Intent, is_first: bool) {
         if is_first {
             self.orders = intent::idle();
@@ -228,7 +228,7 @@ impl RoyaleBrain {
         }
     }
 
-    /// It costs the bot the round, and the rest of the battle too if it does not come back for the next.
+    /// Gives up on a bot that has hung. It idles for this round, and for the battle if it does not answer in the next.
     fn give_up_waiting(&mut self) {
         let why = RoyaleError::Hung(self.timeouts.turn.as_secs_f64());
         let text = match self.turn {
@@ -239,7 +239,7 @@ impl RoyaleBrain {
         self.warn(text, self.absence());
     }
 
-    /// A bot can mean to sit still, but seldom one that its client has warned about.
+    /// Warns if the bot never gave an order. That may be deliberate, but seldom if it also wrote to standard error.
     fn note_idleness(&mut self) {
         let Some(warning) = self.idle_with.take().filter(|_| self.has_answered) else { return };
         let severity = if warning.trim().is_empty() { WarningSeverity::Minor } else { WarningSeverity::Serious };
@@ -266,7 +266,7 @@ impl Brain for RoyaleBrain {
         self.paint.clear();
         self.warnings.clear();
         self.console.start_round();
-        // A guest may have been stopped and started while nobody was listening to it.
+        // A guest may have been restarted between rounds, so its old connection may be closed.
         let is_guest = self.slot.is_guest();
         let closed = self.slot.link.take_if(|link| is_guest && !link.is_open());
         match &self.slot.link {
@@ -274,7 +274,7 @@ impl Brain for RoyaleBrain {
             None => {
                 let filled = self.slot.fill(&self.battle_info, self.timeouts);
                 self.slot.link = self.slot.link.take().or(closed);
-                // Why it is missing has been said once already.
+                // If the bot is still missing after round 1, the reason has been reported already.
                 self.opening = (round == 1 || filled.is_ok()).then_some(filled);
                 self.skips = 0;
                 if is_guest && self.slot.link.as_ref().is_some_and(|link| link.handshake.is_being_debugged()) {
@@ -289,7 +289,7 @@ impl Brain for RoyaleBrain {
         if senses.me.energy == 0.0 {
             (self.orders.rates, self.orders.fire) = (intent::idle().rates, None);
         }
-        // Guns fire before this intent's colours are taken.
+        // A bullet gets the colour from before this intent, since guns fire before colours change.
         let [_, _, _, bullet_colour, ..] = self.colours;
         if !self.has_hung && self.listen() {
             self.skips = 0;
@@ -297,12 +297,12 @@ impl Brain for RoyaleBrain {
             if self.timeouts.skips { self.skip() } else { self.give_up_waiting() }
         }
         self.warnings.extend(self.slot.refusals());
-        // A disabled tank sends nothing.
+        // A disabled tank sends no team messages.
         let messages = Some(std::mem::take(&mut self.orders.messages)).filter(|_| senses.me.energy > 0.0);
         Ok(Orders { messages: messages.unwrap_or_default(), bullet_colour, ..self.orders.clone() })
     }
 
-    /// A survivor answers the last tick, and that must not be taken for its answer to the next round's first.
+    /// Reads a survivor's answer to the last tick, so that it is not taken for its answer to the next round's first.
     fn end_round(&mut self, _: &Senses, outcome: RoundOutcome) -> Result<(), BotError> {
         if outcome != RoundOutcome::Died {
             self.deadline = self.deadline.min(Instant::now() + USUAL_TURN_TIME);
@@ -401,11 +401,11 @@ impl ProcessBrain for RoyaleBrain {
 }
 
 impl EditableBrain for RoyaleBrain {
-    /// The program that is running stays.
+    /// Accepts any Tank Royale recipe, and keeps the process that is already running.
     fn reload(&mut self, recipe: &dyn BotRecipe) -> bool {
         (recipe as &dyn std::any::Any).is::<RoyaleBot>()
     }
 
-    /// It has no parameters.
+    /// A Tank Royale bot has no parameters.
     fn set(&mut self, _: &str, _: &ParameterValue) {}
 }

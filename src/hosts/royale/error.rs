@@ -60,12 +60,12 @@ pub enum RoyaleError {
     GraphicsTooDeep(usize),
     #[error("its graphics are not SVG: {0}")]
     BadGraphics(#[source] Source),
-    /// The bot is out of the game. `more` is lines to follow, such as the last that its program wrote.
+    /// The bot is out of the game. `more` holds extra lines for the message, such as the bot's last output.
     #[error("{cause}, so its tank idles{more}")]
     GivenUp { cause: Box<RoyaleError>, more: String },
 }
 
-/// For `map_err`: makes an error the source of one of ours.
+/// For `map_err`: wraps an error as the source of a `RoyaleError`.
 pub fn because<E: std::error::Error + Send + Sync + 'static>(
     kind: impl FnOnce(Source) -> RoyaleError,
 ) -> impl FnOnce(E) -> RoyaleError {

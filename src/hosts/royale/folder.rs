@@ -16,20 +16,20 @@ use crate::hosts::reports::printable;
 const MAX_MEBIBYTES: u64 = 1;
 const MAX_NAME_CHARS: usize = 60;
 const MAX_DESCRIPTION_CHARS: usize = 300;
-/// What wavetank writes may well lie in a bot's folder. If the bot reads any of it, that is noted as it plays.
+/// The extensions of wavetank's own output, which a bot's digest skips. If the bot reads any, the access log has it.
 const OUR_KINDS: [&str; 3] = ["jsonl", "html", "replay"];
-/// The files that stand for a bot. A Java source does so only beside its JSON, since it could be a robot's.
+/// The extensions of files that identify a bot. A `.java` file needs its JSON too, since it could be a Robocode robot.
 const OWN_KINDS: [&str; 7] = ["json", "py", "sh", "cs", "csproj", "bat", "cmd"];
 const PROJECT_KINDS: [&str; 3] = ["csproj", "fsproj", "vbproj"];
 const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
 
 /// The folder of a Tank Royale bot or team, with what its JSON says.
 pub struct RoyaleBotFolder {
-    /// As it was named, which may be a link. A team's members are beside this.
+    /// The folder's path as it was given, which may be a symbolic link. A team's members are beside it.
     pub path: PathBuf,
-    /// Without links.
+    /// The folder's path with symbolic links resolved.
     pub(super) real: PathBuf,
-    /// What its files are called after, which is usually the folder.
+    /// The name of the bot's files without their extensions, which is usually the folder's name.
     pub(super) stem: String,
     about: About,
 }
@@ -59,13 +59,13 @@ struct About {
 }
 
 impl RoyaleBotFolder {
-    /// Whether a path is a folder, or a file that stands for a bot in one.
+    /// Whether a path could name a Tank Royale bot: it is a folder, or one of the files that identify a bot.
     pub fn is_meant_by(path: &Path) -> bool {
         let is_java = has_extension(path, "java") && path.with_extension("json").is_file();
         path.is_dir() || (path.is_file() && (is_java || OWN_KINDS.into_iter().any(|kind| has_extension(path, kind))))
     }
 
-    /// Whether a file shows its folder to be meant for a bot's, even one that was renamed without its files.
+    /// Whether a file shows that its folder is a Tank Royale bot's, even if the folder has been renamed.
     pub fn is_marked_by(file: &Path) -> bool {
         let folder = file.parent().unwrap_or(file);
         let is_named_after_it = folder.file_name().is_some_and(|name| name.eq_ignore_ascii_case(files::name_of(file)));
@@ -76,7 +76,7 @@ impl RoyaleBotFolder {
         (is_named_after_it && is_a_start()) || describes_code(file)
     }
 
-    /// Takes whatever [`Self::is_meant_by`] does.
+    /// Reads a bot or a team from any path that [`Self::is_meant_by`] accepts.
     pub fn read(named: &Path) -> Result<Self, InputError> {
         let whole =
             std::path::absolute(Path::new(".").join(named)).map_err(|error| InputError::in_file(named, error))?;
@@ -88,7 +88,7 @@ impl RoyaleBotFolder {
             .zip(folder.file_name())
             .map_or(real.clone(), |(above, name)| files::place(above).join(name));
 
-        // A folder that was renamed, as a cloned repository is, goes by the one bot that it describes.
+        // If the folder was renamed, as a cloned repository may be, its only JSON with code beside it gives the stem.
         let only = files_in(&real).filter(|file| describes_code(file)).exactly_one().ok();
         let names = [&path, &real].map(|folder| folder.file_name());
         let stems = match file {
@@ -113,7 +113,7 @@ impl RoyaleBotFolder {
         Err(InputError::in_file(named, format!("as a Tank Royale bot, this folder needs {wanted}")))
     }
 
-    /// A team's member: the folder beside this that has that name, or else the one whose bot has that name and version.
+    /// Finds a team's member: the sibling folder with that name, or else the sibling whose bot has that name.
     pub fn member(&self, name: &str) -> Result<Self, InputError> {
         let above = self.path.parent().unwrap_or(&self.path);
         let neighbours = above.read_dir().into_iter().flatten().flatten().map(|entry| entry.path()).sorted();
@@ -135,7 +135,7 @@ impl RoyaleBotFolder {
         neighbours.filter(|folder| *folder != self.real).filter(is_a_bot).collect()
     }
 
-    /// With its version.
+    /// The bot's name and version, as in `Scout 1.0`.
     pub fn robocode_name(&self) -> String {
         format!("{} {}", self.name(), printable(&self.version(), MAX_NAME_CHARS))
     }
@@ -150,7 +150,7 @@ impl RoyaleBotFolder {
         printable(&format!("A Tank Royale {kind} by {authors}. {about}"), MAX_DESCRIPTION_CHARS)
     }
 
-    /// If it is a team, its [members](Self::member).
+    /// The names of a team's [members](Self::member), or `None` for a single bot.
     pub fn members(&self) -> Option<&[String]> {
         self.about.team_members.as_deref().filter(|members| !members.is_empty())
     }
@@ -167,7 +167,7 @@ impl RoyaleBotFolder {
         self.about.authors.as_ref().map_or("unknown".into(), |authors| authors.join(", "))
     }
 
-    /// Of all its files.
+    /// A hash of the bot's files, without installed packages or wavetank's own output.
     pub fn digest(&self) -> u64 {
         let mut hash = Xxh3Default::new();
         hash.update(self.stem.as_bytes());
@@ -183,7 +183,7 @@ impl RoyaleBotFolder {
         self.command(&self.real).is_some()
     }
 
-    /// The program that starts it from a copy of its folder, and its arguments.
+    /// The executable and the arguments that start the bot from `copy`, a copy of its folder.
     pub fn command(&self, copy: &Path) -> Option<(PathBuf, Vec<OsString>)> {
         let (stem, base) = (&self.stem, self.about.base.as_ref().unwrap_or(&self.stem));
         let run = |words: &[&str], file: Option<PathBuf>| {
@@ -216,7 +216,7 @@ impl RoyaleBotFolder {
             .or_else(|| with(&[PYTHON], base, "py"))
     }
 
-    /// What its client reads to learn who it is. A variable with no value must not be inherited.
+    /// The environment variables that tell the bot's client who it is. One with no value must not be inherited.
     pub fn environment(&self, team: Option<(usize, &RoyaleTeam)>) -> Vec<(&'static str, Option<String>)> {
         let (about, listed) = (&self.about, |list: &Option<Vec<String>>| list.as_ref().map(|list| list.join(", ")));
         vec![
@@ -243,7 +243,7 @@ fn files_in(folder: &Path) -> impl Iterator<Item = PathBuf> {
     entries.map(|entry| entry.path()).filter(|path| path.is_file()).sorted()
 }
 
-/// In any case, but in its own if there is one.
+/// Finds a file by name, ignoring case but preferring an exact match.
 fn file_called(folder: &Path, stem: &str, extension: &str) -> Option<PathBuf> {
     let name = Path::new(stem).with_added_extension(extension);
     let alike = files_in(folder).filter(|file| file.file_name().is_some_and(|own| own.eq_ignore_ascii_case(&name)));

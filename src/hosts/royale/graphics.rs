@@ -1,4 +1,4 @@
-//! A bot's debug graphics, which are SVG in the field's coordinates, as paint.
+//! Converts a bot's debug graphics, which are SVG in the field's coordinates, into painted shapes.
 
 use roxmltree::{Document, Node};
 use svgtypes::{Color, Length, PointsParser};
@@ -10,10 +10,10 @@ use crate::hosts::reports::{MAX_COORDINATE, MAX_LABEL_CHARS, drawable, printable
 
 const MAX_FIGURES: usize = 1000;
 const MAX_POINTS: usize = 400;
-/// The parser recurses, so a document with more tags than this could be nested too deeply for it.
+/// The deepest nesting of SVG elements that is accepted, since the parser recurses.
 const MAX_GROUPS: usize = 100;
 
-/// sRGB and opacity.
+/// Parses an SVG colour into sRGB and opacity.
 pub fn colour(text: &str) -> Option<[u8; 4]> {
     text.parse().ok().map(|Color { red, green, blue, alpha }| [red, green, blue, alpha])
 }
@@ -29,7 +29,7 @@ pub fn paint(svg: &str) -> Result<Vec<PaintedShape>, RoyaleError> {
                 |name| node.ancestors().find_map(|node| node.attribute(name)).and_then(colour).filter(|ink| ink[3] > 0);
             let is_area = !node.has_tag_name("line") && !node.has_tag_name("polyline");
             let (fill, stroke) = (ink("fill").filter(|_| is_area), ink("stroke"));
-            // With neither, it is in the bot's own colour.
+            // A shape with no fill and no stroke is outlined in the bot's own colour.
             let outline =
                 (fill.is_none() || (stroke.is_some() && !node.has_tag_name("text"))).then_some((stroke, false));
             let layers = fill.map(|fill| (Some(fill), true)).into_iter().chain(outline);
@@ -39,7 +39,7 @@ pub fn paint(svg: &str) -> Result<Vec<PaintedShape>, RoyaleError> {
     Ok(layers.collect())
 }
 
-/// At least as deep as its elements go.
+/// An upper bound on how deeply the SVG's elements are nested.
 fn deepest(svg: &str) -> usize {
     let depths = svg.split('<').skip(1).scan(0usize, |depth, tag| {
         *depth = match tag.trim_end() {

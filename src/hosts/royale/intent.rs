@@ -1,4 +1,4 @@
-//! What a bot sends once it has joined, and what stays in force of it.
+//! The messages that a bot sends once it has joined, and how an intent changes its orders.
 
 use serde::Deserialize;
 use serde::de::IgnoredAny;
@@ -76,11 +76,11 @@ pub fn idle() -> Orders {
 pub const COLOURS: [&str; 7] =
     ["bodyColor", "turretColor", "radarColor", "bulletColor", "scanColor", "tracksColor", "gunColor"];
 
-/// A tank's colours, in that order.
+/// A tank's colours, in the order of `COLOURS`.
 pub type ReportedColours = [Option<[u8; 3]>; 7];
 
 impl Intent {
-    /// Changes whatever it gives. Says why, if it had team messages that were left out.
+    /// Copies the fields that the intent has into `orders`. An error says why its team messages were dropped.
     pub fn amend(&mut self, orders: &mut Orders) -> Result<(), RoyaleError> {
         let (old, turn) =
             (orders.rates.unwrap_or_default(), |rate: Option<f64>| rate.map(|rate| -Angle::from_degrees(rate)));
@@ -106,7 +106,7 @@ impl Intent {
             let (each, all) = (MAX_MESSAGE_BYTES >> 10, MAX_BYTES >> 10);
             return Err(RoyaleError::TooManyTeamMessages { count: MAX_MESSAGES, each, all });
         }
-        // A teammate's client would stop for good at one.
+        // A teammate's client would stop for good on a message that is not JSON.
         if messages.iter().any(|one| serde_json::from_str::<IgnoredAny>(&one.message).is_err()) {
             return Err(RoyaleError::BadTeamMessage);
         }

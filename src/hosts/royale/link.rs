@@ -1,4 +1,4 @@
-//! One bot's WebSocket: who is let in, and how much they may say.
+//! One bot's WebSocket: the handshake, and the limits on what the bot may send.
 //!
 //! A thread reads it all the time, since a client hangs up unless its pings are answered while the battle is paused.
 
@@ -21,12 +21,12 @@ use super::protocol::{self, Handshake};
 use crate::files::AnyError;
 
 const MAX_HANDSHAKE_BYTES: usize = 1 << 20;
-/// For one message, and for all that wait to be read. A message is never refused for the graphics that we asked for.
+/// The limit for one message, and for all unread ones together. It is far above the limit on debug graphics.
 const MAX_MESSAGE_BYTES: usize = 64 << 20;
-/// With no tick and less than a second between the first and the last, or waiting unread.
+/// The most messages that a bot can send in one second with none from us, and the most that can wait unread.
 const MAX_MESSAGES: u32 = 100;
 const HANDSHAKE_TIME: Duration = Duration::from_secs(5);
-/// A bot that takes nothing off its socket for this long is dropped.
+/// A bot is disconnected if it leaves our write blocked for this long.
 const WRITE_TIME: Duration = Duration::from_secs(2);
 
 /// The battle's end of a connection. Dropping it hangs up.
@@ -90,7 +90,7 @@ fn refuse_web_pages(request: &Request, response: Response) -> Result<Response, E
     Err(refusal)
 }
 
-/// Shakes hands with a newcomer, or says why it was turned away.
+/// Does the WebSocket and Tank Royale handshakes with a new connection, or says why it was refused.
 pub fn greet(stream: TcpStream, secret: Option<&str>) -> Result<(BotConnection, ConnectionReader), RoyaleError> {
     let limits = WebSocketConfig::default().read_buffer_size(8192);
     let limits = limits.max_message_size(Some(MAX_HANDSHAKE_BYTES)).max_frame_size(Some(MAX_HANDSHAKE_BYTES));
@@ -129,7 +129,7 @@ pub fn greet(stream: TcpStream, secret: Option<&str>) -> Result<(BotConnection, 
 }
 
 impl ConnectionReader {
-    /// Returns when the connection has ended.
+    /// Queues the bot's messages until the connection ends.
     pub fn listen(mut self) {
         let mut since = Instant::now();
         let why = loop {
@@ -164,7 +164,7 @@ impl ConnectionReader {
 }
 
 impl BotConnection {
-    /// A failure shows at the next [`Self::receive`].
+    /// Sends a message. A failure shows at the next [`Self::receive`].
     pub fn send(&mut self, message: &Value) {
         self.state.messages.store(0, Ordering::Relaxed);
         match self.socket.send(Message::text(message.to_string())) {
@@ -186,7 +186,7 @@ impl BotConnection {
         }
     }
 
-    /// All that it has sent so far, up to the limit.
+    /// All the unread messages, up to `MAX_MESSAGES`.
     pub fn take_waiting(&self) -> Vec<String> {
         self.inbox.try_iter().take(MAX_MESSAGES as usize).map(|text| self.taken(text)).collect()
     }
@@ -196,7 +196,7 @@ impl BotConnection {
         text
     }
 
-    /// A client exits on this code, where a plain close leaves it hanging.
+    /// Closes the WebSocket with a code that makes a client exit. A plain close would leave it hanging.
     pub fn say_goodbye(&mut self) {
         if self.is_open() {
             let _ = self

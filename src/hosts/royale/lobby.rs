@@ -11,11 +11,11 @@ use super::error::{RoyaleError, because};
 use super::link::{self, BotConnection};
 use crate::bot::TankId;
 
-/// How often anyone who waits on a lobby looks again.
+/// How often a thread that waits on a lobby checks it again.
 pub const POLL: Duration = Duration::from_millis(10);
 const MAX_CONNECTIONS: usize = 64;
 
-/// `PORT` on this machine alone, or `ADDRESS:PORT`.
+/// An address to listen on: `PORT`, which only this machine can reach, or `ADDRESS:PORT`.
 #[derive(Clone, Copy, PartialEq)]
 pub struct ListenAddress(SocketAddr);
 
@@ -47,11 +47,11 @@ pub struct Lobby {
 #[derive(Default)]
 struct LobbyState {
     waiting: VecDeque<BotConnection>,
-    /// Why the latest newcomer was turned away.
+    /// Why a connection was last refused.
     refusal: Option<RoyaleError>,
-    /// The time to join has been used up before any slot was opened.
+    /// Whether the time for joining ran out before the battle began, so that slots must not wait again.
     has_waited: bool,
-    /// How many times each slot has been opened. Only its latest opening can take a bot.
+    /// The number of each slot's latest ticket. Only that ticket can take a bot.
     openings: BTreeMap<TankId, u64>,
 }
 
@@ -75,7 +75,7 @@ impl Lobby {
         open().map_err(because::<std::io::Error>(|error| RoyaleError::Listen(address, error)))
     }
 
-    /// For one bot that is about to be started, and for nobody else.
+    /// A lobby for one bot that is about to be started. A random secret keeps others out.
     pub(super) fn private() -> Result<Arc<Self>, RoyaleError> {
         Self::open(ListenAddress::local(0), Some(format!("{:032x}", rand::random::<u128>())))
     }
@@ -92,7 +92,7 @@ impl Lobby {
         self.secret.as_deref()
     }
 
-    /// Those who wait, in the order in which they will join a battle.
+    /// The names of the waiting bots, in the order in which they will join a battle.
     pub fn names(&self) -> Vec<String> {
         self.state().waiting.iter().map(|link| link.handshake.name.clone()).collect()
     }
@@ -133,7 +133,7 @@ impl Lobby {
 }
 
 fn accept_connections(listener: &TcpListener, lobby: &Weak<Lobby>) {
-    // Each connection's thread holds a clone.
+    // Each connection's thread holds a clone, so the reference count is the number of connections.
     let connections = Arc::new(());
     while let Some(secret) = lobby.upgrade().map(|lobby| lobby.secret.clone()) {
         match listener.accept() {

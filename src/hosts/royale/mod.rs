@@ -27,15 +27,15 @@ use crate::bot::{
 use crate::rng::BattleRng;
 use crate::rules::RuleSet;
 
-/// The official server's time for a turn. A bot is told so, since some think for as long as they are given.
+/// The official server's time for a turn. Bots are told this time, since some think for as long as they are given.
 const OFFICIAL_TURN_TIME: Duration = Duration::from_millis(30);
 
 /// How long a bot is waited for.
 #[derive(Clone, Copy)]
 pub struct Timeouts {
-    /// To connect and be ready.
+    /// The time for a bot to connect, and then to say that it is ready.
     pub boot: Duration,
-    /// For a turn.
+    /// The time for one turn.
     turn: Duration,
     /// Whether a bot that takes longer skips that turn, as on the official server. Otherwise it has hung.
     skips: bool,
@@ -52,7 +52,7 @@ impl Timeouts {
         Self { turn, skips: true, ..self }
     }
 
-    /// The lab skips no turn, whatever the option.
+    /// The timeouts for the lab, which never skips a turn, whatever `--turn-time` says.
     fn without_skips(self) -> Self {
         Self { turn: self.turn.max(USUAL_TURN_TIME), skips: false, ..self }
     }
@@ -68,16 +68,16 @@ impl Timeouts {
 pub struct RoyaleBot {
     source: RoyaleBotSource,
     timeouts: Timeouts,
-    /// Its own name and version, even in a team.
+    /// The bot's own name and version, even in a team. A guest has none.
     robocode_name: Option<String>,
 }
 
 /// Whether wavetank starts a Tank Royale bot from its folder, or waits for the user to.
 #[derive(Clone)]
 pub enum RoyaleBotSource {
-    /// It is started for each battle.
+    /// wavetank starts the bot for each battle.
     Folder { folder: Arc<RoyaleBotFolder>, team: Option<RoyaleTeam>, trust_status: TrustStatus },
-    /// Whichever bot joins by itself.
+    /// Whichever bot the user starts and connects to the lobby.
     Guest(Arc<Lobby>),
 }
 

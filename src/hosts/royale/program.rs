@@ -1,4 +1,4 @@
-//! Starting a bot's program, in a data folder that looks to it like its own folder.
+//! Starting a bot's process, in a data folder that looks to the bot like its own folder.
 //!
 //! That folder is a copy, so that the bot can keep files beside its code as it expects to, and yet cannot change its
 //! code. Links around the copy lead to the real folder's neighbours, such as `../lib`.
@@ -22,12 +22,12 @@ const LIMITS: ResourceLimits = ResourceLimits { memory_mebibytes: 2048, threads:
 pub const INSTALLED: &[&str] = &["node_modules", "venv", ".venv", ".git", "__pycache__"];
 /// Beside a bot's folder or one level further up, these hold its libraries.
 const LIBRARIES: [&str; 5] = ["lib", "deps", "node_modules", "venv", ".venv"];
-/// How many of the folders above its own have their stand-ins.
+/// How many of the folders above the bot's own also get a stand-in.
 const LEVELS: usize = 2;
-/// Start scripts like the samples' run this, which uses the network unless it finds the marker beside it.
+/// The samples' start scripts run this installer, which uses the network unless it finds `MARKER`.
 const INSTALLER: &str = "deps/install-dependencies.sh";
 const MARKER: &str = "deps/.deps_installed";
-/// The JVM announces the variable by which it is told of its folders.
+/// The start of the line that a JVM prints when `JAVA_TOOL_OPTIONS` is set. It is removed from the bot's output.
 const JAVA_NOTICE: &str = "Picked up JAVA_TOOL_OPTIONS";
 /// What ends a file's name in a stack trace or a compiler's error.
 const AFTER_A_PATH: [char; 8] = ['"', '\'', ':', '(', ')', ']', ' ', '\n'];
@@ -37,7 +37,7 @@ const HOME: &str = ".home";
 /// A Tank Royale bot's running process and its data folder. Dropping it ends the process.
 pub struct RoyaleProcess {
     pub running: launcher::BotProcess,
-    /// Folders of ours, the innermost first, each with the one that it stands for.
+    /// Our stand-in folders, the innermost first, each paired with the user's folder that it replaces.
     stand_ins: Vec<(PathBuf, PathBuf)>,
     data: DataFolder,
 }
@@ -50,7 +50,7 @@ pub fn data_source(folder: &RoyaleBotFolder) -> DataSource {
 }
 
 impl RoyaleProcess {
-    /// `team` comes with a number that no other team of the battle has.
+    /// `team` is the bot's team, with an id that is unique in the battle.
     pub fn start(
         folder: &RoyaleBotFolder,
         team: Option<(usize, &RoyaleTeam)>,
@@ -111,17 +111,17 @@ impl RoyaleProcess {
         Ok(Self { running: launch.start()?, stand_ins, data })
     }
 
-    /// What it has written to its real streams since this was last asked.
+    /// Returns and clears what the bot has written to its standard output and error.
     pub fn take_output(&self) -> String {
         self.tidied(&self.running.output.take())
     }
 
-    /// The same, but it is still there to be taken.
+    /// Returns the same output as `take_output`, without clearing it.
     pub fn peek_output(&self) -> String {
         self.tidied(&self.running.output.peek())
     }
 
-    /// Its words, with the user's paths for its code in place of ours. The files that it saves really are in ours.
+    /// Rewrites the paths of code in the bot's output to the user's own. Paths of data stay, since it is in our copy.
     pub fn tidied(&self, text: &str) -> String {
         let said: String = text.split_inclusive('\n').filter(|line| !line.starts_with(JAVA_NOTICE)).collect();
         self.stand_ins.iter().fold(said, |text, (ours, real)| {
@@ -135,7 +135,7 @@ impl RoyaleProcess {
         })
     }
 
-    /// What may be why it failed, if its installer was kept from running.
+    /// Advice for a bot that may have failed because we kept its installer from running.
     pub fn advice(&self) -> Option<String> {
         let (_, beside) = self.stand_ins.get(1).filter(|_| self.data.path != self.data.original)?;
         let installer =
@@ -144,12 +144,12 @@ impl RoyaleProcess {
     }
 }
 
-/// Fills the stand-ins with links. In the bot's own, those are only to what was not copied.
+/// Fills the stand-in folders with links to the real files. The bot's own folder needs them only for uncopied packages.
 fn link_surroundings(stand_ins: &[(PathBuf, PathBuf)]) -> io::Result<()> {
     for (level, (ours, real)) in stand_ins.iter().enumerate() {
         if level == 1 && real.join(INSTALLER).is_file() {
             let [ours, real] = [ours, real].map(|folder| folder.join("deps"));
-            // It may be a link from before the installer came, which must not be written through.
+            // `deps` may be a link made before the installer existed. The marker must not be written through it.
             let _ = fs::remove_file(&ours);
             fs::create_dir_all(&ours)?;
             let _ = File::create_new(ours.with_file_name(MARKER));
@@ -163,7 +163,7 @@ fn link_surroundings(stand_ins: &[(PathBuf, PathBuf)]) -> io::Result<()> {
     Ok(())
 }
 
-/// A name that is taken already stays as it is.
+/// Links each wanted entry of `real` into `ours`, unless `ours` has that name already.
 fn link_all(real: &Path, ours: &Path, is_wanted: impl Fn(&str) -> bool) {
     let entries = real.read_dir().into_iter().flatten().flatten();
     for entry in entries.filter(|entry| entry.file_name().to_str().is_some_and(&is_wanted)) {

@@ -1,7 +1,7 @@
 //! The messages that the server sends, and the handshake.
 //!
 //! Tank Royale's angles are degrees anticlockwise from east, and its ids count from 1. Both are converted here and in
-//! `intent.rs`, and nowhere else.
+//! `intent.rs`. `brain.rs` converts the bearings of the waves that a bot reports.
 
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -15,7 +15,7 @@ use crate::hosts::reports::{MAX_LABEL_CHARS, printable};
 use crate::rules::bullet_damage;
 use crate::rules::royale::MotionRates;
 
-/// Of the server whose rules these are. A client accepts any with its own major number.
+/// The version of the official server that we follow. A client accepts any version with its own major number.
 const VERSION: &str = "1.1.0";
 
 /// What a Tank Royale bot says about itself on connecting.
@@ -89,7 +89,7 @@ pub fn game_started(
     let locks = "ArenaWidth ArenaHeight MinNumberOfParticipants MaxNumberOfParticipants NumberOfRounds GunCoolingRate \
         MaxInactivityTurns TurnTimeout ReadyTimeout";
     locks.split(' ').for_each(|field| setup[format!("is{field}Locked")] = true.into());
-    // A guest's seat is named before anyone knows who will take it.
+    // A guest's slot is named before the guest joins, so the guest is told the name from its handshake.
     let own = format!("{} {}", bot.name, printable(bot.version.as_deref().unwrap_or_default(), MAX_LABEL_CHARS));
     let name = |tank: TankId| if tank == *me && !names[tank].starts_with(&own) { own.trim() } else { &names[tank] };
     json!({
@@ -128,7 +128,7 @@ fn results(BattleResult { rank, points, places: [firsts, seconds, thirds] }: Bat
     })
 }
 
-/// What a tick says that the senses do not.
+/// What a tick tells a bot, besides its `Senses`.
 pub struct RoyaleTickInfo<'a> {
     pub me: TankId,
     pub round: u32,

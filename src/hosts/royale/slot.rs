@@ -1,4 +1,4 @@
-//! Getting a bot into a game, keeping hold of it, and letting it go.
+//! Connecting a bot to its place in a battle, and disconnecting it afterwards.
 
 use std::process::ExitStatus;
 use std::sync::Arc;
@@ -19,16 +19,16 @@ use crate::files::InputFingerprints;
 use crate::hosts::launcher::{AccessLog, TrustStatus};
 use crate::hosts::reports::{MAX_LINE_CHARS, printable};
 
-/// For a program to act on the end of the game and exit: long enough to save its data, or else to say its last words.
+/// How long a bot gets to exit after the game: this if its data is kept, or else `LAST_WORDS_TIME` for its last output.
 const SAVING_TIME: Duration = Duration::from_secs(5);
 const LAST_WORDS_TIME: Duration = Duration::from_millis(300);
 const QUOTED_LINES: usize = 6;
 
 /// One Tank Royale tank's place in a battle, with the process and the connection that fill it.
 pub struct RoyaleSlot {
-    /// While a bot is in the game.
+    /// The bot's connection, while it is in the game.
     pub link: Option<BotConnection>,
-    /// Unless the bot is a guest.
+    /// The bot's process. A guest has none.
     program: Option<RoyaleProcess>,
     trust_status: Option<TrustStatus>,
     access_log: Arc<AccessLog>,
@@ -39,7 +39,7 @@ pub struct RoyaleSlot {
 }
 
 impl RoyaleSlot {
-    /// Starts the bot, which gets ready while the caller gets on with other things.
+    /// Starts the bot's process, without waiting for it to connect.
     pub fn open(bot: &RoyaleBot, battle_info: &BattleInfo) -> Self {
         let (mut program, access_log, data_mode) = (None, AccessLog::new(), &battle_info.run_options.data);
         let (lobby, trust_status) = match &bot.source {
@@ -60,7 +60,7 @@ impl RoyaleSlot {
         Self { link: None, program, trust_status, access_log, lobby, boot_ends, game_ended: None, parting_time }
     }
 
-    /// Brings a bot into the game, or says why there is none. Once its time to boot is over, it is not waited for.
+    /// Waits for the bot to connect and be ready, or says why it did not. It is not waited for after its boot time.
     pub fn fill(&mut self, battle_info: &BattleInfo, timeouts: Timeouts) -> Result<(), RoyaleError> {
         let (lobby, ticket) = self.lobby.clone()?;
         let mut link = loop {
@@ -91,13 +91,13 @@ impl RoyaleSlot {
         Err(self.give_up(RoyaleError::NeverReady))
     }
 
-    /// A start script that succeeds may have left the bot running.
+    /// The exit status if the bot has ended. A start script that exits with success may have left the bot running.
     fn failure(&mut self) -> Option<ExitStatus> {
         let program = &mut self.program.as_mut()?.running;
         program.status().filter(|status| !status.success() || program.output.wait_for_end(Duration::ZERO))
     }
 
-    /// Gives the bot up, and adds to the error the last that its program wrote.
+    /// Disconnects the bot, and adds its last output to the error.
     pub fn give_up(&mut self, cause: RoyaleError) -> RoyaleError {
         (self.link, self.boot_ends) = (None, Instant::now());
         let advice =
@@ -106,7 +106,7 @@ impl RoyaleSlot {
         RoyaleError::GivenUp { cause: cause.into(), more }
     }
 
-    /// The last that its program wrote, in lines to follow a warning.
+    /// The bot's last lines of output, formatted to follow a warning.
     pub fn quotation(&self) -> String {
         quoted(&self.settled().map(RoyaleProcess::peek_output).unwrap_or_default())
     }
@@ -119,22 +119,22 @@ impl RoyaleSlot {
         self.trust_status.is_none()
     }
 
-    /// What its program has written since its last intent.
+    /// What the bot's process has written since its last intent.
     pub fn unreported_output(&self) -> Option<String> {
         self.settled().map(RoyaleProcess::take_output)
     }
 
-    /// Its program, once what that wrote has had time to come through the pipe.
+    /// The bot's process, after a short wait for its output to come through the pipe.
     fn settled(&self) -> Option<&RoyaleProcess> {
         self.program.as_ref().inspect(|_| thread::sleep(POLL))
     }
 
-    /// What it has written so far has come with its intents.
+    /// Discards the process's output so far, since the bot's intents have carried the same text.
     pub fn forget_output(&self) {
         self.program.iter().for_each(|program| drop(program.running.output.take()));
     }
 
-    /// What its program has been refused since this was last asked.
+    /// Warnings about what the sandbox has refused the bot since the last call.
     pub fn refusals(&self) -> Vec<BotWarning> {
         self.trust_status.iter().flat_map(|trust_status| self.access_log.take_refusals(trust_status)).collect()
     }
@@ -143,19 +143,19 @@ impl RoyaleSlot {
         self.trust_status.as_ref().and(self.access_log.inputs())
     }
 
-    /// Its words, with the paths that the user knows.
+    /// The bot's output, with the user's own paths in place of those in our copy of its folder.
     pub fn tidied(&self, text: &str) -> String {
         self.program.as_ref().map_or_else(|| text.into(), |program| program.tidied(text))
     }
 
-    /// A client exits when its socket is closed, once its handlers have run.
+    /// Sends the last message, and closes the socket of a bot that we started, which then runs its handlers and exits.
     pub fn end_game(&mut self, message: &Value) {
         self.send(message);
         self.game_ended = Some(Instant::now());
         self.link.iter_mut().filter(|_| self.program.is_some()).for_each(BotConnection::say_goodbye);
     }
 
-    /// Ends the program of a game that has ended, and returns what that wrote after its last intent.
+    /// Ends the bot's process after the game, and returns what it wrote after its last intent.
     pub fn close(&mut self) -> String {
         let Some(program) = self.program.take() else { return String::new() };
         let (Some(_link), Some(ended)) = (self.link.take(), self.game_ended) else { return String::new() };
@@ -176,7 +176,7 @@ impl Drop for RoyaleSlot {
     }
 }
 
-/// The end of a program's words, in lines to follow a warning.
+/// The last lines of a bot's output, formatted to follow a warning.
 pub fn quoted(output: &str) -> String {
     let lines = output.lines().filter(|line| !line.trim().is_empty());
     lines.tail(QUOTED_LINES).map(|line| format!("\n  {}", printable(line, MAX_LINE_CHARS))).collect()

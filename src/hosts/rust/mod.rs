@@ -1,6 +1,6 @@
 //! Bots written in Rust, outside this crate.
 //!
-//! They see plain types of their own, which are promised for good, so that the engine's stay free to change.
+//! They use separate, plain types that are a stable API, so that the engine's types stay free to change.
 
 mod orders;
 mod senses;
@@ -22,7 +22,7 @@ use crate::bot::{
 use crate::geometry::Point;
 use crate::rng::BattleRng;
 
-/// A bot's mind. One is made for each battle, on that battle's thread, and lasts through all its rounds.
+/// The logic of a bot. One is made for each battle, on that battle's thread, and lasts through all its rounds.
 ///
 /// If it panics, its tank is disabled for the round, and the battle goes on. For a seed to repeat its
 /// battle, a brain must depend only on its senses: no clock, and no randomness but from [`Senses::seed`].
@@ -31,7 +31,7 @@ pub trait Brain {
     /// Tank Royale's rules for turn 1. So tell a new round by [`Senses::round`].
     fn think(&mut self, senses: &Senses) -> Orders;
 
-    /// The tank has died, or the round is over. These are its last senses of the round.
+    /// Called when the tank has died or the round is over, with the bot's last senses of the round.
     fn end_round(&mut self, _senses: &Senses) {}
 }
 
@@ -73,7 +73,7 @@ impl BotRecipe for RustBot {
         Vec::new()
     }
 
-    /// Its code is somewhere in the program. If that cannot be read, it counts as new on every run.
+    /// A hash of the whole executable, which has the bot's code. If that cannot be read, the digest is random.
     fn digest(&self) -> u64 {
         static PROGRAM: LazyLock<u64> = LazyLock::new(|| {
             std::env::current_exe().and_then(std::fs::read).map_or_else(|_| rand::random(), |bytes| xxh3_64(&bytes))
@@ -92,7 +92,7 @@ impl BotRecipe for RustBot {
 
 struct Adapter {
     make: Maker,
-    /// Made on its first turn, where a panic is only a fault.
+    /// Made on the first turn, where a panic disables only this tank.
     brain: Option<Box<dyn Brain>>,
     battle_info: BattleInfo,
     seed: u64,

@@ -6,7 +6,7 @@ use crate::bot;
 use crate::geometry::{Angle, Point};
 use crate::hosts::reports::{MAX_WAVES, WaveReport};
 
-/// One turn's orders. Whatever is left out carries on as it was, and one that is NaN is ignored with a warning.
+/// One turn's orders. An order that is left out carries on as it was, and a NaN order is ignored with a warning.
 ///
 /// Angles are in degrees, and clockwise.
 #[derive(Clone, Debug, Default)]
@@ -33,7 +33,7 @@ pub struct Wave {
     pub bearing: f64,
     /// 1 if GuessFactor +1 is clockwise, or -1.
     pub direction: f64,
-    /// From 2 to 255 bins, from GuessFactor -1 to +1, or none.
+    /// The danger in 2 to 255 bins, from GuessFactor -1 to +1, or empty.
     pub danger: Vec<f32>,
 }
 

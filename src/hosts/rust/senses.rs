@@ -10,9 +10,9 @@ use crate::geometry::{Angle, Point};
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Senses {
-    /// From 1.
+    /// The round's number, from 1.
     pub round: u32,
-    /// From 0 in each round, or from 1 under Tank Royale's rules.
+    /// The turn's number, from 0 in each round, or from 1 under Tank Royale's rules.
     pub turn: u32,
     /// The field's size along x.
     pub width: f64,
@@ -22,7 +22,7 @@ pub struct Senses {
     pub seed: u64,
     /// The bot's own tank.
     pub me: Tank,
-    /// What happened to it on this turn.
+    /// What happened to the tank on this turn.
     pub events: Vec<Event>,
 }
 
@@ -30,7 +30,7 @@ pub struct Senses {
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Tank {
-    /// Its place in the battle.
+    /// Its number in the battle, from 1.
     pub id: usize,
     /// Its centre, from the left wall.
     pub x: f64,
@@ -38,13 +38,13 @@ pub struct Tank {
     pub y: f64,
     /// The way that its body faces.
     pub heading: f64,
-    /// Units a turn, and negative in reverse.
+    /// Its velocity in units a turn, which is negative in reverse.
     pub velocity: f64,
-    /// With none, it is disabled.
+    /// Its energy. At 0, the tank is disabled.
     pub energy: f64,
     /// The way that its gun points.
     pub gun_heading: f64,
-    /// The gun can fire at 0.
+    /// Its gun's heat. The gun can fire when this is 0.
     pub gun_heat: f64,
     /// The way that its radar points.
     pub radar_heading: f64,
@@ -58,7 +58,7 @@ pub struct Tank {
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Scan {
-    /// Its place in the battle.
+    /// Its number in the battle, from 1.
     pub id: usize,
     /// Whether it is on this bot's side.
     pub teammate: bool,
@@ -68,29 +68,29 @@ pub struct Scan {
     pub y: f64,
     /// The way that its body faces.
     pub heading: f64,
-    /// Units a turn, and negative in reverse.
+    /// Its velocity in units a turn, which is negative in reverse.
     pub velocity: f64,
-    /// A drop of 0.1 to 3 is most likely a shot.
+    /// Its energy. A drop of 0.1 to 3 is most likely a shot.
     pub energy: f64,
-    /// From centre to centre.
+    /// Its distance from this bot's tank, from centre to centre.
     pub distance: f64,
-    /// The heading that leads to it.
+    /// The heading from this bot's tank to it.
     pub absolute_bearing: f64,
 }
 
-/// A bullet, where an event found it.
+/// A bullet, at the moment of an event.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Bullet {
     /// The id of the tank that fired it.
     pub owner: usize,
-    /// From the left wall.
+    /// Its distance from the left wall.
     pub x: f64,
-    /// From the bottom wall.
+    /// Its distance from the bottom wall.
     pub y: f64,
     /// The way that it flies.
     pub heading: f64,
-    /// From 0.1 to 3.
+    /// Its power, from 0.1 to 3.
     pub power: f64,
 }
 
@@ -123,9 +123,9 @@ pub enum Event {
     /// One of its bullets met another, and both are gone.
     #[non_exhaustive]
     BulletHitBullet {
-        /// Its own.
+        /// This tank's bullet.
         bullet: Bullet,
-        /// The one that it met.
+        /// The bullet that it met.
         other: Bullet,
     },
     /// A bullet hit it.

@@ -25,9 +25,9 @@ const COOLING: &str = "robocode.battle.gunCoolingRate";
 const INACTIVITY: &str = "robocode.battle.rules.inactivityTime";
 const BORDER: &str = "robocode.battle.sentryBorderSize";
 const KEYS: [&str; 9] = [ROBOTS, STARTS, HIDE_NAMES, WIDTH, HEIGHT, ROUNDS, COOLING, INACTIVITY, BORDER];
-/// Robocode's own samples have had this, and no version of it reads it.
+/// A key in Robocode's own sample battles that no version of Robocode reads. We ignore it too.
 const UNREAD: &str = "robocode.battle.rules.gunCoolingRate";
-/// Robocode's, where a file gives none.
+/// Robocode's default number of rounds.
 const USUAL_ROUNDS: u32 = 10;
 
 struct BattleFile<'a> {
@@ -61,7 +61,7 @@ impl BotLoader {
         }
 
         let entry = |name: &String| {
-            // A star means nothing but for a Java robot.
+            // A trailing star marks a Java robot in development, and is dropped from any other bot's name.
             let name =
                 Some(name.trim_end_matches('*')).filter(|bare| !bare.contains('.') || self.knows(bare)).unwrap_or(name);
             self.entry_from(&self.open_for(source, name).map_err(|cause| file.error(ROBOTS, cause))?)
@@ -85,7 +85,7 @@ impl BotLoader {
 }
 
 impl BattleFile<'_> {
-    /// A key that is not Robocode's may be another tool's, unless it is like one that is.
+    /// Refuses unknown keys that look like misspellings of Robocode's. Other unknown keys may be another tool's.
     fn check_keys(&self) -> Result<(), InputError> {
         let endings = || KEYS.iter().filter_map(|key| Some((*key, key.rsplit('.').next()?)));
         for key in self.properties.keys().filter(|key| !KEYS.contains(&key.as_str()) && *key != UNREAD) {
@@ -129,7 +129,7 @@ impl BattleFile<'_> {
     }
 }
 
-/// A list such as `(50,50,0),(?,400,?),?`, in which `?` leaves a start or a part of one to chance.
+/// Parses start positions such as `(50,50,0),(?,400,?),?`, in which `?` makes a start or a part of one random.
 fn starts(list: &str) -> Result<Vec<StartRequest>, AnyError> {
     let start = |text: &str| {
         let error = || format!("a start is (x,y,heading), with `?` for any part that is random, not `{text}`");

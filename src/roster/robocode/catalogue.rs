@@ -10,13 +10,13 @@ use super::{RobotOrTeam, class};
 use crate::files::has_extension;
 use crate::hosts::java::{JarArchive, RobocodeInstallation, RobocodeSettings};
 
-/// A folder is searched no further than this many entries.
+/// The most entries that are searched in one folder.
 const MOST_ENTRIES: usize = 100_000;
 
 /// The Java robots and teams in Robocode's folders, by name.
 pub struct RobotIndex {
     folders: Vec<PathBuf>,
-    /// By name, and the highest version of each first. Of a robot and its jar, the former is first.
+    /// Sorted by name, and then highest version first. A loose robot comes before a jar of the same version.
     items: Vec<RobotOrTeam>,
 }
 
@@ -30,7 +30,7 @@ impl RobotIndex {
     fn of(folders: Vec<PathBuf>) -> Self {
         let items = folders.iter().flat_map(|folder| {
             let items = files_under(folder).flat_map(|file| RobotOrTeam::listed_in(&file, folder));
-            // As in Robocode, what the IDE built is what plays.
+            // As in Robocode, a compiled class is preferred to its source.
             items.sorted_by_key(|item| has_extension(&item.file, "java"))
         });
         let items = items.unique_by(|item| (item.name.clone(), item.is_packed().then(|| item.version.clone())));
@@ -39,7 +39,7 @@ impl RobotIndex {
         Self { items: items.collect(), folders }
     }
 
-    /// The robots and teams of a project. Its sources stand in for those that it has not built.
+    /// The robots and teams of a project. Its sources are used if it has no built classes.
     pub fn in_project(folder: &Path) -> Vec<RobotOrTeam> {
         let mut built = Self::of(vec![folder.into()]).items;
         if built.iter().any(|item| !item.is_packed()) {
@@ -52,7 +52,7 @@ impl RobotIndex {
             .unwrap_or(built)
     }
 
-    /// As in Robocode, a star means the robot in development, and a version with no star its jar.
+    /// Finds a robot or team. As in Robocode, a star means the one in development, and a version with no star its jar.
     pub fn find(&self, name: &str) -> Option<RobotOrTeam> {
         let (name, is_starred) = (name.trim_end_matches('*'), name.ends_with('*'));
         let is_unwanted =
@@ -67,7 +67,7 @@ impl RobotIndex {
         }
     }
 
-    /// Each with the shortest name that finds it.
+    /// Each robot and team, with the shortest name that finds it.
     pub fn listed(&self) -> impl Iterator<Item = (String, &RobotOrTeam)> {
         let versions = self.items.chunk_by(|a, b| a.name == b.name).flat_map(|versions| versions.iter().enumerate());
         versions.map(|(older, item)| match (older, item.is_packed()) {
@@ -85,7 +85,7 @@ fn files_under(folder: &Path) -> impl Iterator<Item = PathBuf> {
     walk.take(MOST_ENTRIES).flatten().filter(|entry| entry.file_type().is_file()).map(walkdir::DirEntry::into_path)
 }
 
-/// A loose one with no version is in development, and so the newest.
+/// A key for sorting by version. A robot with no version and no jar is in development, and so is the newest.
 fn version_order(item: &RobotOrTeam) -> Vec<u64> {
     let numbers = |version: &String| {
         version.split(|char: char| !char.is_ascii_digit()).filter_map(|part| part.parse().ok()).collect()

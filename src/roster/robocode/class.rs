@@ -4,7 +4,7 @@ use crate::files::AnyError;
 use crate::hosts::java::java_text;
 
 pub const MAX_MEBIBYTES: u64 = 16;
-/// No robot is further than this from one of Robocode's classes.
+/// The most superclasses that are searched for one of Robocode's robot classes.
 const MOST_ANCESTORS: usize = 20;
 const BASES: [&str; 5] = ["Robot", "AdvancedRobot", "TeamRobot", "JuniorRobot", "RateControlRobot"];
 
@@ -12,7 +12,7 @@ const BASES: [&str; 5] = ["Robot", "AdvancedRobot", "TeamRobot", "JuniorRobot", 
 pub struct JavaClassFile {
     pub name: String,
     parent: Option<String>,
-    /// It extends or implements a robot of Robocode's own.
+    /// Whether the class directly extends or implements one of Robocode's robot types.
     is_based_on_robocode: bool,
     can_be_made: bool,
 }
@@ -33,7 +33,7 @@ impl JavaClassFile {
         })
     }
 
-    /// `read` gives the class file of that name, if the robot's code has it.
+    /// Whether the class is a robot that can be created. `read` gives a class file by name, if the robot's code has it.
     pub fn is_robot(&self, mut read: impl FnMut(&str) -> Option<Vec<u8>>) -> bool {
         let mut parent = |class: &Self| Self::parse(&read(&format!("{}.class", class.parent.as_ref()?))?).ok();
         let mut ancestors = std::iter::successors(parent(self), parent).take(MOST_ANCESTORS);
@@ -49,7 +49,7 @@ pub fn package_in(source: &str) -> Option<String> {
     })
 }
 
-/// Whether a source's class extends one of Robocode's robots itself.
+/// Whether a source's class directly extends one of Robocode's robot classes.
 pub fn is_robot_s_source(path: &std::path::Path) -> bool {
     let (text, name) = (java_text::read(path).unwrap_or_default(), crate::files::name_of(path));
     let words: Vec<_> =

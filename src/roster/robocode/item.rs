@@ -11,10 +11,10 @@ use crate::files::{self, InputError, has_extension, name_of};
 use crate::hosts::java::java_text::{self, JavaProperties};
 use crate::hosts::java::{JarArchive, RobotLocation};
 
-/// Of archives within archives.
+/// The deepest nesting of archives within archives.
 const MAX_NESTING: usize = 3;
 const MOST_INNER_ARCHIVES: usize = 1000;
-/// The last Robocode that left a missing data file missing is older than this.
+/// The first version of Robocode whose `getDataFile` creates a missing file.
 const MAKES_DATA_FILES_SINCE: [u32; 3] = [1, 8, 2];
 
 /// A Java robot or team that has been found on disk, and not yet loaded.
@@ -32,7 +32,7 @@ pub struct RobotOrTeam {
 #[derive(Clone, Debug)]
 pub enum RobotOrTeamKind {
     Robot(RobotLocation),
-    /// Its members' names, and the [nesting](RobotLocation::nesting) of its own archive.
+    /// The members' names, and the [nesting](RobotLocation::nesting) of the team's own archive.
     Team {
         members: Vec<String>,
         nesting: Vec<String>,
@@ -45,12 +45,12 @@ impl RobotOrTeam {
             || ["class", "java", "team"].into_iter().any(|extension| has_extension(path, extension))
     }
 
-    /// What a file stands for as a BOT.
+    /// The robot or team that a file means when it is given as a bot.
     pub fn read(path: &Path) -> Result<Self, InputError> {
         Self::choose(path, Self::all_in(path)?)
     }
 
-    /// Of all that is in a jar or a project: what that is named after, or else its team, or else its one robot.
+    /// Chooses from a jar or a project: the item that `path` is named after, or else its team, or else its only robot.
     pub fn choose(path: &Path, mut items: Vec<Self>) -> Result<Self, InputError> {
         let is_named = |item: &Self| {
             name_of(path).strip_prefix(&item.name).is_some_and(|rest| !rest.starts_with(char::is_alphanumeric))
@@ -93,7 +93,7 @@ impl RobotOrTeam {
         )])
     }
 
-    /// What a file adds to the list of a `folder` of robots.
+    /// The robots and teams that one file adds to the index of `folder`.
     pub fn listed_in(path: &Path, folder: &Path) -> Vec<Self> {
         let is_described =
             || read_properties(&path.with_extension("properties")).is_ok_and(|about| describes_a_robot(&about));
@@ -118,7 +118,7 @@ impl RobotOrTeam {
         Self::read(&file).ok().filter(|item| item.name == class)
     }
 
-    /// A robot whose class is in an archive, whether or not anything describes it, and whatever its version.
+    /// Finds a robot's class in an archive, with or without a `.properties` file, and whatever its version.
     pub fn in_archive(file: &Path, nesting: &[String], name: &str) -> Option<Self> {
         let (class, mut archive) = (class_in(name)?, JarArchive::open(file, nesting).ok()?);
         let entry = class.replace('.', "/");
@@ -130,7 +130,7 @@ impl RobotOrTeam {
         archive.has(&format!("{entry}.class")).then(|| Self::robot(class.into(), file, nesting, &about))
     }
 
-    /// With its version or without.
+    /// Whether `name` is this robot's or team's name, with or without its version.
     pub fn is_called(&self, name: &str) -> bool {
         self.name == name || self.full_name() == name
     }
@@ -143,7 +143,7 @@ impl RobotOrTeam {
         JarArchive::is_named(&self.file)
     }
 
-    /// What an archive describes, with what is in the archives inside it; or else the robots among its classes.
+    /// The robots and teams described in an archive and its inner archives, or else the robots among its classes.
     fn packed(archive: &mut JarArchive, file: &Path, nesting: &[String], room: &mut usize) -> Vec<Self> {
         let (names, mut items) = (archive.names(), Vec::new());
         for name in &names {
@@ -152,7 +152,7 @@ impl RobotOrTeam {
                 items.extend(properties_in(archive, name).map(|about| Self::team(&team, file, nesting, &about)));
             } else if let Some(beside) = name.strip_suffix(".properties") {
                 let Some(about) = properties_in(archive, name).filter(describes_a_robot) else { continue };
-                // Its author may have renamed the class and not the line.
+                // The author may have renamed the class without updating `robot.classname`.
                 let classes = [beside.replace('/', ".")].into_iter().chain(about.get("robot.classname").cloned());
                 let mut classes = classes.filter(|class| archive.has(&(class.replace('.', "/") + ".class")));
                 items.extend(classes.next().map(|class| Self::robot(class, file, nesting, &about)));
@@ -175,7 +175,7 @@ impl RobotOrTeam {
         items.into_iter().unique_by(Self::full_name).collect()
     }
 
-    /// It is named by its path from where packages start, which its members show, or else `folder`.
+    /// Reads a `.team` file. Its name is its path from the package root, which its members show, or else `folder`.
     fn loose_team(path: &Path, folder: Option<&Path>) -> Result<Self, InputError> {
         let about = read_properties(path)?;
         let list =
@@ -279,7 +279,7 @@ mod tests {
     use super::*;
     use crate::tests::damaged;
 
-    /// That of `public class my.Bot {}`, less its constructor.
+    /// The class file of `public class my.Bot {}`, without its constructor.
     const CLASS: &[u8] =
         b"\xca\xfe\xba\xbe\0\0\0\x34\0\x05\x01\0\x06my/Bot\x07\0\x01\x01\0\x10java/lang/Object\x07\0\x03\
         \0\x21\0\x02\0\x04\0\0\0\0\0\0\0\0";

@@ -16,11 +16,11 @@ use crate::files::{AnyError, InputError};
 use crate::hosts::java::{JarArchive, JavaRobot, RobotLocation};
 use crate::rules::Field;
 
-/// So many of a robot's sources are watched for changes.
+/// The most sources of one robot that are watched for changes.
 const WATCHED_SOURCES: usize = 300;
 
 impl BotLoader {
-    /// `reference` is what found the item.
+    /// Loads a Java robot or team. `reference` is the name or path that found it.
     pub(super) fn robot_entry(&self, item: &RobotOrTeam, reference: &str) -> Result<BattleEntry, InputError> {
         let error = |cause: &dyn std::fmt::Display| InputError::in_file(&item.file, cause.to_string());
         let members = match &item.kind {

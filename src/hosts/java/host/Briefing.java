@@ -3,7 +3,7 @@ package wavetank;
 import java.nio.file.Path;
 import java.util.stream.IntStream;
 
-/** What holds for the whole battle. The fields are read in this order. */
+/** The settings that wavetank sends once for the whole battle. The fields are read in this order. */
 final class Briefing {
   final int turnMillis;
   final boolean debugged;
@@ -14,13 +14,13 @@ final class Briefing {
   final long seed;
   final Path dataFolder;
 
-  /** Robocode makes an empty data file on being asked for one, except for its oldest robots. */
+  /** Whether getDataFile creates a missing file. Robocode does so except for its oldest robots. */
   final boolean makesDataFiles;
 
-  /** For its data folder, in bytes. */
+  /** The size limit of the robot's data folder, in bytes. */
   final long quota;
 
-  /** A team can be of one. */
+  /** Whether the robot is in a team, even one with no other members. */
   final boolean inTeam;
 
   final int width;
@@ -30,10 +30,10 @@ final class Briefing {
   final int rounds;
   final int me;
 
-  /** By tank, as this robot is told them. */
+  /** Each tank's name as this robot sees it, by tank id. */
   final String[] names;
 
-  /** By tank; the robot itself counts. */
+  /** Whether each tank is on this robot's side, by tank id. The robot's own tank is. */
   final boolean[] allies;
 
   Briefing(Link link) {

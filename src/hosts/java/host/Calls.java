@@ -2,14 +2,14 @@ package wavetank;
 
 import robocode.exception.DisabledException;
 
-/** Counts a robot's calls of one kind in a turn. One that makes too many has forgotten to end it. */
+/** Counts a robot's getter or setter calls in a turn. Too many mean that it has forgotten to end the turn. */
 final class Calls {
   private static final int MOST = 10_000;
 
-  /** Robocode counts no more once it has disabled a robot, and this still stops an endless loop. */
+  /** The limit once the robot has been disabled. Robocode has none then, but an endless loop must still stop. */
   private static final int MOST_AFTERWARDS = 1_000_000;
 
-  /** Whether either kind has reached its limit in this battle. A JVM has one robot. */
+  /** Whether getters or setters have reached the limit in this battle. It is static, as a JVM has one robot. */
   private static boolean hasDisabled;
 
   private final String kind;
@@ -27,7 +27,7 @@ final class Calls {
     }
   }
 
-  /** Painting happens only when somebody watches, so its calls must not count. */
+  /** Runs code without counting its calls. Painting needs this, since it happens only when somebody watches. */
   void aside(Runnable code) {
     int before = made;
     boolean had = hasDisabled;

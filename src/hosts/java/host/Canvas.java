@@ -36,7 +36,7 @@ import java.util.Map;
 final class Canvas extends Graphics2D {
   private static final Font FONT = new Font(Font.DIALOG, Font.PLAIN, 11);
 
-  /** In Robocode these arcs start from north, though an {@code Arc2D} starts from east. */
+  /** Robocode's drawArc and fillArc start from north, but an {@code Arc2D} starts from east. */
   private static final int QUARTER = 90;
 
   final Figures figures;
@@ -137,7 +137,7 @@ final class Canvas extends Graphics2D {
     fill(new Polygon(xs, ys, count));
   }
 
-  // Colour and place.
+  // Colour and transforms.
 
   @Override
   public Color getColor() {
@@ -212,7 +212,7 @@ final class Canvas extends Graphics2D {
     return copy;
   }
 
-  // The rest is accepted, and has no effect.
+  // The remaining methods can be called, but have no effect.
 
   @Override
   public Font getFont() {

@@ -10,9 +10,9 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
 
-/** What the robot prints, and the errors that it gets away with. */
+/** Collects what the robot prints, and the exceptions that it throws without being stopped. */
 final class Console extends OutputStream {
-  /** More than this in a turn is dropped. wavetank has limits of its own, which are lower. */
+  /** Output beyond this in one turn is dropped. The Rust side has lower limits of its own. */
   private static final int MOST_BYTES = 64 * 1024;
 
   private static final int MOST_ERRORS = 5;
@@ -20,7 +20,7 @@ final class Console extends OutputStream {
 
   final PrintStream stream = new PrintStream(this, true, StandardCharsets.UTF_8);
 
-  /** If nobody is listening, nothing printed is kept. */
+  /** Whether the battle is being watched or recorded. If not, printed text is dropped. */
   volatile boolean heard = true;
 
   private final ByteArrayOutputStream printed = new ByteArrayOutputStream();
@@ -60,7 +60,7 @@ final class Console extends OutputStream {
         : error + frames(error.getStackTrace());
   }
 
-  /** The robot's own, each on a line. */
+  /** The stack frames of the robot's own code, one on each line. */
   static String frames(StackTraceElement[] stack) {
     return Arrays.stream(stack)
         .filter(frame -> RobotClass.LOADER.equals(frame.getClassLoaderName()))

@@ -12,7 +12,7 @@ import java.util.Set;
 import net.sf.robocode.core.ContainerBase;
 import net.sf.robocode.security.IThreadManagerBase;
 
-/** The robot's own folder. {@code RobocodeFileOutputStream} asks Robocode's container for this. */
+/** The robot's data folder. {@code RobocodeFileOutputStream} gets this object from Robocode's container. */
 final class DataFolder extends ContainerBase implements IThreadManagerBase {
   private static final int MOST_STREAMS = 5;
 
@@ -22,7 +22,7 @@ final class DataFolder extends ContainerBase implements IThreadManagerBase {
   private final PrintStream console;
   private final Set<Stream> open = new HashSet<>();
 
-  /** The bytes in the folder. While any stream is open they are counted, and not measured. */
+  /** The bytes in the folder. While any stream is open, writes are added up and the disk is not measured. */
   private long used;
 
   private boolean hasSaidFull;

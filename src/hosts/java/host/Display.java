@@ -9,7 +9,7 @@ final class Display {
   private static final int MOST_PROPERTIES = 64;
   private static final int MOST_CHARACTERS = 100_000;
 
-  /** Of the body, the gun, the radar, the bullets and the scan. They last the battle. */
+  /** The colours of the body, the gun, the radar, the bullets and the scan. They last for the whole battle. */
   final Color[] colours = new Color[5];
 
   final Canvas canvas;

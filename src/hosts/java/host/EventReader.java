@@ -30,12 +30,12 @@ final class EventReader {
   private final Briefing briefing;
   private final ClassLoader loader;
 
-  /** By wavetank's number for them. */
+  /** The robot's bullets in flight, by wavetank's id for them. */
   private final Map<Integer, Bullet> flying = new HashMap<>();
 
   private Bullet ordered;
 
-  /** Bullets are equal if their ids are, so none is used twice in a battle. */
+  /** The last bullet id given out. Bullets are equal if their ids are, so no id is used twice in a battle. */
   private int lastId;
 
   EventReader(Link link, Briefing briefing, ClassLoader loader) {
@@ -111,7 +111,7 @@ final class EventReader {
     return bullet;
   }
 
-  /** Reads a bullet that has ended. If it is the robot's, the one that it holds ends too. */
+  /** Reads a bullet that has ended. If the robot fired it, the robot's Bullet object is made inactive too. */
   private Bullet spent(String victim) {
     Bullet own = flying.remove(link.whole());
     String owner = name();
@@ -124,7 +124,7 @@ final class EventReader {
     return new Bullet(link.number(), x, y, link.number(), owner, victim, false, id);
   }
 
-  /** A recipient is the start of a name, and an empty one is everybody. */
+  /** A message's event, or null unless the robot's name starts with the recipient, which is empty for all. */
   Event message(String sender, String recipient, byte[] bytes) {
     if (!briefing.name().startsWith(recipient)) {
       return null;

@@ -20,11 +20,11 @@ import robocode.exception.EventInterruptedException;
 
 /**
  * The robot's waiting events, and the handlers that are under way. A handler that makes a blocking
- * call is interrupted by any event of a higher priority, and restarted by one of its own if it has
- * asked for that.
+ * call is interrupted by any event of a higher priority. It is restarted by an event of the same
+ * priority if it has called setInterruptible.
  */
 final class Events {
-  /** An event is dropped when it is this many turns old, unless it is one of the system's. */
+  /** An event is dropped when it is this many turns old, unless it is a system event, such as a death. */
   private static final int LIFETIME = 2;
 
   private static final Comparator<Event> ORDER =
@@ -32,7 +32,7 @@ final class Events {
           .thenComparingInt(event -> -event.getPriority())
           .thenComparingDouble(Events::remoteness);
 
-  /** By simple class name. A robot's changes last the battle. */
+  /** Each event's priority, by simple class name. A robot's changes last for the whole battle. */
   private final Map<String, Integer> priorities = new HashMap<>();
 
   private final LongSupplier clock;
@@ -41,7 +41,7 @@ final class Events {
   private final List<Condition> conditions = new ArrayList<>();
   private final Set<Integer> interruptible = new HashSet<>();
 
-  /** The event whose handler began last, and the priority of the innermost one still running. */
+  /** The event whose handler began last, and the priority of the innermost handler still running. */
   private Event latest;
 
   private int level = Integer.MIN_VALUE;
@@ -59,7 +59,7 @@ final class Events {
     }
   }
 
-  /** Among equals, the nearest scan goes first, and a ram of the robot's own making. */
+  /** Breaks ties in priority: the nearest scan goes first, and so does a ram that was the robot's fault. */
   private static double remoteness(Event event) {
     if (event instanceof ScannedRobotEvent) {
       return ((ScannedRobotEvent) event).getDistance();
@@ -124,7 +124,7 @@ final class Events {
     return event.getTime() <= clock.getAsLong() - LIFETIME && !HiddenAccess.isCriticalEvent(event);
   }
 
-  /** Runs code of the robot's that must not end its turn. */
+  /** Runs robot code that is not allowed to end the turn, such as a condition's test. */
   void withoutAction(Runnable code) {
     allowsAction = false;
     try {
@@ -148,7 +148,7 @@ final class Events {
     return level == priority("ScannedRobotEvent");
   }
 
-  /** For the innermost handler. Returns what it was. */
+  /** Sets whether the innermost handler can be restarted, and returns the earlier setting. */
   boolean setInterruptible(boolean on) {
     return on ? level < 0 || !interruptible.add(level) : interruptible.remove(level);
   }
@@ -173,12 +173,12 @@ final class Events {
     conditions.remove(condition);
   }
 
-  /** Drops all but the system's events. */
+  /** Drops every waiting event except system events. */
   void clear() {
     waiting.removeIf(event -> !HiddenAccess.isCriticalEvent(event));
   }
 
-  /** Leaves only what must still be handled when the round is over. */
+  /** Drops the conditions, and every event that need not be handled once the round is over. */
   void windDown() {
     clear();
     conditions.clear();

@@ -16,7 +16,7 @@ final class Figures {
   private static final int MOST_POINTS = 400;
   private static final int MOST_CHARACTERS = 200;
 
-  /** How far a curve's straight pieces may stray from it. */
+  /** How far the straight segments that approximate a curve may stray from it. */
   private static final double FLATNESS = 0.4;
 
   private final boolean observed;

@@ -19,7 +19,7 @@ final class Link {
   /** The kinds of request. */
   static final int BRIEF = 0, DESCRIBE = 1, SET = 2, TURN = 3, END_BATTLE = 4;
 
-  /** The kinds of reply. After a fault it can play the next round, and after a collapse not. */
+  /** The kinds of reply. The robot can play the next round after a FAULT, but a COLLAPSE ends the JVM. */
   static final int DESCRIPTION = 0, ORDERS = 1, DONE = 2, FAULT = 3, COLLAPSE = 4;
 
   final Console console = new Console();
@@ -41,7 +41,7 @@ final class Link {
     watchdog.start(briefing);
   }
 
-  /** Waits for the next request, and returns its kind. If wavetank has gone, so does this JVM. */
+  /** Waits for the next request, and returns its kind. If wavetank has exited, this JVM halts. */
   int receive() {
     watchdog.rest();
     try {

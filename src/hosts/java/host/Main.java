@@ -9,13 +9,13 @@ import robocode.BattleResults;
 import robocode.util.Utils;
 
 /**
- * Runs one robot for one battle. Between rounds this thread answers wavetank; during one, the
- * robot's own thread does, so that a turn costs no handing over.
+ * Runs one robot for one battle. Between rounds the main thread answers wavetank. During a round the
+ * robot's own thread does, so that a turn needs no switch between threads.
  */
 public final class Main {
   private Main() {}
 
-  /** Its arguments are the robot's class, and the jars and folders that it is found in. */
+  /** The arguments are the robot's class, and then the jars and folders of its class path. */
   public static void main(String[] arguments) {
     Link link = new Link();
     try {
@@ -55,7 +55,7 @@ public final class Main {
     }
   }
 
-  /** Covers {@code Math.random} and Robocode's generator, but no {@code new Random()}. */
+  /** Seeds {@code Math.random} and Robocode's generator. A robot's {@code new Random()} stays unseeded. */
   private static void seedRandomness(long seed) throws ReflectiveOperationException {
     Field generator =
         Class.forName("java.lang.Math$RandomNumberGeneratorHolder")

@@ -2,7 +2,7 @@ package wavetank;
 
 import robocode.Rules;
 
-/** What the robot wants of its tank, as it stands. wavetank is sent all of it on every turn. */
+/** The robot's current orders for its tank. All of them are sent to wavetank on every turn. */
 final class Orders {
   double distance;
   double bodyTurn;
@@ -16,13 +16,13 @@ final class Orders {
   /** Until the robot sets it, it follows {@link #radarForGun}. */
   Boolean radarForBody;
 
-  /** These last a turn. The power is 0 for no shot, and the heading NaN for no aim assist. */
+  /** These three last for one turn. The power is 0 for no shot, and the heading NaN for no aim assist. */
   boolean scan;
 
   double power;
   double assistedHeading = Double.NaN;
 
-  /** What a stop has put aside. As in Robocode, a round starts out stopped. */
+  /** The moves that stop() saved for resume(), or null. As in Robocode, a round starts out stopped. */
   private double[] shelved = new double[4];
 
   boolean radarForBody() {

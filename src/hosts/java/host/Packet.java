@@ -9,7 +9,7 @@ import java.nio.charset.StandardCharsets;
 final class Packet {
   private ByteBuffer bytes = ByteBuffer.allocate(1024);
 
-  /** Empties it, but for room for its length. */
+  /** Empties the packet, and reserves four bytes for its length. */
   Packet restart() {
     bytes.clear().putInt(0);
     return this;

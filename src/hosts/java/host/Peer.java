@@ -32,7 +32,7 @@ final class Peer implements ITeamRobotPeer, IJuniorRobotPeer {
   private final Calls gets = new Calls("getXX");
   private final Calls sets = new Calls("setXX");
 
-  /** A wait that is about to end sets off a scan. */
+  /** The condition that waitFor is waiting for. The tank scans on the turn when it comes true. */
   private Condition awaited;
 
   Peer(Tank tank) {
@@ -44,18 +44,18 @@ final class Peer implements ITeamRobotPeer, IJuniorRobotPeer {
     awaited = null;
   }
 
-  /** Runs code of the robot's that must make no difference to the battle. */
+  /** Runs robot code without counting its calls, so that it makes no difference to the battle. */
   void uncounted(Runnable code) {
     gets.aside(() -> sets.aside(code));
   }
 
-  /** The tank, for a call that asks about it. */
+  /** Counts a getter call, and returns the tank. */
   private Tank get() {
     gets.count();
     return tank;
   }
 
-  /** The tank, for a call that changes it. */
+  /** Counts a setter call, and returns the tank. */
   private Tank set() {
     sets.count();
     return tank;
@@ -128,7 +128,7 @@ final class Peer implements ITeamRobotPeer, IJuniorRobotPeer {
     return get().status.getNumSentries();
   }
 
-  // The tank. A shot that has been ordered counts at once.
+  // The tank's state. Energy and gun heat already include a shot that was ordered on this turn.
 
   @Override
   public double getEnergy() {
@@ -207,7 +207,7 @@ final class Peer implements ITeamRobotPeer, IJuniorRobotPeer {
     return get().orders.radarForBody();
   }
 
-  // Orders that do not wait. A disabled tank takes none for its body.
+  // Orders that do not wait. A disabled tank ignores orders to move or turn its body.
 
   @Override
   public void setMove(double distance) {
@@ -293,7 +293,7 @@ final class Peer implements ITeamRobotPeer, IJuniorRobotPeer {
     tank.execute();
   }
 
-  /** Inside {@code onScannedRobot}, a robot that is found again restarts that handler. */
+  /** Inside {@code onScannedRobot}, a rescan that finds a robot restarts that handler. */
   @Override
   public void rescan() {
     boolean restarts = tank.events.isHandlingScan();
@@ -305,7 +305,7 @@ final class Peer implements ITeamRobotPeer, IJuniorRobotPeer {
     }
   }
 
-  /** A junior's arc: slow enough that it can turn as it must, and turning as far as it drives. */
+  /** Drives a JuniorRobot's arc, slowly enough to make the turn, and turning in step with the distance. */
   @Override
   public void turnAndMove(double distance, double radians) {
     if (distance == 0) {
@@ -462,7 +462,7 @@ final class Peer implements ITeamRobotPeer, IJuniorRobotPeer {
     return get().events.waiting(MessageEvent.class);
   }
 
-  // Its team and its files.
+  // The robot's team and its files.
 
   @Override
   public String[] getTeammates() {
@@ -500,7 +500,7 @@ final class Peer implements ITeamRobotPeer, IJuniorRobotPeer {
     return get().data.quotaLeft();
   }
 
-  // For onlookers.
+  // Colours, painting and debug properties.
 
   @Override
   public void setBodyColor(Color colour) {

@@ -21,7 +21,7 @@ import robocode.robotinterfaces.ITeamRobot;
 
 /** The robot's class: what kind it is, and its public static numbers. It lasts the battle. */
 final class RobotClass implements IRobotStatics {
-  /** The name of the robot's class loader, by which its frames are told from everyone else's. */
+  /** The name of the robot's class loader, which identifies the robot's own frames in a stack trace. */
   static final String LOADER = "robot";
 
   private static final Map<Class<?>, DoubleFunction<Object>> NUMBERS =
@@ -70,7 +70,7 @@ final class RobotClass implements IRobotStatics {
     for (Field field : numbers) {
       Object value = field.get(null);
       packet.text(field.getName()).text(field.getType().getName());
-      // By way of its digits, so that 0.1f is 0.1.
+      // Converted through text, so that 0.1f becomes 0.1 and not 0.10000000149.
       packet.number(Double.parseDouble(value.toString()));
       packet.flag(Modifier.isFinal(field.getModifiers()));
     }
@@ -80,7 +80,7 @@ final class RobotClass implements IRobotStatics {
     for (Field field : publicFields()) {
       boolean isVariable =
           Modifier.isStatic(field.getModifiers()) && !Modifier.isFinal(field.getModifiers());
-      // A rebuilt robot may no longer have it.
+      // A robot that has been rebuilt may not have the field.
       if (field.getName().equals(name) && isVariable && NUMBERS.containsKey(field.getType())) {
         field.set(null, NUMBERS.get(field.getType()).apply(value));
       }

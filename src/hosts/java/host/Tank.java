@@ -25,7 +25,7 @@ final class Tank {
    */
   private static final int VICTORY_TURNS = 150;
 
-  /** A robot that catches the end of its round this many times is left asleep. */
+  /** If a robot catches the exception that ends its round this many times, its thread is parked for good. */
   private static final int MOST_REFUSALS = 100;
 
   final Briefing briefing;
@@ -39,12 +39,12 @@ final class Tank {
 
   private final Link link;
 
-  /** One for the whole battle, since a robot's statics can hold its instance of a past round. */
+  /** One peer serves the whole battle, since a robot's statics can hold its instance from a past round. */
   private final Peer peer = new Peer(this);
 
   private final RobotClass robotClass;
 
-  /** Its own and any that it starts, which are all interrupted when a round ends. */
+  /** The robot's thread and any that it starts. They are all interrupted when a round ends. */
   private final ThreadGroup threads = new ThreadGroup("robot");
 
   private IBasicRobot robot;
@@ -64,7 +64,7 @@ final class Tank {
     reader = new EventReader(link, briefing, robotClass.loader);
   }
 
-  /** Plays from the turn that has just been received, until it has replied to the last. */
+  /** Plays a round, from the turn that has just been received until the reply to the last turn is sent. */
   void playRound() throws InterruptedException {
     peer.startRound();
     events.reset();
@@ -96,7 +96,7 @@ final class Tank {
       try {
         handle(ended);
       } catch (DeathException | WinException tookAction) {
-        // There are no more turns to take it in.
+        // The handler made a blocking call, but there are no more turns.
       } catch (Throwable error) {
         link.console.report(error);
       }
@@ -142,7 +142,7 @@ final class Tank {
       try {
         events.process();
       } catch (DeathException | WinException tookAction) {
-        // The rest are still owed.
+        // A handler made a blocking call. The remaining events must still be delivered.
       } catch (Throwable error) {
         link.console.report(error);
       }
@@ -168,7 +168,7 @@ final class Tank {
   }
 
   private void exchange() {
-    // Not queued, where it would hold later events up, and so make a watched battle another one.
+    // The paint event is not queued: it would delay later events, so watching would change the battle.
     if (briefing.observed && status.getTime() > 0) {
       events.withoutAction(() -> peer.uncounted(this::paint));
     }
@@ -187,7 +187,7 @@ final class Tank {
     readTurn();
   }
 
-  /** Whatever goes wrong in it must not cost the robot its round only because it is watched. */
+  /** Calls onPaint. An error in it must not cost the robot its round, or watching would change the battle. */
   private void paint() {
     try {
       handle(new PaintEvent());
@@ -196,7 +196,7 @@ final class Tank {
     }
   }
 
-  /** Whether a shot at a fresh scan goes straight at it. The engine checks the turn before too. */
+  /** Whether a shot at this turn's scan gets Robocode's aim assist. The engine checks the turn before too. */
   boolean isAssisted() {
     return !robotClass.isAdvancedRobot()
         && status.getGunHeadingRadians() == status.getRadarHeadingRadians();
@@ -208,7 +208,7 @@ final class Tank {
     int totalTurns = link.whole();
     fate = link.tag();
     boolean decided = link.flag();
-    // The fields come in the order in which these take them.
+    // wavetank sends the fields in the order of createStatus's parameters.
     status =
         HiddenAccess.createStatus(
             link.number(),
@@ -279,7 +279,7 @@ final class Tank {
     events.add(new StatusEvent(status));
   }
 
-  /** Unwinds the robot's thread. */
+  /** Ends the robot's round by throwing an exception that unwinds its thread. */
   private void endRound() {
     if (++refusals > MOST_REFUSALS) {
       roundOver.countDown();

@@ -13,7 +13,7 @@ final class TeamMail {
   private static final int MOST_BYTES = 32_768;
   private static final int MOST_MESSAGES = 256;
 
-  /** Each with its recipient, which is empty for the whole team. */
+  /** Each message's recipient and bytes. The recipient is empty for the whole team. */
   final List<Map.Entry<String, byte[]>> letters = new ArrayList<>();
 
   void send(String recipient, Serializable message) throws IOException {

@@ -2,12 +2,12 @@ package wavetank;
 
 import java.util.Properties;
 
-/** Ends the JVM if the robot overruns its turn, and reports an exit. */
+/** Ends the JVM if the robot overruns its turn, and tells wavetank if the robot calls System.exit. */
 final class Watchdog {
   /** Time is counted in ticks and not by the clock, so that a suspended machine loses no turn. */
   private static final int TICK_MILLIS = 50;
 
-  /** An IDE sets its breakpoints just after it has attached. */
+  /** How long to wait after a debugger attaches, since an IDE sets its breakpoints just then. */
   private static final int ATTACHING_MILLIS = 1000;
 
   private final Link link;
@@ -58,7 +58,7 @@ final class Watchdog {
     link.giveUp(why + (busy == null ? "" : Console.frames(busy.getStackTrace())));
   }
 
-  /** The debugging agent forgets its address once a debugger has attached. */
+  /** Whether no debugger has attached yet. The JDWP agent clears its address once one has. */
   private static boolean isListening() throws ReflectiveOperationException {
     Object agent =
         Class.forName("jdk.internal.vm.VMSupport").getMethod("getAgentProperties").invoke(null);

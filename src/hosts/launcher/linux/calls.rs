@@ -12,15 +12,15 @@ const F_SETOWN_EX: u32 = 15;
 const FIOSETOWN: u32 = 0x8901;
 const SIOCSPGRP: u32 = 0x8902;
 
-/// A file, as a call names it: the address of a path, and the open folder from which a relative one is taken.
+/// A file as a system call names it: the address of a path, and the descriptor that a relative path starts from.
 #[derive(Clone, Copy)]
 pub struct PathArgument {
     pub folder: i32,
-    /// With none, it is the open file itself.
+    /// The path's address in the caller's memory, or 0 if the call is about the descriptor `folder` itself.
     pub path: u64,
 }
 
-/// A socket, and where its address is.
+/// A socket's descriptor, and where a socket address is in the caller's memory.
 #[derive(Clone, Copy)]
 pub struct SocketArguments {
     pub socket: i32,
@@ -35,7 +35,7 @@ pub enum SystemCall {
     Examine(PathArgument),
     Run(PathArgument),
     MakeFolder(PathArgument),
-    /// Makes or removes one name in a folder, or two. The words follow "it tried to".
+    /// Makes, removes, links or moves a file. The text is the verb for "it tried to ...".
     Alter(&'static str, PathArgument, Option<PathArgument>),
     SetMode(PathArgument, u32),
     SetLength(PathArgument, u64),
@@ -57,15 +57,15 @@ pub enum SystemCall {
     },
     /// Signals a process or changes how it runs.
     Affect(i32),
-    /// It is told that it succeeded.
+    /// The call does nothing, and the bot is told that it succeeded.
     Ignored,
-    /// It is told that the system has no such call, which runtimes allow for.
+    /// The call fails with `ENOSYS`, which runtimes allow for.
     Absent,
-    /// The words follow "it tried to".
+    /// The call is always refused. The text completes "it tried to ...".
     Forbidden(&'static str),
 }
 
-/// A test of one argument's lower half, by its place.
+/// A test of the low 32 bits of one argument. A variant's first field is the argument's index.
 #[derive(Clone, Copy)]
 pub enum SyscallArgumentTest {
     Always,
@@ -74,7 +74,7 @@ pub enum SyscallArgumentTest {
     WithValue(u32, u32),
 }
 
-/// The numbers of some calls, when they are stopped, and how their arguments are read.
+/// The numbers of some system calls, the test that sends them to the supervisor, and how to decode their arguments.
 pub type SystemCallRule = (&'static [c_long], SyscallArgumentTest, fn([u64; 6]) -> SystemCall);
 
 pub fn rules() -> impl Iterator<Item = &'static SystemCallRule> {
@@ -125,7 +125,7 @@ const RULES: &[SystemCallRule] = {
         (&[SYS_socketpair], Always, |[_, kind, ..]| SystemCall::SocketPair(kind as i32)),
         (&[SYS_connect], Always, |arguments| SystemCall::Connect(endpoint(arguments))),
         (&[SYS_bind], Always, |arguments| SystemCall::Bind(endpoint(arguments))),
-        // The only sockets that it may listen on come from the supervisor, and are listening already.
+        // The only sockets that a bot may listen on come from the supervisor, and are listening already.
         (&[SYS_listen], Always, |_| SystemCall::Ignored),
         (&[SYS_sendto], With(4, !0), |[socket, _, _, _, address, length]| {
             SystemCall::SendTo(endpoint([socket, address, length, 0, 0, 0]))
@@ -134,7 +134,7 @@ const RULES: &[SystemCallRule] = {
         (&[SYS_sendmsg], With(2, MSG_FASTOPEN), |_| SystemCall::Forbidden("connect by TCP Fast Open")),
 
         (&[SYS_clone], Always, |[flags, ..]| SystemCall::Spawn { flags }),
-        // Its process group is what is counted, and what is ended.
+        // A process must stay in the bot's process group, since we measure and kill the bot by its group.
         (&[SYS_setsid, SYS_setpgid], Always, |_| SystemCall::Ignored),
         (&[SYS_kill, SYS_tkill, SYS_tgkill, SYS_rt_sigqueueinfo, SYS_rt_tgsigqueueinfo, SYS_prlimit64,
            SYS_sched_setaffinity, SYS_sched_setattr, SYS_sched_setparam, SYS_sched_setscheduler],
@@ -160,7 +160,7 @@ cfg_select! {
     target_arch = "x86_64" => {
         const RENAMEAT: c_long = libc::SYS_renameat;
 
-        /// The first forms of those above, which newer processors never had.
+        /// The older forms of the calls above, which x86-64 has and ARM64 does not.
         #[rustfmt::skip]
         const OLDER_RULES: &[SystemCallRule] = {
             use libc::*;
@@ -182,7 +182,7 @@ cfg_select! {
         };
     }
     _ => {
-        /// The `libc` crate has no name for it on ARM.
+        /// The `libc` crate has no constant for this call on ARM.
         const RENAMEAT: c_long = 38;
         const OLDER_RULES: &[SystemCallRule] = &[];
     }

@@ -14,7 +14,7 @@ pub struct ResourceUsage {
     pub kibibytes: u64,
 }
 
-/// Takes a thread's number as well as a process's.
+/// Whether a process or a thread, given by its id, is in the process group.
 pub fn is_member(group: Pid, process: i32) -> bool {
     process > 0 && group_of(process) == group.as_raw_pid()
 }

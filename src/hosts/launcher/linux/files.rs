@@ -17,15 +17,15 @@ use super::notify::{SeccompAnswer, SeccompRequest};
 use super::supervisor::SandboxSupervisor;
 use crate::files::{InputKind, tree};
 
-/// Runtimes try these as they start, and do without them. That is no attempt of the bot's, and is not reported.
+/// Runtimes try these paths as they start, and manage without them. So they are refused without a report.
 const PROBED: [&str; 6] = ["/proc", "/sys", "/dev/tty", "/etc/resolv.conf", "/etc/machine-id", "/var/lib/libuuid"];
-/// Names for its own open files, which mean something else to the supervisor.
+/// Paths for the bot's own streams. The supervisor must not resolve them, since it would find its own streams.
 const STREAMS: [&str; 5] = ["/dev/null", "/dev/stdin", "/dev/stdout", "/dev/stderr", "/dev/fd"];
 
 /// A file that has been found, and held so that it cannot be swapped for another.
 pub struct PinnedFile {
     handle: File,
-    /// Its path without links.
+    /// The file's path, with symbolic links resolved.
     pub real: PathBuf,
     about: Metadata,
 }
@@ -38,7 +38,7 @@ impl PinnedFile {
         Ok(held)
     }
 
-    /// A path that leads to this very file.
+    /// A path in `/proc` that leads to this same file, even if it is renamed or replaced.
     pub fn path(&self) -> PathBuf {
         format!("/proc/{}/fd/{}", std::process::id(), self.handle.as_raw_fd()).into()
     }
@@ -48,7 +48,7 @@ pub fn errno(error: io::Error) -> Errno {
     Errno::from_io_error(&error).unwrap_or(Errno::IO)
 }
 
-/// The whole path that the caller means.
+/// The absolute path that the calling process means by `path`, relative to its descriptor `folder`.
 pub fn whole_path(request: &SeccompRequest, folder: i32, path: &[u8]) -> Result<PathBuf, Errno> {
     let path = Path::new(OsStr::from_bytes(path.split(|byte| *byte == 0).next().unwrap_or_default()));
     if let Ok(inside) = path.strip_prefix("/proc/self").or_else(|_| path.strip_prefix("/proc/thread-self")) {
@@ -66,7 +66,7 @@ pub fn path_at(request: &SeccompRequest, PathArgument { folder, path }: PathArgu
     whole_path(request, folder, &bytes)
 }
 
-/// A name with the links in its folder followed, but not itself.
+/// Resolves the symbolic links in a path's folders, but not in its last component.
 fn entry_at(path: &Path) -> PathBuf {
     let real = path
         .parent()
@@ -75,7 +75,7 @@ fn entry_at(path: &Path) -> PathBuf {
     real.unwrap_or_else(|| path.into())
 }
 
-/// The number of the process whose part of `/proc` a path is in.
+/// The process id in a path such as `/proc/123/status`.
 fn process_of(path: &Path) -> Option<i32> {
     path.strip_prefix("/proc").ok()?.iter().next()?.to_str()?.parse().ok()
 }
@@ -122,7 +122,7 @@ impl SandboxSupervisor {
         }
     }
 
-    /// The C library is shown these, so that it asks nobody about users and hosts, and knows of one user.
+    /// Substitutes for some files in `/etc`, so that the C library asks no service about users or hosts.
     fn stand_in_for(&self, path: &Path) -> Option<String> {
         let (user, group) = (getuid().as_raw(), getgid().as_raw());
         let home = self.policy.grants.home.as_ref().unwrap_or(&self.policy.scratch).display();
@@ -143,7 +143,7 @@ impl SandboxSupervisor {
         if flags & libc::O_TRUNC == 0 {
             self.note(path, &real, InputKind::Content);
         }
-        // The system then fails the write that would pass the quota.
+        // The file size limit set below makes the kernel fail any write that would pass the quota.
         let quota = self.policy.grants.limits.quota_bytes;
         let replaced = file.filter(|file| file.about.is_file()).map_or(0, |file| file.about.len());
         let others = if folder == self.policy.data { tree::size(folder).saturating_sub(replaced) } else { 0 };
@@ -156,7 +156,7 @@ impl SandboxSupervisor {
         Ok(SeccompAnswer::Proceed)
     }
 
-    /// Python trusts its compiled copy of a module on seeing the source's time, so code counts as read.
+    /// Answers `stat` and `access`. Code counts as read, since Python uses its cached bytecode after only a `stat`.
     pub fn examine(&self, request: &SeccompRequest, place: PathArgument) -> Result<SeccompAnswer, Errno> {
         let path = path_at(request, place)?;
         let file = PinnedFile::find(&path).ok();
@@ -195,13 +195,13 @@ impl SandboxSupervisor {
             if self.policy.writable_folder(&entry).is_none() {
                 return self.refuse_at(verb, &path, &entry);
             }
-            // What it moves, it can then read under another name.
+            // A moved file can be read under its new name, so its contents count as an input.
             self.note(&path, &entry, InputKind::Content);
         }
         Ok(SeccompAnswer::Proceed)
     }
 
-    /// We must still be able to read and remove the file.
+    /// Answers `chmod`. The owner keeps its permissions, since wavetank must be able to read and remove the file.
     pub fn set_mode(&self, request: &SeccompRequest, place: PathArgument, mode: u32) -> Result<SeccompAnswer, Errno> {
         let file = self.own_file(request, place)?;
         let mode = mode & 0o755 | if file.about.is_dir() { 0o700 } else { 0o600 };
@@ -222,7 +222,7 @@ impl SandboxSupervisor {
         set.map(|()| SeccompAnswer::Succeed).map_err(errno)
     }
 
-    /// Landlock does not cover changes to what is known about a file.
+    /// Finds a file, and refuses it unless the bot may write to it. Landlock does not cover changes to metadata.
     pub fn own_file(&self, request: &SeccompRequest, place: PathArgument) -> Result<PinnedFile, Errno> {
         let path = path_at(request, place)?;
         let file = PinnedFile::find(&path).map_err(errno)?;
@@ -235,7 +235,7 @@ impl SandboxSupervisor {
 
     fn refuse_at<T>(&self, verb: &str, asked: &Path, real: &Path) -> Result<T, Errno> {
         let is_prying = process_of(asked).is_some_and(|process| !self.is_member(process));
-        // .NET finds out whether it may update itself by writing there.
+        // .NET tests whether it may update itself by writing to its `metadata` folder, so that is not reported.
         let is_dotnet_s = real.parent().is_some_and(|folder| folder.ends_with("metadata"))
             && self.policy.right_to_read(real, false) == Some(ReadPermission::Runtime);
         if is_dotnet_s || (!is_prying && PROBED.iter().any(|probed| asked.starts_with(probed))) {
@@ -244,7 +244,7 @@ impl SandboxSupervisor {
         self.refuse(&format!("{verb} {}", self.policy.original(real).display()))
     }
 
-    /// Only what is still there after the battle can differ in the next.
+    /// Records an input of the battle. Temporary and kernel files are left out, since they do not outlast it.
     fn note(&self, asked: &Path, real: &Path, aspect: InputKind) {
         if !["/proc", "/sys", "/dev"]
             .map(Path::new)

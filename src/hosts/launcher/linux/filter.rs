@@ -6,7 +6,7 @@ use super::calls::{self, SyscallArgumentTest};
 
 /// `AUDIT_ARCH_X86_64` or `AUDIT_ARCH_AARCH64`. Under any other convention the calls have other numbers.
 const ARCHITECTURE: u32 = if cfg!(target_arch = "x86_64") { 0xC000_003E } else { 0xC000_00B7 };
-/// Where the parts of `seccomp_data` are.
+/// The offsets of the fields of `seccomp_data`.
 const NUMBER: u32 = 0;
 const CONVENTION: u32 = 4;
 const ARGUMENTS: u32 = 16;
@@ -41,7 +41,7 @@ fn load(offset: u32) -> sock_filter {
     sock_filter { code: (BPF_LD | BPF_W | BPF_ABS) as u16, jt: 0, jf: 0, k: offset }
 }
 
-/// Tests what was loaded against `value`, and skips so many steps.
+/// Tests the loaded word against `value`, and skips `if_so` or `if_not` instructions.
 fn skip(test: u32, value: u32, if_so: u8, if_not: u8) -> sock_filter {
     sock_filter { code: (BPF_JMP | test) as u16, jt: if_so, jf: if_not, k: value }
 }

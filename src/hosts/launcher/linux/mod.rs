@@ -1,9 +1,9 @@
 //! Confinement on Linux, with no special rights and no namespaces.
 //!
 //! Landlock decides which files a program can use. A seccomp filter stops each call that Landlock does not cover, or
-//! that is worth a note, until the [`SandboxSupervisor`] has answered it. A program can change what a pointer points to after the
-//! supervisor has looked, so the supervisor lets such a call go on only where Landlock checks it again. Anything more that a
-//! program is allowed, the supervisor does on its behalf.
+//! that we want to record, until the [`SandboxSupervisor`] has answered it. A program can change a call's path or
+//! address after the supervisor has read it, so the supervisor lets such a call go on only if Landlock checks it again.
+//! The supervisor makes any other allowed call itself, on the program's behalf.
 
 mod calls;
 mod census;
@@ -30,10 +30,10 @@ use self::notify::SeccompListener;
 use self::supervisor::SandboxSupervisor;
 use super::{AccessLog, SandboxPolicy, SpawnError};
 
-/// The newest that has been tried. An older kernel enforces what it can of it, and the supervisor sees to the rest.
+/// The newest Landlock version tested. An older kernel enforces what it can, and the supervisor covers the rest.
 const LANDLOCK: ABI = ABI::V6;
 
-/// Confines a thread of its own, and starts the program from there.
+/// Confines a new thread and starts the program from it, so that the program inherits the confinement.
 pub fn spawn_confined(
     command: &mut Command,
     policy: SandboxPolicy,
@@ -58,7 +58,7 @@ fn confine_this_thread(policy: &SandboxPolicy) -> io::Result<SeccompListener> {
     if restrict_files(policy).map_err(io::Error::other)? == RulesetStatus::NotEnforced {
         return Err(io::Error::other("its kernel has no Landlock"));
     }
-    // Root's programs get none of root's powers.
+    // Drop all capabilities, in case wavetank is running as root.
     let none = CapabilitySet::empty();
     set_capabilities(None, CapabilitySets { effective: none, permitted: none, inheritable: none })?;
     notify::keep_files_from_children();
@@ -67,7 +67,7 @@ fn confine_this_thread(policy: &SandboxPolicy) -> io::Result<SeccompListener> {
 
 fn restrict_files(policy: &SandboxPolicy) -> Result<RulesetStatus, RulesetError> {
     let (read, all) = (AccessFs::from_read(LANDLOCK), AccessFs::from_all(LANDLOCK));
-    // We write to the data folder too, so it must not be able to point elsewhere.
+    // wavetank writes to the data folder too, so the bot must not make symbolic links or special files there.
     let plain = all & !(AccessFs::MakeSym | AccessFs::MakeFifo | AccessFs::MakeSock);
     let rules = Ruleset::default().handle_access(all)?.handle_access(AccessNet::from_all(LANDLOCK))?;
     let rules = (rules.scope(Scope::from_all(LANDLOCK))?.create()?)

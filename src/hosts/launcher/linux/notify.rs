@@ -14,7 +14,7 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::Errno;
 use rustix::process::Pid;
 
-/// The supervisor's end of a filter. Once it is dropped, every call that would have come to it fails.
+/// The supervisor's end of a seccomp filter. Once it is dropped, every call that would have come to it fails.
 pub struct SeccompListener(OwnedFd);
 
 /// A call that waits for an answer.
@@ -31,14 +31,14 @@ pub enum SeccompAnswer {
     Proceed,
     Succeed,
     Fail(Errno),
-    /// The call returns this file.
+    /// The call returns a new descriptor for this file.
     Give(OwnedFd),
-    /// The call succeeds, and this file takes the place of the one with that number.
+    /// The call succeeds, and this file replaces the caller's descriptor with that number.
     Swap(i32, OwnedFd),
 }
 
 impl SeccompListener {
-    /// Filters this thread, and whatever it starts. It must have given up gaining privileges.
+    /// Installs the filter on this thread and on whatever it starts. The thread must have set `no_new_privs`.
     pub fn install(program: &[sock_filter]) -> io::Result<Self> {
         let program = sock_fprog { len: program.len() as u16, filter: program.as_ptr().cast_mut() };
         let install = |flags: libc::c_ulong| {
@@ -95,7 +95,7 @@ impl SeccompListener {
         unsafe { libc::ioctl(self.0.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_SEND, &raw const reply) };
     }
 
-    /// Returns the file's number in the caller.
+    /// Gives the caller a descriptor for `file`, and returns its number.
     fn hand_over(&self, request: &SeccompRequest, file: &OwnedFd, number: Option<i32>) -> Result<i32, Errno> {
         let gift = seccomp_notif_addfd {
             id: request.id,
@@ -125,13 +125,13 @@ impl SeccompRequest {
     }
 }
 
-/// Whoever started wavetank may have left files open in it, and no program is to inherit those.
+/// Stops child processes from inheriting open files, including any that wavetank itself inherited.
 pub fn keep_files_from_children() {
     // SAFETY: with this flag nothing is closed in this process.
     unsafe { libc::syscall(libc::SYS_close_range, 3, u32::MAX, libc::CLOSE_RANGE_CLOEXEC) };
 }
 
-/// A process's group, or a thread's. `rustix` takes that never to be 0, which it is for the kernel's own threads.
+/// The group id of a process or thread. `rustix` assumes that it is never 0, but it is for the kernel's own threads.
 pub fn group_of(process: i32) -> i32 {
     // SAFETY: it takes and gives only numbers.
     unsafe { libc::getpgid(process) }

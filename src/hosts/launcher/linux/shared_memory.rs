@@ -1,6 +1,6 @@
 //! A program's own `/dev/shm`, where the C library keeps the semaphores that Python's `multiprocessing` uses.
 //!
-//! The real folder is shared by all of the machine's programs, so the supervisor keeps nameless files in its place.
+//! The real folder is shared by all of the machine's programs, so the supervisor keeps unnamed temporary files instead.
 
 use std::collections::BTreeMap;
 use std::fs::File;
@@ -21,7 +21,7 @@ const MOST_FILES: usize = 100;
 pub struct SharedMemory(BTreeMap<PathBuf, File>);
 
 impl SharedMemory {
-    /// `None` unless the call is about a file of that folder.
+    /// Answers a call about a file in `/dev/shm`, and returns `None` for any other call.
     pub fn answer(&mut self, request: &SeccompRequest, call: &SystemCall) -> Option<Result<SeccompAnswer, Errno>> {
         let name =
             |place: PathArgument| path_at(request, place).ok().filter(|path| path.parent() == Some(Path::new(FOLDER)));

@@ -1,4 +1,4 @@
-//! The supervisor's answers to calls about sockets. A program never connects or binds one itself: it is handed one.
+//! The supervisor's answers to calls about sockets. It connects or binds each socket itself, and hands it to the bot.
 
 use std::net::{IpAddr, SocketAddr, TcpListener, TcpStream};
 use std::os::fd::OwnedFd;
@@ -19,7 +19,7 @@ use super::supervisor::SandboxSupervisor;
 const DAEMONS: [&str; 2] = ["nscd/socket", "uuidd/request"];
 const MOST_SOCKETS: usize = 1000;
 const CONNECTING_TIME: Duration = Duration::from_secs(5);
-/// The bits of a socket's kind that say how it is used, and not what it is.
+/// The flag bits of a socket's type, which are masked off before the type is compared.
 const OPTIONS: i32 = libc::SOCK_NONBLOCK | libc::SOCK_CLOEXEC;
 const NOT_A_STREAM: &str = "open a socket that is not a stream";
 
@@ -60,14 +60,14 @@ fn is_local(address: SocketAddr, port: Option<u16>) -> bool {
 }
 
 impl SandboxSupervisor {
-    /// Only a stream is harmless, since it leads nowhere until it is connected.
+    /// Allows only stream sockets, which can reach nothing until they are connected.
     pub fn socket(&self, family: i32, kind: i32, protocol: i32) -> Result<SeccompAnswer, Errno> {
         match (family, kind & !OPTIONS, protocol) {
             (libc::AF_INET | libc::AF_INET6, libc::SOCK_STREAM, 0 | libc::IPPROTO_TCP) => Ok(SeccompAnswer::Proceed),
             (libc::AF_UNIX, libc::SOCK_STREAM | libc::SOCK_SEQPACKET, _) => Ok(SeccompAnswer::Proceed),
             // The C library asks for the machine's addresses in this way.
             (libc::AF_NETLINK, ..) => Err(Errno::AFNOSUPPORT),
-            // Runtimes make these to see what the system has. It gets a stream, and is refused if it names an address.
+            // Runtimes probe the system with datagram sockets. They get a stream, and sending to an address is refused.
             (libc::AF_INET | libc::AF_INET6 | libc::AF_UNIX, libc::SOCK_DGRAM, _) => {
                 let family = AddressFamily::from_raw(family as u16);
                 socket_with(family, SocketType::STREAM, SocketFlags::CLOEXEC, None).map(SeccompAnswer::Give)
@@ -135,7 +135,7 @@ impl SandboxSupervisor {
     }
 }
 
-/// Puts a socket of ours in place of the caller's, and as ready to block as that was.
+/// Replaces the caller's socket with one of ours, in the same blocking or non-blocking mode.
 fn swap(
     request: &SeccompRequest,
     endpoint: SocketArguments,

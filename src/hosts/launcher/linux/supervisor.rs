@@ -1,4 +1,4 @@
-//! The thread that answers one program's calls, and holds it to its limits.
+//! The thread that answers one confined bot's system calls, and enforces its limits.
 
 use std::collections::BTreeMap;
 use std::fs::File;
@@ -20,7 +20,7 @@ use crate::files::tree;
 
 /// How often a program's memory and folders are measured.
 const PATROL: Duration = Duration::from_millis(100);
-/// A process can set aside this many times the memory that the program may use, since runtimes do so freely.
+/// A process can reserve this many times the bot's memory limit, since runtimes reserve far more than they use.
 const RESERVE: u64 = 2;
 const MOST_SCRATCH_MEBIBYTES: u64 = 1024;
 const NAMESPACES: i32 = libc::CLONE_NEWUSER | libc::CLONE_NEWNS | libc::CLONE_NEWNET | libc::CLONE_NEWPID;
@@ -31,10 +31,10 @@ pub struct SandboxSupervisor {
     pub access_log: Arc<AccessLog>,
     /// The program's process group, once it has been started.
     group: Option<Pid>,
-    /// A data folder that was over the limit already is left as it is, and can only shrink.
+    /// The data folder's size at the start. If it was over the quota already, this size is its limit instead.
     data_at_start: u64,
     started: SystemTime,
-    /// For each socket that we have bound for it: the name that the socket reports, and the one that it asked for.
+    /// For each Unix socket that we bound for the bot: the path that the socket reports, and the path it asked for.
     pub socket_names: BTreeMap<PathBuf, PathBuf>,
     shared_memory: SharedMemory,
 }
@@ -54,7 +54,7 @@ impl SandboxSupervisor {
         }
     }
 
-    /// Returns when the program has ended. `starter` is the thread of ours that starts it.
+    /// Answers calls until the bot has ended. `starter` is our thread that spawns it, whose calls are all allowed.
     pub fn serve(mut self, listener: &SeccompListener, starter: Pid) {
         let mut patrolled = Instant::now();
         while let Ok(request) = listener.next(PATROL) {
@@ -105,7 +105,7 @@ impl SandboxSupervisor {
         }
     }
 
-    /// Takes charge of the first process, which is about to become the program.
+    /// Sets the resource limits of the bot's first process just before its `execve`, and records its group.
     fn admit(&mut self, leader: Pid) -> Result<Pid, Errno> {
         let limits = self.policy.grants.limits;
         let memory = (RESERVE * limits.memory_mebibytes) << 20;
@@ -134,7 +134,7 @@ impl SandboxSupervisor {
         Err(Errno::AGAIN)
     }
 
-    /// 0 is the caller or its group, and a negative number is a group or everyone.
+    /// Lets a bot signal or change only its own processes. 0 is the caller or its group, -1 everyone, and -N group N.
     fn judge_process_access(&self, group: Pid, process: i32) -> Result<SeccompAnswer, Errno> {
         if process == 0 || process == -group.as_raw_pid() || self.is_member(process) {
             Ok(SeccompAnswer::Proceed)
@@ -164,7 +164,7 @@ impl SandboxSupervisor {
         tree::size(&self.policy.data).saturating_sub(self.policy.grants.limits.quota_bytes.max(self.data_at_start))
     }
 
-    /// Writing to several files at once can overshoot the quota. The newest then end where the quota did.
+    /// Truncates the newest files until the folder fits its quota, which writing several files at once can overshoot.
     fn cut_data_back(&self) {
         let mut excess = self.excess_data();
         let files = WalkDir::new(&self.policy.data).into_iter().flatten().filter(|entry| entry.file_type().is_file());

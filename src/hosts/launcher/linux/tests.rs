@@ -7,7 +7,7 @@ use super::notify::SeccompListener;
 use crate::bot::SavedDataMode;
 use crate::hosts::data::DataSource;
 
-/// What a shell says as a bot, or why it was not started.
+/// Runs a shell as a bot, and returns its output or why it was not started.
 fn said(is_trusted: bool) -> std::io::Result<String> {
     let home = TempDir::new()?;
     let source = DataSource { name: "bot".into(), inner: "".into(), shipped: home.path().into(), without: &[] };
@@ -32,7 +32,7 @@ fn said(is_trusted: bool) -> std::io::Result<String> {
 #[test]
 fn where_a_program_cannot_be_confined_it_runs_only_if_it_is_trusted() {
     let on_a_thread_of_its_own = || {
-        // The kernel allows a thread one listener, so with this one it has none for a supervisor.
+        // The kernel allows a thread one seccomp listener, so installing this one leaves none for a supervisor.
         rustix::thread::set_no_new_privs(true).unwrap();
         let _taken = SeccompListener::install(&[super::filter::answer(libc::SECCOMP_RET_ALLOW)]);
         let refusal = said(false).unwrap_err().to_string();

@@ -1,4 +1,4 @@
-//! A script and the parts that it borrows, as one brain.
+//! A Luau script and the built-in parts that it borrows, as one `Brain`.
 
 use std::any::Any;
 
@@ -19,11 +19,11 @@ pub struct ScriptBrain {
     script: LuauBot,
     machine: TankScriptVm,
     parts: Option<ComposedBrain>,
-    /// What parts would be built with, if a reload came to borrow some.
+    /// This and `rng` are kept for building parts, in case a reloaded script starts to borrow some.
     battle_info: BattleInfo,
     rng: BattleRng,
     round: u32,
-    /// What the machine has yet to be told. That can fail, so it waits for a turn, which can answer with a fault.
+    /// Changes not yet passed to the Luau state. That can fail, so it waits for a turn, which can return an error.
     new_round: bool,
     new_parameters: bool,
     view: ScriptWaveContext,
@@ -96,7 +96,7 @@ impl Brain for ScriptBrain {
     }
 
     fn explain(&self) -> BotDebugInfo {
-        // The parts' running commentary would bury the script's own prints.
+        // The parts' log is dropped, since it would bury what the script prints.
         let borrowed = self.parts.as_ref().map(|parts| BotDebugInfo { log: Vec::new(), ..parts.explain() });
         let scanned =
             || BotDebugInfo { contacts: self.machine.dispatcher.contacts(self.view.turn), ..BotDebugInfo::default() };

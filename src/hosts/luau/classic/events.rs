@@ -13,20 +13,20 @@ pub struct EventDispatcher {
     sense_body: Function,
     sighted: Function,
     post: Function,
-    /// By tank id, whether each is on this one's side.
+    /// Whether each tank is on this bot's side, by tank id.
     allies: Vec<bool>,
     living_enemies: usize,
     /// By tank id, the latest scan of each living enemy.
     last_scans: Vec<Option<ScannedTank>>,
 }
 
-/// A tank's number as scripts have it.
+/// A tank's id as scripts see it, counted from 1.
 fn number(tank: TankId) -> usize {
     tank + 1
 }
 
 impl EventDispatcher {
-    /// Also tells the script all that holds for the whole battle.
+    /// Also sets the fields of the script's `me` and `battle` that stay the same for the whole battle.
     pub fn new(host: &Table, battle_info: &BattleInfo) -> Result<Self> {
         let BattleInfo { me, physics, rounds, sides, .. } = battle_info;
         let allies: Vec<_> = sides.iter().map(|side| *side == sides[*me]).collect();

@@ -28,7 +28,8 @@ const FUNCTIONS: [(&str, fn(f64) -> f64); 7] = [
     ("escapeAngle", |power| rules::escape_angle(power).degrees()),
 ];
 
-/// A tank's position, heading and velocity; its orders and limits; and whether it overshoots, has rammed or has hit a wall.
+/// A tank's position, heading and velocity; its orders and limits; and whether it is overshooting, has rammed
+/// or has hit a wall.
 type Motion = (f64, f64, f64, f64, Option<f64>, Option<f64>, Option<f64>, Option<f64>, bool, bool, bool);
 
 pub fn install(lua: &Lua, native: &Table, physics: Physics) -> Result<()> {

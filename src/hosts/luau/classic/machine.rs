@@ -1,4 +1,4 @@
-//! A classic script's Luau state, and the coroutine in which it lives.
+//! A classic script's Luau state, and the coroutine that runs the script.
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -30,7 +30,7 @@ pub struct TankScriptVm {
     /// The coroutine that ran last. A script that has yet to start in this round has none.
     thread: Option<Thread>,
     outbox: Rc<RefCell<Vec<TeamMessage>>>,
-    /// This turn's.
+    /// Warnings that the bot raised on this turn.
     pub warnings: Vec<BotWarning>,
     pub state: LuauState,
 }
@@ -52,7 +52,7 @@ impl TankScriptVm {
         Ok(Self { dispatcher, take_orders, thread: None, outbox, warnings: Vec::new(), state })
     }
 
-    /// Runs the top of a script, as if in the middle of the usual field.
+    /// Runs a script's top-level code to learn what it declares, as if its tank were in the centre of a default field.
     pub fn probe(code: &CompiledScript) -> (ScriptDeclarations, Option<BotError>) {
         let physics = Physics::default();
         let mut machine = Self::new(&BattleInfo::duel(), RngStream::Tank(0).of(0));
@@ -66,7 +66,7 @@ impl TankScriptVm {
         (machine.state.declarations.take(), ran.err())
     }
 
-    /// Does a turn's work within a turn's budget, and words whatever goes wrong.
+    /// Runs `work` with a fresh turn's budget, and turns any Luau error into a message for the bot's author.
     pub fn attempt<T>(
         &mut self,
         code: &CompiledScript,
@@ -92,7 +92,7 @@ impl TankScriptVm {
         self.state.host.get::<Function>("startRound")?.call(round)
     }
 
-    /// Has the script start again from its top on the next turn. Its memories stay.
+    /// Makes the script start again from its first line on the next turn. `memory` and `roundMemory` are kept.
     pub fn restart(&mut self) {
         self.thread = None;
     }
@@ -107,7 +107,7 @@ impl TankScriptVm {
         self.orders()
     }
 
-    /// Lets the script hear of its last turn.
+    /// Runs the script's handlers for the events of its last turn in the round.
     pub fn finish(&mut self, code: &CompiledScript, senses: &Senses, outcome: RoundOutcome) -> Result<()> {
         self.dispatcher.tell(&self.state.lua, senses)?;
         self.dispatcher.tell_outcome(&self.state.lua, outcome)?;
@@ -122,7 +122,7 @@ impl TankScriptVm {
         }
     }
 
-    /// Runs the top of the file, with new globals.
+    /// Runs the script's top-level code, with new globals.
     fn start(&mut self, code: &CompiledScript) -> Result<()> {
         self.state.declarations.take();
         let top = code.load(&self.state.lua, self.state.copy_shipped_files()?)?;

@@ -9,12 +9,12 @@ use mlua::{Error, Lua, Result, Value};
 use crate::bot::{ScriptValue, TeamMessage};
 
 const MAX_A_TURN: usize = 32;
-/// Robocode's limit. Each value counts as [`VALUE_BYTES`], and a string's length on top.
+/// Robocode's limit on a message's size. Each value counts as [`VALUE_BYTES`], plus the length of a string.
 const MAX_BYTES: usize = 32_768;
 const VALUE_BYTES: usize = 8;
 const MAX_DEPTH: usize = 16;
 
-/// Returns the list in which this turn's messages wait.
+/// Defines `broadcast`, and returns the list in which this turn's messages wait.
 pub fn install(lua: &Lua) -> Result<Rc<RefCell<Vec<TeamMessage>>>> {
     let outbox = Rc::<RefCell<Vec<_>>>::default();
     let waiting = outbox.clone();

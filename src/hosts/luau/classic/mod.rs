@@ -1,6 +1,6 @@
 //! Scripts for classic Robocode. `docs/script-api.md` is their manual, and `bots/wavetank.d.luau` their types.
 //!
-//! They work in degrees and count tanks from 1. Both are converted here, and nowhere else.
+//! Scripts work in degrees and count tanks from 1. Both are converted here, or in `notes.rs` for debug output.
 
 mod brain;
 mod events;

@@ -9,7 +9,7 @@ use crate::hosts::luau::sandbox::WorkBudget;
 use crate::tactics::KdTree;
 
 const MAX_AXES: usize = 16;
-/// Over all of a script's trees, which are outside its memory limit.
+/// The most points in all of a script's trees together. The trees do not count towards its memory limit.
 const MAX_POINTS: u32 = 500_000;
 /// Squares of larger coordinates would overflow.
 const MAX_COORDINATE: f64 = 1e15;
@@ -17,7 +17,7 @@ const MAX_COORDINATE: f64 = 1e15;
 struct Tree {
     points: KdTree,
     size: u32,
-    /// Set by the first point.
+    /// The number of coordinates in each point, which the first point decides.
     axes: Option<usize>,
     all_sizes: Rc<Cell<u32>>,
     budget: Rc<WorkBudget>,

@@ -1,5 +1,5 @@
 --!strict
--- The half of a script's API that is written in Luau, since crossing into Rust costs more than any of it.
+-- The half of a script's API that is written in Luau, since a call into Rust would cost more than the work itself.
 -- It keeps the tank's state and orders, queues events, and makes the blocking calls wait.
 
 type Point = { x: number, y: number }
@@ -25,7 +25,7 @@ local borrowed: { [string]: boolean } = {}
 local queue: { Queued } = {}
 -- The priority of the handler that is running.
 local handling = -math.huge
--- The coroutine that the host resumes, or nil while the top of the file runs.
+-- The coroutine that the host resumes, or nil while the script's top-level code runs.
 local main: thread? = nil
 
 local function own(part: string, call: string)
@@ -34,7 +34,7 @@ local function own(part: string, call: string)
 	end
 end
 
--- Makes a table answer one of Robocode's getters with the field to use. Its other absent fields stay nil.
+-- A metatable that turns a Robocode getter, such as `getX`, into an error naming the field. Other missing keys are nil.
 local NO_GETTERS = table.freeze({
 	__index = function(record: Record, key: unknown): nil
 		local wanted = if type(key) == "string" then string.match(key, "^get(%u.*)") else nil
@@ -50,7 +50,7 @@ end
 
 -- Events
 
--- Robocode's, highest first.
+-- Robocode's event priorities, highest first.
 local PRIORITIES: { [string]: number } = {
 	onBulletFired = 95,
 	onMessageReceived = 75,
@@ -118,7 +118,7 @@ local function dispatch()
 	end
 end
 
--- A handler whose error the script has caught is no longer running.
+-- Restores `handling` after `pcall` or `xpcall`, since a handler whose error was caught has stopped running.
 local function caught(interrupted: number, ...: any): ...any
 	handling = interrupted
 	return ...
@@ -151,7 +151,7 @@ end
 
 -- Orders
 
--- NaN goes on to be reported, but replaces no order. Returns whether the amount counts.
+-- Stores an order, and returns false for NaN. A NaN is stored for the engine to report, unless it would replace one.
 local function order(name: string, amount: number): boolean
 	if amount == amount or orders[name] == nil then
 		orders[name] = amount
@@ -159,7 +159,7 @@ local function order(name: string, amount: number): boolean
 	return amount == amount
 end
 
--- A call that waits until it is done, and its twin that does not.
+-- Defines a blocking call, such as `ahead`, and its non-blocking twin, such as `setAhead`.
 local function motion(call: string, twin: string, part: string, remaining: string, sign: number)
 	api[twin] = function(amount: number)
 		own(part, twin)
@@ -203,7 +203,7 @@ for _, call in { "setAdjustGunForRobotTurn", "setAdjustRadarForGunTurn", "setAdj
 			error(`\`{call}\` takes true or false`, 0)
 		end
 		orders[call] = on
-		-- As in Robocode, the radar's switch for the body follows the one for the gun, until it is set itself.
+		-- As in Robocode, the radar's adjustment for the body copies its adjustment for the gun, until it is set.
 		radarForBodyIsSet = radarForBodyIsSet or call == "setAdjustRadarForRobotTurn"
 		if call == "setAdjustRadarForGunTurn" and not radarForBodyIsSet then
 			orders.setAdjustRadarForRobotTurn = on
@@ -290,7 +290,7 @@ function api.predict(tank: Record, ahead: number?, turn: number?, maxVelocity: n
 	}
 end
 
--- The tree holds the points, and the values stay on this side.
+-- The Rust k-d tree holds the points, and their values stay in Luau.
 local function addNeighbour(self: Record, point: { number }, value: unknown)
 	self.size = self.tree:add(point)
 	self.values[self.size] = value
@@ -353,7 +353,7 @@ host.signpost({
 	stop = "setAhead(0)",
 })
 
--- Likewise its handlers.
+-- Robocode's handlers that have another form here.
 local OTHER_HANDLERS: { [string]: string } = {
 	onPaint = "`onTurn`",
 	onStatus = "`onTurn`",
@@ -362,7 +362,7 @@ local OTHER_HANDLERS: { [string]: string } = {
 	onBattleEnded = "`onWin` and `onDeath`",
 }
 
--- Lists the functions that look as if they would be called, and never will be.
+-- Returns warnings about functions that look like handlers but will never be called, or about a bot that does nothing.
 local function checkHandlers(localFunctions: { string }): { string }
 	local acts, mistakes = script.run ~= nil or next(borrowed) ~= nil, {}
 	for name, value in script do
@@ -404,14 +404,14 @@ function host.startRound(round: number)
 	radarForBodyIsSet = false
 end
 
--- Gives a script that is about to start its share of the globals.
+-- Adds the runtime's tables to the globals of a script that is about to start.
 function host.installGlobals(globals: Record)
 	globals._G, globals.me, globals.battle, globals.params = globals, me, battle, params
 	globals.memory, globals.roundMemory = memory, roundMemory
 	script, borrowed, handling, main = globals, {}, -math.huge, nil
 end
 
--- A script's whole life in one round, or until it is reloaded.
+-- The body of a script's coroutine, which runs until the round ends or the script is reloaded.
 function host.live(top: () -> (), localFunctions: { string })
 	top()
 	-- `memory = {}` is a natural thing to write, and would quietly lose everything.
@@ -431,7 +431,7 @@ function host.live(top: () -> (), localFunctions: { string })
 	end
 end
 
--- The last events each get a coroutine, which is dropped if it waits for a turn that will never come.
+-- Handles one of a round's last events in its own coroutine, dropped if it waits. Returns true when none is left.
 function host.handleLast(): boolean
 	local queued = table.remove(queue, 1)
 	if queued ~= nil then

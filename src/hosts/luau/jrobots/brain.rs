@@ -1,4 +1,4 @@
-//! A script as the mind of a side.
+//! A Luau script as the `JrobotsBrain` of a whole side.
 
 use std::any::Any;
 
@@ -16,7 +16,7 @@ use crate::rules::jrobots::{JrobotsSettings, spot};
 pub struct JrobotsScriptBrain {
     script: LuauBot,
     lives: Vec<RobotCoroutine>,
-    /// What the machine has yet to be told. That can fail, so it waits for a tick, which can answer with a fault.
+    /// Changes not yet passed to the Luau state. That can fail, so it waits for a tick, which can return an error.
     new_match: bool,
     new_parameters: bool,
     machine: JrobotsScriptVm,
@@ -28,7 +28,7 @@ impl JrobotsScriptBrain {
         Self { script, lives, new_match: true, new_parameters: true, machine: JrobotsScriptVm::new(jrobots, rng) }
     }
 
-    /// Runs the top of a script, as if in a Single, and says whether that made a robot.
+    /// Runs a script's top-level code, as if in a Single match, and says whether it defines a Jrobots robot.
     pub fn probe(code: &CompiledScript) -> (ScriptDeclarations, Result<bool, BotError>) {
         let (machine, mut life) =
             (JrobotsScriptVm::new(JrobotsSettings::USUAL, RngStream::Tank(0).of(0)), RobotCoroutine::default());
@@ -76,7 +76,7 @@ impl JrobotsBrain for JrobotsScriptBrain {
         }
     }
 
-    /// With new code, each robot starts again from its top. `shared` and `memory` stay.
+    /// If the code has changed, each robot starts again from the first line. `shared` and `memory` are kept.
     fn reload(&mut self, recipe: &dyn BotRecipe) {
         let Some(script) = (recipe as &dyn Any).downcast_ref::<LuauBot>() else { return };
         if script.code != self.script.code {

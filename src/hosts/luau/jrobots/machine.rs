@@ -21,7 +21,7 @@ static RUNTIME: LazyLock<[CompiledScript; 3]> = LazyLock::new(|| {
 
 /// The Luau state that runs one Jrobots side, with a coroutine for each robot.
 pub struct JrobotsScriptVm {
-    /// That of the robot that is running.
+    /// The controls of the robot that is running.
     controls: Rc<RefCell<JrobotsControls>>,
     pub state: LuauState,
 }
@@ -29,12 +29,12 @@ pub struct JrobotsScriptVm {
 /// What a robot keeps between ticks.
 #[derive(Default)]
 pub struct RobotCoroutine {
-    /// `None` until it has started.
+    /// `None` until the robot has started.
     pub thread: Option<Thread>,
     pub notes: ScriptDebugOutput,
 }
 
-/// What [`JrobotsRobot::drive`] can change, as `runtime.luau` takes it.
+/// The values that [`JrobotsRobot::drive`] can change, in the order that `runtime.luau` expects.
 fn motion(robot: &JrobotsRobot) -> (u16, f64, u32) {
     (robot.heading, robot.speed, robot.speed_in_percent())
 }
@@ -73,7 +73,7 @@ impl JrobotsScriptVm {
         self.state.host.get::<Function>("startMatch")?.call(())
     }
 
-    /// Does a robot's work for one tick, with its controls and its notes in place.
+    /// Runs `work` for one robot's tick, with that robot's controls and debug output swapped into the Luau state.
     pub fn attempt<T>(
         &self,
         code: &CompiledScript,
@@ -94,7 +94,7 @@ impl JrobotsScriptVm {
         outcome.map_err(|error| self.state.fault(code, &error, life.thread.take(), let_go))
     }
 
-    /// Runs the top of the file, with new globals, and returns whether those are a robot's.
+    /// Runs the script's top-level code with new globals, and returns whether it defines `main` and no `run`.
     pub fn start(&self, code: &CompiledScript, id: usize, thread: &mut Option<Thread>) -> Result<bool> {
         let LuauState { lua, host, declarations, .. } = &self.state;
         declarations.take();

@@ -1,10 +1,10 @@
 --!strict
--- Jrobots' own names for mathematics. None of them costs a call.
+-- Jrobots' maths functions, under their own names. None counts against a tick's allowance of calls.
 
 local _, host: { [string]: any } = ...
 local api: { [string]: any } = host.api
 
--- The whole-numbered functions give their results times this.
+-- The integer `sin`, `cos` and `tan` multiply their results by this, and `atan` divides its argument by it.
 local SCALE = 100000
 
 local function whole(value: number): number

@@ -1,5 +1,5 @@
 --!strict
--- A robot's calls. Each costs one of a tick's allowance, and one that finds none left first waits for the next tick.
+-- The Jrobots API. Each call uses one of the tick's allowance of calls, and waits for the next tick if none is left.
 
 type Record = { [string]: any }
 
@@ -14,7 +14,7 @@ local TICKS_A_SECOND: number, CALLS_A_TICK: number = native.ticksASecond, native
 
 local memory: Record, shared: Record = {}, {}
 
--- The robot that is running. It has no `main` while the top of its file is.
+-- The state of the robot that is running. `main` is its coroutine, or nil while the script's top-level code runs.
 local main: thread? = nil
 local id, tick, damage, x, y, heading, speed, percent, calls = 0, 0, 0, 0, 0, 0, 0, 0, 0
 
@@ -127,7 +127,7 @@ function host.installGlobals(globals: Record)
 	globals._G, globals.params, globals.memory, globals.shared = globals, host.params, memory, shared
 end
 
--- A robot's whole life in one match, or until it is reloaded.
+-- The body of a robot's coroutine, which runs until the match ends or the script is reloaded.
 function host.live(robot: number, top: () -> (), script: Record)
 	id, main, calls = robot, nil, 0
 	top()

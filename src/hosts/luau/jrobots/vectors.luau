@@ -13,7 +13,7 @@ local class = table.freeze({
 	end,
 })
 
--- A new vector, or `result` changed into it.
+-- Returns a new vector, or writes the values into `result` and returns that.
 local function make(x: number, y: number, t: number, result: Vector?): Vector
 	if result == nil then
 		return setmetatable({ x = x, y = y, t = t }, class) :: any
