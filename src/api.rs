@@ -4,7 +4,7 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use crate::hosts::rust::{Brain, RustBot};
-use crate::roster::{BotLoader, RegisteredBot};
+use crate::roster::{BotLoader, CompiledInBot};
 use crate::rules::RuleOverrides;
 use crate::{battle, cli};
 
@@ -12,7 +12,7 @@ use crate::{battle, cli};
 #[derive(Clone, Default)]
 #[must_use]
 pub struct Wavetank {
-    registered: Vec<RegisteredBot>,
+    registered: Vec<CompiledInBot>,
 }
 
 impl Wavetank {
@@ -29,7 +29,7 @@ impl Wavetank {
         make: impl Fn() -> B + Send + Sync + 'static,
     ) -> Self {
         let recipe = Arc::new(RustBot::new(make));
-        self.registered.push(RegisteredBot { name: name.into(), description: description.into(), recipe });
+        self.registered.push(CompiledInBot { name: name.into(), description: description.into(), recipe });
         self
     }
 
@@ -56,7 +56,7 @@ impl Wavetank {
 #[derive(Clone)]
 #[must_use]
 pub struct Battle {
-    registered: Vec<RegisteredBot>,
+    registered: Vec<CompiledInBot>,
     bots: Vec<String>,
     rounds: Option<u32>,
     seed: Option<u64>,

@@ -13,7 +13,7 @@ const MARGIN: f32 = 10.0;
 const ZOOMS: std::ops::RangeInclusive<f32> = 0.5..=24.0;
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(Startup, spawn_camera).add_systems(PostUpdate, follow_view.in_set(Phase::Aim));
+    app.add_systems(Startup, spawn_camera).add_systems(PostUpdate, follow_view.in_set(Phase::PlaceCamera));
 }
 
 /// The one mapping between the field and the window. Window lengths are in egui's points.
@@ -92,7 +92,7 @@ fn spawn_camera(mut commands: Commands, mut egui: ResMut<EguiGlobalSettings>) {
     egui.auto_create_primary_context = false;
     commands.spawn((
         Camera2d,
-        Camera { clear_color: theme::paint(theme::WELL).into(), ..default() },
+        Camera { clear_color: theme::paint(theme::BACKGROUND).into(), ..default() },
         PrimaryEguiContext,
     ));
 }

@@ -7,19 +7,19 @@ use std::thread;
 use bevy::platform::cell::SyncCell;
 
 use crate::files::InputError;
-use crate::lab::{BattleJob, BattleRecord, LabThreadPool};
+use crate::lab::{BattleJob, LabThreadPool, StoredBattleResult};
 
 /// Battles that the window's Lab fights in the background. Dropping it abandons those that are left.
 pub struct LabRun {
     pub jobs: Arc<[BattleJob]>,
     /// Each job's result, or `None` until its battle has been fought.
-    pub records: Vec<Option<BattleRecord>>,
+    pub records: Vec<Option<StoredBattleResult>>,
     pub finished: usize,
     /// The error that ended the run early.
     pub error: Option<InputError>,
     /// `None` once the run has been stopped, or has failed.
     runner: Option<Arc<LabThreadPool>>,
-    arrivals: SyncCell<Receiver<Result<(usize, BattleRecord), InputError>>>,
+    arrivals: SyncCell<Receiver<Result<(usize, StoredBattleResult), InputError>>>,
 }
 
 impl LabRun {
@@ -64,7 +64,7 @@ impl LabRun {
     }
 
     /// The finished battles, each with its job's index.
-    pub fn fought(&self) -> impl Iterator<Item = (usize, &BattleRecord)> {
+    pub fn fought(&self) -> impl Iterator<Item = (usize, &StoredBattleResult)> {
         self.records.iter().enumerate().filter_map(|(index, record)| Some((index, record.as_ref()?)))
     }
 }

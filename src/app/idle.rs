@@ -42,7 +42,7 @@ fn sleep_when_still(
     mut still_for: Local<u32>,
 ) {
     let is_playing = battle.zip(playhead).is_some_and(|(battle, playhead)| {
-        let has_more = !playhead.is_at_end || playback.in_interval(&battle);
+        let has_more = !playhead.is_at_end || playback.is_between_rounds(&battle);
         playhead.is_catching_up || (playhead.state != PlayState::Paused && has_more)
     });
     let moving = is_playing || *screen == Screen::Loading || !matches!(*next_dialog, NextState::Unchanged);

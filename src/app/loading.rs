@@ -9,7 +9,7 @@ use bevy::tasks::{IoTaskPool, Task};
 use super::Phase;
 use super::notice::Notice;
 use super::screens::{Dialog, Screen};
-use super::session::{self, TunedBots};
+use super::session::{self, LiveEditedBots};
 use super::shown::ShownBattle;
 use crate::battle::BattleSetup;
 use crate::files::InputError;
@@ -65,7 +65,7 @@ fn open(
     mut commands: Commands,
     mut requests: MessageReader<OpenRequest>,
     bots: Res<BotLibrary>,
-    tuning: Option<Res<TunedBots>>,
+    tuning: Option<Res<LiveEditedBots>>,
 ) {
     match requests.read().last().cloned() {
         Some(OpenRequest::Battle(setup)) => show(&mut commands, BattleOrReplay::Battle(setup)),

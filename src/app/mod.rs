@@ -53,7 +53,7 @@ enum Phase {
     /// Systems react to the messages that `Apply` and `Open` sent.
     React,
     /// The camera is positioned and scaled.
-    Aim,
+    PlaceCamera,
     /// The tanks' entities are positioned, and everything else is drawn into the `ShapeBatch`.
     Draw,
     /// The `ShapeBatch` becomes one mesh for each layer.
@@ -63,12 +63,15 @@ enum Phase {
 /// Adds every part of the window that needs no screen and no graphics card. The window's tests run only these.
 fn add_interface(app: &mut App, roster: BotLoader) {
     let draw = Phase::Draw.run_if(resource_exists::<ShownBattle>);
-    app.configure_sets(PostUpdate, (Phase::Apply, Phase::Open, Phase::React, Phase::Aim, draw, Phase::Mesh).chain())
-        .insert_resource(BotLibrary(roster))
-        .init_resource::<camera::ArenaView>()
-        .init_resource::<OverlaySwitches>()
-        .add_plugins((screens::plugin, session::plugin, notice::plugin, loading::plugin, reloading::plugin))
-        .add_plugins(panels::plugin);
+    app.configure_sets(
+        PostUpdate,
+        (Phase::Apply, Phase::Open, Phase::React, Phase::PlaceCamera, draw, Phase::Mesh).chain(),
+    )
+    .insert_resource(BotLibrary(roster))
+    .init_resource::<camera::ArenaView>()
+    .init_resource::<OverlaySwitches>()
+    .add_plugins((screens::plugin, session::plugin, notice::plugin, loading::plugin, reloading::plugin))
+    .add_plugins(panels::plugin);
 }
 
 /// Puts the first battle on show, or else opens New battle with the reason why there is none.

@@ -6,7 +6,7 @@ use std::sync::mpsc::{self, Receiver};
 use bevy::prelude::*;
 
 use super::notice::Notice;
-use super::session::TunedBots;
+use super::session::LiveEditedBots;
 use super::shown::ShownBattle;
 use crate::files::InputError;
 
@@ -17,7 +17,7 @@ pub fn record_to(app: &mut App, path: PathBuf) -> Receiver<Result<(), InputError
     let (results, receiver) = mpsc::channel();
     let (mut fought, mut saved) = (None, false);
     let save = move |battle: Res<ShownBattle>,
-                     tuning: Option<Res<TunedBots>>,
+                     tuning: Option<Res<LiveEditedBots>>,
                      mut notices: MessageWriter<Notice>,
                      exit: MessageReader<AppExit>| {
         if !saved && tuning.is_some() {

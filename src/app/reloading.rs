@@ -12,7 +12,7 @@ use bevy::winit::{EventLoopProxyWrapper, WinitUserEvent};
 
 use super::loading::{BackgroundTask, BotLibrary};
 use super::notice::Notice;
-use super::session::{BattleCommand, BattleStarted, Playhead, TunedBots};
+use super::session::{BattleCommand, BattleStarted, LiveEditedBots, Playhead};
 use super::shown::ShownBattle;
 use crate::battle::EnteredBot;
 use crate::bot::TankId;
@@ -25,7 +25,7 @@ pub fn plugin(app: &mut App) {
     app.add_message::<RequestRedraw>()
         .init_resource::<Watcher>()
         .init_resource::<Reloads>()
-        .add_systems(Update, (load_saved_bots, take_up_loaded_bots).chain().run_if(resource_exists::<TunedBots>));
+        .add_systems(Update, (load_saved_bots, take_up_loaded_bots).chain().run_if(resource_exists::<LiveEditedBots>));
 }
 
 /// The tanks whose saved files are being loaded, each with its file.
@@ -76,7 +76,7 @@ fn watch(lists: &Receiver<Vec<PathBuf>>, report: impl Fn(PathBuf)) {
 }
 
 fn load_saved_bots(
-    tuning: Res<TunedBots>,
+    tuning: Res<LiveEditedBots>,
     bots: Res<BotLibrary>,
     mut watcher: ResMut<Watcher>,
     mut reloads: ResMut<Reloads>,
@@ -91,7 +91,7 @@ fn load_saved_bots(
     }
 
     let saved: Vec<_> = watcher.saved.get().try_iter().collect();
-    for (tank, (role, member)) in setup.tanks().enumerate().step_by(setup.physics.copies()) {
+    for (tank, (role, member)) in setup.tanks().enumerate().step_by(setup.physics.tanks_per_bot()) {
         let Some(file) = member.origin.files.iter().find(|file| saved.contains(file)) else { continue };
         let (roster, member, in_team) = (bots.clone(), member.clone(), setup.entries[role.side].is_team());
         reloads.0.retain(|(other, ..)| *other != tank);

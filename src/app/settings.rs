@@ -10,7 +10,7 @@ use smart_default::SmartDefault;
 use super::notice::Notice;
 use super::overlays::OverlaySwitches;
 use super::panels::FirstLaunchHint;
-use super::session::{BattleStarted, TunedBots};
+use super::session::{BattleStarted, LiveEditedBots};
 use crate::battle::BattleSetup;
 use crate::files::{self, FormatVersion, InputError};
 use crate::roster::{BotLoader, battle_text};
@@ -95,7 +95,7 @@ fn remember(
     window: Option<Single<&Window>>,
     overlays: Res<OverlaySwitches>,
     hint: Res<FirstLaunchHint>,
-    tuning: Option<Res<TunedBots>>,
+    tuning: Option<Res<LiveEditedBots>>,
     mut starts: MessageReader<BattleStarted>,
     mut notices: MessageWriter<Notice>,
     exit: MessageReader<AppExit>,

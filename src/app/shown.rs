@@ -9,7 +9,7 @@ use crate::bot::debug_info::TankColours;
 use crate::bot::{BotDebugInfo, Parameter, TankId};
 use crate::frame::{Frame, LineUp, RoundAndTurn, ScoreTally, TankFrame};
 use crate::geometry::Point;
-use crate::replay::{RoundHistory, RoundSummary, TankRoundStats, Timeline, TimelineNote};
+use crate::replay::{RoundPlotsAndNotes, RoundStartTotals, RoundSummary, Timeline, TimelineNote};
 use crate::rules::Physics;
 
 /// An incident's effect plays out within this many turns.
@@ -28,13 +28,13 @@ pub struct ShownBattle {
 
     /// The frame at the playhead, and its round as far as that has been recorded.
     pub frame: Arc<Frame>,
-    pub round: Arc<RoundHistory>,
+    pub round: Arc<RoundPlotsAndNotes>,
     /// The last few frames of this round, ending with the frame at the playhead.
-    pub trail: Vec<Arc<Frame>>,
+    pub recent_frames: Vec<Arc<Frame>>,
     /// How far the picture is from the previous frame to this one, from 0 to 1.
     pub blend: f64,
     /// Turns that have gone by since the round was decided, in which its last explosion plays out.
-    pub interval: f64,
+    pub turns_since_round_end: f64,
 
     /// The tank whose view is shown.
     pub chosen: TankId,
@@ -52,7 +52,7 @@ pub struct ExplainedHit {
 impl ShownBattle {
     /// Shows the frame `first` until `go_to` moves to a recorded frame.
     pub fn new(timeline: Timeline, first: Arc<Frame>) -> Self {
-        let mut round = RoundHistory::new(1, 0, vec![TankRoundStats::default(); first.tanks.len()]);
+        let mut round = RoundPlotsAndNotes::new(1, 0, vec![RoundStartTotals::default(); first.tanks.len()]);
         round.add(&first, Vec::new());
         Self {
             line_up: timeline.header.line_up.clone(),
@@ -61,10 +61,10 @@ impl ShownBattle {
             round_summaries: Vec::new(),
             ghost: None,
             round: Arc::new(round),
-            trail: vec![first.clone()],
+            recent_frames: vec![first.clone()],
             frame: first,
             blend: 1.0,
-            interval: 0.0,
+            turns_since_round_end: 0.0,
             chosen: 0,
             explained_hit: None,
         }
@@ -75,10 +75,15 @@ impl ShownBattle {
         let Some(round) = self.timeline.round(moment.round) else { return false };
         let turn = moment.turn.min(round.last_turn());
         let turns = turn.saturating_sub(EFFECT_TURNS as u32)..=turn;
-        let trail: Option<Vec<_>> = turns.map(|turn| self.timeline.frame(round.first + turn as usize)).collect();
-        let Some((frame, trail)) = trail.and_then(|trail| Some((trail.last()?.clone(), trail))) else { return false };
+        let recent_frames: Option<Vec<_>> =
+            turns.map(|turn| self.timeline.frame(round.first + turn as usize)).collect();
+        let Some((frame, recent_frames)) =
+            recent_frames.and_then(|recent_frames| Some((recent_frames.last()?.clone(), recent_frames)))
+        else {
+            return false;
+        };
         self.explained_hit.take_if(|_| round.number != self.round.number);
-        (self.frame, self.trail, self.round) = (frame, trail, round);
+        (self.frame, self.recent_frames, self.round) = (frame, recent_frames, round);
         true
     }
 
@@ -94,7 +99,7 @@ impl ShownBattle {
 
     /// The frame before the playhead's, or the same one at the start of a round.
     pub fn previous(&self) -> &Frame {
-        &self.trail[self.trail.len().saturating_sub(2)]
+        &self.recent_frames[self.recent_frames.len().saturating_sub(2)]
     }
 
     /// The replaced run's frame for this moment.
@@ -151,12 +156,12 @@ impl ShownBattle {
     }
 
     /// The colours that a bot has given its tank by the playhead.
-    pub fn colours_of(&self, tank: TankId) -> TankColours {
+    pub fn bot_colours(&self, tank: TankId) -> TankColours {
         // A tank has no debug info on its last turn or after it, so look back through the recent frames.
-        self.trail.iter().rev().find_map(|frame| frame.tanks[tank].debug_info.colours).unwrap_or_default()
+        self.recent_frames.iter().rev().find_map(|frame| frame.tanks[tank].debug_info.colours).unwrap_or_default()
     }
 
-    pub fn colour_of(&self, tank: TankId) -> [u8; 3] {
+    pub fn side_colour(&self, tank: TankId) -> [u8; 3] {
         self.line_up.sides[self.side_of(tank)].colour
     }
 }

@@ -18,7 +18,7 @@ use crate::geometry::{Angle, Point};
 
 /// The depth of everything in the arena, from the bottom up.
 #[derive(Clone, Copy, Component)]
-pub enum DrawLayer {
+pub enum ArenaLayer {
     Floor,
     /// Broad, faint areas of colour, such as radar beams.
     Wash,
@@ -32,7 +32,7 @@ pub enum DrawLayer {
     Effects,
 }
 
-impl DrawLayer {
+impl ArenaLayer {
     const ALL: [Self; 9] = [
         Self::Floor,
         Self::Wash,
@@ -53,15 +53,15 @@ impl DrawLayer {
 pub fn plugin(app: &mut App) {
     app.init_resource::<ShapeBatch>()
         .add_systems(Startup, spawn_layers)
-        .add_systems(PostUpdate, (begin.in_set(Phase::Aim), finish.in_set(Phase::Mesh)));
+        .add_systems(PostUpdate, (begin.in_set(Phase::PlaceCamera), finish.in_set(Phase::Mesh)));
 }
 
 /// The lines and shapes that systems have drawn on this frame, which become one mesh for each layer.
 #[derive(Resource, Default)]
-pub struct ShapeBatch([LayerPen; DrawLayer::ALL.len()]);
+pub struct ShapeBatch([LayerPen; ArenaLayer::ALL.len()]);
 
 impl ShapeBatch {
-    pub fn on(&mut self, layer: DrawLayer) -> &mut LayerPen {
+    pub fn on(&mut self, layer: ArenaLayer) -> &mut LayerPen {
         &mut self.0[layer as usize]
     }
 
@@ -196,7 +196,7 @@ impl LayerPen {
 
 fn spawn_layers(mut commands: Commands, meshes: Res<Assets<Mesh>>, mut materials: ResMut<Assets<ColorMaterial>>) {
     let material = materials.add(ColorMaterial::default());
-    for layer in DrawLayer::ALL {
+    for layer in ArenaLayer::ALL {
         let transform = Transform::from_xyz(0.0, 0.0, layer.z());
         commands.spawn((
             layer,
@@ -215,7 +215,7 @@ fn begin(view: Res<ArenaView>, mut sketch: ResMut<ShapeBatch>) {
 fn finish(
     mut sketch: ResMut<ShapeBatch>,
     mut meshes: ResMut<Assets<Mesh>>,
-    layers: Query<(&DrawLayer, &Mesh2d)>,
+    layers: Query<(&ArenaLayer, &Mesh2d)>,
 ) -> Result {
     for (&layer, handle) in &layers {
         let pen = sketch.on(layer);

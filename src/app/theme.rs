@@ -7,7 +7,7 @@ use bevy_egui::egui::epaint::text::VariationCoords;
 use bevy_egui::egui::{self, Color32, CornerRadius, FontData, FontFamily, FontId, FontTweak, Stroke, TextStyle};
 
 /// Behind the field, and inside charts.
-pub const WELL: Color32 = Color32::from_rgb(0x0b, 0x0e, 0x14);
+pub const BACKGROUND: Color32 = Color32::from_rgb(0x0b, 0x0e, 0x14);
 pub const FIELD: Color32 = Color32::from_rgb(0x10, 0x14, 0x1c);
 pub const PANEL: Color32 = Color32::from_rgb(0x14, 0x19, 0x23);
 pub const CARD: Color32 = Color32::from_rgb(0x1a, 0x21, 0x2e);
@@ -64,7 +64,7 @@ pub fn bold(size: f32) -> FontId {
 }
 
 /// A fixed-width font for numbers, which must not jiggle as they change.
-pub fn figures(size: f32) -> FontId {
+pub fn monospace(size: f32) -> FontId {
     FontId::monospace(size)
 }
 
@@ -106,7 +106,7 @@ fn style(style: &mut egui::Style) {
         (TextStyle::Small, regular(11.0)),
         (TextStyle::Body, regular(13.0)),
         (TextStyle::Button, regular(13.0)),
-        (TextStyle::Monospace, figures(12.0)),
+        (TextStyle::Monospace, monospace(12.0)),
         (TextStyle::Heading, bold(18.0)),
     ]
     .into();
@@ -129,7 +129,7 @@ fn style(style: &mut egui::Style) {
     visuals.window_fill = PANEL;
     visuals.window_stroke = Stroke::new(1.0, LINE);
     visuals.window_corner_radius = CornerRadius::same(10);
-    visuals.extreme_bg_color = WELL;
+    visuals.extreme_bg_color = BACKGROUND;
     visuals.faint_bg_color = CARD;
     visuals.weak_text_color = Some(MUTED);
     visuals.selection.bg_fill = PANEL.lerp_to_gamma(ACCENT, 0.3);

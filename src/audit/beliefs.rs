@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::findings::{AuditFinding, PhantomCause};
 use crate::bot::TankId;
 use crate::bot::debug_info::{BelievedWave, BotDebugInfo};
-use crate::frame::{BattleIncident, Frame, WaveFrame};
+use crate::frame::{Frame, TurnEvent, WaveFrame};
 use crate::geometry::Point;
 use crate::rules::INACTIVITY_DRAIN;
 
@@ -16,14 +16,14 @@ const PATH_TOLERANCE: f64 = 0.02;
 
 /// How far a believed wave is from the true one.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub struct WaveError {
+pub struct WaveBeliefDeviation {
     pub origin: f64,
     /// The error in the firing turn: positive when the believed turn is later than the true one.
     pub turns: f64,
     pub power: f64,
 }
 
-impl WaveError {
+impl WaveBeliefDeviation {
     pub fn between(belief: &BelievedWave, truth: &WaveFrame) -> Self {
         Self {
             origin: belief.fan.origin.distance(truth.origin),
@@ -68,7 +68,7 @@ pub struct BeliefChecker {
     /// Where the tank should be on this turn, according to the path that it chose on the previous one.
     expected: Option<Point>,
     /// The previous turn's bullet hits. In Tank Royale, scans show their damage only on this turn.
-    last_hits: Vec<BattleIncident>,
+    last_hits: Vec<TurnEvent>,
 }
 
 impl BeliefChecker {
@@ -95,7 +95,7 @@ impl BeliefChecker {
         self.expected =
             me.debug_info.paths.iter().find(|path| path.chosen).and_then(|path| path.points.get(1).copied());
 
-        let hits = frame.incidents.iter().filter(|incident| matches!(incident, BattleIncident::Hit { .. }));
+        let hits = frame.incidents.iter().filter(|incident| matches!(incident, TurnEvent::Hit { .. }));
         let last_hits = std::mem::replace(&mut self.last_hits, hits.cloned().collect());
 
         let Some(waves) = &me.debug_info.waves else {
@@ -113,7 +113,7 @@ impl BeliefChecker {
             findings.push(match truth_of(belief, &self.unfound).copied() {
                 Some(truth) => {
                     self.unfound.retain(|other| other.bullet != truth.bullet);
-                    AuditFinding::Matched(WaveError::between(belief, &truth))
+                    AuditFinding::Matched(WaveBeliefDeviation::between(belief, &truth))
                 }
                 None => {
                     let cause = cause(belief, frame.incidents.iter().chain(&last_hits));
@@ -133,13 +133,13 @@ impl BeliefChecker {
     }
 }
 
-fn cause<'a>(phantom: &BelievedWave, mut incidents: impl Iterator<Item = &'a BattleIncident>) -> PhantomCause {
+fn cause<'a>(phantom: &BelievedWave, mut incidents: impl Iterator<Item = &'a TurnEvent>) -> PhantomCause {
     let shooter = phantom.shooter;
     let found = incidents.find_map(|incident| match *incident {
-        BattleIncident::WallHit { tank, .. } if tank == shooter => Some(PhantomCause::WallHit),
-        BattleIncident::Rammed { rammer, victim } if rammer == shooter || victim == shooter => Some(PhantomCause::Ram),
-        BattleIncident::Hit { victim, .. } if victim == shooter => Some(PhantomCause::BulletHit),
-        BattleIncident::Hit { bullet, .. } if bullet.owner == shooter => Some(PhantomCause::Refund),
+        TurnEvent::WallHit { tank, .. } if tank == shooter => Some(PhantomCause::WallHit),
+        TurnEvent::Rammed { rammer, victim } if rammer == shooter || victim == shooter => Some(PhantomCause::Ram),
+        TurnEvent::Hit { victim, .. } if victim == shooter => Some(PhantomCause::BulletHit),
+        TurnEvent::Hit { bullet, .. } if bullet.owner == shooter => Some(PhantomCause::Refund),
         _ => None,
     });
     found.unwrap_or(if (phantom.power - INACTIVITY_DRAIN).abs() < 1e-6 {

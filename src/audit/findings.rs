@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::WaveError;
+use super::WaveBeliefDeviation;
 use crate::bot::TankId;
 use crate::bot::debug_info::GuessFactorRange;
 use crate::frame::WaveFrame;
@@ -17,7 +17,7 @@ const BINS: usize = 31;
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum AuditFinding {
     /// The bot detected a true wave.
-    Matched(WaveError),
+    Matched(WaveBeliefDeviation),
     /// The bot never detected this true wave.
     Missed(WaveFrame),
     /// The bot believed in a wave that nobody fired.
@@ -72,12 +72,12 @@ pub struct HitAnalysis {
     /// The GuessFactors that the victim could reach when it first planned for the wave. `goal` is its last choice.
     pub reach: Option<GuessFactorRange>,
     pub goal: Option<f64>,
-    pub blame: HitReason,
+    pub blame: DodgeFailureCause,
 }
 
 /// Why a tank failed to dodge a bullet.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub enum HitReason {
+pub enum DodgeFailureCause {
     NeverSeen,
     /// The tank had only this many turns to dodge the wave.
     NoTime {
@@ -103,17 +103,17 @@ pub struct WaveCounts {
 
 /// One tank's findings, added up.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct AuditReport {
+pub struct TankAuditTotals {
     pub waves: WaveCounts,
     /// The errors of the matched waves, summed. Errors in the firing turn keep their sign.
-    error_sums: WaveError,
+    error_sums: WaveBeliefDeviation,
     pub furthest_strayed: f64,
     /// A histogram of the tank's shots, from GuessFactor -1 to +1. `ended_at` counts where enemy waves reached it.
     pub fired_at: [f32; BINS],
     pub ended_at: [f32; BINS],
 }
 
-impl AuditReport {
+impl TankAuditTotals {
     pub fn add(&mut self, finding: &AuditFinding) {
         let bin = |guess_factor: f64| ((guess_factor.clamp(-1.0, 1.0) + 1.0) * (BINS / 2) as f64).round() as usize;
         match *finding {
@@ -132,8 +132,9 @@ impl AuditReport {
         }
     }
 
-    pub fn mean_error(&self) -> WaveError {
-        let (WaveError { origin, turns, power }, count) = (self.error_sums, f64::from(self.waves.matched.max(1)));
-        WaveError { origin: origin / count, turns: turns / count, power: power / count }
+    pub fn mean_error(&self) -> WaveBeliefDeviation {
+        let (WaveBeliefDeviation { origin, turns, power }, count) =
+            (self.error_sums, f64::from(self.waves.matched.max(1)));
+        WaveBeliefDeviation { origin: origin / count, turns: turns / count, power: power / count }
     }
 }

@@ -5,9 +5,9 @@ mod findings;
 mod shots;
 
 use self::beliefs::BeliefChecker;
-pub use self::beliefs::{WaveError, belief_in, truth_of};
-pub use self::findings::{AuditFinding, AuditReport, HitAnalysis, HitReason, WaveCounts};
-use self::shots::ShotTracker;
+pub use self::beliefs::{WaveBeliefDeviation, belief_in, truth_of};
+pub use self::findings::{AuditFinding, DodgeFailureCause, HitAnalysis, TankAuditTotals, WaveCounts};
+use self::shots::BulletAuditor;
 use crate::bot::TankId;
 use crate::frame::{Frame, LineUp};
 
@@ -16,13 +16,13 @@ pub struct Audit {
     sides: Vec<usize>,
     /// By tank id.
     beliefs: Vec<BeliefChecker>,
-    shots: ShotTracker,
+    shots: BulletAuditor,
 }
 
 impl Audit {
     pub fn new(line_up: &LineUp) -> Self {
         let sides: Vec<_> = line_up.tanks.iter().map(|tank| tank.side).collect();
-        Self { beliefs: (0..sides.len()).map(BeliefChecker::new).collect(), shots: ShotTracker::default(), sides }
+        Self { beliefs: (0..sides.len()).map(BeliefChecker::new).collect(), shots: BulletAuditor::default(), sides }
     }
 
     /// Reads a frame, and returns its findings about each tank. It must be given every frame of a round, in order.
@@ -51,12 +51,12 @@ impl Audit {
 pub struct AuditSummary {
     pub audit: Audit,
     /// By tank id.
-    pub reports: Vec<AuditReport>,
+    pub reports: Vec<TankAuditTotals>,
 }
 
 impl AuditSummary {
     pub fn new(line_up: &LineUp) -> Self {
-        Self { audit: Audit::new(line_up), reports: vec![AuditReport::default(); line_up.tanks.len()] }
+        Self { audit: Audit::new(line_up), reports: vec![TankAuditTotals::default(); line_up.tanks.len()] }
     }
 
     pub fn add(&mut self, frame: &Frame) {

@@ -1,10 +1,10 @@
 //! Each true shot from firing to arrival: where it was aimed, where its target went, and why it hit.
 
 use super::belief_in;
-use super::findings::{AuditFinding, HitAnalysis, HitReason};
+use super::findings::{AuditFinding, DodgeFailureCause, HitAnalysis};
 use crate::bot::debug_info::{GuessFactorRange, GuessFactorScale};
 use crate::bot::{BulletInfo, TankId};
-use crate::frame::{BattleIncident, Frame, WaveFrame};
+use crate::frame::{Frame, TurnEvent, WaveFrame};
 use crate::geometry::{Angle, Point};
 use crate::rules::bullet_speed;
 
@@ -15,7 +15,7 @@ const LEAST_TURNS: u32 = 8;
 
 /// Follows each real bullet, to find the GuessFactor that it was fired at and why it hit.
 #[derive(Default)]
-pub struct ShotTracker {
+pub struct BulletAuditor {
     flights: Vec<Flight>,
     /// Each tank's position and latest direction of travel: one turn ago, and two turns ago.
     earlier: [Vec<(Point, Point)>; 2],
@@ -42,7 +42,7 @@ struct Dodge {
     danger: Vec<f32>,
 }
 
-impl ShotTracker {
+impl BulletAuditor {
     pub fn add(&mut self, frame: &Frame, sides: &[usize]) -> Vec<(TankId, AuditFinding)> {
         let turn = frame.moment.turn;
         if turn == 0 {
@@ -56,8 +56,8 @@ impl ShotTracker {
         let mut findings = Vec::new();
         for incident in &frame.incidents {
             match *incident {
-                BattleIncident::Fired(shot) => findings.extend(self.launch(shot, frame, sides)),
-                BattleIncident::Hit { bullet, victim } => {
+                TurnEvent::Fired(shot) => findings.extend(self.launch(shot, frame, sides)),
+                TurnEvent::Hit { bullet, victim } => {
                     let flight = self.flights.iter().find(|flight| flight.wave.bullet == bullet.id);
                     let stood = self.earlier[0][victim].0;
                     findings
@@ -102,8 +102,7 @@ impl ShotTracker {
         let seen = &self.earlier[1];
         let line = |enemy: TankId| seen[enemy].0 - seen[shot.owner].0;
         let off_line = |&enemy: &TankId| shot.heading.turn_to(Angle::of(line(enemy))).radians().abs();
-        let in_the_fight =
-            |tank: TankId| frame.tanks[tank].alive || frame.incidents.contains(&BattleIncident::Died(tank));
+        let in_the_fight = |tank: TankId| frame.tanks[tank].alive || frame.incidents.contains(&TurnEvent::Died(tank));
         let enemies = (0..sides.len()).filter(|&tank| sides[tank] != sides[shot.owner] && in_the_fight(tank));
         let target = enemies.min_by(|a, b| off_line(a).total_cmp(&off_line(b)))?;
 
@@ -149,8 +148,8 @@ impl Flight {
         let guess_factor = dodge.map_or(self.fan, |dodge| dodge.fan).guess_factor(bullet.heading);
         let blame = match dodge {
             Some(dodge) => dodge.hit_reason(guess_factor, stood, turn),
-            None if turn == self.wave.fired + 1 => HitReason::NoTime { turns: 0 },
-            None => HitReason::NeverSeen,
+            None if turn == self.wave.fired + 1 => DodgeFailureCause::NoTime { turns: 0 },
+            None => DodgeFailureCause::NeverSeen,
         };
         let (reach, goal) = dodge.map_or((None, None), |dodge| (dodge.reach, dodge.goal));
         HitAnalysis { wave: self.wave, hit_on: turn, impact: bullet.position, guess_factor, reach, goal, blame }
@@ -158,7 +157,7 @@ impl Flight {
 }
 
 impl Dodge {
-    fn hit_reason(&self, bullet: f64, stood: Point, turn: u32) -> HitReason {
+    fn hit_reason(&self, bullet: f64, stood: Point, turn: u32) -> DodgeFailureCause {
         let width = BOX_REACH * self.fan.half_width(self.fan.origin.distance(stood));
         let clear = |spot: f64| (spot - bullet).abs() > width;
         let turns = turn - self.since;
@@ -166,13 +165,13 @@ impl Dodge {
         let trapped =
             self.reach.map_or(was_busy || turns < LEAST_TURNS, |reach| !clear(reach.low) && !clear(reach.high));
         if trapped {
-            HitReason::NoTime { turns }
+            DodgeFailureCause::NoTime { turns }
         } else if self.goal.is_some_and(clear) {
-            HitReason::FellShort { ended_at: self.fan.guess_factor_at(stood) }
+            DodgeFailureCause::FellShort { ended_at: self.fan.guess_factor_at(stood) }
         } else {
             let bin = ((bullet.clamp(-1.0, 1.0) + 1.0) / 2.0 * (self.danger.len() as f64 - 1.0)).round() as usize;
             let worst = self.danger.iter().copied().fold(f32::MIN_POSITIVE, f32::max);
-            HitReason::RatedSafe { danger: self.danger.get(bin).map(|danger| f64::from(danger / worst)) }
+            DodgeFailureCause::RatedSafe { danger: self.danger.get(bin).map(|danger| f64::from(danger / worst)) }
         }
     }
 }

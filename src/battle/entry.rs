@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::Colour;
 use crate::bot::{BotRecipe, CANNOT_BE_TAUGHT, Parameter, ParameterError, ParameterValue, find_parameter};
-use crate::engine::StartRequest;
+use crate::engine::RequestedStartPose;
 use crate::files::{self, InputError, name_of};
 use crate::rules::{RuleSet, TankKind};
 
@@ -29,28 +29,28 @@ pub struct EnteredBot {
     pub recipe: Arc<dyn BotRecipe>,
     /// The bot as its file has it, before any tuning.
     pub original: Arc<dyn BotRecipe>,
-    pub origin: BotOrigin,
+    pub origin: BotReloadSource,
     pub droid: bool,
     /// The bot is a leader even if it has no teammates, as in a Robocode team of one.
     pub leads: bool,
     /// The file of learned data that the bot starts from.
     pub learned: Option<PathBuf>,
     /// Where the tank starts every round.
-    pub start: StartRequest,
+    pub start: RequestedStartPose,
     /// The port on which the bot's process waits for a debugger.
     pub debug_port: Option<u16>,
 }
 
 /// Where a bot came from, so that it can be loaded again.
 #[derive(Clone, Debug, Default)]
-pub struct BotOrigin {
+pub struct BotReloadSource {
     /// The name or the path that the bot is loaded by.
     pub reference: String,
     /// The files that define the bot, or would if they existed: its own first, then those that it is based on.
     pub files: Vec<PathBuf>,
 }
 
-impl BotOrigin {
+impl BotReloadSource {
     /// A short name for the bot, which can begin a file's name.
     pub fn name(&self) -> String {
         name_of(self.files.first().map_or(Path::new(&self.reference), PathBuf::as_path))
@@ -62,7 +62,7 @@ impl BotOrigin {
 }
 
 impl EnteredBot {
-    pub fn new(recipe: Arc<dyn BotRecipe>, origin: BotOrigin) -> Self {
+    pub fn new(recipe: Arc<dyn BotRecipe>, origin: BotReloadSource) -> Self {
         Self {
             original: recipe.clone(),
             recipe,
@@ -70,7 +70,7 @@ impl EnteredBot {
             droid: false,
             leads: false,
             learned: None,
-            start: StartRequest::default(),
+            start: RequestedStartPose::default(),
             debug_port: None,
         }
     }
@@ -159,7 +159,7 @@ impl BattleEntry {
             match find_parameter(&member.recipe.parameters(), name) {
                 Ok(parameter) => member.recipe = member.recipe.tuned(&parameter.path, value)?,
                 // A script that fails while loading declares no parameters, so report that failure instead.
-                Err(error) => missing.push(member.recipe.facts().defect.cloned().map_or(error, Into::into)),
+                Err(error) => missing.push(member.recipe.facts().load_error.cloned().map_or(error, Into::into)),
             }
         }
         if missing.len() == self.members.len() { Err(missing.swap_remove(0)) } else { Ok(()) }

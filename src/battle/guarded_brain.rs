@@ -2,10 +2,10 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use crate::bot::debug_info::{ConsoleLine, LogLevel};
+use crate::bot::debug_info::{ConsoleLine, ConsoleLineKind};
 use crate::bot::{
-    BattleInfo, BattleResult, BotDebugInfo, BotError, BotRecipe, BotWarning, Brain, BuiltBrain, Orders, ProcessBrain,
-    RoundOutcome, Senses,
+    BattleInfo, BotDebugInfo, BotError, BotRecipe, BotWarning, Brain, BuiltBrain, Orders, OwnBattleResult,
+    ProcessBrain, Senses, TankRoundOutcome,
 };
 use crate::rng::BattleRng;
 
@@ -51,7 +51,7 @@ impl GuardedBrain {
     }
 
     /// Gives the brain a turn's senses, or ends its round if there is an `outcome`. Only a playing brain has orders.
-    pub fn ask_for_orders(&mut self, senses: &Senses, outcome: Option<RoundOutcome>) -> Option<Orders> {
+    pub fn ask_for_orders(&mut self, senses: &Senses, outcome: Option<TankRoundOutcome>) -> Option<Orders> {
         if !matches!(self.state, State::Playing) {
             self.state = State::Out;
             return None;
@@ -67,7 +67,7 @@ impl GuardedBrain {
         None
     }
 
-    pub fn end_battle(&mut self, result: BattleResult) {
+    pub fn end_battle(&mut self, result: OwnBattleResult) {
         self.last_words = self.brain.as_process().map(|brain| brain.end_battle(result)).unwrap_or_default();
     }
 
@@ -87,7 +87,7 @@ impl GuardedBrain {
             State::Playing => explain(),
             State::Leaving(fault) => {
                 let mut log = explain().log;
-                log.extend(fault.iter().map(|fault| ConsoleLine::new(LogLevel::Error, &fault.0)));
+                log.extend(fault.iter().map(|fault| ConsoleLine::new(ConsoleLineKind::Error, &fault.0)));
                 BotDebugInfo { log, ..BotDebugInfo::default() }
             }
             State::Out => BotDebugInfo::default(),

@@ -4,10 +4,10 @@ use xxhash_rust::xxh3::Xxh3Default;
 
 use super::runner::GameRunner;
 use super::{BattleEdit, BattleSetup};
-use crate::bot::debug_info::{ConsoleLine, LogLevel};
+use crate::bot::debug_info::{ConsoleLine, ConsoleLineKind};
 use crate::bot::{BattleInfo, BotError, BuiltBrain, JrobotsBrain, TankId};
 use crate::engine::jrobots::{JrobotsEngine, place_robots};
-use crate::engine::{BattleWorld, TankRole};
+use crate::engine::{BattleWorld, TankSideAndKind};
 use crate::frame::{ESTIMATE_ERROR, Frame};
 use crate::rng::{BattleRng, RngStream};
 
@@ -35,8 +35,8 @@ impl JrobotsRunner {
         Self {
             engine: JrobotsEngine::default(),
             brains: brains.collect(),
-            defective: recipes.map(|recipe| recipe.facts().defect.is_some()).collect(),
-            robots_a_side: setup.physics.copies(),
+            defective: recipes.map(|recipe| recipe.facts().load_error.is_some()).collect(),
+            robots_a_side: setup.physics.tanks_per_bot(),
             ticks: vec![None; setup.tanks().count()],
         }
     }
@@ -48,12 +48,12 @@ impl GameRunner for JrobotsRunner {
     }
 
     fn start_round(&mut self, _: u32, setup: &BattleSetup, placement: &mut BattleRng) {
-        let fixed: Vec<_> = setup.tanks().map(|(_, member)| member.start.position()).collect();
+        let starts: Vec<_> = setup.tanks().map(|(_, member)| member.start).collect();
         let roles = setup
             .tanks()
             .enumerate()
-            .map(|(tank, (role, _))| TankRole { leader: tank % self.robots_a_side == 0, ..role });
-        self.engine.start_round(roles.zip(place_robots(&fixed, setup.physics.jrobots, placement)));
+            .map(|(tank, (role, _))| TankSideAndKind { leader: tank % self.robots_a_side == 0, ..role });
+        self.engine.start_round(roles.zip(place_robots(&starts, setup.physics.jrobots, placement)));
         self.brains.iter_mut().for_each(|brain| brain.start_round());
         if self.defective.contains(&true) {
             self.engine.end_in_draw();
@@ -84,7 +84,7 @@ impl GameRunner for JrobotsRunner {
             BattleEdit::Set { tank, path, value } => self.brains[tank / self.robots_a_side].set(path, value),
             BattleEdit::Reload { tank, recipe, .. } => {
                 self.brains[tank / self.robots_a_side].reload(&**recipe);
-                self.defective[tank / self.robots_a_side] = recipe.facts().defect.is_some();
+                self.defective[tank / self.robots_a_side] = recipe.facts().load_error.is_some();
             }
             BattleEdit::Control(_) => {}
         }
@@ -104,7 +104,7 @@ impl GameRunner for JrobotsRunner {
             debug_info
                 .watched
                 .extend(estimate.map(|[believed, real]| (ESTIMATE_ERROR.into(), believed.distance(real) as f32)));
-            debug_info.log.extend(self.fault(tank).map(|fault| ConsoleLine::new(LogLevel::Error, &fault.0)));
+            debug_info.log.extend(self.fault(tank).map(|fault| ConsoleLine::new(ConsoleLineKind::Error, &fault.0)));
         }
         frame
     }

@@ -18,17 +18,19 @@ use itertools::Itertools;
 use xxhash_rust::xxh3::Xxh3Default;
 
 pub use self::colour::Colour;
-pub use self::entry::{BattleEntry, BotOrigin, EnteredBot};
+pub use self::entry::{BattleEntry, BotReloadSource, EnteredBot};
 pub use self::error::SetupError;
 use self::jrobots::JrobotsRunner;
 use self::robocode::RobocodeRunner;
 use self::runner::GameRunner;
 pub use self::setup::BattleSetup;
 pub use self::warnings::WarningPrinter;
-use crate::bot::debug_info::{ConsoleLine, LogLevel};
-use crate::bot::{BattleInfo, BotError, BotRecipe, BotWarning, HumanInput, ParameterValue, RunOptions, TankId};
+use crate::bot::debug_info::{ConsoleLine, ConsoleLineKind};
+use crate::bot::{
+    BattleInfo, BotError, BotRecipe, BotWarning, HumanInput, ParameterValue, TankId, WatchAndDataOptions,
+};
 use crate::files::InputFingerprints;
-use crate::frame::{BattleIncident, Frame, RecordedEdit, RoundAndTurn, ScoreTally};
+use crate::frame::{Frame, RecordedEdit, RoundAndTurn, ScoreTally, TurnEvent};
 use crate::rng::{BattleRng, RngStream};
 use crate::rules::GameFamily;
 
@@ -76,10 +78,10 @@ fn runner(setup: &BattleSetup, battle_info: Option<&BattleInfo>) -> Box<dyn Game
 impl Battle {
     /// A battle at turn 0 of round 1 that nobody watches. The set-up must have passed [`BattleSetup::check`].
     pub fn new(setup: BattleSetup) -> Self {
-        Self::with_options(setup, RunOptions::default())
+        Self::with_options(setup, WatchAndDataOptions::default())
     }
 
-    pub fn with_options(setup: BattleSetup, run_options: RunOptions) -> Self {
+    pub fn with_options(setup: BattleSetup, run_options: WatchAndDataOptions) -> Self {
         let battle_info = BattleInfo {
             me: 0,
             physics: setup.physics,
@@ -194,7 +196,7 @@ impl Battle {
     /// This turn's problems that did not disable a tank, such as orders that were ignored.
     pub fn warnings(&self) -> impl Iterator<Item = (TankId, BotWarning)> {
         let bad_orders = self.runner.battle_world().incidents().iter().filter_map(|incident| {
-            let BattleIncident::BadOrder { tank, order } = *incident else { return None };
+            let TurnEvent::BadOrder { tank, order } = *incident else { return None };
             Some((tank, BotWarning::minor(format!("the `{order}` order was NaN, and was ignored"))))
         });
         let own = |tank| self.runner.warnings(tank).iter().map(move |warning| (tank, warning.clone()));
@@ -214,7 +216,7 @@ impl Battle {
     pub fn frame(&self) -> Frame {
         let mut frame = self.runner.frame(self.round);
         for (tank, BotWarning { text, .. }) in self.warnings() {
-            frame.tanks[tank].debug_info.log.push(ConsoleLine::new(LogLevel::Error, text));
+            frame.tanks[tank].debug_info.log.push(ConsoleLine::new(ConsoleLineKind::Error, text));
         }
         frame.changes.clone_from(&self.changes);
         frame

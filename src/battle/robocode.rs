@@ -6,10 +6,10 @@ use xxhash_rust::xxh3::Xxh3Default;
 use super::guarded_brain::GuardedBrain;
 use super::runner::GameRunner;
 use super::{BattleEdit, BattleSetup};
-use crate::bot::{BattleInfo, BattleResult, BotError, BotWarning, RoundOutcome, TankId};
+use crate::bot::{BattleInfo, BotError, BotWarning, OwnBattleResult, TankId, TankRoundOutcome};
 use crate::engine::{BattleWorld, RobocodeEngine, place_tanks};
 use crate::files::InputFingerprints;
-use crate::frame::{Frame, RoundVerdict, ScoreTally};
+use crate::frame::{Frame, RoundWinner, ScoreTally};
 use crate::rng::{BattleRng, RngStream};
 
 /// Plays rounds of classic Robocode or Tank Royale, with one brain for each tank.
@@ -17,7 +17,7 @@ pub struct RobocodeRunner {
     engine: RobocodeEngine,
     brains: Vec<GuardedBrain>,
     /// Whether each tank was alive a turn ago. Only the state of those tanks goes into the hash.
-    standing: Vec<bool>,
+    was_alive: Vec<bool>,
     /// The first turn of a round on which brains are asked for orders.
     first_turn: u32,
 }
@@ -31,7 +31,7 @@ impl RobocodeRunner {
         });
         let brains = brains.collect_vec();
         let engine = RobocodeEngine::new(setup.physics, Some(RngStream::Shuffle.of(setup.seed)));
-        Self { engine, standing: vec![true; brains.len()], brains, first_turn: setup.physics.first_turn() }
+        Self { engine, was_alive: vec![true; brains.len()], brains, first_turn: setup.physics.first_turn() }
     }
 }
 
@@ -48,7 +48,7 @@ impl GameRunner for RobocodeRunner {
             role.build.droid |= guarded.brain.as_process().is_some_and(|brain| brain.is_droid());
         }
         self.engine.start_round(roles.into_iter().zip(place_tanks(&requests, &setup.physics, placement)));
-        self.standing.fill(true);
+        self.was_alive.fill(true);
     }
 
     fn play_turn(&mut self) {
@@ -61,9 +61,10 @@ impl GameRunner for RobocodeRunner {
         }
         let verdict = self.engine.verdict();
         let outcome = |alive: bool| match verdict {
-            _ if !alive => Some(RoundOutcome::Died),
-            verdict => verdict
-                .map(|verdict| if verdict == RoundVerdict::Draw { RoundOutcome::Stalled } else { RoundOutcome::Won }),
+            _ if !alive => Some(TankRoundOutcome::Died),
+            verdict => verdict.map(|verdict| {
+                if verdict == RoundWinner::Draw { TankRoundOutcome::Stalled } else { TankRoundOutcome::Won }
+            }),
         };
         for (tank, guarded) in self.brains.iter_mut().enumerate() {
             if let Some(brain) = guarded.playing_process() {
@@ -72,7 +73,7 @@ impl GameRunner for RobocodeRunner {
         }
         for (tank, guarded) in self.brains.iter_mut().enumerate() {
             let (senses, alive) = (self.engine.senses(tank), self.engine.is_alive(tank));
-            if std::mem::replace(&mut self.standing[tank], alive) {
+            if std::mem::replace(&mut self.was_alive[tank], alive) {
                 let (me, body) = (senses.me, senses.me.chassis);
                 let [heading, gun, radar] =
                     [body.heading, me.gun_heading, me.radar_heading].map(|angle| angle.radians());
@@ -147,9 +148,9 @@ impl GameRunner for RobocodeRunner {
     }
 }
 
-fn battle_result(total: ScoreTally, everyone: &[ScoreTally]) -> BattleResult {
+fn battle_result(total: ScoreTally, everyone: &[ScoreTally]) -> OwnBattleResult {
     let ScoreTally { survival, last_survivor, bullet_damage, bullet_bonus, ram_damage, ram_bonus, places, .. } = total;
-    BattleResult {
+    OwnBattleResult {
         rank: 1 + everyone.iter().filter(|other| other.score() > total.score()).count() as u32,
         points: [total.score(), survival, last_survivor, bullet_damage, bullet_bonus, ram_damage, ram_bonus],
         places,

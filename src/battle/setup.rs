@@ -3,8 +3,8 @@
 use std::ops::{Range, RangeInclusive};
 
 use super::{BattleEntry, Colour, EnteredBot, SetupError};
-use crate::bot::{ParameterValue, RunOptions, SavedDataMode, TankId};
-use crate::engine::TankRole;
+use crate::bot::{ParameterValue, SavedDataMode, TankId, WatchAndDataOptions};
+use crate::engine::TankSideAndKind;
 use crate::frame::{LineUp, SideInfo, TankInfo};
 use crate::rules::jrobots::{self};
 use crate::rules::{Field, GameFamily, Physics, RuleOverrides, RuleSet, TankKind};
@@ -39,8 +39,8 @@ impl BattleSetup {
     }
 
     /// The options for running this battle. `data_mode` is ignored if the battle is `fresh`.
-    pub fn run_options(&self, observed: bool, data_mode: SavedDataMode) -> RunOptions {
-        RunOptions { observed, data: if self.fresh { SavedDataMode::Fresh } else { data_mode } }
+    pub fn run_options(&self, observed: bool, data_mode: SavedDataMode) -> WatchAndDataOptions {
+        WatchAndDataOptions { observed, data: if self.fresh { SavedDataMode::Fresh } else { data_mode } }
     }
 
     pub fn has_guest(&self) -> bool {
@@ -53,22 +53,22 @@ impl BattleSetup {
     }
 
     /// Every tank, in the order of their ids.
-    pub fn tanks(&self) -> impl Iterator<Item = (TankRole, &EnteredBot)> {
+    pub fn tanks(&self) -> impl Iterator<Item = (TankSideAndKind, &EnteredBot)> {
         self.entries.iter().enumerate().flat_map(|(side, entry)| {
-            let role = move |index, member: &EnteredBot| TankRole {
+            let role = move |index, member: &EnteredBot| TankSideAndKind {
                 side,
                 leader: index == 0 && (entry.is_team() || member.leads),
                 build: member.build(),
             };
             let members = entry.members.iter().enumerate().map(move |(index, member)| (role(index, member), member));
-            members.flat_map(|tank| std::iter::repeat_n(tank, self.physics.copies()))
+            members.flat_map(|tank| std::iter::repeat_n(tank, self.physics.tanks_per_bot()))
         })
     }
 
     /// All the tanks that this tank's bot drives. Only in Jrobots can there be more than one.
     pub fn tanks_of_same_bot(&self, tank: TankId) -> Range<TankId> {
-        let first = tank - tank % self.physics.copies();
-        first..first + self.physics.copies()
+        let first = tank - tank % self.physics.tanks_per_bot();
+        first..first + self.physics.tanks_per_bot()
     }
 
     pub fn members_mut(&mut self) -> impl Iterator<Item = &mut EnteredBot> {
@@ -129,7 +129,9 @@ impl BattleSetup {
             let [EnteredBot { droid: false, start, .. }] = members[..] else {
                 return Err(SetupError::JrobotsTeam(name.clone()));
             };
-            if start.position().is_some_and(|start| !jrobots::ARENA.contains(start) || jrobots.start_distance.is_some())
+            let is_requested = start.x.or(start.y).is_some();
+            if !jrobots::ARENA.contains(start.or(jrobots::ARENA.min))
+                || (is_requested && jrobots.start_distance.is_some())
             {
                 return Err(SetupError::JrobotsStart(name.clone()));
             }
@@ -144,10 +146,10 @@ impl BattleSetup {
             return Err(SetupError::Crowded { tanks, field });
         }
         let mut taken = Vec::new();
-        for (TankRole { side, .. }, &EnteredBot { start: wanted, .. }) in self.tanks() {
+        for (TankSideAndKind { side, .. }, &EnteredBot { start: wanted, .. }) in self.tanks() {
             let [x, y] = [wanted.x, wanted.y].map(|part| part.map_or("?".into(), |part| part.to_string()));
             let (bot, start, inside) = (self.entries[side].name.clone(), format!("({x}, {y})"), field.drivable());
-            if !inside.contains((wanted.x.unwrap_or(inside.min.x), wanted.y.unwrap_or(inside.min.y)).into()) {
+            if !inside.contains(wanted.or(inside.min)) {
                 return Err(SetupError::StartOutside { bot, start, field });
             }
             let Some(hit_box) = wanted.position().map(|position| self.physics.hit_box(position)) else { continue };

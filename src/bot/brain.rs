@@ -1,7 +1,7 @@
 //! A bot while it fights: a small core that every host implements, and capabilities that only some have.
 
 use super::debug_info::ConsoleLine;
-use super::{BattleResult, BotDebugInfo, BotRecipe, HumanInput, Orders, ParameterValue, RoundOutcome, Senses};
+use super::{BotDebugInfo, BotRecipe, HumanInput, Orders, OwnBattleResult, ParameterValue, Senses, TankRoundOutcome};
 use crate::files::InputFingerprints;
 
 /// The running code of one tank, for the length of one battle. It lives on the battle's thread.
@@ -13,7 +13,7 @@ pub trait Brain {
     fn think(&mut self, senses: &Senses) -> Result<Orders, BotError>;
 
     /// Called when the tank has died or the round is decided, with its last senses. The bot gives no orders.
-    fn end_round(&mut self, senses: &Senses, outcome: RoundOutcome) -> Result<(), BotError>;
+    fn end_round(&mut self, senses: &Senses, outcome: TankRoundOutcome) -> Result<(), BotError>;
 
     /// The reasoning behind the latest orders. Taking `&self` keeps a watched battle the same as an unwatched one.
     fn explain(&self) -> BotDebugInfo;
@@ -54,13 +54,13 @@ pub trait EditableBrain {
 /// A brain that runs in a process of its own: a Java robot or a Tank Royale bot.
 pub trait ProcessBrain {
     /// Called with each turn's senses before any brain is asked to think, so that all processes think in parallel.
-    fn send_senses(&mut self, senses: &Senses, outcome: Option<RoundOutcome>);
+    fn send_senses(&mut self, senses: &Senses, outcome: Option<TankRoundOutcome>);
 
     /// Called after every round, even if the tank died early, with the round's last turn and its side's result so far.
-    fn send_standing(&mut self, _turn: u32, _side: BattleResult) {}
+    fn send_standing(&mut self, _turn: u32, _side: OwnBattleResult) {}
 
     /// Called after the last round. Returns whatever the bot then prints.
-    fn end_battle(&mut self, result: BattleResult) -> Vec<ConsoleLine>;
+    fn end_battle(&mut self, result: OwnBattleResult) -> Vec<ConsoleLine>;
 
     /// Whether the process, once started, has asked to be a droid.
     fn is_droid(&self) -> bool {

@@ -21,12 +21,12 @@ pub struct BotDebugInfo {
     ///
     /// They change seldom, so a replay stores them apart from the frames.
     #[serde(skip)]
-    pub segments: Option<Arc<Segmentation>>,
+    pub segments: Option<Arc<SegmentedStats>>,
     /// The segment that the first wave falls in.
     pub current_segment: Option<usize>,
     pub aim: Option<Aim>,
     /// The spots that the bot rated as destinations.
-    pub risks: Vec<RiskMap>,
+    pub risks: Vec<RatedSpot>,
     /// Where the bot last saw each living enemy.
     pub contacts: Vec<RadarContact>,
     /// Named values, which are plotted over time.
@@ -41,12 +41,12 @@ pub struct BotDebugInfo {
     pub colours: Option<TankColours>,
     /// Where a Jrobots robot believes its enemy to be.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub estimate: Option<EnemyEstimate>,
+    pub estimate: Option<JrobotsEnemyEstimate>,
 }
 
 /// Where a Jrobots robot believes its enemy to be.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct EnemyEstimate(#[serde(with = "compact::point")] pub Point);
+pub struct JrobotsEnemyEstimate(#[serde(with = "compact::point")] pub Point);
 
 /// The sRGB colours that a bot has given its tank.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -65,12 +65,12 @@ pub struct TankColours {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct ConsoleLine {
     pub text: String,
-    pub level: LogLevel,
+    pub level: ConsoleLineKind,
 }
 
 /// What kind of line a bot's console has: a print, an error or a breakpoint.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum LogLevel {
+pub enum ConsoleLineKind {
     Remark,
     /// The bot asks the window to stop on this turn.
     Breakpoint,
@@ -79,14 +79,14 @@ pub enum LogLevel {
     Commentary,
 }
 
-impl LogLevel {
+impl ConsoleLineKind {
     pub fn needs_attention(self) -> bool {
         matches!(self, Self::Breakpoint | Self::Error)
     }
 }
 
 impl ConsoleLine {
-    pub fn new(level: LogLevel, text: impl Into<String>) -> Self {
+    pub fn new(level: ConsoleLineKind, text: impl Into<String>) -> Self {
         Self { text: text.into(), level }
     }
 }
@@ -239,7 +239,7 @@ pub struct CandidatePath {
 
 /// Statistics kept apart by situation.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Segmentation {
+pub struct SegmentedStats {
     pub axes: Vec<SegmentAxis>,
     /// The segments that have samples, numbered by their slices with the last axis varying fastest.
     pub segments: BTreeMap<usize, SegmentBins>,
@@ -275,12 +275,12 @@ pub struct Aim {
     /// The path that the gun expects the target to drive, if it predicts one.
     #[serde(with = "compact::path")]
     pub forecast: Vec<Point>,
-    pub virtual_guns: Vec<VirtualGun>,
+    pub virtual_guns: Vec<VirtualGunReport>,
 }
 
 /// Where one of a bot's competing guns would aim, and how well it has done.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct VirtualGun {
+pub struct VirtualGunReport {
     pub name: Cow<'static, str>,
     pub guess_factor: f64,
     /// The fraction of recent shots that would have hit if this gun had aimed them.
@@ -290,7 +290,7 @@ pub struct VirtualGun {
 
 /// One spot that a melee movement rated, with its risk and whether it was chosen.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct RiskMap {
+pub struct RatedSpot {
     #[serde(with = "compact::point")]
     pub position: Point,
     pub risk: f64,

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::{BotDebugInfo, BotError, BotRecipe, ParameterValue, TankId};
 use crate::geometry::Point;
-use crate::rules::jrobots::{JrobotsRobot, MissileFlight, RangeAndBearing, Scan};
+use crate::rules::jrobots::{JrobotsMotionAndCannon, JrobotsScan, MissileFlight, RangeAndBearing};
 
 /// The running code of a whole Jrobots side, for the length of one battle. Its robots count from 0.
 pub trait JrobotsBrain {
@@ -29,10 +29,10 @@ pub trait JrobotsBrain {
 #[derive(Default)]
 pub struct JrobotsControls {
     pub tick: u32,
-    pub robot: JrobotsRobot,
+    pub robot: JrobotsMotionAndCannon,
     pub damage: u32,
     /// The scans that the robot has made so far on this tick.
-    pub scans: Vec<Scan>,
+    pub scans: Vec<JrobotsScan>,
     pub shot: Option<MissileFlight>,
     me: TankId,
     living: Rc<[(TankId, Point)]>,
@@ -40,7 +40,13 @@ pub struct JrobotsControls {
 }
 
 impl JrobotsControls {
-    pub fn new(tick: u32, me: TankId, robot: JrobotsRobot, damage: u32, living: Rc<[(TankId, Point)]>) -> Self {
+    pub fn new(
+        tick: u32,
+        me: TankId,
+        robot: JrobotsMotionAndCannon,
+        damage: u32,
+        living: Rc<[(TankId, Point)]>,
+    ) -> Self {
         Self { tick, robot, damage, me, living, ..Self::default() }
     }
 
@@ -48,7 +54,7 @@ impl JrobotsControls {
         let others = self.living.iter().filter(|(other, _)| *other != self.me);
         let echoes =
             self.echoes.get_or_init(|| others.map(|&(_, at)| RangeAndBearing::of(at - self.robot.position)).collect());
-        let scan = Scan::of(echoes, degrees, width);
+        let scan = JrobotsScan::of(echoes, degrees, width);
         self.scans.push(scan);
         scan.range
     }

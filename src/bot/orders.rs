@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{BulletInfo, ScannedTank, TankId};
 use crate::geometry::{Angle, Point};
-use crate::rules::royale::MotionRates;
+use crate::rules::royale::RoyaleTargetRates;
 use crate::rules::{Chassis, MAX_BODY_TURN, MAX_VELOCITY};
 
 /// One turn's orders. Each is a change: whatever is left out carries on as it was.
@@ -21,7 +21,7 @@ pub struct Orders {
     /// Aim assist: the heading of a `beginner` tank's shot. It applies only if the radar has kept in line with the gun.
     pub fire_along: Option<Angle>,
     /// Tank Royale's speed and turn rates, for this turn only. They replace the distance and the angles above.
-    pub rates: Option<MotionRates>,
+    pub rates: Option<RoyaleTargetRates>,
     /// Sets Tank Royale's aim assist for this turn. If `None`, it is on unless the radar is adjusted for the gun.
     pub assist: Option<bool>,
     /// The [colour](BulletInfo::colour) of this turn's shot.

@@ -51,7 +51,7 @@ pub struct BotFacts<'a> {
     /// The user starts it, and it joins over a socket. It can be in only one battle at a time.
     pub is_guest: bool,
     /// An error found when the bot was loaded, with which it will fail at the start of every round.
-    pub defect: Option<&'a BotError>,
+    pub load_error: Option<&'a BotError>,
 }
 
 /// A bot that can start from what a brain once [learned](Brain::learned).

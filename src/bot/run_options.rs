@@ -9,7 +9,7 @@ use tempfile::TempDir;
 
 /// How a battle is run: whether anyone watches it, and what becomes of the files that bots save.
 #[derive(Clone, Debug, Default)]
-pub struct RunOptions {
+pub struct WatchAndDataOptions {
     /// Someone will look at the battle's frames.
     pub observed: bool,
     pub data: SavedDataMode,
@@ -22,16 +22,16 @@ pub enum SavedDataMode {
     #[default]
     Fresh,
     /// The bot starts with its saved files, and what it writes is kept. A snapshot copies them first, for a re-run.
-    Lasting(Option<DataSnapshot>),
+    Lasting(Option<BotDataSnapshot>),
     /// The bot starts with the files that it had when this battle was first played, and what it writes is dropped.
-    Again(DataSnapshot),
+    Again(BotDataSnapshot),
 }
 
 /// Copies of bots' data folders, as they were when a battle was first played. Clones share them.
 #[derive(Clone, Debug, Default)]
-pub struct DataSnapshot(Arc<Mutex<BTreeMap<PathBuf, TempDir>>>);
+pub struct BotDataSnapshot(Arc<Mutex<BTreeMap<PathBuf, TempDir>>>);
 
-impl DataSnapshot {
+impl BotDataSnapshot {
     /// The path of a folder's copy. The first call for a folder makes the copy, with `fill`.
     pub fn of(&self, folder: &Path, fill: impl FnOnce(&Path) -> io::Result<()>) -> io::Result<PathBuf> {
         let mut copies = self.0.lock().unwrap_or_else(PoisonError::into_inner);

@@ -2,9 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{BulletId, RunOptions, TankId, TeamMessage};
+use super::{BulletId, TankId, TeamMessage, WatchAndDataOptions};
 use crate::geometry::{Angle, Point, compact};
-use crate::rules::royale::MotionRates;
+use crate::rules::royale::RoyaleTargetRates;
 use crate::rules::{Chassis, Physics};
 
 /// What a bot knows before the battle starts.
@@ -18,7 +18,7 @@ pub struct BattleInfo {
     pub sentries: Vec<TankId>,
     /// Each tank's name, with a number if several share it.
     pub names: Vec<String>,
-    pub run_options: RunOptions,
+    pub run_options: WatchAndDataOptions,
     /// The port on which to wait for a debugger.
     pub debug_port: Option<u16>,
 }
@@ -37,7 +37,7 @@ impl BattleInfo {
             sides: vec![0, 1],
             sentries: Vec::new(),
             names: vec![String::new(); 2],
-            run_options: RunOptions::default(),
+            run_options: WatchAndDataOptions::default(),
             debug_port: None,
         }
     }
@@ -45,7 +45,7 @@ impl BattleInfo {
 
 /// How a battle has gone for a tank or a side.
 #[derive(Clone, Copy, Debug)]
-pub struct BattleResult {
+pub struct OwnBattleResult {
     /// The rank by score, counted from 1.
     pub rank: u32,
     /// The total score, then survival, last survivor bonus, bullet damage, bullet bonus, ram damage and ram bonus.
@@ -64,7 +64,7 @@ pub struct Senses<'a> {
 
 /// How a round ended for a tank.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum RoundOutcome {
+pub enum TankRoundOutcome {
     Died,
     Won,
     /// It lives, in a round of Tank Royale that nobody can win.
@@ -165,7 +165,7 @@ pub enum Event {
     TankDied(TankId),
     /// The tank's ordered [rates](super::Orders::rates) were limited to these, and its radar turned by `sweep` in all.
     Turned {
-        rates: MotionRates,
+        rates: RoyaleTargetRates,
         sweep: Angle,
     },
     /// In Tank Royale, the round is over and no tank has scored more in it.

@@ -5,13 +5,13 @@ use std::process::ExitCode;
 use clap::Args;
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::options::{BattleOptions, BotFileArgument};
+use super::options::{BotFileArgument, SharedBattleArgs};
 use super::results::BattleReport;
-use super::{Outcome, Output, check_apart, note, write_json};
+use super::{Outcome, Output, check_distinct_paths, note, write_json};
 use crate::audit::AuditSummary;
 use crate::battle::{Battle, WarningPrinter};
 use crate::bot::SavedDataMode;
-use crate::bot::debug_info::LogLevel;
+use crate::bot::debug_info::ConsoleLineKind;
 use crate::files::{self, InputError, OutputFileKind};
 use crate::frame::{Frame, LineUp};
 use crate::replay::{Recorder, ReplayHeader};
@@ -30,7 +30,7 @@ pub struct BattleArgs {
     #[arg(value_name = "BOT", required_unless_present = "listen")]
     bots: Vec<String>,
     #[command(flatten)]
-    options: BattleOptions,
+    options: SharedBattleArgs,
     /// Print one JSON object instead of a table
     #[arg(long)]
     json: bool,
@@ -65,7 +65,7 @@ impl BattleArgs {
             saves.push((save.tank(&setup)?, save.file()));
         }
 
-        check_apart(saves.iter().map(|(_, file)| *file).chain(self.options.record.as_deref()))?;
+        check_distinct_paths(saves.iter().map(|(_, file)| *file).chain(self.options.record.as_deref()))?;
 
         self.options.guests.greet(roster, &mut setup);
         let line_up = setup.line_up();
@@ -136,7 +136,7 @@ fn prints(frame: &Frame, line_up: &LineUp, battle: &Battle) -> impl Iterator<Ite
             .debug_info
             .log
             .iter()
-            .filter(move |line| line.level != LogLevel::Commentary && !is_warning(&line.text));
+            .filter(move |line| line.level != ConsoleLineKind::Commentary && !is_warning(&line.text));
         lines.map(|line| format!("{}:{} {}: {}", frame.moment.round, frame.moment.turn, info.name, line.text))
     })
 }

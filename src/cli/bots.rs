@@ -63,7 +63,7 @@ fn describe(roster: &BotLoader, name: &str, out: Output) -> Outcome {
             (_, _, true) => format!("#{number}, a droid: "),
             _ => format!("#{number}: "),
         };
-        member.recipe.facts().defect.iter().for_each(|fault| note(format_args!("warning: {fault}")));
+        member.recipe.facts().load_error.iter().for_each(|fault| note(format_args!("warning: {fault}")));
         let mut table = plain_table();
         table.add_rows(member.recipe.parameters().iter().map(row));
         // Only the help wraps.

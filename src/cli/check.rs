@@ -7,8 +7,8 @@ use clap::Args;
 use super::{BAD_INPUT, FOUND_FAULT, Outcome, Output, note, within};
 use crate::audit::AuditSummary;
 use crate::battle::{Battle, BattleSetup};
-use crate::bot::debug_info::LogLevel;
-use crate::bot::{RunOptions, SavedDataMode};
+use crate::bot::debug_info::ConsoleLineKind;
+use crate::bot::{SavedDataMode, WatchAndDataOptions};
 use crate::files::InputError;
 use crate::frame::RoundAndTurn;
 use crate::lab::{BattleJob, StudyBot, StudyKind, StudySettings};
@@ -71,14 +71,14 @@ impl CheckArgs {
 
     fn try_out(&self, bot: &str, against: &str, setup: BattleSetup, out: Output) -> std::io::Result<u8> {
         let line_up = setup.line_up();
-        let run_options = RunOptions { observed: true, data: SavedDataMode::Fresh };
+        let run_options = WatchAndDataOptions { observed: true, data: SavedDataMode::Fresh };
         let (mut audit, mut battle) = (AuditSummary::new(&line_up), Battle::with_options(setup.clone(), run_options));
         let mut errors: Vec<(RoundAndTurn, String)> = Vec::new();
         loop {
             let frame = battle.frame();
             audit.add(&frame);
             let said = line_up.tanks_of(0).flat_map(|tank| &frame.tanks[tank].debug_info.log);
-            for line in said.filter(|line| line.level == LogLevel::Error) {
+            for line in said.filter(|line| line.level == ConsoleLineKind::Error) {
                 if errors.len() < MOST_ERRORS && errors.iter().all(|(_, text)| *text != line.text) {
                     errors.push((frame.moment, line.text.clone()));
                 }

@@ -8,16 +8,16 @@ use clap::Args;
 use super::{PROGRAMS, note, within};
 use crate::battle::{BattleEntry, BattleSetup};
 use crate::files::InputError;
-use crate::hosts::royale::{ListenAddress, Lobby};
+use crate::hosts::royale::{ListenAddress, RoyaleLobby};
 use crate::roster::BotLoader;
 
 /// The options that let a Tank Royale bot, which the user starts, join a battle.
 #[derive(Args, Default, PartialEq)]
-pub struct GuestOptions {
-    /// Add a seat for a Tank Royale bot that you start yourself [default port: 7654]
+pub struct RoyaleJoinOptions {
+    /// Add a place for a Tank Royale bot that you start yourself [default port: 7654]
     #[arg(long, value_name = "[ADDRESS:]PORT", num_args = 0..=1, default_missing_value = "7654", help_heading = PROGRAMS)]
     listen: Option<ListenAddress>,
-    /// How many such seats [default: 1]
+    /// How many such places [default: 1]
     #[arg(long, value_name = "N", requires = "listen", value_parser = within(1..=32), help_heading = PROGRAMS)]
     guests: Option<u32>,
     /// What they must give as SERVER_SECRET. An address that other machines can reach needs one
@@ -28,14 +28,14 @@ pub struct GuestOptions {
     breakpoints: bool,
 }
 
-impl GuestOptions {
+impl RoyaleJoinOptions {
     pub fn count(&self) -> usize {
         self.listen.map_or(0, |_| self.guests.unwrap_or(1) as usize)
     }
 
     /// A copy of the bot loader, which listens for Tank Royale bots if `--listen` was given.
     pub fn open(&self, roster: &BotLoader) -> Result<BotLoader, InputError> {
-        let lobby = self.listen.map(|address| Lobby::open(address, self.secret.clone())).transpose()?;
+        let lobby = self.listen.map(|address| RoyaleLobby::open(address, self.secret.clone())).transpose()?;
         lobby.iter().for_each(|lobby| note(format_args!("listening at {}", lobby.url())));
         let mut roster = roster.clone();
         roster.lobby = lobby;

@@ -15,8 +15,8 @@ use super::{Output, note, within};
 use crate::battle::{BattleEntry, BattleSetup};
 use crate::files::InputError;
 use crate::lab::{
-    BattleJob, BattleRecord, BotErrorSummary, LabThreadPool, League, MAX_BATTLES, ResultsFile, StudyBot, StudySettings,
-    TestBed, check_battles,
+    BattleJob, BotErrorSummary, LabThreadPool, League, MAX_BATTLES, ResultsFile, StoredBattleResult, StudyBot,
+    StudySettings, TestBed, check_battles,
 };
 use crate::roster::BotLoader;
 use crate::rules::RuleSet;
@@ -114,7 +114,7 @@ pub struct RunnerWithProgress {
 }
 
 impl RunnerWithProgress {
-    pub fn fight(&self, jobs: &[BattleJob]) -> Result<Vec<BattleRecord>, InputError> {
+    pub fn fight(&self, jobs: &[BattleJob]) -> Result<Vec<StoredBattleResult>, InputError> {
         self.progress.tick();
         self.runner.run(jobs, |_, _, fought| {
             self.progress.inc(1);

@@ -91,9 +91,9 @@ enum Command {
     League(league::LeagueArgs),
     Compare(compare::CompareArgs),
     Tune(tune::TuneArgs),
-    Report(report::ReportArgs),
+    Report(report::LeagueReportArgs),
     Trust(trust::TrustArgs),
-    Verify(verify::VerifyArgs),
+    Verify(verify::VerifyTracesArgs),
     Completions(completions::CompletionsArgs),
 }
 
@@ -164,7 +164,7 @@ fn note(line: impl std::fmt::Display) {
 }
 
 /// Fails if two of the paths name the same file, so that an output cannot replace another output or an input.
-fn check_apart<'a>(files: impl IntoIterator<Item = &'a Path>) -> Result<(), InputError> {
+fn check_distinct_paths<'a>(files: impl IntoIterator<Item = &'a Path>) -> Result<(), InputError> {
     let twice = files.into_iter().duplicates_by(|file| files::place(file)).next();
     twice.map_or(Ok(()), |file| {
         Err(InputError::in_file(file, "this is named for two things; choose another name for one"))

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use super::guests::GuestOptions;
+use super::guests::RoyaleJoinOptions;
 use super::rules::RuleOptions;
 use super::{PROGRAMS, within};
 use crate::battle::{BattleEntry, BattleSetup};
@@ -20,7 +20,7 @@ const USUAL_DEBUG_PORT: &str = "5005";
 
 /// The options that `battle` and `watch` share.
 #[derive(Args, Default, PartialEq)]
-pub struct BattleOptions {
+pub struct SharedBattleArgs {
     /// How many rounds to fight [default: 35]
     #[arg(long, value_name = "N", value_parser = within(BattleSetup::ROUNDS))]
     rounds: Option<u32>,
@@ -45,10 +45,10 @@ pub struct BattleOptions {
     #[command(flatten)]
     pub game: RuleOptions,
     #[command(flatten)]
-    pub guests: GuestOptions,
+    pub guests: RoyaleJoinOptions,
 }
 
-impl BattleOptions {
+impl SharedBattleArgs {
     /// The checked set-up for these bots, or for the battle file that stands for them.
     pub fn setup(&self, roster: &BotLoader, bots: &[impl AsRef<str>]) -> Result<BattleSetup, InputError> {
         let mut setup = roster.setup(bots)?;

@@ -7,9 +7,9 @@ use clap::Args;
 use serde::Serialize;
 
 use super::lab::write_failures;
-use super::{Outcome, Output, check_apart, figure_table, note, write_json};
+use super::{Outcome, Output, check_distinct_paths, figure_table, note, write_json};
 use crate::files::InputError;
-use crate::lab::{self, BattleRecord, LeagueTable, PAGE};
+use crate::lab::{self, LeagueTable, PAGE, StoredBattleResult};
 use crate::spelling::counted;
 
 /// With more bots, the pairwise table is too wide for a terminal.
@@ -20,7 +20,7 @@ const MOST_COLUMNS: usize = 24;
 #[command(after_help = "\
 Example:
   wavetank report melee.jsonl --html melee.html")]
-pub struct ReportArgs {
+pub struct LeagueReportArgs {
     /// Files that `league --results` wrote
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
@@ -31,7 +31,7 @@ pub struct ReportArgs {
     json: bool,
 }
 
-impl ReportArgs {
+impl LeagueReportArgs {
     pub fn run(self, out: Output) -> Outcome {
         self.publication.check(&self.files)?;
         let (records, left_out) = lab::latest_league(&self.files)?;
@@ -64,11 +64,11 @@ impl LeagueOutputOptions {
     /// Finds out early whether the page can be saved, without replacing any of the `results` files.
     pub fn check(&self, results: &[PathBuf]) -> Result<(), InputError> {
         let Some(path) = &self.html else { return Ok(()) };
-        results.iter().try_for_each(|file| check_apart([&**file, path]))?;
+        results.iter().try_for_each(|file| check_distinct_paths([&**file, path]))?;
         PAGE.check(path)
     }
 
-    pub fn publish(&self, records: &[BattleRecord], remarks: &str, json: bool, out: Output) -> Outcome {
+    pub fn publish(&self, records: &[StoredBattleResult], remarks: &str, json: bool, out: Output) -> Outcome {
         let standings = LeagueTable::of(records);
         let planned = records.iter().filter_map(|record| record.planned).min().unwrap_or(0).max(records.len());
         let played =

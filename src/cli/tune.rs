@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::compare::write_comparison;
 use super::lab::{LabOptions, count};
-use super::{Outcome, Output, check_apart, figure_table, note, write_json};
+use super::{Outcome, Output, check_distinct_paths, figure_table, note, write_json};
 use crate::bot::ParameterValue;
 use crate::files::{self, InputError};
 use crate::lab::{Comparison, ComparisonVerdict, MAX_BATTLES, Tuner};
@@ -58,7 +58,7 @@ impl TuneArgs {
         let (bots, test_bed) = self.options.test_bed(roster, &[self.bot], &self.against)?;
         let tuner = Tuner::new(bots[0].clone(), test_bed, &self.parameter, self.battles).map_err(InputError::from)?;
         check_can_save_tuned(&bots[0].entry.members[0], &self.out)?;
-        check_apart(self.options.results.iter().chain([&self.out]).map(PathBuf::as_path))?;
+        check_distinct_paths(self.options.results.iter().chain([&self.out]).map(PathBuf::as_path))?;
         let run = self.options.start(tuner.battles())?;
         let tuned = tuner.run(|jobs| run.fight(jobs))?;
         drop(run);

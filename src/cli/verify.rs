@@ -15,13 +15,13 @@ use crate::trace::{RobocodeTrace, verify};
 #[command(after_help = "\
 Example:
   wavetank verify tests/traces/*.gz")]
-pub struct VerifyArgs {
+pub struct VerifyTracesArgs {
     /// Recordings, as .jsonl or .jsonl.gz
     #[arg(value_name = "TRACE", required = true)]
     traces: Vec<PathBuf>,
 }
 
-impl VerifyArgs {
+impl VerifyTracesArgs {
     pub fn run(self, out: Output) -> Outcome {
         let (mut matched, mut code) = (0, 0);
         for path in &self.traces {

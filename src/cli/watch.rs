@@ -6,9 +6,9 @@ use std::process::ExitCode;
 use clap::Args;
 
 use super::battle::BattleArgs;
-use super::options::BattleOptions;
+use super::options::SharedBattleArgs;
 use super::window::{check_display, last_battle, open};
-use super::{Outcome, Output, check_apart, note};
+use super::{Outcome, Output, check_distinct_paths, note};
 use crate::files::{self, InputError};
 use crate::frame::RoundAndTurn;
 use crate::replay::{self, BattleOrReplay, Replay, SCREENSHOT};
@@ -32,7 +32,7 @@ pub struct WatchArgs {
     #[arg(value_name = "BOT")]
     bots: Vec<String>,
     #[command(flatten)]
-    options: BattleOptions,
+    options: SharedBattleArgs,
     /// Open paused at this turn, or at the end of its round if that comes first
     #[arg(long, value_name = "ROUND:TURN")]
     at: Option<RoundAndTurn>,
@@ -45,7 +45,7 @@ impl WatchArgs {
     pub fn run(self, roster: &BotLoader) -> Outcome {
         let roster = &self.options.guests.open(roster)?;
         let show = match self.replay(roster) {
-            Some(_) if self.options != BattleOptions::default() => {
+            Some(_) if self.options != SharedBattleArgs::default() => {
                 return Err(
                     InputError::new("a replay is a finished battle: only --at and --screenshot apply to it").into()
                 );
@@ -68,7 +68,7 @@ impl WatchArgs {
             );
         }
         self.screenshot.iter().try_for_each(|file| SCREENSHOT.check(file))?;
-        check_apart(self.screenshot.iter().chain(&self.options.record).map(PathBuf::as_path))?;
+        check_distinct_paths(self.screenshot.iter().chain(&self.options.record).map(PathBuf::as_path))?;
         check_display().map_err(|why| {
             InputError::new(format!("{why}, so there can be no window; `wavetank battle` needs none"))
         })?;
@@ -93,7 +93,8 @@ pub fn default_battle(roster: &BotLoader, out: Output) -> Outcome {
     let say_why = |why: &InputError| note(format_args!("the last battle cannot be fought again: {why}"));
     let last = last_battle(roster).and_then(|last| last.inspect_err(say_why).ok());
     // If a default bot is broken, the window reports it, since the user can pick other bots there.
-    let setup = last.map_or_else(|| BattleOptions::default().setup(roster, &RuleSet::default().game().usual_bots), Ok);
+    let setup =
+        last.map_or_else(|| SharedBattleArgs::default().setup(roster, &RuleSet::default().game().usual_bots), Ok);
     open(roster, setup.map(BattleOrReplay::Battle), None, None, None)?;
     Ok(ExitCode::SUCCESS)
 }

@@ -10,13 +10,13 @@ mod world;
 
 #[cfg(test)]
 pub use self::robocode::tests;
-pub use self::robocode::{RobocodeEngine, StartPosition, StartRequest, place_tanks};
+pub use self::robocode::{RequestedStartPose, RobocodeEngine, StartPosition, place_tanks};
 pub use self::world::BattleWorld;
 use crate::rules::TankKind;
 
 /// A tank's side, whether it is that side's leader, and what kind of tank it is.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct TankRole {
+pub struct TankSideAndKind {
     pub side: usize,
     pub leader: bool,
     pub build: TankKind,

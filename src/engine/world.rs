@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use super::components::*;
 use super::resources::*;
 use crate::bot::TankId;
-use crate::frame::{BattleIncident, Frame, RoundAndTurn, RoundVerdict, ScoreTally, TankFrame};
+use crate::frame::{Frame, RoundAndTurn, RoundWinner, ScoreTally, TankFrame, TurnEvent};
 
 /// The schedule of one turn.
 #[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
@@ -38,9 +38,9 @@ impl BattleWorld {
             self.world.despawn(entity);
         }
         (self.tank_order, self.round) = (spawn(&mut self.world), RoundState::default());
-        self.world.insert_resource(TankOrder(self.tank_order.clone()));
+        self.world.insert_resource(TankEntitiesById(self.tank_order.clone()));
         self.world.insert_resource(self.round);
-        self.world.insert_resource(Incidents::default());
+        self.world.insert_resource(TurnEventLog::default());
     }
 
     pub fn play_turn(&mut self) {
@@ -54,12 +54,12 @@ impl BattleWorld {
         self.round.turn
     }
 
-    pub fn verdict(&self) -> Option<RoundVerdict> {
+    pub fn verdict(&self) -> Option<RoundWinner> {
         self.round.verdict
     }
 
-    pub fn incidents(&self) -> &[BattleIncident] {
-        self.world.resource::<Incidents>()
+    pub fn incidents(&self) -> &[TurnEvent] {
+        self.world.resource::<TurnEventLog>()
     }
 
     /// What a tank has earned in this round.

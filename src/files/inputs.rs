@@ -25,7 +25,7 @@ pub fn is_code(path: &Path) -> bool {
 
 /// Which aspect of a file, or of the environment, a bot's process depended on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub enum InputKind {
+pub enum ObservedInputAspect {
     /// Whether a file exists, and its size.
     Presence,
     /// A file's size and times, which are enough for the files that a package manager installed.
@@ -41,10 +41,10 @@ pub enum InputKind {
 
 /// A fingerprint of each thing that was read, as it was when it was first read.
 #[derive(Clone, Debug, Default)]
-pub struct InputFingerprints(BTreeMap<(PathBuf, InputKind), u64>);
+pub struct InputFingerprints(BTreeMap<(PathBuf, ObservedInputAspect), u64>);
 
 impl InputFingerprints {
-    pub fn note(&mut self, name: PathBuf, aspect: InputKind) {
+    pub fn note(&mut self, name: PathBuf, aspect: ObservedInputAspect) {
         self.0.entry((name, aspect)).or_insert_with_key(|(name, aspect)| fingerprint(name, *aspect));
     }
 
@@ -66,7 +66,8 @@ impl InputFingerprints {
     /// A file whose contents both sets fingerprint, and which changed between the two readings.
     pub fn disagreement(&self, other: &Self) -> Option<&Path> {
         let differing = self.0.iter().filter(|(input, seen)| other.0.get(input).is_some_and(|too| too != *seen));
-        let mut read = differing.filter(|((_, aspect), _)| *aspect == InputKind::Content).map(|((path, _), _)| &**path);
+        let mut read =
+            differing.filter(|((_, aspect), _)| *aspect == ObservedInputAspect::Content).map(|((path, _), _)| &**path);
         read.find(|path| !path.is_dir())
     }
 
@@ -89,19 +90,19 @@ impl FromIterator<Self> for InputFingerprints {
     }
 }
 
-fn fingerprint(name: &Path, aspect: InputKind) -> u64 {
+fn fingerprint(name: &Path, aspect: ObservedInputAspect) -> u64 {
     let names = |counts: fn(&Path) -> bool| {
         let listed = name.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
         listed.filter(|path| counts(path)).sorted().collect_vec()
     };
     let described = match (aspect, fs::metadata(name)) {
-        (InputKind::Command, _) => format!("{:?}", which::which(name).ok()),
-        (InputKind::Variable, _) => format!("{:?}", std::env::var_os::<&OsStr>(name.as_ref())),
+        (ObservedInputAspect::Command, _) => format!("{:?}", which::which(name).ok()),
+        (ObservedInputAspect::Variable, _) => format!("{:?}", std::env::var_os::<&OsStr>(name.as_ref())),
         (_, Err(_)) => "missing".into(),
-        (InputKind::Presence, Ok(found)) => format!("{:?}", found.is_file().then_some(found.len())),
-        (InputKind::Modules, Ok(_)) => format!("{:?}", names(|path| path.is_dir() || is_code(path))),
+        (ObservedInputAspect::Presence, Ok(found)) => format!("{:?}", found.is_file().then_some(found.len())),
+        (ObservedInputAspect::Modules, Ok(_)) => format!("{:?}", names(|path| path.is_dir() || is_code(path))),
         (_, Ok(found)) if found.is_dir() => format!("{:?}", names(|_| true)),
-        (InputKind::Content, Ok(found)) if found.is_file() && found.len() <= MOST_HASHED_BYTES => {
+        (ObservedInputAspect::Content, Ok(found)) if found.is_file() && found.len() <= MOST_HASHED_BYTES => {
             format!("{:?}", tree::hash_of(name).ok())
         }
         (_, Ok(found)) => stamp(&found),

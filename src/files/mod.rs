@@ -15,8 +15,8 @@ use directories::{ProjectDirs, UserDirs};
 use flate2::read::MultiGzDecoder;
 use serde::{Deserialize, Serialize};
 
-pub use self::inputs::{InputFingerprints, InputKind, is_code};
-pub use self::output::{OutputFileKind, SavedFile, cannot_save, numbered, save_new, save_own};
+pub use self::inputs::{InputFingerprints, ObservedInputAspect, is_code};
+pub use self::output::{OutputFileKind, SavedAndBackupPaths, cannot_save, numbered, save_new, save_own};
 
 /// Any error, or a plain message.
 pub type AnyError = Box<dyn Error + Send + Sync>;

@@ -30,12 +30,12 @@ pub struct OutputFileKind {
 
 /// Where a file was saved, and where the file that it replaced was kept.
 #[derive(Debug)]
-pub struct SavedFile {
+pub struct SavedAndBackupPaths {
     path: PathBuf,
     pub earlier: Option<PathBuf>,
 }
 
-impl std::fmt::Display for SavedFile {
+impl std::fmt::Display for SavedAndBackupPaths {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
         write!(formatter, "{}", self.path.display())?;
         self.earlier.iter().try_for_each(|earlier| write!(formatter, " (the earlier one is now {})", earlier.display()))
@@ -45,10 +45,10 @@ impl std::fmt::Display for SavedFile {
 impl OutputFileKind {
     /// Checks that a file could be saved at `path`, so that a command can fail before it does its work.
     pub fn check(&self, path: &Path) -> Result<(), InputError> {
-        draft(&place(path)).and_then(|_| self.may_take(path)).map_err(|error| cannot_save(path, &error))
+        draft(&place(path)).and_then(|_| self.check_can_replace(path)).map_err(|error| cannot_save(path, &error))
     }
 
-    pub fn save(&self, path: &Path, bytes: &[u8]) -> Result<SavedFile, InputError> {
+    pub fn save(&self, path: &Path, bytes: &[u8]) -> Result<SavedAndBackupPaths, InputError> {
         self.save_with(path, |file| file.write_all(bytes))
     }
 
@@ -57,10 +57,10 @@ impl OutputFileKind {
         &self,
         path: &Path,
         write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-    ) -> Result<SavedFile, InputError> {
+    ) -> Result<SavedAndBackupPaths, InputError> {
         let mut earlier = None;
         let keep_the_earlier = |draft: &Path| {
-            self.may_take(path)?;
+            self.check_can_replace(path)?;
             let is_other = || tree::hash_of(path).ok() != tree::hash_of(draft).ok();
             if path.metadata().is_ok_and(|old| old.len() > 0) && (self.is_precious)(path) && is_other() {
                 earlier = Some(copy_aside(path)?);
@@ -68,10 +68,10 @@ impl OutputFileKind {
             Ok(())
         };
         replace(path, write, keep_the_earlier)?;
-        Ok(SavedFile { path: path.into(), earlier })
+        Ok(SavedAndBackupPaths { path: path.into(), earlier })
     }
 
-    fn may_take(&self, path: &Path) -> io::Result<()> {
+    fn check_can_replace(&self, path: &Path) -> io::Result<()> {
         let refuse = |why: String| Err(io::Error::other(why + "; choose another name"));
         let mut opening = Vec::new();
         match File::open(path) {

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 pub use self::tally::ScoreTally;
 use crate::bot::{BotDebugInfo, BulletId, BulletInfo, Parameter, ParameterValue, TankId, TankStatus};
 use crate::geometry::{Angle, Point, Sector, compact};
-use crate::rules::jrobots::Scan;
+use crate::rules::jrobots::JrobotsScan;
 
 /// A turn of a battle. Rounds count from 1; turn 0 is the line-up before anything moves.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -48,9 +48,9 @@ pub struct Frame {
     /// Jrobots missiles, in firing order.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub missiles: Vec<MissileFrame>,
-    pub incidents: Vec<BattleIncident>,
+    pub incidents: Vec<TurnEvent>,
     /// Set on a round's last turn.
-    pub verdict: Option<RoundVerdict>,
+    pub verdict: Option<RoundWinner>,
     /// What the user changed just before the bots saw this turn.
     pub changes: Vec<RecordedEdit>,
 }
@@ -130,7 +130,7 @@ pub struct TankFrame {
     pub scanned: Vec<TankId>,
     /// The scans that a Jrobots robot made on this tick.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub scans: Vec<Scan>,
+    pub scans: Vec<JrobotsScan>,
     /// The tank's score in this round so far.
     pub tally: ScoreTally,
     #[serde(rename = "insight")]
@@ -171,7 +171,7 @@ pub struct WaveFrame {
 
 /// Something that happened on a turn and that the window shows, such as a shot, a hit or a death.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub enum BattleIncident {
+pub enum TurnEvent {
     /// The bullet is where it started.
     Fired(BulletInfo),
     Hit {
@@ -215,7 +215,7 @@ pub enum BattleIncident {
 
 /// How a round ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum RoundVerdict {
+pub enum RoundWinner {
     WonBy {
         side: usize,
     },

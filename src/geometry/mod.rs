@@ -5,7 +5,7 @@ pub mod compact;
 mod shapes;
 
 pub use angle::Angle;
-pub use shapes::{Rect, Sector, Segment};
+pub use shapes::{LineSegment, Rect, Sector};
 
 /// A position or an offset, in field units.
 pub type Point = bevy::math::DVec2;

@@ -53,12 +53,12 @@ impl Rect {
 
 /// A straight piece of a path.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Segment {
+pub struct LineSegment {
     pub from: Point,
     pub to: Point,
 }
 
-impl Segment {
+impl LineSegment {
     fn bounds(self) -> Rect {
         Rect { min: self.from.min(self.to), max: self.from.max(self.to) }
     }
@@ -131,7 +131,7 @@ impl Sector {
     /// Whether a disc touches the sector. One whose centre is between the edges needs only its near side in range.
     pub fn touches_disc(self, centre: Point, radius: f64) -> bool {
         let turn = self.start.turn_to(Angle::between(self.centre, centre)) * self.sweep.direction();
-        let edge = |heading: Angle| Segment { from: self.centre, to: self.centre + heading.unit() * self.radius };
+        let edge = |heading: Angle| LineSegment { from: self.centre, to: self.centre + heading.unit() * self.radius };
         (turn > Angle::ZERO && turn < self.sweep.abs() && self.centre.distance(centre) <= self.radius + radius)
             || [self.start, self.start + self.sweep]
                 .into_iter()
@@ -141,7 +141,7 @@ impl Sector {
     /// A test of whether a box touches the sector, with the trigonometry done once.
     pub fn overlap_test(self) -> impl Fn(Rect) -> bool {
         let [first, last] = [self.start, self.start + self.sweep].map(Angle::unit);
-        let edges = [first, last].map(|unit| Segment { from: self.centre, to: self.centre + unit * self.radius });
+        let edges = [first, last].map(|unit| LineSegment { from: self.centre, to: self.centre + unit * self.radius });
         let direction = self.sweep.direction();
         move |rect| {
             // A box that touches neither edge lies wholly between the edges or wholly outside them, within the radius.
@@ -158,8 +158,8 @@ impl Sector {
 mod tests {
     use super::*;
 
-    fn segment(from: (f64, f64), to: (f64, f64)) -> Segment {
-        Segment { from: from.into(), to: to.into() }
+    fn segment(from: (f64, f64), to: (f64, f64)) -> LineSegment {
+        LineSegment { from: from.into(), to: to.into() }
     }
 
     #[test]

@@ -17,7 +17,7 @@ const FILES: &str = "files";
 const MANIFEST: &str = "shipped.json";
 
 /// Where a bot's saved data is kept, and where the data files that it came with are.
-pub struct DataSource {
+pub struct BotDataLocations {
     /// The bot's folder, relative to wavetank's data folder, as in `robots/sample.Walls`.
     pub name: PathBuf,
     /// The subfolders between `name` and the files, for a bot that expects its folder to have a certain path.
@@ -29,7 +29,7 @@ pub struct DataSource {
 }
 
 /// A data folder, ready for one battle.
-pub struct DataFolder {
+pub struct BotDataFolder {
     pub path: PathBuf,
     /// The folder of the files that the bot came with.
     pub original: PathBuf,
@@ -44,13 +44,13 @@ struct Manifest {
     files: BTreeMap<String, String>,
 }
 
-impl DataSource {
+impl BotDataLocations {
     /// The folder in which the bot's files are kept from battle to battle.
     pub fn lasting_folder(&self) -> io::Result<PathBuf> {
         Ok(files::own_folders()?.data_dir().join(&self.name).join(&self.inner).components().collect())
     }
 
-    pub fn open(&self, data_mode: &SavedDataMode) -> io::Result<DataFolder> {
+    pub fn open(&self, data_mode: &SavedDataMode) -> io::Result<BotDataFolder> {
         let (snapshot, lasts) = match data_mode {
             SavedDataMode::Fresh => return self.scratch_copy(&self.shipped),
             SavedDataMode::Lasting(snapshot) => (snapshot.as_ref(), true),
@@ -69,22 +69,22 @@ impl DataSource {
         }
 
         // A battle can have the same bot twice, and both copies use this folder.
-        static FURNISHING: Mutex<()> = Mutex::new(());
-        let _alone = FURNISHING.lock().unwrap_or_else(PoisonError::into_inner);
+        static COPY_LOCK: Mutex<()> = Mutex::new(());
+        let _alone = COPY_LOCK.lock().unwrap_or_else(PoisonError::into_inner);
         let aside = own.join("replaced").join(&self.name);
         let copied = self.copy_shipped_files(&folder, Manifest::read(&manifest)?, Some(&aside))?;
         files::save_own(&manifest, &serde_json::to_vec_pretty(&copied)?).map_err(io::Error::other)?;
-        Ok(DataFolder { path: files::place(&folder), original: self.shipped.clone(), scratch: None })
+        Ok(BotDataFolder { path: files::place(&folder), original: self.shipped.clone(), scratch: None })
     }
 
     /// For a bot that keeps its data among its own files. Only a battle that keeps its data runs in the real folder.
-    pub fn open_in_place(&self, data_mode: &SavedDataMode) -> io::Result<DataFolder> {
+    pub fn open_in_place(&self, data_mode: &SavedDataMode) -> io::Result<BotDataFolder> {
         let copy = |copy: &Path| tree::copy(&self.shipped, copy, self.without);
         match data_mode {
             SavedDataMode::Fresh => self.scratch_copy(&self.shipped),
             SavedDataMode::Lasting(snapshot) => {
                 snapshot.iter().try_for_each(|snapshot| snapshot.of(&self.shipped, copy).map(drop))?;
-                Ok(DataFolder { path: self.shipped.clone(), original: self.shipped.clone(), scratch: None })
+                Ok(BotDataFolder { path: self.shipped.clone(), original: self.shipped.clone(), scratch: None })
             }
             SavedDataMode::Again(snapshot) => {
                 let data = self.scratch_copy(&snapshot.of(&self.shipped, copy)?)?;
@@ -94,11 +94,11 @@ impl DataSource {
         }
     }
 
-    fn scratch_copy(&self, of: &Path) -> io::Result<DataFolder> {
+    fn scratch_copy(&self, of: &Path) -> io::Result<BotDataFolder> {
         let scratch = TempDir::new()?;
         let path: PathBuf = files::place(scratch.path()).join(&self.inner).components().collect();
         tree::copy(of, &path, self.without)?;
-        Ok(DataFolder { path, original: self.shipped.clone(), scratch: Some(scratch) })
+        Ok(BotDataFolder { path, original: self.shipped.clone(), scratch: Some(scratch) })
     }
 
     /// Updates the shipped files in `folder`. Any file that the bot saved under one of their names is moved to `aside`.
@@ -142,7 +142,7 @@ impl DataSource {
     }
 }
 
-impl DataFolder {
+impl BotDataFolder {
     /// The temporary folder to remove after the battle, or `None` if the data is kept.
     pub fn scratch(&self) -> Option<&Path> {
         self.scratch.as_ref().map(TempDir::path)
@@ -168,7 +168,7 @@ mod tests {
         for (folder, files) in [(&from, shipped), (&to, kept)] {
             files.iter().for_each(|(name, text)| files::save_own(&folder.join(name), text.as_bytes()).unwrap());
         }
-        let source = DataSource { name: "bot".into(), inner: "".into(), shipped: from, without: &[] };
+        let source = BotDataLocations { name: "bot".into(), inner: "".into(), shipped: from, without: &[] };
         source.copy_shipped_files(&to, earlier, Some(&aside)).unwrap();
         [to, aside].map(|folder| {
             let show =

@@ -3,12 +3,12 @@
 use itertools::Itertools;
 
 use crate::bot::BotDebugInfo;
-use crate::bot::debug_info::{CandidatePath, ConsoleLine, LogLevel};
+use crate::bot::debug_info::{CandidatePath, ConsoleLine, ConsoleLineKind};
 use crate::files::AnyError;
 use crate::geometry::{Angle, Point};
 use crate::hosts::reports::{
-    self, MAX_LABEL_CHARS, MAX_LINE_CHARS, MAX_PATH_POINTS, MAX_PATHS, MAX_WATCHED, MAX_WAVES, WaveReport, drawable,
-    printable,
+    self, MAX_LABEL_CHARS, MAX_LINE_CHARS, MAX_PATH_POINTS, MAX_PATHS, MAX_WATCHED, MAX_WAVES, UncheckedWaveReport,
+    drawable, printable,
 };
 
 pub const WAVES: &str = "wavetank.waves";
@@ -31,7 +31,7 @@ pub fn explain(
                 .map(|waves| debug_info.waves = Some(waves)),
             PATHS => each_line(text, MAX_PATHS, path).map(|paths| debug_info.paths = paths),
             PAUSE => {
-                debug_info.log.push(ConsoleLine::new(LogLevel::Breakpoint, printable(text, MAX_LINE_CHARS)));
+                debug_info.log.push(ConsoleLine::new(ConsoleLineKind::Breakpoint, printable(text, MAX_LINE_CHARS)));
                 continue;
             }
             _ => {
@@ -44,7 +44,7 @@ pub fn explain(
         };
         debug_info
             .log
-            .extend(read.err().map(|mistake| ConsoleLine::new(LogLevel::Error, format!("`{key}`, {mistake}"))));
+            .extend(read.err().map(|mistake| ConsoleLine::new(ConsoleLineKind::Error, format!("`{key}`, {mistake}"))));
     }
     debug_info.waves.iter_mut().for_each(|waves| reports::arrange(waves, position, turn, &debug_info.paths));
 }
@@ -62,12 +62,12 @@ fn each_line<T>(text: &str, most: usize, read: impl Fn(&[f64]) -> Result<T, &'st
     lines.map(item).collect()
 }
 
-fn wave(numbers: &[f64], heading: fn(f64) -> Angle) -> Result<WaveReport, &'static str> {
+fn wave(numbers: &[f64], heading: fn(f64) -> Angle) -> Result<UncheckedWaveReport, &'static str> {
     let &[x, y, fired, power, bearing, direction, ref danger @ ..] = numbers else {
         return Err("expected x, y, the turn of its firing, power, bearing and direction, and then any bins of danger");
     };
     let danger = danger.iter().map(|bin| *bin as f32).collect();
-    Ok(WaveReport { origin: Point::new(x, y), fired, power, bearing: heading(bearing), direction, danger })
+    Ok(UncheckedWaveReport { origin: Point::new(x, y), fired, power, bearing: heading(bearing), direction, danger })
 }
 
 fn path(numbers: &[f64]) -> Result<CandidatePath, &'static str> {

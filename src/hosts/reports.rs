@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::bot::debug_info::{
-    BelievedWave, CandidatePath, ConsoleLine, GuessFactorRange, GuessFactorScale, LogLevel, RadarContact,
+    BelievedWave, CandidatePath, ConsoleLine, ConsoleLineKind, GuessFactorRange, GuessFactorScale, RadarContact,
 };
 use crate::bot::{BattleInfo, Event, ScannedTank, Senses, TankId};
 use crate::geometry::{Angle, Point};
@@ -45,13 +45,14 @@ impl ConsoleBuffer {
     }
 
     /// Whether another line fits. A turn's first breakpoint always does, however much has been printed.
-    pub fn has_room(&self, level: LogLevel) -> bool {
-        let is_first_breakpoint = level == LogLevel::Breakpoint && self.lines.iter().all(|line| line.level != level);
+    pub fn has_room(&self, level: ConsoleLineKind) -> bool {
+        let is_first_breakpoint =
+            level == ConsoleLineKind::Breakpoint && self.lines.iter().all(|line| line.level != level);
         is_first_breakpoint || (self.lines.len() < MAX_LINES_A_TURN && self.this_round < MAX_LINES_A_ROUND)
     }
 
     /// Adds a line. The first line over the limit is replaced by a notice, and later ones are dropped.
-    pub fn say(&mut self, level: LogLevel, text: String) {
+    pub fn say(&mut self, level: ConsoleLineKind, text: String) {
         let text = if self.has_room(level) {
             text
         } else if self.lines.len() <= MAX_LINES_A_TURN && self.this_round <= MAX_LINES_A_ROUND {
@@ -91,7 +92,7 @@ impl RadarContacts {
 
 /// An enemy wave as a Java, Tank Royale or Rust bot reports it, before it has been checked.
 #[derive(Clone, Debug)]
-pub struct WaveReport {
+pub struct UncheckedWaveReport {
     pub origin: Point,
     /// The turn on which its radius was 0.
     pub fired: f64,
@@ -104,7 +105,7 @@ pub struct WaveReport {
     pub danger: Vec<f32>,
 }
 
-impl WaveReport {
+impl UncheckedWaveReport {
     /// Checks the report. The wave's shooter is taken to be the enemy that was last seen nearest its origin.
     pub fn believed(self, turn: u32, contacts: &[RadarContact]) -> Result<BelievedWave, &'static str> {
         let Self { origin, fired, power, bearing, direction, danger } = self;

@@ -7,7 +7,7 @@ use std::fmt;
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::{BattleRecord, BotErrorSummary, MeanWithInterval};
+use super::{BotErrorSummary, MeanWithInterval, StoredBattleResult};
 
 /// Two bots' results against the same opponents on the same seeds.
 #[derive(Serialize)]
@@ -60,7 +60,7 @@ impl fmt::Display for ComparisonVerdict {
 }
 
 /// A's battle and B's, against the same opponents on the same seed.
-type Pair<'a> = (&'a BattleRecord, &'a BattleRecord);
+type Pair<'a> = (&'a StoredBattleResult, &'a StoredBattleResult);
 
 fn opponents((record, _): &Pair) -> String {
     record.bots[1..].iter().map(|bot| &bot.name).join(", ")

@@ -4,7 +4,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::{StudyKind, StudySettings};
 use crate::battle::{BattleEntry, EnteredBot};
-use crate::engine::StartRequest;
+use crate::engine::RequestedStartPose;
 use crate::rules::Physics;
 use crate::rules::jrobots::JrobotsSettings;
 
@@ -17,7 +17,7 @@ pub fn version_of(entry: &BattleEntry) -> String {
 }
 
 fn describe(
-    EnteredBot { recipe, droid, start: StartRequest { x, y, heading }, .. }: &EnteredBot,
+    EnteredBot { recipe, droid, start: RequestedStartPose { x, y, heading }, .. }: &EnteredBot,
     release: &str,
 ) -> String {
     let values: Vec<_> = recipe.parameters().into_iter().map(|one| (one.path, one.value)).collect();

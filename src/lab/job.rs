@@ -7,7 +7,7 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::league::LeaguePlan;
-use super::record::{BattleRecord, BotOutcome};
+use super::record::{StoredBattleResult, StoredBotResult};
 use super::{LabError, identity};
 use crate::battle::{Battle, BattleEntry, BattleSetup};
 use crate::bot::{BotWarning, ParameterValue, WarningSeverity};
@@ -150,7 +150,10 @@ impl BattleJob {
     /// Fights the battle. Returns its record, and the files that each side's processes read, where that is known.
     ///
     /// A battle in which a bot did not start has no result, and neither has one that was told to `stop`.
-    pub(super) fn fight(&self, stop: &AtomicBool) -> Result<(BattleRecord, Vec<Option<InputFingerprints>>), LabError> {
+    pub(super) fn fight(
+        &self,
+        stop: &AtomicBool,
+    ) -> Result<(StoredBattleResult, Vec<Option<InputFingerprints>>), LabError> {
         let setup = self.setup();
         let absent = |side: usize, why: &str| LabError::DidNotStart {
             bot: self.bots[side].entry.name.clone(),
@@ -158,7 +161,7 @@ impl BattleJob {
             command: self.command(),
         };
         setup.tanks().try_for_each(|(role, member)| {
-            member.recipe.facts().defect.map_or(Ok(()), |fault| Err(absent(role.side, &fault.0)))
+            member.recipe.facts().load_error.map_or(Ok(()), |fault| Err(absent(role.side, &fault.0)))
         })?;
         let (line_up, mut battle) = (setup.line_up(), Battle::new(setup));
         let mut errors = vec![None; self.bots.len()];
@@ -192,8 +195,8 @@ impl BattleJob {
         Ok((self.record(&battle, line_up.by_side(battle.totals()), errors), inputs))
     }
 
-    fn record(&self, battle: &Battle, totals: Vec<ScoreTally>, errors: Vec<Option<String>>) -> BattleRecord {
-        let bots = self.bots.iter().zip(totals).zip(errors).map(|((bot, tally), error)| BotOutcome {
+    fn record(&self, battle: &Battle, totals: Vec<ScoreTally>, errors: Vec<Option<String>>) -> StoredBattleResult {
+        let bots = self.bots.iter().zip(totals).zip(errors).map(|((bot, tally), error)| StoredBotResult {
             name: bot.entry.name.clone(),
             version: bot.version.clone(),
             score: tally.score(),
@@ -201,7 +204,7 @@ impl BattleJob {
             error,
             inputs: None,
         });
-        BattleRecord {
+        StoredBattleResult {
             format: FormatVersion::CURRENT,
             id: self.id(),
             study: self.study,

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use super::league::LeaguePlan;
-use super::{BattleJob, BattleRecord};
+use super::{BattleJob, StoredBattleResult};
 use crate::files::{self, InputError, OutputFileKind};
 
 const MAX_MEBIBYTES: u64 = 512;
@@ -27,9 +27,9 @@ pub struct ResultsFile {
     path: PathBuf,
     file: File,
     /// The records that the file held when it was opened, by id.
-    earlier: BTreeMap<String, BattleRecord>,
+    earlier: BTreeMap<String, StoredBattleResult>,
     /// The file's last record that has a league's plan, which says which league the file is about.
-    announced: Mutex<Option<BattleRecord>>,
+    announced: Mutex<Option<StoredBattleResult>>,
 }
 
 impl ResultsFile {
@@ -55,21 +55,21 @@ impl ResultsFile {
         Ok(journal)
     }
 
-    pub fn get(&self, id: &str) -> Option<&BattleRecord> {
+    pub fn get(&self, id: &str) -> Option<&StoredBattleResult> {
         self.earlier.get(id)
     }
 
     /// Adds a battle that has just been fought.
-    pub fn append(&self, job: &BattleJob, record: &BattleRecord) -> Result<(), InputError> {
+    pub fn append(&self, job: &BattleJob, record: &StoredBattleResult) -> Result<(), InputError> {
         self.add(job, record, true)
     }
 
     /// Writes a stored battle again, but only if its line is needed to record that the file is about another league.
-    pub fn confirm(&self, job: &BattleJob, record: &BattleRecord) -> Result<(), InputError> {
+    pub fn confirm(&self, job: &BattleJob, record: &StoredBattleResult) -> Result<(), InputError> {
         self.add(job, record, false)
     }
 
-    fn add(&self, job: &BattleJob, record: &BattleRecord, is_new: bool) -> Result<(), InputError> {
+    fn add(&self, job: &BattleJob, record: &StoredBattleResult, is_new: bool) -> Result<(), InputError> {
         let mut announced = self.announced.lock().unwrap_or_else(PoisonError::into_inner);
         let is_news = |plan: &&LeaguePlan| {
             announced
@@ -91,15 +91,15 @@ impl ResultsFile {
     }
 }
 
-pub(super) fn read(path: &Path) -> Result<Vec<BattleRecord>, InputError> {
+pub(super) fn read(path: &Path) -> Result<Vec<StoredBattleResult>, InputError> {
     parse(path, &files::read_text(path, MAX_MEBIBYTES)?)
 }
 
-fn parse(path: &Path, text: &str) -> Result<Vec<BattleRecord>, InputError> {
+fn parse(path: &Path, text: &str) -> Result<Vec<StoredBattleResult>, InputError> {
     let mut records = Vec::new();
     for (number, line) in (1..).zip(text.lines()) {
         let error = |cause: &str| InputError::on_line(path, number, format!("this is not a battle's result: {cause}"));
-        match serde_json::from_str::<BattleRecord>(line) {
+        match serde_json::from_str::<StoredBattleResult>(line) {
             Ok(record) if record.is_possible() => records.push(record),
             Ok(_) => return Err(error("no battle can end like this")),
             // The line is blank, or was cut off when the program was killed. Its battle is fought again.

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 
 use super::league::LeaguePlan;
-use super::proofs::StoredBattleValidator;
-use super::{BattleRecord, StudyKind, journal};
+use super::proofs::ResultReuseChecker;
+use super::{StoredBattleResult, StudyKind, journal};
 use crate::files::InputError;
 use crate::spelling::counted;
 
@@ -18,7 +18,7 @@ const NAMED_BOTS: usize = 6;
 struct Last<'a> {
     path: &'a Path,
     /// One of the league's battles, which gives the league's settings.
-    sample: &'a BattleRecord,
+    sample: &'a StoredBattleResult,
     /// `None` in a file from version 0.1. Each bot's last line then says which version of the bot counts.
     plan: Option<&'a LeaguePlan>,
     versions: BTreeMap<&'a str, &'a str>,
@@ -26,7 +26,7 @@ struct Last<'a> {
 }
 
 impl<'a> Last<'a> {
-    fn of(path: &'a Path, records: &'a [BattleRecord]) -> Option<Self> {
+    fn of(path: &'a Path, records: &'a [StoredBattleResult]) -> Option<Self> {
         let league = || records.iter().rev().filter(|record| record.study == StudyKind::League);
         let sample = league().find(|record| record.league.is_some()).or(league().next())?;
         let alike = || records.iter().filter(|record| record.settings() == sample.settings());
@@ -60,12 +60,12 @@ impl<'a> Last<'a> {
     }
 }
 
-fn has_versions(record: &BattleRecord, versions: &BTreeMap<&str, &str>) -> bool {
+fn has_versions(record: &StoredBattleResult, versions: &BTreeMap<&str, &str>) -> bool {
     record.bots.iter().all(|bot| versions.get(&*bot.name) == Some(&&*bot.version))
 }
 
 /// The battles of the latest league in some results files, each once, and how many other battles were left out.
-pub fn latest_league(paths: &[PathBuf]) -> Result<(Vec<BattleRecord>, usize), InputError> {
+pub fn latest_league(paths: &[PathBuf]) -> Result<(Vec<StoredBattleResult>, usize), InputError> {
     let files: Vec<_> = paths.iter().map(|path| journal::read(path)).try_collect()?;
     let lasts = paths.iter().zip(&files).filter_map(|(path, records)| Last::of(path, records)).collect_vec();
     let Some(last) = lasts.iter().rfind(|last| last.plan.is_some()).or(lasts.last()) else {
@@ -89,15 +89,15 @@ pub fn latest_league(paths: &[PathBuf]) -> Result<(Vec<BattleRecord>, usize), In
         let schedule = plan.schedule(last.sample.bots.len()).map_err(|cause| InputError::in_file(path, cause))?;
         meetings.extend(schedule.meetings);
     }
-    let is_planned = |record: &BattleRecord| {
+    let is_planned = |record: &StoredBattleResult| {
         last.plan.is_none() || meetings.contains(&(record.seed, record.bots.iter().map(|bot| &*bot.name).collect()))
     };
     let planned = last.plan.map_or(last.sample.planned, |_| Some(meetings.len()));
 
     // A battle's latest line counts. If battles read different versions of a bot's files, the latest are kept.
     let (all, mut proofs) =
-        (files.iter().flatten().rev().unique_by(|record| &record.id).collect_vec(), StoredBattleValidator::default());
-    let belongs = |record: &BattleRecord| {
+        (files.iter().flatten().rev().unique_by(|record| &record.id).collect_vec(), ResultReuseChecker::default());
+    let belongs = |record: &StoredBattleResult| {
         record.settings() == last.sample.settings() && has_versions(record, &versions) && is_planned(record)
     };
     let kept = all.iter().filter(|record| {

@@ -1,6 +1,6 @@
 //! Runs studies of many battles (leagues, comparisons, tunings and sweeps), and computes their statistics.
 //!
-//! A study lists [`BattleJob`]s, the [`LabThreadPool`] makes a [`BattleRecord`] of each, and the study sums those up.
+//! A study lists [`BattleJob`]s, the [`LabThreadPool`] makes a [`StoredBattleResult`] of each, and the study sums those up.
 //! No step depends on the order in which battles finish, so neither does the result.
 
 mod comparison;
@@ -30,7 +30,7 @@ pub use self::journal::ResultsFile;
 pub use self::league::League;
 pub use self::merging::latest_league;
 pub use self::page::{PAGE, page};
-pub use self::record::{BattleRecord, BotErrorSummary};
+pub use self::record::{BotErrorSummary, StoredBattleResult};
 pub use self::runner::LabThreadPool;
 pub use self::standings::LeagueTable;
 pub use self::sweep::ParameterSweep;

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use minijinja::{Environment, context};
 
-use super::{BattleRecord, LeagueTable};
+use super::{LeagueTable, StoredBattleResult};
 use crate::files::OutputFileKind;
 
 pub const PAGE: OutputFileKind = OutputFileKind {
@@ -17,12 +17,12 @@ pub const PAGE: OutputFileKind = OutputFileKind {
 };
 
 /// `records` are those that the standings were made from, and `summary` says what was played.
-pub fn page(standings: &LeagueTable, records: &[BattleRecord], summary: &str) -> String {
+pub fn page(standings: &LeagueTable, records: &[StoredBattleResult], summary: &str) -> String {
     let in_order = records
         .iter()
         .sorted_by_cached_key(|record| (record.bots.iter().map(|bot| &bot.name).collect_vec(), record.seed));
     let battles = in_order.map(|record| {
-        let BattleRecord { bots, seed, command, .. } = record;
+        let StoredBattleResult { bots, seed, command, .. } = record;
         context! { bots, seed, command, shares => record.shares().collect_vec() }
     });
     let mut templates = Environment::new();

@@ -11,13 +11,13 @@ use crate::files::{self, InputError, InputFingerprints};
 
 /// Decides whether stored battles can be reused, by whether the files that their bots read are unchanged.
 #[derive(Default)]
-pub struct StoredBattleValidator {
+pub struct ResultReuseChecker {
     agreed: InputFingerprints,
     /// Whether each stored list was accepted, by the list's name.
     judged: BTreeMap<String, bool>,
 }
 
-impl StoredBattleValidator {
+impl ResultReuseChecker {
     /// Adds the files that a battle read. Fails if an earlier battle read one of them with different contents.
     pub fn add(&mut self, inputs: InputFingerprints) -> Result<(), InputError> {
         if let Some(file) = self.agreed.disagreement(&inputs) {

@@ -13,7 +13,7 @@ use crate::rules::{Field, Physics, RuleSet};
 /// A finished battle. It is a line of a results file, so its fields must not change.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(expecting = "a battle, as --results writes one")]
-pub struct BattleRecord {
+pub struct StoredBattleResult {
     pub(super) format: FormatVersion<1>,
     pub id: String,
     pub study: StudyKind,
@@ -30,7 +30,7 @@ pub struct BattleRecord {
     pub turns: u64,
     pub hash: String,
     pub command: String,
-    pub bots: Vec<BotOutcome>,
+    pub bots: Vec<StoredBotResult>,
     /// The league's plan. Only a league's first line in a file has it, to say what the file is about from there on.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) league: Option<LeaguePlan>,
@@ -38,7 +38,7 @@ pub struct BattleRecord {
 
 /// How one bot did in a stored battle.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct BotOutcome {
+pub struct StoredBotResult {
     pub name: String,
     pub version: String,
     pub score: f64,
@@ -51,7 +51,7 @@ pub struct BotOutcome {
     pub inputs: Option<String>,
 }
 
-impl BotOutcome {
+impl StoredBotResult {
     /// This bot's fraction of the score that it and its `rivals` have between them.
     pub fn share<'a>(&self, rivals: impl IntoIterator<Item = &'a Self>) -> f64 {
         let scores: Vec<_> = rivals.into_iter().map(|rival| rival.score).collect();
@@ -60,7 +60,7 @@ impl BotOutcome {
     }
 }
 
-impl BattleRecord {
+impl StoredBattleResult {
     pub fn physics(&self) -> Physics {
         Physics { field: self.field, jrobots: self.jrobots.unwrap_or_default(), ..self.rules.physics() }
     }
@@ -82,14 +82,15 @@ impl BattleRecord {
 
     /// Each bot's share of the total score.
     pub fn shares(&self) -> impl Iterator<Item = f64> {
-        let share =
-            |(index, bot): (usize, &BotOutcome)| bot.share(self.bots[..index].iter().chain(&self.bots[index + 1..]));
+        let share = |(index, bot): (usize, &StoredBotResult)| {
+            bot.share(self.bots[..index].iter().chain(&self.bots[index + 1..]))
+        };
         self.bots.iter().enumerate().map(share)
     }
 
     /// Whether a battle could have ended like this.
     pub fn is_possible(&self) -> bool {
-        let possible = |bot: &BotOutcome| (0.0..1e15).contains(&bot.score) && bot.firsts <= self.rounds;
+        let possible = |bot: &StoredBotResult| (0.0..1e15).contains(&bot.score) && bot.firsts <= self.rounds;
         (2..=Field::MAX_TANKS).contains(&self.bots.len()) && self.rounds > 0 && self.bots.iter().all(possible)
     }
 }
@@ -109,7 +110,7 @@ impl BotErrorSummary {
         format!("{} had errors in {} of its battles", self.name, self.battles)
     }
 
-    pub fn all_in<'a>(records: impl IntoIterator<Item = &'a BattleRecord>) -> Vec<Self> {
+    pub fn all_in<'a>(records: impl IntoIterator<Item = &'a StoredBattleResult>) -> Vec<Self> {
         let mut failures = BTreeMap::new();
         for record in records {
             for (name, error) in record.bots.iter().filter_map(|bot| Some((&bot.name, bot.error.as_ref()?))) {

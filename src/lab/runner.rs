@@ -8,8 +8,8 @@ use itertools::Itertools;
 use rayon::iter::{ParallelBridge, ParallelIterator};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use super::proofs::{self, StoredBattleValidator};
-use super::{BattleJob, BattleRecord, ResultsFile};
+use super::proofs::{self, ResultReuseChecker};
+use super::{BattleJob, ResultsFile, StoredBattleResult};
 use crate::files::InputError;
 
 /// The stack size of a main thread, so that a bot can recurse as deeply here as in `wavetank battle`.
@@ -19,7 +19,7 @@ const STACK_BYTES: usize = 8 << 20;
 pub struct LabThreadPool {
     pool: ThreadPool,
     journal: Option<ResultsFile>,
-    proofs: Mutex<StoredBattleValidator>,
+    proofs: Mutex<ResultReuseChecker>,
     stop: AtomicBool,
 }
 
@@ -44,8 +44,8 @@ impl LabThreadPool {
     pub fn run(
         &self,
         jobs: &[BattleJob],
-        done: impl Fn(usize, &BattleRecord, bool) + Sync,
-    ) -> Result<Vec<BattleRecord>, InputError> {
+        done: impl Fn(usize, &StoredBattleResult, bool) + Sync,
+    ) -> Result<Vec<StoredBattleResult>, InputError> {
         let mut records: Vec<_> = jobs.iter().map(|job| self.recall(job)).try_collect()?;
         records
             .iter()
@@ -54,7 +54,7 @@ impl LabThreadPool {
 
         // `par_bridge` hands jobs out in order, so that a league's table fills in evenly.
         let missing = records.iter_mut().enumerate().filter(|(_, record)| record.is_none()).par_bridge();
-        let fight = |(index, slot): (usize, &mut Option<BattleRecord>)| {
+        let fight = |(index, slot): (usize, &mut Option<StoredBattleResult>)| {
             done(index, slot.insert(self.fight(&jobs[index])?), true);
             Ok::<_, InputError>(())
         };
@@ -63,9 +63,9 @@ impl LabThreadPool {
     }
 
     /// The job's stored record, if any. If a bot has its own process, the files that it read must be unchanged.
-    fn recall(&self, job: &BattleJob) -> Result<Option<BattleRecord>, InputError> {
+    fn recall(&self, job: &BattleJob) -> Result<Option<StoredBattleResult>, InputError> {
         let Some(journal) = &self.journal else { return Ok(None) };
-        let is_proven = |record: &&BattleRecord| {
+        let is_proven = |record: &&StoredBattleResult| {
             let mut programs = job.bots.iter().zip(&record.bots).filter(|(bot, _)| bot.has_programs());
             programs.all(|(_, outcome)| outcome.inputs.as_ref().is_some_and(|name| self.proofs().holds(name)))
         };
@@ -76,7 +76,7 @@ impl LabThreadPool {
         Ok(Some(record))
     }
 
-    fn fight(&self, job: &BattleJob) -> Result<BattleRecord, InputError> {
+    fn fight(&self, job: &BattleJob) -> Result<StoredBattleResult, InputError> {
         let (mut record, inputs) = job.fight(&self.stop)?;
         for (outcome, inputs) in record.bots.iter_mut().zip(inputs) {
             outcome.inputs = self.journal.as_ref().and(inputs.as_ref()).and_then(proofs::store);
@@ -85,7 +85,7 @@ impl LabThreadPool {
         self.journal.iter().try_for_each(|journal| journal.append(job, &record)).map(|()| record)
     }
 
-    fn proofs(&self) -> MutexGuard<'_, StoredBattleValidator> {
+    fn proofs(&self) -> MutexGuard<'_, ResultReuseChecker> {
         self.proofs.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use super::estimate::FRACTIONS;
-use super::{BattleRecord, BotErrorSummary, MeanWithInterval};
+use super::{BotErrorSummary, MeanWithInterval, StoredBattleResult};
 
 /// A league's bots in order, best first.
 #[derive(Default, Serialize)]
@@ -40,7 +40,7 @@ pub struct LeagueRow {
 type Values<'a> = Vec<Vec<(&'a str, f64)>>;
 
 impl LeagueTable {
-    pub fn of<'a>(records: impl IntoIterator<Item = &'a BattleRecord>) -> Self {
+    pub fn of<'a>(records: impl IntoIterator<Item = &'a StoredBattleResult>) -> Self {
         // Sort the records, since the last bit of a floating-point sum depends on the order of its terms.
         let records: Vec<_> = records.into_iter().sorted_by_key(|record| &record.id).collect();
         let mut values = BTreeMap::<_, [Values; 2]>::new();
@@ -73,7 +73,7 @@ impl LeagueTable {
 }
 
 /// The fraction of its decided Jrobots matches that a bot won, or `None` in other games. All draws give an even share.
-fn won(name: &str, records: &[&BattleRecord]) -> Option<MeanWithInterval> {
+fn won(name: &str, records: &[&StoredBattleResult]) -> Option<MeanWithInterval> {
     let battles = records.iter().filter(|record| record.jrobots.is_some()).filter_map(|record| {
         let wins = record.bots.iter().find(|bot| bot.name == name)?.score;
         Some((

@@ -16,7 +16,7 @@ fn contenders(bots: &[&str]) -> Vec<Arc<StudyBot>> {
     StudyBot::all_in(&setup(bots, 1, 1))
 }
 
-fn run(jobs: &[BattleJob], threads: usize) -> Vec<BattleRecord> {
+fn run(jobs: &[BattleJob], threads: usize) -> Vec<StoredBattleResult> {
     LabThreadPool::new(threads, None).unwrap().run(jobs, |_, _, _| {}).unwrap()
 }
 

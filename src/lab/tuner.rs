@@ -9,7 +9,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 use rand::RngExt;
 
-use super::{BattleJob, BattleRecord, Comparison, LabError, StudyBot, StudyKind, TestBed};
+use super::{BattleJob, Comparison, LabError, StoredBattleResult, StudyBot, StudyKind, TestBed};
 use crate::bot::{Parameter, ParameterKind, ParameterValue, find_parameter};
 use crate::files::InputError;
 use crate::rng::RngStream;
@@ -63,8 +63,8 @@ impl Tuner {
         let [member] = &bot.entry.members[..] else {
             return Err(LabError::TuningATeam(bot.entry.name.clone()));
         };
-        if let Some(defect) = member.recipe.facts().defect {
-            return Err(LabError::Parameter(defect.clone().into()));
+        if let Some(load_error) = member.recipe.facts().load_error {
+            return Err(LabError::Parameter(load_error.clone().into()));
         }
         let parameters = member.recipe.parameters();
         let named = |path: &String| {
@@ -94,7 +94,7 @@ impl Tuner {
 
     pub fn run(
         &self,
-        mut fight: impl FnMut(&[BattleJob]) -> Result<Vec<BattleRecord>, InputError>,
+        mut fight: impl FnMut(&[BattleJob]) -> Result<Vec<StoredBattleResult>, InputError>,
     ) -> Result<TuningResult, InputError> {
         let found = self.search(|number, places| {
             let job = |(index, place): (usize, &Vec<f64>)| {
@@ -105,7 +105,7 @@ impl Tuner {
                 ))
             };
             let jobs: Vec<_> = places.iter().enumerate().map(job).try_collect()?;
-            Ok(fight(&jobs)?.iter().map(BattleRecord::share).collect())
+            Ok(fight(&jobs)?.iter().map(StoredBattleResult::share).collect())
         })?;
         let values = self.values(&found);
         let bot = self.bot.tuned(&values)?;

@@ -2,8 +2,8 @@
 
 use super::ReplayHeader;
 use crate::battle::BattleSetup;
-use crate::bot::debug_info::Segmentation;
-use crate::frame::{BattleIncident, Frame, RoundAndTurn, RoundVerdict};
+use crate::bot::debug_info::SegmentedStats;
+use crate::frame::{Frame, RoundAndTurn, RoundWinner, TurnEvent};
 use crate::rules::Field;
 
 /// The most segments that a danger model may have, since the window lists them all.
@@ -24,16 +24,14 @@ pub fn header_is_sound(header: &ReplayHeader) -> bool {
 /// Whether a frame is the one that must come at `moment`, and refers only to tanks and sides that exist.
 pub fn frame_is_sound(frame: &Frame, moment: RoundAndTurn, header: &ReplayHeader) -> bool {
     let is_tank = |tank: usize| tank < header.line_up.tanks.len();
-    let incident_is_sound = |incident: &BattleIncident| match *incident {
-        BattleIncident::Fired(shot) | BattleIncident::Missed(shot) => is_tank(shot.owner),
-        BattleIncident::Hit { bullet, victim } => is_tank(bullet.owner) && is_tank(victim),
-        BattleIncident::Rammed { rammer, victim } => is_tank(rammer) && is_tank(victim),
-        BattleIncident::WallHit { tank, .. } | BattleIncident::Died(tank) | BattleIncident::BadOrder { tank, .. } => {
-            is_tank(tank)
-        }
-        BattleIncident::Launched(owner) | BattleIncident::Exploded { owner, .. } => is_tank(owner),
-        BattleIncident::Hurt { victim, owner, .. } => is_tank(victim) && is_tank(owner),
-        BattleIncident::BulletsCollided { .. } => true,
+    let incident_is_sound = |incident: &TurnEvent| match *incident {
+        TurnEvent::Fired(shot) | TurnEvent::Missed(shot) => is_tank(shot.owner),
+        TurnEvent::Hit { bullet, victim } => is_tank(bullet.owner) && is_tank(victim),
+        TurnEvent::Rammed { rammer, victim } => is_tank(rammer) && is_tank(victim),
+        TurnEvent::WallHit { tank, .. } | TurnEvent::Died(tank) | TurnEvent::BadOrder { tank, .. } => is_tank(tank),
+        TurnEvent::Launched(owner) | TurnEvent::Exploded { owner, .. } => is_tank(owner),
+        TurnEvent::Hurt { victim, owner, .. } => is_tank(victim) && is_tank(owner),
+        TurnEvent::BulletsCollided { .. } => true,
     };
     let tanks_are_sound = frame.tanks.iter().all(|tank| {
         let (debug_info, tally) = (&tank.debug_info, &tank.tally);
@@ -53,10 +51,10 @@ pub fn frame_is_sound(frame: &Frame, moment: RoundAndTurn, header: &ReplayHeader
         && frame.waves.iter().all(|wave| is_tank(wave.owner) && wave.fired < moment.turn)
         && frame.incidents.iter().all(incident_is_sound)
         && frame.changes.iter().all(|change| is_tank(change.tank()))
-        && !matches!(frame.verdict, Some(RoundVerdict::WonBy { side }) if side >= header.line_up.sides.len())
+        && !matches!(frame.verdict, Some(RoundWinner::WonBy { side }) if side >= header.line_up.sides.len())
 }
 
-fn can_be_listed(segmentation: &Segmentation) -> bool {
+fn can_be_listed(segmentation: &SegmentedStats) -> bool {
     let count = segmentation.axes.iter().try_fold(1usize, |count, axis| count.checked_mul(axis.slices.len()));
     count.is_some_and(|count| (1..=MAX_SEGMENTS).contains(&count))
 }

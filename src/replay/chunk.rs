@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::records;
 use crate::bot::TankId;
-use crate::bot::debug_info::{PaintedShape, Segmentation, ShapeGeometry};
+use crate::bot::debug_info::{PaintedShape, SegmentedStats, ShapeGeometry};
 use crate::frame::Frame;
 
 /// A chunk's frames times its tanks is about this number, so that any chunk unpacks in a few milliseconds.
@@ -51,7 +51,7 @@ pub fn pack(frames: &[Arc<Frame>]) -> io::Result<Vec<u8>> {
 }
 
 pub fn unpack(payload: &[u8]) -> io::Result<Vec<Arc<Frame>>> {
-    let Chunk::<Frame, Segmentation> { mut frames, segments } = records::unpack(payload)?;
+    let Chunk::<Frame, SegmentedStats> { mut frames, segments } = records::unpack(payload)?;
     let mut changes = segments.into_iter().peekable();
     let mut current = vec![None; frames.first().map_or(0, |frame| frame.tanks.len())];
     for (place, frame) in frames.iter_mut().enumerate() {

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::checks::{frame_is_sound, header_is_sound};
 use super::{Recorder, ReplayHeader, Timeline, chunk, records};
-use crate::files::{FormatVersion, InputError, OutputFileKind, SavedFile};
+use crate::files::{FormatVersion, InputError, OutputFileKind, SavedAndBackupPaths};
 use crate::frame::RoundAndTurn;
 
 pub const EXTENSION: &str = "replay";
@@ -44,7 +44,7 @@ fn is_unrepeatable(path: &Path) -> bool {
 
 impl Timeline {
     /// Saves all that has been recorded so far.
-    pub fn save(&self, path: &Path) -> Result<SavedFile, InputError> {
+    pub fn save(&self, path: &Path) -> Result<SavedAndBackupPaths, InputError> {
         REPLAY.save_with(path, |out| {
             out.write_all(SIGNATURE)?;
             out.write_all(&u32::from(Version::CURRENT).to_le_bytes())?;

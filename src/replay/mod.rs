@@ -15,7 +15,7 @@ mod timeline;
 use serde::{Deserialize, Serialize};
 
 pub use self::file::{EXTENSION, REPLAY, Replay};
-pub use self::round::{RoundHistory, RoundSummary, TankRoundStats, TimelineNote};
+pub use self::round::{RoundPlotsAndNotes, RoundStartTotals, RoundSummary, TimelineNote};
 pub use self::timeline::{Recorder, Timeline};
 use crate::battle::BattleSetup;
 use crate::bot::Parameter;

@@ -4,20 +4,20 @@ use std::borrow::Cow;
 
 use serde::{Deserialize, Serialize};
 
-use crate::audit::{AuditFinding, AuditReport};
+use crate::audit::{AuditFinding, TankAuditTotals};
 use crate::bot::TankId;
 use crate::bot::debug_info::ConsoleLine;
-use crate::frame::{BattleIncident, Frame, RecordedEdit, RoundVerdict, ScoreTally};
+use crate::frame::{Frame, RecordedEdit, RoundWinner, ScoreTally, TurnEvent};
 
 /// What the window lists and plots of one round: its energies, watched values, notes and statistics.
 #[derive(Clone, Serialize, Deserialize)]
-pub struct RoundHistory {
+pub struct RoundPlotsAndNotes {
     pub number: u32,
     /// The number in the timeline of the frame of the round's turn 0.
     pub first: usize,
-    pub verdict: Option<RoundVerdict>,
+    pub verdict: Option<RoundWinner>,
     /// Each tank's score and audit figures, summed over the earlier rounds.
-    pub before: Vec<TankRoundStats>,
+    pub before: Vec<RoundStartTotals>,
     /// Each tank's energy on each turn.
     pub energies: Vec<Vec<f32>>,
     /// Each tank's watched values.
@@ -28,9 +28,9 @@ pub struct RoundHistory {
 
 /// One tank's score and audit figures at the start of a round.
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub struct TankRoundStats {
+pub struct RoundStartTotals {
     pub tally: ScoreTally,
-    pub report: AuditReport,
+    pub report: TankAuditTotals,
 }
 
 /// The values that a bot has watched under one name, each with its turn.
@@ -44,7 +44,7 @@ pub struct WatchedSeries {
 /// Something on a round's timeline: an incident, a finding of the audit, a console line or an edit.
 #[derive(Clone, Serialize, Deserialize)]
 pub enum TimelineNote {
-    Incident(BattleIncident),
+    Incident(TurnEvent),
     Finding(TankId, AuditFinding),
     Said(TankId, ConsoleLine),
     Change(RecordedEdit),
@@ -53,7 +53,7 @@ pub enum TimelineNote {
 /// The little that is kept in memory of every finished round.
 #[derive(Clone)]
 pub struct RoundSummary {
-    pub verdict: RoundVerdict,
+    pub verdict: RoundWinner,
     /// Each side's shots and hits.
     pub shooting: Vec<(u32, u32)>,
     /// Whether the user changed anything in it.
@@ -63,8 +63,8 @@ pub struct RoundSummary {
 /// The most watched values that are plotted for a tank: enough for a script's own, and its estimate's error.
 const MAX_SERIES: usize = 33;
 
-impl RoundHistory {
-    pub fn new(number: u32, first: usize, before: Vec<TankRoundStats>) -> Self {
+impl RoundPlotsAndNotes {
+    pub fn new(number: u32, first: usize, before: Vec<RoundStartTotals>) -> Self {
         let tanks = before.len();
         Self {
             number,
@@ -85,10 +85,7 @@ impl RoundHistory {
             .incidents
             .iter()
             .filter(|incident| {
-                !matches!(
-                    incident,
-                    BattleIncident::Missed(_) | BattleIncident::Launched(_) | BattleIncident::Exploded { .. }
-                )
+                !matches!(incident, TurnEvent::Missed(_) | TurnEvent::Launched(_) | TurnEvent::Exploded { .. })
             })
             .copied()
             .map(TimelineNote::Incident);
@@ -136,7 +133,7 @@ impl RoundHistory {
     }
 
     /// A tank's audit over the whole battle, up to a turn of this round.
-    pub fn report(&self, tank: TankId, turn: u32) -> AuditReport {
+    pub fn report(&self, tank: TankId, turn: u32) -> TankAuditTotals {
         let mut report = self.before[tank].report.clone();
         self.findings(tank, turn).for_each(|finding| report.add(finding));
         report

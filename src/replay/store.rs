@@ -6,24 +6,24 @@ use std::sync::{Mutex, PoisonError};
 
 /// A temporary file of compressed chunks. It is only appended to, so a re-run can share it with the original run.
 #[derive(Default)]
-pub struct ChunkStore(Mutex<Option<File>>);
+pub struct ReplayChunkFile(Mutex<Option<File>>);
 
 /// Where one chunk is in a store.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub struct ChunkLocation {
+pub struct ReplayChunkLocation {
     offset: u64,
     length: usize,
 }
 
-impl ChunkStore {
-    pub fn put(&self, bytes: &[u8]) -> io::Result<ChunkLocation> {
+impl ReplayChunkFile {
+    pub fn put(&self, bytes: &[u8]) -> io::Result<ReplayChunkLocation> {
         self.with_file(|file| {
             let offset = file.seek(SeekFrom::End(0))?;
-            file.write_all(bytes).map(|()| ChunkLocation { offset, length: bytes.len() })
+            file.write_all(bytes).map(|()| ReplayChunkLocation { offset, length: bytes.len() })
         })
     }
 
-    pub fn get(&self, slot: ChunkLocation) -> io::Result<Vec<u8>> {
+    pub fn get(&self, slot: ReplayChunkLocation) -> io::Result<Vec<u8>> {
         self.with_file(|file| {
             let mut bytes = vec![0; slot.length];
             file.seek(SeekFrom::Start(slot.offset))?;
@@ -41,16 +41,21 @@ impl ChunkStore {
 }
 
 /// A least-recently-used cache of values that were unpacked from a store.
-pub struct ChunkCache<T>(Vec<(ChunkLocation, T)>);
+pub struct ReplayChunkCache<T>(Vec<(ReplayChunkLocation, T)>);
 
-impl<T> Default for ChunkCache<T> {
+impl<T> Default for ReplayChunkCache<T> {
     fn default() -> Self {
         Self(Vec::new())
     }
 }
 
-impl<T: Clone> ChunkCache<T> {
-    pub fn get(&mut self, slot: ChunkLocation, capacity: usize, unpack: impl FnOnce() -> io::Result<T>) -> Option<T> {
+impl<T: Clone> ReplayChunkCache<T> {
+    pub fn get(
+        &mut self,
+        slot: ReplayChunkLocation,
+        capacity: usize,
+        unpack: impl FnOnce() -> io::Result<T>,
+    ) -> Option<T> {
         let value = match self.0.iter().position(|(cached, _)| *cached == slot) {
             Some(index) => self.0.remove(index).1,
             None => unpack().ok()?,
@@ -59,7 +64,7 @@ impl<T: Clone> ChunkCache<T> {
         Some(value)
     }
 
-    pub fn put(&mut self, slot: ChunkLocation, capacity: usize, value: T) {
+    pub fn put(&mut self, slot: ReplayChunkLocation, capacity: usize, value: T) {
         self.0.insert(0, (slot, value));
         self.0.truncate(capacity);
     }

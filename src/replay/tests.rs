@@ -8,7 +8,7 @@ use crate::battle::{Battle, BattleEdit, BattleSetup};
 use crate::bot::ParameterValue;
 use crate::bot::debug_info::{PaintedShape, ShapeGeometry};
 use crate::files::InputError;
-use crate::frame::{Frame, RecordedEdit, RoundAndTurn, RoundVerdict};
+use crate::frame::{Frame, RecordedEdit, RoundAndTurn, RoundWinner};
 use crate::geometry::Point;
 use crate::rng::RngStream;
 use crate::rules::RuleSet;
@@ -206,7 +206,7 @@ fn a_replay_of_format_1_with_the_rarer_things_still_opens() {
     let replay = read(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/format-1/rarities.replay")).unwrap();
     let frame = replay.timeline().frame(1).unwrap();
     let debug_info = &frame.tanks[0].debug_info;
-    assert_eq!((replay.timeline().header.physics.rules, frame.verdict), (RuleSet::Royale, Some(RoundVerdict::Draw)));
+    assert_eq!((replay.timeline().header.physics.rules, frame.verdict), (RuleSet::Royale, Some(RoundWinner::Draw)));
     assert_eq!(
         [frame.incidents.len(), frame.changes.len(), debug_info.log.len(), debug_info.paint.len()],
         [11, 4, 4, 3]

@@ -3,8 +3,8 @@
 use std::io;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use super::round::{RoundHistory, RoundSummary, TankRoundStats, TimelineNote};
-use super::store::{ChunkCache, ChunkLocation, ChunkStore};
+use super::round::{RoundPlotsAndNotes, RoundStartTotals, RoundSummary, TimelineNote};
+use super::store::{ReplayChunkCache, ReplayChunkFile, ReplayChunkLocation};
 use super::{ReplayHeader, chunk, records};
 use crate::audit::Audit;
 use crate::frame::{Frame, RoundAndTurn};
@@ -17,24 +17,24 @@ const CACHED_ROUNDS: usize = 3;
 #[derive(Clone)]
 pub struct Timeline {
     pub header: Arc<ReplayHeader>,
-    store: Arc<ChunkStore>,
+    store: Arc<ReplayChunkFile>,
     index: Arc<Mutex<Index>>,
 }
 
 #[derive(Default)]
 struct Index {
     /// The number of each packed chunk's first frame, and where the chunk is stored.
-    chunks: Vec<(usize, ChunkLocation)>,
+    chunks: Vec<(usize, ReplayChunkLocation)>,
     /// How many frames the packed chunks hold.
     packed: usize,
     /// The latest frames, which are not yet packed.
     open: Vec<Arc<Frame>>,
-    finished: Vec<(RoundSummary, ChunkLocation)>,
+    finished: Vec<(RoundSummary, ReplayChunkLocation)>,
     /// The latest round, finished or not.
-    latest: Option<Arc<RoundHistory>>,
+    latest: Option<Arc<RoundPlotsAndNotes>>,
     hash: Option<u64>,
-    cached_chunks: ChunkCache<Arc<[Arc<Frame>]>>,
-    cached_rounds: ChunkCache<Arc<RoundHistory>>,
+    cached_chunks: ReplayChunkCache<Arc<[Arc<Frame>]>>,
+    cached_rounds: ReplayChunkCache<Arc<RoundPlotsAndNotes>>,
 }
 
 impl Timeline {
@@ -70,7 +70,7 @@ impl Timeline {
     }
 
     /// Rounds count from 1.
-    pub fn round(&self, number: u32) -> Option<Arc<RoundHistory>> {
+    pub fn round(&self, number: u32) -> Option<Arc<RoundPlotsAndNotes>> {
         let mut index = self.index();
         if let Some(latest) = index.latest.as_ref().filter(|latest| latest.number == number) {
             return Some(latest.clone());
@@ -121,7 +121,7 @@ pub struct Recorder {
     timeline: Timeline,
     audit: Audit,
     /// Each tank's score and audit figures, summed over the finished rounds.
-    accounts: Vec<TankRoundStats>,
+    accounts: Vec<RoundStartTotals>,
     /// The size of the painted shapes in the frames that are not yet packed.
     paint_bytes: usize,
 }
@@ -129,7 +129,7 @@ pub struct Recorder {
 impl Recorder {
     pub fn new(header: ReplayHeader) -> Self {
         let (audit, accounts) =
-            (Audit::new(&header.line_up), vec![TankRoundStats::default(); header.line_up.tanks.len()]);
+            (Audit::new(&header.line_up), vec![RoundStartTotals::default(); header.line_up.tanks.len()]);
         Self {
             timeline: Timeline { header: Arc::new(header), store: Arc::default(), index: Arc::default() },
             audit,
@@ -139,7 +139,7 @@ impl Recorder {
     }
 
     /// A new timeline that is the same as `old` up to the start of one of its rounds.
-    pub fn fork(old: &Timeline, round: &RoundHistory) -> Self {
+    pub fn fork(old: &Timeline, round: &RoundPlotsAndNotes) -> Self {
         let index = {
             let old = old.index();
             let chunks = old.chunks.iter().copied().take_while(|&(first, _)| first < round.first).collect();
@@ -187,7 +187,11 @@ impl Recorder {
         let round = {
             let index = &mut *self.timeline.index();
             let begin = || {
-                Arc::new(RoundHistory::new(frame.moment.round, index.packed + index.open.len(), self.accounts.clone()))
+                Arc::new(RoundPlotsAndNotes::new(
+                    frame.moment.round,
+                    index.packed + index.open.len(),
+                    self.accounts.clone(),
+                ))
             };
             let mut round = index.latest.take().filter(|_| frame.moment.turn > 0).unwrap_or_else(begin);
             Arc::make_mut(&mut round).add(&frame, findings);
@@ -197,7 +201,7 @@ impl Recorder {
 
         let Some(verdict) = frame.verdict else { return Ok(()) };
         let account =
-            |tank| TankRoundStats { tally: round.tally(tank, &frame), report: round.report(tank, frame.moment.turn) };
+            |tank| RoundStartTotals { tally: round.tally(tank, &frame), report: round.report(tank, frame.moment.turn) };
         self.accounts = (0..self.accounts.len()).map(account).collect();
         let sides = self.timeline.header.line_up.by_side(frame.tanks.iter().map(|tank| tank.tally));
         let edited = round.notes.iter().any(|(_, note)| matches!(note, TimelineNote::Change(_)));

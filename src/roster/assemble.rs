@@ -6,34 +6,34 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use super::BotLoader;
-use super::formats::{BattleFile, ListedBot, LoadedFile, StartPositionInFile, TeamFile};
-use super::robocode::RobotOrTeamKind;
-use super::source::BotSource;
-use crate::battle::{BattleEntry, BattleSetup, BotOrigin, Colour, EnteredBot};
+use super::formats::{BattleFile, BotListItem, BotOrBattleFile, StartPositionInFile, TeamFile};
+use super::robocode::RobotOrTeamContent;
+use super::source::SourceFileText;
+use crate::battle::{BattleEntry, BattleSetup, BotReloadSource, Colour, EnteredBot};
 use crate::bot::{BotRecipe, ParameterError, ParameterValue, find_parameter};
-use crate::engine::StartRequest;
+use crate::engine::RequestedStartPose;
 use crate::files::InputError;
 use crate::geometry::Angle;
-use crate::hosts::luau::LuauBot;
+use crate::hosts::luau::LuauBotRecipe;
 use crate::rules::jrobots::JrobotsSettings;
 use crate::rules::{Field, Physics, RuleOverrides};
-use crate::tactics::{BotDesign, ComposedBot, TEAMWORK};
+use crate::tactics::{BotDesign, ComposedBotRecipe, TEAMWORK};
 
 /// The most parameters that a RON bot can have. The built-in `champion` has about half as many.
 const MAX_PARAMETERS: usize = 500;
 const MAX_TUNED_DEPTH: usize = 32;
 
 impl BotLoader {
-    pub(super) fn entry_from(&self, source: &BotSource) -> Result<BattleEntry, InputError> {
+    pub(super) fn entry_from(&self, source: &SourceFileText) -> Result<BattleEntry, InputError> {
         self.entry(source, source.parse()?)
     }
 
-    pub(super) fn entry(&self, source: &BotSource, file: LoadedFile) -> Result<BattleEntry, InputError> {
+    pub(super) fn entry(&self, source: &SourceFileText, file: BotOrBattleFile) -> Result<BattleEntry, InputError> {
         match file {
-            LoadedFile::Team(file) => self.team(source, &file),
-            LoadedFile::Robocode(item) => self.robot_entry(&item, &source.origin.reference),
-            LoadedFile::Royale(folder) => self.royale_entry(&folder, &source.origin),
-            LoadedFile::Battle(_) | LoadedFile::RobocodeBattle => Err(InputError::in_file(
+            BotOrBattleFile::Team(file) => self.team(source, &file),
+            BotOrBattleFile::Robocode(item) => self.robot_entry(&item, &source.origin.reference),
+            BotOrBattleFile::Royale(folder) => self.royale_entry(&folder, &source.origin),
+            BotOrBattleFile::Battle(_) | BotOrBattleFile::RobocodeBattle => Err(InputError::in_file(
                 &source.path,
                 "this is a battle, not a bot: `watch` and `battle` take it in place of the whole list",
             )),
@@ -44,23 +44,23 @@ impl BotLoader {
     /// Loads one bot, and not a team. `depth` counts the tuned or borrowing bots that led to it, to stop a cycle.
     pub(super) fn single(
         &self,
-        source: &BotSource,
-        file: LoadedFile,
+        source: &SourceFileText,
+        file: BotOrBattleFile,
         in_team: bool,
         depth: usize,
     ) -> Result<BattleEntry, InputError> {
         let file = match file {
-            LoadedFile::Bot(design) => return bot(source, *design, in_team),
-            LoadedFile::Script(script) => return self.script(source, *script, in_team, depth),
-            LoadedFile::Compiled(recipe) => return Ok(lone_entry(source, None, recipe, source.origin.clone())),
-            LoadedFile::Robocode(item) if matches!(item.kind, RobotOrTeamKind::Robot(_)) => {
+            BotOrBattleFile::Bot(design) => return bot(source, *design, in_team),
+            BotOrBattleFile::Script(script) => return self.script(source, *script, in_team, depth),
+            BotOrBattleFile::Compiled(recipe) => return Ok(lone_entry(source, None, recipe, source.origin.clone())),
+            BotOrBattleFile::Robocode(item) if matches!(item.kind, RobotOrTeamContent::Robot(_)) => {
                 return self.robot_entry(&item, &source.origin.reference);
             }
-            LoadedFile::Royale(folder) if folder.members().is_none() => {
+            BotOrBattleFile::Royale(folder) if folder.members().is_none() => {
                 return self.royale_entry(&folder, &source.origin);
             }
-            LoadedFile::Tuned(file) if depth < MAX_TUNED_DEPTH => file,
-            LoadedFile::Tuned(_) => {
+            BotOrBattleFile::Tuned(file) if depth < MAX_TUNED_DEPTH => file,
+            BotOrBattleFile::Tuned(_) => {
                 return Err(source.error_at(["bot"], "tuned bots are based on each other in a circle, or too deeply"));
             }
             _ => return Err(source.error_at([], "this must be a single bot, to be a team's member or to be tuned")),
@@ -76,8 +76,8 @@ impl BotLoader {
 
     fn script(
         &self,
-        source: &BotSource,
-        script: LuauBot,
+        source: &SourceFileText,
+        script: LuauBotRecipe,
         in_team: bool,
         depth: usize,
     ) -> Result<BattleEntry, InputError> {
@@ -96,7 +96,7 @@ impl BotLoader {
         Ok(lone_entry(source, colour, Arc::new(script), source.origin.based_on(&lender.origin)))
     }
 
-    fn team(&self, source: &BotSource, file: &TeamFile) -> Result<BattleEntry, InputError> {
+    fn team(&self, source: &SourceFileText, file: &TeamFile) -> Result<BattleEntry, InputError> {
         let members =
             self.picks(source, "members", &file.members, |member| self.single(member, member.parse()?, true, 0))?;
         Ok(BattleEntry {
@@ -107,7 +107,7 @@ impl BotLoader {
         })
     }
 
-    pub(super) fn battle(&self, source: &BotSource, file: BattleFile) -> Result<BattleSetup, InputError> {
+    pub(super) fn battle(&self, source: &SourceFileText, file: BattleFile) -> Result<BattleSetup, InputError> {
         let BattleFile { rules, field, mode, .. } = file;
         let cooling = within(source, "gun_cooling", file.gun_cooling, Physics::GUN_COOLINGS)?;
         let inactivity = within(source, "inactivity_time", file.inactivity_time, Physics::INACTIVITY_TIMES)?;
@@ -139,10 +139,10 @@ impl BotLoader {
     /// Loads the bots that a file lists under `field`, with each one's overrides applied.
     fn picks(
         &self,
-        source: &BotSource,
+        source: &SourceFileText,
         field: &str,
-        picks: &[ListedBot],
-        load: impl Fn(&BotSource) -> Result<BattleEntry, InputError>,
+        picks: &[BotListItem],
+        load: impl Fn(&SourceFileText) -> Result<BattleEntry, InputError>,
     ) -> Result<Vec<BattleEntry>, InputError> {
         let sizes = 2..=Field::MAX_TANKS;
         if !sizes.contains(&picks.len()) {
@@ -191,12 +191,12 @@ impl BotLoader {
     }
 }
 
-fn start_request(spot: Option<StartPositionInFile>) -> Result<StartRequest, &'static str> {
-    let Some(StartPositionInFile { x, y, heading }) = spot else { return Ok(StartRequest::default()) };
+fn start_request(spot: Option<StartPositionInFile>) -> Result<RequestedStartPose, &'static str> {
+    let Some(StartPositionInFile { x, y, heading }) = spot else { return Ok(RequestedStartPose::default()) };
     if heading.is_some_and(|heading| !heading.is_finite()) {
         return Err("a heading is a number of degrees, clockwise from north");
     }
-    Ok(StartRequest { x, y, heading: heading.map(|degrees| Angle::from_degrees(degrees).absolute()) })
+    Ok(RequestedStartPose { x, y, heading: heading.map(|degrees| Angle::from_degrees(degrees).absolute()) })
 }
 
 /// Changes an entry's parameters, or says which could not be changed and why.
@@ -222,8 +222,8 @@ fn check_whole(path: &str, entry: &BattleEntry) -> Result<(), ParameterError> {
     }
 }
 
-fn bot(source: &BotSource, design: BotDesign, in_team: bool) -> Result<BattleEntry, InputError> {
-    let parameters = ComposedBot::new(design.clone(), true).parameters();
+fn bot(source: &SourceFileText, design: BotDesign, in_team: bool) -> Result<BattleEntry, InputError> {
+    let parameters = ComposedBotRecipe::new(design.clone(), true).parameters();
     if parameters.len() > MAX_PARAMETERS {
         return Err(source
             .error_at([], format!("a bot can have at most {MAX_PARAMETERS} parameters, not {}", parameters.len())));
@@ -231,14 +231,14 @@ fn bot(source: &BotSource, design: BotDesign, in_team: bool) -> Result<BattleEnt
     for parameter in parameters {
         parameter.check(&parameter.value).map_err(|error| source.error_at(parameter.path.split('.'), &error))?;
     }
-    Ok(lone_entry(source, design.colour, Arc::new(ComposedBot::new(design, in_team)), source.origin.clone()))
+    Ok(lone_entry(source, design.colour, Arc::new(ComposedBotRecipe::new(design, in_team)), source.origin.clone()))
 }
 
 fn lone_entry(
-    source: &BotSource,
+    source: &SourceFileText,
     colour: Option<Colour>,
     recipe: Arc<dyn BotRecipe>,
-    origin: BotOrigin,
+    origin: BotReloadSource,
 ) -> BattleEntry {
     BattleEntry {
         name: source.name.clone(),
@@ -249,7 +249,7 @@ fn lone_entry(
 }
 
 fn within<T: PartialOrd + std::fmt::Display>(
-    source: &BotSource,
+    source: &SourceFileText,
     field: &str,
     given: Option<T>,
     range: RangeInclusive<T>,

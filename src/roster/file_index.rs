@@ -8,8 +8,8 @@ use include_dir::{Dir, include_dir};
 use itertools::Itertools;
 use walkdir::WalkDir;
 
-use super::source::{BotSource, SourceLanguage};
-use crate::battle::BotOrigin;
+use super::source::{SourceFileText, SourceLanguage};
+use crate::battle::BotReloadSource;
 use crate::bot::BotRecipe;
 use crate::files::{InputError, has_extension, name_of, place};
 use crate::hosts::royale::RoyaleBotFolder;
@@ -22,7 +22,7 @@ static PRESETS: Dir = include_dir!("$CARGO_MANIFEST_DIR/config");
 
 /// A bot that is compiled into the program.
 #[derive(Clone)]
-pub struct RegisteredBot {
+pub struct CompiledInBot {
     pub name: String,
     pub description: String,
     pub recipe: Arc<dyn BotRecipe>,
@@ -44,13 +44,13 @@ enum Place {
         file: &'static Path,
         text: &'static str,
     },
-    Registered(RegisteredBot),
+    Registered(CompiledInBot),
     /// The files with this name. More than one, such as `mine.ron` and `mine.luau`, is an error.
     OnDisk(Vec<PathBuf>),
 }
 
 impl FileIndex {
-    pub fn bots(home: Option<&Path>, registered: &[RegisteredBot]) -> Self {
+    pub fn bots(home: Option<&Path>, registered: &[CompiledInBot]) -> Self {
         Self::new(BOTS_FOLDER, &BOTS, home, registered)
     }
 
@@ -58,7 +58,7 @@ impl FileIndex {
         Self::new(PRESETS_FOLDER, &PRESETS, home, &[])
     }
 
-    fn new(folder: &str, built_in: &'static Dir, home: Option<&Path>, registered: &[RegisteredBot]) -> Self {
+    fn new(folder: &str, built_in: &'static Dir, home: Option<&Path>, registered: &[CompiledInBot]) -> Self {
         let built_in = built_in.files().chain(built_in.dirs().flat_map(Dir::files)).filter_map(|file| {
             let path = Path::new("(built in)").join(folder).join(file.path());
             Some((name_in_index(file.path())?, Place::BuiltIn { path, file: file.path(), text: file.contents_utf8()? }))
@@ -70,7 +70,7 @@ impl FileIndex {
             let listing = WalkDir::new(folder).max_depth(2).follow_links(true).into_iter().flatten();
             for entry in listing.filter(|entry| entry.file_type().is_file()) {
                 let (name, path) = match entry.path().parent().filter(|_| entry.depth() == 2) {
-                    Some(bot) if RoyaleBotFolder::is_marked_by(entry.path()) => (folder_name(bot), bot),
+                    Some(bot) if RoyaleBotFolder::is_bot_folder_marker(entry.path()) => (folder_name(bot), bot),
                     _ => (entry.path().strip_prefix(folder).ok().and_then(name_in_index), entry.path()),
                 };
                 if let Some(name) = name {
@@ -93,27 +93,28 @@ impl FileIndex {
         paths.iter().exactly_one().ok().map(PathBuf::as_path)
     }
 
-    pub fn open(&self, name: &str) -> Option<Result<BotSource, InputError>> {
-        let origin = |file: Option<PathBuf>| BotOrigin { reference: name.into(), files: file.into_iter().collect() };
+    pub fn open(&self, name: &str) -> Option<Result<SourceFileText, InputError>> {
+        let origin =
+            |file: Option<PathBuf>| BotReloadSource { reference: name.into(), files: file.into_iter().collect() };
         let source = match self.places.get(name)? {
             Place::BuiltIn { path, file, text } => {
                 let stand_in = self.folder.as_ref().map(|folder| folder.join(file));
-                Ok(BotSource::new(path.clone(), (*text).into(), origin(stand_in)))
+                Ok(SourceFileText::new(path.clone(), (*text).into(), origin(stand_in)))
             }
-            Place::Registered(RegisteredBot { description, recipe, .. }) => Ok(BotSource {
+            Place::Registered(CompiledInBot { description, recipe, .. }) => Ok(SourceFileText {
                 language: SourceLanguage::Rust(recipe.clone()),
-                ..BotSource::new(format!("{name}.rs").into(), description.clone(), origin(None))
+                ..SourceFileText::new(format!("{name}.rs").into(), description.clone(), origin(None))
             }),
             Place::OnDisk(paths) => match &paths[..] {
-                [path] => BotSource::read(path)
-                    .map(|source| BotSource { origin: origin(source.origin.files.first().cloned()), ..source }),
+                [path] => SourceFileText::read(path)
+                    .map(|source| SourceFileText { origin: origin(source.origin.files.first().cloned()), ..source }),
                 several => {
                     let paths: Vec<_> = several.iter().map(|path| path.display().to_string()).collect();
                     Err(format!("`{name}` could be {}; rename one, or give its path", paths.join(" or ")).into())
                 }
             },
         };
-        Some(source.map(|source| BotSource { name: name.into(), ..source }))
+        Some(source.map(|source| SourceFileText { name: name.into(), ..source }))
     }
 }
 

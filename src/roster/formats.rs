@@ -13,7 +13,7 @@ use super::robocode::RobotOrTeam;
 use crate::battle::Colour;
 use crate::bot::{BotRecipe, ParameterValue};
 use crate::files::FormatVersion;
-use crate::hosts::luau::LuauBot;
+use crate::hosts::luau::LuauBotRecipe;
 use crate::hosts::royale::RoyaleBotFolder;
 use crate::rules::jrobots::JrobotsMode;
 use crate::rules::{Field, RuleSet};
@@ -22,13 +22,13 @@ use crate::tactics::BotDesign;
 /// What a file turned out to hold: a bot of some kind, a team or a battle.
 #[derive(Deserialize)]
 #[serde(rename = "a file")]
-pub enum LoadedFile {
+pub enum BotOrBattleFile {
     Bot(Box<BotDesign>),
-    Tuned(TunedFile),
+    Tuned(TunedBotFile),
     Team(TeamFile),
     Battle(BattleFile),
     #[serde(skip)]
-    Script(Box<LuauBot>),
+    Script(Box<LuauBotRecipe>),
     #[serde(skip)]
     Compiled(Arc<dyn BotRecipe>),
     #[serde(skip)]
@@ -43,7 +43,7 @@ pub enum LoadedFile {
 /// Another bot, with some of its values changed.
 #[derive(Deserialize, Serialize)]
 #[serde(rename = "Tuned", deny_unknown_fields)]
-pub struct TunedFile {
+pub struct TunedBotFile {
     #[serde(default)]
     pub format: FormatVersion<1>,
     pub bot: String,
@@ -61,7 +61,7 @@ pub struct TeamFile {
     _format: FormatVersion<1>,
     pub colour: Option<Colour>,
     /// The first member is the team's leader.
-    pub members: Vec<ListedBot>,
+    pub members: Vec<BotListItem>,
 }
 
 /// A `Battle(...)` file.
@@ -70,7 +70,7 @@ pub struct TeamFile {
 pub struct BattleFile {
     #[serde(default)]
     pub format: FormatVersion<1>,
-    pub bots: Vec<ListedBot>,
+    pub bots: Vec<BotListItem>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rounds: Option<u32>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -100,7 +100,7 @@ pub struct BattleFile {
 /// A bot in a team or battle file: its name alone, or its name with overrides.
 #[derive(Default, Deserialize, Serialize)]
 #[serde(remote = "Self", deny_unknown_fields)]
-pub struct ListedBot {
+pub struct BotListItem {
     pub bot: String,
     #[serde(default)]
     pub set: BTreeMap<String, ParameterValue>,
@@ -138,32 +138,32 @@ pub struct StartPositionInFile {
 }
 
 // Not `serde(untagged)`, which would lose the position and the cause of an error inside the brackets.
-impl<'de> Deserialize<'de> for ListedBot {
+impl<'de> Deserialize<'de> for BotListItem {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         deserializer.deserialize_any(PickVisitor)
     }
 }
 
-impl Serialize for ListedBot {
+impl Serialize for BotListItem {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        ListedBot::serialize(self, serializer)
+        BotListItem::serialize(self, serializer)
     }
 }
 
 struct PickVisitor;
 
 impl<'de> Visitor<'de> for PickVisitor {
-    type Value = ListedBot;
+    type Value = BotListItem;
 
     fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         formatter.write_str("a bot's name in quotes, or (bot: \"name\", ...)")
     }
 
-    fn visit_str<E: de::Error>(self, name: &str) -> Result<ListedBot, E> {
-        Ok(ListedBot { bot: name.into(), ..ListedBot::default() })
+    fn visit_str<E: de::Error>(self, name: &str) -> Result<BotListItem, E> {
+        Ok(BotListItem { bot: name.into(), ..BotListItem::default() })
     }
 
-    fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<ListedBot, A::Error> {
-        ListedBot::deserialize(MapAccessDeserializer::new(map))
+    fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<BotListItem, A::Error> {
+        BotListItem::deserialize(MapAccessDeserializer::new(map))
     }
 }

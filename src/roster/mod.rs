@@ -15,18 +15,18 @@ mod wording;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-pub use self::file_index::RegisteredBot;
+pub use self::file_index::CompiledInBot;
 use self::file_index::{BOTS_FOLDER, FileIndex};
-use self::formats::LoadedFile;
-use self::robocode::{RobotIndex, RobotOrTeam};
+use self::formats::BotOrBattleFile;
+use self::robocode::{JavaRobotCatalogue, RobotOrTeam};
 pub use self::saving::{battle_text, check_can_save_tuned, save_tuned};
-use self::source::{BotSource, SourceLanguage};
+use self::source::{SourceFileText, SourceLanguage};
 pub use self::templates::BotTemplate;
 use crate::battle::{BattleEntry, BattleSetup, EnteredBot};
 use crate::files::{self, InputError, name_of};
 use crate::hosts::java::RobocodeInstallation;
 use crate::hosts::launcher::TrustedPaths;
-use crate::hosts::royale::{Lobby, RoyaleBotFolder, Timeouts};
+use crate::hosts::royale::{RoyaleBotFolder, RoyaleBotTimeouts, RoyaleLobby};
 use crate::rules::{Field, RuleSet};
 use crate::{replay, spelling};
 
@@ -34,18 +34,18 @@ use crate::{replay, spelling};
 #[derive(Clone)]
 pub struct BotLoader {
     home: Option<PathBuf>,
-    registered: Vec<RegisteredBot>,
+    registered: Vec<CompiledInBot>,
     bots: FileIndex,
     presets: FileIndex,
     pub robocode: RobocodeInstallation,
     /// How long Tank Royale bots are waited for.
-    pub timeouts: Timeouts,
+    pub timeouts: RoyaleBotTimeouts,
     /// The bots that are trusted for this run, besides those that always are.
     pub trust: TrustedPaths,
     /// The lobby that guest bots join, once one has been opened.
-    pub lobby: Option<Arc<Lobby>>,
+    pub lobby: Option<Arc<RoyaleLobby>>,
     /// The index of Java robots. It is built only when a name is not found elsewhere, or a list is wanted.
-    robots: Arc<OnceLock<RobotIndex>>,
+    robots: Arc<OnceLock<JavaRobotCatalogue>>,
 }
 
 /// A loader that finds only the built-in bots and presets.
@@ -56,14 +56,14 @@ impl Default for BotLoader {
 }
 
 /// A bot or a preset as a list shows it: its name, its description, and its content if that has been loaded.
-pub struct Listing<T> {
+pub struct BotOrPresetListing<T> {
     pub name: String,
     pub description: String,
     /// `None` for a Java robot, which is not loaded until it is asked for, since loading runs its code.
     pub content: Option<Result<T, InputError>>,
 }
 
-impl<T> Listing<T> {
+impl<T> BotOrPresetListing<T> {
     /// Whether it belongs in a list for these rules. A broken file belongs in every one.
     pub fn suits(&self, rules: RuleSet, rules_of: impl Fn(&T) -> RuleSet) -> bool {
         self.content
@@ -74,7 +74,7 @@ impl<T> Listing<T> {
 
 impl BotLoader {
     /// A loader for the working folder's `bots` and `config`, the `registered` bots, and the built-in files.
-    pub fn here(registered: Vec<RegisteredBot>) -> Self {
+    pub fn here(registered: Vec<CompiledInBot>) -> Self {
         Self { registered, ..Self::new(Some(Path::new(""))) }.refreshed()
     }
 
@@ -87,7 +87,7 @@ impl BotLoader {
             bots,
             presets,
             robocode: RobocodeInstallation::default(),
-            timeouts: Timeouts::USUAL,
+            timeouts: RoyaleBotTimeouts::USUAL,
             trust: TrustedPaths::default(),
             lobby: None,
             robots: Arc::default(),
@@ -102,24 +102,25 @@ impl BotLoader {
     }
 
     /// Every bot and team. A broken file is listed with its error.
-    pub fn bots(&self) -> Vec<Listing<BattleEntry>> {
+    pub fn bots(&self) -> Vec<BotOrPresetListing<BattleEntry>> {
         list(&self.bots, |source| self.entry_from(source))
     }
 
     /// The Java robots and teams that can be named.
-    pub fn java_bots(&self) -> impl Iterator<Item = Listing<BattleEntry>> {
+    pub fn java_bots(&self) -> impl Iterator<Item = BotOrPresetListing<BattleEntry>> {
         let listed = self.robots().listed().filter(|(name, _)| self.names().all(|own| own != name));
-        listed.map(|(name, item)| Listing { name, description: item.description.clone(), content: None })
+        listed.map(|(name, item)| BotOrPresetListing { name, description: item.description.clone(), content: None })
     }
 
-    fn robots(&self) -> &RobotIndex {
-        self.robots
-            .get_or_init(|| RobotIndex::scan(self.home.as_ref().map(|home| home.join(BOTS_FOLDER)), &self.robocode))
+    fn robots(&self) -> &JavaRobotCatalogue {
+        self.robots.get_or_init(|| {
+            JavaRobotCatalogue::scan(self.home.as_ref().map(|home| home.join(BOTS_FOLDER)), &self.robocode)
+        })
     }
 
-    pub fn presets(&self) -> Vec<Listing<BattleSetup>> {
+    pub fn presets(&self) -> Vec<BotOrPresetListing<BattleSetup>> {
         list(&self.presets, |source| match source.parse()? {
-            LoadedFile::Battle(file) => self.battle(source, file),
+            BotOrBattleFile::Battle(file) => self.battle(source, file),
             _ => Err(source.error_at([], "expected `Battle(...)`; bots and teams belong in `bots`")),
         })
     }
@@ -143,8 +144,8 @@ impl BotLoader {
         for name in names {
             let source = self.open(name.as_ref(), Path::new(""))?;
             match source.parse()? {
-                LoadedFile::Battle(file) if names.len() == 1 => return self.battle(&source, file),
-                LoadedFile::RobocodeBattle if names.len() == 1 => return self.robocode_battle(&source),
+                BotOrBattleFile::Battle(file) if names.len() == 1 => return self.battle(&source, file),
+                BotOrBattleFile::RobocodeBattle if names.len() == 1 => return self.robocode_battle(&source),
                 file => entries.push(self.entry(&source, file)?),
             }
         }
@@ -156,14 +157,18 @@ impl BotLoader {
         let source = self.open(&member.origin.reference, Path::new(""))?;
         let newer = self.single(&source, source.parse()?, in_team, 0)?.members.swap_remove(0);
         member.recipe.facts().rules.admit(&source.name, newer.recipe.facts().rules)?;
-        newer.recipe.facts().defect.map_or_else(|| Ok(member.rebased(&newer)), |fault| Err(fault.to_string().into()))
+        newer
+            .recipe
+            .facts()
+            .load_error
+            .map_or_else(|| Ok(member.rebased(&newer)), |fault| Err(fault.to_string().into()))
     }
 
     /// Whether a name is that of a bot, a preset, or a file of either.
     pub fn knows(&self, name: &str) -> bool {
         SourceLanguage::of(Path::new(name)).is_some()
             || RobotOrTeam::is_in(Path::new(name))
-            || RoyaleBotFolder::is_meant_by(Path::new(name))
+            || RoyaleBotFolder::could_be_at(Path::new(name))
             || self.names().any(|known| known == name)
     }
 
@@ -191,17 +196,17 @@ impl BotLoader {
     }
 
     /// Opens a name or a path that `file` mentions. Bots in the file's own project come before the working folder's.
-    fn open_for(&self, file: &BotSource, name: &str) -> Result<BotSource, InputError> {
+    fn open_for(&self, file: &SourceFileText, name: &str) -> Result<SourceFileText, InputError> {
         let is_foreign = |home: &PathBuf| self.home.as_ref().is_some_and(|own| files::place(&own.join(".")) != *home);
         let its_own = file_index::home_of(&file.path).filter(is_foreign).map(|home| FileIndex::bots(Some(&home), &[]));
         match its_own.as_ref().and_then(|index| index.file(name)) {
-            Some(path) => BotSource::read(path),
+            Some(path) => SourceFileText::read(path),
             None => self.open(name, file.folder()),
         }
     }
 
     /// Opens a bot, team or battle by name, or by a path relative to `folder`.
-    fn open(&self, name: &str, folder: &Path) -> Result<BotSource, InputError> {
+    fn open(&self, name: &str, folder: &Path) -> Result<SourceFileText, InputError> {
         if let Some(source) = self.bots.open(name).or_else(|| self.presets.open(name)) {
             return source;
         }
@@ -213,7 +218,7 @@ impl BotLoader {
         // A class such as `me.Battle` or `me.Team` looks like a file's name.
         let may_be_class = !path.is_file() && !name.contains(std::path::is_separator);
         if let Some(item) = may_be_class.then(|| self.robots().find(name)).flatten() {
-            return Ok(BotSource::of_item(item, name));
+            return Ok(SourceFileText::of_item(item, name));
         }
         let namesake = self.names().find(|known| known.rsplit('/').next() == Some(&name_of(&path)));
         if let Some(known) = namesake.filter(|_| !path.exists()) {
@@ -226,7 +231,7 @@ impl BotLoader {
             ));
         }
         if is_file || (path.is_dir() && !name.is_empty()) {
-            return BotSource::read(&path);
+            return SourceFileText::read(&path);
         }
         if let Some(Err(missing)) = name.contains('.').then(|| self.robocode.jar()) {
             return Err(format!("there is no bot named `{name}`, and {missing}").into());
@@ -238,15 +243,15 @@ impl BotLoader {
     }
 }
 
-fn list<T>(index: &FileIndex, load: impl Fn(&BotSource) -> Result<T, InputError>) -> Vec<Listing<T>> {
+fn list<T>(index: &FileIndex, load: impl Fn(&SourceFileText) -> Result<T, InputError>) -> Vec<BotOrPresetListing<T>> {
     let listings = index.names().filter_map(|name| {
         let source = index.open(name)?;
-        let description = source.as_ref().map(BotSource::description).unwrap_or_default();
+        let description = source.as_ref().map(SourceFileText::description).unwrap_or_default();
         let is_java = source
             .as_ref()
             .is_ok_and(|source| matches!(source.language, SourceLanguage::Java(_) | SourceLanguage::RobocodeBattle));
         let content = (!is_java).then(|| source.and_then(|source| load(&source)));
-        Some(Listing { name: name.into(), description, content })
+        Some(BotOrPresetListing { name: name.into(), description, content })
     });
     listings.collect()
 }

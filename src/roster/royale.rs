@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::BotLoader;
-use crate::battle::{BattleEntry, BotOrigin, EnteredBot};
+use crate::battle::{BattleEntry, BotReloadSource, EnteredBot};
 use crate::files::InputError;
-use crate::hosts::royale::{Lobby, RoyaleBot, RoyaleBotFolder, RoyaleBotSource, Timeouts};
+use crate::hosts::royale::{RoyaleBotFolder, RoyaleBotRecipe, RoyaleBotTimeouts, RoyaleLaunchMode, RoyaleLobby};
 use crate::rules::Field;
 
 const GUEST: &str = "guest";
@@ -14,11 +14,11 @@ impl BotLoader {
     pub(super) fn royale_entry(
         &self,
         folder: &Arc<RoyaleBotFolder>,
-        origin: &BotOrigin,
+        origin: &BotReloadSource,
     ) -> Result<BattleEntry, InputError> {
         let member = |folder: Arc<RoyaleBotFolder>, team, origin| {
-            let source = RoyaleBotSource::Folder { trust_status: self.trust.status_of(&folder.path)?, folder, team };
-            Ok::<_, InputError>(EnteredBot::new(Arc::new(RoyaleBot::new(source, self.timeouts)), origin))
+            let source = RoyaleLaunchMode::Folder { trust_status: self.trust.status_of(&folder.path)?, folder, team };
+            Ok::<_, InputError>(EnteredBot::new(Arc::new(RoyaleBotRecipe::new(source, self.timeouts)), origin))
         };
         let error = |cause: &str| InputError::in_file(&folder.path, cause);
         let members = match folder.members() {
@@ -35,7 +35,7 @@ impl BotLoader {
                     if !own.can_start() {
                         return Err(error(&format!("its member `{}` is a team", own.name())));
                     }
-                    let origin = BotOrigin { reference: own.path.to_string_lossy().into(), files: Vec::new() };
+                    let origin = BotReloadSource { reference: own.path.to_string_lossy().into(), files: Vec::new() };
                     member(Arc::new(own), Some(folder.as_team()), origin)
                 });
                 members.collect::<Result<_, _>>()?
@@ -45,14 +45,14 @@ impl BotLoader {
     }
 
     /// An entry for whichever bot joins the lobby. With `breakpoints`, the bot is waited for without limit.
-    pub fn guest(&self, lobby: &Arc<Lobby>, breakpoints: bool) -> BattleEntry {
-        let timeouts = if breakpoints { Timeouts::ENDLESS } else { self.timeouts };
-        let bot = RoyaleBot::new(RoyaleBotSource::Guest(lobby.clone()), timeouts);
+    pub fn guest(&self, lobby: &Arc<RoyaleLobby>, breakpoints: bool) -> BattleEntry {
+        let timeouts = if breakpoints { RoyaleBotTimeouts::ENDLESS } else { self.timeouts };
+        let bot = RoyaleBotRecipe::new(RoyaleLaunchMode::Guest(lobby.clone()), timeouts);
         BattleEntry {
             name: GUEST.into(),
             reference: None,
             colour: None,
-            members: vec![EnteredBot::new(Arc::new(bot), BotOrigin::default())],
+            members: vec![EnteredBot::new(Arc::new(bot), BotReloadSource::default())],
         }
     }
 }

@@ -9,10 +9,10 @@ use serde::Serialize;
 
 use super::BotLoader;
 use super::file_index::BOTS_FOLDER;
-use super::formats::{BattleFile, ListedBot, MemberOverrides, StartPositionInFile, TunedFile};
+use super::formats::{BattleFile, BotListItem, MemberOverrides, StartPositionInFile, TunedBotFile};
 use crate::battle::{BattleEntry, BattleSetup, EnteredBot};
-use crate::engine::StartRequest;
-use crate::files::{self, FormatVersion, InputError, OutputFileKind, SavedFile, place};
+use crate::engine::RequestedStartPose;
+use crate::files::{self, FormatVersion, InputError, OutputFileKind, SavedAndBackupPaths, place};
 use crate::geometry::Angle;
 use crate::rules::Physics;
 use crate::rules::jrobots::JrobotsSettings;
@@ -59,7 +59,7 @@ pub fn check_can_save_tuned(member: &EnteredBot, path: &Path) -> Result<(), Inpu
     check_name(member, path).and_then(|()| TUNED_BOT.check(path))
 }
 
-pub fn save_tuned(member: &EnteredBot, path: &Path) -> Result<SavedFile, InputError> {
+pub fn save_tuned(member: &EnteredBot, path: &Path) -> Result<SavedAndBackupPaths, InputError> {
     check_name(member, path)?;
     let origin = &member.origin;
     // A path in a file is relative to that file's folder.
@@ -76,7 +76,7 @@ pub fn save_tuned(member: &EnteredBot, path: &Path) -> Result<SavedFile, InputEr
         None => origin.reference.clone(),
     };
 
-    let file = TunedFile {
+    let file = TunedBotFile {
         format: FormatVersion::CURRENT,
         bot: reference,
         colour: None,
@@ -108,27 +108,27 @@ pub fn battle_text(setup: &BattleSetup) -> Option<String> {
     Some(format!("Battle{}\n", text_of(&file)))
 }
 
-fn pick(entry: &BattleEntry) -> Option<ListedBot> {
+fn pick(entry: &BattleEntry) -> Option<BotListItem> {
     let reference = entry.reference.as_ref()?;
     let file = Some(Path::new(reference)).filter(|file| file.exists()).map(place);
     let bot = file.map_or(reference.clone(), |file| file.to_string_lossy().into());
     Some(if let [member] = &entry.members[..] {
         let (MemberOverrides { set, start }, learned) = (member_overrides(member), member.learned.as_ref());
         let learned = learned.map(|file| file.to_string_lossy().into());
-        ListedBot { bot, set, start, droid: member.droid, learned, ..ListedBot::default() }
+        BotListItem { bot, set, start, droid: member.droid, learned, ..BotListItem::default() }
     } else {
-        ListedBot {
+        BotListItem {
             bot,
             members: (1..).zip(entry.members.iter().map(member_overrides)).collect(),
-            ..ListedBot::default()
+            ..BotListItem::default()
         }
     })
 }
 
 /// A member's changed parameters and its start position.
 fn member_overrides(member: &EnteredBot) -> MemberOverrides {
-    let StartRequest { x, y, heading } = member.start;
-    let start = (member.start != StartRequest::default()).then_some(StartPositionInFile {
+    let RequestedStartPose { x, y, heading } = member.start;
+    let start = (member.start != RequestedStartPose::default()).then_some(StartPositionInFile {
         x,
         y,
         heading: heading.map(Angle::degrees),

@@ -12,14 +12,14 @@ use ron::extensions::Extensions;
 use ron::value::RawValue;
 use serde::de::{DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 
-use super::formats::LoadedFile;
-use super::robocode::{RobotIndex, RobotOrTeam};
+use super::formats::BotOrBattleFile;
+use super::robocode::{JavaRobotCatalogue, RobotOrTeam};
 use super::wording::explain;
-use crate::battle::BotOrigin;
+use crate::battle::BotReloadSource;
 use crate::bot::BotRecipe;
 use crate::files::{self, InputError, has_extension, name_of};
 use crate::hosts::java::java_text;
-use crate::hosts::luau::LuauBot;
+use crate::hosts::luau::LuauBotRecipe;
 use crate::hosts::royale::RoyaleBotFolder;
 
 const MAX_MEBIBYTES: u64 = 1;
@@ -28,12 +28,12 @@ const MAX_DEPTH: usize = 48;
 const MAX_MARKED_CHARS: usize = 100;
 
 /// The text of a bot, team or battle file, and where it came from, so that an error can point into it.
-pub struct BotSource {
+pub struct SourceFileText {
     /// The name that the file's bot has in a battle.
     pub name: String,
     pub path: PathBuf,
     pub text: String,
-    pub origin: BotOrigin,
+    pub origin: BotReloadSource,
     pub language: SourceLanguage,
 }
 
@@ -57,9 +57,9 @@ impl SourceLanguage {
     }
 }
 
-impl BotSource {
+impl SourceFileText {
     /// A file with no known extension is taken for RON.
-    pub fn new(path: PathBuf, text: String, origin: BotOrigin) -> Self {
+    pub fn new(path: PathBuf, text: String, origin: BotReloadSource) -> Self {
         Self {
             name: name_of(&path),
             language: SourceLanguage::of(&path).unwrap_or(SourceLanguage::Ron),
@@ -70,19 +70,19 @@ impl BotSource {
     }
 
     pub fn read(path: &Path) -> Result<Self, InputError> {
-        let origin = BotOrigin { reference: path.to_string_lossy().into(), files: vec![path.into()] };
-        if RoyaleBotFolder::is_meant_by(path) {
+        let origin = BotReloadSource { reference: path.to_string_lossy().into(), files: vec![path.into()] };
+        if RoyaleBotFolder::could_be_at(path) {
             let folder = match RoyaleBotFolder::read(path) {
                 Ok(folder) => folder,
                 Err(error) => {
                     // It may be a Java project instead.
-                    let robots = if path.is_dir() { RobotIndex::in_project(path) } else { Vec::new() };
+                    let robots = if path.is_dir() { JavaRobotCatalogue::in_project(path) } else { Vec::new() };
                     let robot = if robots.is_empty() { Err(error) } else { RobotOrTeam::choose(path, robots) };
                     return Ok(Self::of_item(robot?, &origin.reference));
                 }
             };
             let (name, text) = (folder.name(), folder.description());
-            let origin = BotOrigin { files: Vec::new(), ..origin };
+            let origin = BotReloadSource { files: Vec::new(), ..origin };
             return Ok(Self {
                 name,
                 path: path.into(),
@@ -101,7 +101,7 @@ impl BotSource {
 
     pub fn of_item(item: RobotOrTeam, reference: &str) -> Self {
         let (path, text) = (item.file.clone(), item.description.clone());
-        let origin = BotOrigin { reference: reference.into(), files: vec![path.clone()] };
+        let origin = BotReloadSource { reference: reference.into(), files: vec![path.clone()] };
         Self { name: name_of(&path), path, text, origin, language: SourceLanguage::Java(Box::new(item)) }
     }
 
@@ -125,19 +125,19 @@ impl BotSource {
         lines.collect::<Vec<_>>().join(" ").replace(char::is_control, " ")
     }
 
-    pub fn parse(&self) -> Result<LoadedFile, InputError> {
+    pub fn parse(&self) -> Result<BotOrBattleFile, InputError> {
         match &self.language {
             SourceLanguage::Ron => options().from_str(&self.text).map_err(|error| {
                 let span = self.offset(error.span.start)..self.offset(error.span.end);
                 self.error(span.clone(), explain(&error.code, &self.text[span.end..]))
             }),
-            SourceLanguage::Luau => LuauBot::load(&self.path.to_string_lossy(), &self.text)
-                .map(|script| LoadedFile::Script(Box::new(script)))
+            SourceLanguage::Luau => LuauBotRecipe::load(&self.path.to_string_lossy(), &self.text)
+                .map(|script| BotOrBattleFile::Script(Box::new(script)))
                 .map_err(|error| self.error_on_line(error.line, &error.message)),
-            SourceLanguage::Rust(recipe) => Ok(LoadedFile::Compiled(recipe.clone())),
-            SourceLanguage::Java(item) => Ok(LoadedFile::Robocode(item.clone())),
-            SourceLanguage::Royale(folder) => Ok(LoadedFile::Royale(folder.clone())),
-            SourceLanguage::RobocodeBattle => Ok(LoadedFile::RobocodeBattle),
+            SourceLanguage::Rust(recipe) => Ok(BotOrBattleFile::Compiled(recipe.clone())),
+            SourceLanguage::Java(item) => Ok(BotOrBattleFile::Robocode(item.clone())),
+            SourceLanguage::Royale(folder) => Ok(BotOrBattleFile::Royale(folder.clone())),
+            SourceLanguage::RobocodeBattle => Ok(BotOrBattleFile::RobocodeBattle),
         }
     }
 

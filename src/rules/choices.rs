@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::jrobots::{JrobotsMode, JrobotsSettings};
-use super::{Field, Game, GameFamily, Physics, RuleSet, RulesError};
+use super::{Field, GameDescription, GameFamily, Physics, RuleSet, RulesError};
 
 /// Rules that a file or a command line has chosen. Whatever is left out stays as it was.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -37,7 +37,7 @@ impl Physics {
         }
     }
 
-    pub fn game(&self) -> &'static Game {
+    pub fn game(&self) -> &'static GameDescription {
         self.rules.game()
     }
 
@@ -50,7 +50,7 @@ impl Physics {
     }
 
     /// How many tanks each bot of an entry drives.
-    pub fn copies(&self) -> usize {
+    pub fn tanks_per_bot(&self) -> usize {
         self.jrobots().map_or(1, |jrobots| jrobots.mode.robots_a_side())
     }
 

@@ -42,12 +42,12 @@ pub fn turn_body(chassis: &mut Chassis) -> Angle {
 
 /// Changes speed, moves along the heading, and stops at a wall.
 pub fn drive(chassis: &mut Chassis, field: Field) -> Option<WallHit> {
-    tank_order(chassis, next_velocity(chassis.velocity, chassis.distance_remaining, chassis.max_velocity));
+    advance(chassis, next_velocity(chassis.velocity, chassis.distance_remaining, chassis.max_velocity));
     stop_at_wall(chassis, field)
 }
 
 /// Moves along the heading at a new velocity, and takes that off the distance left.
-pub(super) fn tank_order(chassis: &mut Chassis, velocity: f64) {
+pub(super) fn advance(chassis: &mut Chassis, velocity: f64) {
     if chassis.overshooting && velocity.abs() < NEAR {
         chassis.distance_remaining = 0.0;
         chassis.overshooting = false;

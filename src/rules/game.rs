@@ -1,4 +1,4 @@
-//! The three games, each described once. Code outside the engines asks a [`Game`], and never tests for one by name.
+//! The three games, each described once. Code outside the engines asks a [`GameDescription`], and never tests for one by name.
 
 use std::fmt;
 
@@ -29,7 +29,7 @@ pub enum GameFamily {
 }
 
 /// Everything that the rest of wavetank knows about a game: its words, its usual battle and its features.
-pub struct Game {
+pub struct GameDescription {
     pub family: GameFamily,
     /// The game's name as it is written within a sentence.
     pub name: &'static str,
@@ -58,7 +58,7 @@ pub struct Game {
     pub takes_guests: bool,
 }
 
-const CLASSIC: Game = Game {
+const CLASSIC: GameDescription = GameDescription {
     family: GameFamily::Robocode,
     name: "classic Robocode",
     title: "Robocode",
@@ -79,7 +79,7 @@ const CLASSIC: Game = Game {
     takes_guests: false,
 };
 
-const ROYALE: Game = Game {
+const ROYALE: GameDescription = GameDescription {
     name: "Tank Royale",
     title: "Tank Royale",
     summary: "Robocode's successor, for the same bots and its own",
@@ -91,7 +91,7 @@ const ROYALE: Game = Game {
     ..CLASSIC
 };
 
-const JROBOTS: Game = Game {
+const JROBOTS: GameDescription = GameDescription {
     family: GameFamily::Jrobots,
     name: "Jrobots",
     title: "Jrobots",
@@ -113,7 +113,7 @@ const JROBOTS: Game = Game {
     takes_guests: false,
 };
 
-impl Game {
+impl GameDescription {
     pub fn has_waves(&self) -> bool {
         match self.family {
             GameFamily::Robocode => true,
@@ -125,7 +125,7 @@ impl Game {
 impl RuleSet {
     pub const ALL: [Self; 3] = [Self::Classic, Self::Royale, Self::Jrobots];
 
-    pub const fn game(self) -> &'static Game {
+    pub const fn game(self) -> &'static GameDescription {
         match self {
             Self::Classic => &CLASSIC,
             Self::Royale => &ROYALE,

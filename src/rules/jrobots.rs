@@ -93,7 +93,7 @@ impl Default for JrobotsSettings {
 
 /// A robot's engine and cannon.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct JrobotsRobot {
+pub struct JrobotsMotionAndCannon {
     pub position: Point,
     pub heading: u16,
     pub speed: f64,
@@ -103,7 +103,7 @@ pub struct JrobotsRobot {
     fired: u32,
 }
 
-impl JrobotsRobot {
+impl JrobotsMotionAndCannon {
     pub fn at(position: Point) -> Self {
         Self { position, ..Self::default() }
     }
@@ -204,14 +204,14 @@ impl RangeAndBearing {
 /// One scan by a Jrobots robot, and the distance that it read. A tick has hundreds, so each is stored as three numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(from = "[u16; 3]", into = "[u16; 3]")]
-pub struct Scan {
+pub struct JrobotsScan {
     pub degrees: u16,
     pub width: u16,
     /// The distance to the nearest robot in the sector, or 0 if there was none.
     pub range: u16,
 }
 
-impl Scan {
+impl JrobotsScan {
     pub fn of(echoes: &[RangeAndBearing], degrees: i32, width: i32) -> Self {
         let (degrees, width) = (wrap(degrees), width.clamp(*SCAN_WIDTHS.start(), *SCAN_WIDTHS.end()) as u16);
         let seen = echoes.iter().filter(|echo| {
@@ -222,14 +222,14 @@ impl Scan {
     }
 }
 
-impl From<[u16; 3]> for Scan {
+impl From<[u16; 3]> for JrobotsScan {
     fn from([degrees, width, range]: [u16; 3]) -> Self {
         Self { degrees, width, range }
     }
 }
 
-impl From<Scan> for [u16; 3] {
-    fn from(scan: Scan) -> Self {
+impl From<JrobotsScan> for [u16; 3] {
+    fn from(scan: JrobotsScan) -> Self {
         [scan.degrees, scan.width, scan.range]
     }
 }

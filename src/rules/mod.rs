@@ -16,7 +16,7 @@ pub use chassis::{Chassis, WallHit};
 pub use choices::RuleOverrides;
 pub use error::RulesError;
 pub use field::Field;
-pub use game::{Game, GameFamily, RuleSet};
+pub use game::{GameDescription, GameFamily, RuleSet};
 pub use physics::Physics;
 
 use crate::geometry::Angle;
@@ -69,7 +69,7 @@ pub fn bullet_refund(power: f64) -> f64 {
 }
 
 /// How much a hit changes the difference in energy: its damage plus its refund.
-pub fn swing(power: f64) -> f64 {
+pub fn energy_swing(power: f64) -> f64 {
     bullet_damage(power) + bullet_refund(power)
 }
 
@@ -94,5 +94,5 @@ pub struct TankKind {
     /// It stays in the border, harms only tanks that enter the border, and neither scores nor can win.
     pub sentry: bool,
     /// Walls do it no harm, and aim assist can apply to its shots at a tank that it has just scanned.
-    pub beginner: bool,
+    pub basic_robot: bool,
 }

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use serde::{Deserialize, Serialize};
 
 use super::{Chassis, Field, HALF_TANK, RuleSet, WallHit, classic, jrobots, royale};
-use crate::geometry::{Angle, Point, Rect, Sector, Segment};
+use crate::geometry::{Angle, LineSegment, Point, Rect, Sector};
 
 /// The physics of one battle. Tactics ask this, and never a rule set directly.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -111,9 +111,9 @@ impl Physics {
             return ends.into_iter().filter(|end| end.is_finite()).for_each(include);
         }
         let corners = self.hit_box(at).corners();
-        let edges = (0..4).map(|edge| Segment { from: corners[edge], to: corners[(edge + 1) % 4] });
+        let edges = (0..4).map(|edge| LineSegment { from: corners[edge], to: corners[(edge + 1) % 4] });
         let passed = |corner: Point| corner.distance_squared(origin) < inner * inner - 1.0;
-        let unreached = |edge: &Segment| {
+        let unreached = |edge: &LineSegment| {
             origin.clamp(edge.from.min(edge.to), edge.from.max(edge.to)).distance_squared(origin) > outer * outer + 1.0
         };
         let edges = edges.filter(|edge| !(passed(edge.from) && passed(edge.to) || unreached(edge)));

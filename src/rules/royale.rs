@@ -1,6 +1,6 @@
 //! The rules that only Tank Royale has, as in its server 1.1.0. Angles follow Robocode's convention, not Tank Royale's.
 
-use super::classic::{crash, next_velocity, tank_order, wall_behind};
+use super::classic::{advance, crash, next_velocity, wall_behind};
 use super::{ACCELERATION, BRAKING, Chassis, Field, MAX_VELOCITY, WallHit};
 use crate::geometry::{Angle, Point};
 
@@ -11,7 +11,7 @@ pub const START_CELL: f64 = 50.0;
 
 /// The speed, and the turn rates of the body, the gun and the radar, for one turn.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct MotionRates {
+pub struct RoyaleTargetRates {
     pub speed: f64,
     pub body: Angle,
     pub gun: Angle,
@@ -49,10 +49,10 @@ pub fn next_speed(speed: f64, target: f64) -> f64 {
 /// Moves along the old heading, turns by what the new speed allows, and stops at a wall. Returns how far it turned.
 ///
 /// Without `rates`, the tank covers its remaining distance and turn within the limits, as the official clients do.
-pub fn drive(chassis: &mut Chassis, rates: Option<MotionRates>, field: Field) -> (Angle, Option<WallHit>) {
+pub fn drive(chassis: &mut Chassis, rates: Option<RoyaleTargetRates>, field: Field) -> (Angle, Option<WallHit>) {
     let from = chassis.position;
     let legal = || next_velocity(chassis.velocity, chassis.distance_remaining, chassis.max_velocity);
-    tank_order(chassis, next_speed(chassis.velocity, rates.map_or_else(legal, |rates| rates.speed)));
+    advance(chassis, next_speed(chassis.velocity, rates.map_or_else(legal, |rates| rates.speed)));
 
     let wanted = rates.map_or(chassis.turn_remaining.limited_to(chassis.max_turn_rate), |rates| rates.body);
     let turn = wanted.limited_to(body_turn_limit(chassis.velocity));

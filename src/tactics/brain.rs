@@ -7,7 +7,9 @@ use super::prelude::*;
 use super::radar::Radar;
 use super::{commentary, tuning};
 use crate::bot::debug_info::RadarContact;
-use crate::bot::{BotError, BotRecipe, Brain, EditableBrain, HumanInput, Orders, ParameterValue, RoundOutcome, Senses};
+use crate::bot::{
+    BotError, BotRecipe, Brain, EditableBrain, HumanInput, Orders, ParameterValue, Senses, TankRoundOutcome,
+};
 
 /// The brain of a bot that is made of built-in parts.
 pub struct ComposedBrain {
@@ -65,7 +67,7 @@ impl Brain for ComposedBrain {
         Ok(self.aim_and_look(orders))
     }
 
-    fn end_round(&mut self, senses: &Senses, _: RoundOutcome) -> Result<(), BotError> {
+    fn end_round(&mut self, senses: &Senses, _: TankRoundOutcome) -> Result<(), BotError> {
         // The shot that ended the round is worth learning from too.
         self.observe(senses);
         Ok(())

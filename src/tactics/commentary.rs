@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::knowledge::{Knowledge, WaveOutcome};
-use crate::bot::debug_info::{ConsoleLine, LogLevel};
+use crate::bot::debug_info::{ConsoleLine, ConsoleLineKind};
 
 pub fn watched(know: &Knowledge) -> Vec<(Cow<'static, str>, f32)> {
     let body = &know.me.chassis;
@@ -27,5 +27,5 @@ pub fn log(know: &Knowledge) -> Vec<ConsoleLine> {
         guess_factor.map_or(format!("{what}, with no wave for it"), |at| format!("{what} at GF {at:+.2}"))
     });
     let shot = know.shot.map(|shot| format!("fired at power {:.2}", shot.power));
-    waves.chain(outcomes).chain(shot).map(|text| ConsoleLine::new(LogLevel::Commentary, text)).collect()
+    waves.chain(outcomes).chain(shot).map(|text| ConsoleLine::new(ConsoleLineKind::Commentary, text)).collect()
 }

@@ -23,13 +23,13 @@ pub const TEAMWORK: &str = "teamwork.";
 
 /// A loaded bot that is made of built-in parts, as a RON file describes one.
 #[derive(Clone)]
-pub struct ComposedBot {
+pub struct ComposedBotRecipe {
     design: BotDesign,
     in_team: bool,
     learned: Option<Arc<LearnedData>>,
 }
 
-impl ComposedBot {
+impl ComposedBotRecipe {
     pub fn new(design: BotDesign, in_team: bool) -> Self {
         Self { design, in_team, learned: None }
     }
@@ -60,7 +60,7 @@ impl ComposedBot {
     }
 }
 
-impl BotRecipe for ComposedBot {
+impl BotRecipe for ComposedBotRecipe {
     fn build(&self, battle_info: BattleInfo, rng: BattleRng) -> BuiltBrain {
         BuiltBrain::Tank(Box::new(self.brain(battle_info, rng)))
     }
@@ -103,7 +103,7 @@ impl BotRecipe for ComposedBot {
     }
 }
 
-impl TeachableRecipe for ComposedBot {
+impl TeachableRecipe for ComposedBotRecipe {
     fn taught(&self, learned: &str) -> Result<Arc<dyn BotRecipe>, AnyError> {
         Ok(Arc::new(Self { learned: Some(Arc::new(LearnedData::from_json(learned)?)), ..self.clone() }))
     }
@@ -118,6 +118,6 @@ fn design_of(recipe: &dyn BotRecipe) -> Option<&BotDesign> {
     Some(&composed(recipe)?.design)
 }
 
-fn composed(recipe: &dyn BotRecipe) -> Option<&ComposedBot> {
+fn composed(recipe: &dyn BotRecipe) -> Option<&ComposedBotRecipe> {
     (recipe as &dyn std::any::Any).downcast_ref()
 }

@@ -4,7 +4,7 @@ use super::learning::Histogram;
 use super::movement::{AnyMovement, COVER_TURNS, Movement};
 use super::prelude::*;
 use crate::bot::debug_info::Aim;
-use crate::rules::swing;
+use crate::rules::energy_swing;
 
 /// The gap, in GuessFactors, between neighbouring candidate shots.
 const SPACING: f64 = 0.055;
@@ -24,8 +24,9 @@ pub fn best_shot(movement: &AnyMovement, wave: &Wave, aim: &Aim, know: &Knowledg
     let half_tank = wave.fan.half_width(wave.distance());
     let curve = Histogram(aim.histogram.clone()).map(|height| height.max(0.0)).normalised();
     let bins_in_tank = half_tank * (curve.0.len() - 1) as f64;
-    let worth =
-        |shot| curve.at(shot) * bins_in_tank * swing(wave.power) + movement.cover(wave, shot, know).unwrap_or_default();
+    let worth = |shot| {
+        curve.at(shot) * bins_in_tank * energy_swing(wave.power) + movement.cover(wave, shot, know).unwrap_or_default()
+    };
 
     let (favourite, steps) =
         (aim.guess_factor + half_tank * rng.random_range(-SCATTER..SCATTER), (2.0 / SPACING) as i32);

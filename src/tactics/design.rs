@@ -1,9 +1,9 @@
 //! A bot as its file describes it.
 
 use super::gun::{AnyGun, Gun};
-use super::knowledge::{KnowledgeNeeds, WaveTiming};
+use super::knowledge::{KnowledgeNeeds, WaveDetectionMode};
 use super::movement::{AnyMovement, Movement};
-use super::power::{AnyPower, Power};
+use super::power::{AnyPowerRule, PowerRule};
 use super::prelude::*;
 use super::radar::AnyRadar;
 use super::teamwork::Teamwork;
@@ -25,7 +25,7 @@ pub struct BotDesign {
     /// How it aims.
     pub(super) gun: AnyGun,
     /// How hard it shoots.
-    pub(super) power: AnyPower,
+    pub(super) power: AnyPowerRule,
     /// How it looks around.
     pub(super) radar: AnyRadar,
     /// How it works with teammates, when it has any.
@@ -35,7 +35,7 @@ pub struct BotDesign {
 impl BotDesign {
     pub(super) fn needs(&self) -> KnowledgeNeeds {
         KnowledgeNeeds {
-            enemy_waves: self.movement.waves().or(self.power.keeps_score().then_some(WaveTiming::Exact)),
+            enemy_waves: self.movement.waves().or(self.power.keeps_score().then_some(WaveDetectionMode::Exact)),
             unfired: self.movement.unfired_waves(),
             own_waves: self.gun.learns() || self.power.keeps_score(),
             follows_leader: self.teamwork.share_target,

@@ -6,7 +6,7 @@
 use super::cover;
 use super::design::BotDesign;
 use super::gun::{FiringCondition, Gun};
-use super::power::Power;
+use super::power::PowerRule;
 use super::prelude::*;
 use crate::bot::Orders;
 use crate::bot::debug_info::Aim;

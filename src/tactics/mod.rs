@@ -25,7 +25,7 @@ mod tests;
 mod tuning;
 
 pub use brain::ComposedBrain;
-pub use composed::{ComposedBot, TEAMWORK};
+pub use composed::{ComposedBotRecipe, TEAMWORK};
 pub use design::{BotDesign, PartSelection};
 pub use knowledge::{LEARNED, enemies_in};
 pub use learning::KdTree;

@@ -2,7 +2,7 @@
 
 use super::prelude::*;
 use crate::bot::TeamMessage;
-use crate::geometry::{Rect, Segment};
+use crate::geometry::{LineSegment, Rect};
 use crate::rules::{HALF_TANK, MAX_VELOCITY, bullet_speed};
 
 /// The fraction of top speed at which a teammate is assumed to stray towards the line of fire.
@@ -48,7 +48,7 @@ impl Teamwork {
                 let flight =
                     (mate.position - from).dot(along).max(0.0) / bullet_speed(power) + f64::from(know.age(mate));
                 let clearance = HALF_TANK + flight * MAX_VELOCITY * BLUNDER;
-                let line = Segment { from, to: from + along * know.physics.field.size().length() };
+                let line = LineSegment { from, to: from + along * know.physics.field.size().length() };
                 let ahead = know.physics.field.drivable().nearest_to(mate.position + mate.motion() * flight);
                 [mate.position, ahead].into_iter().any(|spot| line.touches(Rect::around(spot, clearance)))
             })

@@ -2,13 +2,13 @@
 
 use rand::RngExt;
 
-use super::knowledge::{Knowledge, KnowledgeNeeds, TrackedScan, Wave, WaveTiming};
+use super::knowledge::{Knowledge, KnowledgeNeeds, TrackedScan, Wave, WaveDetectionMode};
 use super::predict::PredictedTank;
 use crate::bot::{BattleInfo, BulletInfo, Event, Orders, ScannedTank, Senses, TankStatus};
 use crate::engine::tests::wild_orders;
-use crate::engine::{RobocodeEngine, StartPosition, TankRole};
-use crate::frame::BattleIncident;
-use crate::geometry::{Angle, Point, Segment};
+use crate::engine::{RobocodeEngine, StartPosition, TankSideAndKind};
+use crate::frame::TurnEvent;
+use crate::geometry::{Angle, LineSegment, Point};
 use crate::rng::RngStream;
 use crate::rules::{Chassis, Field, Physics, RuleSet};
 
@@ -25,7 +25,10 @@ fn the_predictor_equals_the_engine_over_random_orders_and_near_walls() {
         };
         let far_away = StartPosition { position: Point::new(200.0, 4900.0), ..start };
         let mut engine = RobocodeEngine::new(physics, None);
-        engine.start_round([(TankRole::default(), start), (TankRole { side: 1, ..TankRole::default() }, far_away)]);
+        engine.start_round([
+            (TankSideAndKind::default(), start),
+            (TankSideAndKind { side: 1, ..TankSideAndKind::default() }, far_away),
+        ]);
 
         let mut future = PredictedTank::new(engine.senses(0).me.chassis, 0);
         while engine.turn() < 300 && engine.senses(0).me.energy > 10.0 {
@@ -38,7 +41,7 @@ fn the_predictor_equals_the_engine_over_random_orders_and_near_walls() {
             assert_eq!(future.chassis, me.chassis, "seed {seed}, turn {}", engine.turn());
             assert!((100.0 - future.wall_damage - me.energy).abs() < 1e-9);
             wall_hits +=
-                engine.incidents().iter().filter(|incident| matches!(incident, BattleIncident::WallHit { .. })).count();
+                engine.incidents().iter().filter(|incident| matches!(incident, TurnEvent::WallHit { .. })).count();
         }
     }
     assert!(wall_hits > 600);
@@ -96,7 +99,7 @@ fn the_precise_span_is_exactly_the_bullets_that_would_hit() {
             let mut future = PredictedTank::new(chassis, 0);
             (0..150).any(|turn| {
                 let [from, to] = [turn, turn + 1].map(|turn| wave.fan.point(guess_factor, wave.radius(turn)));
-                let touches = Segment { from, to }.touches(physics.hit_box(future.chassis.position));
+                let touches = LineSegment { from, to }.touches(physics.hit_box(future.chassis.position));
                 future.step(&orders, &physics);
                 touches
             })
@@ -113,14 +116,14 @@ pub struct Scene {
     pub me: Chassis,
     pub enemy: ScannedTank,
     energy: f64,
-    timing: WaveTiming,
+    timing: WaveDetectionMode,
     next_turn: u32,
     /// For the next turn only.
     events: Vec<Event>,
 }
 
 impl Scene {
-    pub fn new(timing: WaveTiming, me: Point, enemy: Point) -> Self {
+    pub fn new(timing: WaveDetectionMode, me: Point, enemy: Point) -> Self {
         let mut know = Knowledge::new(BattleInfo::duel(), None);
         know.start_round();
         let enemy = ScannedTank { tank: 1, position: enemy, energy: 100.0, ..ScannedTank::default() };
@@ -140,7 +143,7 @@ impl Scene {
 
 /// The power of the shot that a bot sees on `turn`, when the enemy loses `drop` and `stage` does the rest.
 fn shot_seen(turn: u32, drop: f64, stage: impl FnOnce(&mut Scene)) -> Option<f64> {
-    let mut scene = Scene::new(WaveTiming::Exact, Point::new(600.0, 300.0), Point::new(22.0, 300.0));
+    let mut scene = Scene::new(WaveDetectionMode::Exact, Point::new(600.0, 300.0), Point::new(22.0, 300.0));
     scene.enemy.velocity = 8.0;
     scene.run_to(turn - 1);
     scene.enemy.energy -= drop;
@@ -206,7 +209,7 @@ fn the_inactivity_drain_is_no_shot_and_hides_none() {
 
 #[test]
 fn a_dead_enemy_s_waves_fly_on() {
-    let mut scene = Scene::new(WaveTiming::Exact, Point::new(600.0, 300.0), Point::new(100.0, 300.0));
+    let mut scene = Scene::new(WaveDetectionMode::Exact, Point::new(600.0, 300.0), Point::new(100.0, 300.0));
     scene.run_to(39);
     scene.enemy.energy -= 2.0;
     scene.run_to(40);

@@ -67,7 +67,7 @@ fn describe(field: &dyn PartialReflect, within: Option<&ParameterRange>) -> Opti
     }
     let count = field.try_downcast_ref::<u32>().map(|&count| f64::from(count));
     let number = count.or(field.try_downcast_ref().copied())?;
-    let &ParameterRange(least, most, unit) = within.expect("every numeric parameter has a `Within` attribute");
+    let &ParameterRange(least, most, unit) = within.expect("every numeric parameter has a `ParameterRange` attribute");
     Some((
         ParameterKind::Number { range: least..=most, whole: count.is_some(), unit: unit.into() },
         ParameterValue::Number(number),

@@ -2,7 +2,7 @@
 
 use super::{audit, script, setup, tallies, watch};
 use crate::bot::debug_info::GuessFactorRange;
-use crate::frame::BattleIncident;
+use crate::frame::TurnEvent;
 use crate::rules::RuleSet;
 
 #[test]
@@ -46,7 +46,7 @@ fn an_ensemble_gun_with_no_members_aims_head_on() {
 fn it_drives_the_route_that_it_shows() {
     let (mut expected, mut checked) = (None, 0);
     watch(&setup(&["champion", "guessfactor"], 1, 1), |frame| {
-        let rammed = frame.incidents.iter().any(|incident| matches!(incident, BattleIncident::Rammed { .. }));
+        let rammed = frame.incidents.iter().any(|incident| matches!(incident, TurnEvent::Rammed { .. }));
         if let Some(position) = expected.filter(|_| !rammed) {
             assert_eq!(frame.tanks[0].status.chassis.position, position);
             checked += 1;

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{audit, fight, scripted, setup, watch};
-use crate::audit::{Audit, AuditFinding, HitAnalysis, HitReason, belief_in, truth_of};
+use crate::audit::{Audit, AuditFinding, DodgeFailureCause, HitAnalysis, belief_in, truth_of};
 use crate::battle::{Battle, BattleEdit, BattleSetup};
 use crate::rules::RuleSet;
 
@@ -28,7 +28,7 @@ fn phantom_causes(setup: &BattleSetup) -> BTreeSet<String> {
 }
 
 /// The part of the first bot's hits taken that `is` the reason for.
-fn share_of_hits(bots: &[&str], is: fn(HitReason) -> bool) -> f64 {
+fn share_of_hits(bots: &[&str], is: fn(DodgeFailureCause) -> bool) -> f64 {
     let blames: Vec<_> = hit_analyses(&setup(bots, 5, 1)).map(|analysis| analysis.blame).collect();
     assert!(blames.len() >= 8, "{bots:?}: {blames:?}");
     blames.iter().filter(|&&blame| is(blame)).count() as f64 / blames.len() as f64
@@ -37,19 +37,24 @@ fn share_of_hits(bots: &[&str], is: fn(HitReason) -> bool) -> f64 {
 #[test]
 fn each_kind_of_hit_gets_its_own_reason() {
     assert_eq!(
-        share_of_hits(&["walls gun=Unarmed", "linear distance=900"], |blame| blame == HitReason::NeverSeen),
+        share_of_hits(&["walls gun=Unarmed", "linear distance=900"], |blame| blame == DodgeFailureCause::NeverSeen),
         1.0
     );
     assert!(
-        share_of_hits(&["true-surfer", "knn"], |blame| matches!(blame, HitReason::RatedSafe { danger: Some(_) })) > 0.6
+        share_of_hits(&["true-surfer", "knn"], |blame| matches!(
+            blame,
+            DodgeFailureCause::RatedSafe { danger: Some(_) }
+        )) > 0.6
     );
     assert!(
         share_of_hits(&["true-surfer distance=100 keep_away=0", "rammer"], |blame| matches!(
             blame,
-            HitReason::NoTime { .. }
+            DodgeFailureCause::NoTime { .. }
         )) > 0.5
     );
-    assert!(share_of_hits(&["book-surfer", "head-on"], |blame| matches!(blame, HitReason::FellShort { .. })) > 0.2);
+    assert!(
+        share_of_hits(&["book-surfer", "head-on"], |blame| matches!(blame, DodgeFailureCause::FellShort { .. })) > 0.2
+    );
 }
 
 #[test]
@@ -128,6 +133,6 @@ fn a_script_that_shows_only_its_chosen_path_is_not_taken_to_be_trapped() {
         "if plan == best then showPath(paths[index], dangers[index], true) end",
     );
     let (trapped, free): (Vec<_>, Vec<_>) =
-        hit_analyses(&scripted(&text, "knn", 5)).partition(|hit| matches!(hit.blame, HitReason::NoTime { .. }));
+        hit_analyses(&scripted(&text, "knn", 5)).partition(|hit| matches!(hit.blame, DodgeFailureCause::NoTime { .. }));
     assert!(free.len() > 2 * trapped.len() && free.iter().all(|hit| hit.reach.is_none()), "{trapped:?} {free:?}");
 }

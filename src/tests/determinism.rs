@@ -1,7 +1,7 @@
 use itertools::iproduct;
 
 use super::{fight, setup, tallies, watch};
-use crate::battle::{Battle, BattleEdit};
+use crate::battle::{Battle, BattleEdit, BattleSetup};
 use crate::bot::{HumanInput, ParameterKind, ParameterValue};
 use crate::geometry::Point;
 use crate::roster::BotLoader;
@@ -108,7 +108,7 @@ fn every_part_can_be_swapped_in_and_every_value_taken_to_its_limits_in_mid_battl
                             .frame()
                             .incidents
                             .iter()
-                            .find(|incident| matches!(incident, crate::frame::BattleIncident::BadOrder { .. })),
+                            .find(|incident| matches!(incident, crate::frame::TurnEvent::BadOrder { .. })),
                         None,
                         "{} = {value}",
                         parameter.path
@@ -159,4 +159,15 @@ fn the_smallest_fields_are_played_on_or_refused() {
         }
     }
     assert!(played > 150, "{played}");
+}
+
+#[test]
+fn a_start_with_one_coordinate_keeps_to_it_in_every_game() {
+    for rules in RuleSet::ALL {
+        let mut setup = setup(&rules.game().usual_bots, 1, 1);
+        setup.physics = rules.physics();
+        setup.entries[0].members[0].start.x = Some(123.0);
+        let start = |seed| Battle::preview(&BattleSetup { seed, ..setup.clone() }).tanks[0].status.chassis.position;
+        assert!(start(1).x == 123.0 && start(2).x == 123.0 && start(1).y != start(2).y, "{rules}");
+    }
 }

@@ -3,9 +3,9 @@
 use super::{console, fight, script, setup, tallies, watch};
 use crate::battle::{Battle, BattleEdit, BattleSetup};
 use crate::bot::ParameterValue;
-use crate::bot::debug_info::LogLevel;
-use crate::engine::StartRequest;
-use crate::frame::{BattleIncident, ESTIMATE_ERROR, RoundVerdict};
+use crate::bot::debug_info::ConsoleLineKind;
+use crate::engine::RequestedStartPose;
+use crate::frame::{ESTIMATE_ERROR, RoundWinner, TurnEvent};
 use crate::geometry::Point;
 use crate::rules::RuleSet;
 use crate::rules::jrobots::JrobotsMode;
@@ -23,16 +23,16 @@ fn in_mode(mode: JrobotsMode, mut setup: BattleSetup) -> BattleSetup {
 fn staged(text: &str, rounds: u32) -> BattleSetup {
     let mut setup = BattleSetup { rounds, seed: 1, ..BattleSetup::new(vec![script(text), script(MAYFLY)]) };
     for (member, (x, y)) in setup.members_mut().zip([(100.5, 200.5), (400.5, 600.5)]) {
-        member.start = StartRequest { x: Some(x), y: Some(y), heading: None };
+        member.start = RequestedStartPose { x: Some(x), y: Some(y), heading: None };
     }
     setup
 }
 
 fn prints(body: &str) -> Vec<String> {
-    said(&staged(&format!("function main()\n{body}\nwait(1e9)\nend"), 1), LogLevel::Remark)
+    said(&staged(&format!("function main()\n{body}\nwait(1e9)\nend"), 1), ConsoleLineKind::Remark)
 }
 
-fn said(setup: &BattleSetup, level: LogLevel) -> Vec<String> {
+fn said(setup: &BattleSetup, level: ConsoleLineKind) -> Vec<String> {
     console(setup, level).into_iter().map(|(_, text)| text).collect()
 }
 
@@ -54,9 +54,9 @@ fn a_robot_reads_its_own_state_and_its_calls_act_at_once() {
 fn the_clock_moves_on_when_a_tick_s_calls_are_spent() {
     let text = "function main() local n = 0 while time() < 0.1 do n += 1 end print(n) wait(1e9) end";
     let mut setup = staged(text, 1);
-    assert_eq!(said(&setup, LogLevel::Remark), ["250"]);
+    assert_eq!(said(&setup, ConsoleLineKind::Remark), ["250"]);
     setup.physics.jrobots.calls = 1;
-    assert_eq!(said(&setup, LogLevel::Remark), ["5"]);
+    assert_eq!(said(&setup, ConsoleLineKind::Remark), ["5"]);
 }
 
 #[test]
@@ -103,9 +103,9 @@ fn a_side_shares_one_table_for_the_match_and_one_for_the_battle_but_no_globals()
         wait(1e9)
     end";
     let mut setup = in_mode(JrobotsMode::Double, staged(text, 2));
-    assert_eq!(said(&setup, LogLevel::Remark), ["1 2 2 2", "1 2 4 2"]);
+    assert_eq!(said(&setup, ConsoleLineKind::Remark), ["1 2 2 2", "1 2 4 2"]);
     setup.entries[1] = script(&text.replace("1e9", "1"));
-    assert_eq!(said(&setup, LogLevel::Remark), ["1 2 2 2", "1 2 4 2"]);
+    assert_eq!(said(&setup, ConsoleLineKind::Remark), ["1 2 2 2", "1 2 4 2"]);
 }
 
 #[test]
@@ -121,7 +121,7 @@ fn a_robot_that_throws_returns_or_never_waits_dies_and_is_told_why() {
         ("local hoard = {} while true do table.insert(hoard, buffer.create(2 ^ 20)) end", "out of memory"),
     ] {
         let setup = staged(&format!("function main()\n{body}\nend"), 2);
-        let errors = said(&setup, LogLevel::Error);
+        let errors = said(&setup, ConsoleLineKind::Error);
         assert!(errors.len() == 2 && errors.iter().all(|error| error.contains(phrase)), "{body}: {errors:?}");
         let battle = watch(&setup, |_| {});
         assert_eq!((battle.totals().nth(1).unwrap().firsts(), battle.fault_count(0), battle.turns()), (2, 2, 26));
@@ -132,7 +132,7 @@ fn a_robot_that_throws_returns_or_never_waits_dies_and_is_told_why() {
 fn a_robot_that_fails_to_load_makes_the_match_a_draw() {
     let mut verdicts = Vec::new();
     watch(&staged("local x = loc_x()\nfunction main() end", 2), |frame| verdicts.extend(frame.verdict));
-    assert_eq!(verdicts, [RoundVerdict::Draw; 2]);
+    assert_eq!(verdicts, [RoundWinner::Draw; 2]);
 }
 
 #[test]
@@ -183,7 +183,7 @@ fn an_edit_reaches_every_robot_of_the_side_and_no_other() {
 fn cadet_s_intercept_has_the_known_values() {
     let cadet = include_str!("../../bots/jrobots/cadet.luau").replace("function main", "local function unused");
     let body = "for _, v in { JJVector(-18, 24), JJVector(30, 0) } do print(interceptTime(JJVector(400, 300), v)) end";
-    let times = said(&staged(&format!("{cadet}\nfunction main()\n{body}\nwait(1e9)\nend"), 1), LogLevel::Remark);
+    let times = said(&staged(&format!("{cadet}\nfunction main()\n{body}\nwait(1e9)\nend"), 1), ConsoleLineKind::Remark);
     let times: Vec<f64> = times.iter().map(|time| time.parse().unwrap()).collect();
     assert!((times[0] - 1.67506302543202).abs() < 1e-12 && (times[1] - 1.8151487829586235).abs() < 1e-12, "{times:?}");
 }
@@ -209,11 +209,11 @@ fn in_a_team_match_tango_keeps_moving_meets_no_wall_and_hurts_no_friend() {
     let battle = watch(&setup(&["jrobots/team"], 1, 1), |frame| {
         for incident in &frame.incidents {
             match *incident {
-                BattleIncident::Hurt { victim, owner: owner @ ..8, .. } => {
+                TurnEvent::Hurt { victim, owner: owner @ ..8, .. } => {
                     assert!(victim >= 8 || victim == owner, "{}", frame.moment);
                     hurts += 1;
                 }
-                BattleIncident::WallHit { tank, .. } => assert!(tank >= 8, "{}", frame.moment),
+                TurnEvent::WallHit { tank, .. } => assert!(tank >= 8, "{}", frame.moment),
                 _ => {}
             }
         }

@@ -18,7 +18,7 @@ use rand::RngExt;
 use crate::audit::AuditSummary;
 use crate::battle::{Battle, BattleEntry, BattleSetup};
 use crate::bot::ParameterValue;
-use crate::bot::debug_info::LogLevel;
+use crate::bot::debug_info::ConsoleLineKind;
 use crate::frame::{Frame, RoundAndTurn, ScoreTally};
 use crate::rng::RngStream;
 use crate::roster::BotLoader;
@@ -60,7 +60,7 @@ pub fn fight(setup: &BattleSetup) -> Battle {
 }
 
 /// All that the first tank says at a level, and when.
-fn console(setup: &BattleSetup, level: LogLevel) -> Vec<(RoundAndTurn, String)> {
+fn console(setup: &BattleSetup, level: ConsoleLineKind) -> Vec<(RoundAndTurn, String)> {
     let mut lines = Vec::new();
     watch(setup, |frame| {
         let said = frame.tanks[0].debug_info.log.iter().filter(|line| line.level == level);

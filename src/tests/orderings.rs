@@ -1,7 +1,7 @@
 //! Which tactic beats which, with a wide margin. `benches/tactics.rs` has the full figures.
 
 use super::{audit, setup, tallies};
-use crate::engine::StartRequest;
+use crate::engine::RequestedStartPose;
 use crate::geometry::Angle;
 
 fn hit_rate(gun: &str, target: &str, rounds: u32) -> f64 {
@@ -86,7 +86,8 @@ fn from_a_corner_a_sweep_has_fresher_scans_than_a_spin() {
             2,
             1,
         );
-        setup.entries[0].members[0].start = StartRequest { x: Some(18.0), y: Some(18.0), heading: Some(Angle::ZERO) };
+        setup.entries[0].members[0].start =
+            RequestedStartPose { x: Some(18.0), y: Some(18.0), heading: Some(Angle::ZERO) };
         audit(&setup).audit.scan_age([0])
     };
     let spin = age("Spin");

@@ -2,7 +2,7 @@
 
 use super::{audit, fight, setup, tallies};
 use crate::battle::{Battle, BattleSetup};
-use crate::bot::RunOptions;
+use crate::bot::WatchAndDataOptions;
 use crate::bot::debug_info::{PaintedShape, ShapeGeometry};
 use crate::frame::TankFrame;
 use crate::rules::RuleSet;
@@ -48,7 +48,8 @@ fn a_seed_gives_the_same_battle_everywhere() {
 #[ignore = "needs Python with robocode-tank-royale"]
 fn a_python_bot_s_graphics_and_colours_are_in_the_frame() {
     let setup = setup(&[concat!(env!("CARGO_MANIFEST_DIR"), "/tests/royale/Recorder"), "duck"], 1, 1);
-    let mut battle = Battle::with_options(setup, RunOptions { observed: true, ..RunOptions::default() });
+    let mut battle =
+        Battle::with_options(setup, WatchAndDataOptions { observed: true, ..WatchAndDataOptions::default() });
     while battle.frame().tanks[0].debug_info.paint.is_empty() {
         assert!(battle.advance());
     }

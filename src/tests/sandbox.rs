@@ -1,7 +1,7 @@
 //! Scripts that go wrong, by accident or on purpose.
 
 use super::{console, scripted, watch};
-use crate::bot::debug_info::LogLevel;
+use crate::bot::debug_info::ConsoleLineKind;
 
 /// The error that a script makes once in each of two rounds, which it then sits out while the battle goes on.
 #[track_caller]
@@ -12,7 +12,11 @@ fn fault(code: &str) -> String {
         let failed_earlier = errors.len() == frame.moment.round as usize;
         assert!(!failed_earlier || tank.status.energy == 0.0, "it is disabled");
         errors.extend(
-            tank.debug_info.log.iter().filter(|line| line.level == LogLevel::Error).map(|line| line.text.clone()),
+            tank.debug_info
+                .log
+                .iter()
+                .filter(|line| line.level == ConsoleLineKind::Error)
+                .map(|line| line.text.clone()),
         );
     });
     assert_eq!(
@@ -56,7 +60,7 @@ fn an_endless_loop_is_stopped_wherever_it_hides() {
 fn the_budget_counts_work_so_a_loop_is_stopped_at_the_same_lap() {
     let code = "print(memory.laps) memory.laps = 0 function run() while true do memory.laps += 1 end end";
     let laps: Vec<_> =
-        console(&scripted(code, "rammer", 3), LogLevel::Remark).into_iter().map(|(_, text)| text).collect();
+        console(&scripted(code, "rammer", 3), ConsoleLineKind::Remark).into_iter().map(|(_, text)| text).collect();
     assert_eq!(laps[1], laps[2]);
     assert!((999_000..1_000_000).contains(&laps[1].parse::<u32>().unwrap()), "{laps:?}");
 }
@@ -86,7 +90,7 @@ fn a_wrong_call_says_what_it_takes() {
 #[test]
 fn a_nan_order_is_ignored_and_reported() {
     let setup = scripted("function run() setAhead(20) execute() setAhead(0 / 0) end", "walls", 1);
-    let errors = console(&setup, LogLevel::Error);
+    let errors = console(&setup, ConsoleLineKind::Error);
     assert!(errors.len() == 2 && errors[1].1.contains("`ahead` order was NaN"), "{errors:?}");
     assert!(errors[0].1.contains("mine.luau:1: `") && errors[0].1.ends_with("was given NaN"), "{errors:?}");
     let battle = watch(&setup, |frame| assert!(frame.tanks[0].status.chassis.position.is_finite()));
@@ -116,5 +120,5 @@ fn a_script_has_no_files_processes_clock_or_loader_and_cannot_change_the_librari
     end
     assert(not pcall(function() math.sin = nil end) and not pcall(function() rules.MAX_POWER = 9 end))
     print('checked')";
-    assert_eq!(console(&scripted(code, "rammer", 1), LogLevel::Remark).len(), 1);
+    assert_eq!(console(&scripted(code, "rammer", 1), ConsoleLineKind::Remark).len(), 1);
 }

@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use super::{audit, console, fight, script, scripted, setup, tallies, watch};
 use crate::battle::{Battle, BattleEdit, BattleSetup};
-use crate::bot::debug_info::{LogLevel, ShapeGeometry};
-use crate::bot::{ParameterValue, RunOptions};
-use crate::engine::StartRequest;
+use crate::bot::debug_info::{ConsoleLineKind, ShapeGeometry};
+use crate::bot::{ParameterValue, WatchAndDataOptions};
+use crate::engine::RequestedStartPose;
 use crate::geometry::{Angle, Point};
 
 const GUIDE: &str = include_str!("../../docs/guides/write-a-bot.md");
@@ -15,8 +15,8 @@ const DEFINITIONS: &str = include_str!("../../bots/wavetank.d.luau");
 
 #[track_caller]
 fn prints(setup: &BattleSetup) -> Vec<String> {
-    assert_eq!(console(setup, LogLevel::Error), []);
-    console(setup, LogLevel::Remark).into_iter().map(|(_, text)| text).collect()
+    assert_eq!(console(setup, ConsoleLineKind::Error), []);
+    console(setup, ConsoleLineKind::Remark).into_iter().map(|(_, text)| text).collect()
 }
 
 #[test]
@@ -177,7 +177,7 @@ fn every_example_in_the_guide_is_a_bot_that_plays_without_an_error() {
     let examples: Vec<_> = GUIDE.split("```lua").skip(1).map(|rest| rest.split("```").next().unwrap()).collect();
     assert!(examples.len() >= 4);
     for example in &examples {
-        assert_eq!(console(&scripted(example, "linear", 2), LogLevel::Error), [], "{example}");
+        assert_eq!(console(&scripted(example, "linear", 2), ConsoleLineKind::Error), [], "{example}");
     }
 }
 
@@ -206,7 +206,7 @@ fn mistakes_that_would_be_silent_are_named() {
         ("function run() print(rules.getBulletSpeed(2)) end", "did you mean `bulletSpeed`?"),
         ("function onHitRobot(event) print(event:getBearing()) end", "did you mean `bearing`?"),
     ] {
-        let errors = console(&scripted(code, "rammer", 1), LogLevel::Error);
+        let errors = console(&scripted(code, "rammer", 1), ConsoleLineKind::Error);
         assert!(errors[0].1.contains(words), "{errors:?}");
     }
 }
@@ -218,7 +218,11 @@ fn every_call_of_the_first_release_is_still_there() {
     for (text, enemy) in [classic, jrobots] {
         let entries = vec![script(text), setup(&[enemy], 1, 1).entries.remove(0)];
         let setup = BattleSetup { rounds: 1, seed: 1, ..BattleSetup::new(entries) };
-        assert_eq!(console(&setup, LogLevel::Remark).first().map(|(_, line)| &**line), Some("all there"), "{enemy}");
+        assert_eq!(
+            console(&setup, ConsoleLineKind::Remark).first().map(|(_, line)| &**line),
+            Some("all there"),
+            "{enemy}"
+        );
     }
 }
 
@@ -233,7 +237,7 @@ fn a_handler_is_called_again_after_its_error_was_caught() {
 fn a_nan_replaces_no_order() {
     let code = "function run() setTurnRight(25) setTurnRight(0 / 0) print(me.turnRemaining)
         execute() print(me.turnRemaining < 25 and me.turnRemaining > 0) end";
-    let lines = console(&scripted(code, "duck", 1), LogLevel::Remark);
+    let lines = console(&scripted(code, "duck", 1), ConsoleLineKind::Remark);
     assert_eq!([&lines[0].1, &lines[1].1], ["25", "true"]);
 }
 
@@ -261,7 +265,7 @@ fn a_bot_that_an_error_disabled_gains_nothing_when_its_bullet_hits() {
     let code = "function run() waitFor(function() return me.gunHeat == 0 end) fire(3) error('on purpose') end";
     let mut setup = scripted(code, "duck", 1);
     for (member, x) in setup.members_mut().zip([100.0, 500.0]) {
-        member.start = StartRequest { x: Some(x), y: Some(300.0), heading: Some(Angle::from_degrees(90.0)) };
+        member.start = RequestedStartPose { x: Some(x), y: Some(300.0), heading: Some(Angle::from_degrees(90.0)) };
     }
     let mut energies = Vec::new();
     watch(&setup, |frame| {
@@ -294,7 +298,7 @@ fn a_java_robot_s_arcs_start_from_north_and_its_transform_lasts_one_turn() {
     let file = home.path().join("t/Mine.java");
     crate::files::save_own(&file, source.as_bytes()).unwrap();
     let mut ends = Vec::new();
-    let watched = RunOptions { observed: true, ..RunOptions::default() };
+    let watched = WatchAndDataOptions { observed: true, ..WatchAndDataOptions::default() };
     let mut battle = Battle::with_options(setup(&[file.to_str().unwrap(), "rammer"], 1, 1), watched);
     while battle.advance() {
         for paint in &battle.frame().tanks[0].debug_info.paint {

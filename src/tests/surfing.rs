@@ -3,7 +3,7 @@
 use super::{audit, fight, setup, watch};
 use crate::battle::Battle;
 use crate::bot::debug_info::BelievedWave;
-use crate::frame::{BattleIncident, Frame};
+use crate::frame::{Frame, TurnEvent};
 
 fn waves(frame: &Frame) -> impl Iterator<Item = &BelievedWave> {
     frame.tanks[0].debug_info.waves.iter().flatten()
@@ -67,11 +67,12 @@ fn no_bullet_gets_through_a_full_shadow() {
         };
         for bullet in last.bullets.iter().filter(|bullet| bullet.shot.owner == 1 && frame.moment.turn > 0) {
             let ended = !frame.bullets.iter().any(|still| still.shot.id == bullet.shot.id);
-            let hit = frame.incidents.iter().any(
-                |incident| matches!(incident, BattleIncident::Hit { bullet: shot, .. } if shot.id == bullet.shot.id),
-            );
+            let hit = frame
+                .incidents
+                .iter()
+                .any(|incident| matches!(incident, TurnEvent::Hit { bullet: shot, .. } if shot.id == bullet.shot.id));
             let collision =
-                frame.incidents.iter().any(|incident| matches!(incident, BattleIncident::BulletsCollided { .. }));
+                frame.incidents.iter().any(|incident| matches!(incident, TurnEvent::BulletsCollided { .. }));
             assert!(!(hit && shadowed(bullet.shot.heading, bullet.origin)), "{}", frame.moment);
             hits += u32::from(hit);
             shot_down += u32::from(ended && collision && shadowed(bullet.shot.heading, bullet.origin));
@@ -85,8 +86,8 @@ fn no_bullet_gets_through_a_full_shadow() {
 fn the_chosen_path_is_where_the_tank_goes_next() {
     let (mut expected, mut checked) = (None, 0);
     watch(&setup(&["goto-surfer", "linear"], 1, 1), |frame| {
-        if let Some(position) = expected
-            .filter(|_| !frame.incidents.iter().any(|incident| matches!(incident, BattleIncident::Rammed { .. })))
+        if let Some(position) =
+            expected.filter(|_| !frame.incidents.iter().any(|incident| matches!(incident, TurnEvent::Rammed { .. })))
         {
             assert_eq!(frame.tanks[0].status.chassis.position, position);
             checked += 1;

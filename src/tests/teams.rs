@@ -1,5 +1,5 @@
 use super::{setup, watch};
-use crate::frame::BattleIncident;
+use crate::frame::TurnEvent;
 
 /// Hits by the first team's bullets: on its own tanks, and on the enemy's.
 fn hits(team: &str) -> (u32, u32) {
@@ -9,8 +9,8 @@ fn hits(team: &str) -> (u32, u32) {
     watch(&setup, |frame| {
         for incident in &frame.incidents {
             match *incident {
-                BattleIncident::Hit { bullet, victim } if bullet.owner < 5 && victim < 5 => friendly += 1,
-                BattleIncident::Hit { bullet, .. } if bullet.owner < 5 => hostile += 1,
+                TurnEvent::Hit { bullet, victim } if bullet.owner < 5 && victim < 5 => friendly += 1,
+                TurnEvent::Hit { bullet, .. } if bullet.owner < 5 => hostile += 1,
                 _ => {}
             }
         }

@@ -7,7 +7,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use crate::bot::Orders;
-use crate::engine::{StartPosition, TankRole};
+use crate::engine::{StartPosition, TankSideAndKind};
 use crate::files::{self, AnyError, FormatVersion, InputError};
 use crate::geometry::{Angle, Point};
 use crate::rules::{Field, Physics, TankKind};
@@ -17,7 +17,7 @@ const MAX_MEBIBYTES: u64 = 128;
 /// A round recorded from Robocode, to check the engine against.
 pub struct RobocodeTrace {
     pub physics: Physics,
-    pub tanks: Vec<(TankRole, StartPosition)>,
+    pub tanks: Vec<(TankSideAndKind, StartPosition)>,
     pub turns: Vec<TraceTurn>,
     pub scores: Value,
 }
@@ -47,7 +47,7 @@ struct Starter {
 #[derive(Deserialize)]
 pub struct TraceTurn {
     turn: usize,
-    pub orders: Vec<RecordedOrders>,
+    pub orders: Vec<TraceOrders>,
     pub tanks: Value,
     pub bullets: Value,
     pub events: Value,
@@ -56,7 +56,7 @@ pub struct TraceTurn {
 /// The calls that a robot made before one turn of a trace.
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub struct RecordedOrders {
+pub struct TraceOrders {
     ahead: Option<f64>,
     turn: Option<f64>,
     turn_gun: Option<f64>,
@@ -113,7 +113,11 @@ impl RobocodeTrace {
             let start =
                 StartPosition { position: Point::new(tank.x, tank.y), heading: Angle::from_radians(tank.heading) };
             (
-                TankRole { side, leader: tank.leader, build: TankKind { droid: tank.droid, ..TankKind::default() } },
+                TankSideAndKind {
+                    side,
+                    leader: tank.leader,
+                    build: TankKind { droid: tank.droid, ..TankKind::default() },
+                },
                 start,
             )
         });
@@ -134,8 +138,8 @@ fn parse_line<T: DeserializeOwned>((number, line): (usize, &str)) -> Result<T, A
     Ok(serde_json::from_value(value).map_err(|error| format!("line {number}: {error}"))?)
 }
 
-impl From<&RecordedOrders> for Orders {
-    fn from(recorded: &RecordedOrders) -> Self {
+impl From<&TraceOrders> for Orders {
+    fn from(recorded: &TraceOrders) -> Self {
         Self {
             rates: None,
             assist: None,

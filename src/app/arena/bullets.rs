@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use bevy_egui::egui::Color32;
 
 use crate::app::shown::ShownBattle;
-use crate::app::sketch::{DrawLayer, Ink, LayerPen, ShapeBatch};
+use crate::app::sketch::{ArenaLayer, Ink, LayerPen, ShapeBatch};
 use crate::app::{Phase, theme};
 use crate::geometry::Point;
 use crate::rules::bullet_speed;
@@ -19,7 +19,7 @@ pub fn plugin(app: &mut App) {
 }
 
 fn draw_bullets(battle: Res<ShownBattle>, mut sketch: ResMut<ShapeBatch>) {
-    let pen = sketch.on(DrawLayer::Bullets);
+    let pen = sketch.on(ArenaLayer::Bullets);
     for bullet in &battle.frame.bullets {
         let (shot, speed) = (bullet.shot, bullet_speed(bullet.shot.power));
         let flown = bullet.origin.distance(shot.position) - speed * (1.0 - battle.blend);
@@ -29,7 +29,7 @@ fn draw_bullets(battle: Res<ShownBattle>, mut sketch: ResMut<ShapeBatch>) {
         let ends =
             [(flown - TRAIL_TURNS * speed).max(MUZZLE), flown].map(|along| bullet.origin + shot.heading.unit() * along);
         let colour =
-            battle.colours_of(shot.owner).bullet.map_or(theme::rgb(battle.colour_of(shot.owner)), theme::visible);
+            battle.bot_colours(shot.owner).bullet.map_or(theme::rgb(battle.side_colour(shot.owner)), theme::visible);
         comet(pen, ends, 2.0 + 0.7 * shot.power, colour);
     }
 }
@@ -38,7 +38,7 @@ fn draw_missiles(battle: Res<ShownBattle>, mut sketch: ResMut<ShapeBatch>) {
     for missile in &battle.frame.missiles {
         let head = battle.missile_position(missile);
         let ends = [head.move_towards(missile.origin, MISSILE_TRAIL), head];
-        comet(sketch.on(DrawLayer::Bullets), ends, 2.0, theme::rgb(battle.colour_of(missile.owner)));
+        comet(sketch.on(ArenaLayer::Bullets), ends, 2.0, theme::rgb(battle.side_colour(missile.owner)));
     }
 }
 

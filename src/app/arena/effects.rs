@@ -5,9 +5,9 @@ use bevy_egui::egui::Color32;
 
 use super::bullets::MUZZLE;
 use crate::app::shown::{EFFECT_TURNS, ShownBattle};
-use crate::app::sketch::{DrawLayer, Ink, LayerPen, ShapeBatch};
+use crate::app::sketch::{ArenaLayer, Ink, LayerPen, ShapeBatch};
 use crate::app::{Phase, theme};
-use crate::frame::BattleIncident;
+use crate::frame::TurnEvent;
 use crate::geometry::{Angle, Point};
 use crate::rules::HALF_TANK;
 use crate::rules::jrobots::BLAST;
@@ -28,43 +28,43 @@ struct Burst {
 }
 
 fn draw_effects(battle: Res<ShownBattle>, mut sketch: ResMut<ShapeBatch>) {
-    let pen = sketch.on(DrawLayer::Effects);
+    let pen = sketch.on(ArenaLayer::Effects);
     let position = |tank| battle.pose(tank).position;
-    let colour = |tank| theme::rgb(battle.colour_of(tank));
+    let colour = |tank| theme::rgb(battle.side_colour(tank));
     let size = battle.tank_radius() / HALF_TANK;
     for (age, incident) in battle.aged_incidents() {
         let mut burst = |at, colour, radius, turns, sparks| Burst { at, colour, radius, turns, sparks }.draw(pen, age);
         match incident {
-            BattleIncident::Fired(shot) => {
+            TurnEvent::Fired(shot) => {
                 let muzzle = position(shot.owner) + shot.heading.unit() * (MUZZLE + 4.0);
                 burst(muzzle, theme::FLAME, 12.0 + 4.0 * shot.power, 5.0, 0);
             }
-            BattleIncident::Hit { bullet, victim } => {
+            TurnEvent::Hit { bullet, victim } => {
                 let side = position(victim) - bullet.heading.unit() * (HALF_TANK - 4.0);
                 burst(side, theme::FLAME, 22.0 + 9.0 * bullet.power, 14.0, 6 + 3 * bullet.power as u32);
             }
-            BattleIncident::Missed(shot) => {
+            TurnEvent::Missed(shot) => {
                 burst(battle.physics.field.inset(0.0).nearest_to(shot.position), colour(shot.owner), 12.0, 7.0, 0)
             }
-            BattleIncident::BulletsCollided { at } => burst(at, theme::SAFE, 24.0, 12.0, 8),
-            BattleIncident::WallHit { tank, wall } => {
+            TurnEvent::BulletsCollided { at } => burst(at, theme::SAFE, 24.0, 12.0, 8),
+            TurnEvent::WallHit { tank, wall } => {
                 burst(position(tank) + wall.unit() * battle.tank_radius(), theme::TEXT, 18.0, 8.0, 5)
             }
-            BattleIncident::Rammed { rammer, victim } => {
+            TurnEvent::Rammed { rammer, victim } => {
                 burst(position(rammer).midpoint(position(victim)), theme::FLAME, 16.0, 5.0, 4)
             }
-            BattleIncident::Launched(tank) => {
+            TurnEvent::Launched(tank) => {
                 burst(position(tank) + battle.pose(tank).gun.unit() * MUZZLE * size, theme::FLAME, 14.0, 6.0, 0)
             }
-            BattleIncident::Exploded { owner, at } => burst(at, colour(owner), BLAST[BLAST.len() - 1].0, 22.0, 7),
-            BattleIncident::Hurt { victim, damage, .. } => {
+            TurnEvent::Exploded { owner, at } => burst(at, colour(owner), BLAST[BLAST.len() - 1].0, 22.0, 7),
+            TurnEvent::Hurt { victim, damage, .. } => {
                 burst(position(victim), theme::FLAME, 12.0 + 2.0 * f64::from(damage), 14.0, damage.min(10))
             }
-            BattleIncident::Died(tank) => {
+            TurnEvent::Died(tank) => {
                 burst(position(tank), colour(tank), 130.0 * size, EFFECT_TURNS - 5.0, 26);
                 burst(position(tank), theme::FLAME, 80.0 * size, EFFECT_TURNS / 2.0, 17);
             }
-            BattleIncident::BadOrder { .. } => {}
+            TurnEvent::BadOrder { .. } => {}
         }
     }
 }
@@ -94,9 +94,9 @@ impl Burst {
 }
 
 fn draw_wrecks(battle: Res<ShownBattle>, mut sketch: ResMut<ShapeBatch>) {
-    let pen = sketch.on(DrawLayer::Wash);
+    let pen = sketch.on(ArenaLayer::Wash);
     for (id, tank) in battle.frame.tanks.iter().enumerate().filter(|(_, tank)| !tank.alive) {
-        let (centre, colour) = (tank.status.chassis.position, theme::rgb(battle.colour_of(id)));
+        let (centre, colour) = (tank.status.chassis.position, theme::rgb(battle.side_colour(id)));
         pen.glow(centre, 2.2 * battle.tank_radius(), Color32::BLACK, 1.0);
         pen.cross(centre, 6.0, Ink::new(colour, 0.45));
     }

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use crate::app::shown::{ExplainedHit, ShownBattle};
-use crate::app::sketch::{DrawLayer, Ink, ShapeBatch};
+use crate::app::sketch::{ArenaLayer, Ink, ShapeBatch};
 use crate::app::{Phase, theme};
 use crate::audit::belief_in;
 
@@ -13,7 +13,7 @@ pub fn plugin(app: &mut App) {
 
 fn draw_evidence(battle: Res<ShownBattle>, mut sketch: ResMut<ShapeBatch>) {
     let Some(ExplainedHit { victim, analysis, driven }) = &battle.explained_hit else { return };
-    let (pen, origin) = (sketch.on(DrawLayer::Bullets), analysis.wave.origin);
+    let (pen, origin) = (sketch.on(ArenaLayer::Bullets), analysis.wave.origin);
     pen.dashes(origin, analysis.impact, 1.5, theme::ALARM);
     pen.cross(analysis.impact, 6.0, theme::ALARM);
     driven.windows(2).for_each(|step| pen.line(step[0], step[1], 1.5, theme::TEXT));

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use crate::app::shown::ShownBattle;
-use crate::app::sketch::{DrawLayer, Ink, ShapeBatch};
+use crate::app::sketch::{ArenaLayer, Ink, ShapeBatch};
 use crate::app::{Phase, theme};
 use crate::geometry::Point;
 
@@ -20,7 +20,7 @@ fn draw_floor(battle: Res<ShownBattle>, mut sketch: ResMut<ShapeBatch>) {
     let field = battle.physics.field;
     let (size, corners) = (field.size(), field.inset(0.0).corners());
 
-    let floor = sketch.on(DrawLayer::Floor);
+    let floor = sketch.on(ArenaLayer::Floor);
     floor.quad(corners.map(|corner| (corner, theme::FIELD.into())));
     let spacing = GRID * (floor.points(24.0) / GRID).ceil();
     for (along, across) in [(Point::X, Point::Y), (Point::Y, Point::X)] {
@@ -34,8 +34,8 @@ fn draw_floor(battle: Res<ShownBattle>, mut sketch: ResMut<ShapeBatch>) {
         floor.outline(field.inset(battle.physics.sentry_border.into()).corners(), 1.5, Ink::new(theme::ALARM, 0.45));
     }
 
-    let walls = sketch.on(DrawLayer::Walls);
-    let (outside, ink) = (field.inset(-BEYOND).corners(), Ink::from(theme::WELL));
+    let walls = sketch.on(ArenaLayer::Walls);
+    let (outside, ink) = (field.inset(-BEYOND).corners(), Ink::from(theme::BACKGROUND));
     for (side, next) in [(0, 1), (1, 2), (2, 3), (3, 0)] {
         walls.quad([corners[side], corners[next], outside[next], outside[side]].map(|corner| (corner, ink)));
     }

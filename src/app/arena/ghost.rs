@@ -3,9 +3,9 @@
 use bevy::prelude::*;
 
 use crate::app::shown::ShownBattle;
-use crate::app::sketch::{DrawLayer, Ink, ShapeBatch};
+use crate::app::sketch::{ArenaLayer, Ink, ShapeBatch};
 use crate::app::{Phase, theme};
-use crate::frame::BattleIncident;
+use crate::frame::TurnEvent;
 
 /// A ghost tank or bullet is drawn only if it is further than this from the real one.
 const APART: f64 = 0.05;
@@ -19,13 +19,14 @@ pub fn plugin(app: &mut App) {
 fn draw_ghost(battle: Res<ShownBattle>, mut sketch: ResMut<ShapeBatch>) {
     let (Some(ghost), Some(frame)) = (&battle.ghost, battle.ghost_frame()) else { return };
     let Some(now) = ghost.number_of(frame.moment) else { return };
-    let trail: Vec<_> = (now + 1 - battle.trail.len()..=now).filter_map(|number| ghost.frame(number)).collect();
-    let before = &trail[trail.len().saturating_sub(2)];
-    let pen = sketch.on(DrawLayer::Marks);
+    let recent_frames: Vec<_> =
+        (now + 1 - battle.recent_frames.len()..=now).filter_map(|number| ghost.frame(number)).collect();
+    let before = &recent_frames[recent_frames.len().saturating_sub(2)];
+    let pen = sketch.on(ArenaLayer::Marks);
 
     for (id, tank) in frame.tanks.iter().enumerate().filter(|(_, tank)| tank.alive) {
-        let (body, colour) = (tank.status.chassis, theme::rgb(battle.colour_of(id)));
-        for (steps, real) in trail.windows(2).zip(&battle.trail[1..]) {
+        let (body, colour) = (tank.status.chassis, theme::rgb(battle.side_colour(id)));
+        for (steps, real) in recent_frames.windows(2).zip(&battle.recent_frames[1..]) {
             let [from, to] = [&steps[0], &steps[1]].map(|frame| frame.tanks[id].status.chassis.position);
             if to.distance(real.tanks[id].status.chassis.position) > APART {
                 pen.line(from, to, 1.5, Ink::new(colour, 0.45));
@@ -50,17 +51,15 @@ fn draw_ghost(battle: Res<ShownBattle>, mut sketch: ResMut<ShapeBatch>) {
 
     for shot in frame.bullets.iter().map(|bullet| bullet.shot) {
         if !battle.frame.bullets.iter().any(|real| real.shot.position.distance(shot.position) <= APART) {
-            pen.circle(shot.position, pen.points(3.0), 1.0, Ink::new(theme::rgb(battle.colour_of(shot.owner)), 0.7));
+            pen.circle(shot.position, pen.points(3.0), 1.0, Ink::new(theme::rgb(battle.side_colour(shot.owner)), 0.7));
         }
     }
-    for (past, real) in trail.iter().zip(&battle.trail).rev().take(HIT_TURNS) {
+    for (past, real) in recent_frames.iter().zip(&battle.recent_frames).rev().take(HIT_TURNS) {
         let hit_now = |id| {
-            real.incidents
-                .iter()
-                .any(|incident| matches!(incident, BattleIncident::Hit { bullet, .. } if bullet.id == id))
+            real.incidents.iter().any(|incident| matches!(incident, TurnEvent::Hit { bullet, .. } if bullet.id == id))
         };
         for incident in &past.incidents {
-            if let BattleIncident::Hit { bullet, .. } = incident
+            if let TurnEvent::Hit { bullet, .. } = incident
                 && !hit_now(bullet.id)
             {
                 pen.cross(bullet.position, 7.0, theme::ALARM);

@@ -14,13 +14,13 @@ const TOLERANCE: f32 = 0.01;
 
 /// The shapes of a tank, as `assets/tank.ron` has them.
 #[derive(Resource, Deserialize)]
-pub struct TankModel {
-    pub body: Vec<ModelPiece>,
-    pub gun: Vec<ModelPiece>,
-    pub radar: Vec<ModelPiece>,
+pub struct TankShapes {
+    pub body: Vec<TankShapePiece>,
+    pub gun: Vec<TankShapePiece>,
+    pub radar: Vec<TankShapePiece>,
 }
 
-impl Default for TankModel {
+impl Default for TankShapes {
     fn default() -> Self {
         let options = ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME);
         options.from_str(include_str!("../../../assets/tank.ron")).expect("the built-in tank is valid")
@@ -30,7 +30,7 @@ impl Default for TankModel {
 /// One filled shape of a tank's body, gun or radar.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct ModelPiece {
+pub struct TankShapePiece {
     outline: Outline,
     #[serde(default)]
     pub at: (f32, f32),
@@ -61,7 +61,7 @@ enum Paint {
     Steel,
 }
 
-impl ModelPiece {
+impl TankShapePiece {
     pub fn shape(&self, team: Color32, steel: Color32) -> Shape {
         let mut shape = Shape::default();
         shape.path = self.outline.path();
@@ -103,7 +103,7 @@ impl Outline {
 impl Paint {
     fn colour(self, team: Color32, steel: Color32) -> Color {
         theme::paint(match self {
-            Self::Team(darkness) => team.lerp_to_gamma(theme::WELL, darkness),
+            Self::Team(darkness) => team.lerp_to_gamma(theme::BACKGROUND, darkness),
             Self::Tread => theme::TREAD,
             Self::Gap => theme::CARD,
             Self::Steel => steel,

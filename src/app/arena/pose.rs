@@ -3,7 +3,7 @@
 use crate::app::shown::ShownBattle;
 use crate::app::sketch::{Ink, LayerPen};
 use crate::bot::{BulletInfo, TankId};
-use crate::frame::{BattleIncident, MissileFrame};
+use crate::frame::{MissileFrame, TurnEvent};
 use crate::geometry::{Angle, Point};
 use crate::rules::jrobots::{MISSILE_SPEED, TICK};
 use crate::rules::{HALF_TANK, bullet_speed};
@@ -60,12 +60,12 @@ impl ShownBattle {
 
     /// The picture's time in the round, in fractional turns. It runs on during the pause after the round.
     pub fn time(&self) -> f64 {
-        f64::from(self.frame.moment.turn) - 1.0 + self.blend + self.interval
+        f64::from(self.frame.moment.turn) - 1.0 + self.blend + self.turns_since_round_end
     }
 
     /// The recent incidents, each with its age in turns, counted from when the picture began to glide into its turn.
-    pub fn aged_incidents(&self) -> impl DoubleEndedIterator<Item = (f64, BattleIncident)> {
-        self.trail.iter().flat_map(|frame| {
+    pub fn aged_incidents(&self) -> impl DoubleEndedIterator<Item = (f64, TurnEvent)> {
+        self.recent_frames.iter().flat_map(|frame| {
             let age = self.time() + 1.0 - f64::from(frame.moment.turn);
             frame.incidents.iter().map(move |&incident| (age, incident))
         })
@@ -74,7 +74,7 @@ impl ShownBattle {
     pub fn since_shot(&self, tank: TankId) -> Option<f64> {
         self.aged_incidents()
             .rfind(|(_, incident)| {
-                matches!(incident, BattleIncident::Fired(BulletInfo { owner, .. }) | BattleIncident::Launched(owner) if *owner == tank)
+                matches!(incident, TurnEvent::Fired(BulletInfo { owner, .. }) | TurnEvent::Launched(owner) if *owner == tank)
             })
             .map(|(age, _)| age)
     }

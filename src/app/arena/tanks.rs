@@ -2,9 +2,9 @@
 
 use bevy::prelude::*;
 
-use super::model::TankModel;
+use super::model::TankShapes;
 use crate::app::shown::ShownBattle;
-use crate::app::sketch::DrawLayer;
+use crate::app::sketch::ArenaLayer;
 use crate::app::{Phase, theme};
 use crate::bot::TankId;
 use crate::bot::debug_info::TankColours;
@@ -18,7 +18,7 @@ const RECOIL: f32 = 2.0;
 const RECOIL_TURNS: f64 = 6.0;
 
 pub fn plugin(app: &mut App) {
-    app.init_resource::<TankModel>()
+    app.init_resource::<TankShapes>()
         .add_systems(PostUpdate, (spawn_tanks, place_tanks, turn_parts, roll_treads).chain().in_set(Phase::Draw));
 }
 
@@ -46,14 +46,14 @@ struct Links(TankId);
 fn spawn_tanks(
     mut commands: Commands,
     battle: Res<ShownBattle>,
-    model: Res<TankModel>,
+    model: Res<TankShapes>,
     spawned: Query<(Entity, &Tank)>,
 ) {
     let look = |(id, info): (TankId, &TankInfo)| Tank {
         id,
-        colour: battle.colour_of(id),
-        colours: TankColours { bullet: None, scan: None, ..battle.colours_of(id) },
-        droid: info.droid || battle.colours_of(id).droid,
+        colour: battle.side_colour(id),
+        colours: TankColours { bullet: None, scan: None, ..battle.bot_colours(id) },
+        droid: info.droid || battle.bot_colours(id).droid,
     };
     let wanted: Vec<_> = battle.line_up.tanks.iter().enumerate().map(look).collect();
     if spawned.iter().len() == wanted.len() && spawned.iter().all(|(_, tank)| wanted.get(tank.id) == Some(tank)) {
@@ -95,7 +95,7 @@ fn place_tanks(battle: Res<ShownBattle>, mut tanks: Query<(&Tank, &mut Transform
         } else {
             Visibility::Hidden
         });
-        transform.translation = battle.pose(tank.id).position.as_vec2().extend(DrawLayer::Tanks.z() + 1.0);
+        transform.translation = battle.pose(tank.id).position.as_vec2().extend(ArenaLayer::Tanks.z() + 1.0);
         transform.scale = Vec2::splat((battle.tank_radius() / HALF_TANK) as f32).extend(1.0);
     }
 }
@@ -129,7 +129,7 @@ fn roll_treads(battle: Res<ShownBattle>, mut treads: Query<(&Links, &mut Transfo
         let turn = before.heading.turn_to(now.heading).radians() as f32;
         // At true speed the links would strobe, so they are slowed to where the eye can follow.
         let speed = (now.velocity as f32 - transform.translation.x * turn) * 0.3;
-        let rolled = speed * (battle.time() - battle.interval) as f32;
+        let rolled = speed * (battle.time() - battle.turns_since_round_end) as f32;
         transform.translation.y = rolled.rem_euclid(LINK_SPACING) - LINK_SPACING / 2.0;
     }
 }

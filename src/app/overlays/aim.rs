@@ -1,6 +1,6 @@
 use super::{LegendEntry, Overlay, keys_if};
 use crate::app::shown::ShownBattle;
-use crate::app::sketch::{DrawLayer, Ink, ShapeBatch};
+use crate::app::sketch::{ArenaLayer, Ink, ShapeBatch};
 use crate::app::theme;
 use crate::bot::debug_info::Aim;
 
@@ -22,7 +22,7 @@ fn aim(battle: &ShownBattle) -> Option<&Aim> {
 
 fn draw(battle: &ShownBattle, sketch: &mut ShapeBatch) {
     let Some(aim @ Aim { fan, distance, .. }) = aim(battle) else { return };
-    let (pen, colour) = (sketch.on(DrawLayer::Marks), theme::rgb(battle.colour_of(battle.chosen)));
+    let (pen, colour) = (sketch.on(ArenaLayer::Marks), theme::rgb(battle.side_colour(battle.chosen)));
 
     pen.arc(fan.origin, *distance, [fan.heading(-1.0), fan.heading(1.0)], 1.0, Ink::new(colour, 0.5));
     let highest = aim.histogram.iter().copied().fold(f32::MIN_POSITIVE, f32::max);

@@ -2,9 +2,9 @@ use bevy_egui::egui::Align2;
 
 use super::{LegendEntry, Overlay, OverlayLabel};
 use crate::app::shown::ShownBattle;
-use crate::app::sketch::{DrawLayer, Ink, ShapeBatch};
+use crate::app::sketch::{ArenaLayer, Ink, ShapeBatch};
 use crate::app::theme;
-use crate::audit::{AuditFinding, WaveError, truth_of};
+use crate::audit::{AuditFinding, WaveBeliefDeviation, truth_of};
 use crate::bot::debug_info::BelievedWave;
 use crate::frame::WaveFrame;
 use crate::geometry::Point;
@@ -25,7 +25,7 @@ const HINDSIGHT: usize = 12;
 const NEGLIGIBLE: f64 = 0.05;
 
 enum BeliefError<'a> {
-    Off(&'a BelievedWave, &'a WaveFrame, WaveError),
+    Off(&'a BelievedWave, &'a WaveFrame, WaveBeliefDeviation),
     Phantom(&'a BelievedWave, String),
     Missed(&'a WaveFrame),
 }
@@ -34,7 +34,7 @@ fn faults(battle: &ShownBattle) -> Vec<BeliefError<'_>> {
     let beliefs = || battle.debug_info().waves.iter().flatten().filter(|belief| !belief.passed);
     let off = beliefs().filter_map(|belief| {
         let truth = truth_of(belief, &battle.frame.waves)?;
-        let error = WaveError::between(belief, truth);
+        let error = WaveBeliefDeviation::between(belief, truth);
         (error.origin.max(error.turns.abs()).max(error.power) > NEGLIGIBLE)
             .then_some(BeliefError::Off(belief, truth, error))
     });
@@ -51,7 +51,7 @@ fn faults(battle: &ShownBattle) -> Vec<BeliefError<'_>> {
 }
 
 fn draw(battle: &ShownBattle, sketch: &mut ShapeBatch) {
-    let pen = sketch.on(DrawLayer::Marks);
+    let pen = sketch.on(ArenaLayer::Marks);
     for fault in faults(battle) {
         match fault {
             BeliefError::Off(belief, truth, _) => {
@@ -82,7 +82,7 @@ fn draw(battle: &ShownBattle, sketch: &mut ShapeBatch) {
         }
     }
 
-    let since = &battle.trail[battle.trail.len().saturating_sub(HINDSIGHT + 1)..];
+    let since = &battle.recent_frames[battle.recent_frames.len().saturating_sub(HINDSIGHT + 1)..];
     let driven: Vec<Point> = since.iter().map(|frame| frame.tanks[battle.chosen].status.chassis.position).collect();
     let Some(predicted) = since[0].tanks[battle.chosen].debug_info.paths.iter().find(|path| path.chosen) else {
         return;
@@ -98,7 +98,7 @@ fn labels(battle: &ShownBattle) -> Vec<OverlayLabel> {
     let on_wave = |belief: &BelievedWave| belief.fan.point(0.0, battle.radius(belief.fired, belief.power) + 44.0);
     let label = |fault| {
         let (at, text) = match fault {
-            BeliefError::Off(belief, _, WaveError { origin, turns, power }) => {
+            BeliefError::Off(belief, _, WaveBeliefDeviation { origin, turns, power }) => {
                 let timing = format!(
                     "{} turn{} {}",
                     turns.abs(),

@@ -1,6 +1,6 @@
 use super::{LegendEntry, Overlay};
 use crate::app::shown::ShownBattle;
-use crate::app::sketch::{DrawLayer, Ink, ShapeBatch};
+use crate::app::sketch::{ArenaLayer, Ink, ShapeBatch};
 use crate::app::theme;
 use crate::rules::GameFamily;
 use crate::rules::jrobots::BLAST;
@@ -15,9 +15,9 @@ pub const OVERLAY: Overlay = Overlay {
 };
 
 fn draw(battle: &ShownBattle, sketch: &mut ShapeBatch) {
-    let pen = sketch.on(DrawLayer::Marks);
+    let pen = sketch.on(ArenaLayer::Marks);
     for missile in &battle.frame.missiles {
-        let colour = theme::rgb(battle.colour_of(missile.owner));
+        let colour = theme::rgb(battle.side_colour(missile.owner));
         // The rings brighten as the missile nears its target.
         let strength = 0.3 + 0.45 * f64::from(missile.flown) / missile.origin.distance(missile.target).max(1.0);
         for (radius, _) in BLAST {

@@ -2,7 +2,7 @@ use bevy_egui::egui::Align2;
 
 use super::{LegendEntry, Overlay, OverlayLabel, keys_if};
 use crate::app::shown::ShownBattle;
-use crate::app::sketch::{DrawLayer, Ink, ShapeBatch};
+use crate::app::sketch::{ArenaLayer, Ink, ShapeBatch};
 use crate::app::theme;
 use crate::bot::debug_info::BelievedWave;
 
@@ -43,7 +43,7 @@ fn draw(battle: &ShownBattle, sketch: &mut ShapeBatch) {
         let fan = wave.fan;
         if !wave.passed {
             for edge in [-1.0, 1.0] {
-                sketch.on(DrawLayer::Lines).dashes(
+                sketch.on(ArenaLayer::Lines).dashes(
                     fan.origin,
                     fan.point(edge, radius + 20.0),
                     1.0,
@@ -51,7 +51,7 @@ fn draw(battle: &ShownBattle, sketch: &mut ShapeBatch) {
                 );
             }
         }
-        let pen = sketch.on(DrawLayer::Danger);
+        let pen = sketch.on(ArenaLayer::Danger);
         if wave.danger.len() < 2 {
             pen.arc(
                 fan.origin,

@@ -2,7 +2,7 @@ use bevy_egui::egui::Align2;
 
 use super::{LegendEntry, Overlay, OverlayLabel};
 use crate::app::shown::ShownBattle;
-use crate::app::sketch::{DrawLayer, Ink, ShapeBatch};
+use crate::app::sketch::{ArenaLayer, Ink, ShapeBatch};
 use crate::app::theme;
 use crate::bot::TankId;
 use crate::geometry::{Point, Rect};
@@ -26,13 +26,13 @@ fn estimate(battle: &ShownBattle, tank: TankId) -> Option<[Point; 2]> {
 }
 
 fn draw(battle: &ShownBattle, sketch: &mut ShapeBatch) {
-    let pen = sketch.on(DrawLayer::Effects);
+    let pen = sketch.on(ArenaLayer::Effects);
     for (tank, _) in battle.poses() {
         let Some([believed, real]) = estimate(battle, tank) else { continue };
         let strength = if tank == battle.chosen { 1.0 } else { 0.6 };
         pen.line(believed, real, 1.2, Ink::new(theme::ALARM, strength));
         let corners = Rect::around(believed, pen.points(MARK)).corners();
-        pen.outline(corners, 1.5, Ink::new(theme::rgb(battle.colour_of(tank)), strength));
+        pen.outline(corners, 1.5, Ink::new(theme::rgb(battle.side_colour(tank)), strength));
     }
 }
 
@@ -41,7 +41,7 @@ fn labels(battle: &ShownBattle) -> Vec<OverlayLabel> {
         at: believed - Point::Y * 2.0 * battle.tank_radius(),
         anchor: Align2::CENTER_TOP,
         text: format!("{:.1} m off", believed.distance(real)),
-        colour: theme::rgb(battle.colour_of(battle.chosen)),
+        colour: theme::rgb(battle.side_colour(battle.chosen)),
     };
     estimate(battle, battle.chosen).map(label).into_iter().collect()
 }

@@ -2,7 +2,7 @@ use bevy_egui::egui::{Align2, Color32};
 
 use super::{Overlay, OverlayLabel};
 use crate::app::shown::ShownBattle;
-use crate::app::sketch::{DrawLayer, Ink, ShapeBatch};
+use crate::app::sketch::{ArenaLayer, Ink, ShapeBatch};
 use crate::app::theme;
 use crate::bot::debug_info::{PaintedShape, ShapeGeometry};
 
@@ -20,12 +20,12 @@ pub const OVERLAY: Overlay = Overlay {
 fn colour(battle: &ShownBattle, paint: &PaintedShape) -> (Color32, f64) {
     match paint.colour {
         Some([red, green, blue, opacity]) => (theme::visible([red, green, blue]), f64::from(opacity) / 255.0),
-        None => (theme::rgb(battle.colour_of(battle.chosen)), 0.8),
+        None => (theme::rgb(battle.side_colour(battle.chosen)), 0.8),
     }
 }
 
 fn draw(battle: &ShownBattle, sketch: &mut ShapeBatch) {
-    let pen = sketch.on(DrawLayer::Marks);
+    let pen = sketch.on(ArenaLayer::Marks);
     for paint in &battle.debug_info().paint {
         let (colour, strength) = colour(battle, paint);
         let ink = Ink::new(colour, strength);

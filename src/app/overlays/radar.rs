@@ -2,7 +2,7 @@ use bevy_egui::egui::Align2;
 
 use super::{LegendEntry, Overlay, OverlayLabel, keys_if};
 use crate::app::shown::ShownBattle;
-use crate::app::sketch::{DrawLayer, Ink, ShapeBatch};
+use crate::app::sketch::{ArenaLayer, Ink, ShapeBatch};
 use crate::app::theme;
 use crate::bot::debug_info::RadarContact;
 use crate::geometry::Point;
@@ -25,7 +25,7 @@ fn draw(battle: &ShownBattle, sketch: &mut ShapeBatch) {
     let crowd = battle.line_up.tanks.len() > 2;
     for (tank, pose) in battle.poses() {
         let Some(beam) = battle.frame.tanks[tank].beam else { continue };
-        let colour = battle.colours_of(tank).scan.map_or(theme::rgb(battle.colour_of(tank)), theme::visible);
+        let colour = battle.bot_colours(tank).scan.map_or(theme::rgb(battle.side_colour(tank)), theme::visible);
         let strength = if tank == battle.chosen {
             0.17
         } else if crowd {
@@ -33,7 +33,7 @@ fn draw(battle: &ShownBattle, sketch: &mut ShapeBatch) {
         } else {
             0.12
         };
-        let pen = sketch.on(DrawLayer::Wash);
+        let pen = sketch.on(ArenaLayer::Wash);
         pen.band(
             pose.position,
             [beam.start, beam.start + beam.sweep],
@@ -43,9 +43,9 @@ fn draw(battle: &ShownBattle, sketch: &mut ShapeBatch) {
         let edge = pose.position + (beam.start + beam.sweep).unit() * beam.radius;
         pen.streak((pose.position, Ink::new(colour, strength * 1.2)), (edge, Ink::new(colour, 0.0)), 1.0);
     }
-    let pen = sketch.on(DrawLayer::Marks);
+    let pen = sketch.on(ArenaLayer::Marks);
     for contact in stale_contacts(battle) {
-        let ink = Ink::new(theme::rgb(battle.colour_of(contact.tank)), 0.5);
+        let ink = Ink::new(theme::rgb(battle.side_colour(contact.tank)), 0.5);
         battle.outline_tank(pen, contact.position, 1.0, ink);
     }
 }

@@ -1,6 +1,6 @@
 use super::{LegendEntry, Overlay};
 use crate::app::shown::ShownBattle;
-use crate::app::sketch::{DrawLayer, Ink, ShapeBatch};
+use crate::app::sketch::{ArenaLayer, Ink, ShapeBatch};
 use crate::app::theme;
 use crate::geometry::Angle;
 use crate::rules::GameFamily;
@@ -11,13 +11,13 @@ pub const OVERLAY: Overlay = Overlay {
     help: "The 700 m that the chosen robot's missiles can fly, and the 40 m more that their blast reaches.",
     family: Some(GameFamily::Jrobots),
     draw,
-    legend: |battle| vec![LegendEntry::Line(theme::rgb(battle.colour_of(battle.chosen)), "700 m reach")],
+    legend: |battle| vec![LegendEntry::Line(theme::rgb(battle.side_colour(battle.chosen)), "700 m reach")],
     ..Overlay::PLAIN
 };
 
 fn draw(battle: &ShownBattle, sketch: &mut ShapeBatch) {
     let Some((tank, pose)) = battle.poses().find(|&(tank, _)| tank == battle.chosen) else { return };
-    let (pen, colour, reach) = (sketch.on(DrawLayer::Lines), theme::rgb(battle.colour_of(tank)), f64::from(REACH));
+    let (pen, colour, reach) = (sketch.on(ArenaLayer::Lines), theme::rgb(battle.side_colour(tank)), f64::from(REACH));
     let [.., (blast, _)] = BLAST;
     let edges = [(reach, Ink::new(colour, 0.16)), (reach + blast, Ink::new(colour, 0.08))];
     pen.band(pose.position, [Angle::ZERO, Angle::FULL], edges);

@@ -1,8 +1,8 @@
 use super::{LegendEntry, Overlay, keys_if};
 use crate::app::shown::ShownBattle;
-use crate::app::sketch::{DrawLayer, Ink, ShapeBatch};
+use crate::app::sketch::{ArenaLayer, Ink, ShapeBatch};
 use crate::app::theme;
-use crate::bot::debug_info::RiskMap;
+use crate::bot::debug_info::RatedSpot;
 
 pub const OVERLAY: Overlay = Overlay {
     name: "Risk",
@@ -14,12 +14,12 @@ pub const OVERLAY: Overlay = Overlay {
     ..Overlay::PLAIN
 };
 
-fn risks(battle: &ShownBattle) -> &[RiskMap] {
+fn risks(battle: &ShownBattle) -> &[RatedSpot] {
     &battle.debug_info().risks
 }
 
 fn draw(battle: &ShownBattle, sketch: &mut ShapeBatch) {
-    let (pen, risks) = (sketch.on(DrawLayer::Marks), risks(battle));
+    let (pen, risks) = (sketch.on(ArenaLayer::Marks), risks(battle));
     let (least, most) =
         risks.iter().fold((f64::MAX, 0.0f64), |(least, most), spot| (least.min(spot.risk), most.max(spot.risk)));
     for spot in risks {

@@ -2,7 +2,7 @@ use itertools::Itertools;
 
 use super::{LegendEntry, Overlay};
 use crate::app::shown::ShownBattle;
-use crate::app::sketch::{DrawLayer, Ink, ShapeBatch};
+use crate::app::sketch::{ArenaLayer, Ink, ShapeBatch};
 use crate::app::theme;
 use crate::geometry::Angle;
 use crate::rules::GameFamily;
@@ -13,15 +13,17 @@ pub const OVERLAY: Overlay = Overlay {
     help: "Each sector scanned on this tick. One that saw a robot ends at the distance that it read. In a Team match, only the chosen side's are drawn.",
     family: Some(GameFamily::Jrobots),
     draw,
-    legend: |battle| vec![LegendEntry::Patch(theme::rgb(battle.colour_of(battle.chosen)).gamma_multiply(0.4), "scans")],
+    legend: |battle| {
+        vec![LegendEntry::Patch(theme::rgb(battle.side_colour(battle.chosen)).gamma_multiply(0.4), "scans")]
+    },
     ..Overlay::PLAIN
 };
 
 fn draw(battle: &ShownBattle, sketch: &mut ShapeBatch) {
-    let pen = sketch.on(DrawLayer::Wash);
+    let pen = sketch.on(ArenaLayer::Wash);
     let is_shown = |tank| battle.line_up.sides.len() == 2 || battle.side_of(tank) == battle.side_of(battle.chosen);
     for (tank, pose) in battle.poses().filter(|&(tank, _)| is_shown(tank)) {
-        let (colour, strength) = (theme::rgb(battle.colour_of(tank)), if tank == battle.chosen { 1.0 } else { 0.6 });
+        let (colour, strength) = (theme::rgb(battle.side_colour(tank)), if tank == battle.chosen { 1.0 } else { 0.6 });
         let ink = |share: f64| Ink::new(colour, share * strength);
         for scan in battle.frame.tanks[tank].scans.iter().unique_by(|scan| (scan.degrees, scan.width)) {
             let edges =

@@ -1,7 +1,7 @@
 use super::danger::{DangerArc, bands};
 use super::{LegendEntry, Overlay, keys_if};
 use crate::app::shown::ShownBattle;
-use crate::app::sketch::{DrawLayer, Ink, ShapeBatch};
+use crate::app::sketch::{ArenaLayer, Ink, ShapeBatch};
 use crate::app::theme;
 
 /// The thickness of the line along each side of a shadow, in egui's points.
@@ -16,13 +16,13 @@ pub const OVERLAY: Overlay = Overlay {
 };
 
 fn draw(battle: &ShownBattle, sketch: &mut ShapeBatch) {
-    let pen = sketch.on(DrawLayer::Marks);
+    let pen = sketch.on(ArenaLayer::Marks);
     for DangerArc { wave, radius, width, strength } in bands(battle) {
         for shadow in &wave.shadows {
             let edges = [shadow.span.low, shadow.span.high].map(|edge| wave.fan.heading(edge));
             // A shadow is a dark gap between two lines: a bright patch could pass for danger to a colour-blind eye.
             let safety = shadow.safety.sqrt();
-            pen.arc(wave.fan.origin, radius, edges, width, Ink::new(theme::WELL, safety));
+            pen.arc(wave.fan.origin, radius, edges, width, Ink::new(theme::BACKGROUND, safety));
             for rail in [-width, width].map(|side| radius + pen.points(side / 2.0)) {
                 pen.arc(wave.fan.origin, rail, edges, RAIL, Ink::new(theme::SAFE, strength.sqrt() * safety));
             }

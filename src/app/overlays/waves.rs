@@ -1,6 +1,6 @@
 use super::{LegendEntry, Overlay};
 use crate::app::shown::ShownBattle;
-use crate::app::sketch::{DrawLayer, Ink, ShapeBatch};
+use crate::app::sketch::{ArenaLayer, Ink, ShapeBatch};
 use crate::app::theme;
 
 pub const OVERLAY: Overlay = Overlay {
@@ -12,7 +12,7 @@ pub const OVERLAY: Overlay = Overlay {
 };
 
 fn draw(battle: &ShownBattle, sketch: &mut ShapeBatch) {
-    let (pen, viewer) = (sketch.on(DrawLayer::Lines), battle.pose(battle.chosen));
+    let (pen, viewer) = (sketch.on(ArenaLayer::Lines), battle.pose(battle.chosen));
     // With more than two tanks the waves are fainter, since together they would hide the tanks.
     let crowd = if battle.line_up.tanks.len() > 2 { 0.6 } else { 1.0 };
     for wave in &battle.frame.waves {
@@ -20,6 +20,6 @@ fn draw(battle: &ShownBattle, sketch: &mut ShapeBatch) {
         let hostile = battle.side_of(wave.owner) != battle.side_of(battle.chosen);
         let coming = hostile && viewer.position.distance(wave.origin) > radius;
         let strength = if coming { 0.3 } else { 0.19 };
-        pen.circle(wave.origin, radius, 1.0, Ink::new(theme::rgb(battle.colour_of(wave.owner)), strength * crowd));
+        pen.circle(wave.origin, radius, 1.0, Ink::new(theme::rgb(battle.side_colour(wave.owner)), strength * crowd));
     }
 }

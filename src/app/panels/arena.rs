@@ -7,7 +7,7 @@ use super::widgets::text;
 use super::{RootUi, hover, labels, status};
 use crate::app::camera::ArenaView;
 use crate::app::overlays::OverlaySwitches;
-use crate::app::session::{BattleCommand, PlayState, Playhead, TunedBots};
+use crate::app::session::{BattleCommand, LiveEditedBots, PlayState, Playhead};
 use crate::app::shown::ShownBattle;
 use crate::app::theme;
 use crate::bot::TankId;
@@ -19,7 +19,7 @@ pub(super) fn show(
     mut ui: ResMut<RootUi>,
     battle: Res<ShownBattle>,
     playhead: Res<Playhead>,
-    tuning: Option<Res<TunedBots>>,
+    tuning: Option<Res<LiveEditedBots>>,
     overlays: Res<OverlaySwitches>,
     mut view: ResMut<ArenaView>,
     mut commands: MessageWriter<BattleCommand>,
@@ -33,7 +33,7 @@ pub(super) fn show(
     if let Some(numbers) = hover::describe(&battle, &view).filter(|_| playhead.state != PlayState::Playing) {
         Tooltip::always_open(ui.ctx().clone(), ui.layer_id(), response.id, PopupAnchor::Pointer)
             .gap(14.0)
-            .show(|ui| ui.label(text(numbers, theme::figures(11.5), theme::TEXT)));
+            .show(|ui| ui.label(text(numbers, theme::monospace(11.5), theme::TEXT)));
     }
 
     let painter = ui.painter_at(room);

@@ -51,7 +51,7 @@ pub fn show(ui: &mut Ui, battle: &ShownBattle) {
                 ui,
                 15.0,
                 |ui| caption(ui, name).on_hover_text(help),
-                |ui| ui.label(text(figure, theme::figures(12.0), colour)),
+                |ui| ui.label(text(figure, theme::monospace(12.0), colour)),
             );
         }
     });

@@ -34,7 +34,7 @@ impl GuessFactorChart {
                 pos2(chart.x(guess_factor), plot.bottom() + 3.0),
                 Align2::CENTER_TOP,
                 name,
-                theme::figures(10.5),
+                theme::monospace(10.5),
                 theme::MUTED,
             );
         }
@@ -147,6 +147,6 @@ pub fn hit_rates(ui: &mut Ui, battle: &ShownBattle, counts: impl Fn(usize) -> bo
 
 fn chart_background(ui: &mut Ui, height: f32) -> (Painter, Response) {
     let (response, painter) = ui.allocate_painter(vec2(ui.available_width(), height), Sense::hover());
-    painter.rect_filled(response.rect, 6.0, theme::WELL);
+    painter.rect_filled(response.rect, 6.0, theme::BACKGROUND);
     (painter, response)
 }

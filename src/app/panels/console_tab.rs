@@ -9,7 +9,7 @@ use super::widgets::{TURN_LINE_HEIGHT, TURN_WIDTH, caption, turn_line};
 use crate::app::session::BattleCommand;
 use crate::app::shown::ShownBattle;
 use crate::app::theme;
-use crate::bot::debug_info::{ConsoleLine, LogLevel};
+use crate::bot::debug_info::{ConsoleLine, ConsoleLineKind};
 use crate::frame::RoundAndTurn;
 use crate::replay::TimelineNote;
 
@@ -41,7 +41,7 @@ pub fn show(ui: &mut Ui, battle: &ShownBattle, commands: &mut MessageWriter<Batt
 
 /// An error is wrapped, so that all of it can be read. Anything else may be a table, and keeps its lines.
 fn rows<'a>(ui: &Ui, line: &'a ConsoleLine) -> Vec<Cow<'a, str>> {
-    if line.level != LogLevel::Error {
+    if line.level != ConsoleLineKind::Error {
         return line.text.lines().map(Cow::from).collect();
     }
     let width = ui.available_width() - TURN_WIDTH;
@@ -49,10 +49,10 @@ fn rows<'a>(ui: &Ui, line: &'a ConsoleLine) -> Vec<Cow<'a, str>> {
     wrapped.rows.iter().map(|row| row.text().into()).collect()
 }
 
-pub fn ink(level: LogLevel) -> Color32 {
+pub fn ink(level: ConsoleLineKind) -> Color32 {
     match level {
-        LogLevel::Remark | LogLevel::Commentary => theme::TEXT,
-        LogLevel::Breakpoint => theme::CHANGED,
-        LogLevel::Error => theme::ALARM,
+        ConsoleLineKind::Remark | ConsoleLineKind::Commentary => theme::TEXT,
+        ConsoleLineKind::Breakpoint => theme::CHANGED,
+        ConsoleLineKind::Error => theme::ALARM,
     }
 }

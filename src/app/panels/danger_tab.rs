@@ -106,7 +106,7 @@ fn wave_chart(ui: &mut Ui, battle: &ShownBattle, height: f32) {
         .for_each(|shadow| chart.underline(shadow.span, theme::SAFE.gamma_multiply(shadow.safety as f32)));
     match analysis {
         Some(analysis) => chart.mark(analysis.guess_factor, "bullet", theme::ALARM),
-        None => chart.mark(wave.fan.guess_factor_at(position), "me", theme::rgb(battle.colour_of(battle.chosen))),
+        None => chart.mark(wave.fan.guess_factor_at(position), "me", theme::rgb(battle.side_colour(battle.chosen))),
     }
     analysis
         .map_or(wave.goal, |analysis| analysis.goal)

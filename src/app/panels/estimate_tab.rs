@@ -38,11 +38,11 @@ pub fn show(ui: &mut Ui, battle: &ShownBattle) {
             count => format!("mean {:.1} m", errors.iter().map(|(_, error)| error).sum::<f32>() / count as f32),
         };
         let name = |ui: &mut Ui| {
-            dot(ui, theme::rgb(battle.colour_of(tank)));
+            dot(ui, theme::rgb(battle.side_colour(tank)));
             ui.add(Label::new(text(&battle.line_up.tanks[tank].name, theme::regular(12.0), theme::MUTED)).truncate());
         };
         row(ui, ROW_HEIGHT, name, |ui| {
-            ui.label(text(figure, theme::figures(12.0), theme::TEXT)).on_hover_text("Over this round so far")
+            ui.label(text(figure, theme::monospace(12.0), theme::TEXT)).on_hover_text("Over this round so far")
         });
     }
 }
@@ -51,7 +51,7 @@ fn plot(ui: &mut Ui, battle: &ShownBattle, tanks: &[TankId]) {
     let height = ui.available_height() - (ROW_HEIGHT + 3.0) * tanks.len() as f32 - 4.0;
     let (response, painter) = ui.allocate_painter(vec2(ui.available_width(), height), Sense::hover());
     response.widget_info(|| WidgetInfo::labeled(WidgetType::Other, true, "Plot of the estimates' errors"));
-    painter.rect_filled(response.rect, 6.0, theme::WELL);
+    painter.rect_filled(response.rect, 6.0, theme::BACKGROUND);
 
     let (area, now) = (response.rect.shrink(7.0).with_min_x(response.rect.left() + 26.0), battle.frame.moment.turn);
     // A square-root scale leaves room for errors inside the smallest blast radius.
@@ -59,10 +59,16 @@ fn plot(ui: &mut Ui, battle: &ShownBattle, tanks: &[TankId]) {
     for (radius, _) in BLAST {
         let level = y(radius as f32);
         painter.hline(area.x_range(), level, Stroke::new(1.0, theme::LINE));
-        painter.text(pos2(area.left() - 5.0, level), Align2::RIGHT_CENTER, radius, theme::figures(10.5), theme::MUTED);
+        painter.text(
+            pos2(area.left() - 5.0, level),
+            Align2::RIGHT_CENTER,
+            radius,
+            theme::monospace(10.5),
+            theme::MUTED,
+        );
     }
     for &tank in tanks.iter().rev() {
-        let (errors, colour) = (errors(battle, tank), theme::rgb(battle.colour_of(tank)));
+        let (errors, colour) = (errors(battle, tank), theme::rgb(battle.side_colour(tank)));
         let recent = &errors[errors.partition_point(|&(tick, _)| tick + TICKS_SHOWN < now)..];
         let place = |&(tick, error): &(u32, f32)| {
             pos2(area.right() - area.width() * (now - tick) as f32 / TICKS_SHOWN as f32, y(error))

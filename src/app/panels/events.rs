@@ -9,7 +9,7 @@ use crate::app::session::BattleCommand;
 use crate::app::shown::ShownBattle;
 use crate::app::theme;
 use crate::audit::AuditFinding;
-use crate::frame::{BattleIncident, RoundAndTurn};
+use crate::frame::{RoundAndTurn, TurnEvent};
 use crate::replay::TimelineNote;
 
 const MOST_LINES: usize = 40;
@@ -25,7 +25,7 @@ pub fn show(ui: &mut Ui, battle: &ShownBattle, commands: &mut MessageWriter<Batt
     lines.dedup_by(|(_, note, (a, _)), (_, _, (b, _))| {
         a == b
             && matches!(note, TimelineNote::Incident(_) | TimelineNote::Finding(_, AuditFinding::Phantom { .. }))
-            && !matches!(note, TimelineNote::Incident(BattleIncident::Hurt { .. }))
+            && !matches!(note, TimelineNote::Incident(TurnEvent::Hurt { .. }))
     });
     for (turn, note, (line, colour)) in lines.into_iter().take(MOST_LINES) {
         match (turn_line(ui, turn, &line, colour).clicked(), note) {
@@ -43,7 +43,7 @@ pub fn show(ui: &mut Ui, battle: &ShownBattle, commands: &mut MessageWriter<Batt
 fn describe(note: &TimelineNote, battle: &ShownBattle) -> Option<(String, Color32)> {
     let me = battle.chosen;
     let name = |tank: usize| battle.line_up.tanks[tank].short_name();
-    let colour = |tank| theme::rgb(battle.colour_of(tank));
+    let colour = |tank| theme::rgb(battle.side_colour(tank));
     let duel = battle.line_up.tanks.len() == 2;
     Some(match *note {
         TimelineNote::Finding(victim, AuditFinding::Struck(hit)) if victim == me => {
@@ -60,25 +60,21 @@ fn describe(note: &TimelineNote, battle: &ShownBattle) -> Option<(String, Color3
             (line.text.lines().next()?.into(), console_tab::ink(line.level))
         }
         TimelineNote::Change(ref change) if change.tank() == me => (change.to_string(), theme::CHANGED),
-        TimelineNote::Incident(BattleIncident::BulletsCollided { .. }) if duel => {
-            ("bullets collide".into(), theme::SAFE)
-        }
-        TimelineNote::Incident(BattleIncident::WallHit { tank, .. }) if tank == me => {
-            ("hit a wall".into(), theme::ALARM)
-        }
-        TimelineNote::Incident(BattleIncident::Rammed { rammer, victim }) if rammer == me => {
+        TimelineNote::Incident(TurnEvent::BulletsCollided { .. }) if duel => ("bullets collide".into(), theme::SAFE),
+        TimelineNote::Incident(TurnEvent::WallHit { tank, .. }) if tank == me => ("hit a wall".into(), theme::ALARM),
+        TimelineNote::Incident(TurnEvent::Rammed { rammer, victim }) if rammer == me => {
             (format!("rammed {}", name(victim)), theme::MUTED)
         }
-        TimelineNote::Incident(BattleIncident::Rammed { rammer, victim }) if victim == me => {
+        TimelineNote::Incident(TurnEvent::Rammed { rammer, victim }) if victim == me => {
             (format!("rammed by {}", name(rammer)), theme::MUTED)
         }
-        TimelineNote::Incident(BattleIncident::Hurt { victim, owner, damage }) if victim == me => {
+        TimelineNote::Incident(TurnEvent::Hurt { victim, owner, damage }) if victim == me => {
             (format!("took {damage} from {}", if owner == me { "itself" } else { name(owner) }), colour(owner))
         }
-        TimelineNote::Incident(BattleIncident::Hurt { victim, owner, damage }) if owner == me => {
+        TimelineNote::Incident(TurnEvent::Hurt { victim, owner, damage }) if owner == me => {
             (format!("dealt {damage} to {}", name(victim)), colour(me))
         }
-        TimelineNote::Incident(BattleIncident::Died(tank)) => (format!("{} is destroyed", name(tank)), theme::TEXT),
+        TimelineNote::Incident(TurnEvent::Died(tank)) => (format!("{} is destroyed", name(tank)), theme::TEXT),
         _ => return None,
     })
 }

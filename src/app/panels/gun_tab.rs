@@ -6,10 +6,10 @@ use super::charts::{self, GuessFactorChart};
 use super::widgets::{bar, caption, column, percent, row, signed, text};
 use crate::app::shown::ShownBattle;
 use crate::app::theme;
-use crate::bot::debug_info::VirtualGun;
+use crate::bot::debug_info::VirtualGunReport;
 
 pub fn show(ui: &mut Ui, battle: &ShownBattle) {
-    let colour = theme::rgb(battle.colour_of(battle.chosen));
+    let colour = theme::rgb(battle.side_colour(battle.chosen));
     let aim = battle.debug_info().aim.as_ref();
     caption(
         ui,
@@ -21,7 +21,7 @@ pub fn show(ui: &mut Ui, battle: &ShownBattle) {
     let mut chart = GuessFactorChart::new(ui, GuessFactorChart::HEIGHT);
     match aim {
         Some(aim) => {
-            chart.bars(&aim.histogram, |height| theme::WELL.lerp_to_gamma(colour, 0.3 + 0.7 * height));
+            chart.bars(&aim.histogram, |height| theme::BACKGROUND.lerp_to_gamma(colour, 0.3 + 0.7 * height));
             chart.mark(aim.guess_factor, "aim", theme::CHANGED);
             chart.response.on_hover_text("Where the gun expects its target, by GuessFactor. A gun that keeps no statistics shows only its aim; the Aim overlay draws its forecast.");
         }
@@ -37,7 +37,7 @@ pub fn show(ui: &mut Ui, battle: &ShownBattle) {
     }
 }
 
-fn virtual_guns(ui: &mut Ui, guns: &[VirtualGun], colour: Color32) {
+fn virtual_guns(ui: &mut Ui, guns: &[VirtualGunReport], colour: Color32) {
     caption(ui, "Virtual guns · what each would have hit");
     let best = guns.iter().map(|gun| gun.score).fold(f64::MIN_POSITIVE, f64::max);
     ui.spacing_mut().item_spacing.y = 0.0;
@@ -51,7 +51,7 @@ fn virtual_guns(ui: &mut Ui, guns: &[VirtualGun], colour: Color32) {
             row(ui, 16.0, left, |ui| {
                 ui.label(text(
                     format!("{} {:>6}", signed(gun.guess_factor), percent(gun.score, 1)),
-                    theme::figures(11.5),
+                    theme::monospace(11.5),
                     ink,
                 ))
             });

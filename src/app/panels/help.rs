@@ -48,7 +48,7 @@ fn table<'a>(ui: &mut Ui, title: &str, rows: impl Iterator<Item = (&'a str, &'a 
     heading(ui, title);
     Grid::new(title).num_columns(2).spacing([14.0, 4.0]).show(ui, |ui| {
         for (key, help) in rows {
-            ui.label(text(key, theme::figures(12.0), theme::ACCENT));
+            ui.label(text(key, theme::monospace(12.0), theme::ACCENT));
             ui.add(Label::new(help).wrap());
             ui.end_row();
         }

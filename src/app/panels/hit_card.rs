@@ -9,7 +9,7 @@ use crate::app::camera::ArenaView;
 use crate::app::session::BattleCommand;
 use crate::app::shown::{ExplainedHit, ShownBattle};
 use crate::app::theme;
-use crate::audit::{HitAnalysis, HitReason};
+use crate::audit::{DodgeFailureCause, HitAnalysis};
 use crate::frame::RoundAndTurn;
 
 pub(super) fn show(
@@ -63,27 +63,29 @@ pub(super) fn show(
 fn explain(analysis: &HitAnalysis, reports_waves: bool) -> (&'static str, String) {
     let bullet = format!("The bullet came at GF {}", signed(analysis.guess_factor));
     match analysis.blame {
-        HitReason::NeverSeen if !reports_waves => {
+        DodgeFailureCause::NeverSeen if !reports_waves => {
             ("It reports no waves", format!("{bullet}. Whether it saw the shot, only the bot knows."))
         }
-        HitReason::NeverSeen => ("The wave was never seen", format!("{bullet}, on a wave that it did not believe in.")),
-        HitReason::NoTime { turns } => {
+        DodgeFailureCause::NeverSeen => {
+            ("The wave was never seen", format!("{bullet}, on a wave that it did not believe in."))
+        }
+        DodgeFailureCause::NoTime { turns } => {
             let reach = analysis.reach.map_or(String::new(), |reach| {
                 format!(", and could reach only GF {} to {}", signed(reach.low), signed(reach.high))
             });
             ("There was no time to leave", format!("{bullet}. It had {turns} turns for this wave{reach}."))
         }
-        HitReason::RatedSafe { danger: Some(danger) } => (
+        DodgeFailureCause::RatedSafe { danger: Some(danger) } => (
             "The spot was rated safe",
             format!(
                 "{bullet}, which it rated at {} of this wave's worst danger. It chose to be there.",
                 percent(danger, 0)
             ),
         ),
-        HitReason::RatedSafe { danger: None } => {
+        DodgeFailureCause::RatedSafe { danger: None } => {
             ("The spot was rated safe", format!("{bullet}. It saw the wave, but rates no spot above another."))
         }
-        HitReason::FellShort { ended_at } => (
+        DodgeFailureCause::FellShort { ended_at } => (
             "It did not get where it meant to",
             format!(
                 "{bullet}. It was making for GF {}, and had got to {}.",

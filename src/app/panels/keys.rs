@@ -63,7 +63,7 @@ pub(super) fn act(
                     commands.write(command());
                 }
                 Action::ChangeSpeed(by) => {
-                    playback.notch = playback.notch.saturating_add_signed(by).min(PlaybackSpeed::FLAT_OUT)
+                    playback.speed_index = playback.speed_index.saturating_add_signed(by).min(PlaybackSpeed::FLAT_OUT)
                 }
                 Action::FitField => view.fit(),
                 Action::Toggle(dialog) => next.set(if *open == dialog { Dialog::None } else { dialog }),

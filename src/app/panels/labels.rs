@@ -18,7 +18,7 @@ pub fn paint(painter: &Painter, battle: &ShownBattle, overlays: &OverlaySwitches
     let tank = vec2(2.0, 2.0) * battle.tank_radius() as f32 * view.scale();
     taken.extend(battle.poses().map(|(_, pose)| Rect::from_center_size(view.to_window(pose.position), tank)));
     for label in overlays.shown(battle.physics.rules).flat_map(|overlay| (overlay.labels)(battle)) {
-        let galley = painter.layout_no_wrap(label.text, theme::figures(11.0), label.colour);
+        let galley = painter.layout_no_wrap(label.text, theme::monospace(11.0), label.colour);
         let rect = label.anchor.anchor_size(view.to_window(label.at), galley.size());
         let mut places = LABEL_SHIFTS.into_iter().map(|shift| rect.translate(vec2(0.0, shift)));
         if battle.physics.field.inset(0.0).contains(label.at)
@@ -36,7 +36,7 @@ fn name_tags(painter: &Painter, battle: &ShownBattle, view: &ArenaView) -> Vec<R
     let room = painter.clip_rect();
     let poses = battle.poses().map(|(tank, pose)| (tank, view.to_window(pose.position)));
     let tags = poses.filter(|&(_, centre)| room.contains(centre)).map(|(tank, centre)| {
-        let colour = theme::rgb(battle.colour_of(tank));
+        let colour = theme::rgb(battle.side_colour(tank));
         let clearance = 1.5 * battle.tank_radius() as f32 * view.scale() + 4.0;
         // The tag goes above the tank, or below it at the top of the arena.
         let up = if centre.y - clearance - 20.0 < room.top() { -1.0 } else { 1.0 };

@@ -12,7 +12,7 @@ const HEIGHT: f32 = 22.0;
 
 pub(super) fn show(mut root: ResMut<RootUi>, battle: Res<ShownBattle>, overlays: Res<OverlaySwitches>) {
     let strip = Panel::bottom("legend").resizable(false).exact_size(HEIGHT).show_separator_line(false);
-    strip.frame(Frame::new().fill(theme::WELL)).show(&mut root, |ui| {
+    strip.frame(Frame::new().fill(theme::BACKGROUND)).show(&mut root, |ui| {
         let (response, painter) = ui.allocate_painter(ui.available_size(), Sense::hover());
         paint(&painter, response.rect, &battle, &overlays);
     });

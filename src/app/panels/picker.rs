@@ -15,14 +15,14 @@ use super::widgets::{
 use crate::app::loading::{BackgroundTask, BotLibrary, OpenRequest};
 use crate::app::notice::LatestNotice;
 use crate::app::screens::{Dialog, Screen};
-use crate::app::session::TunedBots;
+use crate::app::session::LiveEditedBots;
 use crate::app::shown::ShownBattle;
 use crate::app::theme;
 use crate::battle::{BattleEntry, BattleSetup};
-use crate::engine::StartRequest;
+use crate::engine::RequestedStartPose;
 use crate::files::InputError;
-use crate::hosts::royale::{ListenAddress, Lobby};
-use crate::roster::{BotLoader, Listing};
+use crate::hosts::royale::{ListenAddress, RoyaleLobby};
+use crate::roster::{BotLoader, BotOrPresetListing};
 use crate::rules::jrobots::JrobotsSettings;
 use crate::rules::{Field, GameFamily, Physics, RuleOverrides, RuleSet};
 
@@ -34,19 +34,19 @@ pub fn plugin(app: &mut App) {
 }
 
 /// What a finished background task does to the dialog.
-type Update = Box<dyn FnOnce(&mut BattlePicker) + Send>;
+type Update = Box<dyn FnOnce(&mut NewBattleDialog) + Send>;
 
 /// The state of the New battle dialog.
 #[derive(Resource)]
-pub struct BattlePicker {
+pub struct NewBattleDialog {
     /// Bots and presets that are being loaded, in the order in which they were asked for.
     loading: VecDeque<BackgroundTask<Result<Update, InputError>>>,
     roster: BotLoader,
-    bots: Vec<Listing<BattleEntry>>,
-    presets: Vec<Listing<BattleSetup>>,
+    bots: Vec<BotOrPresetListing<BattleEntry>>,
+    presets: Vec<BotOrPresetListing<BattleSetup>>,
     search: String,
     /// Whether the search box has been given the focus, which it gets when the dialog opens.
-    greeted: bool,
+    search_was_focused: bool,
     draft: BattleSetup,
     seed: String,
     /// Whether to wait without limit for a bot that the user starts, so that it can stop at a debugger's breakpoints.
@@ -56,14 +56,14 @@ pub struct BattlePicker {
 }
 
 /// Opens the dialog on the battle on show, with a new seed. The bot folders are read afresh each time.
-fn open(mut commands: Commands, bots: Res<BotLibrary>, tuning: Option<Res<TunedBots>>) {
-    let mut picker = BattlePicker {
+fn open(mut commands: Commands, bots: Res<BotLibrary>, tuning: Option<Res<LiveEditedBots>>) {
+    let mut picker = NewBattleDialog {
         loading: VecDeque::new(),
         roster: bots.clone(),
         bots: Vec::new(),
         presets: Vec::new(),
         search: String::new(),
-        greeted: false,
+        search_was_focused: false,
         draft: BattleSetup {
             fresh: false,
             ..tuning.map_or_else(|| BattleSetup::new(Vec::new()), |tuning| tuning.current.clone())
@@ -86,7 +86,7 @@ fn open(mut commands: Commands, bots: Res<BotLibrary>, tuning: Option<Res<TunedB
 pub(super) fn show(
     root: Res<RootUi>,
     battle: Option<Res<ShownBattle>>,
-    mut picker: ResMut<BattlePicker>,
+    mut picker: ResMut<NewBattleDialog>,
     mut bots: ResMut<BotLibrary>,
     mut notice: ResMut<LatestNotice>,
     mut next: ResMut<NextState<Dialog>>,
@@ -110,7 +110,7 @@ pub(super) fn show(
     next.set(Dialog::None);
 }
 
-impl BattlePicker {
+impl NewBattleDialog {
     /// Loads something in the background, and then hands it to `take`.
     fn load<T: Send + 'static>(
         &mut self,
@@ -148,8 +148,8 @@ impl BattlePicker {
                 });
             });
             if let Some(error) = &self.error {
-                Frame::new().fill(theme::WELL).corner_radius(6).inner_margin(8).show(ui, |ui| {
-                    let message = Label::new(text(error.to_string(), theme::figures(11.5), theme::ALARM))
+                Frame::new().fill(theme::BACKGROUND).corner_radius(6).inner_margin(8).show(ui, |ui| {
+                    let message = Label::new(text(error.to_string(), theme::monospace(11.5), theme::ALARM))
                         .selectable(true)
                         .extend();
                     ScrollArea::both()
@@ -242,7 +242,7 @@ impl BattlePicker {
             .add(search.desired_width(f32::INFINITY).margin(Margin::symmetric(8, 5)))
             .on_hover_text("Looks in names and descriptions");
         let entered = search.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
-        if entered || !std::mem::replace(&mut self.greeted, true) {
+        if entered || !std::mem::replace(&mut self.search_was_focused, true) {
             search.request_focus();
         }
 
@@ -307,12 +307,12 @@ impl BattlePicker {
             .show(ui, |ui| {
                 ui.spacing_mut().item_spacing.y = 0.0;
                 for (index, (entry, side)) in self.draft.entries.iter().zip(&line_up.sides).enumerate() {
-                    let staged = entry.members.iter().any(|member| member.start != StartRequest::default());
+                    let staged = entry.members.iter().any(|member| member.start != RequestedStartPose::default());
                     let notes = [(entry.is_tuned(), "tuned"), (staged, "fixed start")]
                         .into_iter()
                         .filter_map(|(is, note)| is.then_some(note));
                     let name = |ui: &mut Ui| {
-                        ui.label(text(format!("{:>2}", index + 1), theme::figures(12.0), theme::MUTED));
+                        ui.label(text(format!("{:>2}", index + 1), theme::monospace(12.0), theme::MUTED));
                         dot(ui, theme::rgb(side.colour));
                         ui.add(Label::new(&side.name).truncate());
                         caption(ui, notes.collect::<Vec<_>>().join(", "));
@@ -337,7 +337,7 @@ impl BattlePicker {
         let url = self.roster.lobby.as_ref().map_or(format!("port {}", ListenAddress::USUAL_PORT), |lobby| lobby.url());
         let toggled = ui.checkbox(&mut listens, format!("Let a bot join at {url}"));
         let changed =
-            toggled.on_hover_text("Adds a seat for a bot that you start yourself, such as from an IDE").changed()
+            toggled.on_hover_text("Adds a place for a bot that you start yourself, such as from an IDE").changed()
                 | ui.add_enabled(listens, Checkbox::new(&mut self.breakpoints, "Wait for it at breakpoints"))
                     .on_hover_text("Gives it all the time that it takes, on every turn")
                     .on_disabled_hover_text("First let a bot join")
@@ -346,7 +346,8 @@ impl BattlePicker {
             return;
         }
         self.draft.entries.retain(|entry| !entry.members[0].recipe.facts().is_guest);
-        let lobby = listens.then(|| self.roster.lobby.clone().map_or_else(|| Lobby::open(usual, None), Ok)).transpose();
+        let lobby =
+            listens.then(|| self.roster.lobby.clone().map_or_else(|| RoyaleLobby::open(usual, None), Ok)).transpose();
         self.error = lobby.as_ref().err().cloned().map(Into::into);
         if let Ok(Some(lobby)) = lobby {
             self.draft.entries.push(self.roster.guest(&lobby, self.breakpoints));
@@ -371,7 +372,7 @@ impl BattlePicker {
             self.guest_settings(ui);
         }
         setting(ui, "Seed", |ui| {
-            ui.add(TextEdit::singleline(&mut self.seed).font(theme::figures(12.0)).desired_width(130.0))
+            ui.add(TextEdit::singleline(&mut self.seed).font(theme::monospace(12.0)).desired_width(130.0))
                 .on_hover_text("The same seed gives the same battle");
             if ui.button("Random").on_hover_text("Draw another seed").clicked() {
                 self.seed = BattleSetup::random_seed().to_string();
@@ -414,7 +415,7 @@ fn jrobots_settings(ui: &mut Ui, jrobots: &mut JrobotsSettings) {
 }
 
 /// Shows one bot in the list of bots to add. Returns whether it was clicked.
-fn listing(ui: &mut Ui, bot: &Listing<BattleEntry>) -> bool {
+fn listing(ui: &mut Ui, bot: &BotOrPresetListing<BattleEntry>) -> bool {
     let scope = ui.scope_builder(UiBuilder::new().id_salt(&bot.name).sense(Sense::CLICK), |ui| {
         let hovered = ui.response().hovered();
         let fill = if hovered { theme::CARD } else { theme::PANEL };

@@ -19,9 +19,11 @@ pub fn show(ui: &mut Ui, battle: &ShownBattle) {
         for contact in contacts {
             let left = |ui: &mut Ui| {
                 column(ui, 120.0, |ui| caption(ui, &battle.line_up.tanks[contact.tank].name));
-                bar(ui, f64::from(contact.age) / STALE, theme::rgb(battle.colour_of(contact.tank)));
+                bar(ui, f64::from(contact.age) / STALE, theme::rgb(battle.side_colour(contact.tank)));
             };
-            row(ui, 18.0, left, |ui| ui.label(text(format!("{:>3}", contact.age), theme::figures(12.0), theme::TEXT)));
+            row(ui, 18.0, left, |ui| {
+                ui.label(text(format!("{:>3}", contact.age), theme::monospace(12.0), theme::TEXT))
+            });
         }
     });
 }

@@ -23,7 +23,7 @@ pub(super) fn show(
 ) {
     // A closed dialog stays closed, so that the last turn can be looked at, until the battle ends again.
     *is_closed &= battle.timeline.hash().is_some();
-    let last_explosion = playhead.state == PlayState::Playing && playback.in_interval(&battle);
+    let last_explosion = playhead.state == PlayState::Playing && playback.is_between_rounds(&battle);
     let is_due = battle.is_over() && !*is_closed && !last_explosion && !open.takes_typing();
     let Some(hash) = battle.timeline.hash().filter(|_| is_due) else { return };
     let tallies = battle.standings();
@@ -77,7 +77,7 @@ fn table(ui: &mut Ui, battle: &ShownBattle, order: &[usize], tallies: &[ScoreTal
                 dot(ui, theme::rgb(competitor.colour));
                 ui.add(Label::new(text(&competitor.name, theme::bold(13.0), theme::TEXT)).truncate());
             });
-            cells(side).for_each(|(_, figure)| cell(ui, text(figure, theme::figures(12.0), theme::TEXT)));
+            cells(side).for_each(|(_, figure)| cell(ui, text(figure, theme::monospace(12.0), theme::TEXT)));
             ui.end_row();
         }
     });

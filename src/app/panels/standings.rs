@@ -95,12 +95,12 @@ fn energy(ui: &mut Ui, battle: &ShownBattle, tank: TankId, number: Option<usize>
     let left = |ui: &mut Ui| {
         if let Some(number) = number {
             let colour = if tank == battle.chosen { theme::TEXT } else { theme::MUTED };
-            ui.label(text(format!("#{number}"), theme::figures(11.0), colour));
+            ui.label(text(format!("#{number}"), theme::monospace(11.0), colour));
         }
-        bar(ui, battle.energy_fraction(tank), theme::rgb(battle.colour_of(tank)));
+        bar(ui, battle.energy_fraction(tank), theme::rgb(battle.side_colour(tank)));
     };
     row(ui, 14.0, left, |ui| {
-        ui.label(text(figure, theme::figures(11.5), if state.alive { theme::TEXT } else { theme::MUTED }))
+        ui.label(text(figure, theme::monospace(11.5), if state.alive { theme::TEXT } else { theme::MUTED }))
     });
 }
 

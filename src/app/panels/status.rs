@@ -7,31 +7,31 @@ use super::RootUi;
 use super::widgets::{dialog, quiet_button, text};
 use crate::app::camera::ArenaView;
 use crate::app::notice::LatestNotice;
-use crate::app::session::{PlayState, Playhead, TunedBots};
+use crate::app::session::{LiveEditedBots, PlayState, Playhead};
 use crate::app::shown::ShownBattle;
 use crate::app::theme;
-use crate::frame::RoundVerdict;
+use crate::frame::RoundWinner;
 
 pub fn paint_banner(
     painter: &Painter,
     battle: &ShownBattle,
     playhead: &Playhead,
-    tuning: Option<&TunedBots>,
+    tuning: Option<&LiveEditedBots>,
     room: Rect,
 ) {
     let has_processes =
-        |tuning: &TunedBots| tuning.current.tanks().any(|(_, member)| member.recipe.as_process().is_some());
+        |tuning: &LiveEditedBots| tuning.current.tanks().any(|(_, member)| member.recipe.as_process().is_some());
     let round = battle.frame.moment.round;
     let (words, colour): (String, Color32) = match (playhead.state, battle.frame.verdict) {
         _ if battle.timeline.head().is_none() && tuning.is_some_and(has_processes) => {
             ("Waiting for the bots to connect…".into(), theme::TEXT)
         }
         (PlayState::Seeking { goal, .. }, _) => (format!("Playing up to round {}…", goal.round), theme::TEXT),
-        (_, Some(RoundVerdict::WonBy { side })) => {
+        (_, Some(RoundWinner::WonBy { side })) => {
             let winner = &battle.line_up.sides[side];
             (format!("{} wins round {round}", winner.name), theme::rgb(winner.colour))
         }
-        (_, Some(RoundVerdict::Draw)) => (format!("Round {round} is a draw"), theme::TEXT),
+        (_, Some(RoundWinner::Draw)) => (format!("Round {round} is a draw"), theme::TEXT),
         (_, None) => return,
     };
     let galley = painter.layout_no_wrap(words, theme::bold(17.0), colour);
@@ -56,7 +56,7 @@ pub(super) fn show_notice(root: Res<RootUi>, view: Res<ArenaView>, mut latest: R
                 ui.set_max_width(room.width() - 140.0);
                 ui.horizontal(|ui| {
                     // An error that quotes a file lines up only in a fixed-width font.
-                    let font = if notice.contains('\n') { theme::figures(11.5) } else { theme::regular(13.0) };
+                    let font = if notice.contains('\n') { theme::monospace(11.5) } else { theme::regular(13.0) };
                     ui.add(egui::Label::new(text(notice, font, theme::TEXT)).wrap());
                     if ui.add(quiet_button("Dismiss")).on_hover_text("Put this message away").clicked() {
                         latest.0 = None;

@@ -14,12 +14,12 @@ use egui_kittest::kittest::{NodeT, Queryable};
 
 use super::{FirstLaunchHint, LabDialog};
 use crate::app::screens::Screen;
-use crate::app::session::{BattleCommand, PauseCondition, PlayState, PlaybackSpeed, Playhead, TunedBots};
+use crate::app::session::{BattleCommand, LiveEditedBots, PauseCondition, PlayState, PlaybackSpeed, Playhead};
 use crate::app::shown::ShownBattle;
 use crate::battle::BattleSetup;
 use crate::bot::{ParameterValue, find_parameter};
 use crate::files::InputError;
-use crate::frame::{BattleIncident, RoundAndTurn};
+use crate::frame::{RoundAndTurn, TurnEvent};
 use crate::hosts::rust::RustBot;
 use crate::replay::{BattleOrReplay, Replay};
 use crate::roster::BotLoader;
@@ -89,11 +89,11 @@ impl User {
     fn plays(&mut self) {
         let is_paused = self.playhead().state == PlayState::Paused;
         let world = self.0.state_mut().world_mut();
-        world.resource_mut::<PlaybackSpeed>().notch = PlaybackSpeed::FLAT_OUT;
+        world.resource_mut::<PlaybackSpeed>().speed_index = PlaybackSpeed::FLAT_OUT;
         world.write_message_batch(is_paused.then_some(BattleCommand::TogglePause));
         self.waits_until(|user| user.playhead().state != PlayState::Playing || user.playhead().is_at_end);
         self.waits();
-        self.0.state_mut().world_mut().resource_mut::<PlaybackSpeed>().notch = 0;
+        self.0.state_mut().world_mut().resource_mut::<PlaybackSpeed>().speed_index = 0;
         self.sends([BattleCommand::Pause]);
     }
 
@@ -139,7 +139,7 @@ impl User {
     }
 
     fn value(&self, name: &str) -> ParameterValue {
-        find_parameter(&self.get::<TunedBots>().sliders.now, name).unwrap().value.clone()
+        find_parameter(&self.get::<LiveEditedBots>().sliders.now, name).unwrap().value.clone()
     }
 }
 
@@ -277,7 +277,7 @@ fn it_pauses_on_the_turn_of_a_hit_and_one_click_says_why() {
     user.presses(Key::Escape);
     user.plays();
     let hit = user.battle().frame.clone();
-    assert!(hit.incidents.iter().any(|incident| matches!(incident, BattleIncident::Hit { victim: 0, .. })));
+    assert!(hit.incidents.iter().any(|incident| matches!(incident, TurnEvent::Hit { victim: 0, .. })));
 
     user.clicks_first("why?");
     assert!(
@@ -285,7 +285,7 @@ fn it_pauses_on_the_turn_of_a_hit_and_one_click_says_why() {
             .frame
             .incidents
             .iter()
-            .any(|incident| matches!(incident, BattleIncident::Fired(shot) if shot.owner == 1))
+            .any(|incident| matches!(incident, TurnEvent::Fired(shot) if shot.owner == 1))
     );
     assert!(user.sees("The bullet came at GF") && user.sees("That wave"));
     user.clicks("Go to the hit");
@@ -321,7 +321,7 @@ fn a_slider_moved_while_rewound_waits_for_a_rerun_which_parts_from_its_ghost_the
     user.goes_to(1, 100);
     user.tunes("movement.distance", ParameterValue::Number(100.0));
     user.waits();
-    assert!(user.get::<TunedBots>().has_pending() && user.sees("applies in a re-run"));
+    assert!(user.get::<LiveEditedBots>().has_pending() && user.sees("applies in a re-run"));
     user.clicks("Re-run from here");
     user.clicks("Pause");
     let apart = |user: &User| {
@@ -370,11 +370,11 @@ fn every_tab_has_something_to_say_of_a_replay_too() {
 fn a_part_that_is_chosen_again_is_the_file_s_own() {
     let mut user = User::watches(setup(&["predator", "walls"], 1, 1), 1, 10);
     user.tunes("power.usual", ParameterValue::Number(1.0));
-    let before = user.get::<TunedBots>().sliders.member.recipe.parameters();
+    let before = user.get::<LiveEditedBots>().sliders.member.recipe.parameters();
     for gun in ["Knn", "Virtual"] {
         user.tunes("gun", ParameterValue::Name(gun.into()));
     }
-    assert_eq!(user.get::<TunedBots>().sliders.member.recipe.parameters(), before);
+    assert_eq!(user.get::<LiveEditedBots>().sliders.member.recipe.parameters(), before);
 }
 
 #[test]
@@ -384,7 +384,7 @@ fn a_replay_shows_the_values_that_followed_a_swap_and_a_reset() {
     user.clicks("Step");
     user.tunes("power.usual", ParameterValue::Number(1.0));
     user.clicks("Step");
-    let tuned = user.get::<TunedBots>().sliders.member.clone();
+    let tuned = user.get::<LiveEditedBots>().sliders.member.clone();
     user.clicks("reset");
     user.clicks("Step");
     for (turn, recipe) in [(100, &tuned.original), (102, &tuned.recipe), (103, &tuned.original)] {
@@ -577,7 +577,7 @@ fn a_dropped_bot_takes_the_first_place_and_any_other_file_is_explained() {
         let dropped = FileDragAndDrop::DroppedFile { window: Entity::PLACEHOLDER, path_buf };
         user.0.state_mut().world_mut().write_message(dropped);
         user.waits_until(|user| user.sees(outcome));
-        assert_eq!(user.get::<TunedBots>().current.robocode_names(), ["mine", "guessfactor"]);
+        assert_eq!(user.get::<LiveEditedBots>().current.robocode_names(), ["mine", "guessfactor"]);
     }
 }
 

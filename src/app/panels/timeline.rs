@@ -9,8 +9,8 @@ use crate::app::session::{BattleCommand, Playhead};
 use crate::app::shown::ShownBattle;
 use crate::app::theme;
 use crate::audit::AuditFinding;
-use crate::frame::{BattleIncident, RoundAndTurn, RoundVerdict};
-use crate::replay::{RoundHistory, TimelineNote};
+use crate::frame::{RoundAndTurn, RoundWinner, TurnEvent};
+use crate::replay::{RoundPlotsAndNotes, TimelineNote};
 
 /// A longer battle shows about this many rounds around the playhead's.
 const ROUNDS_SHOWN: u32 = 100;
@@ -35,11 +35,11 @@ fn rounds(ui: &mut Ui, battle: &ShownBattle, commands: &mut MessageWriter<Battle
         let begun = outline.is_some()
             || (round as usize == battle.round_summaries.len() + 1 && battle.timeline.round(round).is_some());
         let (colour, outcome) = match outline.map(|outline| outline.verdict) {
-            Some(RoundVerdict::WonBy { side }) => (
+            Some(RoundWinner::WonBy { side }) => (
                 theme::rgb(battle.line_up.sides[side].colour).gamma_multiply(0.85),
                 battle.line_up.sides[side].name.as_str(),
             ),
-            Some(RoundVerdict::Draw) => (theme::MUTED, "a draw"),
+            Some(RoundWinner::Draw) => (theme::MUTED, "a draw"),
             None if begun => (theme::TEXT, "not decided"),
             None => (theme::CARD, "still to come"),
         };
@@ -48,7 +48,7 @@ fn rounds(ui: &mut Ui, battle: &ShownBattle, commands: &mut MessageWriter<Battle
         let bar = cell.shrink2(vec2(1.5, 0.0)).with_max_y(cell.top() + 9.0);
         ui.painter().rect_filled(bar, 2.0, colour);
         if outline.is_some_and(|outline| outline.edited) {
-            ui.painter().circle_filled(bar.center(), 2.0, theme::WELL);
+            ui.painter().circle_filled(bar.center(), 2.0, theme::BACKGROUND);
         }
         if round == now {
             ui.painter().hline(bar.x_range(), cell.bottom() - 0.5, Stroke::new(2.0, theme::TEXT));
@@ -91,11 +91,11 @@ fn energies(ui: &mut Ui, battle: &ShownBattle, playhead: &Playhead, commands: &m
     let (well, response) = ui.allocate_exact_size(ui.available_size(), Sense::CLICK | Sense::DRAG);
     let (painter, round, turn) = (ui.painter_at(well), battle.round.clone(), battle.frame.moment.turn);
     response.widget_info(|| WidgetInfo::slider(true, turn.into(), "Timeline"));
-    painter.rect_filled(well, 6.0, theme::WELL);
+    painter.rect_filled(well, 6.0, theme::BACKGROUND);
 
     let ghost = battle.ghost.as_ref().and_then(|ghost| ghost.round(round.number));
     let runs = || [Some(&*round), ghost.as_deref()].into_iter().flatten();
-    let longest = runs().map(RoundHistory::last_turn).max().unwrap_or(0);
+    let longest = runs().map(RoundPlotsAndNotes::last_turn).max().unwrap_or(0);
     let scale = Scale {
         plot: well.shrink(8.0),
         turns: (longest + TURNS_SHOWN / 10).next_multiple_of(TURNS_SHOWN) as f32,
@@ -104,7 +104,7 @@ fn energies(ui: &mut Ui, battle: &ShownBattle, playhead: &Playhead, commands: &m
     let tanks = round.energies.len();
     // The chosen tank goes last, to lie on top.
     for tank in (0..tanks).filter(|&tank| tank != battle.chosen).chain([battle.chosen]) {
-        let colour = theme::rgb(battle.colour_of(tank));
+        let colour = theme::rgb(battle.side_colour(tank));
         let (lift, width) = if tank == battle.chosen { (1.5, 1.8) } else { (0.0, 1.2) };
         if let Some(ghost) = &ghost {
             scale.curve(&painter, &ghost.energies[tank], tanks, lift, Stroke::new(1.0, colour.gamma_multiply(0.4)));
@@ -118,7 +118,7 @@ fn energies(ui: &mut Ui, battle: &ShownBattle, playhead: &Playhead, commands: &m
         match note {
             TimelineNote::Finding(victim, AuditFinding::Struck(analysis)) if tanks == 2 || *victim == battle.chosen => {
                 let at = scale.place(*noted, round.energies[*victim][*noted as usize]);
-                painter.circle_filled(at, 3.2, theme::rgb(battle.colour_of(*victim)));
+                painter.circle_filled(at, 3.2, theme::rgb(battle.side_colour(*victim)));
                 if pointer.is_some_and(|pointer| pointer.distance(at) < MARK_REACH) {
                     (hint, asked) = (
                         Some(format!("{} was hit. Click to see why.", battle.line_up.tanks[*victim].name)),
@@ -126,9 +126,9 @@ fn energies(ui: &mut Ui, battle: &ShownBattle, playhead: &Playhead, commands: &m
                     );
                 }
             }
-            TimelineNote::Incident(BattleIncident::Hurt { victim, .. }) if tanks == 2 || *victim == battle.chosen => {
+            TimelineNote::Incident(TurnEvent::Hurt { victim, .. }) if tanks == 2 || *victim == battle.chosen => {
                 let at = scale.place(*noted, round.energies[*victim][*noted as usize]);
-                painter.circle_filled(at, 2.4, theme::rgb(battle.colour_of(*victim)));
+                painter.circle_filled(at, 2.4, theme::rgb(battle.side_colour(*victim)));
             }
             TimelineNote::Change(change) => {
                 let at = pos2(scale.place(*noted, 0.0).x, well.bottom() - 4.0);
@@ -148,7 +148,7 @@ fn energies(ui: &mut Ui, battle: &ShownBattle, playhead: &Playhead, commands: &m
     let x = scale.place(turn, 0.0).x;
     let colour = if playhead.is_live { theme::TEXT } else { theme::ACCENT };
     painter.vline(x, well.y_range(), Stroke::new(1.5, colour));
-    painter.text(pos2(x + 6.0, well.bottom() - 3.0), Align2::LEFT_BOTTOM, turn, theme::figures(11.0), colour);
+    painter.text(pos2(x + 6.0, well.bottom() - 3.0), Align2::LEFT_BOTTOM, turn, theme::monospace(11.0), colour);
 
     match (asked.filter(|_| response.clicked()), response.interact_pointer_pos()) {
         (Some((victim, analysis)), _) => {

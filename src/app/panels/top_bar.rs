@@ -72,7 +72,7 @@ fn contents(ui: &mut Ui, battle: Option<&ShownBattle>, overlays: &mut OverlaySwi
                 Some(jrobots) => format!("{:6.2} s  {} ", f64::from(turn) * TICK, jrobots.mode),
             };
             let clock = format!("Round {round}/{}  {time} seed {seed}", battle.timeline.header.rounds);
-            ui.add(Label::new(text(clock, theme::figures(12.0), theme::MUTED)).truncate());
+            ui.add(Label::new(text(clock, theme::monospace(12.0), theme::MUTED)).truncate());
         });
     });
 }

@@ -59,14 +59,14 @@ fn buttons(ui: &mut Ui, playhead: &Playhead, commands: &mut MessageWriter<Battle
 
 fn speed(ui: &mut Ui, playback: &mut PlaybackSpeed) {
     let speed = playback.speed().map_or("max".into(), |speed| format!("{speed}/s"));
-    let mut notch = playback.notch as f64;
+    let mut speed_index = playback.speed_index as f64;
     let control = |ui: &mut Ui| {
         caption(ui, "speed");
-        slider(ui, "Speed", &mut notch, 0.0..=PlaybackSpeed::FLAT_OUT as f64, 1.0)
+        slider(ui, "Speed", &mut speed_index, 0.0..=PlaybackSpeed::FLAT_OUT as f64, 1.0)
             .on_hover_text("Turns a second, up to flat out (+ and -)");
     };
-    row(ui, 18.0, control, |ui| ui.label(text(format!("{speed:>6}"), theme::figures(12.0), theme::TEXT)));
-    playback.notch = notch as usize;
+    row(ui, 18.0, control, |ui| ui.label(text(format!("{speed:>6}"), theme::monospace(12.0), theme::TEXT)));
+    playback.speed_index = speed_index as usize;
 }
 
 fn pause_when(ui: &mut Ui, battle: &ShownBattle, playhead: &Playhead, commands: &mut MessageWriter<BattleCommand>) {
@@ -96,7 +96,7 @@ fn button(ui: &mut Ui, label: &str, help: &str, icon: &[Glyph], lit: bool) -> Re
     let (rect, response) = ui.allocate_exact_size(vec2(34.0, 32.0), Sense::CLICK);
     response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, ui.is_enabled(), label));
     let (fill, ink) =
-        if lit { (theme::ACCENT, theme::WELL) } else { (ui.style().interact(&response).bg_fill, theme::TEXT) };
+        if lit { (theme::ACCENT, theme::BACKGROUND) } else { (ui.style().interact(&response).bg_fill, theme::TEXT) };
     ui.painter().rect_filled(rect, 7.0, fill);
     icon.iter().for_each(|glyph| glyph.paint(ui.painter(), rect.center(), ink));
     response.on_hover_text(help)

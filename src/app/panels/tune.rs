@@ -14,7 +14,7 @@ use super::files::FileDialogState;
 use super::widgets::{column, heading, primary_button, row, slider, text};
 use crate::app::notice::Notice;
 use crate::app::screens::Dialog;
-use crate::app::session::{BattleCommand, Playhead, TunedBots};
+use crate::app::session::{BattleCommand, LiveEditedBots, Playhead};
 use crate::app::shown::ShownBattle;
 use crate::app::theme;
 use crate::bot::{Parameter, ParameterKind, ParameterValue};
@@ -32,7 +32,7 @@ type Change = (String, ParameterValue);
 /// What the Tune panel uses besides the battle on show.
 #[derive(SystemParam)]
 pub struct TunePanel<'w, 's> {
-    tuning: Option<Res<'w, TunedBots>>,
+    tuning: Option<Res<'w, LiveEditedBots>>,
     lab: ResMut<'w, LabDialog>,
     notices: MessageWriter<'w, Notice>,
     dialogs: Commands<'w, 's>,
@@ -50,7 +50,7 @@ impl TunePanel<'_, '_> {
         let sliders = &tuning.sliders;
         let mut form = Form { untuned: &sliders.untuned, left: ui.cursor().left(), changes: Vec::new() };
         let effect = if playhead.is_live { "applies at once" } else { "applies in a re-run" };
-        let name = match battle.physics.copies() {
+        let name = match battle.physics.tanks_per_bot() {
             1 => &battle.line_up.tanks[battle.chosen].name,
             _ => &battle.line_up.sides[battle.side_of(battle.chosen)].name,
         };
@@ -216,7 +216,7 @@ fn help(parameter: &Parameter) -> &str {
 fn label(ui: &mut Ui, name: RichText, parameter: &Parameter, original: Option<&ParameterValue>) -> Response {
     ui.add(Label::new(name).truncate().show_tooltip_when_elided(false).sense(Sense::CLICK)).on_hover_ui(|ui| {
         ui.label(help(parameter));
-        ui.label(text(&parameter.path, theme::figures(11.0), theme::MUTED));
+        ui.label(text(&parameter.path, theme::monospace(11.0), theme::MUTED));
         if let Some(original) = original {
             ui.label(text(format!("Click to put it back to {original}."), theme::regular(12.0), theme::CHANGED));
         }

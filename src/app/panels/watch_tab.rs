@@ -24,7 +24,7 @@ pub fn show(ui: &mut Ui, battle: &ShownBattle) {
             let (response, painter) = ui.allocate_painter(vec2(ui.available_width(), 40.0), Sense::hover());
             response.widget_info(|| WidgetInfo::labeled(WidgetType::Other, true, format!("Plot of {}", series.name)));
             let (well, plot) = (response.rect, response.rect.shrink(5.0).with_min_x(response.rect.left() + 104.0));
-            painter.rect_filled(well, 5.0, theme::WELL);
+            painter.rect_filled(well, 5.0, theme::BACKGROUND);
 
             let (low, high) =
                 values.iter().fold((f32::MAX, f32::MIN), |(low, high), &(_, value)| (low.min(value), high.max(value)));
@@ -37,7 +37,7 @@ pub fn show(ui: &mut Ui, battle: &ShownBattle) {
             for run in values.chunk_by(|a, b| a.0 + 1 == b.0) {
                 painter.add(Shape::line(
                     run.iter().map(place).collect(),
-                    Stroke::new(1.2, theme::rgb(battle.colour_of(battle.chosen))),
+                    Stroke::new(1.2, theme::rgb(battle.side_colour(battle.chosen))),
                 ));
             }
             let latest =
@@ -53,7 +53,7 @@ pub fn show(ui: &mut Ui, battle: &ShownBattle) {
                 well.left_bottom() + vec2(7.0, -4.0),
                 Align2::LEFT_BOTTOM,
                 latest,
-                theme::figures(12.0),
+                theme::monospace(12.0),
                 theme::TEXT,
             );
             if !values.is_empty() {

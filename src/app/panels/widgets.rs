@@ -30,11 +30,11 @@ pub fn row<L, R>(ui: &mut Ui, height: f32, left: impl FnOnce(&mut Ui) -> L, righ
 
 /// A name on the left and its figure on the right.
 pub fn statistic(ui: &mut Ui, name: &str, figure: String) {
-    row(ui, 15.0, |ui| caption(ui, name), |ui| ui.label(text(figure, theme::figures(12.0), theme::TEXT)));
+    row(ui, 15.0, |ui| caption(ui, name), |ui| ui.label(text(figure, theme::monospace(12.0), theme::TEXT)));
 }
 
 pub fn primary_button(label: &str) -> Button<'static> {
-    Button::new(text(label, theme::bold(13.0), theme::WELL))
+    Button::new(text(label, theme::bold(13.0), theme::BACKGROUND))
         .fill(theme::ACCENT)
         .stroke(Stroke::NONE)
         .min_size(vec2(96.0, 27.0))
@@ -84,7 +84,7 @@ pub fn paint_bar(painter: &egui::Painter, rect: Rect, fraction: f64, colour: Col
 /// A bar as wide as there is room for.
 pub fn bar(ui: &mut Ui, fraction: f64, colour: Color32) {
     let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), 7.0), Sense::hover());
-    paint_bar(ui.painter(), rect, fraction, colour, theme::WELL);
+    paint_bar(ui.painter(), rect, fraction, colour, theme::BACKGROUND);
 }
 
 /// A thin slider as wide as there is room for. The value moves in multiples of `step`.
@@ -152,7 +152,7 @@ pub fn turn_line(ui: &mut Ui, turn: u32, line: &str, colour: Color32) -> Respons
         rect.left_center() + vec2(29.0, 0.0),
         egui::Align2::RIGHT_CENTER,
         turn,
-        theme::figures(11.5),
+        theme::monospace(11.5),
         theme::MUTED,
     );
     let written = painter.text(

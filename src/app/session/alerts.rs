@@ -2,15 +2,15 @@
 
 use bevy::prelude::*;
 
-use super::{BattleCommand, BattleStarted, PlayState, Playhead, TurnsPlayed};
+use super::{BattleCommand, BattleStarted, PlayState, PlaybackAdvanced, Playhead};
 use crate::app::notice::Notice;
 use crate::app::shown::ShownBattle;
 use crate::audit::AuditFinding;
 use crate::bot::TankId;
-use crate::bot::debug_info::LogLevel;
-use crate::frame::BattleIncident;
-use crate::replay::{RoundHistory, TimelineNote};
-use crate::rules::Game;
+use crate::bot::debug_info::ConsoleLineKind;
+use crate::frame::TurnEvent;
+use crate::replay::{RoundPlotsAndNotes, TimelineNote};
+use crate::rules::GameDescription;
 
 pub fn plugin(app: &mut App) {
     app.add_systems(Update, announce_errors_and_breakpoints.run_if(resource_exists::<ShownBattle>));
@@ -20,21 +20,21 @@ pub fn plugin(app: &mut App) {
 fn announce_errors_and_breakpoints(
     shown: Res<ShownBattle>,
     playhead: Res<Playhead>,
-    mut played: MessageReader<TurnsPlayed>,
+    mut played: MessageReader<PlaybackAdvanced>,
     mut starts: MessageReader<BattleStarted>,
     mut notices: MessageWriter<Notice>,
     mut commands: MessageWriter<BattleCommand>,
     mut last_error: Local<String>,
 ) {
     starts.read().for_each(|_| last_error.clear());
-    for TurnsPlayed { round, turns } in played.read() {
+    for PlaybackAdvanced { round, turns } in played.read() {
         for (turn, note) in round.notes_until(*turns.end()).iter().rev().take_while(|(turn, _)| turns.contains(turn)) {
             let TimelineNote::Said(tank, line) = note else { continue };
             let name = &shown.line_up.tanks[*tank].name;
-            if line.level == LogLevel::Breakpoint && playhead.state == PlayState::Paused && turn == turns.end() {
+            if line.level == ConsoleLineKind::Breakpoint && playhead.state == PlayState::Paused && turn == turns.end() {
                 notices.write(Notice::new(format!("{name} paused: {}", line.text)));
                 commands.write(BattleCommand::Choose(*tank));
-            } else if line.level == LogLevel::Error && line.text != *last_error {
+            } else if line.level == ConsoleLineKind::Error && line.text != *last_error {
                 notices.write(Notice::new(format!("{name}, in round {}, turn {turn}:\n{}", round.number, line.text)));
                 last_error.clone_from(&line.text);
                 break;
@@ -56,7 +56,7 @@ pub enum PauseCondition {
 }
 
 impl PauseCondition {
-    pub fn possible(game: &Game) -> impl Iterator<Item = Self> {
+    pub fn possible(game: &GameDescription) -> impl Iterator<Item = Self> {
         let all = [Self::Hit, Self::WaveFault, Self::WallHit, Self::Error, Self::RoundEnd, Self::Breakpoint];
         all.into_iter().filter(move |&alert| alert != Self::WaveFault || game.has_waves())
     }
@@ -74,22 +74,22 @@ impl PauseCondition {
 
     fn raised_by(note: &TimelineNote, tank: TankId) -> Option<Self> {
         let (whose, alert) = match note {
-            TimelineNote::Incident(BattleIncident::Hit { victim, .. } | BattleIncident::Hurt { victim, .. }) => {
+            TimelineNote::Incident(TurnEvent::Hit { victim, .. } | TurnEvent::Hurt { victim, .. }) => {
                 (victim, Self::Hit)
             }
             TimelineNote::Finding(tank, AuditFinding::Missed(_) | AuditFinding::Phantom { .. }) => {
                 (tank, Self::WaveFault)
             }
-            TimelineNote::Incident(BattleIncident::WallHit { tank, .. }) => (tank, Self::WallHit),
-            TimelineNote::Said(tank, line) if line.level == LogLevel::Error => (tank, Self::Error),
-            TimelineNote::Said(_, line) if line.level == LogLevel::Breakpoint => (&tank, Self::Breakpoint),
+            TimelineNote::Incident(TurnEvent::WallHit { tank, .. }) => (tank, Self::WallHit),
+            TimelineNote::Said(tank, line) if line.level == ConsoleLineKind::Error => (tank, Self::Error),
+            TimelineNote::Said(_, line) if line.level == ConsoleLineKind::Breakpoint => (&tank, Self::Breakpoint),
             _ => return None,
         };
         (*whose == tank).then_some(alert)
     }
 
     /// The conditions that a tank met in a round, each with its turn, in order.
-    pub fn all_in(round: &RoundHistory, tank: TankId) -> impl Iterator<Item = (u32, Self)> {
+    pub fn all_in(round: &RoundPlotsAndNotes, tank: TankId) -> impl Iterator<Item = (u32, Self)> {
         let noted = round.notes.iter().filter_map(move |(turn, note)| Some((*turn, Self::raised_by(note, tank)?)));
         noted.chain(round.verdict.map(|_| (round.last_turn(), Self::RoundEnd)))
     }

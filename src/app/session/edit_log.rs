@@ -61,7 +61,7 @@ impl EditLog {
     pub fn member(&self, tank: TankId, frame: Option<usize>) -> Option<EnteredBot> {
         let log = self.lock();
         let made = &log.steps[..log.until(frame.map_or(log.next, |frame| frame + 1))];
-        made.iter().rev().find_map(|(_, step)| step.made_of(tank)).cloned()
+        made.iter().rev().find_map(|(_, step)| step.bot_after_edit(tank)).cloned()
     }
 }
 
@@ -73,7 +73,7 @@ impl Stamped {
 }
 
 impl LoggedEdit {
-    pub fn made_of(&self, tank: TankId) -> Option<&EnteredBot> {
+    pub fn bot_after_edit(&self, tank: TankId) -> Option<&EnteredBot> {
         self.result.as_ref().filter(|(changed, _)| *changed == tank).map(|(_, member)| member)
     }
 

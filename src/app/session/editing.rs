@@ -4,8 +4,8 @@ use std::mem::{replace, take};
 use std::sync::Arc;
 
 use super::edit_log::LoggedEdit;
-use super::tuning::ReplacedRun;
-use super::worker::{BattleThread, ThreadCommand};
+use super::tuning::BattleBeforeRerun;
+use super::worker::{BattleThread, BattleThreadCommand};
 use super::{PlayState, Session};
 use crate::battle::{BattleEdit, EnteredBot};
 use crate::bot::{HumanInput, ParameterValue, SavedDataMode, TankId};
@@ -119,15 +119,18 @@ impl Session<'_> {
         let recorder = Recorder::fork(&shown.timeline, &shown.round);
         shown.ghost = Some(replace(&mut shown.timeline, recorder.timeline().clone()));
         shown.round_summaries.truncate(shown.round.number as usize - 1);
-        self.worker.send(ThreadCommand::Halt);
+        self.worker.send(BattleThreadCommand::Halt);
         let again = BattleThread::fight(
             tuning.first.clone(),
             SavedDataMode::Again(tuning.snapshot.clone()),
             edits.clone(),
             recorder,
         );
-        let old =
-            ReplacedRun { worker: replace(&mut self.worker, again), edits: replace(&mut tuning.edits, edits), pending };
+        let old = BattleBeforeRerun {
+            worker: replace(&mut self.worker, again),
+            edits: replace(&mut tuning.edits, edits),
+            pending,
+        };
         // Only one JVM at a time can listen for a debugger, so the old run is not kept if a robot is being debugged.
         tuning.replaced = tuning.first.tanks().all(|(_, member)| member.debug_port.is_none()).then_some(old);
         // If a hit was being explained, pause just after its turn, to show what becomes of the bullet this time.

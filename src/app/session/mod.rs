@@ -1,7 +1,7 @@
 //! Running the battle on show. This is the only module that changes it.
 //!
 //! Panels and keys send a [`BattleCommand`], and one system applies them all. What then happens is announced by
-//! [`BattleStarted`] and [`TurnsPlayed`].
+//! [`BattleStarted`] and [`PlaybackAdvanced`].
 
 mod alerts;
 mod commands;
@@ -23,18 +23,18 @@ pub use self::alerts::PauseCondition;
 pub use self::commands::BattleCommand;
 pub use self::playhead::{PlayState, Playhead};
 pub use self::speed::PlaybackSpeed;
-pub use self::tuning::TunedBots;
+pub use self::tuning::LiveEditedBots;
 use self::worker::BattleThread;
 use super::notice::Notice;
 use super::screens::Screen;
 use super::shown::ShownBattle;
 use crate::battle::{Battle, BattleSetup};
-use crate::bot::{DataSnapshot, SavedDataMode};
+use crate::bot::{BotDataSnapshot, SavedDataMode};
 use crate::frame::RoundAndTurn;
-use crate::replay::{BattleOrReplay, Recorder, ReplayHeader, RoundHistory};
+use crate::replay::{BattleOrReplay, Recorder, ReplayHeader, RoundPlotsAndNotes};
 
 pub fn plugin(app: &mut App) {
-    app.add_message::<BattleStarted>().add_message::<TurnsPlayed>();
+    app.add_message::<BattleStarted>().add_message::<PlaybackAdvanced>();
     app.add_plugins((commands::plugin, speed::plugin, alerts::plugin));
 }
 
@@ -46,8 +46,8 @@ pub struct BattleStarted {
 
 /// Sent when the playhead has played through some turns of a round. Seeking does not send it.
 #[derive(Message)]
-pub struct TurnsPlayed {
-    pub round: Arc<RoundHistory>,
+pub struct PlaybackAdvanced {
+    pub round: Arc<RoundPlotsAndNotes>,
     pub turns: RangeInclusive<u32>,
 }
 
@@ -58,10 +58,10 @@ struct Session<'w> {
     playhead: ResMut<'w, Playhead>,
     worker: ResMut<'w, BattleThread>,
     /// `None` in a replay.
-    tuning: Option<ResMut<'w, TunedBots>>,
+    tuning: Option<ResMut<'w, LiveEditedBots>>,
     notices: MessageWriter<'w, Notice>,
     starts: MessageWriter<'w, BattleStarted>,
-    played: MessageWriter<'w, TurnsPlayed>,
+    played: MessageWriter<'w, PlaybackAdvanced>,
 }
 
 /// Puts a battle or a replay on show. With `at`, it plays up to that moment and pauses.
@@ -77,7 +77,7 @@ pub fn start(world: &mut World, show: BattleOrReplay, at: Option<RoundAndTurn>) 
             let (timeline, name) = (replay.timeline().clone(), replay.path.display());
             let warning = format!("{name} is cut short, and plays as far as it goes.");
             world.write_message_batch(replay.cut_short.then(|| Notice::new(warning)));
-            world.remove_resource::<TunedBots>();
+            world.remove_resource::<LiveEditedBots>();
             let first = timeline.frame(0).expect("an opened replay has a frame");
             (ShownBattle::new(timeline, first), Playhead::default(), BattleThread::read(*replay))
         }
@@ -91,13 +91,13 @@ pub fn start(world: &mut World, show: BattleOrReplay, at: Option<RoundAndTurn>) 
 }
 
 /// Starts a battle. Bots' saved files last only from its first run. For a restart, `again` has them as they first were.
-fn fight(setup: BattleSetup, again: Option<DataSnapshot>) -> (ShownBattle, Playhead, BattleThread, TunedBots) {
+fn fight(setup: BattleSetup, again: Option<BotDataSnapshot>) -> (ShownBattle, Playhead, BattleThread, LiveEditedBots) {
     let snapshot = again.clone().unwrap_or_default();
     let data_mode = again.map_or_else(|| SavedDataMode::Lasting(Some(snapshot.clone())), SavedDataMode::Again);
     let recorder = Recorder::new(ReplayHeader::from(&setup));
     let mut shown = ShownBattle::new(recorder.timeline().clone(), Arc::new(Battle::preview(&setup)));
     shown.chosen = setup.tanks().position(|(_, member)| !member.recipe.facts().wants_controls).unwrap_or(0);
-    let tuning = TunedBots::new(setup.clone(), snapshot);
+    let tuning = LiveEditedBots::new(setup.clone(), snapshot);
     let state = if tuning.has_driver() { PlayState::Paused } else { PlayState::Playing };
     let worker = BattleThread::fight(setup, data_mode, tuning.edits.clone(), recorder);
     (shown, Playhead { state, is_live: true, ..default() }, worker, tuning)

@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use smart_default::SmartDefault;
 
 use super::PauseCondition;
-use super::worker::{BattleThread, ThreadCommand};
+use super::worker::{BattleThread, BattleThreadCommand};
 use crate::frame::RoundAndTurn;
 
 /// Whether the battle on show is playing, and what will stop it. Where it has got to is in `ShownBattle`.
@@ -45,7 +45,7 @@ pub enum PlayState {
 
 impl Playhead {
     pub(super) fn run_to(&mut self, worker: &mut BattleThread, goal: RoundAndTurn, then_play: bool) {
-        worker.send(ThreadCommand::RunTo(goal));
+        worker.send(BattleThreadCommand::RunTo(goal));
         self.state = PlayState::Seeking { goal, then_play };
     }
 }

@@ -1,7 +1,7 @@
 //! Moving the playhead: playing, stepping and seeking.
 
-use super::worker::{ThreadCommand, ThreadEndReason};
-use super::{PauseCondition, PlayState, Session, TurnsPlayed};
+use super::worker::{BattleThreadCommand, BattleThreadEndReason};
+use super::{PauseCondition, PlayState, PlaybackAdvanced, Session};
 use crate::app::shown::ExplainedHit;
 use crate::audit::HitAnalysis;
 use crate::bot::TankId;
@@ -12,7 +12,7 @@ const THE_END: RoundAndTurn = RoundAndTurn { round: u32::MAX, turn: 0 };
 impl Session<'_> {
     pub(super) fn toggle_pause(&mut self) {
         if !self.is_rerunning() {
-            self.worker.send(ThreadCommand::Halt);
+            self.worker.send(BattleThreadCommand::Halt);
         }
         self.playhead.state = match self.playhead.state {
             PlayState::Playing => PlayState::Paused,
@@ -31,17 +31,17 @@ impl Session<'_> {
 
     /// Lets the playhead move on one turn. If it is live, the battle's thread is asked to play that turn.
     pub(super) fn grant_turn(&mut self) {
-        if self.playhead.is_live { self.worker.send(ThreadCommand::Step) } else { self.playhead.due += 1 }
+        if self.playhead.is_live { self.worker.send(BattleThreadCommand::Step) } else { self.playhead.due += 1 }
     }
 
     /// Starts or stops the battle running ahead as fast as it can.
     pub(super) fn run_flat_out(&mut self, on: bool) {
         match (on, self.playhead.state) {
             (true, _) if self.playhead.is_live && self.worker.backlog() == 0 => {
-                self.worker.send(ThreadCommand::RunTo(THE_END))
+                self.worker.send(BattleThreadCommand::RunTo(THE_END))
             }
             (true, _) if !self.playhead.is_live => self.playhead.due = self.shown.round.last_turn() as usize + 1,
-            (false, PlayState::Playing | PlayState::Paused) => self.worker.send(ThreadCommand::Halt),
+            (false, PlayState::Playing | PlayState::Paused) => self.worker.send(BattleThreadCommand::Halt),
             _ => {}
         }
     }
@@ -67,7 +67,7 @@ impl Session<'_> {
         {
             return;
         }
-        self.worker.send(ThreadCommand::Halt);
+        self.worker.send(BattleThreadCommand::Halt);
         (self.playhead.state, self.playhead.is_live, self.playhead.due) = (PlayState::Paused, false, 0);
         self.show(moment);
     }
@@ -91,8 +91,8 @@ impl Session<'_> {
     /// Catches up with the timeline, and returns whether the playhead moved.
     pub(super) fn update(&mut self) -> bool {
         match self.worker.poll() {
-            Some(ThreadEndReason::Diverged) => self.abandon_rerun(),
-            Some(ThreadEndReason::Failed(why)) => {
+            Some(BattleThreadEndReason::Diverged) => self.abandon_rerun(),
+            Some(BattleThreadEndReason::Failed(why)) => {
                 self.playhead.state = PlayState::Paused;
                 self.tell(why);
             }
@@ -155,12 +155,12 @@ impl Session<'_> {
             let stop = stops.filter(|frame| (from..=target).contains(frame)).min();
             if stop.is_some() {
                 self.playhead.stop_at = None;
-                self.worker.send(ThreadCommand::Halt);
+                self.worker.send(BattleThreadCommand::Halt);
                 (self.playhead.state, self.playhead.is_live) = (PlayState::Paused, false);
             }
             let turn = (stop.unwrap_or(target) - passed.first) as u32;
             let turns = from.saturating_sub(passed.first) as u32..=turn.min(passed.last_turn());
-            self.played.write_batch((!turns.is_empty()).then(|| TurnsPlayed { round: passed.clone(), turns }));
+            self.played.write_batch((!turns.is_empty()).then(|| PlaybackAdvanced { round: passed.clone(), turns }));
             if turn <= passed.last_turn() {
                 return self.show(RoundAndTurn { round: passed.number, turn });
             }

@@ -15,12 +15,12 @@ const INTERVAL_SPEED: f64 = 30.0;
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<PlaybackSpeed>()
-        .add_systems(PreUpdate, (move_playhead, play_interval, keep_pace).chain().run_if(in_state(Screen::Battle)))
+        .add_systems(PreUpdate, (move_playhead, play_round_ending, keep_pace).chain().run_if(in_state(Screen::Battle)))
         .add_systems(FixedUpdate, grant_turn.run_if(in_state(Screen::Battle)))
         .add_systems(PostUpdate, slow_to_watch.in_set(Phase::React).run_if(resource_exists::<ShownBattle>));
 }
 
-fn usual_notch(rules: RuleSet) -> usize {
+fn usual_speed_index(rules: RuleSet) -> usize {
     SPEEDS.partition_point(|&slower| slower < rules.game().turns_a_second)
 }
 
@@ -28,7 +28,7 @@ fn usual_notch(rules: RuleSet) -> usize {
 #[derive(Resource)]
 pub struct PlaybackSpeed {
     /// An index into `SPEEDS`, or [`PlaybackSpeed::FLAT_OUT`] for no limit.
-    pub notch: usize,
+    pub speed_index: usize,
     /// Whether the battle is running flat out towards its end.
     sprinting: bool,
     /// The rules of the game that the speed was chosen for. Another game starts at its own usual speed.
@@ -37,7 +37,7 @@ pub struct PlaybackSpeed {
 
 impl Default for PlaybackSpeed {
     fn default() -> Self {
-        Self { notch: usual_notch(RuleSet::Classic), sprinting: false, rules: RuleSet::Classic }
+        Self { speed_index: usual_speed_index(RuleSet::Classic), sprinting: false, rules: RuleSet::Classic }
     }
 }
 
@@ -46,12 +46,12 @@ impl PlaybackSpeed {
 
     /// Turns a second, or `None` when flat out.
     pub fn speed(&self) -> Option<u32> {
-        SPEEDS.get(self.notch).copied()
+        SPEEDS.get(self.speed_index).copied()
     }
 
     /// Whether the last explosion of a round is still playing out.
-    pub fn in_interval(&self, shown: &ShownBattle) -> bool {
-        shown.frame.verdict.is_some() && shown.interval < EFFECT_TURNS && self.speed().is_some()
+    pub fn is_between_rounds(&self, shown: &ShownBattle) -> bool {
+        shown.frame.verdict.is_some() && shown.turns_since_round_end < EFFECT_TURNS && self.speed().is_some()
     }
 }
 
@@ -62,9 +62,12 @@ fn slow_to_watch(
     mut playback: ResMut<PlaybackSpeed>,
 ) {
     for _ in starts.read().filter(|start| !start.is_restart) {
-        let (rules, usual) = (shown.physics.rules, usual_notch(shown.physics.rules));
-        playback.notch =
-            if std::mem::replace(&mut playback.rules, rules) == rules { playback.notch.min(usual) } else { usual };
+        let (rules, usual) = (shown.physics.rules, usual_speed_index(shown.physics.rules));
+        playback.speed_index = if std::mem::replace(&mut playback.rules, rules) == rules {
+            playback.speed_index.min(usual)
+        } else {
+            usual
+        };
     }
 }
 
@@ -78,12 +81,12 @@ fn move_playhead(mut session: Session, playback: Res<PlaybackSpeed>, fixed: Res<
     session.shown.blend = if gliding && (moved || overstep >= session.shown.blend) { overstep } else { 1.0 };
 }
 
-fn play_interval(mut session: Session, playback: Res<PlaybackSpeed>, time: Res<Time>) {
+fn play_round_ending(mut session: Session, playback: Res<PlaybackSpeed>, time: Res<Time>) {
     let shown = &mut *session.shown;
     if shown.frame.verdict.is_none() {
-        shown.interval = 0.0;
-    } else if session.playhead.state == PlayState::Playing && shown.interval < EFFECT_TURNS {
-        shown.interval +=
+        shown.turns_since_round_end = 0.0;
+    } else if session.playhead.state == PlayState::Playing && shown.turns_since_round_end < EFFECT_TURNS {
+        shown.turns_since_round_end +=
             playback.speed().map_or(EFFECT_TURNS, |speed| time.delta_secs_f64() * INTERVAL_SPEED.max(speed.into()));
     }
 }
@@ -109,7 +112,7 @@ fn grant_turn(mut session: Session, playback: Res<PlaybackSpeed>) {
     let Some(speed) = playback.speed() else { return };
     // With slow bots, requests for turns must not pile up, or a pause would have to wait for them all.
     let keeping_up = !session.playhead.is_live || session.worker.backlog() <= u64::from(speed / 5 + 1);
-    if session.is_playing() && keeping_up && !playback.in_interval(&session.shown) {
+    if session.is_playing() && keeping_up && !playback.is_between_rounds(&session.shown) {
         session.grant_turn();
     }
 }

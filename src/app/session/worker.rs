@@ -14,7 +14,7 @@ use crate::frame::RoundAndTurn;
 use crate::replay::{Recorder, Replay};
 
 /// What the window asks of the battle's thread.
-pub enum ThreadCommand {
+pub enum BattleThreadCommand {
     /// Play one more turn.
     Step,
     /// Play as fast as possible, until this moment or the end of its round.
@@ -26,17 +26,17 @@ pub enum ThreadCommand {
 enum Report {
     /// The thread has finished this many commands, and is waiting for the next.
     Idle(u64),
-    Stopped(ThreadEndReason),
+    Stopped(BattleThreadEndReason),
 }
 
 /// Why the battle's thread has ended.
-pub enum ThreadEndReason {
+pub enum BattleThreadEndReason {
     /// A re-run did not reproduce the frame that it was to continue from.
     Diverged,
     Failed(String),
 }
 
-impl From<io::Error> for ThreadEndReason {
+impl From<io::Error> for BattleThreadEndReason {
     fn from(error: io::Error) -> Self {
         Self::Failed(format!("The battle stopped, since the temporary folder cannot hold it: {error}"))
     }
@@ -45,7 +45,7 @@ impl From<io::Error> for ThreadEndReason {
 /// The window's end of the thread that fights a battle or reads a replay. Dropping it ends the thread.
 #[derive(Resource)]
 pub struct BattleThread {
-    commands: Sender<ThreadCommand>,
+    commands: Sender<BattleThreadCommand>,
     reports: SyncCell<Receiver<Report>>,
     sent: u64,
     done: u64,
@@ -65,7 +65,7 @@ impl BattleThread {
     pub fn read(mut replay: Replay) -> Self {
         Self::start(move |inbox, outbox| {
             let mut done = 1;
-            while replay.read_more().map_err(|error| ThreadEndReason::Failed(error.to_string()))? {
+            while replay.read_more().map_err(|error| BattleThreadEndReason::Failed(error.to_string()))? {
                 match inbox.try_recv() {
                     Ok(_) => done += 1,
                     Err(TryRecvError::Empty) => {}
@@ -80,7 +80,9 @@ impl BattleThread {
     }
 
     fn start(
-        work: impl FnOnce(&Receiver<ThreadCommand>, &Sender<Report>) -> Result<(), ThreadEndReason> + Send + 'static,
+        work: impl FnOnce(&Receiver<BattleThreadCommand>, &Sender<Report>) -> Result<(), BattleThreadEndReason>
+        + Send
+        + 'static,
     ) -> Self {
         let (commands, inbox) = mpsc::channel();
         let (outbox, reports) = mpsc::channel();
@@ -89,7 +91,7 @@ impl BattleThread {
         Self { commands, reports: SyncCell::new(reports), sent: 1, done: 0, stopped: false }
     }
 
-    pub fn send(&mut self, command: ThreadCommand) {
+    pub fn send(&mut self, command: BattleThreadCommand) {
         self.sent += 1;
         // A thread that has gone is noticed by `poll`.
         let _ = self.commands.send(command);
@@ -101,7 +103,7 @@ impl BattleThread {
     }
 
     /// Catches up with the thread's reports. If it has stopped, this says why, once.
-    pub fn poll(&mut self) -> Option<ThreadEndReason> {
+    pub fn poll(&mut self) -> Option<BattleThreadEndReason> {
         while !self.stopped {
             let why = match self.reports.get().try_recv() {
                 Ok(Report::Idle(done)) => {
@@ -110,7 +112,7 @@ impl BattleThread {
                 }
                 Err(TryRecvError::Empty) => break,
                 Ok(Report::Stopped(why)) => why,
-                Err(TryRecvError::Disconnected) => ThreadEndReason::Failed(
+                Err(TryRecvError::Disconnected) => BattleThreadEndReason::Failed(
                     "The battle stopped because of a fault in wavetank. The terminal has the details.".into(),
                 ),
             };
@@ -130,7 +132,11 @@ struct Fight {
 
 impl Fight {
     /// Carries out the window's commands, until the window drops its `BattleThread`.
-    fn serve(mut self, inbox: &Receiver<ThreadCommand>, outbox: &Sender<Report>) -> Result<(), ThreadEndReason> {
+    fn serve(
+        mut self,
+        inbox: &Receiver<BattleThreadCommand>,
+        outbox: &Sender<Report>,
+    ) -> Result<(), BattleThreadEndReason> {
         let (mut goal, mut done) = (None, 1);
         let mut unrecorded = self.recorder.timeline().head().map_or(0, |head| head + 1);
         if unrecorded == 0 {
@@ -144,7 +150,7 @@ impl Fight {
             goal.take_if(|goal| reached(goal));
             let command = if unrecorded > 0 || goal.is_some() {
                 if unrecorded == 1 && !self.has_repeated() {
-                    return Err(ThreadEndReason::Diverged);
+                    return Err(BattleThreadEndReason::Diverged);
                 }
                 unrecorded = unrecorded.saturating_sub(1);
                 self.play(unrecorded == 0)?;
@@ -154,9 +160,9 @@ impl Fight {
                 inbox.recv().map_err(|_| TryRecvError::Disconnected)
             };
             match command {
-                Ok(ThreadCommand::Step) => self.play(unrecorded == 0)?,
-                Ok(ThreadCommand::RunTo(moment)) => goal = Some(moment),
-                Ok(ThreadCommand::Halt) => goal = None,
+                Ok(BattleThreadCommand::Step) => self.play(unrecorded == 0)?,
+                Ok(BattleThreadCommand::RunTo(moment)) => goal = Some(moment),
+                Ok(BattleThreadCommand::Halt) => goal = None,
                 Err(TryRecvError::Empty) => continue,
                 Err(TryRecvError::Disconnected) => return Ok(()),
             }

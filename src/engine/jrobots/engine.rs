@@ -6,15 +6,15 @@ use bevy::prelude::*;
 
 use super::add_steps;
 use super::missiles::Missile;
-use super::robots::{PendingMissile, RobotDrive, RobotScanner};
+use super::robots::{JrobotsRobotState, PendingMissile, RobotScanner};
 use super::verdict::MatchDeadline;
 use crate::bot::{BotDebugInfo, JrobotsControls, TankId, TankStatus};
 use crate::engine::components::*;
-use crate::engine::{BattleWorld, TankRole};
+use crate::engine::{BattleWorld, TankSideAndKind};
 use crate::frame::{Frame, MissileFrame, TankFrame};
 use crate::geometry::Point;
 use crate::rules::Chassis;
-use crate::rules::jrobots::{FATAL_DAMAGE, JrobotsRobot, TICK, TIME_LIMIT, compass, spot};
+use crate::rules::jrobots::{FATAL_DAMAGE, JrobotsMotionAndCannon, TICK, TIME_LIMIT, compass, spot};
 
 /// The ECS world in which Jrobots matches are played.
 #[derive(Deref, DerefMut)]
@@ -28,10 +28,10 @@ impl Default for JrobotsEngine {
 
 impl JrobotsEngine {
     /// Clears the field and places the robots, at tick 0. Each side's first robot is its leader.
-    pub fn start_round(&mut self, robots: impl IntoIterator<Item = (TankRole, Point)>) {
-        let robots = robots.into_iter().enumerate().map(|(id, (TankRole { side, leader, build }, start))| {
+    pub fn start_round(&mut self, robots: impl IntoIterator<Item = (TankSideAndKind, Point)>) {
+        let robots = robots.into_iter().enumerate().map(|(id, (TankSideAndKind { side, leader, build }, start))| {
             let vitals = TankVitals::new(FATAL_DAMAGE.into());
-            (Tank { id, side, leader, build }, RobotDrive(JrobotsRobot::at(start)), vitals)
+            (Tank { id, side, leader, build }, JrobotsRobotState(JrobotsMotionAndCannon::at(start)), vitals)
         });
         self.reset(|world| world.spawn_batch(robots).collect());
         self.world.insert_resource(MatchDeadline(TIME_LIMIT));
@@ -45,14 +45,14 @@ impl JrobotsEngine {
     /// Lets each living robot act on this tick. One for which `operate` returns false dies.
     pub fn operate(&mut self, mut operate: impl FnMut(TankId, &mut JrobotsControls) -> bool) {
         let living = (0..self.tank_order.len()).filter(|&tank| self.part::<TankVitals>(tank).alive);
-        let living: Rc<[_]> = living.map(|tank| (tank, self.part::<RobotDrive>(tank).position)).collect();
+        let living: Rc<[_]> = living.map(|tank| (tank, self.part::<JrobotsRobotState>(tank).position)).collect();
         for &(tank, _) in &*living {
             let (robot, damage) = self.state(tank);
             let mut controls = JrobotsControls::new(self.turn(), tank, robot, damage, living.clone());
             if !operate(tank, &mut controls) {
                 self.part_mut::<TankVitals>(tank).energy = 0.0;
             }
-            self.part_mut::<RobotDrive>(tank).0 = controls.robot;
+            self.part_mut::<JrobotsRobotState>(tank).0 = controls.robot;
             if controls.shot.is_some() {
                 self.part_mut::<PendingMissile>(tank).0 = controls.shot;
             }
@@ -63,8 +63,8 @@ impl JrobotsEngine {
     }
 
     /// A robot, and its damage.
-    pub fn state(&self, tank: TankId) -> (JrobotsRobot, u32) {
-        (self.part::<RobotDrive>(tank).0, FATAL_DAMAGE - self.part::<TankVitals>(tank).energy as u32)
+    pub fn state(&self, tank: TankId) -> (JrobotsMotionAndCannon, u32) {
+        (self.part::<JrobotsRobotState>(tank).0, FATAL_DAMAGE - self.part::<TankVitals>(tank).energy as u32)
     }
 
     /// The present tick as plain data, with every robot's debug info left empty.
@@ -83,7 +83,7 @@ impl JrobotsEngine {
     /// A robot as a tank's frame. Velocity is in metres a tick, and gun heat is the seconds until it can fire.
     fn tank_frame(&self, tank: TankId) -> TankFrame {
         let (robot, vitals, scanner) =
-            (self.part::<RobotDrive>(tank), self.part::<TankVitals>(tank), self.part::<RobotScanner>(tank));
+            (self.part::<JrobotsRobotState>(tank), self.part::<TankVitals>(tank), self.part::<RobotScanner>(tank));
         let chassis =
             Chassis { velocity: robot.speed * TICK, ..Chassis::new(spot(robot.position), compass(robot.heading)) };
         let status = TankStatus::at_rest(chassis, vitals.energy, f64::from(robot.reloading(self.turn())) * TICK);

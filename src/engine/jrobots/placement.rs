@@ -2,15 +2,17 @@
 
 use rand::RngExt;
 
+use crate::engine::RequestedStartPose;
 use crate::geometry::Point;
 use crate::rng::BattleRng;
 use crate::rules::jrobots::{ARENA, JrobotsSettings, SIZE, direction};
 
 /// Puts each robot at random whole coordinates, unless its start is fixed or a Single has a start distance.
-pub fn place_robots(fixed: &[Option<Point>], jrobots: JrobotsSettings, rng: &mut BattleRng) -> Vec<Point> {
+pub fn place_robots(requests: &[RequestedStartPose], jrobots: JrobotsSettings, rng: &mut BattleRng) -> Vec<Point> {
     let anywhere = |rng: &mut BattleRng| Point::from([(); 2].map(|()| rng.random_range(0..SIZE as u32).into()));
     let Some(distance) = jrobots.start_distance else {
-        return fixed.iter().map(|fixed| fixed.unwrap_or_else(|| anywhere(rng))).collect();
+        let place = |request: &RequestedStartPose| request.position().unwrap_or_else(|| request.or(anywhere(rng)));
+        return requests.iter().map(place).collect();
     };
     loop {
         let first = anywhere(rng);

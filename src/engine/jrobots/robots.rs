@@ -4,20 +4,20 @@ use bevy::prelude::*;
 
 use crate::engine::components::*;
 use crate::engine::resources::*;
-use crate::frame::BattleIncident;
+use crate::frame::TurnEvent;
 use crate::geometry::{Angle, Point};
-use crate::rules::jrobots::{JrobotsRobot, MissileFlight, Scan, TICK, WALL_DAMAGE};
+use crate::rules::jrobots::{JrobotsMotionAndCannon, JrobotsScan, MissileFlight, TICK, WALL_DAMAGE};
 
 /// A Jrobots robot's position, speed and cannon, as a component.
 #[derive(Component, Deref, DerefMut)]
 #[require(RobotScanner, PendingMissile)]
-pub struct RobotDrive(pub JrobotsRobot);
+pub struct JrobotsRobotState(pub JrobotsMotionAndCannon);
 
 /// A Jrobots robot's scanner, with the scans that it has made on this tick.
 #[derive(Component, Default)]
 pub struct RobotScanner {
     /// The scans made on this tick.
-    pub scans: Vec<Scan>,
+    pub scans: Vec<JrobotsScan>,
     /// The direction of the latest scan.
     pub degrees: u16,
 }
@@ -27,9 +27,9 @@ pub struct RobotScanner {
 pub struct PendingMissile(pub Option<MissileFlight>);
 
 pub fn drive(
-    tank_order: Res<TankOrder>,
-    mut robots: Query<(&Tank, &mut RobotDrive, &mut TankVitals, &mut RobotScanner)>,
-    mut incidents: ResMut<Incidents>,
+    tank_order: Res<TankEntitiesById>,
+    mut robots: Query<(&Tank, &mut JrobotsRobotState, &mut TankVitals, &mut RobotScanner)>,
+    mut incidents: ResMut<TurnEventLog>,
 ) {
     let mut robots = robots.iter_many_mut(&**tank_order);
     while let Some((tank, mut machine, mut vitals, mut scanner)) = robots.fetch_next() {
@@ -41,7 +41,7 @@ pub fn drive(
         machine.0 = moved;
         if let Some(wall) = wall {
             harm(&mut vitals, WALL_DAMAGE);
-            incidents.push(BattleIncident::WallHit { tank: tank.id, wall: Angle::of(wall * Point::new(1.0, -1.0)) });
+            incidents.push(TurnEvent::WallHit { tank: tank.id, wall: Angle::of(wall * Point::new(1.0, -1.0)) });
         }
     }
 }
@@ -52,15 +52,15 @@ pub fn harm(vitals: &mut TankVitals, damage: u32) {
 }
 
 pub fn record_deaths(
-    tank_order: Res<TankOrder>,
+    tank_order: Res<TankEntitiesById>,
     mut robots: Query<(&Tank, &mut TankVitals)>,
-    mut incidents: ResMut<Incidents>,
+    mut incidents: ResMut<TurnEventLog>,
 ) {
     let mut robots = robots.iter_many_mut(&**tank_order);
     while let Some((tank, mut vitals)) = robots.fetch_next() {
         if vitals.alive && vitals.energy == 0.0 {
             vitals.alive = false;
-            incidents.push(BattleIncident::Died(tank.id));
+            incidents.push(TurnEvent::Died(tank.id));
         }
     }
 }

@@ -2,11 +2,11 @@
 
 use super::{JrobotsEngine, place_robots};
 use crate::bot::{JrobotsControls, TankId};
-use crate::engine::TankRole;
-use crate::frame::RoundVerdict;
+use crate::engine::TankSideAndKind;
+use crate::frame::RoundWinner;
 use crate::geometry::Point;
 use crate::rng::RngStream;
-use crate::rules::jrobots::{ARENA, JrobotsRobot, JrobotsSettings};
+use crate::rules::jrobots::{ARENA, JrobotsMotionAndCannon, JrobotsSettings};
 
 const MIDDLE: (f64, f64) = (500.0, 500.0);
 const FAR: (f64, f64) = (10.0, 990.0);
@@ -20,7 +20,7 @@ fn sides(starts: &[(usize, (f64, f64))]) -> JrobotsEngine {
     let mut engine = JrobotsEngine::default();
     engine.start_round(starts.iter().enumerate().map(|(id, &(side, start))| {
         let leader = id == 0 || starts[id - 1].0 != side;
-        (TankRole { side, leader, ..TankRole::default() }, start.into())
+        (TankSideAndKind { side, leader, ..TankSideAndKind::default() }, start.into())
     }));
     engine
 }
@@ -60,7 +60,7 @@ impl JrobotsEngine {
         self
     }
 
-    fn robot(&self) -> JrobotsRobot {
+    fn robot(&self) -> JrobotsMotionAndCannon {
         self.state(0).0
     }
 
@@ -97,7 +97,7 @@ fn speed_is_clamped_with_no_reverse_and_90_degrees_is_down() {
 
 #[test]
 fn distance_is_exact_when_the_target_speed_is_reached_within_a_step() {
-    let mut robot = JrobotsRobot::at(MIDDLE.into());
+    let mut robot = JrobotsMotionAndCannon::at(MIDDLE.into());
     robot.drive(0, 10);
     assert_near(robot.after(1.0).0.position.x, 500.0 + 1.65 * 0.54 + 3.0 * 0.46);
 }
@@ -221,7 +221,7 @@ fn a_robot_dies_at_100_and_a_side_wins_with_missiles_still_in_flight() {
     }
     assert_eq!(
         (engine.verdict(), engine.turn(), engine.damage()),
-        (Some(RoundVerdict::WonBy { side: 0 }), 550, vec![90, 100])
+        (Some(RoundWinner::WonBy { side: 0 }), 550, vec![90, 100])
     );
     assert_eq!([0, 1].map(|tank| (engine.tally(tank).firsts(), engine.tally(tank).score())), [(1, 1.0), (0, 0.0)]);
 }
@@ -230,7 +230,7 @@ fn a_robot_dies_at_100_and_a_side_wins_with_missiles_still_in_flight() {
 fn no_result_comes_before_a_quarter_of_a_second() {
     let mut engine = sides(&[(0, MIDDLE), (0, MIDDLE), (1, FAR), (1, FAR)]);
     assert_eq!(engine.kill(&[0, 2, 3]).run(12).verdict(), None);
-    assert_eq!(engine.run(1).verdict(), Some(RoundVerdict::WonBy { side: 0 }));
+    assert_eq!(engine.run(1).verdict(), Some(RoundWinner::WonBy { side: 0 }));
     assert_eq!([0, 1].map(|tank| engine.tally(tank).firsts()), [1, 0]);
 }
 
@@ -238,19 +238,22 @@ fn no_result_comes_before_a_quarter_of_a_second() {
 fn it_is_a_draw_at_180_seconds_whatever_the_damage_or_when_the_last_die_together() {
     let mut engine = arena(&[(0.0, 500.0), FAR]);
     assert_eq!(engine.drive(0, 180, 100).run(8999).verdict(), None);
-    assert_eq!((engine.run(1).verdict(), engine.damage()), (Some(RoundVerdict::Draw), vec![2, 0]));
+    assert_eq!((engine.run(1).verdict(), engine.damage()), (Some(RoundWinner::Draw), vec![2, 0]));
     assert_eq!([0, 1].map(|tank| (engine.tally(tank).draws, engine.tally(tank).score())), [(1, 0.0); 2]);
-    assert_eq!(arena(&[MIDDLE, FAR]).run(20).kill(&[0, 1]).run(1).verdict(), Some(RoundVerdict::Draw));
+    assert_eq!(arena(&[MIDDLE, FAR]).run(20).kill(&[0, 1]).run(1).verdict(), Some(RoundWinner::Draw));
 }
 
 #[test]
 fn robots_start_at_whole_coordinates_or_at_a_fixed_distance() {
     let rng = &mut RngStream::Placement.of(1);
-    let starts = place_robots(&[None; 2000], JrobotsSettings::USUAL, rng);
+    let starts = place_robots(&[Default::default(); 2000], JrobotsSettings::USUAL, rng);
     assert!(starts.iter().all(|start| start.fract() == Point::ZERO && (0.0..=999.0).contains(&start.max_element())));
     for distance in [1, 300, 1000] {
-        let starts =
-            place_robots(&[None; 2], JrobotsSettings { start_distance: Some(distance), ..JrobotsSettings::USUAL }, rng);
+        let starts = place_robots(
+            &[Default::default(); 2],
+            JrobotsSettings { start_distance: Some(distance), ..JrobotsSettings::USUAL },
+            rng,
+        );
         assert!(starts.iter().all(|&start| ARENA.contains(start)));
         assert_near(starts[0].distance(starts[1]), distance.into());
     }

@@ -5,14 +5,14 @@ use itertools::Itertools;
 
 use crate::engine::components::*;
 use crate::engine::resources::*;
-use crate::frame::RoundVerdict;
+use crate::frame::RoundWinner;
 use crate::rules::jrobots::FIRST_RESULT;
 
 /// The tick on which the match is a draw, however the robots stand.
 #[derive(Resource)]
 pub struct MatchDeadline(pub u32);
 
-pub fn advance_clock(mut round: ResMut<RoundState>, mut incidents: ResMut<Incidents>) {
+pub fn advance_clock(mut round: ResMut<RoundState>, mut incidents: ResMut<TurnEventLog>) {
     round.turn += 1;
     incidents.clear();
 }
@@ -29,20 +29,18 @@ pub fn decide_match(
 ) {
     let living = robots.iter().filter(|(_, vitals, _)| vitals.alive).map(|(tank, ..)| tank.side);
     let verdict = match living.dedup().at_most_one() {
-        _ if round.turn >= deadline.0 => RoundVerdict::Draw,
+        _ if round.turn >= deadline.0 => RoundWinner::Draw,
         _ if round.turn < FIRST_RESULT => return,
-        Ok(Some(side)) => RoundVerdict::WonBy { side },
-        Ok(None) => RoundVerdict::Draw,
+        Ok(Some(side)) => RoundWinner::WonBy { side },
+        Ok(None) => RoundWinner::Draw,
         Err(_) => return,
     };
     round.verdict = Some(verdict);
-    for (tank, _, mut earnings) in robots.iter_mut().filter(|(tank, ..)| tank.leader) {
+    for (tank, _, mut score) in robots.iter_mut().filter(|(tank, ..)| tank.leader) {
         match verdict {
-            RoundVerdict::WonBy { side } if side == tank.side => {
-                (earnings.places[0], earnings.last_survivor) = (1, 1.0)
-            }
-            RoundVerdict::WonBy { .. } => {}
-            RoundVerdict::Draw => earnings.draws = 1,
+            RoundWinner::WonBy { side } if side == tank.side => (score.places[0], score.last_survivor) = (1, 1.0),
+            RoundWinner::WonBy { .. } => {}
+            RoundWinner::Draw => score.draws = 1,
         }
     }
 }

@@ -6,18 +6,18 @@ use crate::bot::{self, BulletId, BulletInfo, Orders, TankId};
 use crate::engine::components::{DespawnAtRoundEnd, Tank};
 use crate::engine::resources::RoundState;
 use crate::frame::WaveFrame;
-use crate::geometry::{Angle, Point, Sector, Segment};
+use crate::geometry::{Angle, LineSegment, Point, Sector};
 use crate::rules::{Chassis, bullet_speed};
 
 /// A tank's position, heading and velocity, and the distance and the turn that it has remaining.
 #[derive(Component, Deref, DerefMut)]
-#[require(EventInbox, TurnOrders, DamageTaken, TurnMotion)]
+#[require(EventInbox, CurrentTankOrders, DamageByAttacker, TurnMotion)]
 pub struct Body(pub Chassis);
 
 /// The centre of the box that others collide with. It lags behind a tank that has just bounced, and in Tank Royale
 /// it is where the tank stood before this turn.
 #[derive(Component, Deref, DerefMut)]
-pub struct HitBox(pub Point);
+pub struct HitBoxCentre(pub Point);
 
 /// A part that turns on its own, and is carried by whatever it is mounted on.
 #[derive(Clone, Copy)]
@@ -28,19 +28,19 @@ pub struct RotatingPart {
 
 /// A tank's gun: where it points, and how hot it is.
 #[derive(Component)]
-pub struct Gun {
+pub struct GunState {
     pub swivel: RotatingPart,
     pub heat: f64,
     pub adjust_for_body: bool,
     /// The radar was in line with the gun before the latest turn, and still is. Classic aim assist needs this.
-    pub sighted: bool,
+    pub radar_aligned: bool,
     /// In Tank Royale, the position of the first tank scanned on the latest turn. Aim assist fires at it.
     pub mark: Option<Point>,
 }
 
 /// A tank's radar. A droid has one too, since its heading is part of every tank's state, but no [`RadarArc`].
 #[derive(Component)]
-pub struct Radar {
+pub struct RadarState {
     pub swivel: RotatingPart,
     /// The radar's heading before this turn.
     pub previous: Angle,
@@ -58,7 +58,7 @@ pub struct TurnMotion {
 
 /// The orders that a tank has been given for this turn.
 #[derive(Component, Default, Deref, DerefMut)]
-pub struct TurnOrders(pub Orders);
+pub struct CurrentTankOrders(pub Orders);
 
 /// The events that a tank will be told of after this turn.
 #[derive(Component, Default, Deref, DerefMut)]
@@ -66,9 +66,9 @@ pub struct EventInbox(Vec<bot::Event>);
 
 /// The damage done to this tank by each enemy side, or in Tank Royale by each tank. Kill bonuses are based on it.
 #[derive(Component, Default)]
-pub struct DamageTaken(Vec<f64>);
+pub struct DamageByAttacker(Vec<f64>);
 
-impl DamageTaken {
+impl DamageByAttacker {
     /// Adds to an attacker's damage, and returns its total.
     pub fn add(&mut self, attacker: usize, damage: f64) -> f64 {
         self.0.resize(self.0.len().max(attacker + 1), 0.0);
@@ -90,7 +90,7 @@ pub struct Bullet {
     /// How far it moves each turn.
     pub stride: Point,
     /// The bullet's latest move. It ends at the bullet's present position.
-    pub path: Segment,
+    pub path: LineSegment,
     /// Whether it counts towards its owner's hit rate.
     pub counted: bool,
     pub from_sentry: bool,
@@ -116,19 +116,25 @@ impl Bullet {
             colour,
             origin,
             stride: heading.unit() * bullet_speed(power),
-            path: Segment { from: origin, to: origin },
+            path: LineSegment { from: origin, to: origin },
             counted,
             from_sentry: owner.build.sentry,
             spent: false,
         };
         round.next_bullet += 1;
         commands.spawn(bullet);
-        commands.spawn(Wave(WaveFrame { bullet: bullet.id, owner: owner.id, origin, power, fired: round.turn - 1 }));
+        commands.spawn(TrueWave(WaveFrame {
+            bullet: bullet.id,
+            owner: owner.id,
+            origin,
+            power,
+            fired: round.turn - 1,
+        }));
         bullet
     }
 
     pub fn advance(&mut self) {
-        self.path = Segment { from: self.path.to, to: self.path.to + self.stride };
+        self.path = LineSegment { from: self.path.to, to: self.path.to + self.stride };
     }
 
     pub fn shot(&self) -> BulletInfo {
@@ -140,7 +146,7 @@ impl Bullet {
 /// The true wave of a bullet. It has no effect on the battle.
 #[derive(Component, Deref)]
 #[require(DespawnAtRoundEnd)]
-pub struct Wave(pub WaveFrame);
+pub struct TrueWave(pub WaveFrame);
 
 /// A tank's radar beam.
 #[derive(Component)]

@@ -16,11 +16,11 @@ mod waves;
 use bevy::prelude::*;
 
 use self::components::*;
-pub use self::placement::{StartPosition, StartRequest, place_tanks};
+pub use self::placement::{RequestedStartPose, StartPosition, place_tanks};
 use self::resources::*;
 use crate::bot::{BotDebugInfo, Event, Orders, Senses, TankId, TankStatus};
 use crate::engine::components::*;
-use crate::engine::{BattleWorld, TankRole};
+use crate::engine::{BattleWorld, TankSideAndKind};
 use crate::frame::{BulletFrame, Frame, TankFrame};
 use crate::geometry::Angle;
 use crate::rng::BattleRng;
@@ -30,42 +30,42 @@ use crate::rules::{Chassis, DROID_ENERGY, Physics, RuleSet, START_ENERGY, START_
 #[derive(Deref, DerefMut)]
 pub struct RobocodeEngine {
     #[deref]
-    stage: BattleWorld,
+    battle_world: BattleWorld,
     tanks: QueryState<TankState>,
-    commanded: QueryState<&'static mut TurnOrders>,
+    commanded: QueryState<&'static mut CurrentTankOrders>,
     /// The extra starting energy for a tank's role, such as leader. A droid's is added separately.
-    extra_energy: fn(TankRole) -> f64,
+    extra_energy: fn(TankSideAndKind) -> f64,
 }
 
-type TankState = (&'static Body, &'static TankVitals, &'static Gun, &'static Radar, &'static EventInbox);
+type TankState = (&'static Body, &'static TankVitals, &'static GunState, &'static RadarState, &'static EventInbox);
 
 impl RobocodeEngine {
     /// Without `shuffle`, tanks move in entry order and bullets in firing order.
     pub fn new(physics: Physics, shuffle: Option<BattleRng>) -> Self {
-        let (add_steps, extra_energy): (fn(&mut Schedule), fn(TankRole) -> f64) = match physics.rules {
+        let (add_steps, extra_energy): (fn(&mut Schedule), fn(TankSideAndKind) -> f64) = match physics.rules {
             RuleSet::Royale => (royale::add_steps, |_| 0.0),
             RuleSet::Classic => (classic::add_steps, classic::extra_energy),
             RuleSet::Jrobots => unreachable!("Jrobots has an engine of its own"),
         };
-        let mut stage = BattleWorld::new(add_steps);
-        stage.world.insert_resource(BattlePhysics(physics));
-        stage.world.insert_resource(MoveOrderShuffle(shuffle));
-        Self { tanks: stage.world.query(), commanded: stage.world.query(), extra_energy, stage }
+        let mut battle_world = BattleWorld::new(add_steps);
+        battle_world.world.insert_resource(BattlePhysics(physics));
+        battle_world.world.insert_resource(MoveOrderShuffle(shuffle));
+        Self { tanks: battle_world.world.query(), commanded: battle_world.world.query(), extra_energy, battle_world }
     }
 
     /// Clears the field and lines the tanks up, at turn 0.
-    pub fn start_round(&mut self, tanks: impl IntoIterator<Item = (TankRole, StartPosition)>) {
+    pub fn start_round(&mut self, tanks: impl IntoIterator<Item = (TankSideAndKind, StartPosition)>) {
         let tanks = tanks.into_iter().enumerate();
-        self.stage.reset(|world| {
+        self.battle_world.reset(|world| {
             tanks.map(|(id, (role, start))| spawn_tank(world, id, role, start, (self.extra_energy)(role))).collect()
         });
-        self.stage.world.insert_resource(InactivityTimer::default());
-        self.tanks.update_archetypes(&self.stage.world);
+        self.battle_world.world.insert_resource(InactivityTimer::default());
+        self.tanks.update_archetypes(&self.battle_world.world);
     }
 
     /// Sets a tank's orders for the next turn.
     pub fn order(&mut self, tank: TankId, orders: Orders) {
-        let BattleWorld { world, tank_order, .. } = &mut self.stage;
+        let BattleWorld { world, tank_order, .. } = &mut self.battle_world;
         self.commanded.get_mut(world, tank_order[tank]).expect("tanks last the round").0 = orders;
     }
 
@@ -103,7 +103,7 @@ impl RobocodeEngine {
         }
         frame.bullets = self.each(|bullet: &Bullet| BulletFrame { shot: bullet.shot(), origin: bullet.origin });
         frame.bullets.sort_by_key(|bullet| bullet.shot.id);
-        frame.waves = self.each(|wave: &Wave| wave.0);
+        frame.waves = self.each(|wave: &TrueWave| wave.0);
         frame.waves.sort_by_key(|wave| wave.bullet);
         frame
     }
@@ -125,7 +125,7 @@ impl RobocodeEngine {
         }
     }
 
-    fn state(&self, tank: TankId) -> (&Body, &TankVitals, &Gun, &Radar, &EventInbox) {
+    fn state(&self, tank: TankId) -> (&Body, &TankVitals, &GunState, &RadarState, &EventInbox) {
         self.tanks.get_manual(&self.world, self.tank_order[tank]).expect("tanks last the round")
     }
 }
@@ -133,7 +133,7 @@ impl RobocodeEngine {
 fn spawn_tank(
     world: &mut World,
     id: TankId,
-    TankRole { side, leader, build }: TankRole,
+    TankSideAndKind { side, leader, build }: TankSideAndKind,
     start: StartPosition,
     extra_energy: f64,
 ) -> Entity {
@@ -146,10 +146,10 @@ fn spawn_tank(
         .spawn((
             Tank { id, side, leader, build },
             Body(Chassis::new(start.position, start.heading)),
-            HitBox(start.position),
+            HitBoxCentre(start.position),
             TankVitals::new(energy),
-            Gun { swivel, heat: START_GUN_HEAT, adjust_for_body: false, sighted: false, mark: None },
-            Radar { swivel, previous: start.heading, adjust_for_gun: false, adjust_for_body: false },
+            GunState { swivel, heat: START_GUN_HEAT, adjust_for_body: false, radar_aligned: false, mark: None },
+            RadarState { swivel, previous: start.heading, adjust_for_gun: false, adjust_for_body: false },
         ))
         .id()
 }

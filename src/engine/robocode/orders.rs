@@ -6,11 +6,11 @@ use super::components::*;
 use crate::bot::Event;
 use crate::engine::components::*;
 use crate::engine::resources::*;
-use crate::frame::BattleIncident;
+use crate::frame::TurnEvent;
 
 pub fn begin_turn(
     mut round: ResMut<RoundState>,
-    mut incidents: ResMut<Incidents>,
+    mut incidents: ResMut<TurnEventLog>,
     mut inboxes: Query<&mut EventInbox>,
 ) {
     round.turn += 1;
@@ -21,13 +21,13 @@ pub fn begin_turn(
 }
 
 pub fn take_orders(
-    tank_order: Res<TankOrder>,
-    mut incidents: ResMut<Incidents>,
-    mut tanks: Query<(&Tank, &TankVitals, &mut TurnOrders, &mut Body, &mut Gun, &mut Radar)>,
+    tank_order: Res<TankEntitiesById>,
+    mut incidents: ResMut<TurnEventLog>,
+    mut tanks: Query<(&Tank, &TankVitals, &mut CurrentTankOrders, &mut Body, &mut GunState, &mut RadarState)>,
 ) {
     let mut tanks = tanks.iter_many_mut(tank_order.iter());
     while let Some((tank, vitals, mut orders, mut body, mut gun, mut radar)) = tanks.fetch_next() {
-        orders.drop_nan(|order| incidents.push(BattleIncident::BadOrder { tank: tank.id, order }));
+        orders.drop_nan(|order| incidents.push(TurnEvent::BadOrder { tank: tank.id, order }));
         orders.steer(&mut body, vitals.energy == 0.0);
         gun.swivel.turn_remaining = orders.turn_gun.unwrap_or(gun.swivel.turn_remaining);
         gun.adjust_for_body = orders.adjust_gun_for_body.unwrap_or(gun.adjust_for_body);
@@ -39,8 +39,8 @@ pub fn take_orders(
 
 /// Delivers team messages, and clears the turn's orders so that none can act twice. No later system needs them.
 pub fn deliver_messages(
-    tank_order: Res<TankOrder>,
-    mut senders: Query<(&Tank, &TankVitals, &mut TurnOrders)>,
+    tank_order: Res<TankEntitiesById>,
+    mut senders: Query<(&Tank, &TankVitals, &mut CurrentTankOrders)>,
     mut receivers: Query<(&Tank, &mut EventInbox)>,
 ) {
     let mut senders = senders.iter_many_mut(tank_order.iter());

@@ -20,13 +20,18 @@ pub struct StartPosition {
 
 /// The parts of a tank's start that are fixed. The others are random.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct StartRequest {
+pub struct RequestedStartPose {
     pub x: Option<f64>,
     pub y: Option<f64>,
     pub heading: Option<Angle>,
 }
 
-impl StartRequest {
+impl RequestedStartPose {
+    /// The requested position, with any coordinate that was left to chance taken from `other`.
+    pub fn or(self, other: Point) -> Point {
+        Point::new(self.x.unwrap_or(other.x), self.y.unwrap_or(other.y))
+    }
+
     pub fn position(&self) -> Option<Point> {
         self.x.zip(self.y).map(Point::from)
     }
@@ -35,8 +40,9 @@ impl StartRequest {
 /// Gives every tank a free spot. `tanks` holds each one's requested start, and whether it is a sentry.
 ///
 /// There must be no more tanks than the field's [capacity](crate::rules::Field::capacity).
-pub fn place_tanks(tanks: &[(StartRequest, bool)], physics: &Physics, rng: &mut BattleRng) -> Vec<StartPosition> {
-    if physics.starts_in_cells() {
+pub fn place_tanks(tanks: &[(RequestedStartPose, bool)], physics: &Physics, rng: &mut BattleRng) -> Vec<StartPosition> {
+    // A grid's cells cannot keep to a start that has only one coordinate.
+    if physics.starts_in_cells() && tanks.iter().all(|(request, _)| request.x.is_some() == request.y.is_some()) {
         return in_cells(tanks, physics, rng);
     }
     let (area, border) = (physics.field.start_area(), f64::from(physics.sentry_border));
@@ -47,11 +53,11 @@ pub fn place_tanks(tanks: &[(StartRequest, bool)], physics: &Physics, rng: &mut 
     };
     let fixed = tanks.iter().filter_map(|(request, _)| request.position());
     let mut taken: Vec<_> = fixed.map(|position| physics.hit_box(position)).collect();
-    let mut place = |&(request, sentry): &(StartRequest, bool)| {
+    let mut place = |&(request, sentry): &(RequestedStartPose, bool)| {
         let free_spot = || {
             let spot = |tries| {
                 let random = area.min + (area.max - area.min) * Point::new(rng.random(), rng.random());
-                let requested = Point::new(request.x.unwrap_or(random.x), request.y.unwrap_or(random.y));
+                let requested = request.or(random);
                 let position =
                     if tries < TRIES { Some(requested).filter(|&at| in_its_zone(at, sentry))? } else { random };
                 (!taken.iter().any(|other| other.overlaps(physics.hit_box(position)))).then_some(position)
@@ -66,7 +72,7 @@ pub fn place_tanks(tanks: &[(StartRequest, bool)], physics: &Physics, rng: &mut 
 }
 
 /// Places tanks as Tank Royale does: each that has no fixed start gets a cell of a grid to itself.
-fn in_cells(tanks: &[(StartRequest, bool)], physics: &Physics, rng: &mut BattleRng) -> Vec<StartPosition> {
+fn in_cells(tanks: &[(RequestedStartPose, bool)], physics: &Physics, rng: &mut BattleRng) -> Vec<StartPosition> {
     let grid = (physics.field.size() / START_CELL).floor();
     let size = physics.field.size() / grid;
     let fixed = || tanks.iter().filter_map(|(request, _)| request.position());
@@ -74,7 +80,7 @@ fn in_cells(tanks: &[(StartRequest, bool)], physics: &Physics, rng: &mut BattleR
         |corner: &Point| fixed().all(|at| !physics.hit_box(at).overlaps(Rect { min: *corner, max: corner + size }));
     let cells = iproduct!(0..grid.x as u32, 0..grid.y as u32).map(|(x, y)| Point::new(x.into(), y.into()) * size);
     let mut cells: Vec<_> = cells.filter(is_free).collect();
-    let mut place = |(request, _): &(StartRequest, bool)| {
+    let mut place = |(request, _): &(RequestedStartPose, bool)| {
         let position = request.position().unwrap_or_else(|| {
             // Fixed starts that straddle cells can leave too few free, and the remaining tanks then share one.
             let cell = if cells.is_empty() {

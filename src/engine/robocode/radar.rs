@@ -14,9 +14,9 @@ use crate::rules::RADAR_RANGE;
 pub fn scan(
     physics: Res<BattlePhysics>,
     round: Res<RoundState>,
-    tank_order: Res<TankOrder>,
+    tank_order: Res<TankEntitiesById>,
     mut arcs: Query<&mut RadarArc>,
-    mut scanners: Query<(&Body, &TankVitals, &Radar, &TurnMotion, &TurnOrders, &mut EventInbox)>,
+    mut scanners: Query<(&Body, &TankVitals, &RadarState, &TurnMotion, &CurrentTankOrders, &mut EventInbox)>,
     targets: Query<(&Tank, &Body, &TankVitals)>,
 ) -> Result {
     for mut arc in &mut arcs {

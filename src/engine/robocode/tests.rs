@@ -5,8 +5,8 @@ use rand::seq::IndexedRandom;
 
 use super::components::Bullet;
 use crate::bot::{Event, Orders, TeamMessage};
-use crate::engine::{RobocodeEngine, StartPosition, TankRole, place_tanks};
-use crate::frame::{BattleIncident, RoundVerdict};
+use crate::engine::{RobocodeEngine, StartPosition, TankSideAndKind, place_tanks};
+use crate::frame::{RoundWinner, TurnEvent};
 use crate::geometry::{Angle, Point};
 use crate::rng::{BattleRng, RngStream};
 use crate::rules::{Chassis, Field, Physics, TankKind, classic};
@@ -16,7 +16,7 @@ fn engine_with(physics: Physics, shuffle: Option<BattleRng>, tanks: &[(f64, f64,
     let mut engine = RobocodeEngine::new(physics, shuffle);
     engine.start_round(tanks.iter().enumerate().map(|(side, &(x, y, heading))| {
         (
-            TankRole { side, ..TankRole::default() },
+            TankSideAndKind { side, ..TankSideAndKind::default() },
             StartPosition { position: Point::new(x, y), heading: Angle::from_degrees(heading) },
         )
     }));
@@ -56,7 +56,7 @@ impl RobocodeEngine {
         velocities.collect()
     }
 
-    fn incidents_over(&mut self, turns: usize) -> Vec<BattleIncident> {
+    fn incidents_over(&mut self, turns: usize) -> Vec<TurnEvent> {
         let incidents = (0..turns).flat_map(|_| {
             self.play_turn();
             self.incidents().to_vec()
@@ -74,7 +74,7 @@ fn the_tank_listed_first_wins_no_more_often() {
             (0..2).for_each(|tank| engine.order(tank, ahead(100.0)));
             engine.play_turn();
         }
-        engine.verdict() == Some(RoundVerdict::WonBy { side: 0 })
+        engine.verdict() == Some(RoundWinner::WonBy { side: 0 })
     };
     let wins = (0..400).filter(|&seed| first_wins(Some(RngStream::Shuffle.of(seed)))).count();
     assert!((170..=230).contains(&wins), "the first tank won {wins} of 400");
@@ -90,7 +90,7 @@ fn a_tank_s_own_bullets_pass_through_each_other() {
         let mut bullets = engine.world.query::<&Bullet>();
         let first = *bullets.single(&engine.world).unwrap();
         let from = first.path.to + Point::new(-5.0, 5.0);
-        let path = crate::geometry::Segment { from, to: from };
+        let path = crate::geometry::LineSegment { from, to: from };
         engine.world.spawn(Bullet { id: 1, owner: second_shooter, path, stride: Point::new(11.0, 0.0), ..first });
         engine.play_turn();
         engine.frame(1).bullets.len()
@@ -109,7 +109,7 @@ fn both_of_two_colliding_bullets_end() {
         );
         engine.play_turn();
         (0..2).for_each(|tank| engine.order(tank, fire(2.0)));
-        while !engine.incidents().iter().any(|incident| matches!(incident, BattleIncident::BulletsCollided { .. })) {
+        while !engine.incidents().iter().any(|incident| matches!(incident, TurnEvent::BulletsCollided { .. })) {
             assert!(engine.turn() < 30, "the bullets never met");
             engine.play_turn();
         }
@@ -173,7 +173,7 @@ fn the_turn_limit_is_the_same_in_reverse() {
 #[test]
 fn one_order_fires_one_bullet() {
     let shots = |engine: &mut RobocodeEngine| {
-        engine.incidents_over(20).iter().filter(|incident| matches!(incident, BattleIncident::Fired(_))).count()
+        engine.incidents_over(20).iter().filter(|incident| matches!(incident, TurnEvent::Fired(_))).count()
     };
     let mut engine = engine_with(quick_guns(), None, &[(100.0, 100.0, 0.0), (700.0, 300.0, 0.0)]);
     engine.order(0, fire(1.0));
@@ -201,7 +201,7 @@ fn a_nan_order_is_ignored_and_reported() {
     engine.drive(ahead(100.0), 2);
     let orders = Orders { turn_gun: Some(Angle::from_radians(f64::NAN)), ..ahead(f64::NAN) };
     assert_eq!(engine.drive(orders, 1), [3.0], "the earlier order still holds");
-    assert_eq!(engine.incidents(), ["ahead", "turn_gun"].map(|order| BattleIncident::BadOrder { tank: 0, order }));
+    assert_eq!(engine.incidents(), ["ahead", "turn_gun"].map(|order| TurnEvent::BadOrder { tank: 0, order }));
 }
 
 #[test]
@@ -214,7 +214,7 @@ fn tanks_that_die_together_share_first_place() {
     while engine.verdict().is_none() {
         engine.play_turn();
     }
-    assert_eq!(engine.verdict(), Some(RoundVerdict::Draw));
+    assert_eq!(engine.verdict(), Some(RoundWinner::Draw));
     assert_eq!([0, 1].map(|tank| (engine.tally(tank).places, engine.tally(tank).score())), [([1, 0, 0], 0.0); 2]);
 }
 
@@ -236,7 +236,8 @@ fn a_message_reaches_teammates_and_nobody_else() {
     let mut engine = RobocodeEngine::new(Physics::default(), None);
     let start = |x| StartPosition { position: Point::new(x, 100.0), heading: Angle::ZERO };
     engine.start_round(
-        [(0, 100.0), (0, 200.0), (1, 300.0)].map(|(side, x)| (TankRole { side, ..TankRole::default() }, start(x))),
+        [(0, 100.0), (0, 200.0), (1, 300.0)]
+            .map(|(side, x)| (TankSideAndKind { side, ..TankSideAndKind::default() }, start(x))),
     );
     engine.drive(Orders { messages: vec![TeamMessage::Target(2)], ..Orders::default() }, 1);
     assert_eq!(engine.senses(1).events, [Event::Heard { from: 0, message: TeamMessage::Target(2) }]);
@@ -297,10 +298,10 @@ fn whatever_the_orders_tanks_stay_inside_the_field_within_their_limits_and_finit
     for seed in 0..25 {
         let mut rng = RngStream::Tank(0).of(seed);
         let mut engine = RobocodeEngine::new(physics, Some(RngStream::Shuffle.of(seed)));
-        let roles = (0..6).map(|tank| TankRole {
+        let roles = (0..6).map(|tank| TankSideAndKind {
             side: tank / 2,
             leader: tank % 2 == 0,
-            build: TankKind { droid: tank == 1, sentry: tank == 5, beginner: tank == 3 },
+            build: TankKind { droid: tank == 1, sentry: tank == 5, basic_robot: tank == 3 },
         });
         let requests: Vec<_> = roles.clone().map(|role| (Default::default(), role.build.sentry)).collect();
         engine.start_round(roles.zip(place_tanks(&requests, &physics, &mut rng)));
@@ -342,20 +343,26 @@ fn a_new_round_leaves_nothing_of_the_last() {
     engine.play_turn();
     engine.drive(fire(1.0), 2);
     assert_eq!((engine.frame(1).bullets.len(), engine.frame(1).waves.len()), (1, 1));
-    engine.start_round([(TankRole::default(), StartPosition { position: Point::splat(50.0), heading: Angle::ZERO })]);
+    engine.start_round([(
+        TankSideAndKind::default(),
+        StartPosition { position: Point::splat(50.0), heading: Angle::ZERO },
+    )]);
     let frame = engine.frame(2);
     assert_eq!((frame.moment.turn, frame.tanks.len(), frame.bullets.len(), frame.waves.len()), (0, 1, 0, 0));
 }
 
-const USUAL: TankKind = TankKind { droid: false, sentry: false, beginner: false };
-const BEGINNER: TankKind = TankKind { beginner: true, ..USUAL };
+const USUAL: TankKind = TankKind { droid: false, sentry: false, basic_robot: false };
+const BEGINNER: TankKind = TankKind { basic_robot: true, ..USUAL };
 const SENTRY: TankKind = TankKind { sentry: true, ..USUAL };
 
 /// Each tank is its own side, and faces east.
 fn engine_of(tanks: &[(TankKind, f64, f64)]) -> RobocodeEngine {
     let mut engine = RobocodeEngine::new(quick_guns(), None);
     engine.start_round(tanks.iter().enumerate().map(|(side, &(build, x, y))| {
-        (TankRole { side, leader: false, build }, StartPosition { position: Point::new(x, y), heading: Angle::QUARTER })
+        (
+            TankSideAndKind { side, leader: false, build },
+            StartPosition { position: Point::new(x, y), heading: Angle::QUARTER },
+        )
     }));
     engine.play_turn();
     engine
@@ -401,7 +408,7 @@ fn a_sentry_does_not_keep_a_round_going() {
     while engine.verdict().is_none() {
         play(&mut engine, fire(3.0), 10);
     }
-    assert_eq!((engine.verdict(), engine.is_alive(2)), (Some(RoundVerdict::WonBy { side: 0 }), true));
+    assert_eq!((engine.verdict(), engine.is_alive(2)), (Some(RoundWinner::WonBy { side: 0 }), true));
 }
 
 #[test]

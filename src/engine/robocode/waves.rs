@@ -11,7 +11,7 @@ use crate::rules::{HALF_TANK, bullet_speed};
 pub fn retire_waves(
     mut commands: Commands,
     round: Res<RoundState>,
-    waves: Query<(Entity, &Wave)>,
+    waves: Query<(Entity, &TrueWave)>,
     tanks: Query<(&Body, &TankVitals)>,
 ) {
     for (entity, wave) in &waves {

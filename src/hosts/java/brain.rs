@@ -7,16 +7,16 @@ use itertools::Itertools;
 use rand::RngExt;
 
 use super::jvm::Jvm;
-use super::protocol::{JavaDebugOutput, JavaTurnInfo, JvmAnswer, JvmReply, JvmRequest};
-use super::{JavaError, JavaRobot};
-use crate::bot::debug_info::{ConsoleLine, LogLevel, TankColours};
+use super::protocol::{JavaDebugOutput, JavaTurnInfo, JvmReply, JvmReplyBody, JvmRequest};
+use super::{JavaError, JavaRobotRecipe};
+use crate::bot::debug_info::{ConsoleLine, ConsoleLineKind, TankColours};
 use crate::bot::{
-    BattleInfo, BattleResult, BotDebugInfo, BotError, BotRecipe, BotWarning, Brain, EditableBrain, Event, Orders,
-    ParameterValue, ProcessBrain, RoundOutcome, Senses, WarningSeverity,
+    BattleInfo, BotDebugInfo, BotError, BotRecipe, BotWarning, Brain, EditableBrain, Event, Orders, OwnBattleResult,
+    ParameterValue, ProcessBrain, Senses, TankRoundOutcome, WarningSeverity,
 };
 use crate::files::InputFingerprints;
 use crate::geometry::{Angle, Point};
-use crate::hosts::data::DataFolder;
+use crate::hosts::data::BotDataFolder;
 use crate::hosts::launcher::AccessLog;
 use crate::hosts::properties;
 use crate::hosts::reports::{ConsoleBuffer, MAX_LINE_CHARS, RadarContacts, printable};
@@ -26,7 +26,7 @@ const NO_WINDOWS: &str = "java.awt.HeadlessException";
 
 /// A Java robot in a battle. It starts the robot's JVM, and passes each turn to it.
 pub struct JavaBrain {
-    robot: JavaRobot,
+    robot: JavaRobotRecipe,
     battle_info: BattleInfo,
     rng: BattleRng,
     /// `None` before and after the battle. If the JVM has failed, a new one is started for the next round.
@@ -34,7 +34,7 @@ pub struct JavaBrain {
     /// The JVM has yet to say that it has loaded the robot.
     is_loading: bool,
     /// The robot's data folder, which is opened when its first JVM starts.
-    data: Option<DataFolder>,
+    data: Option<BotDataFolder>,
     access_log: Arc<AccessLog>,
     round: u32,
     turn: u32,
@@ -52,7 +52,7 @@ pub struct JavaBrain {
 }
 
 impl JavaBrain {
-    pub fn new(robot: JavaRobot, battle_info: BattleInfo, rng: BattleRng) -> Self {
+    pub fn new(robot: JavaRobotRecipe, battle_info: BattleInfo, rng: BattleRng) -> Self {
         Self {
             robot,
             battle_info,
@@ -87,7 +87,7 @@ impl JavaBrain {
     }
 
     /// Waits for the answer to the latest request.
-    fn answer(&mut self) -> Result<JvmAnswer, BotError> {
+    fn answer(&mut self) -> Result<JvmReplyBody, BotError> {
         if std::mem::take(&mut self.is_loading) {
             let absent = |BotError(why): &BotError| BotWarning { text: why.clone(), severity: WarningSeverity::Absent };
             self.answer().inspect_err(|fault| self.warnings.push(absent(fault)))?;
@@ -99,8 +99,8 @@ impl JavaBrain {
         };
         let answer =
             message.and_then(|message| JvmReply::read(&message)).map(|JvmReply { printed, errors, answer }| {
-                self.print(&printed, !matches!(answer, JvmAnswer::Orders(..)));
-                let fault = if let JvmAnswer::Fault(why) = &answer { Some(why) } else { None };
+                self.print(&printed, !matches!(answer, JvmReplyBody::Orders(..)));
+                let fault = if let JvmReplyBody::Fault(why) = &answer { Some(why) } else { None };
                 if !self.robot.trust_status.is_trusted
                     && errors.iter().chain(fault).any(|error| error.contains(NO_WINDOWS))
                 {
@@ -111,8 +111,8 @@ impl JavaBrain {
             });
         self.warnings.extend(self.access_log.take_refusals(&self.robot.trust_status));
         match answer {
-            Ok(JvmAnswer::Fault(why)) => Err(BotError(why)),
-            Ok(JvmAnswer::Collapse(why)) => Err(self.abandon(&JavaError::Collapsed(why))),
+            Ok(JvmReplyBody::Fault(why)) => Err(BotError(why)),
+            Ok(JvmReplyBody::Collapse(why)) => Err(self.abandon(&JavaError::Collapsed(why))),
             Err(error) => Err(self.abandon(&error)),
             Ok(answer) => Ok(answer),
         }
@@ -128,7 +128,7 @@ impl JavaBrain {
         let is_all = is_last || self.unfinished.len() > MAX_LINE_CHARS;
         let end = if is_all { self.unfinished.len() } else { self.unfinished.rfind('\n').map_or(0, |end| end + 1) };
         for line in self.unfinished.drain(..end).as_str().lines() {
-            self.console.say(LogLevel::Remark, printable(line, MAX_LINE_CHARS));
+            self.console.say(ConsoleLineKind::Remark, printable(line, MAX_LINE_CHARS));
         }
     }
 
@@ -156,14 +156,14 @@ impl Brain for JavaBrain {
     }
 
     fn think(&mut self, _: &Senses) -> Result<Orders, BotError> {
-        let JvmAnswer::Orders(orders, display) = self.answer()? else {
+        let JvmReplyBody::Orders(orders, display) = self.answer()? else {
             return Err(self.abandon(&JavaError::OutOfStep));
         };
         self.display = display;
         Ok(*orders)
     }
 
-    fn end_round(&mut self, _: &Senses, _: RoundOutcome) -> Result<(), BotError> {
+    fn end_round(&mut self, _: &Senses, _: TankRoundOutcome) -> Result<(), BotError> {
         self.display.properties.clear();
         self.answer().map(drop)
     }
@@ -194,7 +194,7 @@ impl Brain for JavaBrain {
 }
 
 impl ProcessBrain for JavaBrain {
-    fn send_senses(&mut self, senses: &Senses, outcome: Option<RoundOutcome>) {
+    fn send_senses(&mut self, senses: &Senses, outcome: Option<TankRoundOutcome>) {
         self.note(senses);
         self.console.lines.clear();
         self.warnings.clear();
@@ -205,8 +205,9 @@ impl ProcessBrain for JavaBrain {
             round: self.round - 1,
             total_turns: self.earlier_turns.saturating_add(self.turn),
             outcome,
-            decided: outcome
-                .is_some_and(|outcome| outcome != RoundOutcome::Died || others().map(|tank| sides[tank]).all_equal()),
+            decided: outcome.is_some_and(|outcome| {
+                outcome != TankRoundOutcome::Died || others().map(|tank| sides[tank]).all_equal()
+            }),
             others: others().count(),
             living_sentries: sentries.iter().filter(|&&sentry| self.alive[sentry]).count(),
             sentries,
@@ -214,16 +215,16 @@ impl ProcessBrain for JavaBrain {
         self.send(&JvmRequest::turn(senses, &now));
     }
 
-    fn end_battle(&mut self, result: BattleResult) -> Vec<ConsoleLine> {
+    fn end_battle(&mut self, result: OwnBattleResult) -> Vec<ConsoleLine> {
         let (said_before, warned_before) = (self.console.lines.len(), self.warnings.len());
         if matches!(self.jvm, Some(Ok(_))) {
             self.send(&JvmRequest::end_battle(&self.battle_info.names[self.battle_info.me], result));
             if let Err(BotError(why)) = self.answer() {
-                self.console.say(LogLevel::Error, why);
+                self.console.say(ConsoleLineKind::Error, why);
             }
         }
         self.jvm = None;
-        self.warnings.drain(warned_before..).for_each(|error| self.console.say(LogLevel::Error, error.text));
+        self.warnings.drain(warned_before..).for_each(|error| self.console.say(ConsoleLineKind::Error, error.text));
         self.console.lines.split_off(said_before)
     }
 
@@ -242,8 +243,9 @@ impl EditableBrain for JavaBrain {
 
     /// Takes another recipe's parameter values. The old code keeps running, since its statics cannot be carried over.
     fn reload(&mut self, recipe: &dyn BotRecipe) -> bool {
-        let robot =
-            (recipe as &dyn Any).downcast_ref::<JavaRobot>().filter(|robot| robot.code.class == self.robot.code.class);
+        let robot = (recipe as &dyn Any)
+            .downcast_ref::<JavaRobotRecipe>()
+            .filter(|robot| robot.code.class == self.robot.code.class);
         let changed =
             robot.iter().flat_map(|robot| &robot.parameters).filter(|new| !self.robot.parameters.contains(new));
         changed.collect_vec().into_iter().for_each(|parameter| self.set(&parameter.path, &parameter.value));

@@ -27,10 +27,10 @@ use self::brain::JavaBrain;
 use self::build::CompiledRobot;
 pub use self::code::RobotLocation;
 use self::error::JavaError;
-pub use self::installation::{RobocodeInstallation, RobocodeSettings};
+pub use self::installation::{RobocodeInstallSettings, RobocodeInstallation};
 use self::jvm::Jvm;
-use self::protocol::{JvmReply, JvmRequest, RobotDescription};
-use super::data::{DataFolder, DataSource};
+use self::protocol::{JvmReply, JvmRequest, RobotClassInfo};
+use super::data::{BotDataFolder, BotDataLocations};
 use super::launcher::{AccessLog, LaunchCommand, ResourceLimits, SandboxPermissions, TrustStatus};
 use super::{USUAL_TURN_TIME, digest_of};
 use crate::bot::{
@@ -48,7 +48,7 @@ const MOST_THREADS: u64 = 128;
 
 /// The recipe for a Java robot.
 #[derive(Clone)]
-pub struct JavaRobot {
+pub struct JavaRobotRecipe {
     robocode: RobocodeInstallation,
     code: RobotLocation,
     built: Arc<CompiledRobot>,
@@ -65,7 +65,7 @@ pub struct JavaRobot {
     settings: Vec<(String, f64)>,
 }
 
-impl JavaRobot {
+impl JavaRobotRecipe {
     /// Compiles the robot if need be, and inspects its class in a JVM. That runs the class's static initialisers.
     pub fn load(
         robocode: &RobocodeInstallation,
@@ -88,7 +88,7 @@ impl JavaRobot {
         let (data, access_log) = (robot.data().open(&SavedDataMode::Fresh)?, AccessLog::new());
         let mut jvm = robot.start(&BattleInfo::duel(), 0, &data, &access_log)?;
         let described = jvm.receive().and_then(|reply| JvmReply::read(&reply)?.into_description());
-        let RobotDescription { base, build, fields } = described.map_err(|error| {
+        let RobotClassInfo { base, build, fields } = described.map_err(|error| {
             let refusals: Vec<_> =
                 access_log.take_refusals(&robot.trust_status).into_iter().map(|one| one.text).collect();
             if refusals.is_empty() { error } else { JavaError::AfterRefusals { error: error.into(), refusals } }
@@ -107,7 +107,7 @@ impl JavaRobot {
         &self,
         battle_info: &BattleInfo,
         seed: u64,
-        data: &DataFolder,
+        data: &BotDataFolder,
         access_log: &Arc<AccessLog>,
     ) -> Result<Jvm, JavaError> {
         let (scratch, debugger) = (TempDir::new()?, battle_info.debug_port);
@@ -156,10 +156,10 @@ impl JavaRobot {
         self.robocode.turn_time.max(least)
     }
 
-    fn data(&self) -> DataSource {
+    fn data(&self) -> BotDataLocations {
         let name = self.robocode_name.replace(|char: char| !char.is_alphanumeric() && char != '.', "_");
         let (name, shipped) = (PathBuf::from("robots").join(name), self.built.shipped_data.clone());
-        DataSource { name, inner: PathBuf::new(), shipped, without: &[] }
+        BotDataLocations { name, inner: PathBuf::new(), shipped, without: &[] }
     }
 
     fn set(&mut self, name: &str, value: f64) {
@@ -170,7 +170,7 @@ impl JavaRobot {
     }
 }
 
-impl BotRecipe for JavaRobot {
+impl BotRecipe for JavaRobotRecipe {
     fn build(&self, battle_info: BattleInfo, rng: BattleRng) -> BuiltBrain {
         BuiltBrain::Tank(Box::new(JavaBrain::new(self.clone(), battle_info, rng)))
     }
@@ -211,7 +211,7 @@ impl BotRecipe for JavaRobot {
     }
 }
 
-impl ProcessRecipe for JavaRobot {
+impl ProcessRecipe for JavaRobotRecipe {
     fn options(&self) -> Vec<(&'static str, String)> {
         let RobocodeInstallation { folder, turn_time, libraries } = &self.robocode;
         let paths =

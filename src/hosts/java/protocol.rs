@@ -7,9 +7,11 @@ use std::path::Path;
 use byteorder::{BigEndian, ReadBytesExt};
 
 use super::tags::*;
-use super::{JavaError, JavaRobot};
+use super::{JavaError, JavaRobotRecipe};
 use crate::bot::debug_info::{PaintedShape, ShapeGeometry, TankColours};
-use crate::bot::{BattleInfo, BattleResult, BulletInfo, Event, Orders, RoundOutcome, Senses, TankId, TeamMessage};
+use crate::bot::{
+    BattleInfo, BulletInfo, Event, Orders, OwnBattleResult, Senses, TankId, TankRoundOutcome, TeamMessage,
+};
 use crate::geometry::{Angle, Point};
 use crate::hosts::reports::{MAX_COORDINATE, MAX_LINE_CHARS, drawable, printable};
 use crate::rules::TankKind;
@@ -22,7 +24,7 @@ pub struct JavaTurnInfo<'a> {
     /// The round's number, from 0.
     pub round: u32,
     pub total_turns: u32,
-    pub outcome: Option<RoundOutcome>,
+    pub outcome: Option<TankRoundOutcome>,
     pub decided: bool,
     pub others: usize,
     pub living_sentries: usize,
@@ -36,7 +38,7 @@ fn as_in_the_rumble(name: &str) -> String {
 }
 
 impl JvmRequest {
-    pub fn brief(robot: &JavaRobot, battle_info: &BattleInfo, seed: u64, data: &Path) -> Vec<u8> {
+    pub fn brief(robot: &JavaRobotRecipe, battle_info: &BattleInfo, seed: u64, data: &Path) -> Vec<u8> {
         let BattleInfo { me, physics, rounds, sides, names, run_options, debug_port, .. } = battle_info;
         let (mut request, size) = (Self(vec![BRIEF]), physics.field.size().as_uvec2());
         request.whole(robot.turn_time(battle_info).as_millis() as u32).flag(debug_port.is_some());
@@ -71,9 +73,9 @@ impl JvmRequest {
         let (mut request, body) = (Self(Vec::with_capacity(256)), me.chassis);
         let outcome = match now.outcome {
             None => ALIVE,
-            Some(RoundOutcome::Died) => DEAD,
-            Some(RoundOutcome::Won) => WON,
-            Some(RoundOutcome::Stalled) => STALLED,
+            Some(TankRoundOutcome::Died) => DEAD,
+            Some(TankRoundOutcome::Won) => WON,
+            Some(TankRoundOutcome::Stalled) => STALLED,
         };
         request.tag(TURN).whole(now.round).whole(*turn).whole(now.total_turns).tag(outcome).flag(now.decided);
         request.numbers([me.energy, body.position.x, body.position.y]);
@@ -114,7 +116,7 @@ impl JvmRequest {
 
     pub fn end_battle(
         name: &str,
-        BattleResult { rank, points, places: [firsts, seconds, thirds] }: BattleResult,
+        OwnBattleResult { rank, points, places: [firsts, seconds, thirds] }: OwnBattleResult,
     ) -> Vec<u8> {
         let mut request = Self(vec![END_BATTLE]);
         request.text(name).whole(rank).numbers(points).whole(firsts).whole(seconds).whole(thirds);
@@ -163,12 +165,12 @@ pub struct JvmReply {
     pub printed: String,
     /// Exceptions that the robot threw without being stopped.
     pub errors: Vec<String>,
-    pub answer: JvmAnswer,
+    pub answer: JvmReplyBody,
 }
 
 /// The kinds of answer that a robot's JVM gives.
-pub enum JvmAnswer {
-    Description(RobotDescription),
+pub enum JvmReplyBody {
+    Description(RobotClassInfo),
     Orders(Box<Orders>, JavaDebugOutput),
     Done,
     /// An exception ended the robot's round. It can play the next one.
@@ -178,7 +180,7 @@ pub enum JvmAnswer {
 }
 
 /// What a JVM finds on loading a robot's class: its base class, its kind and its tunable fields.
-pub struct RobotDescription {
+pub struct RobotClassInfo {
     pub base: String,
     pub build: TankKind,
     pub fields: Vec<JavaStaticField>,
@@ -206,10 +208,10 @@ impl JvmReply {
         Reader(message).reply().map_err(|_| JavaError::OutOfStep)
     }
 
-    pub fn into_description(self) -> Result<RobotDescription, JavaError> {
+    pub fn into_description(self) -> Result<RobotClassInfo, JavaError> {
         match self.answer {
-            JvmAnswer::Description(description) => Ok(description),
-            JvmAnswer::Collapse(why) => Err(JavaError::Collapsed(why)),
+            JvmReplyBody::Description(description) => Ok(description),
+            JvmReplyBody::Collapse(why) => Err(JavaError::Collapsed(why)),
             _ => Err(JavaError::OutOfStep),
         }
     }
@@ -221,22 +223,22 @@ impl<'a> Reader<'a> {
     fn reply(&mut self) -> io::Result<JvmReply> {
         let (kind, printed, errors) = (self.0.read_u8()?, self.text()?, self.list(Self::report)?);
         let answer = match kind {
-            DESCRIPTION => JvmAnswer::Description(self.description()?),
-            ORDERS => JvmAnswer::Orders(
+            DESCRIPTION => JvmReplyBody::Description(self.description()?),
+            ORDERS => JvmReplyBody::Orders(
                 Box::new(self.orders()?),
                 if self.flag()? { self.display()? } else { JavaDebugOutput::default() },
             ),
-            DONE => JvmAnswer::Done,
-            FAULT => JvmAnswer::Fault(self.report()?),
-            COLLAPSE => JvmAnswer::Collapse(self.report()?),
+            DONE => JvmReplyBody::Done,
+            FAULT => JvmReplyBody::Fault(self.report()?),
+            COLLAPSE => JvmReplyBody::Collapse(self.report()?),
             _ => return Err(io::ErrorKind::InvalidData.into()),
         };
         Ok(JvmReply { printed, errors, answer })
     }
 
-    fn description(&mut self) -> io::Result<RobotDescription> {
+    fn description(&mut self) -> io::Result<RobotClassInfo> {
         let (base, build) =
-            (self.text()?, TankKind { beginner: !self.flag()?, droid: self.flag()?, sentry: self.flag()? });
+            (self.text()?, TankKind { basic_robot: !self.flag()?, droid: self.flag()?, sentry: self.flag()? });
         let field = |reader: &mut Self| {
             Ok(JavaStaticField {
                 name: reader.text()?,
@@ -245,7 +247,7 @@ impl<'a> Reader<'a> {
                 constant: reader.flag()?,
             })
         };
-        Ok(RobotDescription { base, build, fields: self.list(field)? })
+        Ok(RobotClassInfo { base, build, fields: self.list(field)? })
     }
 
     fn orders(&mut self) -> io::Result<Orders> {

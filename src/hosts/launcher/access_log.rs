@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::TrustStatus;
 use crate::bot::BotWarning;
-use crate::files::{InputFingerprints, InputKind};
+use crate::files::{InputFingerprints, ObservedInputAspect};
 use crate::hosts::reports::{MAX_LINE_CHARS, printable};
 
 const MOST_REFUSALS: usize = 30;
@@ -59,7 +59,7 @@ impl AccessLog {
         }
     }
 
-    pub(super) fn note(&self, name: PathBuf, aspect: InputKind) {
+    pub(super) fn note(&self, name: PathBuf, aspect: ObservedInputAspect) {
         let inputs = &mut self.entries().inputs;
         inputs.take_if(|inputs| inputs.count() >= MOST_INPUTS);
         if let Some(inputs) = inputs {

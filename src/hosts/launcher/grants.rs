@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 
 use super::runtime;
-use crate::files::{self, InputKind};
-use crate::hosts::data::DataFolder;
+use crate::files::{self, ObservedInputAspect};
+use crate::hosts::data::BotDataFolder;
 
 /// What a kind of bot may do, beyond reading its language's runtime and using its data and temporary folders.
 #[derive(Default)]
@@ -47,7 +47,7 @@ pub struct SandboxPolicy {
 
 /// Why a bot may read a file.
 #[derive(Clone, Copy, PartialEq)]
-pub enum ReadPermission {
+pub enum ReadAllowedReason {
     Runtime,
     /// The file is one of the bot's own.
     Own,
@@ -56,7 +56,7 @@ pub enum ReadPermission {
 }
 
 impl SandboxPolicy {
-    pub fn new(mut grants: SandboxPermissions, program: &Path, data: &DataFolder, scratch: PathBuf) -> Self {
+    pub fn new(mut grants: SandboxPermissions, program: &Path, data: &BotDataFolder, scratch: PathBuf) -> Self {
         let real =
             |paths: Vec<PathBuf>| paths.iter().filter_map(|path| dunce::canonicalize(path).ok()).unique().collect_vec();
         let (installed, searched): (Vec<_>, Vec<_>) =
@@ -76,17 +76,17 @@ impl SandboxPolicy {
         [&*self.data, &self.scratch].into_iter().find(|folder| real.starts_with(folder))
     }
 
-    pub fn right_to_read(&self, real: &Path, is_folder: bool) -> Option<ReadPermission> {
+    pub fn right_to_read(&self, real: &Path, is_folder: bool) -> Option<ReadAllowedReason> {
         let is_in = |folders: &[PathBuf]| folders.iter().any(|folder| real.starts_with(folder));
         let is_visible = |inside: &Path| inside.iter().all(|name| !name.as_encoded_bytes().starts_with(b"."));
         let is_near = || self.grants.code.iter().any(|folder| real.strip_prefix(folder).is_ok_and(is_visible));
         if self.writable_folder(real).is_some() || is_in(&self.grants.read) {
-            Some(ReadPermission::Own)
+            Some(ReadAllowedReason::Own)
         } else if is_in(&self.runtime) {
-            Some(ReadPermission::Runtime)
+            Some(ReadAllowedReason::Runtime)
         } else {
             ((is_folder || files::is_code(real)) && is_near() && !is_in(&self.grants.hidden))
-                .then_some(ReadPermission::Borrowed)
+                .then_some(ReadAllowedReason::Borrowed)
         }
     }
 
@@ -97,13 +97,13 @@ impl SandboxPolicy {
     }
 }
 
-impl ReadPermission {
+impl ReadAllowedReason {
     /// What a bot depends on once it has opened a file or a folder.
-    pub fn input_kind(self, is_folder: bool) -> InputKind {
+    pub fn input_kind(self, is_folder: bool) -> ObservedInputAspect {
         match self {
-            Self::Runtime => InputKind::Stamp,
-            Self::Borrowed if is_folder => InputKind::Modules,
-            Self::Own | Self::Borrowed => InputKind::Content,
+            Self::Runtime => ObservedInputAspect::Stamp,
+            Self::Borrowed if is_folder => ObservedInputAspect::Modules,
+            Self::Own | Self::Borrowed => ObservedInputAspect::Content,
         }
     }
 }

@@ -8,7 +8,7 @@ use std::process::{Child, ChildStdin, ChildStdout, Command, ExitStatus};
 pub struct ProcessGroup {
     leader: Child,
     /// `None` once the group has been killed.
-    guard: Option<system::ProcessWatchdog>,
+    guard: Option<system::KillOnExitGuard>,
 }
 
 impl ProcessGroup {
@@ -19,7 +19,7 @@ impl ProcessGroup {
         leftovers: &[&Path],
         spawn: impl FnOnce(&mut Command) -> io::Result<Child>,
     ) -> io::Result<Self> {
-        let mut guard = system::ProcessWatchdog::spawn_beside(command, output, leftovers)?;
+        let mut guard = system::KillOnExitGuard::spawn_beside(command, output, leftovers)?;
         let leader = spawn(command)?;
         guard.watch(&leader);
         Ok(Self { leader, guard: Some(guard) })
@@ -52,7 +52,7 @@ mod system {
 
     use rustix::process::{Pid, Signal, kill_process_group};
 
-    use super::super::NOTICE;
+    use super::super::EXIT_GRACE_TIME;
     use super::*;
 
     /// A script that reads the group's id, waits for its input to close when wavetank ends, and then kills the group.
@@ -65,13 +65,13 @@ mod system {
         rm -rf -- "$@""#;
 
     /// A small shell that runs `WATCH`, outside the bot's process group and sandbox.
-    pub struct ProcessWatchdog(Child);
+    pub struct KillOnExitGuard(Child);
 
-    impl ProcessWatchdog {
+    impl KillOnExitGuard {
         pub fn spawn_beside(program: &mut Command, output: PipeReader, leftovers: &[&Path]) -> io::Result<Self> {
             program.process_group(0);
             let mut shell = Command::new("/bin/sh");
-            shell.args(["-c", WATCH, "sh", &(NOTICE.as_millis() / 100).to_string()]).args(leftovers);
+            shell.args(["-c", WATCH, "sh", &(EXIT_GRACE_TIME.as_millis() / 100).to_string()]).args(leftovers);
             shell.process_group(0).stdin(Stdio::piped()).stdout(output).stderr(Stdio::null()).spawn().map(Self)
         }
 
@@ -80,7 +80,7 @@ mod system {
         }
     }
 
-    impl Drop for ProcessWatchdog {
+    impl Drop for KillOnExitGuard {
         fn drop(&mut self) {
             let _ = self.0.kill().and_then(|()| self.0.wait());
         }
@@ -100,9 +100,9 @@ mod system {
     use super::*;
 
     /// Child processes inherit wavetank's job object, and Windows ends them all when wavetank's handle to it closes.
-    pub struct ProcessWatchdog;
+    pub struct KillOnExitGuard;
 
-    impl ProcessWatchdog {
+    impl KillOnExitGuard {
         pub fn spawn_beside(_: &mut Command, _: PipeReader, _: &[&Path]) -> io::Result<Self> {
             static JOINED: std::sync::Once = std::sync::Once::new();
             JOINED.call_once(|| {

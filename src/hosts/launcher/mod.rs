@@ -34,11 +34,11 @@ pub use self::grants::{ResourceLimits, SandboxPermissions};
 use self::group::ProcessGroup;
 pub use self::output::ProcessOutput;
 pub use self::trust::{TrustStatus, TrustedPaths};
-use super::data::DataFolder;
+use super::data::BotDataFolder;
 use crate::files;
 
 /// How long a program has to end by itself once it has been asked to.
-const NOTICE: Duration = Duration::from_secs(2);
+const EXIT_GRACE_TIME: Duration = Duration::from_secs(2);
 
 /// A program that is about to be started.
 pub struct LaunchCommand<'a> {
@@ -47,7 +47,7 @@ pub struct LaunchCommand<'a> {
     /// Environment variables to set. One with no value is removed from the environment.
     pub variables: Vec<(&'static str, Option<String>)>,
     /// The bot's data folder, which is also its working folder.
-    pub data: &'a DataFolder,
+    pub data: &'a BotDataFolder,
     pub trust_status: &'a TrustStatus,
     /// What the bot may do if it is confined.
     pub grants: SandboxPermissions,
@@ -132,7 +132,7 @@ impl BotProcess {
 impl Drop for BotProcess {
     fn drop(&mut self) {
         if self.group.ask_to_end() {
-            self.output.wait_for_end(NOTICE);
+            self.output.wait_for_end(EXIT_GRACE_TIME);
         }
         let _ = self.group.kill();
     }

@@ -7,7 +7,7 @@ use std::{env, fs, io};
 use directories::BaseDirs;
 
 use super::AccessLog;
-use crate::files::{self, InputKind};
+use crate::files::{self, ObservedInputAspect};
 
 /// Programs and libraries, and the facts about the machine that runtimes ask for as they start.
 const SYSTEM: &str = "/usr /bin /sbin /lib /lib32 /lib64 /nix/store /gnu/store /var/cache/fontconfig \
@@ -75,8 +75,8 @@ fn nuget_packages() -> Option<PathBuf> {
 
 /// Records the inherited variables and the tools on the `PATH` as inputs, since a result depends on them too.
 pub fn note_in(access_log: &AccessLog) {
-    passed().for_each(|name| access_log.note(name.into(), InputKind::Variable));
-    TOOLS.iter().for_each(|name| access_log.note(name.into(), InputKind::Command));
+    passed().for_each(|name| access_log.note(name.into(), ObservedInputAspect::Variable));
+    TOOLS.iter().for_each(|name| access_log.note(name.into(), ObservedInputAspect::Command));
 }
 
 /// The files and folders that every bot may read. `program` is the executable to start, unless it is the bot's own.

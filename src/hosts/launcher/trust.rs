@@ -25,7 +25,7 @@ pub struct TrustStatus {
     path: PathBuf,
     pub is_trusted: bool,
     /// Whether the bot is trusted for this run only, with `--trust`.
-    is_passing: bool,
+    is_for_this_run_only: bool,
 }
 
 impl TrustedPaths {
@@ -57,7 +57,11 @@ impl TrustedPaths {
     /// Whether `program` is trusted, either by these paths, which are for this run only, or by the stored ones.
     pub fn status_of(&self, program: &Path) -> Result<TrustStatus, InputError> {
         let (for_now, for_good) = (self.covering(program).is_some(), Self::stored()?.covering(program).is_some());
-        Ok(TrustStatus { path: program.into(), is_trusted: for_now || for_good, is_passing: for_now && !for_good })
+        Ok(TrustStatus {
+            path: program.into(),
+            is_trusted: for_now || for_good,
+            is_for_this_run_only: for_now && !for_good,
+        })
     }
 }
 
@@ -68,7 +72,7 @@ impl TrustStatus {
 
     /// The `--trust` option that another command needs in order to run the bot in the same way.
     pub fn option(&self) -> Option<(&'static str, String)> {
-        self.is_passing.then(|| ("--trust", self.path.display().to_string()))
+        self.is_for_this_run_only.then(|| ("--trust", self.path.display().to_string()))
     }
 }
 

@@ -3,7 +3,7 @@
 use mlua::chunk::ChunkMode;
 use mlua::{Function, Lua, Result, Table};
 
-use super::errors::SyntaxError;
+use super::errors::LuauSyntaxError;
 use super::sandbox;
 use crate::hosts::reports::printable;
 
@@ -22,10 +22,10 @@ pub struct CompiledScript {
 }
 
 impl CompiledScript {
-    pub fn compile(name: &str, text: &str) -> std::result::Result<Self, SyntaxError> {
+    pub fn compile(name: &str, text: &str) -> std::result::Result<Self, LuauSyntaxError> {
         // Luau would take a NUL for the end of the script, and silently drop the rest.
         if let Some(line) = text.lines().position(|line| line.contains('\0')) {
-            return Err(SyntaxError { line: line + 1, message: "a script cannot hold a NUL character".into() });
+            return Err(LuauSyntaxError { line: line + 1, message: "a script cannot hold a NUL character".into() });
         }
         let name = &name[name.ceil_char_boundary(name.len().saturating_sub(MAX_NAME_BYTES))..];
         let locals = text.lines().filter_map(|line| line.strip_prefix("local function ")?.split_once('('));

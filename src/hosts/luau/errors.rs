@@ -11,13 +11,13 @@ const MAX_FRAMES: usize = 8;
 
 /// A script that does not compile, and the line at fault.
 #[derive(Debug)]
-pub struct SyntaxError {
+pub struct LuauSyntaxError {
     /// The line's number, from 1.
     pub line: usize,
     pub message: String,
 }
 
-impl From<Error> for SyntaxError {
+impl From<Error> for LuauSyntaxError {
     fn from(error: Error) -> Self {
         let text = cause(&error);
         let parts = text.split_once(": ").and_then(|(line, message)| Some((line.parse().ok()?, message)));

@@ -16,7 +16,7 @@ use std::sync::Arc;
 use self::classic::{ScriptBrain, TankScriptVm};
 use self::code::CompiledScript;
 use self::declarations::ScriptDeclarations;
-pub use self::errors::SyntaxError;
+pub use self::errors::LuauSyntaxError;
 use self::jrobots::JrobotsScriptBrain;
 use crate::battle::Colour;
 use crate::bot::{
@@ -24,25 +24,25 @@ use crate::bot::{
 };
 use crate::rng::BattleRng;
 use crate::rules::{GameFamily, RuleSet};
-use crate::tactics::ComposedBot;
+use crate::tactics::ComposedBotRecipe;
 
 /// The recipe for a scripted bot.
 #[derive(Clone)]
-pub struct LuauBot {
+pub struct LuauBotRecipe {
     code: Arc<CompiledScript>,
     rules: RuleSet,
     declared: ScriptDeclarations,
     /// The bot that it borrows from, with only the parts that it borrows.
-    loan: Option<ComposedBot>,
-    defect: Option<BotError>,
+    borrowed_parts: Option<ComposedBotRecipe>,
+    load_error: Option<BotError>,
 }
 
-impl LuauBot {
+impl LuauBotRecipe {
     /// Compiles a script, and runs its top-level code once to learn what it declares. `name` is used in errors.
-    pub fn load(name: &str, text: &str) -> Result<Self, SyntaxError> {
+    pub fn load(name: &str, text: &str) -> Result<Self, LuauSyntaxError> {
         let code = Arc::new(CompiledScript::compile(name, text)?);
-        let (rules, (declared, defect)) = probe(&code, text);
-        Ok(Self { code, rules, declared, loan: None, defect })
+        let (rules, (declared, load_error)) = probe(&code, text);
+        Ok(Self { code, rules, declared, borrowed_parts: None, load_error })
     }
 
     pub fn colour(&self) -> Option<Colour> {
@@ -56,8 +56,9 @@ impl LuauBot {
 
     /// Takes the parts that the script asked for from the [bot that it borrows from](Self::borrowed_bot).
     pub fn borrowing(self, lender: &dyn BotRecipe) -> Result<Self, &'static str> {
-        let lender: &ComposedBot = (lender as &dyn Any).downcast_ref().ok_or("only a RON bot has parts to borrow")?;
-        Ok(Self { loan: Some(lender.with_only(self.declared.borrowed)), ..self })
+        let lender: &ComposedBotRecipe =
+            (lender as &dyn Any).downcast_ref().ok_or("only a RON bot has parts to borrow")?;
+        Ok(Self { borrowed_parts: Some(lender.with_only(self.declared.borrowed)), ..self })
     }
 }
 
@@ -77,7 +78,7 @@ fn probe(code: &CompiledScript, text: &str) -> (RuleSet, (ScriptDeclarations, Op
     }
 }
 
-impl BotRecipe for LuauBot {
+impl BotRecipe for LuauBotRecipe {
     fn build(&self, battle_info: BattleInfo, rng: BattleRng) -> BuiltBrain {
         match self.rules.game().family {
             GameFamily::Robocode => BuiltBrain::Tank(Box::new(ScriptBrain::new(self.clone(), battle_info, rng))),
@@ -88,12 +89,13 @@ impl BotRecipe for LuauBot {
     }
 
     fn summary(&self) -> String {
-        let borrowed = self.loan.iter().flat_map(|loan| loan.labels(self.declared.borrowed));
+        let borrowed =
+            self.borrowed_parts.iter().flat_map(|borrowed_parts| borrowed_parts.labels(self.declared.borrowed));
         std::iter::once("Luau script").chain(borrowed).collect::<Vec<_>>().join(" · ")
     }
 
     fn parameters(&self) -> Vec<Parameter> {
-        let lent = self.loan.iter().flat_map(ComposedBot::parameters);
+        let lent = self.borrowed_parts.iter().flat_map(ComposedBotRecipe::parameters);
         let borrowed = lent.filter(|parameter| self.declared.borrowed.has_parameter(&parameter.path));
         self.declared.parameters.iter().cloned().chain(borrowed).collect()
     }
@@ -107,11 +109,12 @@ impl BotRecipe for LuauBot {
         let parameter = find_parameter(&parameters, path)?;
         parameter.check(value)?;
         let mut tuned = self.clone();
-        match (tuned.declared.parameters.iter_mut().find(|own| own.path == parameter.path), &self.loan) {
+        match (tuned.declared.parameters.iter_mut().find(|own| own.path == parameter.path), &self.borrowed_parts) {
             (Some(own), _) => own.value = value.clone(),
-            (None, Some(loan)) => {
-                tuned =
-                    tuned.borrowing(&*loan.tuned(&parameter.path, value)?).map_err(|why| BotError(why.to_string()))?
+            (None, Some(borrowed_parts)) => {
+                tuned = tuned
+                    .borrowing(&*borrowed_parts.tuned(&parameter.path, value)?)
+                    .map_err(|why| BotError(why.to_string()))?
             }
             (None, None) => {}
         }
@@ -119,7 +122,8 @@ impl BotRecipe for LuauBot {
     }
 
     fn facts(&self) -> BotFacts<'_> {
-        let wants_controls = self.loan.as_ref().is_some_and(|loan| loan.facts().wants_controls);
-        BotFacts { rules: self.rules, wants_controls, defect: self.defect.as_ref(), ..BotFacts::default() }
+        let wants_controls =
+            self.borrowed_parts.as_ref().is_some_and(|borrowed_parts| borrowed_parts.facts().wants_controls);
+        BotFacts { rules: self.rules, wants_controls, load_error: self.load_error.as_ref(), ..BotFacts::default() }
     }
 }

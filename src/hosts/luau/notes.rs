@@ -12,8 +12,8 @@ use mlua::{Error, ErrorContext, FromLua, FromLuaMulti, Lua, MultiValue, Result, 
 use super::errors::cause;
 use crate::bot::BotDebugInfo;
 use crate::bot::debug_info::{
-    Aim, BelievedWave, CandidatePath, ConsoleLine, EnemyEstimate, GuessFactorScale, LogLevel, PaintedShape,
-    ShapeGeometry,
+    Aim, BelievedWave, CandidatePath, ConsoleLine, ConsoleLineKind, GuessFactorScale, JrobotsEnemyEstimate,
+    PaintedShape, ShapeGeometry,
 };
 use crate::geometry::{Angle, Point};
 use crate::hosts::reports::{
@@ -39,7 +39,7 @@ pub struct ScriptDebugOutput {
 
 /// The turn and the tank's position, against which a script's waves are checked and ordered.
 #[derive(Clone, Copy, Default)]
-pub struct ScriptWaveContext {
+pub struct WaveCheckContext {
     pub turn: u32,
     pub position: Point,
     pub tanks: usize,
@@ -69,12 +69,12 @@ pub fn install(lua: &Lua, native: &Table) -> Result<Rc<RefCell<ScriptDebugOutput
     let notes = Rc::<RefCell<ScriptDebugOutput>>::default();
     let (globals, paint) = (lua.globals(), lua.create_table()?);
     let registrar = Registrar { lua, notes: &notes };
-    for (name, level) in [("print", LogLevel::Remark), ("pause", LogLevel::Breakpoint)] {
+    for (name, level) in [("print", ConsoleLineKind::Remark), ("pause", ConsoleLineKind::Breakpoint)] {
         let notes = notes.clone();
         globals.set(name, lua.create_function(move |_, words| say(&notes, level, words))?)?;
     }
     let warnings = notes.clone();
-    native.set("complain", lua.create_function(move |_, words| say(&warnings, LogLevel::Error, words))?)?;
+    native.set("complain", lua.create_function(move |_, words| say(&warnings, ConsoleLineKind::Error, words))?)?;
     let hint = |_: &Lua, (typed, known): (String, BTreeMap<String, Value>)| {
         Ok(spelling::hint(&typed, known.keys().map(String::as_str)))
     };
@@ -129,7 +129,7 @@ impl Registrar<'_> {
     }
 }
 
-fn say(notes: &RefCell<ScriptDebugOutput>, level: LogLevel, words: MultiValue) -> Result<()> {
+fn say(notes: &RefCell<ScriptDebugOutput>, level: ConsoleLineKind, words: MultiValue) -> Result<()> {
     let mut text = String::new();
     // `__tostring` may print too, so the `RefCell` is not borrowed while it runs.
     if notes.borrow().console.has_room(level) {
@@ -171,11 +171,11 @@ impl ScriptDebugOutput {
     }
 
     /// Adds the script's output to that of any borrowed parts. Its waves and its aim replace theirs.
-    pub fn explain(&self, view: ScriptWaveContext, debug_info: &mut BotDebugInfo) {
+    pub fn explain(&self, view: WaveCheckContext, debug_info: &mut BotDebugInfo) {
         debug_info.log.extend(self.console.lines.iter().cloned());
         debug_info.watched.splice(..0, self.watched.iter().map(|(name, value)| (name.clone().into(), *value)));
         debug_info.paint.extend(self.paint.iter().cloned());
-        debug_info.estimate = self.estimate.map(EnemyEstimate);
+        debug_info.estimate = self.estimate.map(JrobotsEnemyEstimate);
 
         let mut mistakes = Vec::new();
         let mut note_mistake = |call: &str, error: Error| mistakes.push(format!("`{call}`: {}", cause(&error)));
@@ -196,7 +196,7 @@ impl ScriptDebugOutput {
             None => {}
         }
         debug_info.log.extend(
-            mistakes.into_iter().map(|text| ConsoleLine::new(LogLevel::Error, printable(&text, MAX_LINE_CHARS))),
+            mistakes.into_iter().map(|text| ConsoleLine::new(ConsoleLineKind::Error, printable(&text, MAX_LINE_CHARS))),
         );
     }
 }
@@ -219,7 +219,7 @@ fn read_bins(wave: &Table, name: &str) -> Result<Vec<f32>> {
         .ok_or_else(|| Error::runtime(format!("`{name}` must list from 2 to {MAX_BINS} finite numbers, none negative")))
 }
 
-fn read_wave(wave: &Table, view: ScriptWaveContext) -> Result<BelievedWave> {
+fn read_wave(wave: &Table, view: WaveCheckContext) -> Result<BelievedWave> {
     let (fan, shooter, fired) = (read_fan(wave)?, finite(wave, "shooter")?, finite(wave, "fired")?);
     if !(1.0..=view.tanks as f64).contains(&shooter) || !(0.0..=view.turn.into()).contains(&fired) {
         return Err(Error::runtime("`shooter` must be a tank's id, and `fired` a turn that has come"));
@@ -227,7 +227,7 @@ fn read_wave(wave: &Table, view: ScriptWaveContext) -> Result<BelievedWave> {
     Ok(reports::wave(shooter as usize - 1, fan, fired as u32, read_bins(wave, "danger")?))
 }
 
-fn read_waves(list: &Table, view: ScriptWaveContext, paths: &[CandidatePath]) -> Result<Vec<BelievedWave>> {
+fn read_waves(list: &Table, view: WaveCheckContext, paths: &[CandidatePath]) -> Result<Vec<BelievedWave>> {
     let waves = list.sequence_values().take(MAX_WAVES).zip(1..);
     let waves = waves.map(|(wave, number)| read_wave(&wave?, view).with_context(|_| format!("wave {number}")));
     let mut waves = waves.collect::<Result<Vec<_>>>()?;

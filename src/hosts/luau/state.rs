@@ -50,7 +50,7 @@ impl LuauState {
     }
 
     /// Makes new globals for a script that is about to start, with the runtime's tables, such as `memory`, in them.
-    pub fn copy_shipped_files(&self) -> Result<Table> {
+    pub fn new_script_globals(&self) -> Result<Table> {
         let globals = self.lua.create_table()?;
         let inherit = self.lua.create_table_from([("__index", self.lua.globals())])?;
         // The metatable is hidden, since it leads to the shared globals, which outlast the round.

@@ -3,14 +3,14 @@
 use std::time::{Duration, Instant};
 
 use super::error::RoyaleError;
-use super::intent::{self, BotMessage, Intent, ReportedColours};
+use super::intent::{self, ReportedColours, RoyaleBotIntent, RoyaleBotMessage};
 use super::protocol::{self, RoyaleTickInfo};
 use super::slot::{self, RoyaleSlot};
-use super::{RoyaleBot, Timeouts, graphics};
-use crate::bot::debug_info::{ConsoleLine, LogLevel, PaintedShape, TankColours};
+use super::{RoyaleBotRecipe, RoyaleBotTimeouts, graphics};
+use crate::bot::debug_info::{ConsoleLine, ConsoleLineKind, PaintedShape, TankColours};
 use crate::bot::{
-    BattleInfo, BattleResult, BotDebugInfo, BotError, BotRecipe, BotWarning, Brain, BulletInfo, EditableBrain, Event,
-    Orders, ParameterValue, ProcessBrain, RoundOutcome, SavedDataMode, Senses, WarningSeverity,
+    BattleInfo, BotDebugInfo, BotError, BotRecipe, BotWarning, Brain, BulletInfo, EditableBrain, Event, Orders,
+    OwnBattleResult, ParameterValue, ProcessBrain, SavedDataMode, Senses, TankRoundOutcome, WarningSeverity,
 };
 use crate::files::InputFingerprints;
 use crate::geometry::{Angle, Point};
@@ -30,7 +30,7 @@ const MAX_GRAPHICS_BYTES: usize = 4 << 20;
 /// A Tank Royale bot in a battle. It passes each turn to the bot over a WebSocket.
 pub struct RoyaleBrain {
     battle_info: BattleInfo,
-    timeouts: Timeouts,
+    timeouts: RoyaleBotTimeouts,
     slot: RoyaleSlot,
     round: u32,
     turn: u32,
@@ -42,7 +42,7 @@ pub struct RoyaleBrain {
     has_hung: bool,
     has_answered: bool,
     /// The first text that the bot wrote to standard error, if any. It is `None` once the bot drives, turns or fires.
-    idle_with: Option<String>,
+    stderr_while_idle: Option<String>,
     wants_graphics: bool,
     /// The orders in force, which stand until the bot answers again.
     orders: Orders,
@@ -61,7 +61,7 @@ pub struct RoyaleBrain {
 }
 
 impl RoyaleBrain {
-    pub fn new(bot: &RoyaleBot, battle_info: BattleInfo) -> Self {
+    pub fn new(bot: &RoyaleBotRecipe, battle_info: BattleInfo) -> Self {
         let is_fresh = matches!(battle_info.run_options.data, SavedDataMode::Fresh);
         Self {
             slot: RoyaleSlot::open(bot, &battle_info),
@@ -72,7 +72,7 @@ impl RoyaleBrain {
             skips: 0,
             has_hung: false,
             has_answered: false,
-            idle_with: Some(String::new()),
+            stderr_while_idle: Some(String::new()),
             wants_graphics: battle_info.run_options.observed,
             orders: intent::idle(),
             living_enemies: 0,
@@ -105,7 +105,7 @@ impl RoyaleBrain {
         for line in self.slot.tidied(text).lines() {
             match line.strip_prefix(properties::WAVES) {
                 Some(wave) => self.waves.get_or_insert_default().extend([wave, "\n"]),
-                None => self.console.say(LogLevel::Remark, printable(line, MAX_LINE_CHARS)),
+                None => self.console.say(ConsoleLineKind::Remark, printable(line, MAX_LINE_CHARS)),
             }
         }
     }
@@ -149,11 +149,11 @@ impl RoyaleBrain {
                 }
             };
             for text in texts {
-                match BotMessage::read(&text) {
-                    Ok(BotMessage::BotIntent(intent)) => {
+                match RoyaleBotMessage::read(&text) {
+                    Ok(RoyaleBotMessage::BotIntent(intent)) => {
                         self.apply_intent(*intent, !std::mem::replace(&mut answered, true))
                     }
-                    Ok(BotMessage::BotReady) => {}
+                    Ok(RoyaleBotMessage::BotReady) => {}
                     Err(why) => self.warn(why, WarningSeverity::Minor),
                 }
             }
@@ -165,7 +165,7 @@ impl RoyaleBrain {
     }
 
     /// A turn's first intent replaces all the orders, and any later one changes only the fields that it has.
-    fn apply_intent(&mut self, mut intent: Intent, is_first: bool) {
+    fn apply_intent(&mut self, mut intent: RoyaleBotIntent, is_first: bool) {
         if is_first {
             self.orders = intent::idle();
         }
@@ -174,9 +174,9 @@ impl RoyaleBrain {
         }
         self.has_answered = true;
         let is_active = self.orders.rates != intent::idle().rates || self.orders.fire > Some(0.0);
-        self.idle_with.take_if(|_| is_active);
+        self.stderr_while_idle.take_if(|_| is_active);
         if let Some((first, text)) =
-            self.idle_with.as_mut().filter(|first| first.is_empty()).zip(intent.std_err.as_deref())
+            self.stderr_while_idle.as_mut().filter(|first| first.is_empty()).zip(intent.std_err.as_deref())
         {
             *first = text.into();
         }
@@ -241,7 +241,7 @@ impl RoyaleBrain {
 
     /// Warns if the bot never gave an order. That may be deliberate, but seldom if it also wrote to standard error.
     fn note_idleness(&mut self) {
-        let Some(warning) = self.idle_with.take().filter(|_| self.has_answered) else { return };
+        let Some(warning) = self.stderr_while_idle.take().filter(|_| self.has_answered) else { return };
         let severity = if warning.trim().is_empty() { WarningSeverity::Minor } else { WarningSeverity::Serious };
         self.warn(format!("it never gave an order{}", slot::quoted(&self.slot.tidied(&warning))), severity);
     }
@@ -278,7 +278,7 @@ impl Brain for RoyaleBrain {
                 self.opening = (round == 1 || filled.is_ok()).then_some(filled);
                 self.skips = 0;
                 if is_guest && self.slot.link.as_ref().is_some_and(|link| link.handshake.is_being_debugged()) {
-                    self.timeouts = Timeouts { boot: self.timeouts.boot, ..Timeouts::ENDLESS };
+                    self.timeouts = RoyaleBotTimeouts { boot: self.timeouts.boot, ..RoyaleBotTimeouts::ENDLESS };
                 }
             }
         }
@@ -303,8 +303,8 @@ impl Brain for RoyaleBrain {
     }
 
     /// Reads a survivor's answer to the last tick, so that it is not taken for its answer to the next round's first.
-    fn end_round(&mut self, _: &Senses, outcome: RoundOutcome) -> Result<(), BotError> {
-        if outcome != RoundOutcome::Died {
+    fn end_round(&mut self, _: &Senses, outcome: TankRoundOutcome) -> Result<(), BotError> {
+        if outcome != TankRoundOutcome::Died {
             self.deadline = self.deadline.min(Instant::now() + USUAL_TURN_TIME);
             self.listen();
         }
@@ -346,7 +346,7 @@ impl Brain for RoyaleBrain {
 }
 
 impl ProcessBrain for RoyaleBrain {
-    fn send_senses(&mut self, senses: &Senses, outcome: Option<RoundOutcome>) {
+    fn send_senses(&mut self, senses: &Senses, outcome: Option<TankRoundOutcome>) {
         self.console.lines.clear();
         self.warnings.clear();
         let warm_up = if matches!(self.opening, Some(Ok(()))) { FIRST_WARM_UP } else { WARM_UP };
@@ -377,17 +377,17 @@ impl ProcessBrain for RoyaleBrain {
             self.timeouts.turn + if self.turn == 1 && self.timeouts.skips { warm_up } else { Duration::ZERO };
     }
 
-    fn send_standing(&mut self, turn: u32, side: BattleResult) {
+    fn send_standing(&mut self, turn: u32, side: OwnBattleResult) {
         self.slot.send(&protocol::round_ended(self.round, turn, side));
         if self.round == self.battle_info.rounds {
             self.slot.end_game(&protocol::game_ended(self.round, side));
         }
     }
 
-    fn end_battle(&mut self, _: BattleResult) -> Vec<ConsoleLine> {
+    fn end_battle(&mut self, _: OwnBattleResult) -> Vec<ConsoleLine> {
         let (said_before, last_words) = (self.console.lines.len(), self.slot.close());
         self.print(&last_words);
-        self.slot.refusals().into_iter().for_each(|refusal| self.console.say(LogLevel::Error, refusal.text));
+        self.slot.refusals().into_iter().for_each(|refusal| self.console.say(ConsoleLineKind::Error, refusal.text));
         self.console.lines.split_off(said_before)
     }
 
@@ -403,7 +403,7 @@ impl ProcessBrain for RoyaleBrain {
 impl EditableBrain for RoyaleBrain {
     /// Accepts any Tank Royale recipe, and keeps the process that is already running.
     fn reload(&mut self, recipe: &dyn BotRecipe) -> bool {
-        (recipe as &dyn std::any::Any).is::<RoyaleBot>()
+        (recipe as &dyn std::any::Any).is::<RoyaleBotRecipe>()
     }
 
     /// A Tank Royale bot has no parameters.

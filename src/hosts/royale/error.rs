@@ -22,7 +22,7 @@ pub enum RoyaleError {
     NoConnection { seconds: f64, refused: Option<Box<RoyaleError>> },
     #[error("it connected, but never said that it was ready")]
     NeverReady,
-    #[error("a newer battle has its seat")]
+    #[error("a newer battle has taken its place")]
     Superseded,
     #[error("it is not a bot's WebSocket ({0})")]
     NotAWebSocket(#[source] Source),

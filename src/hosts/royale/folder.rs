@@ -60,23 +60,23 @@ struct About {
 
 impl RoyaleBotFolder {
     /// Whether a path could name a Tank Royale bot: it is a folder, or one of the files that identify a bot.
-    pub fn is_meant_by(path: &Path) -> bool {
+    pub fn could_be_at(path: &Path) -> bool {
         let is_java = has_extension(path, "java") && path.with_extension("json").is_file();
         path.is_dir() || (path.is_file() && (is_java || OWN_KINDS.into_iter().any(|kind| has_extension(path, kind))))
     }
 
     /// Whether a file shows that its folder is a Tank Royale bot's, even if the folder has been renamed.
-    pub fn is_marked_by(file: &Path) -> bool {
+    pub fn is_bot_folder_marker(file: &Path) -> bool {
         let folder = file.parent().unwrap_or(file);
         let is_named_after_it = folder.file_name().is_some_and(|name| name.eq_ignore_ascii_case(files::name_of(file)));
         let uses_the_client = || files::read_text(file, MAX_MEBIBYTES).is_ok_and(|text| text.contains("tankroyale"));
         let is_a_start = || {
-            Self::is_meant_by(file) || file.extension().is_none() || (has_extension(file, "java") && uses_the_client())
+            Self::could_be_at(file) || file.extension().is_none() || (has_extension(file, "java") && uses_the_client())
         };
         (is_named_after_it && is_a_start()) || describes_code(file)
     }
 
-    /// Reads a bot or a team from any path that [`Self::is_meant_by`] accepts.
+    /// Reads a bot or a team from any path that [`Self::could_be_at`] accepts.
     pub fn read(named: &Path) -> Result<Self, InputError> {
         let whole =
             std::path::absolute(Path::new(".").join(named)).map_err(|error| InputError::in_file(named, error))?;

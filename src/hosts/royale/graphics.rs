@@ -11,7 +11,7 @@ use crate::hosts::reports::{MAX_COORDINATE, MAX_LABEL_CHARS, drawable, printable
 const MAX_FIGURES: usize = 1000;
 const MAX_POINTS: usize = 400;
 /// The deepest nesting of SVG elements that is accepted, since the parser recurses.
-const MAX_GROUPS: usize = 100;
+const MAX_DEPTH: usize = 100;
 
 /// Parses an SVG colour into sRGB and opacity.
 pub fn colour(text: &str) -> Option<[u8; 4]> {
@@ -19,8 +19,8 @@ pub fn colour(text: &str) -> Option<[u8; 4]> {
 }
 
 pub fn paint(svg: &str) -> Result<Vec<PaintedShape>, RoyaleError> {
-    if deepest(svg) > MAX_GROUPS {
-        return Err(RoyaleError::GraphicsTooDeep(MAX_GROUPS));
+    if deepest(svg) > MAX_DEPTH {
+        return Err(RoyaleError::GraphicsTooDeep(MAX_DEPTH));
     }
     let document = Document::parse(svg).map_err(because(RoyaleError::BadGraphics))?;
     let layers = document.descendants().filter_map(|node| Some((node, figure(node)?))).take(MAX_FIGURES).flat_map(

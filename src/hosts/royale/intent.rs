@@ -8,7 +8,7 @@ use super::graphics;
 use crate::bot::{Orders, TeamMessage};
 use crate::geometry::Angle;
 use crate::hosts::reports::MAX_LINE_CHARS;
-use crate::rules::royale::MotionRates;
+use crate::rules::royale::RoyaleTargetRates;
 
 /// The official client's limits for a turn's team messages: their number, and their bytes each and in all.
 const MAX_MESSAGES: usize = 64;
@@ -18,12 +18,12 @@ const MAX_BYTES: usize = 256 << 10;
 /// A message from a Tank Royale bot that has joined.
 #[derive(Deserialize)]
 #[serde(tag = "type", expecting = "an object with a `type`")]
-pub enum BotMessage {
+pub enum RoyaleBotMessage {
     BotReady,
-    BotIntent(Box<Intent>),
+    BotIntent(Box<RoyaleBotIntent>),
 }
 
-impl BotMessage {
+impl RoyaleBotMessage {
     pub fn read(text: &str) -> Result<Self, RoyaleError> {
         serde_json::from_str(text).map_err(because(RoyaleError::BadMessage))
     }
@@ -32,7 +32,7 @@ impl BotMessage {
 /// A Tank Royale bot's orders for one turn, as its client sends them.
 #[derive(Default, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Intent {
+pub struct RoyaleBotIntent {
     target_speed: Option<f64>,
     turn_rate: Option<f64>,
     gun_turn_rate: Option<f64>,
@@ -69,7 +69,7 @@ pub fn idle() -> Orders {
     let off = Some(false);
     let adjusted =
         Orders { adjust_gun_for_body: off, adjust_radar_for_body: off, adjust_radar_for_gun: off, ..Orders::default() };
-    Orders { rates: Some(MotionRates::default()), assist: Some(true), ..adjusted }
+    Orders { rates: Some(RoyaleTargetRates::default()), assist: Some(true), ..adjusted }
 }
 
 /// The names of a tank's colours. The first five are those of a `TankColours`, in its order.
@@ -79,12 +79,12 @@ pub const COLOURS: [&str; 7] =
 /// A tank's colours, in the order of `COLOURS`.
 pub type ReportedColours = [Option<[u8; 3]>; 7];
 
-impl Intent {
+impl RoyaleBotIntent {
     /// Copies the fields that the intent has into `orders`. An error says why its team messages were dropped.
     pub fn amend(&mut self, orders: &mut Orders) -> Result<(), RoyaleError> {
         let (old, turn) =
             (orders.rates.unwrap_or_default(), |rate: Option<f64>| rate.map(|rate| -Angle::from_degrees(rate)));
-        orders.rates = Some(MotionRates {
+        orders.rates = Some(RoyaleTargetRates {
             speed: self.target_speed.unwrap_or(old.speed),
             body: turn(self.turn_rate).unwrap_or(old.body),
             gun: turn(self.gun_turn_rate).unwrap_or(old.gun),
@@ -140,7 +140,8 @@ mod tests {
     fn a_damaged_intent_is_refused_or_gives_finite_orders_and_only_json_to_teammates() {
         let mut accepted = 0;
         for bytes in damaged(INTENT.as_bytes(), 3000) {
-            let Ok(BotMessage::BotIntent(mut intent)) = BotMessage::read(&String::from_utf8_lossy(&bytes)) else {
+            let Ok(RoyaleBotMessage::BotIntent(mut intent)) = RoyaleBotMessage::read(&String::from_utf8_lossy(&bytes))
+            else {
                 continue;
             };
             let mut orders = idle();

@@ -17,7 +17,7 @@ use tungstenite::protocol::{CloseFrame, Role, WebSocketConfig};
 use tungstenite::{Error, Message, WebSocket};
 
 use super::error::{RoyaleError, because};
-use super::protocol::{self, Handshake};
+use super::protocol::{self, RoyaleBotHandshake};
 use crate::files::AnyError;
 
 const MAX_HANDSHAKE_BYTES: usize = 1 << 20;
@@ -31,7 +31,7 @@ const WRITE_TIME: Duration = Duration::from_secs(2);
 
 /// The battle's end of a connection. Dropping it hangs up.
 pub struct BotConnection {
-    pub handshake: Handshake,
+    pub handshake: RoyaleBotHandshake,
     socket: WebSocket<Wire>,
     inbox: Receiver<String>,
     state: Arc<State>,
@@ -111,7 +111,7 @@ pub fn greet(stream: TcpStream, secret: Option<&str>) -> Result<(BotConnection, 
     let answer =
         socket.send(Message::text(protocol::server_handshake(&session).to_string())).and_then(|()| socket.read());
     let text = answer.and_then(Message::into_text).map_err(because(RoyaleError::NoHandshake))?;
-    let handshake = Handshake::read(&text, &session, secret).inspect_err(|why| {
+    let handshake = RoyaleBotHandshake::read(&text, &session, secret).inspect_err(|why| {
         let why = why.to_string();
         // A client exits on this code, where a plain close leaves it hanging.
         let _ = socket

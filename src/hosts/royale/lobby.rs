@@ -38,7 +38,7 @@ impl FromStr for ListenAddress {
 }
 
 /// A port on which Tank Royale bots connect, and wait for a battle to take them. Dropping it stops the listening.
-pub struct Lobby {
+pub struct RoyaleLobby {
     address: SocketAddr,
     secret: Option<String>,
     state: Mutex<LobbyState>,
@@ -57,9 +57,9 @@ struct LobbyState {
 
 /// A battle's right to the next bot, until a newer battle opens the same slot.
 #[derive(Clone, Copy)]
-pub struct LobbyTicket(TankId, u64);
+pub struct LobbySlotClaim(TankId, u64);
 
-impl Lobby {
+impl RoyaleLobby {
     pub fn open(ListenAddress(address): ListenAddress, secret: Option<String>) -> Result<Arc<Self>, RoyaleError> {
         let secret = secret.filter(|secret| !secret.is_empty());
         if !address.ip().is_loopback() && secret.is_none() {
@@ -105,11 +105,11 @@ impl Lobby {
         self.state().has_waited
     }
 
-    pub(super) fn ticket(&self, slot: TankId) -> LobbyTicket {
-        LobbyTicket(slot, *self.state().openings.entry(slot).and_modify(|count| *count += 1).or_default())
+    pub(super) fn ticket(&self, slot: TankId) -> LobbySlotClaim {
+        LobbySlotClaim(slot, *self.state().openings.entry(slot).and_modify(|count| *count += 1).or_default())
     }
 
-    pub(super) fn is_valid(&self, LobbyTicket(slot, opening): LobbyTicket) -> bool {
+    pub(super) fn is_valid(&self, LobbySlotClaim(slot, opening): LobbySlotClaim) -> bool {
         self.state().openings.get(&slot) == Some(&opening)
     }
 
@@ -132,7 +132,7 @@ impl Lobby {
     }
 }
 
-fn accept_connections(listener: &TcpListener, lobby: &Weak<Lobby>) {
+fn accept_connections(listener: &TcpListener, lobby: &Weak<RoyaleLobby>) {
     // Each connection's thread holds a clone, so the reference count is the number of connections.
     let connections = Arc::new(());
     while let Some(secret) = lobby.upgrade().map(|lobby| lobby.secret.clone()) {
@@ -149,7 +149,7 @@ fn accept_connections(listener: &TcpListener, lobby: &Weak<Lobby>) {
     }
 }
 
-fn serve(stream: TcpStream, secret: Option<&str>, lobby: &Weak<Lobby>) {
+fn serve(stream: TcpStream, secret: Option<&str>, lobby: &Weak<RoyaleLobby>) {
     match (link::greet(stream, secret), lobby.upgrade()) {
         (Ok((link, listener)), Some(lobby)) => {
             lobby.admit(link);

@@ -17,7 +17,7 @@ use std::time::Duration;
 
 use self::brain::RoyaleBrain;
 pub use self::folder::{RoyaleBotFolder, RoyaleTeam};
-pub use self::lobby::{ListenAddress, Lobby};
+pub use self::lobby::{ListenAddress, RoyaleLobby};
 use super::launcher::TrustStatus;
 use super::{USUAL_TURN_TIME, digest_of};
 use crate::bot::{
@@ -32,7 +32,7 @@ const OFFICIAL_TURN_TIME: Duration = Duration::from_millis(30);
 
 /// How long a bot is waited for.
 #[derive(Clone, Copy)]
-pub struct Timeouts {
+pub struct RoyaleBotTimeouts {
     /// The time for a bot to connect, and then to say that it is ready.
     pub boot: Duration,
     /// The time for one turn.
@@ -41,7 +41,7 @@ pub struct Timeouts {
     skips: bool,
 }
 
-impl Timeouts {
+impl RoyaleBotTimeouts {
     /// No turn is skipped, so a battle does not depend on how busy the machine is.
     pub const USUAL: Self = Self { boot: Duration::from_secs(30), turn: USUAL_TURN_TIME, skips: false };
     /// For a bot under a debugger.
@@ -65,39 +65,39 @@ impl Timeouts {
 
 /// The recipe for a Tank Royale bot.
 #[derive(Clone)]
-pub struct RoyaleBot {
-    source: RoyaleBotSource,
-    timeouts: Timeouts,
+pub struct RoyaleBotRecipe {
+    source: RoyaleLaunchMode,
+    timeouts: RoyaleBotTimeouts,
     /// The bot's own name and version, even in a team. A guest has none.
     robocode_name: Option<String>,
 }
 
 /// Whether wavetank starts a Tank Royale bot from its folder, or waits for the user to.
 #[derive(Clone)]
-pub enum RoyaleBotSource {
+pub enum RoyaleLaunchMode {
     /// wavetank starts the bot for each battle.
     Folder { folder: Arc<RoyaleBotFolder>, team: Option<RoyaleTeam>, trust_status: TrustStatus },
     /// Whichever bot the user starts and connects to the lobby.
-    Guest(Arc<Lobby>),
+    Guest(Arc<RoyaleLobby>),
 }
 
-impl RoyaleBot {
-    pub fn new(source: RoyaleBotSource, timeouts: Timeouts) -> Self {
+impl RoyaleBotRecipe {
+    pub fn new(source: RoyaleLaunchMode, timeouts: RoyaleBotTimeouts) -> Self {
         let robocode_name =
-            if let RoyaleBotSource::Folder { folder, .. } = &source { Some(folder.robocode_name()) } else { None };
+            if let RoyaleLaunchMode::Folder { folder, .. } = &source { Some(folder.robocode_name()) } else { None };
         Self { source, timeouts, robocode_name }
     }
 }
 
-impl BotRecipe for RoyaleBot {
+impl BotRecipe for RoyaleBotRecipe {
     fn build(&self, battle_info: BattleInfo, _: BattleRng) -> BuiltBrain {
         BuiltBrain::Tank(Box::new(RoyaleBrain::new(self, battle_info)))
     }
 
     fn summary(&self) -> String {
         match &self.source {
-            RoyaleBotSource::Folder { .. } => "Tank Royale bot".into(),
-            RoyaleBotSource::Guest(lobby) => format!("joins at {}", lobby.url()),
+            RoyaleLaunchMode::Folder { .. } => "Tank Royale bot".into(),
+            RoyaleLaunchMode::Guest(lobby) => format!("joins at {}", lobby.url()),
         }
     }
 
@@ -107,10 +107,10 @@ impl BotRecipe for RoyaleBot {
 
     fn digest(&self) -> u64 {
         match &self.source {
-            RoyaleBotSource::Folder { folder, trust_status, .. } => {
+            RoyaleLaunchMode::Folder { folder, trust_status, .. } => {
                 digest_of((folder.digest(), self.timeouts.without_skips().turn, trust_status.is_trusted))
             }
-            RoyaleBotSource::Guest(_) => 0,
+            RoyaleLaunchMode::Guest(_) => 0,
         }
     }
 
@@ -120,7 +120,7 @@ impl BotRecipe for RoyaleBot {
 
     fn facts(&self) -> BotFacts<'_> {
         let (robocode_name, is_guest) =
-            (self.robocode_name.as_deref(), matches!(self.source, RoyaleBotSource::Guest(_)));
+            (self.robocode_name.as_deref(), matches!(self.source, RoyaleLaunchMode::Guest(_)));
         BotFacts { rules: RuleSet::Royale, robocode_name, is_guest, ..BotFacts::default() }
     }
 
@@ -129,23 +129,23 @@ impl BotRecipe for RoyaleBot {
     }
 }
 
-impl ProcessRecipe for RoyaleBot {
+impl ProcessRecipe for RoyaleBotRecipe {
     fn options(&self) -> Vec<(&'static str, String)> {
-        let (own, usual) = (self.timeouts, Timeouts::USUAL);
+        let (own, usual) = (self.timeouts, RoyaleBotTimeouts::USUAL);
         let times = [("--turn-time", own.turn, usual.turn), ("--boot-time", own.boot, usual.boot)];
         let longer = times.into_iter().filter(|(_, own, usual)| own > usual);
         let trust =
-            if let RoyaleBotSource::Folder { trust_status, .. } = &self.source { trust_status.option() } else { None };
+            if let RoyaleLaunchMode::Folder { trust_status, .. } = &self.source { trust_status.option() } else { None };
         longer.map(|(option, time, _)| (option, time.as_secs_f64().to_string())).chain(trust).collect()
     }
 
     fn data_folder(&self) -> Option<PathBuf> {
         match &self.source {
-            RoyaleBotSource::Folder { folder, trust_status, .. } if trust_status.is_trusted => {
+            RoyaleLaunchMode::Folder { folder, trust_status, .. } if trust_status.is_trusted => {
                 Some(folder.path.clone())
             }
-            RoyaleBotSource::Folder { folder, .. } => program::data_source(folder).lasting_folder().ok(),
-            RoyaleBotSource::Guest(_) => None,
+            RoyaleLaunchMode::Folder { folder, .. } => program::data_source(folder).lasting_folder().ok(),
+            RoyaleLaunchMode::Guest(_) => None,
         }
     }
 }

@@ -11,10 +11,10 @@ use std::sync::Arc;
 use tempfile::TempDir;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{Lobby, RoyaleBotFolder, RoyaleTeam};
+use super::{RoyaleBotFolder, RoyaleLobby, RoyaleTeam};
 use crate::bot::SavedDataMode;
 use crate::files::{self, tree};
-use crate::hosts::data::{DataFolder, DataSource};
+use crate::hosts::data::{BotDataFolder, BotDataLocations};
 use crate::hosts::launcher::{self, AccessLog, LaunchCommand, ResourceLimits, SandboxPermissions, TrustStatus};
 
 const LIMITS: ResourceLimits = ResourceLimits { memory_mebibytes: 2048, threads: 256, quota_bytes: 1 << 30 };
@@ -39,14 +39,14 @@ pub struct RoyaleProcess {
     pub running: launcher::BotProcess,
     /// Our stand-in folders, the innermost first, each paired with the user's folder that it replaces.
     stand_ins: Vec<(PathBuf, PathBuf)>,
-    data: DataFolder,
+    data: BotDataFolder,
 }
 
-pub fn data_source(folder: &RoyaleBotFolder) -> DataSource {
+pub fn data_source(folder: &RoyaleBotFolder) -> BotDataLocations {
     let name = format!("{}-{:08x}", folder.stem, xxh3_64(folder.real.as_os_str().as_encoded_bytes()) as u32);
     let above = folder.real.ancestors().take(LEVELS + 1).last().unwrap_or(&folder.real);
     let inner = folder.real.strip_prefix(above).unwrap_or(Path::new("")).into();
-    DataSource { name: Path::new("bots").join(name), inner, shipped: folder.real.clone(), without: INSTALLED }
+    BotDataLocations { name: Path::new("bots").join(name), inner, shipped: folder.real.clone(), without: INSTALLED }
 }
 
 impl RoyaleProcess {
@@ -56,7 +56,7 @@ impl RoyaleProcess {
         team: Option<(usize, &RoyaleTeam)>,
         trust_status: &TrustStatus,
         data_mode: &SavedDataMode,
-        lobby: &Lobby,
+        lobby: &RoyaleLobby,
         access_log: &Arc<AccessLog>,
     ) -> io::Result<Self> {
         let source = data_source(folder);

@@ -6,14 +6,14 @@
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::Timeouts;
+use super::RoyaleBotTimeouts;
 use super::error::{RoyaleError, because};
 use super::intent::{COLOURS, ReportedColours};
-use crate::bot::{BattleInfo, BattleResult, BulletInfo, Event, RoundOutcome, Senses, TankId, TeamMessage};
+use crate::bot::{BattleInfo, BulletInfo, Event, OwnBattleResult, Senses, TankId, TankRoundOutcome, TeamMessage};
 use crate::geometry::Angle;
 use crate::hosts::reports::{MAX_LABEL_CHARS, printable};
 use crate::rules::bullet_damage;
-use crate::rules::royale::MotionRates;
+use crate::rules::royale::RoyaleTargetRates;
 
 /// The version of the official server that we follow. A client accepts any version with its own major number.
 const VERSION: &str = "1.1.0";
@@ -21,7 +21,7 @@ const VERSION: &str = "1.1.0";
 /// What a Tank Royale bot says about itself on connecting.
 #[derive(Deserialize)]
 #[serde(tag = "type", rename = "BotHandshake", rename_all = "camelCase")]
-pub struct Handshake {
+pub struct RoyaleBotHandshake {
     session_id: String,
     pub name: String,
     version: Option<String>,
@@ -30,7 +30,7 @@ pub struct Handshake {
     debugger_attached: Option<bool>,
 }
 
-impl Handshake {
+impl RoyaleBotHandshake {
     pub fn read(text: &str, session: &str, secret: Option<&str>) -> Result<Self, RoyaleError> {
         let handshake: Self = serde_json::from_str(text).map_err(because(RoyaleError::BadHandshake))?;
         if handshake.session_id != session {
@@ -73,8 +73,8 @@ pub fn server_handshake(session: &str) -> Value {
 
 pub fn game_started(
     BattleInfo { me, physics, rounds, sides, names, .. }: &BattleInfo,
-    bot: &Handshake,
-    timeouts: Timeouts,
+    bot: &RoyaleBotHandshake,
+    timeouts: RoyaleBotTimeouts,
 ) -> Value {
     let side = || (0..sides.len()).filter(|&tank| sides[tank] == sides[*me]);
     let size = physics.field.size().as_uvec2();
@@ -107,11 +107,11 @@ pub fn skipped(turn: u32) -> Value {
     json!({ "type": "SkippedTurnEvent", "turnNumber": turn })
 }
 
-pub fn round_ended(round: u32, turn: u32, side: BattleResult) -> Value {
+pub fn round_ended(round: u32, turn: u32, side: OwnBattleResult) -> Value {
     json!({ "type": "RoundEndedEventForBot", "roundNumber": round, "turnNumber": turn, "results": results(side) })
 }
 
-pub fn game_ended(rounds: u32, side: BattleResult) -> Value {
+pub fn game_ended(rounds: u32, side: OwnBattleResult) -> Value {
     json!({ "type": "GameEndedEventForBot", "numberOfRounds": rounds, "results": results(side) })
 }
 
@@ -119,7 +119,7 @@ pub fn game_aborted() -> Value {
     json!({ "type": "GameAbortedEvent" })
 }
 
-fn results(BattleResult { rank, points, places: [firsts, seconds, thirds] }: BattleResult) -> Value {
+fn results(OwnBattleResult { rank, points, places: [firsts, seconds, thirds] }: OwnBattleResult) -> Value {
     let [total, survival, last, bullets, bullet_bonus, rams, ram_bonus] = points.map(|points| points.round() as u64);
     json!({
         "rank": rank, "totalScore": total, "survival": survival, "lastSurvivorBonus": last, "bulletDamage": bullets,
@@ -132,7 +132,7 @@ fn results(BattleResult { rank, points, places: [firsts, seconds, thirds] }: Bat
 pub struct RoyaleTickInfo<'a> {
     pub me: TankId,
     pub round: u32,
-    pub outcome: Option<RoundOutcome>,
+    pub outcome: Option<TankRoundOutcome>,
     pub enemies: usize,
     pub is_droid: bool,
     pub wants_graphics: bool,
@@ -146,7 +146,7 @@ pub fn tick(senses: &Senses, now: &RoyaleTickInfo) -> Value {
         Event::Turned { rates, sweep } => Some((rates, sweep)),
         _ => None,
     });
-    let (MotionRates { body: body_rate, gun, radar, .. }, sweep) = turned.unwrap_or_default();
+    let (RoyaleTargetRates { body: body_rate, gun, radar, .. }, sweep) = turned.unwrap_or_default();
     let mut state = json!({
         "isDroid": now.is_droid, "energy": me.energy, "x": body.position.x, "y": body.position.y,
         "direction": direction(body.heading), "gunDirection": direction(me.gun_heading),
@@ -156,7 +156,7 @@ pub fn tick(senses: &Senses, now: &RoyaleTickInfo) -> Value {
     });
     COLOURS.into_iter().zip(now.colours).for_each(|(field, colour)| state[field] = json!(colour.map(hex)));
 
-    let own_death = (now.outcome == Some(RoundOutcome::Died)).then_some(Event::TankDied(now.me));
+    let own_death = (now.outcome == Some(TankRoundOutcome::Died)).then_some(Event::TankDied(now.me));
     let events = senses.events.iter().chain(&own_death).filter_map(|happened| {
         let mut event = event(happened, now.me)?;
         event["turnNumber"] = senses.turn.into();

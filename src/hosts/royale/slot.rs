@@ -9,11 +9,11 @@ use itertools::Itertools;
 use serde_json::Value;
 
 use super::error::{RoyaleError, because};
-use super::intent::BotMessage;
+use super::intent::RoyaleBotMessage;
 use super::link::BotConnection;
-use super::lobby::{Lobby, LobbyTicket, POLL};
+use super::lobby::{LobbySlotClaim, POLL, RoyaleLobby};
 use super::program::RoyaleProcess;
-use super::{RoyaleBot, RoyaleBotSource, Timeouts, protocol};
+use super::{RoyaleBotRecipe, RoyaleBotTimeouts, RoyaleLaunchMode, protocol};
 use crate::bot::{BattleInfo, BotWarning, SavedDataMode};
 use crate::files::InputFingerprints;
 use crate::hosts::launcher::{AccessLog, TrustStatus};
@@ -32,7 +32,7 @@ pub struct RoyaleSlot {
     program: Option<RoyaleProcess>,
     trust_status: Option<TrustStatus>,
     access_log: Arc<AccessLog>,
-    lobby: Result<(Arc<Lobby>, LobbyTicket), RoyaleError>,
+    lobby: Result<(Arc<RoyaleLobby>, LobbySlotClaim), RoyaleError>,
     boot_ends: Instant,
     game_ended: Option<Instant>,
     parting_time: Duration,
@@ -40,12 +40,12 @@ pub struct RoyaleSlot {
 
 impl RoyaleSlot {
     /// Starts the bot's process, without waiting for it to connect.
-    pub fn open(bot: &RoyaleBot, battle_info: &BattleInfo) -> Self {
+    pub fn open(bot: &RoyaleBotRecipe, battle_info: &BattleInfo) -> Self {
         let (mut program, access_log, data_mode) = (None, AccessLog::new(), &battle_info.run_options.data);
         let (lobby, trust_status) = match &bot.source {
-            RoyaleBotSource::Guest(lobby) => (Ok(lobby.clone()), None),
-            RoyaleBotSource::Folder { folder, team, trust_status } => {
-                let lobby = Lobby::private().and_then(|lobby| {
+            RoyaleLaunchMode::Guest(lobby) => (Ok(lobby.clone()), None),
+            RoyaleLaunchMode::Folder { folder, team, trust_status } => {
+                let lobby = RoyaleLobby::private().and_then(|lobby| {
                     let team = team.as_ref().map(|team| (battle_info.sides[battle_info.me] + 1, team));
                     let started = RoyaleProcess::start(folder, team, trust_status, data_mode, &lobby, &access_log);
                     program = Some(started.map_err(because(RoyaleError::Start))?);
@@ -61,7 +61,7 @@ impl RoyaleSlot {
     }
 
     /// Waits for the bot to connect and be ready, or says why it did not. It is not waited for after its boot time.
-    pub fn fill(&mut self, battle_info: &BattleInfo, timeouts: Timeouts) -> Result<(), RoyaleError> {
+    pub fn fill(&mut self, battle_info: &BattleInfo, timeouts: RoyaleBotTimeouts) -> Result<(), RoyaleError> {
         let (lobby, ticket) = self.lobby.clone()?;
         let mut link = loop {
             if !lobby.is_valid(ticket) {
@@ -83,7 +83,7 @@ impl RoyaleSlot {
         let deadline = Instant::now() + timeouts.boot;
         while Instant::now() < deadline {
             let text = link.receive(deadline).map_err(|why| self.give_up(why))?;
-            if text.is_some_and(|text| matches!(BotMessage::read(&text), Ok(BotMessage::BotReady))) {
+            if text.is_some_and(|text| matches!(RoyaleBotMessage::read(&text), Ok(RoyaleBotMessage::BotReady))) {
                 (self.link, self.boot_ends) = (Some(link), Instant::now());
                 return Ok(());
             }

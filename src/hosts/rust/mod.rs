@@ -13,11 +13,11 @@ use xxhash_rust::xxh3::xxh3_64;
 
 pub use self::orders::{Orders, Wave};
 pub use self::senses::{Bullet, Event, Scan, Senses, Tank};
-use super::reports::{self, ConsoleBuffer, MAX_LINE_CHARS, MAX_WATCHED, RadarContacts, WaveReport, printable};
-use crate::bot::debug_info::{ConsoleLine, LogLevel};
+use super::reports::{self, ConsoleBuffer, MAX_LINE_CHARS, MAX_WATCHED, RadarContacts, UncheckedWaveReport, printable};
+use crate::bot::debug_info::{ConsoleLine, ConsoleLineKind};
 use crate::bot::{
     self, BattleInfo, BotDebugInfo, BotError, BotFacts, BotRecipe, BuiltBrain, Parameter, ParameterError,
-    ParameterValue, RoundOutcome,
+    ParameterValue, TankRoundOutcome,
 };
 use crate::geometry::Point;
 use crate::rng::BattleRng;
@@ -99,7 +99,7 @@ struct Adapter {
     round: u32,
     watched: Vec<(Cow<'static, str>, f32)>,
     console: ConsoleBuffer,
-    waves: Option<Vec<WaveReport>>,
+    waves: Option<Vec<UncheckedWaveReport>>,
     contacts: RadarContacts,
     /// The turn, and where the tank is.
     now: (u32, Point),
@@ -127,11 +127,11 @@ impl bot::Brain for Adapter {
         let Orders { orders, watched, printed, waves } = brain.think(&senses);
         self.waves = waves;
         self.watched = watched.into_iter().filter(|(_, value)| value.is_finite()).take(MAX_WATCHED).collect();
-        printed.iter().for_each(|text| self.console.say(LogLevel::Remark, printable(text, MAX_LINE_CHARS)));
+        printed.iter().for_each(|text| self.console.say(ConsoleLineKind::Remark, printable(text, MAX_LINE_CHARS)));
         Ok(orders)
     }
 
-    fn end_round(&mut self, senses: &bot::Senses, _: RoundOutcome) -> Result<(), BotError> {
+    fn end_round(&mut self, senses: &bot::Senses, _: TankRoundOutcome) -> Result<(), BotError> {
         let (brain, senses) = self.prepare(senses);
         brain.end_round(&senses);
         Ok(())
@@ -140,11 +140,14 @@ impl bot::Brain for Adapter {
     fn explain(&self) -> BotDebugInfo {
         let ((turn, position), mut log) = (self.now, self.console.lines.clone());
         let contacts = self.contacts.on(turn);
-        let believed = |wave: &WaveReport| wave.clone().believed(turn, &contacts);
+        let believed = |wave: &UncheckedWaveReport| wave.clone().believed(turn, &contacts);
         let waves =
             self.waves.as_ref().map(|waves| waves.iter().map(believed).collect::<Result<Vec<_>, _>>()).transpose();
         log.extend(
-            waves.as_ref().err().map(|mistake| ConsoleLine::new(LogLevel::Error, format!("`show_waves`: {mistake}"))),
+            waves
+                .as_ref()
+                .err()
+                .map(|mistake| ConsoleLine::new(ConsoleLineKind::Error, format!("`show_waves`: {mistake}"))),
         );
         let mut waves = waves.ok().flatten();
         waves.iter_mut().for_each(|waves| reports::arrange(waves, position, turn, &[]));

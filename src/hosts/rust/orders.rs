@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use crate::bot;
 use crate::geometry::{Angle, Point};
-use crate::hosts::reports::{MAX_WAVES, WaveReport};
+use crate::hosts::reports::{MAX_WAVES, UncheckedWaveReport};
 
 /// One turn's orders. An order that is left out carries on as it was, and a NaN order is ignored with a warning.
 ///
@@ -15,7 +15,7 @@ pub struct Orders {
     pub(super) orders: bot::Orders,
     pub(super) watched: Vec<(Cow<'static, str>, f32)>,
     pub(super) printed: Vec<String>,
-    pub(super) waves: Option<Vec<WaveReport>>,
+    pub(super) waves: Option<Vec<UncheckedWaveReport>>,
 }
 
 /// An enemy's wave as a bot believes it to be, for [`Orders::show_waves`].
@@ -103,7 +103,7 @@ impl Orders {
     pub fn show_waves(mut self, waves: impl IntoIterator<Item = Wave>) -> Self {
         let report = |Wave { x, y, fired, power, bearing, direction, danger }| {
             let (origin, bearing) = (Point::new(x, y), Angle::from_degrees(bearing));
-            WaveReport { origin, fired: fired.into(), power, bearing, direction, danger }
+            UncheckedWaveReport { origin, fired: fired.into(), power, bearing, direction, danger }
         };
         self.waves = Some(waves.into_iter().take(MAX_WAVES).map(report).collect());
         self

@@ -6,12 +6,12 @@ use std::str::FromStr;
 
 use super::item::names_in;
 use crate::battle::{BattleSetup, SetupError};
-use crate::engine::StartRequest;
+use crate::engine::RequestedStartPose;
 use crate::files::{AnyError, InputError};
 use crate::geometry::Angle;
 use crate::hosts::java::java_text::{self, JavaProperties};
 use crate::roster::BotLoader;
-use crate::roster::source::BotSource;
+use crate::roster::source::SourceFileText;
 use crate::rules::{Field, Physics};
 use crate::spelling;
 
@@ -31,12 +31,12 @@ const UNREAD: &str = "robocode.battle.rules.gunCoolingRate";
 const USUAL_ROUNDS: u32 = 10;
 
 struct BattleFile<'a> {
-    source: &'a BotSource,
+    source: &'a SourceFileText,
     properties: JavaProperties,
 }
 
 impl BotLoader {
-    pub(in crate::roster) fn robocode_battle(&self, source: &BotSource) -> Result<BattleSetup, InputError> {
+    pub(in crate::roster) fn robocode_battle(&self, source: &SourceFileText) -> Result<BattleSetup, InputError> {
         let properties =
             java_text::properties(&source.text).map_err(|(line, cause)| source.error_on_line(line, &cause))?;
         let (file, usual) = (BattleFile { source, properties }, Physics::USUAL);
@@ -73,7 +73,7 @@ impl BotLoader {
         for (member, start) in setup.members_mut().zip(starts) {
             let place = start.position().map(|position| physics.hit_box(position));
             let is_free = place.is_none_or(|place| !taken.iter().any(|other| place.overlaps(*other)));
-            member.start = if is_free { start } else { StartRequest::default() };
+            member.start = if is_free { start } else { RequestedStartPose::default() };
             taken.extend(place.filter(|_| is_free));
         }
         setup.check().map_err(|cause| match cause {
@@ -130,7 +130,7 @@ impl BattleFile<'_> {
 }
 
 /// Parses start positions such as `(50,50,0),(?,400,?),?`, in which `?` makes a start or a part of one random.
-fn starts(list: &str) -> Result<Vec<StartRequest>, AnyError> {
+fn starts(list: &str) -> Result<Vec<RequestedStartPose>, AnyError> {
     let start = |text: &str| {
         let error = || format!("a start is (x,y,heading), with `?` for any part that is random, not `{text}`");
         let part = |part: &str| match part.trim() {
@@ -141,7 +141,7 @@ fn starts(list: &str) -> Result<Vec<StartRequest>, AnyError> {
         let parts = inside.ok_or_else(error)?.split(',').map(part).collect::<Result<Vec<_>, _>>()?;
         let part = |index: usize| parts.get(index).copied().flatten();
         let heading = part(2).map(|degrees| Angle::from_degrees(degrees).absolute());
-        if parts.len() > 3 { Err(error().into()) } else { Ok(StartRequest { x: part(0), y: part(1), heading }) }
+        if parts.len() > 3 { Err(error().into()) } else { Ok(RequestedStartPose { x: part(0), y: part(1), heading }) }
     };
     let mut is_inside = false;
     let ends_one = |char| {

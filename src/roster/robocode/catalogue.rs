@@ -8,22 +8,23 @@ use walkdir::WalkDir;
 
 use super::{RobotOrTeam, class};
 use crate::files::has_extension;
-use crate::hosts::java::{JarArchive, RobocodeInstallation, RobocodeSettings};
+use crate::hosts::java::{JarArchive, RobocodeInstallSettings, RobocodeInstallation};
 
 /// The most entries that are searched in one folder.
 const MOST_ENTRIES: usize = 100_000;
 
 /// The Java robots and teams in Robocode's folders, by name.
-pub struct RobotIndex {
+pub struct JavaRobotCatalogue {
     folders: Vec<PathBuf>,
     /// Sorted by name, and then highest version first. A loose robot comes before a jar of the same version.
     items: Vec<RobotOrTeam>,
 }
 
-impl RobotIndex {
+impl JavaRobotCatalogue {
     pub fn scan(bots: Option<PathBuf>, robocode: &RobocodeInstallation) -> Self {
-        let folders_of =
-            |home: PathBuf| RobocodeSettings::of(&home).development_paths.into_iter().chain([home.join("robots")]);
+        let folders_of = |home: PathBuf| {
+            RobocodeInstallSettings::of(&home).development_paths.into_iter().chain([home.join("robots")])
+        };
         Self::of(bots.into_iter().chain(robocode.homes().into_iter().flat_map(folders_of)).collect())
     }
 

@@ -25,12 +25,12 @@ pub struct RobotOrTeam {
     pub version: Option<String>,
     pub description: String,
     pub file: PathBuf,
-    pub kind: RobotOrTeamKind,
+    pub kind: RobotOrTeamContent,
 }
 
 /// A robot's code, or a team's members.
 #[derive(Clone, Debug)]
-pub enum RobotOrTeamKind {
+pub enum RobotOrTeamContent {
     Robot(RobotLocation),
     /// The members' names, and the [nesting](RobotLocation::nesting) of the team's own archive.
     Team {
@@ -55,10 +55,10 @@ impl RobotOrTeam {
         let is_named = |item: &Self| {
             name_of(path).strip_prefix(&item.name).is_some_and(|rest| !rest.starts_with(char::is_alphanumeric))
         };
-        items.sort_by_key(|item| (!is_named(item), matches!(item.kind, RobotOrTeamKind::Robot(_))));
+        items.sort_by_key(|item| (!is_named(item), matches!(item.kind, RobotOrTeamContent::Robot(_))));
         match &items[..] {
             [] => Err(InputError::in_file(path, "there is no robot in this jar")),
-            [first, _, ..] if matches!(first.kind, RobotOrTeamKind::Robot(_)) && !is_named(first) => {
+            [first, _, ..] if matches!(first.kind, RobotOrTeamContent::Robot(_)) && !is_named(first) => {
                 let names = items.iter().map(|item| &item.name).join(", ");
                 Err(InputError::in_file(
                     path,
@@ -210,7 +210,7 @@ impl RobotOrTeam {
             version,
             description: describe("robot", about),
             file: file.into(),
-            kind: RobotOrTeamKind::Robot(code),
+            kind: RobotOrTeamContent::Robot(code),
         }
     }
 
@@ -218,7 +218,7 @@ impl RobotOrTeam {
         let members = about.get("team.members").map(|list| names_in(list)).unwrap_or_default();
         let (version, kind) = (
             about.get("team.version").map(|version| one_line(version)),
-            RobotOrTeamKind::Team { members, nesting: nesting.into() },
+            RobotOrTeamContent::Team { members, nesting: nesting.into() },
         );
         Self { name: one_line(name), version, description: describe("team", about), file: file.into(), kind }
     }

@@ -8,12 +8,12 @@ mod item;
 use std::path::Path;
 use std::sync::Arc;
 
-pub use self::catalogue::RobotIndex;
-pub use self::item::{RobotOrTeam, RobotOrTeamKind};
+pub use self::catalogue::JavaRobotCatalogue;
+pub use self::item::{RobotOrTeam, RobotOrTeamContent};
 use super::BotLoader;
-use crate::battle::{BattleEntry, BotOrigin, EnteredBot};
+use crate::battle::{BattleEntry, BotReloadSource, EnteredBot};
 use crate::files::{AnyError, InputError};
-use crate::hosts::java::{JarArchive, JavaRobot, RobotLocation};
+use crate::hosts::java::{JarArchive, JavaRobotRecipe, RobotLocation};
 use crate::rules::Field;
 
 /// The most sources of one robot that are watched for changes.
@@ -24,11 +24,11 @@ impl BotLoader {
     pub(super) fn robot_entry(&self, item: &RobotOrTeam, reference: &str) -> Result<BattleEntry, InputError> {
         let error = |cause: &dyn std::fmt::Display| InputError::in_file(&item.file, cause.to_string());
         let members = match &item.kind {
-            RobotOrTeamKind::Robot(code) => vec![self.robot(code, reference, false)?],
-            RobotOrTeamKind::Team { members, .. } if !(1..=Field::MAX_TANKS).contains(&members.len()) => {
+            RobotOrTeamContent::Robot(code) => vec![self.robot(code, reference, false)?],
+            RobotOrTeamContent::Team { members, .. } if !(1..=Field::MAX_TANKS).contains(&members.len()) => {
                 return Err(error(&format!("`team.members` must list from 1 to {} robots", Field::MAX_TANKS)));
             }
-            RobotOrTeamKind::Team { members: names, nesting } => {
+            RobotOrTeamContent::Team { members: names, nesting } => {
                 let mut members: Vec<EnteredBot> = Vec::new();
                 for name in names {
                     let namesake = names.iter().zip(&members).find(|(other, _)| *other == name);
@@ -54,13 +54,13 @@ impl BotLoader {
     }
 
     fn robot(&self, code: &RobotLocation, reference: &str, in_team: bool) -> Result<EnteredBot, InputError> {
-        let loaded = JavaRobot::load(&self.robocode, code.clone(), self.trust.status_of(&code.file)?);
+        let loaded = JavaRobotRecipe::load(&self.robocode, code.clone(), self.trust.status_of(&code.file)?);
         let mut robot = loaded.map_err(|cause| InputError::in_file(&code.file, cause))?;
         robot.in_team = in_team;
         let own = crate::files::place(&code.file);
         let others = robot.sources().iter().filter(|source| **source != own).take(WATCHED_SOURCES);
         let files = [&code.file].into_iter().chain(others).cloned().collect();
-        Ok(EnteredBot::new(Arc::new(robot), BotOrigin { reference: reference.into(), files }))
+        Ok(EnteredBot::new(Arc::new(robot), BotReloadSource { reference: reference.into(), files }))
     }
 
     /// As in Robocode, a team's own copy of a class comes before any other, whatever version the team names.
@@ -68,7 +68,7 @@ impl BotLoader {
         let own = if team.is_packed() {
             let (inner, name) = (RobotOrTeam::all_in(&team.file).unwrap_or_default(), name.trim_end_matches('*'));
             let namesakes = inner.into_iter().filter(|item| name.split(' ').next() == Some(&item.name));
-            let robots = namesakes.filter(|item| matches!(item.kind, RobotOrTeamKind::Robot(_)));
+            let robots = namesakes.filter(|item| matches!(item.kind, RobotOrTeamContent::Robot(_)));
             RobotOrTeam::in_archive(&team.file, nesting, name).or(robots.min_by_key(|item| !item.is_called(name)))
         } else {
             RobotOrTeam::loose(
@@ -77,7 +77,7 @@ impl BotLoader {
             )
         };
         match own.or_else(|| self.robots().find(name)).map(|item| item.kind) {
-            Some(RobotOrTeamKind::Robot(code)) => Ok(code),
+            Some(RobotOrTeamContent::Robot(code)) => Ok(code),
             _ => Err(format!("its member `{name}` is not beside it, and not among Robocode's robots").into()),
         }
     }

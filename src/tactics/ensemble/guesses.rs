@@ -2,7 +2,7 @@
 
 use std::iter::repeat;
 
-use super::{BINS, WaveQuery};
+use super::{BINS, WaveToPredict};
 use crate::tactics::knowledge::{Situation, SituationAxis};
 use crate::tactics::learning::Histogram;
 use crate::tactics::prelude::*;
@@ -16,7 +16,7 @@ const EDGE: f64 = 0.05;
 
 /// A simple gun's aim, such as head-on, which an ensemble weighs beside its learned models.
 #[derive(Clone, Copy)]
-pub enum FixedGuess {
+pub enum SimpleGunAim {
     WithinReach,
     HeadOn,
     Linear,
@@ -26,7 +26,7 @@ pub enum FixedGuess {
     Mirror,
 }
 
-impl FixedGuess {
+impl SimpleGunAim {
     pub const ALL: [Self; 6] =
         [Self::WithinReach, Self::HeadOn, Self::Linear, Self::Lead, Self::Circular, Self::Mirror];
 
@@ -42,7 +42,11 @@ impl FixedGuess {
     }
 
     /// The logarithm of this guess's curve over GuessFactors, or `None` if it cannot make a guess.
-    pub fn log_curve(self, WaveQuery { wave, mirror, .. }: WaveQuery, situation: &Situation) -> Option<Histogram> {
+    pub fn log_curve(
+        self,
+        WaveToPredict { wave, mirror, .. }: WaveToPredict,
+        situation: &Situation,
+    ) -> Option<Histogram> {
         let target = &wave.target;
         let along = |turn| wave.forecast(repeat((target.velocity, turn))).last().map(|&end| wave.pointing_at(end));
         let guess = match self {

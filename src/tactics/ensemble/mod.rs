@@ -8,9 +8,9 @@ mod view;
 
 use std::collections::{BTreeMap, VecDeque};
 
-use self::guesses::FixedGuess;
-use self::trust::ModelWeights;
-use self::view::{Source, View};
+use self::guesses::SimpleGunAim;
+use self::trust::EnsembleMemberWeights;
+use self::view::{EnsembleKnnModel, TrainingWaves};
 use super::knowledge::{ObservationLog, WaveId, WaveObservation};
 use super::learning::Histogram;
 use super::prelude::*;
@@ -44,23 +44,23 @@ pub struct Ensemble {
     #[default(0.05)]
     #[reflect(@ParameterRange(0.0, 1.0, ""))]
     restlessness: f64,
-    #[default([Source::Bullets, Source::RealWaves, Source::AllWaves].map(View::of).into())]
-    views: Vec<View>,
+    #[default([TrainingWaves::Bullets, TrainingWaves::RealWaves, TrainingWaves::AllWaves].map(EnsembleKnnModel::of).into())]
+    views: Vec<EnsembleKnnModel>,
     #[reflect(ignore)]
     #[serde(skip)]
-    trust: BTreeMap<TankId, ModelWeights>,
+    trust: BTreeMap<TankId, EnsembleMemberWeights>,
     #[reflect(ignore)]
     #[serde(skip)]
     pending: VecDeque<MemberCurves>,
     /// The generation of each enemy's log when it was last read.
     #[reflect(ignore)]
     #[serde(skip)]
-    editions: BTreeMap<TankId, u32>,
+    generations: BTreeMap<TankId, u32>,
 }
 
 /// A wave whose GuessFactor is to be predicted.
 #[derive(Clone, Copy)]
-pub struct WaveQuery<'a> {
+pub struct WaveToPredict<'a> {
     pub enemy: TankId,
     pub wave: &'a Wave,
     /// Where the wave reaches the target if the target mirrors the shooter's movement.
@@ -77,12 +77,12 @@ struct MemberCurves {
 
 impl Ensemble {
     pub fn needs_virtual_waves(&self) -> bool {
-        self.views.iter().any(|view| view.from == Source::AllWaves)
+        self.views.iter().any(|view| view.from == TrainingWaves::AllWaves)
     }
 
     pub fn read(&mut self, enemy: TankId, log: &ObservationLog<WaveObservation>) {
         // A parameter has changed or the log was trimmed, so the members' stored predictions no longer hold.
-        if self.editions.insert(enemy, log.generation()) != Some(log.generation()) {
+        if self.generations.insert(enemy, log.generation()) != Some(log.generation()) {
             self.pending.retain(|poll| poll.enemy != enemy);
         }
         self.views.iter_mut().for_each(|view| view.read(enemy, log));
@@ -91,7 +91,7 @@ impl Ensemble {
     /// Gets each member's prediction for a wave, and keeps it to be [scored](Self::learn_from_outcome) later.
     ///
     /// A repeat call updates only the views of bullets, since the shooter knew nothing of waves that ended later.
-    pub fn poll(&mut self, question @ WaveQuery { enemy, wave, .. }: WaveQuery) {
+    pub fn poll(&mut self, question @ WaveToPredict { enemy, wave, .. }: WaveToPredict) {
         let Some(poll) = self.pending.iter_mut().rfind(|poll| poll.wave == wave.id()) else {
             if self.pending.len() == PENDING {
                 self.pending.pop_front();
@@ -104,14 +104,14 @@ impl Ensemble {
         };
         let situation = wave.situation();
         for (view, opinion) in self.views.iter().zip(&mut poll.opinions) {
-            if view.from == Source::Bullets {
+            if view.from == TrainingWaves::Bullets {
                 *opinion = view.log_curve(enemy, &situation);
             }
         }
     }
 
     /// The chance of each GuessFactor.
-    pub fn chances(&self, question: WaveQuery) -> Histogram {
+    pub fn chances(&self, question: WaveToPredict) -> Histogram {
         let powers = self.powers(question.enemy);
         match self.pending.iter().rfind(|poll| poll.wave == question.wave.id()) {
             Some(poll) => blend(&poll.opinions, &powers),
@@ -133,29 +133,32 @@ impl Ensemble {
     /// The name of each member that is in use, and its weight against an enemy.
     pub fn standings(&self, enemy: TankId) -> impl Iterator<Item = (String, f64)> {
         let views = (1..=self.views.len()).map(|number| format!("view {number}"));
-        let names = views.chain(FixedGuess::ALL.map(|guess| guess.label().into()));
+        let names = views.chain(SimpleGunAim::ALL.map(|guess| guess.label().into()));
         names.zip(self.powers(enemy)).filter(|&(_, power)| power != 0.0)
     }
 
-    fn first_trust(&self, guess: FixedGuess) -> f64 {
+    fn first_trust(&self, guess: SimpleGunAim) -> f64 {
         match guess {
-            FixedGuess::WithinReach => self.reach,
-            FixedGuess::Mirror => self.mirror,
-            FixedGuess::HeadOn | FixedGuess::Linear | FixedGuess::Lead | FixedGuess::Circular => self.simple_guns,
+            SimpleGunAim::WithinReach => self.reach,
+            SimpleGunAim::Mirror => self.mirror,
+            SimpleGunAim::HeadOn | SimpleGunAim::Linear | SimpleGunAim::Lead | SimpleGunAim::Circular => {
+                self.simple_guns
+            }
         }
     }
 
     fn powers(&self, enemy: TankId) -> Vec<f64> {
         let first =
-            self.views.iter().map(|view| view.trust).chain(FixedGuess::ALL.map(|guess| self.first_trust(guess)));
-        let earned = self.trust.get(&enemy).into_iter().flat_map(ModelWeights::values).chain(std::iter::repeat(0.0));
+            self.views.iter().map(|view| view.trust).chain(SimpleGunAim::ALL.map(|guess| self.first_trust(guess)));
+        let earned =
+            self.trust.get(&enemy).into_iter().flat_map(EnsembleMemberWeights::values).chain(std::iter::repeat(0.0));
         first.zip(earned).map(|(first, earned)| if first == 0.0 { 0.0 } else { first + earned }).collect()
     }
 
-    fn log_curves(&self, question: WaveQuery) -> Vec<Histogram> {
+    fn log_curves(&self, question: WaveToPredict) -> Vec<Histogram> {
         let situation = question.wave.situation();
         let views = self.views.iter().map(|view| view.log_curve(question.enemy, &situation));
-        let guesses = FixedGuess::ALL.map(|guess| {
+        let guesses = SimpleGunAim::ALL.map(|guess| {
             let opinion = (self.first_trust(guess) != 0.0).then(|| guess.log_curve(question, &situation));
             opinion.flatten().unwrap_or_else(|| Histogram::new(BINS))
         });

@@ -4,7 +4,7 @@ use crate::tactics::learning::Histogram;
 
 /// How far an ensemble trusts each of its members against one enemy.
 #[derive(Clone, Default)]
-pub struct ModelWeights {
+pub struct EnsembleMemberWeights {
     /// How far each member's weight has moved from its initial value.
     earned: Vec<f64>,
     /// The covariance matrix of the errors in those weights, row by row.
@@ -13,7 +13,7 @@ pub struct ModelWeights {
     spread: Option<f64>,
 }
 
-impl ModelWeights {
+impl EnsembleMemberWeights {
     pub fn values(&self) -> impl Iterator<Item = f64> {
         self.earned.iter().copied()
     }

@@ -3,7 +3,7 @@
 use super::BINS;
 use crate::bot::TankId;
 use crate::tactics::knowledge::{ObservationLog, Situation, WaveObservation, WaveOutcome};
-use crate::tactics::learning::{DerivedStats, Histogram, KnnIndex, Weights};
+use crate::tactics::learning::{AxisWeights, Histogram, IncrementalEnemyStats, KnnIndex};
 use crate::tactics::prelude::*;
 
 /// Added to each reach, so that the GuessFactor of a target that had no room is not stretched without limit.
@@ -13,9 +13,9 @@ const LEAST_REACH: f64 = 0.05;
 #[derive(Clone, SmartDefault, Reflect, Deserialize)]
 #[reflect(Default)]
 #[serde(default, deny_unknown_fields)]
-pub struct View {
+pub struct EnsembleKnnModel {
     /// Which past waves it goes by.
-    pub from: Source,
+    pub from: TrainingWaves,
     /// How far it is trusted at first. 0 leaves it out, and below 0 the wave is expected wherever this view does not say.
     #[default(0.5)]
     #[reflect(@ParameterRange(-2.0, 3.0, ""))]
@@ -34,16 +34,16 @@ pub struct View {
     floor: f64,
     /// Stretches each from the room that its target had to the room that this one has.
     by_reach: bool,
-    weights: Weights,
+    weights: AxisWeights,
     #[reflect(ignore)]
     #[serde(skip)]
-    past: DerivedStats<KnnIndex>,
+    past: IncrementalEnemyStats<KnnIndex>,
 }
 
 /// Which past waves a model of an ensemble learns from.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Reflect, Deserialize)]
 #[serde(rename = "from")]
-pub enum Source {
+pub enum TrainingWaves {
     /// Where bullets were, when they hit or were shot down.
     #[default]
     Bullets,
@@ -53,7 +53,7 @@ pub enum Source {
     AllWaves,
 }
 
-impl Source {
+impl TrainingWaves {
     fn takes(self, outcome: WaveOutcome) -> bool {
         match outcome {
             WaveOutcome::Hit | WaveOutcome::Intercepted => self == Self::Bullets,
@@ -63,8 +63,8 @@ impl Source {
     }
 }
 
-impl View {
-    pub fn of(from: Source) -> Self {
+impl EnsembleKnnModel {
+    pub fn of(from: TrainingWaves) -> Self {
         Self { from, ..Self::default() }
     }
 

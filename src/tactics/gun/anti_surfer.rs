@@ -1,13 +1,13 @@
 use super::{Aim, FINE_BINS, Gun, aim_at_peak};
 use crate::tactics::knowledge::WaveOutcome;
-use crate::tactics::learning::{DerivedStats, Histogram, KnnIndex, Weights};
+use crate::tactics::learning::{AxisWeights, Histogram, IncrementalEnemyStats, KnnIndex};
 use crate::tactics::prelude::*;
 
 /// For targets that learn: goes by real waves only, forgets fast, and avoids where it has hit.
 #[derive(Clone, SmartDefault, Reflect, Deserialize)]
 #[reflect(Default)]
 #[serde(default, deny_unknown_fields)]
-pub struct AntiSurfer {
+pub struct AntiSurferGun {
     /// How many past waves it goes by.
     #[default(30)]
     #[reflect(@ParameterRange(1.0, 200.0, "waves"))]
@@ -24,13 +24,13 @@ pub struct AntiSurfer {
     #[default(1.5)]
     #[reflect(@ParameterRange(0.0, 5.0, ""))]
     avoid_hits: f64,
-    weights: Weights,
+    weights: AxisWeights,
     #[reflect(ignore)]
     #[serde(skip)]
-    waves: DerivedStats<KnnIndex>,
+    waves: IncrementalEnemyStats<KnnIndex>,
 }
 
-impl Gun for AntiSurfer {
+impl Gun for AntiSurferGun {
     fn label(&self) -> &'static str {
         "anti-surfer gun"
     }

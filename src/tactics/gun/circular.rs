@@ -5,9 +5,9 @@ use crate::tactics::prelude::*;
 #[derive(Clone, SmartDefault, Reflect, Deserialize)]
 #[reflect(Default)]
 #[serde(default, deny_unknown_fields)]
-pub struct Circular {}
+pub struct CircularGun {}
 
-impl Gun for Circular {
+impl Gun for CircularGun {
     fn label(&self) -> &'static str {
         "circular gun"
     }

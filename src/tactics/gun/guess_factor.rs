@@ -1,13 +1,13 @@
 use super::{Aim, Gun, aim_at_peak};
 use crate::tactics::knowledge::WaveOutcome;
-use crate::tactics::learning::{DerivedStats, Histogram, SegmentedHistograms, Segments};
+use crate::tactics::learning::{Histogram, IncrementalEnemyStats, SegmentedHistograms, SlicesPerAxis};
 use crate::tactics::prelude::*;
 
 /// Counts where the target ends up in each kind of situation, and shoots at the fullest bin.
 #[derive(Clone, SmartDefault, Reflect, Deserialize)]
 #[reflect(Default)]
 #[serde(default, deny_unknown_fields)]
-pub struct GuessFactor {
+pub struct GuessFactorGun {
     /// How finely the escape angle is divided.
     #[default(47)]
     #[reflect(@ParameterRange(3.0, 151.0, "bins"))]
@@ -28,14 +28,14 @@ pub struct GuessFactor {
     #[default(15.0)]
     #[reflect(@ParameterRange(0.01, 100.0, "visits"))]
     trust_after: f64,
-    #[default(Segments { lateral_velocity: 4, distance: 5, wall_distance: 4, acceleration: 3, since_reversal: 5 })]
-    by: Segments,
+    #[default(SlicesPerAxis { lateral_velocity: 4, distance: 5, wall_distance: 4, acceleration: 3, since_reversal: 5 })]
+    by: SlicesPerAxis,
     #[reflect(ignore)]
     #[serde(skip)]
-    visits: DerivedStats<SegmentedHistograms>,
+    visits: IncrementalEnemyStats<SegmentedHistograms>,
 }
 
-impl Gun for GuessFactor {
+impl Gun for GuessFactorGun {
     fn label(&self) -> &'static str {
         "GuessFactor gun"
     }

@@ -5,9 +5,9 @@ use crate::tactics::prelude::*;
 #[derive(Clone, SmartDefault, Reflect, Deserialize)]
 #[reflect(Default)]
 #[serde(default, deny_unknown_fields)]
-pub struct HeadOn {}
+pub struct HeadOnGun {}
 
-impl Gun for HeadOn {
+impl Gun for HeadOnGun {
     fn label(&self) -> &'static str {
         "head-on gun"
     }
@@ -21,9 +21,9 @@ impl Gun for HeadOn {
 #[derive(Clone, SmartDefault, Reflect, Deserialize)]
 #[reflect(Default)]
 #[serde(default, deny_unknown_fields)]
-pub struct Unarmed {}
+pub struct NoGun {}
 
-impl Gun for Unarmed {
+impl Gun for NoGun {
     fn label(&self) -> &'static str {
         "unarmed"
     }

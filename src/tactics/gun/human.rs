@@ -5,9 +5,9 @@ use crate::tactics::prelude::*;
 #[derive(Clone, SmartDefault, Reflect, Deserialize)]
 #[reflect(Default)]
 #[serde(default, deny_unknown_fields)]
-pub struct Human {}
+pub struct HumanGun {}
 
-impl Gun for Human {
+impl Gun for HumanGun {
     fn label(&self) -> &'static str {
         "your mouse"
     }

@@ -1,6 +1,6 @@
 use super::{Aim, FINE_BINS, Gun, aim_at_peak};
 use crate::tactics::knowledge::WaveOutcome;
-use crate::tactics::learning::{DerivedStats, Histogram, KnnIndex, Weights};
+use crate::tactics::learning::{AxisWeights, Histogram, IncrementalEnemyStats, KnnIndex};
 use crate::tactics::prelude::*;
 
 /// At most one in this many logged waves counts as a neighbour, which matters while the log is short.
@@ -10,7 +10,7 @@ const SELECTIVITY: usize = 8;
 #[derive(Clone, SmartDefault, Reflect, Deserialize)]
 #[reflect(Default)]
 #[serde(default, deny_unknown_fields)]
-pub struct Knn {
+pub struct KnnGun {
     /// How many past waves it goes by.
     #[default(120)]
     #[reflect(@ParameterRange(1.0, 400.0, "waves"))]
@@ -23,13 +23,13 @@ pub struct Knn {
     #[default(0.8)]
     #[reflect(@ParameterRange(0.0, 1.0, ""))]
     virtual_waves: f64,
-    weights: Weights,
+    weights: AxisWeights,
     #[reflect(ignore)]
     #[serde(skip)]
-    visits: DerivedStats<KnnIndex>,
+    visits: IncrementalEnemyStats<KnnIndex>,
 }
 
-impl Gun for Knn {
+impl Gun for KnnGun {
     fn label(&self) -> &'static str {
         "KNN gun"
     }

@@ -5,7 +5,7 @@ use crate::tactics::prelude::*;
 #[derive(Clone, SmartDefault, Reflect, Deserialize)]
 #[reflect(Default)]
 #[serde(default, deny_unknown_fields)]
-pub struct Linear {
+pub struct LinearGun {
     /// How the meeting point is found.
     method: Method,
 }
@@ -20,7 +20,7 @@ enum Method {
     ClosedForm,
 }
 
-impl Gun for Linear {
+impl Gun for LinearGun {
     fn label(&self) -> &'static str {
         "linear gun"
     }

@@ -60,19 +60,19 @@ pub enum FiringCondition {
 #[derive(Clone, SmartDefault, Reflect, Deserialize)]
 #[serde(rename = "gun")]
 pub enum AnyGun {
-    HeadOn(head_on::HeadOn),
-    Linear(linear::Linear),
-    Circular(circular::Circular),
-    Random(random::Random),
-    Pattern(pattern::Pattern),
-    GuessFactor(guess_factor::GuessFactor),
-    Knn(knn::Knn),
-    AntiSurfer(anti_surfer::AntiSurfer),
+    HeadOn(head_on::HeadOnGun),
+    Linear(linear::LinearGun),
+    Circular(circular::CircularGun),
+    Random(random::RandomGun),
+    Pattern(pattern::PatternMatchingGun),
+    GuessFactor(guess_factor::GuessFactorGun),
+    Knn(knn::KnnGun),
+    AntiSurfer(anti_surfer::AntiSurferGun),
     Ensemble(Ensemble),
-    Virtual(virtual_guns::Virtual),
-    Human(human::Human),
+    Virtual(virtual_guns::VirtualGunArray),
+    Human(human::HumanGun),
     #[default]
-    Unarmed(head_on::Unarmed),
+    Unarmed(head_on::NoGun),
 }
 
 /// Aims at where the target meets the bullet if it drives these steps, each a velocity and a turn.

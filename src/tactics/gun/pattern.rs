@@ -11,7 +11,7 @@ const FADE: f32 = 0.93;
 #[derive(Clone, SmartDefault, Reflect, Deserialize)]
 #[reflect(Default)]
 #[serde(default, deny_unknown_fields)]
-pub struct Pattern {
+pub struct PatternMatchingGun {
     /// How long a stretch is compared.
     #[default(30)]
     #[reflect(@ParameterRange(1.0, 100.0, "turns"))]
@@ -22,7 +22,7 @@ pub struct Pattern {
     memory: u32,
 }
 
-impl Gun for Pattern {
+impl Gun for PatternMatchingGun {
     fn label(&self) -> &'static str {
         "pattern matcher"
     }
@@ -42,7 +42,7 @@ impl Gun for Pattern {
     }
 }
 
-impl Pattern {
+impl PatternMatchingGun {
     /// The end of the most similar stretch that is followed by `flight` turns with no gap. Later stretches win ties.
     fn best_match(&self, log: &[Option<DrivingSample>], flight: usize) -> Option<usize> {
         let latest: Vec<DrivingSample> = log.iter().rev().map_while(|step| *step).take(self.window as usize).collect();

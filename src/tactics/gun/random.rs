@@ -5,7 +5,7 @@ use crate::tactics::prelude::*;
 #[derive(Clone, SmartDefault, Reflect, Deserialize)]
 #[reflect(Default)]
 #[serde(default, deny_unknown_fields)]
-pub struct Random {
+pub struct RandomGun {
     /// The furthest GuessFactor that it shoots at, either way.
     #[default(1.0)]
     #[reflect(@ParameterRange(0.0, 1.0, "GF"))]
@@ -16,7 +16,7 @@ pub struct Random {
     draw: (f64, u32),
 }
 
-impl Gun for Random {
+impl Gun for RandomGun {
     fn label(&self) -> &'static str {
         "random gun"
     }

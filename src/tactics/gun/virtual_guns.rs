@@ -3,7 +3,7 @@ use std::collections::VecDeque;
 use serde::de::{Deserializer, Error};
 
 use super::{Aim, AnyGun, Gun};
-use crate::bot::debug_info::VirtualGun;
+use crate::bot::debug_info::VirtualGunReport;
 use crate::tactics::prelude::*;
 
 /// The most aims that are kept. It is more than can be waiting for their waves, on any field at the usual cooling rate.
@@ -14,7 +14,7 @@ const PENDING_AIMS: usize = 512;
 #[reflect(Default)]
 #[serde(default, deny_unknown_fields)]
 #[reflect(no_field_bounds)]
-pub struct Virtual {
+pub struct VirtualGunArray {
     /// The weight that earlier shots keep in a gun's score each time another lands.
     #[default(0.995)]
     #[reflect(@ParameterRange(0.8, 1.0, ""))]
@@ -42,13 +42,13 @@ struct GunRecord {
     shots: f64,
 }
 
-impl Virtual {
+impl VirtualGunArray {
     fn score(&self, gun: usize) -> f64 {
         self.trial.hits.get(gun).map_or(0.0, |hits| hits / self.trial.shots.max(1.0))
     }
 }
 
-impl Gun for Virtual {
+impl Gun for VirtualGunArray {
     fn label(&self) -> &'static str {
         "virtual guns"
     }
@@ -88,7 +88,7 @@ impl Gun for Virtual {
             return Aim::default();
         };
         let mut aims: Vec<_> = self.guns.iter().map(|gun| gun.aim(wave, know)).collect();
-        let rows = self.guns.iter().zip(&aims).enumerate().map(|(index, (gun, aim))| VirtualGun {
+        let rows = self.guns.iter().zip(&aims).enumerate().map(|(index, (gun, aim))| VirtualGunReport {
             name: gun.label().into(),
             guess_factor: aim.guess_factor,
             score: self.score(index),

@@ -1,6 +1,6 @@
 //! How far a tank can get from a bullet's line before the bullet arrives, with walls in the way.
 
-use crate::geometry::{Angle, Point, Segment};
+use crate::geometry::{Angle, LineSegment, Point};
 use crate::rules::{ACCELERATION, BRAKING, Field, MAX_VELOCITY, bullet_speed};
 
 /// A bullet that is about to leave.
@@ -26,7 +26,7 @@ impl PlannedShot {
         }
         let (centre, radius) = (self.shooter + line * stretch, distance * ratio * stretch);
         let corners = inside.corners();
-        let walls = (0..4).map(|wall| Segment { from: corners[wall], to: corners[(wall + 1) % 4] });
+        let walls = (0..4).map(|wall| LineSegment { from: corners[wall], to: corners[(wall + 1) % 4] });
         let ends = walls.flat_map(|wall| wall.in_ring(centre, 0.0, radius)).flatten();
         Angle::asin(ends.map(|end| (end - self.shooter).normalize_or_zero().dot(way)).fold(0.0, f64::max))
     }

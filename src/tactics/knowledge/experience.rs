@@ -75,22 +75,22 @@ impl<T> Deref for ObservationLog<T> {
 }
 
 /// Something that a log can hold, and may forget when it is full.
-pub trait LogEntry {
+pub trait ForgettableObservation {
     /// Whether the entry is of a rare kind, which a full log keeps longer than the others.
     fn is_rare(&self) -> bool {
         false
     }
 }
 
-impl LogEntry for Option<DrivingSample> {}
+impl ForgettableObservation for Option<DrivingSample> {}
 
-impl LogEntry for WaveObservation {
+impl ForgettableObservation for WaveObservation {
     fn is_rare(&self) -> bool {
         self.outcome != WaveOutcome::Virtual
     }
 }
 
-impl<T: LogEntry> ObservationLog<T> {
+impl<T: ForgettableObservation> ObservationLog<T> {
     pub fn push(&mut self, entry: T) {
         if self.entries.len() >= LOG_CAP {
             // Drop the oldest entries of each kind, but keep up to a quarter of the log for the rare kind.

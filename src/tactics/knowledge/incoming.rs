@@ -20,7 +20,7 @@ const MATCHING_TURNS: f64 = 3.0;
 
 /// How enemy waves are detected, and which firing turn they are given.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum WaveTiming {
+pub enum WaveDetectionMode {
     /// An energy drop seen on turn T is a shot from the enemy's position on T - 1, aimed with what it saw on T - 2.
     Exact,
     /// Any small energy drop is a shot, whose wave starts where and when the drop is seen: one turn late.
@@ -31,7 +31,7 @@ pub enum WaveTiming {
 #[derive(Default)]
 pub struct EnemyWaveTracker {
     /// The enemy waves, in order of arrival.
-    threats: Vec<EnemyWave>,
+    waves: Vec<EnemyWave>,
     detector: ShotDetector,
     bullets: Vec<FriendlyBullet>,
     /// Changes whenever a wave or a shadow comes or goes.
@@ -39,14 +39,14 @@ pub struct EnemyWaveTracker {
     /// The enemy bullets that hit or were shot down on this turn, with the GuessFactor of each that matched a wave.
     pub outcomes: Vec<(WaveOutcome, Option<f64>)>,
     /// What became of the waves that ended on this turn.
-    pub verdicts: Vec<(WaveId, BulletOutcome)>,
+    pub verdicts: Vec<(WaveId, EnemyBulletFate)>,
     /// The wave that the enemy is about to fire, predicted from its gun heat.
     pub expected: Option<EnemyWave>,
     unfired: UnfiredWaves,
 }
 
 /// What is known of a wave's bullet when the wave ends.
-pub enum BulletOutcome {
+pub enum EnemyBulletFate {
     /// The bullet hit or was shot down, at this GuessFactor.
     Seen(f64),
     /// The bullet was never seen, so it was not in these ranges, which the tank or its own bullets covered.
@@ -72,9 +72,9 @@ impl EnemyWave {
         Self { wave, seen_on: sight.turn, passed: false, covered: TankAngularSpan::default(), cleared: false, casts }
     }
 
-    fn missed(&self) -> BulletOutcome {
+    fn missed(&self) -> EnemyBulletFate {
         let tank = self.covered.span(&self.wave).map(|span| BulletShadow { span, safety: 1.0 });
-        BulletOutcome::Missed(self.shadows().chain(tank).collect())
+        EnemyBulletFate::Missed(self.shadows().chain(tank).collect())
     }
 
     pub fn shadows(&self) -> impl Iterator<Item = BulletShadow> {
@@ -101,7 +101,7 @@ impl Deref for EnemyWaveTracker {
     type Target = [EnemyWave];
 
     fn deref(&self) -> &[EnemyWave] {
-        &self.threats
+        &self.waves
     }
 }
 
@@ -112,7 +112,7 @@ impl EnemyWaveTracker {
 
     /// The waves still to be dodged, in order of arrival.
     pub fn ahead(&self) -> impl Iterator<Item = &EnemyWave> {
-        self.threats.iter().filter(|threat| !threat.passed)
+        self.waves.iter().filter(|threat| !threat.passed)
     }
 
     pub(super) fn update(&mut self, sight: &TurnView, needs: KnowledgeNeeds, experience: &mut Experience) {
@@ -126,13 +126,13 @@ impl EnemyWaveTracker {
             let Some(now) = track.latest() else { continue };
             let explained = self.detector.take_explained_change(now);
             let wave = track.last_two().zip(timing).and_then(|((before, _), timing)| match timing {
-                WaveTiming::Exact => {
+                WaveDetectionMode::Exact => {
                     sight.wave_just_fired(track, self.detector.detect(before, now, explained, sight.physics)?)
                 }
-                WaveTiming::Textbook => textbook_wave(before, now, sight),
+                WaveDetectionMode::Textbook => textbook_wave(before, now, sight),
             });
             if let Some(wave) = wave {
-                self.threats.push(EnemyWave::new(wave, &self.bullets, sight));
+                self.waves.push(EnemyWave::new(wave, &self.bullets, sight));
                 self.revision += 1;
             }
             self.unfired.follow(track, wave.as_ref(), needs.unfired.virtual_waves, sight, experience);
@@ -156,9 +156,11 @@ impl EnemyWaveTracker {
                 _ => {}
             }
         }
-        for EnemyWave { wave, passed, .. } in self.threats.iter_mut().filter(|threat| !threat.passed) {
+        for EnemyWave { wave, passed, .. } in self.waves.iter_mut().filter(|threat| !threat.passed) {
             *passed = match timing {
-                Some(WaveTiming::Textbook) => wave.radius(sight.turn) >= wave.fan.origin.distance(position) - HALF_TANK,
+                Some(WaveDetectionMode::Textbook) => {
+                    wave.radius(sight.turn) >= wave.fan.origin.distance(position) - HALF_TANK
+                }
                 _ => wave.reaches(position, sight.turn),
             };
             if *passed {
@@ -167,12 +169,12 @@ impl EnemyWaveTracker {
             }
         }
         let turns_to = |threat: &EnemyWave| threat.wave.turns_to(position, sight.turn);
-        for EnemyWave { wave, covered, cleared, .. } in &mut self.threats {
+        for EnemyWave { wave, covered, cleared, .. } in &mut self.waves {
             *cleared = !covered.sweep(wave, position, sight.turn, sight.physics);
         }
-        let gone = self.threats.extract_if(.., |threat| turns_to(threat) * threat.wave.speed <= -WAKE);
+        let gone = self.waves.extract_if(.., |threat| turns_to(threat) * threat.wave.speed <= -WAKE);
         self.verdicts.extend(gone.map(|threat| (threat.wave.id(), threat.missed())));
-        self.threats.sort_by(|a, b| turns_to(a).total_cmp(&turns_to(b)));
+        self.waves.sort_by(|a, b| turns_to(a).total_cmp(&turns_to(b)));
     }
 
     fn follow_own_bullets(&mut self, sight: &TurnView) {
@@ -180,7 +182,7 @@ impl EnemyWaveTracker {
             match event {
                 Event::Fired(shot) => {
                     let bullet = FriendlyBullet::new(shot, sight.turn);
-                    for threat in &mut self.threats {
+                    for threat in &mut self.waves {
                         threat.casts.extend(bullet.shadows_on(&threat.wave, sight.turn, sight.physics));
                     }
                     self.bullets.push(bullet);
@@ -190,7 +192,7 @@ impl EnemyWaveTracker {
                 | Event::BulletMissed(bullet)
                 | Event::BulletHitBullet { bullet, .. } => {
                     self.bullets.retain(|own| own.id != bullet.id);
-                    for threat in &mut self.threats {
+                    for threat in &mut self.waves {
                         threat.casts.retain(|cast| cast.bullet != bullet.id || cast.turn < sight.turn);
                     }
                 }
@@ -211,16 +213,16 @@ impl EnemyWaveTracker {
         let mismatch = |threat: &EnemyWave| {
             threat.wave.turns_to(bullet.position, turn).abs() + (threat.wave.power - bullet.power).abs()
         };
-        let candidates = self.threats.iter().enumerate().filter(|(_, threat)| threat.wave.shooter == bullet.owner);
+        let candidates = self.waves.iter().enumerate().filter(|(_, threat)| threat.wave.shooter == bullet.owner);
         let nearest = candidates.map(|(index, threat)| (index, mismatch(threat))).min_by(|a, b| a.1.total_cmp(&b.1));
         let Some((index, _)) = nearest.filter(|&(_, mismatch)| mismatch < MATCHING_TURNS) else {
             return self.outcomes.push((outcome, None));
         };
 
-        let EnemyWave { wave, passed, .. } = self.threats.remove(index);
+        let EnemyWave { wave, passed, .. } = self.waves.remove(index);
         let guess_factor = wave.fan.guess_factor(bullet.heading);
         self.outcomes.push((outcome, Some(guess_factor)));
-        self.verdicts.push((wave.id(), BulletOutcome::Seen(guess_factor)));
+        self.verdicts.push((wave.id(), EnemyBulletFate::Seen(guess_factor)));
         if outcome == WaveOutcome::Hit && !passed {
             note_pass(&wave, position, experience);
         }

@@ -19,30 +19,30 @@ pub use self::escape::PlannedShot;
 pub use self::experience::{
     DrivingSample, Experience, LEARNED, LearnedData, ObservationLog, WaveObservation, WaveOutcome, enemies_in,
 };
-pub use self::incoming::{BulletOutcome, EnemyWave, EnemyWaveTracker, WaveTiming};
+pub use self::incoming::{EnemyBulletFate, EnemyWave, EnemyWaveTracker, WaveDetectionMode};
 pub use self::outgoing::OwnWaveTracker;
 pub use self::shadows::FriendlyBullet;
 pub use self::situation::{Situation, SituationAxis};
-use self::track::TankTrack;
+use self::track::RecentScans;
 pub use self::track::TrackedScan;
-pub use self::unfired::UnfiredNeeds;
+pub use self::unfired::UnfiredWaveNeeds;
 pub use self::wave::{USUAL_POWER, Wave, WaveId};
 use crate::bot::{BattleInfo, BulletInfo, Event, HumanInput, ScannedTank, Senses, TankId, TankStatus, TeamMessage};
 use crate::geometry::{Angle, Point};
 use crate::rules::{Chassis, Physics};
 
 /// The present target's distance is multiplied by this when choosing a target, so that the gun does not dither.
-const LOYALTY: f64 = 0.8;
+const CURRENT_TARGET_FACTOR: f64 = 0.8;
 /// The same factor for the target that the leader names. A much lower one sends shots too far to hit.
-const OBEDIENCE: f64 = 0.75;
+const LEADER_TARGET_FACTOR: f64 = 0.75;
 /// The damage wasted on killing an enemy, in bullets that arrive after its death.
 const OVERKILL: f64 = 10.0;
 
 /// Which of the costlier kinds of knowledge a bot's parts have a use for.
 #[derive(Clone, Copy, Default)]
 pub struct KnowledgeNeeds {
-    pub enemy_waves: Option<WaveTiming>,
-    pub unfired: UnfiredNeeds,
+    pub enemy_waves: Option<WaveDetectionMode>,
+    pub unfired: UnfiredWaveNeeds,
     pub own_waves: bool,
     pub follows_leader: bool,
 }
@@ -64,7 +64,7 @@ pub struct Knowledge {
     /// The bot's planned position on each coming turn, if its movement plans ahead.
     pub route: Vec<Point>,
     /// The recent scans of each tank, by id, including the bot's own tank.
-    tracks: Vec<TankTrack>,
+    tracks: Vec<RecentScans>,
     sides: Vec<usize>,
     target: Option<TankId>,
     named_target: Option<TankId>,
@@ -102,7 +102,7 @@ impl Knowledge {
 
     /// Forgets everything but its experience.
     pub fn start_round(&mut self) {
-        self.tracks = vec![TankTrack::default(); self.sides.len()];
+        self.tracks = vec![RecentScans::default(); self.sides.len()];
         self.incoming = EnemyWaveTracker::new(self.sides.len(), &self.physics);
         self.outgoing = OwnWaveTracker::default();
         self.mates_bullets.clear();
@@ -163,7 +163,9 @@ impl Knowledge {
         let named = if self.leads() { self.team_target() } else { self.named_target }.filter(|_| follows_leader);
         let remoteness = |fix: &TrackedScan| {
             let favour = |favoured: Option<TankId>, factor| if favoured == Some(fix.tank) { factor } else { 1.0 };
-            self.position().distance(fix.position) * favour(self.target, LOYALTY) * favour(named, OBEDIENCE)
+            self.position().distance(fix.position)
+                * favour(self.target, CURRENT_TARGET_FACTOR)
+                * favour(named, LEADER_TARGET_FACTOR)
         };
         self.target = self.enemies().min_by(|a, b| remoteness(a).total_cmp(&remoteness(b))).map(|fix| fix.tank);
     }
@@ -240,7 +242,7 @@ impl Knowledge {
 
     /// The bot's own state, and the tanks that its own radar found on this turn.
     pub fn own_sightings(&self) -> impl Iterator<Item = ScannedTank> {
-        self.tracks.iter().filter_map(TankTrack::latest).filter(|fix| fix.turn == self.turn).map(|fix| fix.sighting)
+        self.tracks.iter().filter_map(RecentScans::latest).filter(|fix| fix.turn == self.turn).map(|fix| fix.sighting)
     }
 
     fn is_enemy(&self, tank: TankId) -> bool {
@@ -260,8 +262,8 @@ impl Knowledge {
 struct TurnView<'a> {
     turn: u32,
     events: &'a [Event],
-    me: &'a TankTrack,
-    tracks: &'a [TankTrack],
+    me: &'a RecentScans,
+    tracks: &'a [RecentScans],
     /// The enemies for which a new scan arrived on this turn.
     seen: &'a [TankId],
     only_enemy: Option<TankId>,
@@ -270,7 +272,7 @@ struct TurnView<'a> {
 
 impl TurnView<'_> {
     /// The wave of a shot that shows in an enemy's latest scan, by the [exact](WaveTiming::Exact) timing.
-    fn wave_just_fired(&self, enemy: &TankTrack, power: f64) -> Option<Wave> {
+    fn wave_just_fired(&self, enemy: &RecentScans, power: f64) -> Option<Wave> {
         let (before, _) = enemy.last_two()?;
         let aimed_on = before.turn.saturating_sub(1);
         let (aimed_from, me) = (enemy.as_of(aimed_on)?.position, self.me.as_of(aimed_on)?);

@@ -13,7 +13,7 @@ pub struct OwnWaveTracker {
     flying: Vec<OwnWave>,
     /// The wave of each of the bot's bullets that is still in flight.
     bullets: Vec<(BulletId, Wave)>,
-    landed: Vec<WaveArrival>,
+    landed: Vec<ArrivedOwnWave>,
 }
 
 struct OwnWave {
@@ -22,7 +22,7 @@ struct OwnWave {
 }
 
 /// A real wave that has just reached its target.
-pub struct WaveArrival {
+pub struct ArrivedOwnWave {
     pub wave: WaveId,
     /// The GuessFactors that would have hit.
     pub span: GuessFactorRange,
@@ -34,7 +34,7 @@ impl OwnWaveTracker {
     }
 
     /// The real waves that arrived on this turn.
-    pub fn landed(&self) -> &[WaveArrival] {
+    pub fn landed(&self) -> &[ArrivedOwnWave] {
         &self.landed
     }
 
@@ -91,7 +91,7 @@ impl OwnWaveTracker {
             let outcome = if real { WaveOutcome::Pass } else { WaveOutcome::Virtual };
             experience[now.tank].outgoing.push(WaveObservation::new(&wave, outcome, span.middle()));
             if real {
-                self.landed.push(WaveArrival { wave: wave.id(), span });
+                self.landed.push(ArrivedOwnWave { wave: wave.id(), span });
             }
         }
     }

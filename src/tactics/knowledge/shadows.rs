@@ -3,7 +3,7 @@
 use super::Wave;
 use crate::bot::debug_info::{BulletShadow, GuessFactorRange};
 use crate::bot::{BulletId, BulletInfo};
-use crate::geometry::{Point, Segment};
+use crate::geometry::{LineSegment, Point};
 use crate::rules::{Physics, bullet_speed};
 
 /// One of the bot's bullets in flight, or a teammate's.
@@ -50,7 +50,7 @@ impl FriendlyBullet {
         let mut casts = Vec::new();
         for turn in turn.max(self.fired + 1).. {
             let to = self.position(turn);
-            let path = Segment { from: to - self.stride, to };
+            let path = LineSegment { from: to - self.stride, to };
             if physics.stops_bullet(to) {
                 break;
             }

@@ -57,24 +57,24 @@ fn course(heading: Angle, backing: bool) -> Point {
 
 /// The latest scans of one tank.
 #[derive(Clone, Default)]
-pub struct TankTrack {
+pub struct RecentScans {
     /// Oldest first.
-    fixes: VecDeque<TrackedScan>,
+    scans: VecDeque<TrackedScan>,
     pub dead: bool,
 }
 
-impl TankTrack {
+impl RecentScans {
     pub fn latest(&self) -> Option<&TrackedScan> {
-        self.fixes.back()
+        self.scans.back()
     }
 
     pub fn last_two(&self) -> Option<(&TrackedScan, &TrackedScan)> {
-        Some((self.fixes.get(self.fixes.len().checked_sub(2)?)?, self.fixes.back()?))
+        Some((self.scans.get(self.scans.len().checked_sub(2)?)?, self.scans.back()?))
     }
 
     /// The latest scan made on or before `turn`, or else the oldest that is kept.
     pub fn as_of(&self, turn: u32) -> Option<&TrackedScan> {
-        self.fixes.get(self.fixes.partition_point(|fix| fix.turn <= turn).saturating_sub(1))
+        self.scans.get(self.scans.partition_point(|fix| fix.turn <= turn).saturating_sub(1))
     }
 
     /// Adds a scan and returns true, unless it is no newer than the latest.
@@ -102,10 +102,10 @@ impl TankTrack {
                 }
             }
         };
-        if self.fixes.len() > TRAVEL_TURNS as usize {
-            self.fixes.pop_front();
+        if self.scans.len() > TRAVEL_TURNS as usize {
+            self.scans.pop_front();
         }
-        self.fixes.push_back(fix);
+        self.scans.push_back(fix);
         true
     }
 }

@@ -1,11 +1,11 @@
 //! Enemy waves with no known bullet: the virtual waves that its gun learns from, and the one that it is about to fire.
 
-use super::track::TankTrack;
+use super::track::RecentScans;
 use super::{Experience, TurnView, USUAL_POWER, Wave, WaveObservation, WaveOutcome};
 
 /// Which kinds of wave without a known bullet a movement has a use for. Both are for duels only.
 #[derive(Clone, Copy, Default)]
-pub struct UnfiredNeeds {
+pub struct UnfiredWaveNeeds {
     pub virtual_waves: bool,
     pub gun_heat_waves: bool,
 }
@@ -21,7 +21,7 @@ impl UnfiredWaves {
     /// Updates the virtual waves from a new scan of an enemy. `real` is the wave of any shot that the scan showed.
     pub fn follow(
         &mut self,
-        enemy: &TankTrack,
+        enemy: &RecentScans,
         real: Option<&Wave>,
         wanted: bool,
         sight: &TurnView,
@@ -41,7 +41,7 @@ impl UnfiredWaves {
     }
 
     /// The wave of a shot that an enemy aims on this turn.
-    pub fn next(&self, enemy: &TankTrack, sight: &TurnView) -> Option<Wave> {
+    pub fn next(&self, enemy: &RecentScans, sight: &TurnView) -> Option<Wave> {
         let enemy = enemy.latest().filter(|fix| fix.turn == sight.turn && fix.energy > 0.0)?;
         let (origin, me) = (enemy.position + enemy.motion(), sight.me.latest()?);
         Some(Wave::new(enemy.tank, origin, sight.turn + 1, self.power(), enemy.position, me, sight.physics))

@@ -6,15 +6,15 @@ mod segments;
 mod tree;
 
 pub use self::histogram::Histogram;
-pub use self::neighbours::{KnnIndex, Weights};
-pub use self::segments::{SegmentedHistograms, Segments};
+pub use self::neighbours::{AxisWeights, KnnIndex};
+pub use self::segments::{SegmentedHistograms, SlicesPerAxis};
 pub use self::tree::KdTree;
 use super::knowledge::{ObservationLog, WaveObservation};
 use crate::bot::TankId;
 
 /// Statistics derived from each enemy's log, and updated one entry at a time.
 #[derive(Clone, Default)]
-pub struct DerivedStats<T>(Vec<Reader<T>>);
+pub struct IncrementalEnemyStats<T>(Vec<Reader<T>>);
 
 #[derive(Clone, Default)]
 struct Reader<T> {
@@ -23,7 +23,7 @@ struct Reader<T> {
     read: usize,
 }
 
-impl<T: Default> DerivedStats<T> {
+impl<T: Default> IncrementalEnemyStats<T> {
     /// Calls `add` with each entry not yet read, starting afresh on a new generation. Returns whether anything changed.
     pub fn catch_up(
         &mut self,

@@ -9,7 +9,7 @@ use crate::tactics::prelude::*;
 /// How much a difference on each axis counts.
 #[derive(Clone, SmartDefault, Reflect, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub struct Weights {
+pub struct AxisWeights {
     /// How much a difference in distance counts.
     #[default(3.0)]
     #[reflect(@ParameterRange(0.0, 10.0, ""))]
@@ -72,7 +72,7 @@ pub struct Weights {
     age: f64,
 }
 
-impl Weights {
+impl AxisWeights {
     /// A situation and its time as a point of the k-d tree. Axes with a weight of 0 are left out.
     fn point(&self, situation: &Situation, clock: u32) -> SmallVec<[f32; SituationAxis::COUNT + 1]> {
         let axes = SituationAxis::ALL.map(|axis| {
@@ -86,7 +86,7 @@ impl Weights {
                 SituationAxis::SinceReversal => self.since_reversal,
                 SituationAxis::SinceBraking => self.since_braking,
                 SituationAxis::Travelled => self.travelled,
-                SituationAxis::Power => self.power,
+                SituationAxis::PowerRule => self.power,
                 SituationAxis::FlightTime => self.flight_time,
                 SituationAxis::ReachAhead => self.reach_ahead,
                 SituationAxis::ReachBehind => self.reach_behind,
@@ -131,7 +131,7 @@ impl Neighbour {
 }
 
 impl KnnIndex {
-    pub fn add(&mut self, weights: &Weights, observation: &WaveObservation) {
+    pub fn add(&mut self, weights: &AxisWeights, observation: &WaveObservation) {
         let &WaveObservation { outcome, guess_factor, situation } = observation;
         self.tree.insert(&weights.point(&situation, self.clock), self.results.len() as u32);
         self.results.push((outcome, guess_factor, situation.reach_towards(guess_factor.into())));
@@ -143,7 +143,12 @@ impl KnnIndex {
     }
 
     /// The `count` observations most like a situation, newest first.
-    pub fn nearest(&self, weights: &Weights, situation: &Situation, count: usize) -> impl Iterator<Item = Neighbour> {
+    pub fn nearest(
+        &self,
+        weights: &AxisWeights,
+        situation: &Situation,
+        count: usize,
+    ) -> impl Iterator<Item = Neighbour> {
         let mut found = self.tree.nearest(&weights.point(situation, self.clock), count);
         found.sort_unstable_by_key(|&(_, id)| std::cmp::Reverse(id));
         found.into_iter().map(|(squared_distance, id)| {

@@ -3,14 +3,14 @@
 use std::collections::BTreeMap;
 
 use super::Histogram;
-use crate::bot::debug_info::{self, Segmentation};
+use crate::bot::debug_info::{self, SegmentedStats};
 use crate::tactics::knowledge::{Situation, SituationAxis, WaveObservation};
 use crate::tactics::prelude::*;
 
 /// How many slices each axis is cut into. A file lists only those that are cut: `[Distance(5)]`.
 #[derive(Clone, SmartDefault, Reflect, Deserialize)]
 #[serde(from = "Vec<Cut>")]
-pub struct Segments {
+pub struct SlicesPerAxis {
     /// Slices by the target's speed across the line of fire. 1 leaves it out.
     #[default(1)]
     #[reflect(@ParameterRange(1.0, 9.0, "slices"))]
@@ -43,7 +43,7 @@ enum Cut {
     SinceReversal(u32),
 }
 
-impl From<Vec<Cut>> for Segments {
+impl From<Vec<Cut>> for SlicesPerAxis {
     fn from(cuts: Vec<Cut>) -> Self {
         let mut segments = Self::default();
         for cut in cuts {
@@ -59,7 +59,7 @@ impl From<Vec<Cut>> for Segments {
     }
 }
 
-impl Segments {
+impl SlicesPerAxis {
     /// The axes that are cut, coarsest first.
     fn cuts(&self) -> impl Iterator<Item = (SituationAxis, usize)> {
         [
@@ -103,7 +103,7 @@ struct Row {
 
 impl SegmentedHistograms {
     /// Adds an observation at every level. Earlier samples in the same segment keep `decay` of their weight.
-    pub fn add(&mut self, by: &Segments, bins: u32, decay: f64, observation: &WaveObservation, weight: f64) {
+    pub fn add(&mut self, by: &SlicesPerAxis, bins: u32, decay: f64, observation: &WaveObservation, weight: f64) {
         for key in by.nested(&observation.situation) {
             let row =
                 self.0.entry(key).or_insert_with(|| Row { histogram: Histogram::new(bins), weight: 0.0, samples: 0 });
@@ -119,7 +119,7 @@ impl SegmentedHistograms {
     /// Refines a normalised first guess by each finer segment in turn.
     ///
     /// The coarser estimate counts as `trust` samples, so it matters only to a segment that has few of its own.
-    pub fn estimate(&self, by: &Segments, situation: &Situation, mut guess: Histogram, trust: f64) -> Histogram {
+    pub fn estimate(&self, by: &SlicesPerAxis, situation: &Situation, mut guess: Histogram, trust: f64) -> Histogram {
         for row in by.nested(situation).map_while(|key| self.0.get(&key)) {
             guess.scale(trust / (trust + row.weight));
             guess.add_scaled(&row.histogram, 1.0 / (trust + row.weight));
@@ -128,13 +128,13 @@ impl SegmentedHistograms {
     }
 
     /// The finest segments, for browsing.
-    pub fn segmentation(&self, by: &Segments) -> Segmentation {
+    pub fn segmentation(&self, by: &SlicesPerAxis) -> SegmentedStats {
         let axes: Vec<_> = by.cuts().map(|(axis, slices)| describe(axis, slices)).collect();
         let finest = self.0.range((axes.len(), 0)..);
         let segments = finest.map(|(&(_, segment), row)| {
             (segment, debug_info::SegmentBins { samples: row.samples, bins: row.histogram.0.clone() })
         });
-        Segmentation { axes, segments: segments.collect() }
+        SegmentedStats { axes, segments: segments.collect() }
     }
 }
 

@@ -5,14 +5,14 @@ use crate::tactics::prelude::*;
 #[derive(Clone, SmartDefault, Reflect, Deserialize)]
 #[reflect(Default)]
 #[serde(default, deny_unknown_fields)]
-pub struct Circle {
+pub struct CircleMovement {
     /// Its top speed. A faster tank turns more slowly, so this sets the circle's size too.
     #[default(5.0)]
     #[reflect(@ParameterRange(0.0, 8.0, "units/turn"))]
     speed: f64,
 }
 
-impl Movement for Circle {
+impl Movement for CircleMovement {
     fn label(&self) -> &'static str {
         "circles"
     }

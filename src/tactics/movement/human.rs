@@ -8,9 +8,9 @@ const FAR: f64 = 100.0;
 #[derive(Clone, SmartDefault, Reflect, Deserialize)]
 #[reflect(Default)]
 #[serde(default, deny_unknown_fields)]
-pub struct Human {}
+pub struct HumanMovement {}
 
-impl Movement for Human {
+impl Movement for HumanMovement {
     fn label(&self) -> &'static str {
         "your keys"
     }

@@ -1,6 +1,6 @@
 use super::{DriveOrders, Movement};
-use crate::bot::debug_info::RiskMap;
-use crate::geometry::{Rect, Segment};
+use crate::bot::debug_info::RatedSpot;
+use crate::geometry::{LineSegment, Rect};
 use crate::rules::HALF_TANK;
 use crate::tactics::prelude::*;
 
@@ -49,7 +49,7 @@ pub struct MinimumRisk {
     /// The spots rated on the latest turn.
     #[reflect(ignore)]
     #[serde(skip)]
-    rated: Vec<RiskMap>,
+    rated: Vec<RatedSpot>,
 }
 
 #[derive(Clone, Copy)]
@@ -77,7 +77,8 @@ impl Movement for MinimumRisk {
         let here = know.position();
         let trip = self.trip.filter(|_| !know.is_first_turn()).unwrap_or(Trip { from: here, to: here });
         let menaces = threats(know);
-        let rate = |position| RiskMap { position, risk: self.risk(position, trip.from, &menaces, know), chosen: false };
+        let rate =
+            |position| RatedSpot { position, risk: self.risk(position, trip.from, &menaces, know), chosen: false };
 
         let nearest = menaces.iter().map(|menace| menace.position.distance(here)).fold(f64::INFINITY, f64::min);
         let reach = self.reach.min(0.8 * nearest).max(SHORTEST_MOVE + 1.0);
@@ -92,7 +93,7 @@ impl Movement for MinimumRisk {
         let safest = rated.iter().copied().min_by(|a, b| a.risk.total_cmp(&b.risk));
         let better = safest.filter(|safest| present.is_none_or(|present| safest.risk < COMMITMENT * present.risk));
         let trip = better.map_or(trip, |spot| Trip { from: here, to: spot.position });
-        rated.extend(better.or(present).map(|spot| RiskMap { chosen: true, ..spot }));
+        rated.extend(better.or(present).map(|spot| RatedSpot { chosen: true, ..spot }));
         (self.trip, self.rated) = (Some(trip), rated);
         DriveOrders::to(&know.me.chassis, trip.to).short_of_walls(&know.me.chassis, &know.physics)
     }
@@ -128,8 +129,8 @@ fn crosses_friendly_fire(spot: Point, know: &Knowledge) -> bool {
         let from = bullet.position(know.turn);
         // Turning and speeding up make the timing uncertain, so the tank may be anywhere along the way.
         let turns = (from.distance(here) + here.distance(spot)) / bullet.stride.length();
-        let flight = Segment { from, to: from + bullet.stride * turns };
-        flight.crosses(Segment { from: here, to: spot }) || flight.touches(Rect::around(spot, 2.0 * HALF_TANK))
+        let flight = LineSegment { from, to: from + bullet.stride * turns };
+        flight.crosses(LineSegment { from: here, to: spot }) || flight.touches(Rect::around(spot, 2.0 * HALF_TANK))
     })
 }
 

@@ -14,7 +14,7 @@ mod walls;
 
 use enum_dispatch::enum_dispatch;
 
-use super::knowledge::{UnfiredNeeds, WaveTiming};
+use super::knowledge::{UnfiredWaveNeeds, WaveDetectionMode};
 use super::prelude::*;
 use super::steering::DriveOrders;
 
@@ -30,12 +30,12 @@ pub trait Movement {
     fn drive(&mut self, know: &Knowledge, rng: &mut BattleRng) -> DriveOrders;
 
     /// How enemy waves are to be detected, or `None` if the movement does not use them.
-    fn waves(&self) -> Option<WaveTiming> {
+    fn waves(&self) -> Option<WaveDetectionMode> {
         None
     }
 
-    fn unfired_waves(&self) -> UnfiredNeeds {
-        UnfiredNeeds::default()
+    fn unfired_waves(&self) -> UnfiredWaveNeeds {
+        UnfiredWaveNeeds::default()
     }
 
     /// The tank's planned position on each coming turn, if the movement plans ahead.
@@ -62,16 +62,16 @@ pub enum AnyMovement {
     /// GoTo surfing: picks the safest spot that it can reach, and drives there.
     GoToSurf(surf::GoToSurf),
     PathSurf(surf::PathSurf),
-    BookSurf(surf::BookSurf),
+    BookSurf(surf::TextbookSurf),
     Orbit(random_orbit::RandomOrbit),
     Oscillator(oscillator::Oscillator),
     StopAndGo(stop_and_go::StopAndGo),
     Random(random_walk::RandomWalk),
     MinimumRisk(minimum_risk::MinimumRisk),
-    Ram(ram::Ram),
-    Walls(walls::Walls),
-    Circle(circle::Circle),
-    Human(human::Human),
+    Ram(ram::RamMovement),
+    Walls(walls::WallsMovement),
+    Circle(circle::CircleMovement),
+    Human(human::HumanMovement),
     #[default]
-    Still(still::Still),
+    Still(still::StillMovement),
 }

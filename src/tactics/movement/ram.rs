@@ -6,14 +6,14 @@ use crate::tactics::prelude::*;
 #[derive(Clone, SmartDefault, Reflect, Deserialize)]
 #[reflect(Default)]
 #[serde(default, deny_unknown_fields)]
-pub struct Ram {
+pub struct RamMovement {
     /// How far it cuts the target off: 0 heads for where it is, 1 for where it will be.
     #[default(0.5)]
     #[reflect(@ParameterRange(0.0, 1.0, ""))]
     lead: f64,
 }
 
-impl Movement for Ram {
+impl Movement for RamMovement {
     fn label(&self) -> &'static str {
         "rams"
     }

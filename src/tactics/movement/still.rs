@@ -5,9 +5,9 @@ use crate::tactics::prelude::*;
 #[derive(Clone, SmartDefault, Reflect, Deserialize)]
 #[reflect(Default)]
 #[serde(default, deny_unknown_fields)]
-pub struct Still {}
+pub struct StillMovement {}
 
-impl Movement for Still {
+impl Movement for StillMovement {
     fn label(&self) -> &'static str {
         "sits still"
     }

@@ -1,4 +1,4 @@
-use super::{DriveOrders, Movement, WaveTiming};
+use super::{DriveOrders, Movement, WaveDetectionMode};
 use crate::tactics::prelude::*;
 use crate::tactics::steering::{OrbitDirection, WALL_STICK};
 
@@ -25,8 +25,8 @@ impl Movement for StopAndGo {
         "stop and go"
     }
 
-    fn waves(&self) -> Option<WaveTiming> {
-        Some(WaveTiming::Exact)
+    fn waves(&self) -> Option<WaveDetectionMode> {
+        Some(WaveDetectionMode::Exact)
     }
 
     fn drive(&mut self, know: &Knowledge, _: &mut BattleRng) -> DriveOrders {

@@ -6,7 +6,7 @@ use crate::tactics::prelude::*;
 #[derive(Clone, SmartDefault, Reflect, Deserialize)]
 #[reflect(Default)]
 #[serde(default, deny_unknown_fields)]
-pub struct Walls {
+pub struct WallsMovement {
     /// The gap that it leaves between itself and the wall.
     #[default(2.0)]
     #[reflect(@ParameterRange(0.0, 150.0, "units"))]
@@ -17,7 +17,7 @@ pub struct Walls {
     speed: f64,
 }
 
-impl Movement for Walls {
+impl Movement for WallsMovement {
     fn label(&self) -> &'static str {
         "follows walls"
     }

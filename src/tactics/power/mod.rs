@@ -10,7 +10,7 @@ use crate::rules::{MAX_POWER, MIN_POWER, power_for_damage};
 
 /// A built-in rule for choosing a bullet's power.
 #[enum_dispatch]
-pub trait Power {
+pub trait PowerRule {
     /// The power of a shot at `target`, or `None` to hold fire.
     fn choose(&mut self, know: &Knowledge, target: &TrackedScan) -> Option<f64>;
 
@@ -21,28 +21,28 @@ pub trait Power {
 }
 
 /// Any of the built-in power rules, as a bot file names it.
-#[enum_dispatch(Power)]
+#[enum_dispatch(PowerRule)]
 #[derive(Clone, SmartDefault, Reflect, Deserialize)]
 #[serde(rename = "power")]
-pub enum AnyPower {
+pub enum AnyPowerRule {
     #[default]
-    Adaptive(Adaptive),
-    Fixed(Fixed),
-    Odds(odds::Odds),
+    Adaptive(AdaptivePower),
+    Fixed(FixedPower),
+    Odds(odds::ExpectedScorePower),
 }
 
 /// Always the same power, down to the last of its energy.
 #[derive(Clone, SmartDefault, Reflect, Deserialize)]
 #[reflect(Default)]
 #[serde(default, deny_unknown_fields)]
-pub struct Fixed {
+pub struct FixedPower {
     /// The power of every shot.
     #[default(2.0)]
     #[reflect(@ParameterRange(0.1, 3.0, ""))]
     always: f64,
 }
 
-impl Power for Fixed {
+impl PowerRule for FixedPower {
     fn choose(&mut self, _: &Knowledge, _: &TrackedScan) -> Option<f64> {
         Some(self.always)
     }
@@ -52,7 +52,7 @@ impl Power for Fixed {
 #[derive(Clone, SmartDefault, Reflect, Deserialize)]
 #[reflect(Default)]
 #[serde(default, deny_unknown_fields)]
-pub struct Adaptive {
+pub struct AdaptivePower {
     /// The power at ordinary range with energy to spare.
     #[default(1.95)]
     #[reflect(@ParameterRange(0.1, 3.0, ""))]
@@ -70,7 +70,7 @@ pub struct Adaptive {
 /// The energy that a shot should leave, so that the tank does not disable itself.
 const RESERVE: f64 = 0.1;
 
-impl Power for Adaptive {
+impl PowerRule for AdaptivePower {
     fn choose(&mut self, know: &Knowledge, target: &TrackedScan) -> Option<f64> {
         let energy = know.me.energy;
         let wanted = if know.position().distance(target.position) < self.point_blank {

@@ -1,12 +1,12 @@
 //! Chooses the power by estimating how the rest of the round would go.
 
-use super::{Adaptive, Power, affordable};
+use super::{AdaptivePower, PowerRule, affordable};
 use crate::rules::{
     BULLET_KILL_BONUS, HALF_TANK, LAST_SURVIVOR_POINTS, MIN_POWER, Physics, START_ENERGY, SURVIVAL_POINTS,
-    bullet_damage, bullet_refund, escape_angle, gun_heat, swing,
+    bullet_damage, bullet_refund, energy_swing, escape_angle, gun_heat,
 };
 use crate::tactics::knowledge::{SituationAxis, TrackedScan, USUAL_POWER, WaveObservation, WaveOutcome};
-use crate::tactics::learning::DerivedStats;
+use crate::tactics::learning::IncrementalEnemyStats;
 use crate::tactics::prelude::*;
 
 /// The powers to try: the strongest for each number of turns of cooling at the usual rate, and some in between.
@@ -20,7 +20,7 @@ const USUAL_DISTANCE: f64 = 500.0;
 #[derive(Clone, SmartDefault, Reflect, Deserialize)]
 #[reflect(Default)]
 #[serde(default, deny_unknown_fields)]
-pub struct Odds {
+pub struct ExpectedScorePower {
     /// How much more it makes of its own hit rate than it has seen.
     #[default(1.0)]
     #[reflect(@ParameterRange(0.5, 2.0, ""))]
@@ -34,11 +34,11 @@ pub struct Odds {
     #[reflect(@ParameterRange(0.0, 100.0, "energy"))]
     hold_below: f64,
     /// How hard it shoots while there are several enemies.
-    melee: Adaptive,
+    melee: AdaptivePower,
     /// The record of the bot's own gun, and of the enemy's.
     #[reflect(ignore)]
     #[serde(skip)]
-    records: [DerivedStats<Record>; 2],
+    records: [IncrementalEnemyStats<Record>; 2],
 }
 
 /// How one gun has done against one tank.
@@ -59,7 +59,8 @@ fn exposure(power: f64, distance: f64) -> f64 {
 
 impl Record {
     fn add(&mut self, seen: &WaveObservation) {
-        let [power, distance] = [SituationAxis::Power, SituationAxis::Distance].map(|axis| seen.situation.value(axis));
+        let [power, distance] =
+            [SituationAxis::PowerRule, SituationAxis::Distance].map(|axis| seen.situation.value(axis));
         self.hits += f64::from(seen.outcome == WaveOutcome::Hit);
         if matches!(seen.outcome, WaveOutcome::Pass | WaveOutcome::Intercepted) {
             self.shots += 1.0;
@@ -93,12 +94,12 @@ impl Barrage {
         Self {
             outlay: shots * (power - chance * bullet_refund(power)),
             damage: shots * chance * bullet_damage(power),
-            variance: shots * chance * (1.0 - chance) * swing(power) * swing(power),
+            variance: shots * chance * (1.0 - chance) * energy_swing(power) * energy_swing(power),
         }
     }
 }
 
-impl Odds {
+impl ExpectedScorePower {
     /// The points that each side can expect from the rest of a round.
     fn points(&self, [mine, theirs]: [Barrage; 2], energies: [f64; 2]) -> [f64; 2] {
         let drains = [mine.outlay + theirs.damage, theirs.outlay + mine.damage];
@@ -112,7 +113,7 @@ impl Odds {
     }
 }
 
-impl Power for Odds {
+impl PowerRule for ExpectedScorePower {
     fn keeps_score(&self) -> bool {
         true
     }

@@ -5,14 +5,14 @@ use crate::tactics::prelude::*;
 #[derive(Clone, SmartDefault, Reflect, Deserialize)]
 #[reflect(Default)]
 #[serde(default, deny_unknown_fields)]
-pub struct Lock {
+pub struct LockRadar {
     /// How far past the enemy's centre the beam goes.
     #[default(30.0)]
     #[reflect(@ParameterRange(0.0, 200.0, "units"))]
     overshoot: f64,
 }
 
-impl Radar for Lock {
+impl Radar for LockRadar {
     fn turn(&mut self, know: &Knowledge) -> Option<Angle> {
         let alone = know.living_enemies().count() == 1;
         // A scan from a teammate is a turn old, but still good enough to lock on to.

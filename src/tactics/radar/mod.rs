@@ -22,15 +22,15 @@ pub trait Radar {
 #[serde(rename = "radar")]
 pub enum AnyRadar {
     #[default]
-    Lock(lock::Lock),
-    Spin(spin::Spin),
-    Sweep(sweep::Sweep),
-    OldestFirst(oldest::OldestFirst),
-    Off(spin::Off),
+    Lock(lock::LockRadar),
+    Spin(spin::SpinRadar),
+    Sweep(sweep::SweepRadar),
+    OldestFirst(oldest::OldestFirstRadar),
+    Off(spin::StillRadar),
 }
 
 impl AnyRadar {
-    pub const OFF: Self = Self::Off(spin::Off {});
+    pub const OFF: Self = Self::Off(spin::StillRadar {});
 }
 
 /// The shortest turn that points the radar at a spot.

@@ -9,9 +9,9 @@ const LOST: u32 = 10;
 #[derive(Clone, SmartDefault, Reflect, Deserialize)]
 #[reflect(Default)]
 #[serde(default, deny_unknown_fields)]
-pub struct OldestFirst {}
+pub struct OldestFirstRadar {}
 
-impl Radar for OldestFirst {
+impl Radar for OldestFirstRadar {
     fn turn(&mut self, know: &Knowledge) -> Option<Angle> {
         let oldest = know.living_enemies().min_by_key(|fix| fix.map(|fix| fix.turn)).flatten();
         Some(match oldest.filter(|fix| know.age(fix) <= LOST) {

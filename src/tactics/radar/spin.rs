@@ -5,9 +5,9 @@ use crate::tactics::prelude::*;
 #[derive(Clone, SmartDefault, Reflect, Deserialize)]
 #[reflect(Default)]
 #[serde(default, deny_unknown_fields)]
-pub struct Spin {}
+pub struct SpinRadar {}
 
-impl Radar for Spin {
+impl Radar for SpinRadar {
     fn turn(&mut self, _: &Knowledge) -> Option<Angle> {
         Some(Angle::ENDLESS)
     }
@@ -17,9 +17,9 @@ impl Radar for Spin {
 #[derive(Clone, SmartDefault, Reflect, Deserialize)]
 #[reflect(Default)]
 #[serde(default, deny_unknown_fields)]
-pub struct Off {}
+pub struct StillRadar {}
 
-impl Radar for Off {
+impl Radar for StillRadar {
     fn turn(&mut self, _: &Knowledge) -> Option<Angle> {
         Some(Angle::ZERO)
     }

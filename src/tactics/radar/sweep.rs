@@ -6,7 +6,7 @@ use crate::tactics::prelude::*;
 #[derive(Clone, SmartDefault, Reflect, Deserialize)]
 #[reflect(Default)]
 #[serde(default, deny_unknown_fields)]
-pub struct Sweep {
+pub struct SweepRadar {
     /// How far it swings past the outermost enemy.
     margin: Margin,
     /// The fixed margin.
@@ -33,7 +33,7 @@ enum Margin {
     FromDistance,
 }
 
-impl Radar for Sweep {
+impl Radar for SweepRadar {
     fn turn(&mut self, know: &Knowledge) -> Option<Angle> {
         if know.is_first_turn() {
             self.direction = 1.0;

@@ -7,7 +7,7 @@ use crate::app::experiment::LabRun;
 use crate::app::panels::widgets::{heading, percent};
 use crate::app::theme;
 use crate::battle::BattleSetup;
-use crate::lab::BattleRecord;
+use crate::lab::StoredBattleResult;
 
 const LINE_HEIGHT: f32 = 20.0;
 
@@ -15,7 +15,7 @@ const LINE_HEIGHT: f32 = 20.0;
 pub fn show(
     ui: &mut Ui,
     experiment: &LabRun,
-    tag: impl Fn(usize, &BattleRecord) -> Option<String>,
+    tag: impl Fn(usize, &StoredBattleResult) -> Option<String>,
 ) -> Option<BattleSetup> {
     let (finished, planned) = (experiment.finished, experiment.jobs.len());
     heading(ui, &format!("{finished} OF {planned} BATTLES · click one to watch it"));
@@ -32,7 +32,7 @@ pub fn show(
     picked
 }
 
-fn line(ui: &mut Ui, record: &BattleRecord, tag: &str) -> bool {
+fn line(ui: &mut Ui, record: &StoredBattleResult, tag: &str) -> bool {
     let bots =
         record.bots.iter().zip(record.shares()).map(|(bot, share)| format!("{} {}", bot.name, percent(share, 1)));
     let words = format!("{tag}{}", bots.format("  ·  "));
@@ -43,7 +43,8 @@ fn line(ui: &mut Ui, record: &BattleRecord, tag: &str) -> bool {
     }
     let inside = rect.shrink2(vec2(6.0, 0.0));
     let seed = format!("seed {}", record.seed);
-    let seed = ui.painter().text(inside.right_center(), Align2::RIGHT_CENTER, seed, theme::figures(11.5), theme::MUTED);
+    let seed =
+        ui.painter().text(inside.right_center(), Align2::RIGHT_CENTER, seed, theme::monospace(11.5), theme::MUTED);
     let ink = if record.bots.iter().any(|bot| bot.error.is_some()) { theme::ALARM } else { theme::TEXT };
     let room = inside.with_max_x(seed.left() - 10.0);
     ui.painter_at(room).text(room.left_center(), Align2::LEFT_CENTER, &words, theme::regular(12.5), ink);

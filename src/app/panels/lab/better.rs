@@ -23,6 +23,7 @@ pub struct ComparisonTab {
     #[default(Comparison::USUAL_BATTLES)]
     battles: usize,
     run: Option<Run>,
+    start_error: Option<InputError>,
 }
 
 struct Run {
@@ -83,8 +84,9 @@ impl ComparisonTab {
         let ready = Subject::needed(subject).and_then(|subject| self.plan(subject));
         let experiment = self.run.as_mut().map(|run| &mut run.experiment);
         if start_or_stop(settings, experiment, ready.as_ref().err()) {
-            subject.map(|subject| self.start(subject));
+            self.start_error = Subject::needed(subject).and_then(|subject| self.start(subject)).err();
         }
+        controls::problem(settings, self.start_error.as_ref());
 
         let run = self.run.as_ref()?;
         let (verdict, ink) = run.verdict();
@@ -109,13 +111,13 @@ impl ComparisonTab {
         row(ui, 22.0, words, |ui| {
             dismissed = ui.add(quiet_button("×").small()).on_hover_text("Forget this comparison").clicked();
             let points = difference.map(MeanWithInterval::points).unwrap_or_default();
-            ui.label(text(points, theme::figures(11.0), theme::TEXT));
+            ui.label(text(points, theme::monospace(11.0), theme::TEXT));
         });
 
         let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width() - 8.0, 16.0), Sense::CLICK);
         response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, "The comparison's interval"));
         let (painter, reach) = (ui.painter(), run.reach());
-        painter.rect_filled(rect, 4.0, theme::WELL);
+        painter.rect_filled(rect, 4.0, theme::BACKGROUND);
         painter.vline(rect.center().x, rect.y_range(), (1.0, theme::MUTED));
         painter.text(
             rect.left_center() + vec2(5.0, 0.0),
@@ -174,14 +176,14 @@ impl Run {
     /// Plots the difference and its interval after each pair of battles.
     fn plot_narrowing(&self, ui: &mut Ui) {
         let (response, painter) = ui.allocate_painter(ui.available_size(), Sense::hover());
-        painter.rect_filled(response.rect, 6.0, theme::WELL);
+        painter.rect_filled(response.rect, 6.0, theme::BACKGROUND);
         let plot = Rect::from_min_max(response.rect.min + vec2(44.0, 14.0), response.rect.max - vec2(10.0, 14.0));
         let (reach, pitch) = (self.reach(), plot.width() / (self.experiment.jobs.len() / 2) as f32);
         let y = |share: f64| plot.center().y - plot.height() / 2.0 * (share / reach).clamp(-1.0, 1.0) as f32;
         for (share, ink) in [(-reach, theme::GRID), (0.0, theme::TREAD), (reach, theme::GRID)] {
             painter.hline(plot.x_range(), y(share), (1.0, ink));
             let (at, points) = (pos2(plot.left() - 6.0, y(share)), format!("{:+.0}", 100.0 * share));
-            painter.text(at, Align2::RIGHT_CENTER, points, theme::figures(10.5), theme::MUTED);
+            painter.text(at, Align2::RIGHT_CENTER, points, theme::monospace(10.5), theme::MUTED);
         }
         for (pair, difference) in self.history.iter().enumerate() {
             let (x, half) = (plot.left() + pitch * (pair as f32 + 0.5), (pitch / 2.0).min(4.0));

@@ -58,10 +58,15 @@ pub fn start_or_stop(ui: &mut Ui, experiment: Option<&mut LabRun>, objection: Op
         .inner
         .on_hover_text("Fight these battles in the background")
         .clicked();
-    if let Some(why) = objection {
+    problem(ui, objection);
+    start
+}
+
+/// Says why an experiment cannot start, or did not.
+pub fn problem(ui: &mut Ui, why: Option<&InputError>) {
+    if let Some(why) = why {
         ui.add(Label::new(text(why.to_string(), theme::regular(12.5), theme::CHANGED)).wrap());
     }
-    start
 }
 
 /// Draws a mean as a dot and its interval as a band, on an axis that runs across `rect` from `least` to `most`.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use bevy_egui::egui::{Align, Button, Label, Layout, ScrollArea, Sense, Ui, UiBuilder, vec2};
+use bevy_egui::egui::{Align, Button, Layout, ScrollArea, Sense, Ui, UiBuilder, vec2};
 use itertools::Itertools;
 use smart_default::SmartDefault;
 
@@ -13,7 +13,7 @@ use crate::app::loading::BackgroundTask;
 use crate::app::panels::widgets::{caption, column, heading, mode_pills, text};
 use crate::app::theme;
 use crate::battle::{BattleEntry, BattleSetup};
-use crate::engine::StartRequest;
+use crate::engine::RequestedStartPose;
 use crate::files::InputError;
 use crate::lab::{League, LeagueTable, MeanWithInterval, StudyBot, StudySettings};
 use crate::roster::BotLoader;
@@ -146,9 +146,7 @@ impl LeagueTab {
         if start_or_stop(ui, self.experiment.as_mut(), busy.as_ref()) {
             (self.starting, self.error) = (Some(self.start()), None);
         }
-        if let Some(error) = &self.error {
-            ui.add(Label::new(text(error.to_string(), theme::regular(12.5), theme::CHANGED)).wrap());
-        }
+        controls::problem(ui, self.error.as_ref());
     }
 
     fn start(&self) -> BackgroundTask<Result<LabRun, InputError>> {
@@ -161,7 +159,7 @@ impl LeagueTab {
                 bot.map_or_else(|| roster.describe(&name).map(|(bot, _)| bot), Ok)
             };
             let mut setup = BattleSetup::new(ticked.into_iter().map(load).try_collect()?);
-            setup.members_mut().for_each(|member| member.start = StartRequest::default());
+            setup.members_mut().for_each(|member| member.start = RequestedStartPose::default());
             LabRun::start(League::new(StudyBot::all_in(&setup), size, seasons, settings)?.jobs)
         })
     }
@@ -196,11 +194,11 @@ fn show_table(ui: &mut Ui, standings: &LeagueTable, chosen: &mut Option<String>)
                     }
                 });
                 let (plot, _) = ui.allocate_exact_size(vec2(PLOT_WIDTH, 16.0), Sense::hover());
-                ui.painter().rect_filled(plot, 4.0, theme::WELL);
+                ui.painter().rect_filled(plot, 4.0, theme::BACKGROUND);
                 ui.painter().vline(plot.center().x, plot.y_range(), (1.0, theme::LINE));
                 paint_interval(ui.painter(), plot.shrink(4.0), [0.0, 1.0], &bot.rating());
                 for estimate in [bot.rating(), bot.wins, bot.survival] {
-                    cell(ui, briefly(&estimate), theme::figures(11.5), theme::TEXT);
+                    cell(ui, briefly(&estimate), theme::monospace(11.5), theme::TEXT);
                 }
             });
         }

@@ -19,7 +19,7 @@ use super::widgets::{dialog, row, tab};
 use crate::app::experiment::LabRun;
 use crate::app::loading::{BotLibrary, OpenRequest};
 use crate::app::screens::Dialog;
-use crate::app::session::TunedBots;
+use crate::app::session::LiveEditedBots;
 use crate::app::shown::ShownBattle;
 use crate::battle::BattleSetup;
 use crate::files::InputError;
@@ -59,10 +59,10 @@ const TABS: [(Tab, &str, &str); 3] = [
 #[derive(Clone, Copy)]
 struct Subject<'a> {
     battle: &'a ShownBattle,
-    tuning: &'a TunedBots,
+    tuning: &'a LiveEditedBots,
 }
 
-fn list_bots(mut lab: ResMut<LabDialog>, bots: Res<BotLibrary>, tuning: Option<Res<TunedBots>>) {
+fn list_bots(mut lab: ResMut<LabDialog>, bots: Res<BotLibrary>, tuning: Option<Res<LiveEditedBots>>) {
     lab.league.offer(bots.clone(), tuning.map(|tuning| tuning.current.clone()));
 }
 
@@ -75,7 +75,7 @@ fn take_results(mut lab: ResMut<LabDialog>) {
 pub(super) fn show(
     root: Res<RootUi>,
     battle: Option<Res<ShownBattle>>,
-    tuning: Option<Res<TunedBots>>,
+    tuning: Option<Res<LiveEditedBots>>,
     mut lab: ResMut<LabDialog>,
     mut next: ResMut<NextState<Dialog>>,
     mut requests: MessageWriter<OpenRequest>,
@@ -125,7 +125,7 @@ impl LabDialog {
         is_clicked
     }
 
-    pub fn compare(&mut self, battle: &ShownBattle, tuning: &TunedBots) -> Result<(), InputError> {
+    pub fn compare(&mut self, battle: &ShownBattle, tuning: &LiveEditedBots) -> Result<(), InputError> {
         self.better.start(Subject { battle, tuning })
     }
 }

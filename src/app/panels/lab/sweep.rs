@@ -14,7 +14,7 @@ use crate::app::theme;
 use crate::battle::BattleSetup;
 use crate::bot::{Parameter, ParameterKind, ParameterValue};
 use crate::files::InputError;
-use crate::lab::{BotErrorSummary, MeanWithInterval, ParameterSweep, StudyKind};
+use crate::lab::{BotErrorSummary, MeanWithInterval, ParameterSweep, StudyBot, StudyKind, TestBed};
 
 /// The plot's axis of score share spans at least this much, so that noise does not look like a slope.
 const LEAST_SPAN: f64 = 0.1;
@@ -26,6 +26,7 @@ pub struct SweepTab {
     #[default = 10]
     battles: usize,
     run: Option<Run>,
+    start_error: Option<InputError>,
 }
 
 struct Run {
@@ -99,32 +100,37 @@ impl SweepTab {
         let experiment = self.run.as_mut().map(|run| &mut run.experiment);
         if start_or_stop(ui, experiment, plan.as_ref().err())
             && let Ok(((bot, test_bed), parameter)) = plan
-            && let Ok(ParameterSweep { values, bots }) = ParameterSweep::new(&bot, parameter)
         {
-            let experiment = LabRun::start(test_bed.jobs(StudyKind::Sweep, &bots, self.battles));
-            self.run = experiment.ok().map(|experiment| Run {
-                title: format!("SHARE OF {} BY {}", bot.entry.name, parameter.path),
-                parameter: parameter.clone(),
-                shares: vec![None; values.len()],
-                values,
-                failures: Vec::new(),
-                chosen: None,
-                experiment,
-            });
+            self.start_error = self.start(&bot, &test_bed, parameter).err();
         }
+        controls::problem(ui, self.start_error.as_ref());
+    }
+
+    fn start(&mut self, bot: &StudyBot, test_bed: &TestBed, parameter: &Parameter) -> Result<(), InputError> {
+        let ParameterSweep { values, bots } = ParameterSweep::new(bot, parameter)?;
+        self.run = Some(Run {
+            experiment: LabRun::start(test_bed.jobs(StudyKind::Sweep, &bots, self.battles))?,
+            title: format!("SHARE OF {} BY {}", bot.entry.name, parameter.path),
+            parameter: parameter.clone(),
+            shares: vec![None; values.len()],
+            values,
+            failures: Vec::new(),
+            chosen: None,
+        });
+        Ok(())
     }
 }
 
 impl Run {
     fn plot(&mut self, ui: &mut Ui) {
         let (response, painter) = ui.allocate_painter(ui.available_size(), Sense::hover());
-        painter.rect_filled(response.rect, 6.0, theme::WELL);
+        painter.rect_filled(response.rect, 6.0, theme::BACKGROUND);
         let plot = Rect::from_min_max(response.rect.min + vec2(52.0, 22.0), response.rect.max - vec2(10.0, 26.0));
         let [least, most] = self.span();
         let y = |share: f64| plot.bottom() - plot.height() * ((share - least) / (most - least)) as f32;
         let pitch = plot.width() / self.values.len() as f32;
         let x = |stop: f32| plot.left() + pitch * (stop + 0.5);
-        let label = |at, anchor, words: String, ink| painter.text(at, anchor, words, theme::figures(10.5), ink);
+        let label = |at, anchor, words: String, ink| painter.text(at, anchor, words, theme::monospace(10.5), ink);
 
         for share in [least, least.midpoint(most), most] {
             painter.hline(plot.x_range(), y(share), (1.0, theme::GRID));

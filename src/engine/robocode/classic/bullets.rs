@@ -3,11 +3,11 @@
 use bevy::prelude::*;
 use smallvec::SmallVec;
 
-use super::tanks::{ClassicTanks, TankQuery};
+use super::tanks::{BorrowedClassicTanks, ClassicTankQuery};
 use crate::bot::{Event, TankId};
 use crate::engine::robocode::components::*;
 use crate::engine::robocode::resources::*;
-use crate::frame::BattleIncident;
+use crate::frame::TurnEvent;
 use crate::geometry::Angle;
 use crate::rules::{BULLET_KILL_BONUS, Physics, bullet_damage, bullet_refund};
 
@@ -16,7 +16,7 @@ pub fn fly_bullets(
     mut commands: Commands,
     physics: Res<BattlePhysics>,
     mut shuffle: ResMut<MoveOrderShuffle>,
-    mut all_tanks: TankQuery,
+    mut all_tanks: ClassicTankQuery,
     mut query: Query<(Entity, &mut Bullet)>,
 ) {
     let mut tanks = all_tanks.tanks();
@@ -60,16 +60,16 @@ pub fn fly_bullets(
     }
 }
 
-fn miss(bullet: &mut Bullet, tanks: &mut ClassicTanks) {
+fn miss(bullet: &mut Bullet, tanks: &mut BorrowedClassicTanks) {
     bullet.spent = true;
     tanks.get_mut(bullet.owner).inbox.push(Event::BulletMissed(bullet.shot()));
-    tanks.incidents.push(BattleIncident::Missed(bullet.shot()));
+    tanks.incidents.push(TurnEvent::Missed(bullet.shot()));
 }
 
-fn hit_tank(bullet: &mut Bullet, victim: TankId, physics: &Physics, tanks: &mut ClassicTanks) {
+fn hit_tank(bullet: &mut Bullet, victim: TankId, physics: &Physics, tanks: &mut BorrowedClassicTanks) {
     bullet.spent = true;
     let shot = bullet.shot();
-    tanks.incidents.push(BattleIncident::Hit { bullet: shot, victim });
+    tanks.incidents.push(TurnEvent::Hit { bullet: shot, victim });
 
     let at_sentry = tanks.get(victim).tank.build.sentry;
     let harmless = bullet.from_sentry && (at_sentry || physics.is_in_safe_zone(shot.position));
@@ -77,11 +77,11 @@ fn hit_tank(bullet: &mut Bullet, victim: TankId, physics: &Physics, tanks: &mut 
     let scored = damage.min(tanks.get(victim).vitals.energy);
     let killed = tanks.harm_and_check_death(victim, damage);
     if let Some(done_by_side) = tanks.credit(bullet.owner, victim, scored) {
-        let earnings = &mut tanks.get_mut(bullet.owner).earnings;
-        earnings.bullet_damage += scored;
-        earnings.hits += u32::from(bullet.counted);
+        let score = &mut tanks.get_mut(bullet.owner).score;
+        score.bullet_damage += scored;
+        score.hits += u32::from(bullet.counted);
         if killed {
-            earnings.bullet_bonus += done_by_side * BULLET_KILL_BONUS;
+            score.bullet_bonus += done_by_side * BULLET_KILL_BONUS;
         }
     }
     let owner = tanks.get(bullet.owner);
@@ -96,8 +96,8 @@ fn hit_tank(bullet: &mut Bullet, victim: TankId, physics: &Physics, tanks: &mut 
 }
 
 /// Both bullets end, each at the start of its latest move.
-fn collide(first: &mut Bullet, second: &mut Bullet, tanks: &mut ClassicTanks) {
-    tanks.incidents.push(BattleIncident::BulletsCollided { at: first.path.from.midpoint(first.path.to) });
+fn collide(first: &mut Bullet, second: &mut Bullet, tanks: &mut BorrowedClassicTanks) {
+    tanks.incidents.push(TurnEvent::BulletsCollided { at: first.path.from.midpoint(first.path.to) });
     let [first, second] = [first, second].map(|bullet| {
         bullet.spent = true;
         bullet.path.to = bullet.path.from;

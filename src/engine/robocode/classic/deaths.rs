@@ -4,13 +4,13 @@ use std::collections::BTreeSet;
 
 use bevy::prelude::*;
 
-use super::tanks::{ClassicTanks, TankQuery};
+use super::tanks::{BorrowedClassicTanks, ClassicTankQuery};
 use crate::bot::{Event, TankId};
 use crate::engine::resources::*;
-use crate::frame::{BattleIncident, RoundVerdict};
+use crate::frame::{RoundWinner, TurnEvent};
 use crate::rules::{LAST_SURVIVOR_POINTS, SURVIVAL_POINTS};
 
-pub fn score_deaths(mut all_tanks: TankQuery) {
+pub fn score_deaths(mut all_tanks: ClassicTankQuery) {
     let died = died_this_turn(&all_tanks.incidents);
     if died.is_empty() {
         return;
@@ -24,7 +24,7 @@ pub fn score_deaths(mut all_tanks: TankQuery) {
             if tank.vitals.alive {
                 tank.inbox.push(Event::TankDied(dead));
                 if tank.tank.side != side && !tank.tank.build.sentry {
-                    tank.earnings.survival += SURVIVAL_POINTS;
+                    tank.score.survival += SURVIVAL_POINTS;
                 }
             }
         }
@@ -38,7 +38,7 @@ pub fn score_deaths(mut all_tanks: TankQuery) {
 }
 
 /// A round ends on the turn that leaves at most one side alive.
-pub fn decide_round(mut round: ResMut<RoundState>, mut all_tanks: TankQuery) {
+pub fn decide_round(mut round: ResMut<RoundState>, mut all_tanks: ClassicTankQuery) {
     all_tanks.inactivity.idle_turns += 1;
     // Against nothing but sentries, a round is won from the start.
     if round.turn > 1 && died_this_turn(&all_tanks.incidents).is_empty() {
@@ -51,7 +51,7 @@ pub fn decide_round(mut round: ResMut<RoundState>, mut all_tanks: TankQuery) {
         return;
     }
     drop(sides);
-    round.verdict = Some(first.map_or(RoundVerdict::Draw, |side| RoundVerdict::WonBy { side }));
+    round.verdict = Some(first.map_or(RoundWinner::Draw, |side| RoundWinner::WonBy { side }));
 
     let Some(side) = first else { return };
     award_place(side, 0, &mut tanks);
@@ -59,27 +59,27 @@ pub fn decide_round(mut round: ResMut<RoundState>, mut all_tanks: TankQuery) {
     for id in tanks.ids() {
         let tank = tanks.get_mut(id);
         if tank.vitals.alive && !tank.tank.build.sentry {
-            tank.earnings.last_survivor += LAST_SURVIVOR_POINTS * beaten as f64;
+            tank.score.last_survivor += LAST_SURVIVOR_POINTS * beaten as f64;
         }
     }
 }
 
-fn died_this_turn(incidents: &Incidents) -> Vec<TankId> {
+fn died_this_turn(incidents: &TurnEventLog) -> Vec<TankId> {
     let dead = incidents.iter().filter_map(|incident| match incident {
-        BattleIncident::Died(tank) => Some(*tank),
+        TurnEvent::Died(tank) => Some(*tank),
         _ => None,
     });
     dead.collect()
 }
 
-fn living_sides(tanks: &ClassicTanks) -> BTreeSet<usize> {
+fn living_sides(tanks: &BorrowedClassicTanks) -> BTreeSet<usize> {
     tanks.contenders().map(|tank| tank.tank.side).collect()
 }
 
 /// Records a side's place on its first tank. Only the top three places are counted.
-fn award_place(side: usize, sides_ahead: usize, tanks: &mut ClassicTanks) {
+fn award_place(side: usize, sides_ahead: usize, tanks: &mut BorrowedClassicTanks) {
     if let Some(first) = tanks.ids().find(|&id| tanks.get(id).tank.side == side)
-        && let Some(count) = tanks.get_mut(first).earnings.places.get_mut(sides_ahead)
+        && let Some(count) = tanks.get_mut(first).score.places.get_mut(sides_ahead)
     {
         *count += 1;
     }

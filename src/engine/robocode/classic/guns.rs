@@ -2,13 +2,13 @@
 
 use bevy::prelude::*;
 
-use super::tanks::TankQuery;
+use super::tanks::ClassicTankQuery;
 use crate::bot::Event;
 use crate::engine::components::*;
 use crate::engine::resources::*;
 use crate::engine::robocode::components::*;
 use crate::engine::robocode::resources::*;
-use crate::frame::BattleIncident;
+use crate::frame::TurnEvent;
 use crate::geometry::Angle;
 use crate::rules::{MAX_GUN_TURN, MAX_POWER, MAX_RADAR_TURN, MIN_POWER, gun_heat};
 
@@ -16,9 +16,9 @@ use crate::rules::{MAX_GUN_TURN, MAX_POWER, MAX_RADAR_TURN, MIN_POWER, gun_heat}
 pub fn fire_guns(
     mut commands: Commands,
     mut round: ResMut<RoundState>,
-    mut all_tanks: TankQuery,
-    tank_order: Res<TankOrder>,
-    mut guns: Query<(&Tank, &TurnOrders, &mut Gun)>,
+    mut all_tanks: ClassicTankQuery,
+    tank_order: Res<TankEntitiesById>,
+    mut guns: Query<(&Tank, &CurrentTankOrders, &mut GunState)>,
 ) {
     // The sides that have energy before anyone fires, so that entry order cannot decide whose shot counts.
     let threats = std::cell::OnceCell::new();
@@ -35,27 +35,27 @@ pub fn fire_guns(
         });
         let power = request.clamp(MIN_POWER, MAX_POWER).min(shooter.vitals.energy);
         let origin = shooter.body.position;
-        let assisted = orders.fire_along.filter(|_| tank.build.beginner && gun.sighted);
+        let assisted = orders.fire_along.filter(|_| tank.build.basic_robot && gun.radar_aligned);
         let heading = assisted.map_or(gun.swivel.heading, Angle::absolute);
         let counted = active_sides.iter().any(|&side| side != tank.side);
         let bullet = Bullet::launch(&mut commands, &mut round, tank, (origin, heading, power), None, counted);
         gun.heat += gun_heat(power);
         tanks.harm(tank.id, power);
-        tanks.incidents.push(BattleIncident::Fired(bullet.shot()));
+        tanks.incidents.push(TurnEvent::Fired(bullet.shot()));
         let shooter = tanks.get_mut(tank.id);
-        shooter.earnings.shots += u32::from(bullet.counted);
+        shooter.score.shots += u32::from(bullet.counted);
         shooter.inbox.push(Event::Fired(bullet.shot()));
     }
 }
 
-pub fn cool_guns(physics: Res<BattlePhysics>, mut guns: Query<&mut Gun>) {
+pub fn cool_guns(physics: Res<BattlePhysics>, mut guns: Query<&mut GunState>) {
     for mut gun in &mut guns {
         gun.heat = physics.cooled(gun.heat);
     }
 }
 
 /// The body carries the gun and both carry the radar, and then each turns within its own limit.
-pub fn turn_guns_and_radars(mut tanks: Query<(&TankVitals, &mut TurnMotion, &mut Gun, &mut Radar)>) {
+pub fn turn_guns_and_radars(mut tanks: Query<(&TankVitals, &mut TurnMotion, &mut GunState, &mut RadarState)>) {
     for (vitals, mut motion, gun, radar) in &mut tanks {
         if !vitals.alive {
             continue;
@@ -70,7 +70,7 @@ pub fn turn_guns_and_radars(mut tanks: Query<(&TankVitals, &mut TurnMotion, &mut
         carry(&mut radar.swivel, gun_turn, radar.adjust_for_gun);
         work_off(&mut radar.swivel, MAX_RADAR_TURN);
 
-        gun.sighted = gun_before == radar.previous && gun.swivel.heading == radar.swivel.heading;
+        gun.radar_aligned = gun_before == radar.previous && gun.swivel.heading == radar.swivel.heading;
         motion.moved |= gun.swivel.heading != gun_before || radar.swivel.heading != radar.previous;
     }
 }

@@ -2,11 +2,11 @@
 
 use bevy::prelude::*;
 
-use super::tanks::{ClassicTanks, TankQuery};
+use super::tanks::{BorrowedClassicTanks, ClassicTankQuery};
 use crate::bot::{Event, TankId};
 use crate::engine::robocode::components::TurnMotion;
 use crate::engine::robocode::resources::*;
-use crate::frame::BattleIncident;
+use crate::frame::TurnEvent;
 use crate::geometry::Angle;
 use crate::rules::{INACTIVITY_DRAIN, Physics, RAM_DAMAGE, RAM_KILL_BONUS, RAM_POINTS, classic};
 
@@ -14,7 +14,7 @@ use crate::rules::{INACTIVITY_DRAIN, Physics, RAM_DAMAGE, RAM_KILL_BONUS, RAM_PO
 pub fn move_tanks(
     physics: Res<BattlePhysics>,
     mut shuffle: ResMut<MoveOrderShuffle>,
-    mut all_tanks: TankQuery,
+    mut all_tanks: ClassicTankQuery,
     mut order: Local<Vec<TankId>>,
 ) {
     let mut tanks = all_tanks.tanks();
@@ -49,7 +49,7 @@ pub fn move_tanks(
     }
 }
 
-fn drive(id: TankId, physics: &Physics, tanks: &mut ClassicTanks) {
+fn drive(id: TankId, physics: &Physics, tanks: &mut BorrowedClassicTanks) {
     let tank = tanks.get_mut(id);
     let (build, field) = (tank.tank.build, physics.field);
     let mut hit = classic::drive(&mut tank.body, field);
@@ -61,13 +61,13 @@ fn drive(id: TankId, physics: &Physics, tanks: &mut ClassicTanks) {
         tank.inbox.push(Event::HitWall { bearing: hit.bearing });
         let (energy, wall) = (tank.vitals.energy, tank.body.heading + hit.bearing);
         // This does not use `harm`, because wall damage does not reset the inactivity timer.
-        tanks.set_energy(id, if build.beginner { energy } else { energy - hit.damage });
-        tanks.incidents.push(BattleIncident::WallHit { tank: id, wall });
+        tanks.set_energy(id, if build.basic_robot { energy } else { energy - hit.damage });
+        tanks.incidents.push(TurnEvent::WallHit { tank: id, wall });
     }
 }
 
 /// The tanks that this one overlaps and is driving towards.
-fn in_the_way(id: TankId, physics: &Physics, tanks: &ClassicTanks) -> impl Iterator<Item = TankId> {
+fn in_the_way(id: TankId, physics: &Physics, tanks: &BorrowedClassicTanks) -> impl Iterator<Item = TankId> {
     let body = tanks.get(id).body.0;
     let hit_box = physics.hit_box(body.position);
     tanks
@@ -81,8 +81,8 @@ fn in_the_way(id: TankId, physics: &Physics, tanks: &ClassicTanks) -> impl Itera
 }
 
 /// The rammer bounces back and both are hurt, but only the victim can die of it.
-fn ram(rammer: TankId, victim: TankId, tanks: &mut ClassicTanks) {
-    tanks.incidents.push(BattleIncident::Rammed { rammer, victim });
+fn ram(rammer: TankId, victim: TankId, tanks: &mut BorrowedClassicTanks) {
+    tanks.incidents.push(TurnEvent::Rammed { rammer, victim });
     let towards = Angle::between(tanks.get(rammer).body.position, tanks.get(victim).body.position);
     let body = &mut tanks.get_mut(rammer).body;
     let step = body.heading.unit() * body.velocity;
@@ -93,10 +93,10 @@ fn ram(rammer: TankId, victim: TankId, tanks: &mut ClassicTanks) {
     tanks.harm(rammer, RAM_DAMAGE);
     let killed = tanks.harm_and_check_death(victim, RAM_DAMAGE);
     if let Some(done_by_side) = tanks.credit(rammer, victim, RAM_DAMAGE) {
-        let earnings = &mut tanks.get_mut(rammer).earnings;
-        earnings.ram_damage += RAM_POINTS;
+        let score = &mut tanks.get_mut(rammer).score;
+        score.ram_damage += RAM_POINTS;
         if killed {
-            earnings.ram_bonus += done_by_side * RAM_KILL_BONUS;
+            score.ram_bonus += done_by_side * RAM_KILL_BONUS;
         }
     }
 
@@ -108,7 +108,7 @@ fn ram(rammer: TankId, victim: TankId, tanks: &mut ClassicTanks) {
     }
 }
 
-fn drain(id: TankId, tanks: &mut ClassicTanks) {
+fn drain(id: TankId, tanks: &mut BorrowedClassicTanks) {
     let energy = tanks.get(id).vitals.energy;
     if energy == 0.0 {
         tanks.kill(id);

@@ -6,15 +6,15 @@ use bevy::prelude::*;
 use smallvec::SmallVec;
 
 use crate::bot::TankId;
-use crate::engine::TankRole;
+use crate::engine::TankSideAndKind;
 use crate::engine::components::*;
 use crate::engine::resources::*;
 use crate::engine::robocode::components::*;
 use crate::engine::robocode::resources::*;
-use crate::frame::BattleIncident;
+use crate::frame::TurnEvent;
 use crate::rules::classic::*;
 
-pub fn extra_energy(TankRole { leader, build, .. }: TankRole) -> f64 {
+pub fn extra_energy(TankSideAndKind { leader, build, .. }: TankSideAndKind) -> f64 {
     let bonus = |has: bool, energy: f64| if has { energy } else { 0.0 };
     bonus(leader, LEADER_ENERGY) + bonus(build.sentry, SENTRY_ENERGY)
 }
@@ -25,39 +25,39 @@ pub fn extra_energy(TankRole { leader, build, .. }: TankRole) -> f64 {
 pub struct ClassicTankData {
     pub tank: &'static Tank,
     pub body: &'static mut Body,
-    pub hit_box: &'static mut HitBox,
+    pub hit_box: &'static mut HitBoxCentre,
     pub vitals: &'static mut TankVitals,
     pub motion: &'static mut TurnMotion,
     pub inbox: &'static mut EventInbox,
-    pub earnings: &'static mut RoundScore,
-    pub damage_taken: &'static mut DamageTaken,
+    pub score: &'static mut RoundScore,
+    pub damage_taken: &'static mut DamageByAttacker,
 }
 
 /// A system's access to all the tanks of a classic round.
 #[derive(SystemParam)]
-pub struct TankQuery<'w, 's> {
+pub struct ClassicTankQuery<'w, 's> {
     query: Query<'w, 's, ClassicTankData>,
     pub inactivity: ResMut<'w, InactivityTimer>,
-    pub incidents: ResMut<'w, Incidents>,
+    pub incidents: ResMut<'w, TurnEventLog>,
 }
 
-impl<'s> TankQuery<'_, 's> {
+impl<'s> ClassicTankQuery<'_, 's> {
     /// Fetches every tank once, since a step goes back and forth between them.
-    pub fn tanks(&mut self) -> ClassicTanks<'_, 's> {
+    pub fn tanks(&mut self) -> BorrowedClassicTanks<'_, 's> {
         let mut all: SmallVec<_> = self.query.iter_mut().collect();
         all.sort_unstable_by_key(|tank: &ClassicTankDataItem| tank.tank.id);
-        ClassicTanks { all, inactivity: &mut self.inactivity, incidents: &mut self.incidents }
+        BorrowedClassicTanks { all, inactivity: &mut self.inactivity, incidents: &mut self.incidents }
     }
 }
 
 /// All the tanks of a classic round, by id, borrowed for one step.
-pub struct ClassicTanks<'w, 's> {
+pub struct BorrowedClassicTanks<'w, 's> {
     all: SmallVec<[ClassicTankDataItem<'w, 's>; 2]>,
     pub inactivity: &'w mut InactivityTimer,
-    pub incidents: &'w mut Incidents,
+    pub incidents: &'w mut TurnEventLog,
 }
 
-impl<'w, 's> ClassicTanks<'w, 's> {
+impl<'w, 's> BorrowedClassicTanks<'w, 's> {
     pub fn ids(&self) -> std::ops::Range<TankId> {
         0..self.all.len()
     }
@@ -111,7 +111,7 @@ impl<'w, 's> ClassicTanks<'w, 's> {
     pub fn kill(&mut self, id: TankId) {
         self.note_activity(ACTIVITY_QUOTA);
         self.get_mut(id).vitals.alive = false;
-        self.incidents.push(BattleIncident::Died(id));
+        self.incidents.push(TurnEvent::Died(id));
         let dead = *self.get(id).tank;
         if dead.leader {
             let mates: Vec<_> =

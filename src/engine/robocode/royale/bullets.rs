@@ -4,13 +4,13 @@ use bevy::prelude::*;
 use itertools::Itertools;
 use smallvec::SmallVec;
 
-use super::tanks::{RoyaleTankData, RoyaleTanks, all_tanks};
+use super::tanks::{BorrowedRoyaleTanks, RoyaleTankData, all_tanks};
 use crate::bot::{Event, TankId};
 use crate::engine::resources::*;
 use crate::engine::robocode::components::*;
 use crate::engine::robocode::resources::*;
-use crate::frame::BattleIncident;
-use crate::geometry::{Angle, Segment};
+use crate::frame::TurnEvent;
+use crate::geometry::{Angle, LineSegment};
 use crate::rules::{BULLET_KILL_BONUS, HALF_TANK, bullet_damage, bullet_refund};
 
 /// A bullet hits whatever lies on its next move, so its first move is never tested. It can hit several things at once.
@@ -18,7 +18,7 @@ pub fn fly_bullets(
     mut commands: Commands,
     physics: Res<BattlePhysics>,
     mut inactivity: ResMut<InactivityTimer>,
-    mut incidents: ResMut<Incidents>,
+    mut incidents: ResMut<TurnEventLog>,
     mut query: Query<RoyaleTankData>,
     mut bullets: Query<(Entity, &mut Bullet)>,
 ) {
@@ -28,15 +28,15 @@ pub fn fly_bullets(
         bullet.advance();
         if physics.stops_bullet(bullet.path.to) {
             tanks[bullet.owner].inbox.push(Event::BulletMissed(bullet.shot()));
-            incidents.push(BattleIncident::Missed(bullet.shot()));
+            incidents.push(TurnEvent::Missed(bullet.shot()));
             commands.entity(entity).despawn();
         } else {
-            flying.push((entity, *bullet, Segment { from: bullet.path.to, to: bullet.path.to + bullet.stride }));
+            flying.push((entity, *bullet, LineSegment { from: bullet.path.to, to: bullet.path.to + bullet.stride }));
         }
     }
 
     for (a, b) in flying.iter().tuple_combinations().filter(|(a, b)| a.2.crosses(b.2)) {
-        incidents.push(BattleIncident::BulletsCollided { at: a.2.from.midpoint(a.2.to) });
+        incidents.push(TurnEvent::BulletsCollided { at: a.2.from.midpoint(a.2.to) });
         for ((entity, bullet, _), (_, other, _)) in [(a, b), (b, a)] {
             tanks[bullet.owner].inbox.push(Event::BulletHitBullet { bullet: bullet.shot(), other: other.shot() });
             commands.entity(*entity).try_despawn();
@@ -47,7 +47,7 @@ pub fn fly_bullets(
             let tank = &tanks[victim];
             if tank.vitals.alive && victim != bullet.owner && ahead.touches_disc(tank.body.position, HALF_TANK) {
                 hit(bullet, victim, &mut tanks);
-                incidents.push(BattleIncident::Hit { bullet: bullet.shot(), victim });
+                incidents.push(TurnEvent::Hit { bullet: bullet.shot(), victim });
                 inactivity.idle_turns = 0;
                 commands.entity(*entity).try_despawn();
             }
@@ -56,14 +56,14 @@ pub fn fly_bullets(
 }
 
 /// A hit on a teammate gives back energy and scores like any other.
-fn hit(bullet: &mut Bullet, victim: TankId, tanks: &mut RoyaleTanks) {
+fn hit(bullet: &mut Bullet, victim: TankId, tanks: &mut BorrowedRoyaleTanks) {
     let [owner, struck] = tanks.get_disjoint_mut([bullet.owner, victim]).expect("nobody shoots itself");
     let (shot, damage) = (bullet.shot(), bullet_damage(bullet.power));
     let scored = struck.vitals.energy.clamp(0.0, damage);
     let (killed, done) = (struck.harm(damage), struck.damage_taken.add(bullet.owner, scored));
-    owner.earnings.bullet_damage += scored;
-    owner.earnings.bullet_bonus += if killed { done * BULLET_KILL_BONUS } else { 0.0 };
-    owner.earnings.hits += u32::from(owner.tank.side != struck.tank.side && std::mem::take(&mut bullet.counted));
+    owner.score.bullet_damage += scored;
+    owner.score.bullet_bonus += if killed { done * BULLET_KILL_BONUS } else { 0.0 };
+    owner.score.hits += u32::from(owner.tank.side != struck.tank.side && std::mem::take(&mut bullet.counted));
     if owner.vitals.takes_refunds() {
         owner.vitals.energy += bullet_refund(bullet.power);
     }

@@ -8,7 +8,7 @@ use crate::bot::Event;
 use crate::engine::resources::*;
 use crate::engine::robocode::components::*;
 use crate::engine::robocode::resources::*;
-use crate::frame::BattleIncident;
+use crate::frame::TurnEvent;
 use crate::geometry::Angle;
 use crate::rules::{MAX_POWER, MIN_POWER, gun_heat};
 
@@ -17,7 +17,7 @@ pub fn fire_or_cool(
     mut commands: Commands,
     physics: Res<BattlePhysics>,
     mut round: ResMut<RoundState>,
-    mut incidents: ResMut<Incidents>,
+    mut incidents: ResMut<TurnEventLog>,
     mut query: Query<RoyaleTankData>,
 ) {
     let mut tanks = all_tanks(&mut query);
@@ -43,13 +43,13 @@ pub fn fire_or_cool(
         .shot();
         tank.gun.heat = gun_heat(power);
         tank.vitals.energy -= request;
-        tank.earnings.shots += u32::from(counted);
+        tank.score.shots += u32::from(counted);
         tank.inbox.push(Event::Fired(shot));
-        incidents.push(BattleIncident::Fired(shot));
+        incidents.push(TurnEvent::Fired(shot));
     }
 }
 
-pub fn mark_targets(mut guns: Query<(&mut Gun, &EventInbox)>) {
+pub fn mark_targets(mut guns: Query<(&mut GunState, &EventInbox)>) {
     for (mut gun, inbox) in &mut guns {
         gun.mark = inbox.iter().find_map(|event| match event {
             Event::Scanned(sighting) => Some(sighting.position),

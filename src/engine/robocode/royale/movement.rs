@@ -8,15 +8,15 @@ use crate::bot::Event;
 use crate::engine::resources::*;
 use crate::engine::robocode::components::*;
 use crate::engine::robocode::resources::*;
-use crate::frame::BattleIncident;
+use crate::frame::TurnEvent;
 use crate::geometry::Angle;
-use crate::rules::royale::{self, MotionRates};
+use crate::rules::royale::{self, RoyaleTargetRates};
 use crate::rules::{HALF_TANK, MAX_GUN_TURN, MAX_RADAR_TURN, RAM_DAMAGE, RAM_KILL_BONUS, RAM_POINTS};
 
 /// A disabled tank does not even coast.
-pub fn drive_tanks(physics: Res<BattlePhysics>, mut incidents: ResMut<Incidents>, mut query: Query<RoyaleTankData>) {
+pub fn drive_tanks(physics: Res<BattlePhysics>, mut incidents: ResMut<TurnEventLog>, mut query: Query<RoyaleTankData>) {
     for tank in &mut all_tanks(&mut query) {
-        (tank.stood.0, tank.radar.previous) = (tank.body.position, tank.radar.swivel.heading);
+        (tank.previous_position.0, tank.radar.previous) = (tank.body.position, tank.radar.swivel.heading);
         *tank.motion = TurnMotion::default();
         if !tank.is_enabled() {
             continue;
@@ -26,7 +26,7 @@ pub fn drive_tanks(physics: Res<BattlePhysics>, mut incidents: ResMut<Incidents>
         if let Some(hit) = hit {
             tank.harm(hit.damage);
             tank.inbox.push(Event::HitWall { bearing: hit.bearing });
-            incidents.push(BattleIncident::WallHit { tank: tank.tank.id, wall: tank.body.heading + hit.bearing });
+            incidents.push(TurnEvent::WallHit { tank: tank.tank.id, wall: tank.body.heading + hit.bearing });
         }
     }
 }
@@ -49,12 +49,12 @@ fn turn_gun_and_radar(tank: &mut RoyaleTankDataItem, body: Angle) {
     tank.gun.swivel.heading = royale::turned(tank.gun.swivel.heading, gun_swing);
     tank.radar.swivel.heading = royale::turned(tank.radar.swivel.heading, sweep);
     tank.motion.moved = [body, gun_swing, sweep] != [Angle::ZERO; 3];
-    let rates = MotionRates { speed: tank.body.velocity, body, gun, radar };
+    let rates = RoyaleTargetRates { speed: tank.body.velocity, body, gun, radar };
     tank.inbox.extend(ordered.map(|_| Event::Turned { rates, sweep }));
 }
 
 /// Both tanks of a pair go back to where they stood, but only one that was driving at the other stops and scores.
-pub fn collide_tanks(mut incidents: ResMut<Incidents>, mut query: Query<RoyaleTankData>) {
+pub fn collide_tanks(mut incidents: ResMut<TurnEventLog>, mut query: Query<RoyaleTankData>) {
     let mut tanks = all_tanks(&mut query);
     let living = tanks.iter().filter(|tank| tank.vitals.alive).map(|tank| (tank.tank.id, &tank.body.0));
     let touching =
@@ -65,14 +65,14 @@ pub fn collide_tanks(mut incidents: ResMut<Incidents>, mut query: Query<RoyaleTa
     for (ids, rams) in pairs.collect_vec() {
         let [first, second] = tanks.get_disjoint_mut(ids).expect("a pair is of two tanks");
         let killed = [&mut *first, &mut *second].map(|tank| {
-            tank.body.position = tank.stood.0;
+            tank.body.position = tank.previous_position.0;
             tank.harm(RAM_DAMAGE)
         });
         bump(first, second, rams[0], killed[1], &mut incidents);
         bump(second, first, rams[1], killed[0], &mut incidents);
     }
     for tank in &mut tanks {
-        tank.motion.moved |= tank.body.position != tank.stood.0;
+        tank.motion.moved |= tank.body.position != tank.previous_position.0;
     }
 }
 
@@ -81,17 +81,17 @@ fn bump(
     other: &mut RoyaleTankDataItem,
     rams: bool,
     kills: bool,
-    incidents: &mut Incidents,
+    incidents: &mut TurnEventLog,
 ) {
     let (position, energy) = (other.body.position, other.vitals.energy);
     let bearing = tank.body.heading.turn_to(Angle::between(tank.body.position, position));
     tank.inbox.push(Event::HitTank { other: other.tank.id, position, bearing, energy, my_fault: rams });
     if rams {
-        incidents.push(BattleIncident::Rammed { rammer: tank.tank.id, victim: other.tank.id });
+        incidents.push(TurnEvent::Rammed { rammer: tank.tank.id, victim: other.tank.id });
         tank.body.crash();
         tank.body.rammed = true;
         let done = other.damage_taken.add(tank.tank.id, RAM_DAMAGE);
-        tank.earnings.ram_damage += RAM_POINTS;
-        tank.earnings.ram_bonus += if kills { done * RAM_KILL_BONUS } else { 0.0 };
+        tank.score.ram_damage += RAM_POINTS;
+        tank.score.ram_bonus += if kills { done * RAM_KILL_BONUS } else { 0.0 };
     }
 }

@@ -13,23 +13,23 @@ use crate::rules::royale::LEAST_ENERGY;
 #[query_data(mutable)]
 pub struct RoyaleTankData {
     pub tank: &'static Tank,
-    pub orders: &'static TurnOrders,
+    pub orders: &'static CurrentTankOrders,
     pub body: &'static mut Body,
-    pub stood: &'static mut HitBox,
-    pub gun: &'static mut Gun,
-    pub radar: &'static mut Radar,
+    pub previous_position: &'static mut HitBoxCentre,
+    pub gun: &'static mut GunState,
+    pub radar: &'static mut RadarState,
     pub vitals: &'static mut TankVitals,
     pub motion: &'static mut TurnMotion,
     pub inbox: &'static mut EventInbox,
-    pub earnings: &'static mut RoundScore,
-    pub damage_taken: &'static mut DamageTaken,
+    pub score: &'static mut RoundScore,
+    pub damage_taken: &'static mut DamageByAttacker,
 }
 
 /// All the tanks of a Tank Royale round, by id, the dead included.
-pub type RoyaleTanks<'w, 's> = SmallVec<[RoyaleTankDataItem<'w, 's>; 2]>;
+pub type BorrowedRoyaleTanks<'w, 's> = SmallVec<[RoyaleTankDataItem<'w, 's>; 2]>;
 
-pub fn all_tanks<'w, 's>(query: &'w mut Query<'_, 's, RoyaleTankData>) -> RoyaleTanks<'w, 's> {
-    let mut tanks: RoyaleTanks = query.iter_mut().collect();
+pub fn all_tanks<'w, 's>(query: &'w mut Query<'_, 's, RoyaleTankData>) -> BorrowedRoyaleTanks<'w, 's> {
+    let mut tanks: BorrowedRoyaleTanks = query.iter_mut().collect();
     tanks.sort_unstable_by_key(|tank| tank.tank.id);
     tanks
 }

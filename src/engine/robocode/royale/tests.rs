@@ -4,12 +4,12 @@ use itertools::Itertools;
 
 use crate::bot::{Event, Orders, TankId};
 use crate::engine::components::TankVitals;
-use crate::engine::robocode::components::Gun;
-use crate::engine::{RobocodeEngine, StartPosition, StartRequest, TankRole, place_tanks};
-use crate::frame::RoundVerdict;
+use crate::engine::robocode::components::GunState;
+use crate::engine::{RequestedStartPose, RobocodeEngine, StartPosition, TankSideAndKind, place_tanks};
+use crate::frame::RoundWinner;
 use crate::geometry::{Angle, Point};
 use crate::rng::RngStream;
-use crate::rules::royale::{MotionRates, next_speed};
+use crate::rules::royale::{RoyaleTargetRates, next_speed};
 use crate::rules::{RuleSet, TankKind};
 
 const EAST: f64 = 90.0;
@@ -25,7 +25,7 @@ fn sides(sides: &[usize], tanks: &[(f64, f64, f64)]) -> RobocodeEngine {
     let mut engine = RobocodeEngine::new(RuleSet::Royale.physics(), None);
     engine.start_round(sides.iter().zip(tanks).map(|(&side, &(x, y, heading))| {
         (
-            TankRole { side, ..TankRole::default() },
+            TankSideAndKind { side, ..TankSideAndKind::default() },
             StartPosition { position: Point::new(x, y), heading: Angle::from_degrees(heading) },
         )
     }));
@@ -34,7 +34,7 @@ fn sides(sides: &[usize], tanks: &[(f64, f64, f64)]) -> RobocodeEngine {
 
 fn rates(speed: f64, [body, gun, radar]: [f64; 3]) -> Orders {
     let [body, gun, radar] = [body, gun, radar].map(Angle::from_degrees);
-    Orders { rates: Some(MotionRates { speed, body, gun, radar }), ..Orders::default() }
+    Orders { rates: Some(RoyaleTargetRates { speed, body, gun, radar }), ..Orders::default() }
 }
 
 fn speed(speed: f64) -> Orders {
@@ -57,7 +57,7 @@ impl RobocodeEngine {
     }
 
     fn loaded(mut self) -> Self {
-        (0..self.tank_order.len()).for_each(|tank| self.part_mut::<Gun>(tank).heat = 0.0);
+        (0..self.tank_order.len()).for_each(|tank| self.part_mut::<GunState>(tank).heat = 0.0);
         self
     }
 
@@ -247,7 +247,7 @@ fn a_tank_with_no_energy_lives_disabled_and_its_own_hit_revives_it() {
     engine.volley(&[1.0], 15);
     assert_eq!((engine.energies()[1], engine.is_alive(1), engine.verdict()), (0.0, true, None));
     engine.volley(&[0.1], 9);
-    assert_eq!(engine.verdict(), Some(RoundVerdict::WonBy { side: 0 }));
+    assert_eq!(engine.verdict(), Some(RoundWinner::WonBy { side: 0 }));
 
     let mut engine = arena(&[(100.0, 100.0, EAST), (300.0, 100.0, 0.0)]).loaded().with_energy(0, 1.0 + 1e-7);
     engine.volley(&[1.0], 0);
@@ -272,20 +272,20 @@ fn the_drain_starts_on_turn_452_and_any_hit_puts_it_off() {
 fn a_round_ends_with_bullets_in_flight_or_when_none_flies_and_every_side_has_a_disabled_tank() {
     let mut engine = arena(&[(100.0, 100.0, EAST), (160.0, 100.0, 0.0)]).loaded().with_energy(1, 3.0);
     engine.volley(&[1.0, 1.0], 1);
-    assert_eq!((engine.verdict(), engine.frame(1).bullets.len()), (Some(RoundVerdict::WonBy { side: 0 }), 1));
+    assert_eq!((engine.verdict(), engine.frame(1).bullets.len()), (Some(RoundWinner::WonBy { side: 0 }), 1));
 
     let engine = sides(&[0, 0, 1], &[(100.0, 100.0, 180.0), (300.0, 100.0, 0.0), AWAY]);
     let mut engine = engine.loaded().with_energy(1, 0.0).with_energy(2, 0.0);
     engine.volley(&[1.0], 4);
     assert_eq!(engine.verdict(), None);
     engine.repeat(1, &[]);
-    assert_eq!(engine.verdict(), Some(RoundVerdict::Draw));
+    assert_eq!(engine.verdict(), Some(RoundWinner::Draw));
 }
 
 #[test]
 fn each_tank_starts_inside_a_cell_of_its_own() {
     let starts = place_tanks(
-        &[(StartRequest::default(), false); 74],
+        &[(RequestedStartPose::default(), false); 74],
         &RuleSet::Royale.physics(),
         &mut RngStream::Placement.of(1),
     );
@@ -298,9 +298,9 @@ fn a_team_has_no_leader_a_droid_has_120_and_no_scans_and_friendly_fire_scores() 
     let mut engine = RobocodeEngine::new(RuleSet::Royale.physics(), None);
     let droid = TankKind { droid: true, ..TankKind::default() };
     let roles = [
-        TankRole { build: droid, ..TankRole::default() },
-        TankRole { leader: true, ..TankRole::default() },
-        TankRole { side: 1, ..TankRole::default() },
+        TankSideAndKind { build: droid, ..TankSideAndKind::default() },
+        TankSideAndKind { leader: true, ..TankSideAndKind::default() },
+        TankSideAndKind { side: 1, ..TankSideAndKind::default() },
     ];
     engine.start_round(
         roles
@@ -340,6 +340,6 @@ fn places_follow_the_round_s_score_and_not_survival() {
     engine.repeat(80, &[fire(3.0)]);
     let mut engine = engine.with_energy(0, -1.0);
     assert_eq!(engine.repeat(1, &[]), [Event::ScoredMost]);
-    assert_eq!(engine.verdict(), Some(RoundVerdict::WonBy { side: 1 }));
+    assert_eq!(engine.verdict(), Some(RoundWinner::WonBy { side: 1 }));
     assert_eq!([0, 1].map(|tank| engine.tally(tank).places), [[1, 0, 0], [0, 1, 0]]);
 }

@@ -11,11 +11,11 @@ use std::path::{Path, PathBuf};
 use rustix::io::Errno;
 use rustix::process::{Resource, Rlimit, getgid, getuid, prlimit};
 
-use super::super::grants::ReadPermission;
-use super::calls::PathArgument;
+use super::super::grants::ReadAllowedReason;
+use super::calls::SyscallPathArgument;
 use super::notify::{SeccompAnswer, SeccompRequest};
 use super::supervisor::SandboxSupervisor;
-use crate::files::{InputKind, tree};
+use crate::files::{ObservedInputAspect, tree};
 
 /// Runtimes try these paths as they start, and manage without them. So they are refused without a report.
 const PROBED: [&str; 6] = ["/proc", "/sys", "/dev/tty", "/etc/resolv.conf", "/etc/machine-id", "/var/lib/libuuid"];
@@ -23,14 +23,14 @@ const PROBED: [&str; 6] = ["/proc", "/sys", "/dev/tty", "/etc/resolv.conf", "/et
 const STREAMS: [&str; 5] = ["/dev/null", "/dev/stdin", "/dev/stdout", "/dev/stderr", "/dev/fd"];
 
 /// A file that has been found, and held so that it cannot be swapped for another.
-pub struct PinnedFile {
+pub struct HeldFileHandle {
     handle: File,
     /// The file's path, with symbolic links resolved.
     pub real: PathBuf,
     about: Metadata,
 }
 
-impl PinnedFile {
+impl HeldFileHandle {
     pub fn find(path: &Path) -> io::Result<Self> {
         let handle = File::options().read(true).custom_flags(libc::O_PATH).open(path)?;
         let mut held = Self { real: PathBuf::new(), about: handle.metadata()?, handle };
@@ -61,7 +61,10 @@ pub fn whole_path(request: &SeccompRequest, folder: i32, path: &[u8]) -> Result<
     Ok(base.read_link().map_err(|_| Errno::BADF)?.join(path).components().collect())
 }
 
-pub fn path_at(request: &SeccompRequest, PathArgument { folder, path }: PathArgument) -> Result<PathBuf, Errno> {
+pub fn path_at(
+    request: &SeccompRequest,
+    SyscallPathArgument { folder, path }: SyscallPathArgument,
+) -> Result<PathBuf, Errno> {
     let bytes = if path == 0 { Vec::new() } else { request.memory(path, libc::PATH_MAX as usize)? };
     whole_path(request, folder, &bytes)
 }
@@ -71,7 +74,7 @@ fn entry_at(path: &Path) -> PathBuf {
     let real = path
         .parent()
         .zip(path.file_name())
-        .and_then(|(folder, name)| Some(PinnedFile::find(folder).ok()?.real.join(name)));
+        .and_then(|(folder, name)| Some(HeldFileHandle::find(folder).ok()?.real.join(name)));
     real.unwrap_or_else(|| path.into())
 }
 
@@ -81,7 +84,12 @@ fn process_of(path: &Path) -> Option<i32> {
 }
 
 impl SandboxSupervisor {
-    pub fn open(&self, request: &SeccompRequest, place: PathArgument, flags: i32) -> Result<SeccompAnswer, Errno> {
+    pub fn open(
+        &self,
+        request: &SeccompRequest,
+        place: SyscallPathArgument,
+        flags: i32,
+    ) -> Result<SeccompAnswer, Errno> {
         let (path, is_for_reading) = (path_at(request, place)?, flags & libc::O_ACCMODE == libc::O_RDONLY);
         if is_for_reading && flags & libc::O_TRUNC != 0 {
             // Landlock before Linux 6.2 would let this empty the file.
@@ -101,17 +109,17 @@ impl SandboxSupervisor {
         if let Some(text) = self.stand_in_for(path) {
             return answer_with_text(&text).map_err(errno);
         }
-        let Ok(file) = PinnedFile::find(path) else {
-            self.note(path, path, InputKind::Presence);
+        let Ok(file) = HeldFileHandle::find(path) else {
+            self.note(path, path, ObservedInputAspect::Presence);
             return Ok(SeccompAnswer::Proceed);
         };
         let is_folder = file.about.is_dir();
         let is_about_itself = process_of(&file.real).is_some_and(|process| self.is_member(process));
         let right =
-            self.policy.right_to_read(&file.real, is_folder).or(is_about_itself.then_some(ReadPermission::Borrowed));
+            self.policy.right_to_read(&file.real, is_folder).or(is_about_itself.then_some(ReadAllowedReason::Borrowed));
         right.inspect(|right| self.note(path, &file.real, right.input_kind(is_folder)));
         match right {
-            Some(ReadPermission::Borrowed) if is_folder || file.about.is_file() => {
+            Some(ReadAllowedReason::Borrowed) if is_folder || file.about.is_file() => {
                 Ok(SeccompAnswer::Give(File::open(file.path()).map_err(errno)?.into()))
             }
             // A pipe has no path.
@@ -135,13 +143,13 @@ impl SandboxSupervisor {
     }
 
     fn write(&self, request: &SeccompRequest, path: &Path, flags: i32) -> Result<SeccompAnswer, Errno> {
-        let file = PinnedFile::find(path).ok();
+        let file = HeldFileHandle::find(path).ok();
         let real = file.as_ref().map_or_else(|| entry_at(path), |file| file.real.clone());
         let Some(folder) = self.policy.writable_folder(&real) else {
             return if real.is_absolute() { self.refuse_at("write", path, &real) } else { Ok(SeccompAnswer::Proceed) };
         };
         if flags & libc::O_TRUNC == 0 {
-            self.note(path, &real, InputKind::Content);
+            self.note(path, &real, ObservedInputAspect::Content);
         }
         // The file size limit set below makes the kernel fail any write that would pass the quota.
         let quota = self.policy.grants.limits.quota_bytes;
@@ -157,21 +165,21 @@ impl SandboxSupervisor {
     }
 
     /// Answers `stat` and `access`. Code counts as read, since Python uses its cached bytecode after only a `stat`.
-    pub fn examine(&self, request: &SeccompRequest, place: PathArgument) -> Result<SeccompAnswer, Errno> {
+    pub fn examine(&self, request: &SeccompRequest, place: SyscallPathArgument) -> Result<SeccompAnswer, Errno> {
         let path = path_at(request, place)?;
-        let file = PinnedFile::find(&path).ok();
+        let file = HeldFileHandle::find(&path).ok();
         let code = file.as_ref().filter(|file| file.about.is_file() && crate::files::is_code(&file.real));
         let right = code.and_then(|file| self.policy.right_to_read(&file.real, false));
         let real = file.as_ref().map_or(&*path, |file| &file.real);
-        self.note(&path, real, right.map_or(InputKind::Presence, |right| right.input_kind(false)));
+        self.note(&path, real, right.map_or(ObservedInputAspect::Presence, |right| right.input_kind(false)));
         Ok(SeccompAnswer::Proceed)
     }
 
-    pub fn run(&self, request: &SeccompRequest, place: PathArgument) -> Result<SeccompAnswer, Errno> {
+    pub fn run(&self, request: &SeccompRequest, place: SyscallPathArgument) -> Result<SeccompAnswer, Errno> {
         let path = path_at(request, place)?;
-        let Ok(file) = PinnedFile::find(&path) else { return Ok(SeccompAnswer::Proceed) };
+        let Ok(file) = HeldFileHandle::find(&path) else { return Ok(SeccompAnswer::Proceed) };
         match self.policy.right_to_read(&file.real, false) {
-            None | Some(ReadPermission::Borrowed) => self.refuse_at("run", &path, &file.real),
+            None | Some(ReadAllowedReason::Borrowed) => self.refuse_at("run", &path, &file.real),
             Some(right) => {
                 self.note(&path, &file.real, right.input_kind(false));
                 Ok(SeccompAnswer::Proceed)
@@ -179,7 +187,7 @@ impl SandboxSupervisor {
         }
     }
 
-    pub fn make_folder(&self, request: &SeccompRequest, place: PathArgument) -> Result<SeccompAnswer, Errno> {
+    pub fn make_folder(&self, request: &SeccompRequest, place: SyscallPathArgument) -> Result<SeccompAnswer, Errno> {
         if path_at(request, place)?.exists() { Err(Errno::EXIST) } else { self.alter(request, "make", [place]) }
     }
 
@@ -187,7 +195,7 @@ impl SandboxSupervisor {
         &self,
         request: &SeccompRequest,
         verb: &str,
-        places: impl IntoIterator<Item = PathArgument>,
+        places: impl IntoIterator<Item = SyscallPathArgument>,
     ) -> Result<SeccompAnswer, Errno> {
         for place in places {
             let path = path_at(request, place)?;
@@ -196,13 +204,18 @@ impl SandboxSupervisor {
                 return self.refuse_at(verb, &path, &entry);
             }
             // A moved file can be read under its new name, so its contents count as an input.
-            self.note(&path, &entry, InputKind::Content);
+            self.note(&path, &entry, ObservedInputAspect::Content);
         }
         Ok(SeccompAnswer::Proceed)
     }
 
     /// Answers `chmod`. The owner keeps its permissions, since wavetank must be able to read and remove the file.
-    pub fn set_mode(&self, request: &SeccompRequest, place: PathArgument, mode: u32) -> Result<SeccompAnswer, Errno> {
+    pub fn set_mode(
+        &self,
+        request: &SeccompRequest,
+        place: SyscallPathArgument,
+        mode: u32,
+    ) -> Result<SeccompAnswer, Errno> {
         let file = self.own_file(request, place)?;
         let mode = mode & 0o755 | if file.about.is_dir() { 0o700 } else { 0o600 };
         fs::set_permissions(file.path(), Permissions::from_mode(mode)).map(|()| SeccompAnswer::Succeed).map_err(errno)
@@ -211,7 +224,7 @@ impl SandboxSupervisor {
     pub fn set_length(
         &self,
         request: &SeccompRequest,
-        place: PathArgument,
+        place: SyscallPathArgument,
         length: u64,
     ) -> Result<SeccompAnswer, Errno> {
         let file = self.own_file(request, place)?;
@@ -223,9 +236,9 @@ impl SandboxSupervisor {
     }
 
     /// Finds a file, and refuses it unless the bot may write to it. Landlock does not cover changes to metadata.
-    pub fn own_file(&self, request: &SeccompRequest, place: PathArgument) -> Result<PinnedFile, Errno> {
+    pub fn own_file(&self, request: &SeccompRequest, place: SyscallPathArgument) -> Result<HeldFileHandle, Errno> {
         let path = path_at(request, place)?;
-        let file = PinnedFile::find(&path).map_err(errno)?;
+        let file = HeldFileHandle::find(&path).map_err(errno)?;
         if self.policy.writable_folder(&file.real).is_some() {
             Ok(file)
         } else {
@@ -237,7 +250,7 @@ impl SandboxSupervisor {
         let is_prying = process_of(asked).is_some_and(|process| !self.is_member(process));
         // .NET tests whether it may update itself by writing to its `metadata` folder, so that is not reported.
         let is_dotnet_s = real.parent().is_some_and(|folder| folder.ends_with("metadata"))
-            && self.policy.right_to_read(real, false) == Some(ReadPermission::Runtime);
+            && self.policy.right_to_read(real, false) == Some(ReadAllowedReason::Runtime);
         if is_dotnet_s || (!is_prying && PROBED.iter().any(|probed| asked.starts_with(probed))) {
             return Err(Errno::ACCESS);
         }
@@ -245,7 +258,7 @@ impl SandboxSupervisor {
     }
 
     /// Records an input of the battle. Temporary and kernel files are left out, since they do not outlast it.
-    fn note(&self, asked: &Path, real: &Path, aspect: InputKind) {
+    fn note(&self, asked: &Path, real: &Path, aspect: ObservedInputAspect) {
         if !["/proc", "/sys", "/dev"]
             .map(Path::new)
             .iter()

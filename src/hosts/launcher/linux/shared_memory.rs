@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use rustix::io::Errno;
 
-use super::calls::{PathArgument, SystemCall};
+use super::calls::{ClassifiedSyscall, SyscallPathArgument};
 use super::files::{errno, path_at};
 use super::notify::{SeccompAnswer, SeccompRequest};
 
@@ -18,17 +18,24 @@ const MOST_FILES: usize = 100;
 
 /// The files that one confined bot has made in what it takes for `/dev/shm`.
 #[derive(Default)]
-pub struct SharedMemory(BTreeMap<PathBuf, File>);
+pub struct DevShmFiles(BTreeMap<PathBuf, File>);
 
-impl SharedMemory {
+impl DevShmFiles {
     /// Answers a call about a file in `/dev/shm`, and returns `None` for any other call.
-    pub fn answer(&mut self, request: &SeccompRequest, call: &SystemCall) -> Option<Result<SeccompAnswer, Errno>> {
-        let name =
-            |place: PathArgument| path_at(request, place).ok().filter(|path| path.parent() == Some(Path::new(FOLDER)));
+    pub fn answer(
+        &mut self,
+        request: &SeccompRequest,
+        call: &ClassifiedSyscall,
+    ) -> Option<Result<SeccompAnswer, Errno>> {
+        let name = |place: SyscallPathArgument| {
+            path_at(request, place).ok().filter(|path| path.parent() == Some(Path::new(FOLDER)))
+        };
         Some(match *call {
-            SystemCall::Open(place, flags) if flags & libc::O_ACCMODE == libc::O_RDWR => self.open(name(place)?, flags),
-            SystemCall::Alter("link", from, Some(to)) => self.link(&name(from)?, name(to)?),
-            SystemCall::Alter("delete", place, None) => {
+            ClassifiedSyscall::Open(place, flags) if flags & libc::O_ACCMODE == libc::O_RDWR => {
+                self.open(name(place)?, flags)
+            }
+            ClassifiedSyscall::Alter("link", from, Some(to)) => self.link(&name(from)?, name(to)?),
+            ClassifiedSyscall::Alter("delete", place, None) => {
                 self.0.remove(&name(place)?).map(|_| SeccompAnswer::Succeed).ok_or(Errno::NOENT)
             }
             _ => return None,

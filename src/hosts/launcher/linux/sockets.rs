@@ -11,7 +11,7 @@ use rustix::io::Errno;
 use rustix::net::{AddressFamily, SocketFlags, SocketType, socket_with};
 
 use super::calls::SocketArguments;
-use super::files::{PinnedFile, errno, whole_path};
+use super::files::{HeldFileHandle, errno, whole_path};
 use super::notify::{SeccompAnswer, SeccompRequest};
 use super::supervisor::SandboxSupervisor;
 
@@ -99,7 +99,7 @@ impl SandboxSupervisor {
             }
             Address::File(path) if DAEMONS.iter().any(|daemon| path.ends_with(daemon)) => Err(Errno::NOENT),
             Address::File(path) if path.starts_with(&self.policy.scratch) => {
-                let socket = self.private(PinnedFile::find(&path))?;
+                let socket = self.private(HeldFileHandle::find(&path))?;
                 swap(request, endpoint, UnixStream::connect(socket.path()))
             }
             address => self.refuse(&format!("connect to {address}")),
@@ -114,7 +114,7 @@ impl SandboxSupervisor {
             }
             Address::File(path) if path.starts_with(&self.policy.scratch) => {
                 let (folder, name) = path.parent().zip(path.file_name()).ok_or(Errno::INVAL)?;
-                let folder = self.private(PinnedFile::find(folder))?;
+                let folder = self.private(HeldFileHandle::find(folder))?;
                 let ours = folder.path().join(name);
                 let bound = UnixListener::bind(&ours);
                 if bound.is_ok() && self.socket_names.len() < MOST_SOCKETS {
@@ -126,7 +126,7 @@ impl SandboxSupervisor {
         }
     }
 
-    fn private(&self, found: io::Result<PinnedFile>) -> Result<PinnedFile, Errno> {
+    fn private(&self, found: io::Result<HeldFileHandle>) -> Result<HeldFileHandle, Errno> {
         let found = found.map_err(errno)?;
         if found.real.starts_with(&self.policy.scratch) {
             return Ok(found);

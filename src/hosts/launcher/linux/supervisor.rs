@@ -11,10 +11,10 @@ use rustix::io::Errno;
 use rustix::process::{Pid, Resource, Rlimit, Signal, kill_process_group, prlimit};
 use walkdir::WalkDir;
 
-use super::calls::{self, SystemCall};
+use super::calls::{self, ClassifiedSyscall};
 use super::census::{self, ResourceUsage};
 use super::notify::{SeccompAnswer, SeccompListener, SeccompRequest};
-use super::shared_memory::SharedMemory;
+use super::shared_memory::DevShmFiles;
 use super::{AccessLog, SandboxPolicy};
 use crate::files::tree;
 
@@ -36,7 +36,7 @@ pub struct SandboxSupervisor {
     started: SystemTime,
     /// For each Unix socket that we bound for the bot: the path that the socket reports, and the path it asked for.
     pub socket_names: BTreeMap<PathBuf, PathBuf>,
-    shared_memory: SharedMemory,
+    shared_memory: DevShmFiles,
 }
 
 impl SandboxSupervisor {
@@ -83,25 +83,29 @@ impl SandboxSupervisor {
             return answer;
         }
         match call {
-            SystemCall::Open(place, flags) => self.open(request, place, flags),
-            SystemCall::Examine(place) => self.examine(request, place),
-            SystemCall::Run(place) => self.run(request, place),
-            SystemCall::MakeFolder(place) => self.make_folder(request, place),
-            SystemCall::Alter(verb, first, second) => self.alter(request, verb, [first].into_iter().chain(second)),
-            SystemCall::SetMode(place, mode) => self.set_mode(request, place, mode),
-            SystemCall::SetLength(place, length) => self.set_length(request, place, length),
-            SystemCall::Mark(place) => self.own_file(request, place).map(|_| SeccompAnswer::Succeed),
-            SystemCall::Socket { family, kind, protocol } => self.socket(family, kind, protocol),
-            SystemCall::SocketPair(kind) => self.socket_pair(kind),
-            SystemCall::SendTo(endpoint) => self.send_to(request, endpoint),
-            SystemCall::Connect(endpoint) => self.connect(request, endpoint),
-            SystemCall::Bind(endpoint) => self.bind(request, endpoint),
-            SystemCall::Spawn { flags } if flags & NAMESPACES as u64 != 0 => self.refuse("enter another namespace"),
-            SystemCall::Spawn { .. } => self.spawn(group),
-            SystemCall::Affect(process) => self.judge_process_access(group, process),
-            SystemCall::Ignored => Ok(SeccompAnswer::Succeed),
-            SystemCall::Absent => Err(Errno::NOSYS),
-            SystemCall::Forbidden(attempt) => self.refuse(attempt),
+            ClassifiedSyscall::Open(place, flags) => self.open(request, place, flags),
+            ClassifiedSyscall::Examine(place) => self.examine(request, place),
+            ClassifiedSyscall::Run(place) => self.run(request, place),
+            ClassifiedSyscall::MakeFolder(place) => self.make_folder(request, place),
+            ClassifiedSyscall::Alter(verb, first, second) => {
+                self.alter(request, verb, [first].into_iter().chain(second))
+            }
+            ClassifiedSyscall::SetMode(place, mode) => self.set_mode(request, place, mode),
+            ClassifiedSyscall::SetLength(place, length) => self.set_length(request, place, length),
+            ClassifiedSyscall::Mark(place) => self.own_file(request, place).map(|_| SeccompAnswer::Succeed),
+            ClassifiedSyscall::Socket { family, kind, protocol } => self.socket(family, kind, protocol),
+            ClassifiedSyscall::SocketPair(kind) => self.socket_pair(kind),
+            ClassifiedSyscall::SendTo(endpoint) => self.send_to(request, endpoint),
+            ClassifiedSyscall::Connect(endpoint) => self.connect(request, endpoint),
+            ClassifiedSyscall::Bind(endpoint) => self.bind(request, endpoint),
+            ClassifiedSyscall::Spawn { flags } if flags & NAMESPACES as u64 != 0 => {
+                self.refuse("enter another namespace")
+            }
+            ClassifiedSyscall::Spawn { .. } => self.spawn(group),
+            ClassifiedSyscall::Affect(process) => self.judge_process_access(group, process),
+            ClassifiedSyscall::Ignored => Ok(SeccompAnswer::Succeed),
+            ClassifiedSyscall::Absent => Err(Errno::NOSYS),
+            ClassifiedSyscall::Forbidden(attempt) => self.refuse(attempt),
         }
     }
 

@@ -5,12 +5,12 @@ use tempfile::TempDir;
 use super::super::{AccessLog, LaunchCommand, SandboxPermissions, TrustedPaths};
 use super::notify::SeccompListener;
 use crate::bot::SavedDataMode;
-use crate::hosts::data::DataSource;
+use crate::hosts::data::BotDataLocations;
 
 /// Runs a shell as a bot, and returns its output or why it was not started.
 fn said(is_trusted: bool) -> std::io::Result<String> {
     let home = TempDir::new()?;
-    let source = DataSource { name: "bot".into(), inner: "".into(), shipped: home.path().into(), without: &[] };
+    let source = BotDataLocations { name: "bot".into(), inner: "".into(), shipped: home.path().into(), without: &[] };
     let mut trust = TrustedPaths::default();
     trust.paths.extend(is_trusted.then(|| crate::files::place(home.path())));
     let launch = LaunchCommand {

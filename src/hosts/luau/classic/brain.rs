@@ -7,16 +7,16 @@ use rand::SeedableRng;
 use super::machine::TankScriptVm;
 use crate::bot::{
     BattleInfo, BotDebugInfo, BotError, BotRecipe, BotWarning, Brain, EditableBrain, HumanInput, Orders,
-    ParameterValue, RoundOutcome, Senses,
+    ParameterValue, Senses, TankRoundOutcome,
 };
-use crate::hosts::luau::LuauBot;
-use crate::hosts::luau::notes::ScriptWaveContext;
+use crate::hosts::luau::LuauBotRecipe;
+use crate::hosts::luau::notes::WaveCheckContext;
 use crate::rng::BattleRng;
 use crate::tactics::{ComposedBrain, PartSelection};
 
 /// A Luau script driving a tank, with any built-in parts that it borrows.
 pub struct ScriptBrain {
-    script: LuauBot,
+    script: LuauBotRecipe,
     machine: TankScriptVm,
     parts: Option<ComposedBrain>,
     /// This and `rng` are kept for building parts, in case a reloaded script starts to borrow some.
@@ -26,15 +26,18 @@ pub struct ScriptBrain {
     /// Changes not yet passed to the Luau state. That can fail, so it waits for a turn, which can return an error.
     new_round: bool,
     new_parameters: bool,
-    view: ScriptWaveContext,
+    view: WaveCheckContext,
 }
 
 impl ScriptBrain {
-    pub fn new(script: LuauBot, battle_info: BattleInfo, rng: BattleRng) -> Self {
+    pub fn new(script: LuauBotRecipe, battle_info: BattleInfo, rng: BattleRng) -> Self {
         Self {
             machine: TankScriptVm::new(&battle_info, BattleRng::from_rng(&mut rng.clone())),
-            parts: script.loan.as_ref().map(|loan| loan.brain(battle_info.clone(), rng.clone())),
-            view: ScriptWaveContext { tanks: battle_info.sides.len(), ..ScriptWaveContext::default() },
+            parts: script
+                .borrowed_parts
+                .as_ref()
+                .map(|borrowed_parts| borrowed_parts.brain(battle_info.clone(), rng.clone())),
+            view: WaveCheckContext { tanks: battle_info.sides.len(), ..WaveCheckContext::default() },
             script,
             battle_info,
             rng,
@@ -47,9 +50,9 @@ impl ScriptBrain {
     fn run<T>(
         &mut self,
         senses: &Senses,
-        work: impl FnOnce(&mut TankScriptVm, &LuauBot) -> mlua::Result<T>,
+        work: impl FnOnce(&mut TankScriptVm, &LuauBotRecipe) -> mlua::Result<T>,
     ) -> Result<T, BotError> {
-        self.view = ScriptWaveContext { turn: senses.turn, position: senses.me.chassis.position, ..self.view };
+        self.view = WaveCheckContext { turn: senses.turn, position: senses.me.chassis.position, ..self.view };
         self.machine.attempt(&self.script.code, |machine| {
             if std::mem::take(&mut self.new_round) {
                 machine.start_round(self.round)?;
@@ -86,7 +89,7 @@ impl Brain for ScriptBrain {
         Ok(if radar { orders } else { Orders { turn_radar: own_radar, ..orders } })
     }
 
-    fn end_round(&mut self, senses: &Senses, outcome: RoundOutcome) -> Result<(), BotError> {
+    fn end_round(&mut self, senses: &Senses, outcome: TankRoundOutcome) -> Result<(), BotError> {
         self.parts.iter_mut().try_for_each(|parts| parts.end_round(senses, outcome))?;
         self.run(senses, |machine, script| machine.finish(&script.code, senses, outcome))
     }
@@ -119,17 +122,17 @@ impl EditableBrain for ScriptBrain {
     }
 
     fn reload(&mut self, recipe: &dyn BotRecipe) -> bool {
-        let Some(script) = (recipe as &dyn Any).downcast_ref::<LuauBot>() else { return false };
+        let Some(script) = (recipe as &dyn Any).downcast_ref::<LuauBotRecipe>() else { return false };
         if script.code != self.script.code {
             self.machine.restart();
         }
-        self.parts = script.loan.as_ref().map(|loan| {
+        self.parts = script.borrowed_parts.as_ref().map(|borrowed_parts| {
             let mut parts = self.parts.take().unwrap_or_else(|| {
-                let mut parts = loan.brain(self.battle_info.clone(), self.rng.clone());
+                let mut parts = borrowed_parts.brain(self.battle_info.clone(), self.rng.clone());
                 parts.start_round(self.round);
                 parts
             });
-            parts.reload(loan);
+            parts.reload(borrowed_parts);
             parts
         });
         (self.script, self.new_parameters) = (script.clone(), true);

@@ -4,11 +4,13 @@ use mlua::{Function, IntoLua, Lua, Result, Table, Value};
 
 use super::messages;
 use crate::bot::debug_info::RadarContact;
-use crate::bot::{BattleInfo, BulletInfo, Event, RoundOutcome, ScannedTank, Senses, TankId, TankStatus, TeamMessage};
+use crate::bot::{
+    BattleInfo, BulletInfo, Event, ScannedTank, Senses, TankId, TankRoundOutcome, TankStatus, TeamMessage,
+};
 use crate::geometry::Angle;
 
 /// Turns a tank's senses into the tables and events that its script is given.
-pub struct EventDispatcher {
+pub struct ScriptEventDispatcher {
     sense: Function,
     sense_body: Function,
     sighted: Function,
@@ -25,7 +27,7 @@ fn number(tank: TankId) -> usize {
     tank + 1
 }
 
-impl EventDispatcher {
+impl ScriptEventDispatcher {
     /// Also sets the fields of the script's `me` and `battle` that stay the same for the whole battle.
     pub fn new(host: &Table, battle_info: &BattleInfo) -> Result<Self> {
         let BattleInfo { me, physics, rounds, sides, .. } = battle_info;
@@ -113,11 +115,11 @@ impl EventDispatcher {
         scans.into_iter().try_for_each(|sighting| self.sight("onScannedRobot", sighting, me))
     }
 
-    pub fn tell_outcome(&self, lua: &Lua, outcome: RoundOutcome) -> Result<()> {
+    pub fn tell_outcome(&self, lua: &Lua, outcome: TankRoundOutcome) -> Result<()> {
         match outcome {
-            RoundOutcome::Won => self.post.call(("onWin", lua.create_table()?)),
-            RoundOutcome::Died => self.post.call(("onDeath", lua.create_table()?)),
-            RoundOutcome::Stalled => Ok(()),
+            TankRoundOutcome::Won => self.post.call(("onWin", lua.create_table()?)),
+            TankRoundOutcome::Died => self.post.call(("onDeath", lua.create_table()?)),
+            TankRoundOutcome::Stalled => Ok(()),
         }
     }
 

@@ -6,9 +6,9 @@ use std::sync::LazyLock;
 
 use mlua::{Function, Result, Thread};
 
-use super::events::EventDispatcher;
+use super::events::ScriptEventDispatcher;
 use super::{library, messages, neighbours};
-use crate::bot::{BattleInfo, BotError, BotWarning, Orders, RoundOutcome, Senses, TankStatus, TeamMessage};
+use crate::bot::{BattleInfo, BotError, BotWarning, Orders, Senses, TankRoundOutcome, TankStatus, TeamMessage};
 use crate::geometry::Angle;
 use crate::hosts::luau::code::CompiledScript;
 use crate::hosts::luau::declarations::ScriptDeclarations;
@@ -25,7 +25,7 @@ static RUNTIME: LazyLock<[CompiledScript; 1]> =
 
 /// The Luau state that runs one tank's script.
 pub struct TankScriptVm {
-    pub dispatcher: EventDispatcher,
+    pub dispatcher: ScriptEventDispatcher,
     take_orders: Function,
     /// The coroutine that ran last. A script that has yet to start in this round has none.
     thread: Option<Thread>,
@@ -48,7 +48,7 @@ impl TankScriptVm {
         notes::install_surfing(lua, notes)?;
         let outbox = messages::install(lua)?;
         state.seal(&*RUNTIME)?;
-        let (dispatcher, take_orders) = (EventDispatcher::new(host, battle_info)?, host.get("takeOrders")?);
+        let (dispatcher, take_orders) = (ScriptEventDispatcher::new(host, battle_info)?, host.get("takeOrders")?);
         Ok(Self { dispatcher, take_orders, thread: None, outbox, warnings: Vec::new(), state })
     }
 
@@ -79,7 +79,7 @@ impl TankScriptVm {
             let state = &self.state;
             state.fault(code, &error, self.thread.take(), || {
                 state.host.get::<Function>("startRound")?.call::<()>(0)?;
-                state.copy_shipped_files().map(drop)
+                state.new_script_globals().map(drop)
             })
         })
     }
@@ -108,7 +108,7 @@ impl TankScriptVm {
     }
 
     /// Runs the script's handlers for the events of its last turn in the round.
-    pub fn finish(&mut self, code: &CompiledScript, senses: &Senses, outcome: RoundOutcome) -> Result<()> {
+    pub fn finish(&mut self, code: &CompiledScript, senses: &Senses, outcome: TankRoundOutcome) -> Result<()> {
         self.dispatcher.tell(&self.state.lua, senses)?;
         self.dispatcher.tell_outcome(&self.state.lua, outcome)?;
         if self.thread.is_none() {
@@ -125,7 +125,7 @@ impl TankScriptVm {
     /// Runs the script's top-level code, with new globals.
     fn start(&mut self, code: &CompiledScript) -> Result<()> {
         self.state.declarations.take();
-        let top = code.load(&self.state.lua, self.state.copy_shipped_files()?)?;
+        let top = code.load(&self.state.lua, self.state.new_script_globals()?)?;
         let life = self.thread.insert(self.state.lua.create_thread(self.state.host.get("live")?)?);
         let mistakes: Option<Vec<String>> = life.resume((top, code.local_functions.as_slice()))?;
         let warn = |text: &String| BotWarning::minor(printable(text, MAX_LINE_CHARS));

@@ -3,18 +3,18 @@
 use std::any::Any;
 
 use super::machine::{JrobotsScriptVm, RobotCoroutine};
-use crate::bot::debug_info::EnemyEstimate;
+use crate::bot::debug_info::JrobotsEnemyEstimate;
 use crate::bot::{BotDebugInfo, BotError, BotRecipe, JrobotsBrain, JrobotsControls, ParameterValue};
-use crate::hosts::luau::LuauBot;
+use crate::hosts::luau::LuauBotRecipe;
 use crate::hosts::luau::code::CompiledScript;
 use crate::hosts::luau::declarations::ScriptDeclarations;
-use crate::hosts::luau::notes::ScriptWaveContext;
+use crate::hosts::luau::notes::WaveCheckContext;
 use crate::rng::{BattleRng, RngStream};
 use crate::rules::jrobots::{JrobotsSettings, spot};
 
 /// A Luau script driving a whole Jrobots side.
 pub struct JrobotsScriptBrain {
-    script: LuauBot,
+    script: LuauBotRecipe,
     lives: Vec<RobotCoroutine>,
     /// Changes not yet passed to the Luau state. That can fail, so it waits for a tick, which can return an error.
     new_match: bool,
@@ -23,7 +23,7 @@ pub struct JrobotsScriptBrain {
 }
 
 impl JrobotsScriptBrain {
-    pub fn new(script: LuauBot, jrobots: JrobotsSettings, rng: BattleRng) -> Self {
+    pub fn new(script: LuauBotRecipe, jrobots: JrobotsSettings, rng: BattleRng) -> Self {
         let lives = (0..jrobots.mode.robots_a_side()).map(|_| RobotCoroutine::default()).collect();
         Self { script, lives, new_match: true, new_parameters: true, machine: JrobotsScriptVm::new(jrobots, rng) }
     }
@@ -45,7 +45,7 @@ impl JrobotsBrain for JrobotsScriptBrain {
     }
 
     fn operate(&mut self, robot: usize, controls: &mut JrobotsControls) -> Result<(), BotError> {
-        let (machine, LuauBot { code, declared, .. }) = (&self.machine, &self.script);
+        let (machine, LuauBotRecipe { code, declared, .. }) = (&self.machine, &self.script);
         machine.attempt(code, &mut self.lives[robot], controls, |thread| {
             if std::mem::take(&mut self.new_match) {
                 machine.start_match()?;
@@ -63,9 +63,9 @@ impl JrobotsBrain for JrobotsScriptBrain {
 
     fn explain(&self, robot: usize) -> BotDebugInfo {
         let mut debug_info = BotDebugInfo::default();
-        self.lives[robot].notes.explain(ScriptWaveContext::default(), &mut debug_info);
+        self.lives[robot].notes.explain(WaveCheckContext::default(), &mut debug_info);
         let painted = debug_info.paint.iter_mut().flat_map(|paint| paint.figure.points_mut());
-        let estimated = debug_info.estimate.as_mut().map(|EnemyEstimate(point)| point);
+        let estimated = debug_info.estimate.as_mut().map(|JrobotsEnemyEstimate(point)| point);
         painted.chain(estimated).for_each(|point| *point = spot(*point));
         debug_info
     }
@@ -78,7 +78,7 @@ impl JrobotsBrain for JrobotsScriptBrain {
 
     /// If the code has changed, each robot starts again from the first line. `shared` and `memory` are kept.
     fn reload(&mut self, recipe: &dyn BotRecipe) {
-        let Some(script) = (recipe as &dyn Any).downcast_ref::<LuauBot>() else { return };
+        let Some(script) = (recipe as &dyn Any).downcast_ref::<LuauBotRecipe>() else { return };
         if script.code != self.script.code {
             self.lives.iter_mut().for_each(|life| life.thread = None);
         }

@@ -12,7 +12,7 @@ use crate::hosts::luau::code::CompiledScript;
 use crate::hosts::luau::notes::{self, ScriptDebugOutput};
 use crate::hosts::luau::state::LuauState;
 use crate::rng::BattleRng;
-use crate::rules::jrobots::{JrobotsRobot, JrobotsSettings, MAX_SPEED, TICKS_A_SECOND};
+use crate::rules::jrobots::{JrobotsMotionAndCannon, JrobotsSettings, MAX_SPEED, TICKS_A_SECOND};
 
 static RUNTIME: LazyLock<[CompiledScript; 3]> = LazyLock::new(|| {
     [include_str!("maths.luau"), include_str!("vectors.luau"), include_str!("runtime.luau")]
@@ -34,8 +34,8 @@ pub struct RobotCoroutine {
     pub notes: ScriptDebugOutput,
 }
 
-/// The values that [`JrobotsRobot::drive`] can change, in the order that `runtime.luau` expects.
-fn motion(robot: &JrobotsRobot) -> (u16, f64, u32) {
+/// The values that [`JrobotsMotionAndCannon::drive`] can change, in the order that `runtime.luau` expects.
+fn motion(robot: &JrobotsMotionAndCannon) -> (u16, f64, u32) {
     (robot.heading, robot.speed, robot.speed_in_percent())
 }
 
@@ -98,7 +98,7 @@ impl JrobotsScriptVm {
     pub fn start(&self, code: &CompiledScript, id: usize, thread: &mut Option<Thread>) -> Result<bool> {
         let LuauState { lua, host, declarations, .. } = &self.state;
         declarations.take();
-        let globals = self.state.copy_shipped_files()?;
+        let globals = self.state.new_script_globals()?;
         let top = code.load(lua, globals.clone())?;
         thread.insert(lua.create_thread(host.get("live")?)?).resume((id, top, globals))
     }

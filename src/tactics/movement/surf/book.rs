@@ -1,8 +1,8 @@
 //! The textbook wave surfer, with its faults kept.
 
 use crate::bot::debug_info::{CandidatePath, GuessFactorRange};
-use crate::tactics::knowledge::{WaveOutcome, WaveTiming};
-use crate::tactics::learning::DerivedStats;
+use crate::tactics::knowledge::{WaveDetectionMode, WaveOutcome};
+use crate::tactics::learning::IncrementalEnemyStats;
 use crate::tactics::movement::Movement;
 use crate::tactics::predict::PredictedTank;
 use crate::tactics::prelude::*;
@@ -15,10 +15,10 @@ const CENTRE: usize = BINS / 2;
 #[derive(Clone, SmartDefault, Reflect, Deserialize)]
 #[reflect(Default)]
 #[serde(default, deny_unknown_fields)]
-pub struct BookSurf {
+pub struct TextbookSurf {
     #[reflect(ignore)]
     #[serde(skip)]
-    visits: DerivedStats<Visits>,
+    visits: IncrementalEnemyStats<Visits>,
 }
 
 #[derive(Clone, Default)]
@@ -45,7 +45,7 @@ fn bin_of(guess_factor: f64) -> usize {
     ((guess_factor.clamp(-1.0, 1.0) + 1.0) * CENTRE as f64).round() as usize
 }
 
-impl BookSurf {
+impl TextbookSurf {
     /// The first wave, and the safest point on it at the tank's present distance.
     fn goal<'a>(&self, know: &'a Knowledge) -> Option<(&'a Wave, Point)> {
         let wave = &know.incoming.ahead().next()?.wave;
@@ -54,13 +54,13 @@ impl BookSurf {
     }
 }
 
-impl Movement for BookSurf {
+impl Movement for TextbookSurf {
     fn label(&self) -> &'static str {
         "textbook surfing"
     }
 
-    fn waves(&self) -> Option<WaveTiming> {
-        Some(WaveTiming::Textbook)
+    fn waves(&self) -> Option<WaveDetectionMode> {
+        Some(WaveDetectionMode::Textbook)
     }
 
     fn drive(&mut self, know: &Knowledge, _: &mut BattleRng) -> DriveOrders {
@@ -114,7 +114,7 @@ mod tests {
     /// The textbook's worked example: a shot of power 2 from (100, 100), seen on turn 10 from (400, 500).
     fn example() -> Scene {
         let (enemy, tank) = (Point::new(100.0, 100.0), Point::new(400.0, 500.0));
-        let mut scene = Scene::new(WaveTiming::Textbook, tank, enemy);
+        let mut scene = Scene::new(WaveDetectionMode::Textbook, tank, enemy);
         // A lateral velocity of -5 in mathematical angles is clockwise.
         scene.me.heading = Angle::between(enemy, tank) + Angle::QUARTER;
         scene.me.velocity = 5.0;

@@ -9,21 +9,21 @@ mod styles;
 
 use bevy::reflect::TypePath;
 
-pub use self::book::BookSurf;
-use self::danger::{AnyDanger, DangerModel, LearnFrom};
+pub use self::book::TextbookSurf;
+use self::danger::{AnyDangerModel, DangerModel, LearnFrom};
 pub use self::path::PathSurf;
 use self::plans::{CrossingCache, SurfOption, SurfPlanner};
-use self::ratings::WaveRatings;
+use self::ratings::WaveDangerCache;
 use self::styles::SurfStyle;
-use super::{DriveOrders, Movement, UnfiredNeeds, WaveTiming};
+use super::{DriveOrders, Movement, UnfiredWaveNeeds, WaveDetectionMode};
 use crate::bot::debug_info::{CandidatePath, GuessFactorRange, PaintedShape, ShapeGeometry};
 use crate::tactics::prelude::*;
 use crate::tactics::steering::{OrbitDirection, WALL_STICK};
 
 /// The movement that chooses between driving on, stopping and turning back, on every turn.
-pub type TrueSurf = Surf<styles::EveryTurn>;
+pub type TrueSurf = Surf<styles::TrueSurfStyle>;
 /// The movement that picks a safe spot on the wave, and drives there.
-pub type GoToSurf = Surf<styles::GoTo>;
+pub type GoToSurf = Surf<styles::GoToSurfStyle>;
 
 /// A surfer. Its [`SurfStyle`] says which plans it weighs, and how often.
 #[derive(Clone, SmartDefault, Reflect, Deserialize)]
@@ -35,7 +35,7 @@ pub struct Surf<S: SurfStyle + TypePath> {
     #[reflect(@ParameterRange(100.0, 1000.0, "units"))]
     distance: f64,
     /// How it turns what it has learned into danger along a wave.
-    danger: AnyDanger,
+    danger: AnyDangerModel,
     /// How strongly it shuns paths that end nearer the enemy.
     #[default(2.0)]
     #[reflect(@ParameterRange(0.0, 8.0, ""))]
@@ -74,7 +74,7 @@ pub struct Surf<S: SurfStyle + TypePath> {
     flatten_above: f64,
     #[reflect(ignore)]
     #[serde(skip)]
-    ratings: WaveRatings,
+    ratings: WaveDangerCache,
     #[reflect(ignore)]
     #[serde(skip)]
     circling: OrbitDirection,
@@ -105,12 +105,12 @@ impl<S: SurfStyle + TypePath> Movement for Surf<S> {
         S::LABEL
     }
 
-    fn waves(&self) -> Option<WaveTiming> {
-        Some(WaveTiming::Exact)
+    fn waves(&self) -> Option<WaveDetectionMode> {
+        Some(WaveDetectionMode::Exact)
     }
 
-    fn unfired_waves(&self) -> UnfiredNeeds {
-        UnfiredNeeds { virtual_waves: self.danger.virtual_waves(), gun_heat_waves: false }
+    fn unfired_waves(&self) -> UnfiredWaveNeeds {
+        UnfiredWaveNeeds { virtual_waves: self.danger.virtual_waves(), gun_heat_waves: false }
     }
 
     fn drive(&mut self, know: &Knowledge, _: &mut BattleRng) -> DriveOrders {
@@ -166,8 +166,8 @@ impl<S: SurfStyle + TypePath> Movement for Surf<S> {
 
 /// Shows the statistics, and the danger and the shadows along each wave.
 fn explain_danger(
-    model: &AnyDanger,
-    ratings: &WaveRatings,
+    model: &AnyDangerModel,
+    ratings: &WaveDangerCache,
     shadows: bool,
     know: &Knowledge,
     debug_info: &mut BotDebugInfo,

@@ -21,7 +21,7 @@ pub enum SurfOption {
     Orbit(f64),
     /// Brake, while turning so as to be ready to orbit that way.
     Stop(f64),
-    GoTo(Point),
+    GoToSurfStyle(Point),
 }
 
 impl SurfOption {
@@ -187,7 +187,7 @@ impl<'a> SurfPlanner<'a> {
         let mut last = (Point::NAN, Angle::ZERO, 0.0);
         move |chassis| {
             let (direction, go) = match plan {
-                SurfOption::GoTo(spot) => return DriveOrders::to(chassis, spot),
+                SurfOption::GoToSurfStyle(spot) => return DriveOrders::to(chassis, spot),
                 SurfOption::Orbit(direction) => (direction, true),
                 SurfOption::Stop(direction) => (direction, false),
             };

@@ -1,9 +1,9 @@
 //! The danger along each wave in the air, worked out again only when there is something new.
 
-use super::danger::{AnyDanger, DangerModel, DangerStatsKind, LearnFrom};
+use super::danger::{AnyDangerModel, DangerModel, LearnFrom, NormalOrFlattener};
 use crate::bot::TankId;
 use crate::tactics::knowledge::{WaveId, WaveOutcome};
-use crate::tactics::learning::{DerivedStats, Histogram};
+use crate::tactics::learning::{Histogram, IncrementalEnemyStats};
 use crate::tactics::prelude::*;
 
 /// The enemy's hit rate is judged as if it had also missed this many shots, so that a lucky start proves nothing.
@@ -11,10 +11,10 @@ const BENEFIT_OF_DOUBT: f64 = 20.0;
 
 /// The danger histogram of each wave in the air, kept until there is reason to work it out again.
 #[derive(Clone, Default)]
-pub struct WaveRatings {
+pub struct WaveDangerCache {
     /// Each wave's id, shooter and danger histogram. Each histogram adds up to 1.
     rated: Vec<(WaveId, TankId, Histogram)>,
-    accuracy: DerivedStats<Accuracy>,
+    accuracy: IncrementalEnemyStats<Accuracy>,
 }
 
 #[derive(Clone, Default)]
@@ -23,7 +23,7 @@ struct Accuracy {
     waves: f64,
 }
 
-impl WaveRatings {
+impl WaveDangerCache {
     pub fn of(&self, wave: &Wave) -> Option<&Histogram> {
         self.rated.iter().find(|(id, ..)| *id == wave.id()).map(|(.., danger)| danger)
     }
@@ -32,7 +32,7 @@ impl WaveRatings {
     pub fn update(
         &mut self,
         know: &Knowledge,
-        model: &mut AnyDanger,
+        model: &mut AnyDangerModel,
         learn_from: LearnFrom,
         flattener: f64,
         flatten_above: f64,
@@ -59,14 +59,14 @@ impl WaveRatings {
             if self.of(wave).is_some() {
                 continue;
             }
-            let mut danger = model.rate(wave, DangerStatsKind::Learned).normalised();
+            let mut danger = model.rate(wave, NormalOrFlattener::Learned).normalised();
             let hit_rate = self
                 .accuracy
                 .get(wave.shooter)
                 .map_or(0.0, |accuracy| accuracy.hits / (accuracy.waves + BENEFIT_OF_DOUBT));
             if flattener > 0.0 && hit_rate >= flatten_above {
                 danger.scale(1.0 - flattener);
-                danger.add_scaled(&model.rate(wave, DangerStatsKind::Flattener).normalised(), flattener);
+                danger.add_scaled(&model.rate(wave, NormalOrFlattener::Flattener).normalised(), flattener);
             }
             self.rated.push((wave.id(), wave.shooter, danger));
         }

@@ -21,9 +21,9 @@ pub trait SurfStyle: Clone + Default + Send + Sync + 'static {
 
 /// The style of True surfing, which chooses again on every turn.
 #[derive(Clone, Default, TypePath)]
-pub struct EveryTurn;
+pub struct TrueSurfStyle;
 
-impl SurfStyle for EveryTurn {
+impl SurfStyle for TrueSurfStyle {
     const LABEL: &str = "true surfing";
 
     fn should_replan(&mut self, _: &Knowledge) -> bool {
@@ -37,12 +37,12 @@ impl SurfStyle for EveryTurn {
 
 /// The style that picks a spot, and keeps to it until the waves change.
 #[derive(Clone, Default, TypePath)]
-pub struct GoTo {
+pub struct GoToSurfStyle {
     /// The wave tracker's `revision` when the plan was made.
     revision: u32,
 }
 
-impl SurfStyle for GoTo {
+impl SurfStyle for GoToSurfStyle {
     const LABEL: &str = "GoTo surfing";
 
     fn should_replan(&mut self, know: &Knowledge) -> bool {
@@ -56,7 +56,7 @@ impl SurfStyle for GoTo {
         for direction in [direction, -direction] {
             let mut spots = planner.path(SurfOption::Orbit(direction));
             spots.dedup_by(|next, kept| next.distance(*kept) < SPOT_SPACING);
-            plans.extend(spots.into_iter().map(SurfOption::GoTo));
+            plans.extend(spots.into_iter().map(SurfOption::GoToSurfStyle));
         }
         plans
     }

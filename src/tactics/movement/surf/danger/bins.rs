@@ -1,18 +1,18 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::{DangerModel, DangerStatsKind, LearnFrom, head_on};
+use super::{DangerModel, LearnFrom, NormalOrFlattener, head_on};
 use crate::bot::TankId;
-use crate::bot::debug_info::Segmentation;
+use crate::bot::debug_info::SegmentedStats;
 use crate::tactics::knowledge::{ObservationLog, WaveObservation};
-use crate::tactics::learning::{DerivedStats, Histogram, SegmentedHistograms, Segments};
+use crate::tactics::learning::{Histogram, IncrementalEnemyStats, SegmentedHistograms, SlicesPerAxis};
 use crate::tactics::prelude::*;
 
 /// Counts sightings in bins of GuessFactor, kept apart by situation.
 #[derive(Clone, SmartDefault, Reflect, Deserialize)]
 #[reflect(Default)]
 #[serde(default, deny_unknown_fields)]
-pub struct Bins {
+pub struct BinnedDanger {
     /// How finely the escape angle is divided.
     #[default(47)]
     #[reflect(@ParameterRange(3.0, 151.0, "bins"))]
@@ -29,21 +29,21 @@ pub struct Bins {
     #[default(2.0)]
     #[reflect(@ParameterRange(0.01, 20.0, "sightings"))]
     trust_after: f64,
-    #[default(Segments { lateral_velocity: 4, distance: 3, wall_distance: 3, acceleration: 3, ..Segments::default() })]
-    by: Segments,
+    #[default(SlicesPerAxis { lateral_velocity: 4, distance: 3, wall_distance: 3, acceleration: 3, ..SlicesPerAxis::default() })]
+    by: SlicesPerAxis,
     #[reflect(ignore)]
     #[serde(skip)]
-    layers: [DerivedStats<SegmentedHistograms>; 2],
+    layers: [IncrementalEnemyStats<SegmentedHistograms>; 2],
     /// The segments that the debugger shows for each enemy. Frames share one copy until it changes.
     #[reflect(ignore)]
     #[serde(skip)]
-    shown: BTreeMap<TankId, Arc<Segmentation>>,
+    shown: BTreeMap<TankId, Arc<SegmentedStats>>,
 }
 
-impl DangerModel for Bins {
+impl DangerModel for BinnedDanger {
     fn learn(&mut self, enemy: TankId, log: &ObservationLog<WaveObservation>, from: LearnFrom) {
         let mut outdated = !self.shown.contains_key(&enemy);
-        for layer in DangerStatsKind::BOTH {
+        for layer in NormalOrFlattener::BOTH {
             let changed = self.layers[layer as usize].catch_up(enemy, log, |table, seen| {
                 if layer.takes(seen, from) {
                     table.add(&self.by, self.bins, self.decay, seen, 1.0);
@@ -51,12 +51,12 @@ impl DangerModel for Bins {
             });
             outdated |= changed;
         }
-        if let Some(table) = self.layers[DangerStatsKind::Learned as usize].get(enemy).filter(|_| outdated) {
+        if let Some(table) = self.layers[NormalOrFlattener::Learned as usize].get(enemy).filter(|_| outdated) {
             self.shown.insert(enemy, Arc::new(table.segmentation(&self.by)));
         }
     }
 
-    fn rate(&mut self, wave: &Wave, layer: DangerStatsKind) -> Histogram {
+    fn rate(&mut self, wave: &Wave, layer: NormalOrFlattener) -> Histogram {
         let guess = head_on(self.bins, 1.0);
         let estimate = match self.layers[layer as usize].get(wave.shooter) {
             Some(table) => table.estimate(&self.by, &wave.situation(), guess, self.trust_after),
@@ -65,7 +65,7 @@ impl DangerModel for Bins {
         estimate.spread(self.smoothing)
     }
 
-    fn segmentation(&self, enemy: TankId) -> Option<Arc<Segmentation>> {
+    fn segmentation(&self, enemy: TankId) -> Option<Arc<SegmentedStats>> {
         self.shown.get(&enemy).cloned()
     }
 

@@ -1,7 +1,7 @@
-use super::{DangerModel, DangerStatsKind, LearnFrom};
+use super::{DangerModel, LearnFrom, NormalOrFlattener};
 use crate::bot::TankId;
-use crate::tactics::ensemble::{BINS, Ensemble, WaveQuery};
-use crate::tactics::knowledge::{BulletOutcome, ObservationLog, WaveObservation};
+use crate::tactics::ensemble::{BINS, Ensemble, WaveToPredict};
+use crate::tactics::knowledge::{EnemyBulletFate, ObservationLog, WaveObservation};
 use crate::tactics::learning::Histogram;
 use crate::tactics::prelude::*;
 
@@ -15,15 +15,15 @@ impl DangerModel for Ensemble {
         for (wave, verdict) in &know.incoming.verdicts {
             let mut fit = Histogram::new(BINS);
             match verdict {
-                BulletOutcome::Seen(guess_factor) => fit.add(*guess_factor, 1.0),
-                BulletOutcome::Missed(swept) => fit = Histogram::unshaded(BINS, swept.iter().copied()),
+                EnemyBulletFate::Seen(guess_factor) => fit.add(*guess_factor, 1.0),
+                EnemyBulletFate::Missed(swept) => fit = Histogram::unshaded(BINS, swept.iter().copied()),
             }
             self.learn_from_outcome(*wave, &fit);
         }
     }
 
-    fn rate(&mut self, wave: &Wave, _: DangerStatsKind) -> Histogram {
-        let question = WaveQuery { enemy: wave.shooter, wave, mirror: None };
+    fn rate(&mut self, wave: &Wave, _: NormalOrFlattener) -> Histogram {
+        let question = WaveToPredict { enemy: wave.shooter, wave, mirror: None };
         self.poll(question);
         self.chances(question)
     }

@@ -1,7 +1,7 @@
-use super::{DangerModel, DangerStatsKind, LearnFrom, head_on};
+use super::{DangerModel, LearnFrom, NormalOrFlattener, head_on};
 use crate::bot::TankId;
 use crate::tactics::knowledge::{ObservationLog, WaveObservation};
-use crate::tactics::learning::{DerivedStats, Histogram, KnnIndex, Weights};
+use crate::tactics::learning::{AxisWeights, Histogram, IncrementalEnemyStats, KnnIndex};
 use crate::tactics::prelude::*;
 
 const BINS: u32 = 81;
@@ -12,7 +12,7 @@ const HEAD_ON_WEIGHT: f64 = 0.01;
 #[derive(Clone, SmartDefault, Reflect, Deserialize)]
 #[reflect(Default)]
 #[serde(default, deny_unknown_fields)]
-pub struct Knn {
+pub struct KnnDanger {
     /// How many sightings it goes by.
     #[default(20)]
     #[reflect(@ParameterRange(1.0, 200.0, "sightings"))]
@@ -25,15 +25,15 @@ pub struct Knn {
     #[default(0.95)]
     #[reflect(@ParameterRange(0.3, 1.0, ""))]
     decay: f64,
-    weights: Weights,
+    weights: AxisWeights,
     #[reflect(ignore)]
     #[serde(skip)]
-    layers: [DerivedStats<KnnIndex>; 2],
+    layers: [IncrementalEnemyStats<KnnIndex>; 2],
 }
 
-impl DangerModel for Knn {
+impl DangerModel for KnnDanger {
     fn learn(&mut self, enemy: TankId, log: &ObservationLog<WaveObservation>, from: LearnFrom) {
-        for layer in DangerStatsKind::BOTH {
+        for layer in NormalOrFlattener::BOTH {
             self.layers[layer as usize].catch_up(enemy, log, |sightings, seen| {
                 if layer.takes(seen, from) {
                     sightings.add(&self.weights, seen);
@@ -42,7 +42,7 @@ impl DangerModel for Knn {
         }
     }
 
-    fn rate(&mut self, wave: &Wave, layer: DangerStatsKind) -> Histogram {
+    fn rate(&mut self, wave: &Wave, layer: NormalOrFlattener) -> Histogram {
         let mut histogram = head_on(BINS, HEAD_ON_WEIGHT);
         if let Some(sightings) = self.layers[layer as usize].get(wave.shooter) {
             let mut freshness = 1.0;

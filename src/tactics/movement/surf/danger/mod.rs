@@ -9,7 +9,7 @@ use std::sync::Arc;
 use enum_dispatch::enum_dispatch;
 
 use crate::bot::TankId;
-use crate::bot::debug_info::Segmentation;
+use crate::bot::debug_info::SegmentedStats;
 use crate::tactics::ensemble::Ensemble;
 use crate::tactics::knowledge::{ObservationLog, WaveObservation, WaveOutcome};
 use crate::tactics::learning::Histogram;
@@ -22,7 +22,7 @@ pub trait DangerModel {
     fn learn(&mut self, enemy: TankId, log: &ObservationLog<WaveObservation>, from: LearnFrom);
 
     /// The danger along a wave, on any scale.
-    fn rate(&mut self, wave: &Wave, layer: DangerStatsKind) -> Histogram;
+    fn rate(&mut self, wave: &Wave, layer: NormalOrFlattener) -> Histogram;
 
     /// Called on every turn, so that the model can learn what became of the waves that it rated.
     fn review_waves(&mut self, _know: &Knowledge) {}
@@ -37,7 +37,7 @@ pub trait DangerModel {
         Vec::new()
     }
 
-    fn segmentation(&self, _enemy: TankId) -> Option<Arc<Segmentation>> {
+    fn segmentation(&self, _enemy: TankId) -> Option<Arc<SegmentedStats>> {
         None
     }
 
@@ -51,10 +51,10 @@ pub trait DangerModel {
 #[enum_dispatch(DangerModel)]
 #[derive(Clone, SmartDefault, Reflect, Deserialize)]
 #[serde(rename = "danger")]
-pub enum AnyDanger {
+pub enum AnyDangerModel {
     #[default]
-    Bins(bins::Bins),
-    Knn(knn::Knn),
+    Bins(bins::BinnedDanger),
+    Knn(knn::KnnDanger),
     Ensemble(Ensemble),
 }
 
@@ -73,14 +73,14 @@ pub enum LearnFrom {
 
 /// Which of a danger model's two sets of statistics is meant: the usual one, or the flattener's.
 #[derive(Clone, Copy)]
-pub enum DangerStatsKind {
+pub enum NormalOrFlattener {
     /// The statistics of the waves that the surfer's `learn_from` selects.
     Learned,
     /// The statistics of where the tank was when each wave passed.
     Flattener,
 }
 
-impl DangerStatsKind {
+impl NormalOrFlattener {
     const BOTH: [Self; 2] = [Self::Learned, Self::Flattener];
 
     fn takes(self, observation: &WaveObservation, from: LearnFrom) -> bool {

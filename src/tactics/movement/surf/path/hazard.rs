@@ -10,7 +10,7 @@ const BINS: u32 = 401;
 
 /// One wave's danger by angle, ready for rating many routes against.
 #[derive(Clone)]
-pub struct WaveDanger {
+pub struct DangerByAngle {
     pub wave: Wave,
     /// The angles that the tank had already covered on this wave when the search began.
     pub covered: TankAngularSpan,
@@ -18,7 +18,7 @@ pub struct WaveDanger {
     below: Histogram,
 }
 
-impl WaveDanger {
+impl DangerByAngle {
     /// `stake` is what a hit costs.
     pub fn new(threat: &EnemyWave, danger: &Histogram, shadows: bool, stake: f64) -> Self {
         let open = Histogram::unshaded(BINS, threat.shadows().filter(|_| shadows));

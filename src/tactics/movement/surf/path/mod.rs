@@ -6,15 +6,15 @@ mod plan;
 mod route;
 mod search;
 
-use self::hazard::WaveDanger;
+use self::hazard::DangerByAngle;
 use self::plan::RoutePlan;
 use self::route::{MOST_WAVES, Route};
 use self::search::RouteSearch;
-use super::danger::{AnyDanger, DangerModel, LearnFrom};
+use super::danger::{AnyDangerModel, DangerModel, LearnFrom};
 use super::explain_danger;
-use super::ratings::WaveRatings;
-use crate::rules::{RADAR_RANGE, swing};
-use crate::tactics::knowledge::{FriendlyBullet, UnfiredNeeds, WaveTiming};
+use super::ratings::WaveDangerCache;
+use crate::rules::{RADAR_RANGE, energy_swing};
+use crate::tactics::knowledge::{FriendlyBullet, UnfiredWaveNeeds, WaveDetectionMode};
 use crate::tactics::movement::Movement;
 use crate::tactics::movement::minimum_risk::MinimumRisk;
 use crate::tactics::prelude::*;
@@ -64,13 +64,13 @@ pub struct PathSurf {
     #[default(true)]
     gun_heat_waves: bool,
     /// How it turns what it has learned into danger along a wave.
-    #[default(AnyDanger::Ensemble(<_>::default()))]
-    danger: AnyDanger,
+    #[default(AnyDangerModel::Ensemble(<_>::default()))]
+    danger: AnyDangerModel,
     /// How it drives while there are several enemies.
     melee: MinimumRisk,
     #[reflect(ignore)]
     #[serde(skip)]
-    ratings: WaveRatings,
+    ratings: WaveDangerCache,
     #[reflect(ignore)]
     #[serde(skip)]
     plan: Option<Box<RoutePlan>>,
@@ -84,14 +84,14 @@ impl Movement for PathSurf {
         "path surfing"
     }
 
-    fn waves(&self) -> Option<WaveTiming> {
-        Some(WaveTiming::Exact)
+    fn waves(&self) -> Option<WaveDetectionMode> {
+        Some(WaveDetectionMode::Exact)
     }
 
-    fn unfired_waves(&self) -> UnfiredNeeds {
+    fn unfired_waves(&self) -> UnfiredWaveNeeds {
         // With two waves to dodge, a third is too far off for two turns of warning to matter.
         let idle = self.plan.as_ref().is_some_and(|plan| plan.waves_in_the_air() < 2);
-        UnfiredNeeds { virtual_waves: self.danger.virtual_waves(), gun_heat_waves: self.gun_heat_waves && idle }
+        UnfiredWaveNeeds { virtual_waves: self.danger.virtual_waves(), gun_heat_waves: self.gun_heat_waves && idle }
     }
 
     fn drive(&mut self, know: &Knowledge, rng: &mut BattleRng) -> DriveOrders {
@@ -139,11 +139,11 @@ impl PathSurf {
         let threats = know.incoming.iter().chain(&know.incoming.expected).filter(|threat| !threat.cleared);
         let worths = std::iter::successors(Some(1.0), |worth| Some(worth * self.later_waves));
         let hazards = threats.zip(worths).filter_map(|(threat, worth)| {
-            Some(WaveDanger::new(
+            Some(DangerByAngle::new(
                 threat,
                 self.ratings.of(&threat.wave)?,
                 self.shadows,
-                worth * swing(threat.wave.power),
+                worth * energy_swing(threat.wave.power),
             ))
         });
         let hazards: Vec<_> = hazards.take(self.waves as usize).collect();

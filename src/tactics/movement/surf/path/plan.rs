@@ -1,10 +1,10 @@
 //! The result of a search: the route to take, and the runners-up, which a new shadow may make safer.
 
-use super::hazard::WaveDanger;
+use super::hazard::DangerByAngle;
 use super::legs::RouteLeg;
 use super::route::Route;
 use crate::bot::debug_info::{CandidatePath, GuessFactorRange};
-use crate::rules::{HALF_TANK, swing};
+use crate::rules::{HALF_TANK, energy_swing};
 use crate::tactics::knowledge::FriendlyBullet;
 use crate::tactics::movement::COVER_TURNS;
 use crate::tactics::predict::PredictedTank;
@@ -21,7 +21,7 @@ const SHOWN_RUNNERS_UP: usize = 2;
 #[derive(Clone)]
 pub struct RoutePlan {
     start: PredictedTank,
-    hazards: Vec<WaveDanger>,
+    hazards: Vec<DangerByAngle>,
     /// Cheapest first, and never empty.
     routes: Vec<Route>,
     /// The tank's positions along the cheapest route, from the turn after `start`.
@@ -29,7 +29,7 @@ pub struct RoutePlan {
 }
 
 impl RoutePlan {
-    pub fn new(hazards: Vec<WaveDanger>, mut routes: Vec<Route>, know: &Knowledge) -> Self {
+    pub fn new(hazards: Vec<DangerByAngle>, mut routes: Vec<Route>, know: &Knowledge) -> Self {
         routes.truncate(KEPT_ROUTES);
         let start = PredictedTank::new(know.me.chassis, know.turn);
         let points = routes[0].drive(start, &know.physics).map(|future| future.chassis.position).collect();
@@ -100,7 +100,7 @@ impl RoutePlan {
             let furthest = self.routes.iter().max_by(|a, b| apart(a).total_cmp(&apart(b)));
             shown.extend(furthest.filter(|route| apart(route) > 2.0 * HALF_TANK));
         }
-        let stake = self.hazards.first().map_or(1.0, |hazard| swing(hazard.wave.power));
+        let stake = self.hazards.first().map_or(1.0, |hazard| energy_swing(hazard.wave.power));
         let path = |(rank, route): (usize, &Route)| {
             let futures = std::iter::once(self.start).chain(route.drive(self.start, &know.physics));
             let points = futures.filter(|future| future.turn >= know.turn).map(|future| future.chassis.position);

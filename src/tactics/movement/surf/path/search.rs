@@ -2,10 +2,10 @@
 
 use itertools::Itertools;
 
-use super::hazard::WaveDanger;
+use super::hazard::DangerByAngle;
 use super::legs::RouteLeg;
 use super::route::{MOST_WAVES, Route, RouteStage};
-use crate::rules::{HALF_TANK, MAX_VELOCITY, RADAR_RANGE, RAM_DAMAGE, escape_angle, swing};
+use crate::rules::{HALF_TANK, MAX_VELOCITY, RADAR_RANGE, RAM_DAMAGE, energy_swing, escape_angle};
 use crate::tactics::knowledge::{PlannedShot, TankAngularSpan, USUAL_POWER};
 use crate::tactics::predict::PredictedTank;
 use crate::tactics::prelude::*;
@@ -24,7 +24,7 @@ const CONTACT: f64 = 3.0 * RAM_DAMAGE;
 pub struct RouteSearch<'a> {
     pub know: &'a Knowledge,
     /// The danger on each wave, in order of arrival.
-    pub hazards: &'a [WaveDanger],
+    pub hazards: &'a [DangerByAngle],
     pub width: u32,
     pub tries: u32,
     pub keep_away: f64,
@@ -148,7 +148,7 @@ impl RouteSearch<'_> {
         }
         let exposure = self.exposure(*enemy, end.chassis.position);
         route.cost += (enemy.distance(end.chassis.position) - FURTHEST).max(0.0) * STRAYING;
-        route.cost += end.wall_damage - bruises + self.keep_away * exposure * swing(USUAL_POWER);
+        route.cost += end.wall_damage - bruises + self.keep_away * exposure * energy_swing(USUAL_POWER);
         route.end = end.chassis.position;
         route.push(RouteStage { leg, wave, until: end.turn });
         branch
