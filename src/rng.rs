@@ -9,7 +9,7 @@ pub type BattleRng = Xoshiro256PlusPlus;
 
 /// Who draws from a stream. Each has its own, so that one bot's draws never shift another's.
 #[derive(Clone, Copy)]
-pub enum RngStream {
+pub enum RngStreamId {
     /// Start positions, which therefore stay put whatever happened in earlier rounds.
     Placement,
     /// The order in which tanks and bullets move.
@@ -17,7 +17,7 @@ pub enum RngStream {
     Tank(usize),
 }
 
-impl RngStream {
+impl RngStreamId {
     pub fn of(self, seed: u64) -> BattleRng {
         let number: u64 = match self {
             Self::Placement => 0,

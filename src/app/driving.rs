@@ -3,12 +3,12 @@
 use bevy::prelude::*;
 
 use super::camera::ArenaView;
-use super::session::{BattleCommand, LiveEditedBots, Playhead};
+use super::session::{BattleCommand, LiveEditedBots, PlaybackControl};
 use super::shown::ShownBattle;
 use crate::bot::HumanInput;
 
 pub fn plugin(app: &mut App) {
-    let is_driving = |playhead: Option<Res<Playhead>>, tuning: Option<Res<LiveEditedBots>>| {
+    let is_driving = |playhead: Option<Res<PlaybackControl>>, tuning: Option<Res<LiveEditedBots>>| {
         playhead.zip(tuning).is_some_and(|(playhead, tuning)| playhead.is_live && tuning.has_driver())
     };
     app.add_systems(Update, send_controls.run_if(is_driving));

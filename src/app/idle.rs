@@ -9,7 +9,7 @@ use bevy_egui::{EguiInput, EguiPreUpdateSet};
 
 use super::panels::LabDialog;
 use super::screens::{Dialog, Screen};
-use super::session::{PlayState, PlaybackSpeed, Playhead};
+use super::session::{PlayState, PlaybackControl, PlaybackSpeed};
 use super::shown::ShownBattle;
 
 /// Layout and new meshes take a few frames to settle.
@@ -33,7 +33,7 @@ fn drop_repeated_modifiers(mut input: Single<&mut EguiInput>, mut last: Local<Mo
 
 fn sleep_when_still(
     battle: Option<Res<ShownBattle>>,
-    playhead: Option<Res<Playhead>>,
+    playhead: Option<Res<PlaybackControl>>,
     screen: Res<State<Screen>>,
     next_dialog: Res<NextState<Dialog>>,
     playback: Res<PlaybackSpeed>,

@@ -13,7 +13,7 @@ use super::session::{self, LiveEditedBots};
 use super::shown::ShownBattle;
 use crate::battle::BattleSetup;
 use crate::files::InputError;
-use crate::replay::{BattleOrReplay, Replay};
+use crate::replay::{BattleOrReplay, ReplayReader};
 use crate::roster::BotLoader;
 use crate::rules::RuleSet;
 
@@ -105,7 +105,7 @@ fn show(commands: &mut Commands, show: BattleOrReplay) {
 fn load(roster: &BotLoader, paths: &[PathBuf], on_show: Option<BattleSetup>) -> Result<BattleOrReplay, InputError> {
     let names: Vec<_> = paths.iter().map(|path| path.to_string_lossy()).collect();
     if !roster.knows(&names[0]) {
-        return Ok(BattleOrReplay::Replay(Box::new(Replay::open(&paths[0])?)));
+        return Ok(BattleOrReplay::Replay(Box::new(ReplayReader::open(&paths[0])?)));
     }
     let mut setup = roster.setup(&names)?;
     if let [bot] = &setup.entries[..] {

@@ -12,7 +12,7 @@ use bevy::winit::{EventLoopProxyWrapper, WinitUserEvent};
 
 use super::loading::{BackgroundTask, BotLibrary};
 use super::notice::Notice;
-use super::session::{BattleCommand, BattleStarted, LiveEditedBots, Playhead};
+use super::session::{BattleCommand, BattleStarted, LiveEditedBots, PlaybackControl};
 use super::shown::ShownBattle;
 use crate::battle::EnteredBot;
 use crate::bot::TankId;
@@ -105,7 +105,7 @@ fn load_saved_bots(
 
 fn take_up_loaded_bots(
     battle: Res<ShownBattle>,
-    playhead: Res<Playhead>,
+    playhead: Res<PlaybackControl>,
     mut reloads: ResMut<Reloads>,
     mut commands: MessageWriter<BattleCommand>,
     mut notices: MessageWriter<Notice>,

@@ -7,7 +7,7 @@ use bevy::prelude::*;
 use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
 use bevy::window::RequestRedraw;
 
-use super::session::{PlayState, Playhead};
+use super::session::{PlayState, PlaybackControl};
 use crate::files::InputError;
 use crate::replay::{SCREENSHOT, SOFTWARE};
 
@@ -18,7 +18,7 @@ const SETTLING_FRAMES: u32 = 12;
 pub fn take_and_exit(app: &mut App, path: PathBuf) -> Receiver<Result<(), InputError>> {
     let (result, receiver) = mpsc::channel();
     let shoot = move |mut commands: Commands,
-                      playhead: Res<Playhead>,
+                      playhead: Res<PlaybackControl>,
                       mut redraw: MessageWriter<RequestRedraw>,
                       mut paused_for: Local<u32>| {
         redraw.write(RequestRedraw);

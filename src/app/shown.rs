@@ -7,7 +7,7 @@ use bevy::prelude::*;
 use crate::audit::{HitAnalysis, WaveCounts};
 use crate::bot::debug_info::TankColours;
 use crate::bot::{BotDebugInfo, Parameter, TankId};
-use crate::frame::{Frame, LineUp, RoundAndTurn, ScoreTally, TankFrame};
+use crate::frame::{Frame, LineUp, RoundAndTurn, ScoreTally, TankSnapshot};
 use crate::geometry::Point;
 use crate::replay::{RoundPlotsAndNotes, RoundStartTotals, RoundSummary, Timeline, TimelineNote};
 use crate::rules::Physics;
@@ -108,7 +108,7 @@ impl ShownBattle {
         ghost.frame(ghost.number_of(self.frame.moment)?)
     }
 
-    pub fn chosen_tank(&self) -> &TankFrame {
+    pub fn chosen_tank(&self) -> &TankSnapshot {
         &self.frame.tanks[self.chosen]
     }
 

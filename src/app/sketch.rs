@@ -58,10 +58,10 @@ pub fn plugin(app: &mut App) {
 
 /// The lines and shapes that systems have drawn on this frame, which become one mesh for each layer.
 #[derive(Resource, Default)]
-pub struct ShapeBatch([LayerPen; ArenaLayer::ALL.len()]);
+pub struct ShapeBatch([LayerMeshBuilder; ArenaLayer::ALL.len()]);
 
 impl ShapeBatch {
-    pub fn on(&mut self, layer: ArenaLayer) -> &mut LayerPen {
+    pub fn on(&mut self, layer: ArenaLayer) -> &mut LayerMeshBuilder {
         &mut self.0[layer as usize]
     }
 
@@ -77,16 +77,16 @@ impl ShapeBatch {
 
 /// A colour and its opacity.
 #[derive(Clone, Copy)]
-pub struct Ink(LinearRgba);
+pub struct FadedColour(LinearRgba);
 
-impl Ink {
+impl FadedColour {
     /// The alpha is `strength` squared, since linear blending makes a faint colour on a dark field look far too strong.
     pub fn new(colour: Color32, strength: f64) -> Self {
         Self(theme::paint(colour).to_linear().with_alpha((strength * strength) as f32))
     }
 }
 
-impl From<Color32> for Ink {
+impl From<Color32> for FadedColour {
     fn from(colour: Color32) -> Self {
         Self::new(colour, 1.0)
     }
@@ -94,21 +94,21 @@ impl From<Color32> for Ink {
 
 /// Draws lines and shapes on one layer, and holds their triangles.
 #[derive(Default)]
-pub struct LayerPen {
+pub struct LayerMeshBuilder {
     positions: Vec<[f32; 3]>,
     colours: Vec<[f32; 4]>,
     /// The length of one egui point, in field units.
     point: f64,
 }
 
-impl LayerPen {
+impl LayerMeshBuilder {
     /// Converts a length in egui's points to field units.
     pub fn points(&self, points: f64) -> f64 {
         points * self.point
     }
 
     /// A quadrilateral whose colour is interpolated between its corners' colours.
-    pub fn quad(&mut self, corners: [(Point, Ink); 4]) {
+    pub fn quad(&mut self, corners: [(Point, FadedColour); 4]) {
         for (position, ink) in [0, 1, 2, 0, 2, 3].map(|index| corners[index]) {
             self.positions.push(position.as_vec2().extend(0.0).into());
             self.colours.push(ink.0.to_f32_array());
@@ -116,7 +116,7 @@ impl LayerPen {
     }
 
     /// Fills an outline of any shape.
-    pub fn polygon(&mut self, corners: &[Point], ink: Ink) {
+    pub fn polygon(&mut self, corners: &[Point], ink: FadedColour) {
         let points: Vec<_> = corners.iter().map(|corner| corner.as_vec2().to_array().into()).collect();
         let mut mesh = VertexBuffers::<_, u32>::new();
         let mut output = BuffersBuilder::new(&mut mesh, |vertex: FillVertex| vertex.position().to_3d().to_array());
@@ -128,30 +128,30 @@ impl LayerPen {
     }
 
     /// A line that fades from one ink to another.
-    pub fn streak(&mut self, from: (Point, Ink), to: (Point, Ink), width: f64) {
+    pub fn streak(&mut self, from: (Point, FadedColour), to: (Point, FadedColour), width: f64) {
         let side = (to.0 - from.0).normalize_or_zero().perp() * self.points(width / 2.0);
         self.quad([(from.0 - side, from.1), (from.0 + side, from.1), (to.0 + side, to.1), (to.0 - side, to.1)]);
     }
 
-    pub fn line(&mut self, from: Point, to: Point, width: f64, ink: impl Into<Ink>) {
+    pub fn line(&mut self, from: Point, to: Point, width: f64, ink: impl Into<FadedColour>) {
         let ink = ink.into();
         self.streak((from, ink), (to, ink), width);
     }
 
-    pub fn dashes(&mut self, from: Point, to: Point, width: f64, ink: impl Into<Ink>) {
+    pub fn dashes(&mut self, from: Point, to: Point, width: f64, ink: impl Into<FadedColour>) {
         let (ink, count) = (ink.into(), (from.distance(to) / self.points(9.0)).ceil().min(400.0));
         for dash in (0..count as u32).map(f64::from) {
             self.line(from.lerp(to, dash / count), from.lerp(to, (dash + 0.45) / count), width, ink);
         }
     }
 
-    pub fn outline(&mut self, corners: [Point; 4], width: f64, ink: impl Into<Ink>) {
+    pub fn outline(&mut self, corners: [Point; 4], width: f64, ink: impl Into<FadedColour>) {
         let ink = ink.into();
         (0..4).for_each(|side| self.line(corners[side], corners[(side + 1) % 4], width, ink));
     }
 
     /// An X whose arms are `size` points long.
-    pub fn cross(&mut self, centre: Point, size: f64, ink: impl Into<Ink>) {
+    pub fn cross(&mut self, centre: Point, size: f64, ink: impl Into<FadedColour>) {
         let (ink, size) = (ink.into(), self.points(size));
         for arm in [Point::new(size, size), Point::new(size, -size)] {
             self.line(centre - arm, centre + arm, 2.0, ink);
@@ -159,36 +159,36 @@ impl LayerPen {
     }
 
     /// The part of a ring between two headings. Each radius has its own ink.
-    pub fn band(&mut self, centre: Point, [from, to]: [Angle; 2], [inner, outer]: [(f64, Ink); 2]) {
+    pub fn band(&mut self, centre: Point, [from, to]: [Angle; 2], [inner, outer]: [(f64, FadedColour); 2]) {
         // Use enough straight pieces to stay within about a tenth of a point of the true arc.
         let pieces = ((to - from).radians().abs() * (outer.0.max(0.0) / self.point).sqrt()).ceil().clamp(1.0, 400.0);
         let mut previous = from.unit();
         for piece in (1..=pieces as u32).map(f64::from) {
             let next = (from + (to - from) * (piece / pieces)).unit();
-            let corner = |unit: Point, (radius, ink): (f64, Ink)| (centre + unit * radius.max(0.0), ink);
+            let corner = |unit: Point, (radius, ink): (f64, FadedColour)| (centre + unit * radius.max(0.0), ink);
             self.quad([corner(previous, inner), corner(previous, outer), corner(next, outer), corner(next, inner)]);
             previous = next;
         }
     }
 
-    pub fn arc(&mut self, centre: Point, radius: f64, headings: [Angle; 2], width: f64, ink: impl Into<Ink>) {
+    pub fn arc(&mut self, centre: Point, radius: f64, headings: [Angle; 2], width: f64, ink: impl Into<FadedColour>) {
         let (ink, half) = (ink.into(), self.points(width / 2.0));
         self.band(centre, headings, [(radius - half, ink), (radius + half, ink)]);
     }
 
-    pub fn circle(&mut self, centre: Point, radius: f64, width: f64, ink: impl Into<Ink>) {
+    pub fn circle(&mut self, centre: Point, radius: f64, width: f64, ink: impl Into<FadedColour>) {
         self.arc(centre, radius, [Angle::ZERO, Angle::FULL], width, ink);
     }
 
     /// A filled circle whose radius is in points.
-    pub fn dot(&mut self, centre: Point, radius: f64, ink: impl Into<Ink>) {
+    pub fn dot(&mut self, centre: Point, radius: f64, ink: impl Into<FadedColour>) {
         let ink = ink.into();
         self.band(centre, [Angle::ZERO, Angle::FULL], [(0.0, ink), (self.points(radius), ink)]);
     }
 
     /// A patch of light that fades out at `radius`.
     pub fn glow(&mut self, centre: Point, radius: f64, colour: Color32, strength: f64) {
-        let ink = |share: f64| Ink::new(colour, strength * share);
+        let ink = |share: f64| FadedColour::new(colour, strength * share);
         self.band(centre, [Angle::ZERO, Angle::FULL], [(0.0, ink(1.0)), (radius * 0.5, ink(0.45))]);
         self.band(centre, [Angle::ZERO, Angle::FULL], [(radius * 0.5, ink(0.45)), (radius, ink(0.0))]);
     }
@@ -220,7 +220,7 @@ fn finish(
     for (&layer, handle) in &layers {
         let pen = sketch.on(layer);
         // A mesh must not be empty, so each layer gets one invisible quad.
-        pen.quad([(Point::ZERO, Ink(LinearRgba::NONE)); 4]);
+        pen.quad([(Point::ZERO, FadedColour(LinearRgba::NONE)); 4]);
         let mesh = Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::default())
             .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, std::mem::take(&mut pen.positions))
             .with_inserted_attribute(Mesh::ATTRIBUTE_COLOR, std::mem::take(&mut pen.colours));

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::findings::{AuditFinding, PhantomCause};
 use crate::bot::TankId;
 use crate::bot::debug_info::{BelievedWave, BotDebugInfo};
-use crate::frame::{Frame, TurnEvent, WaveFrame};
+use crate::frame::{Frame, TrueWaveSnapshot, TurnEvent};
 use crate::geometry::Point;
 use crate::rules::INACTIVITY_DRAIN;
 
@@ -24,7 +24,7 @@ pub struct WaveBeliefDeviation {
 }
 
 impl WaveBeliefDeviation {
-    pub fn between(belief: &BelievedWave, truth: &WaveFrame) -> Self {
+    pub fn between(belief: &BelievedWave, truth: &TrueWaveSnapshot) -> Self {
         Self {
             origin: belief.fan.origin.distance(truth.origin),
             turns: f64::from(belief.fired) - f64::from(truth.fired),
@@ -34,17 +34,17 @@ impl WaveBeliefDeviation {
 }
 
 /// The difference between the two firing turns, if the believed wave could be this true one.
-fn date_error(belief: &BelievedWave, truth: &WaveFrame) -> Option<u32> {
+fn date_error(belief: &BelievedWave, truth: &TrueWaveSnapshot) -> Option<u32> {
     Some(belief.fired.abs_diff(truth.fired)).filter(|&turns| belief.shooter == truth.owner && turns <= DATE_TOLERANCE)
 }
 
 /// The true wave that best matches a believed one. A gun that cools fast can leave several candidates.
-pub fn truth_of<'a>(belief: &BelievedWave, waves: &'a [WaveFrame]) -> Option<&'a WaveFrame> {
+pub fn truth_of<'a>(belief: &BelievedWave, waves: &'a [TrueWaveSnapshot]) -> Option<&'a TrueWaveSnapshot> {
     nearest(waves, |truth| date_error(belief, truth))
 }
 
 /// The bot's believed wave that matches a true one, if it has any.
-pub fn belief_in<'a>(truth: &WaveFrame, debug_info: &'a BotDebugInfo) -> Option<&'a BelievedWave> {
+pub fn belief_in<'a>(truth: &TrueWaveSnapshot, debug_info: &'a BotDebugInfo) -> Option<&'a BelievedWave> {
     nearest(debug_info.waves.as_ref()?, |belief| date_error(belief, truth))
 }
 
@@ -60,7 +60,7 @@ pub struct BeliefChecker {
     /// The sum of the ages of the bot's scans, over all turns and living enemies, and the number of ages summed.
     pub scan_ages: (u64, u64),
     /// True enemy waves that the bot has not yet detected.
-    unfound: Vec<WaveFrame>,
+    unfound: Vec<TrueWaveSnapshot>,
     /// The shooter and the firing turn of each wave that the bot believed in on the previous turn.
     believed: Vec<(TankId, u32)>,
     /// The turn on which the bot's own radar last saw each tank, by tank id.
@@ -104,7 +104,7 @@ impl BeliefChecker {
         };
         self.reports_waves = true;
         // A bullet that ends on the turn of its firing never has a wave to dodge.
-        let flying = |wave: &&WaveFrame| frame.bullets.iter().any(|bullet| bullet.shot.id == wave.bullet);
+        let flying = |wave: &&TrueWaveSnapshot| frame.bullets.iter().any(|bullet| bullet.shot.id == wave.bullet);
         self.unfound.extend(
             frame.waves.iter().filter(|wave| wave.fired + 1 == turn && sides[wave.owner] != side).filter(flying),
         );
@@ -124,7 +124,7 @@ impl BeliefChecker {
         self.believed = waves.iter().map(|belief| (belief.shooter, belief.fired)).collect();
 
         // A wave counts as missed once it is gone, or the bot has scanned the shooter a few turns after the shot.
-        let overdue = |wave: &mut WaveFrame| {
+        let overdue = |wave: &mut TrueWaveSnapshot| {
             self.last_scans[wave.owner] > wave.fired + DATE_TOLERANCE
                 || !frame.waves.iter().any(|still| still.bullet == wave.bullet)
         };

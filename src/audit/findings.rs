@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::WaveBeliefDeviation;
 use crate::bot::TankId;
 use crate::bot::debug_info::GuessFactorRange;
-use crate::frame::WaveFrame;
+use crate::frame::TrueWaveSnapshot;
 use crate::geometry::{Point, compact};
 
 /// Bins in the histograms of true GuessFactors.
@@ -19,7 +19,7 @@ pub enum AuditFinding {
     /// The bot detected a true wave.
     Matched(WaveBeliefDeviation),
     /// The bot never detected this true wave.
-    Missed(WaveFrame),
+    Missed(TrueWaveSnapshot),
     /// The bot believed in a wave that nobody fired.
     Phantom {
         shooter: TankId,
@@ -62,7 +62,7 @@ impl fmt::Display for PhantomCause {
 /// Why a tank was hit, with the evidence.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct HitAnalysis {
-    pub wave: WaveFrame,
+    pub wave: TrueWaveSnapshot,
     pub hit_on: u32,
     /// Where the bullet ended.
     #[serde(with = "compact::point")]

@@ -7,7 +7,7 @@ mod shots;
 use self::beliefs::BeliefChecker;
 pub use self::beliefs::{WaveBeliefDeviation, belief_in, truth_of};
 pub use self::findings::{AuditFinding, DodgeFailureCause, HitAnalysis, TankAuditTotals, WaveCounts};
-use self::shots::BulletAuditor;
+use self::shots::TrueShotAnalyser;
 use crate::bot::TankId;
 use crate::frame::{Frame, LineUp};
 
@@ -16,13 +16,13 @@ pub struct Audit {
     sides: Vec<usize>,
     /// By tank id.
     beliefs: Vec<BeliefChecker>,
-    shots: BulletAuditor,
+    shots: TrueShotAnalyser,
 }
 
 impl Audit {
     pub fn new(line_up: &LineUp) -> Self {
         let sides: Vec<_> = line_up.tanks.iter().map(|tank| tank.side).collect();
-        Self { beliefs: (0..sides.len()).map(BeliefChecker::new).collect(), shots: BulletAuditor::default(), sides }
+        Self { beliefs: (0..sides.len()).map(BeliefChecker::new).collect(), shots: TrueShotAnalyser::default(), sides }
     }
 
     /// Reads a frame, and returns its findings about each tank. It must be given every frame of a round, in order.

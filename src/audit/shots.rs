@@ -2,9 +2,9 @@
 
 use super::belief_in;
 use super::findings::{AuditFinding, DodgeFailureCause, HitAnalysis};
-use crate::bot::debug_info::{GuessFactorRange, GuessFactorScale};
+use crate::bot::debug_info::{GuessFactorAngles, GuessFactorRange};
 use crate::bot::{BulletInfo, TankId};
-use crate::frame::{Frame, TurnEvent, WaveFrame};
+use crate::frame::{Frame, TrueWaveSnapshot, TurnEvent};
 use crate::geometry::{Angle, Point};
 use crate::rules::bullet_speed;
 
@@ -15,24 +15,24 @@ const LEAST_TURNS: u32 = 8;
 
 /// Follows each real bullet, to find the GuessFactor that it was fired at and why it hit.
 #[derive(Default)]
-pub struct BulletAuditor {
+pub struct TrueShotAnalyser {
     flights: Vec<Flight>,
     /// Each tank's position and latest direction of travel: one turn ago, and two turns ago.
     earlier: [Vec<(Point, Point)>; 2],
 }
 
 struct Flight {
-    wave: WaveFrame,
+    wave: TrueWaveSnapshot,
     /// The enemy that lay nearest the line of fire.
     target: TankId,
-    fan: GuessFactorScale,
+    fan: GuessFactorAngles,
     arrived: bool,
     /// How each tank that detected this wave tried to dodge it.
     dodges: Vec<(TankId, Dodge)>,
 }
 
 struct Dodge {
-    fan: GuessFactorScale,
+    fan: GuessFactorAngles,
     /// The turn on which the bot first planned for the wave, or else first detected it.
     since: u32,
     reach: Option<GuessFactorRange>,
@@ -42,7 +42,7 @@ struct Dodge {
     danger: Vec<f32>,
 }
 
-impl BulletAuditor {
+impl TrueShotAnalyser {
     pub fn add(&mut self, frame: &Frame, sides: &[usize]) -> Vec<(TankId, AuditFinding)> {
         let turn = frame.moment.turn;
         if turn == 0 {
@@ -109,9 +109,10 @@ impl BulletAuditor {
         // A rammer drives along the line of aim, and a replay's rounding must not decide the GuessFactor's sign.
         let course =
             Some(seen[target].1).filter(|course| course.perp_dot(line(target).normalize_or_zero()).abs() > 1e-3);
-        let fan = GuessFactorScale::new(shot.position, line(target), course.unwrap_or_default(), shot.power);
+        let fan = GuessFactorAngles::new(shot.position, line(target), course.unwrap_or_default(), shot.power);
         let fired = frame.moment.turn.checked_sub(1)?;
-        let wave = WaveFrame { bullet: shot.id, owner: shot.owner, origin: shot.position, power: shot.power, fired };
+        let wave =
+            TrueWaveSnapshot { bullet: shot.id, owner: shot.owner, origin: shot.position, power: shot.power, fired };
         self.flights.push(Flight { wave, target, fan, arrived: false, dodges: Vec::new() });
         Some((shot.owner, AuditFinding::FiredAt(fan.guess_factor(shot.heading))))
     }

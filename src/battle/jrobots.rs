@@ -9,7 +9,7 @@ use crate::bot::{BattleInfo, BotError, BuiltBrain, JrobotsBrain, TankId};
 use crate::engine::jrobots::{JrobotsEngine, place_robots};
 use crate::engine::{BattleWorld, TankSideAndKind};
 use crate::frame::{ESTIMATE_ERROR, Frame};
-use crate::rng::{BattleRng, RngStream};
+use crate::rng::{BattleRng, RngStreamId};
 
 /// Plays Jrobots matches, with one brain for each side.
 pub struct JrobotsRunner {
@@ -27,7 +27,7 @@ impl JrobotsRunner {
     pub fn new(setup: &BattleSetup, battle_info: Option<&BattleInfo>) -> Self {
         let recipes = setup.entries.iter().map(|entry| &entry.members[0].recipe);
         let brains = recipes.clone().enumerate().filter_map(|(side, recipe)| {
-            match recipe.build(battle_info?.clone(), RngStream::Tank(side).of(setup.seed)) {
+            match recipe.build(battle_info?.clone(), RngStreamId::Tank(side).of(setup.seed)) {
                 BuiltBrain::Side(brain) => Some(brain),
                 BuiltBrain::Tank(_) => unreachable!("a checked set-up has only bots of its own rules"),
             }

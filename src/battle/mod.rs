@@ -26,12 +26,10 @@ use self::runner::GameRunner;
 pub use self::setup::BattleSetup;
 pub use self::warnings::WarningPrinter;
 use crate::bot::debug_info::{ConsoleLine, ConsoleLineKind};
-use crate::bot::{
-    BattleInfo, BotError, BotRecipe, BotWarning, HumanInput, ParameterValue, TankId, WatchAndDataOptions,
-};
+use crate::bot::{BattleInfo, BattleRunOptions, BotError, BotRecipe, BotWarning, HumanInput, ParameterValue, TankId};
 use crate::files::InputFingerprints;
 use crate::frame::{Frame, RecordedEdit, RoundAndTurn, ScoreTally, TurnEvent};
-use crate::rng::{BattleRng, RngStream};
+use crate::rng::{BattleRng, RngStreamId};
 use crate::rules::GameFamily;
 
 /// A change that the user makes between two turns. It acts on every tank that the same bot drives.
@@ -78,10 +76,10 @@ fn runner(setup: &BattleSetup, battle_info: Option<&BattleInfo>) -> Box<dyn Game
 impl Battle {
     /// A battle at turn 0 of round 1 that nobody watches. The set-up must have passed [`BattleSetup::check`].
     pub fn new(setup: BattleSetup) -> Self {
-        Self::with_options(setup, WatchAndDataOptions::default())
+        Self::with_options(setup, BattleRunOptions::default())
     }
 
-    pub fn with_options(setup: BattleSetup, run_options: WatchAndDataOptions) -> Self {
+    pub fn with_options(setup: BattleSetup, run_options: BattleRunOptions) -> Self {
         let battle_info = BattleInfo {
             me: 0,
             physics: setup.physics,
@@ -96,7 +94,7 @@ impl Battle {
             runner: runner(&setup, Some(&battle_info)),
             totals: vec![ScoreTally::default(); battle_info.sides.len()],
             fault_counts: vec![0; battle_info.sides.len()],
-            placement: RngStream::Placement.of(setup.seed),
+            placement: RngStreamId::Placement.of(setup.seed),
             round: 0,
             turns: 0,
             hash: Xxh3Default::new(),
@@ -112,7 +110,7 @@ impl Battle {
     /// The battle's first frame, without waiting for any bot to be built or to think.
     pub fn preview(setup: &BattleSetup) -> Frame {
         let mut runner = runner(setup, None);
-        runner.start_round(1, setup, &mut RngStream::Placement.of(setup.seed));
+        runner.start_round(1, setup, &mut RngStreamId::Placement.of(setup.seed));
         runner.frame(1)
     }
 

@@ -10,7 +10,7 @@ use crate::bot::{BattleInfo, BotError, BotWarning, OwnBattleResult, TankId, Tank
 use crate::engine::{BattleWorld, RobocodeEngine, place_tanks};
 use crate::files::InputFingerprints;
 use crate::frame::{Frame, RoundWinner, ScoreTally};
-use crate::rng::{BattleRng, RngStream};
+use crate::rng::{BattleRng, RngStreamId};
 
 /// Plays rounds of classic Robocode or Tank Royale, with one brain for each tank.
 pub struct RobocodeRunner {
@@ -27,10 +27,10 @@ impl RobocodeRunner {
     pub fn new(setup: &BattleSetup, battle_info: Option<&BattleInfo>) -> Self {
         let brains = setup.tanks().enumerate().filter_map(|(me, (_, member))| {
             let battle_info = BattleInfo { me, debug_port: member.debug_port, ..battle_info?.clone() };
-            Some(GuardedBrain::new(&*member.recipe, battle_info, RngStream::Tank(me).of(setup.seed)))
+            Some(GuardedBrain::new(&*member.recipe, battle_info, RngStreamId::Tank(me).of(setup.seed)))
         });
         let brains = brains.collect_vec();
-        let engine = RobocodeEngine::new(setup.physics, Some(RngStream::Shuffle.of(setup.seed)));
+        let engine = RobocodeEngine::new(setup.physics, Some(RngStreamId::Shuffle.of(setup.seed)));
         Self { engine, was_alive: vec![true; brains.len()], brains, first_turn: setup.physics.first_turn() }
     }
 }

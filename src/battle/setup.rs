@@ -3,7 +3,7 @@
 use std::ops::{Range, RangeInclusive};
 
 use super::{BattleEntry, Colour, EnteredBot, SetupError};
-use crate::bot::{ParameterValue, SavedDataMode, TankId, WatchAndDataOptions};
+use crate::bot::{BattleRunOptions, ParameterValue, SavedDataMode, TankId};
 use crate::engine::TankSideAndKind;
 use crate::frame::{LineUp, SideInfo, TankInfo};
 use crate::rules::jrobots::{self};
@@ -39,8 +39,8 @@ impl BattleSetup {
     }
 
     /// The options for running this battle. `data_mode` is ignored if the battle is `fresh`.
-    pub fn run_options(&self, observed: bool, data_mode: SavedDataMode) -> WatchAndDataOptions {
-        WatchAndDataOptions { observed, data: if self.fresh { SavedDataMode::Fresh } else { data_mode } }
+    pub fn run_options(&self, observed: bool, data_mode: SavedDataMode) -> BattleRunOptions {
+        BattleRunOptions { observed, data: if self.fresh { SavedDataMode::Fresh } else { data_mode } }
     }
 
     pub fn has_guest(&self) -> bool {

@@ -133,7 +133,7 @@ impl ShapeGeometry {
 
 /// The angles that GuessFactors stand for on one wave.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct GuessFactorScale {
+pub struct GuessFactorAngles {
     #[serde(with = "compact::point")]
     pub origin: Point,
     /// The heading of GuessFactor 0.
@@ -142,7 +142,7 @@ pub struct GuessFactorScale {
     pub escape: Angle,
 }
 
-impl GuessFactorScale {
+impl GuessFactorAngles {
     /// The scale for a bullet from `origin`, aimed along `line` at a target that last moved along `course`.
     pub fn new(origin: Point, line: Point, course: Point, power: f64) -> Self {
         let direction = if course.perp_dot(line) >= 0.0 { 1.0 } else { -1.0 };
@@ -211,7 +211,7 @@ pub struct BulletShadow {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct BelievedWave {
     pub shooter: TankId,
-    pub fan: GuessFactorScale,
+    pub fan: GuessFactorAngles,
     /// The turn on which its radius was zero.
     pub fired: u32,
     pub power: f64,
@@ -264,7 +264,7 @@ pub struct SegmentBins {
 /// The shot that the gun would take now.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Aim {
-    pub fan: GuessFactorScale,
+    pub fan: GuessFactorAngles,
     /// How far off the target is.
     pub distance: f64,
     pub power: f64,

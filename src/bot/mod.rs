@@ -18,7 +18,7 @@ pub use jrobots::{JrobotsBrain, JrobotsControls};
 pub use orders::{HumanInput, Orders, ScriptValue, TeamMessage};
 pub use parameter::{Parameter, ParameterError, ParameterKind, ParameterValue, find_parameter};
 pub use recipe::{BotFacts, BotRecipe, BuiltBrain, CANNOT_BE_TAUGHT, ProcessRecipe, TeachableRecipe};
-pub use run_options::{BotDataSnapshot, SavedDataMode, WatchAndDataOptions};
+pub use run_options::{BattleRunOptions, BotDataSnapshot, SavedDataMode};
 pub use senses::{BattleInfo, BulletInfo, Event, OwnBattleResult, ScannedTank, Senses, TankRoundOutcome, TankStatus};
 
 /// A tank's place in the battle's line-up, from 0.

@@ -9,7 +9,7 @@ use tempfile::TempDir;
 
 /// How a battle is run: whether anyone watches it, and what becomes of the files that bots save.
 #[derive(Clone, Debug, Default)]
-pub struct WatchAndDataOptions {
+pub struct BattleRunOptions {
     /// Someone will look at the battle's frames.
     pub observed: bool,
     pub data: SavedDataMode,

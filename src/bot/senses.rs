@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{BulletId, TankId, TeamMessage, WatchAndDataOptions};
+use super::{BattleRunOptions, BulletId, TankId, TeamMessage};
 use crate::geometry::{Angle, Point, compact};
 use crate::rules::royale::RoyaleTargetRates;
 use crate::rules::{Chassis, Physics};
@@ -18,7 +18,7 @@ pub struct BattleInfo {
     pub sentries: Vec<TankId>,
     /// Each tank's name, with a number if several share it.
     pub names: Vec<String>,
-    pub run_options: WatchAndDataOptions,
+    pub run_options: BattleRunOptions,
     /// The port on which to wait for a debugger.
     pub debug_port: Option<u16>,
 }
@@ -37,7 +37,7 @@ impl BattleInfo {
             sides: vec![0, 1],
             sentries: Vec::new(),
             names: vec![String::new(); 2],
-            run_options: WatchAndDataOptions::default(),
+            run_options: BattleRunOptions::default(),
             debug_port: None,
         }
     }

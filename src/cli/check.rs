@@ -8,7 +8,7 @@ use super::{BAD_INPUT, FOUND_FAULT, Outcome, Output, note, within};
 use crate::audit::AuditSummary;
 use crate::battle::{Battle, BattleSetup};
 use crate::bot::debug_info::ConsoleLineKind;
-use crate::bot::{SavedDataMode, WatchAndDataOptions};
+use crate::bot::{BattleRunOptions, SavedDataMode};
 use crate::files::InputError;
 use crate::frame::RoundAndTurn;
 use crate::lab::{BattleJob, StudyBot, StudyKind, StudySettings};
@@ -71,7 +71,7 @@ impl CheckArgs {
 
     fn try_out(&self, bot: &str, against: &str, setup: BattleSetup, out: Output) -> std::io::Result<u8> {
         let line_up = setup.line_up();
-        let run_options = WatchAndDataOptions { observed: true, data: SavedDataMode::Fresh };
+        let run_options = BattleRunOptions { observed: true, data: SavedDataMode::Fresh };
         let (mut audit, mut battle) = (AuditSummary::new(&line_up), Battle::with_options(setup.clone(), run_options));
         let mut errors: Vec<(RoundAndTurn, String)> = Vec::new();
         loop {

@@ -11,7 +11,7 @@ use super::window::{check_display, last_battle, open};
 use super::{Outcome, Output, check_distinct_paths, note};
 use crate::files::{self, InputError};
 use crate::frame::RoundAndTurn;
-use crate::replay::{self, BattleOrReplay, Replay, SCREENSHOT};
+use crate::replay::{self, BattleOrReplay, ReplayReader, SCREENSHOT};
 use crate::roster::BotLoader;
 use crate::rules::RuleSet;
 
@@ -50,7 +50,7 @@ impl WatchArgs {
                     InputError::new("a replay is a finished battle: only --at and --screenshot apply to it").into()
                 );
             }
-            Some(path) => BattleOrReplay::Replay(Box::new(Replay::open(path)?)),
+            Some(path) => BattleOrReplay::Replay(Box::new(ReplayReader::open(path)?)),
             None if self.bots.is_empty() => {
                 let mut bots = self.options.game.usual_bots();
                 bots.truncate(bots.len().saturating_sub(self.options.guests.count()));

@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use super::components::*;
 use super::resources::*;
 use crate::bot::TankId;
-use crate::frame::{Frame, RoundAndTurn, RoundWinner, ScoreTally, TankFrame, TurnEvent};
+use crate::frame::{Frame, RoundAndTurn, RoundWinner, ScoreTally, TankSnapshot, TurnEvent};
 
 /// The schedule of one turn.
 #[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
@@ -79,7 +79,7 @@ impl BattleWorld {
     }
 
     /// The present turn's frame, without bullets, waves or missiles.
-    pub(super) fn bare_frame(&self, round: u32, tank: impl Fn(TankId) -> TankFrame) -> Frame {
+    pub(super) fn bare_frame(&self, round: u32, tank: impl Fn(TankId) -> TankSnapshot) -> Frame {
         Frame {
             moment: RoundAndTurn { round, turn: self.turn() },
             tanks: (0..self.tank_order.len()).map(tank).collect(),

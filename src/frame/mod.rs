@@ -40,14 +40,14 @@ impl fmt::Display for RoundAndTurn {
 pub struct Frame {
     pub moment: RoundAndTurn,
     /// By tank id, the dead included.
-    pub tanks: Vec<TankFrame>,
+    pub tanks: Vec<TankSnapshot>,
     /// In firing order.
-    pub bullets: Vec<BulletFrame>,
+    pub bullets: Vec<BulletSnapshot>,
     /// The true waves, in firing order.
-    pub waves: Vec<WaveFrame>,
+    pub waves: Vec<TrueWaveSnapshot>,
     /// Jrobots missiles, in firing order.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub missiles: Vec<MissileFrame>,
+    pub missiles: Vec<MissileSnapshot>,
     pub incidents: Vec<TurnEvent>,
     /// Set on a round's last turn.
     pub verdict: Option<RoundWinner>,
@@ -58,7 +58,7 @@ pub struct Frame {
 impl Frame {
     /// Whether the tanks' energies and positions match those of another run's frame, to the precision of a timeline.
     pub fn repeats(&self, other: &Self) -> bool {
-        let alike = |(a, b): (&TankFrame, &TankFrame)| {
+        let alike = |(a, b): (&TankSnapshot, &TankSnapshot)| {
             a.status.energy == b.status.energy && a.status.chassis.position.abs_diff_eq(b.status.chassis.position, 1e-3)
         };
         self.moment == other.moment && self.tanks.iter().zip(&other.tanks).all(alike)
@@ -121,7 +121,7 @@ impl fmt::Display for RecordedEdit {
 
 /// One tank in a frame, with what its bot shows the debugger.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct TankFrame {
+pub struct TankSnapshot {
     pub alive: bool,
     pub status: TankStatus,
     /// What the radar swept on this turn, if it scanned.
@@ -139,7 +139,7 @@ pub struct TankFrame {
 
 /// One bullet in a frame.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct BulletFrame {
+pub struct BulletSnapshot {
     pub shot: BulletInfo,
     #[serde(with = "compact::point")]
     pub origin: Point,
@@ -147,7 +147,7 @@ pub struct BulletFrame {
 
 /// One Jrobots missile in a frame.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct MissileFrame {
+pub struct MissileSnapshot {
     pub owner: TankId,
     #[serde(with = "compact::point")]
     pub origin: Point,
@@ -159,7 +159,7 @@ pub struct MissileFrame {
 
 /// The circle on which a bullet lies. It outlives a bullet that strikes a wall.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct WaveFrame {
+pub struct TrueWaveSnapshot {
     pub bullet: BulletId,
     pub owner: TankId,
     #[serde(with = "compact::point")]

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::bot::debug_info::{
-    BelievedWave, CandidatePath, ConsoleLine, ConsoleLineKind, GuessFactorRange, GuessFactorScale, RadarContact,
+    BelievedWave, CandidatePath, ConsoleLine, ConsoleLineKind, GuessFactorAngles, GuessFactorRange, RadarContact,
 };
 use crate::bot::{BattleInfo, Event, ScannedTank, Senses, TankId};
 use crate::geometry::{Angle, Point};
@@ -127,10 +127,10 @@ impl UncheckedWaveReport {
 }
 
 /// A wave's GuessFactor scale, and its power clamped to what the rules allow.
-pub fn fan(origin: Point, bearing: Angle, direction: f64, power: f64) -> (GuessFactorScale, f64) {
+pub fn fan(origin: Point, bearing: Angle, direction: f64, power: f64) -> (GuessFactorAngles, f64) {
     let power = power.clamp(0.0, MAX_POWER);
     (
-        GuessFactorScale {
+        GuessFactorAngles {
             origin: drawable(origin),
             bearing: bearing.absolute(),
             escape: escape_angle(power) * direction.signum(),
@@ -139,7 +139,7 @@ pub fn fan(origin: Point, bearing: Angle, direction: f64, power: f64) -> (GuessF
     )
 }
 
-pub fn wave(shooter: TankId, (fan, power): (GuessFactorScale, f64), fired: u32, danger: Vec<f32>) -> BelievedWave {
+pub fn wave(shooter: TankId, (fan, power): (GuessFactorAngles, f64), fired: u32, danger: Vec<f32>) -> BelievedWave {
     BelievedWave { shooter, fan, fired, power, passed: false, danger, shadows: Vec::new(), reach: None, goal: None }
 }
 

@@ -124,7 +124,7 @@ mod tests {
     use rand::RngExt;
 
     use super::*;
-    use crate::rng::RngStream;
+    use crate::rng::RngStreamId;
 
     #[test]
     fn one_sample_gets_student_s_interval() {
@@ -141,7 +141,7 @@ mod tests {
 
     #[test]
     fn intervals_miss_the_truth_one_time_in_twenty_in_duels_and_in_melees() {
-        let mut rng = RngStream::Shuffle.of(1);
+        let mut rng = RngStreamId::Shuffle.of(1);
         let mut noise = |scale: f64| (0..3).map(|_| rng.random_range(-scale..scale)).sum::<f64>();
         for melee in [false, true] {
             let misses = (0..2000).filter(|_| {

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::identity::seed_for;
 use super::{BattleJob, LabError, StudyBot, StudyKind, StudySettings, check_battles};
-use crate::rng::RngStream;
+use crate::rng::RngStreamId;
 use crate::rules::{Field, Physics, RuleSet};
 
 /// A season of melees has at most this many groupings, unless so few would leave a bot out.
@@ -85,7 +85,7 @@ impl LeaguePlan {
         let sampled_from = (size > 2 && groupings > sample as f64).then_some(groupings);
         check_battles(self.seasons.saturating_mul(if sampled_from.is_some() { sample } else { groupings as usize }))?;
 
-        let mut rng = RngStream::Shuffle.of(self.seed);
+        let mut rng = RngStreamId::Shuffle.of(self.seed);
         let mut meetings = Vec::new();
         for season in 0..self.seasons {
             let groups: Vec<Vec<usize>> = match sampled_from {

@@ -12,7 +12,7 @@ use rand::RngExt;
 use super::{BattleJob, Comparison, LabError, StoredBattleResult, StudyBot, StudyKind, TestBed};
 use crate::bot::{Parameter, ParameterKind, ParameterValue, find_parameter};
 use crate::files::InputError;
-use crate::rng::RngStream;
+use crate::rng::RngStreamId;
 
 /// The fraction of the battles that is kept back to confirm the winner.
 const CONFIRMING: f64 = 0.2;
@@ -124,7 +124,7 @@ impl Tuner {
         &self,
         mut score: impl FnMut(usize, &[Vec<f64>]) -> Result<Vec<f64>, InputError>,
     ) -> Result<Vec<f64>, InputError> {
-        let mut rng = RngStream::Shuffle.of(self.test_bed.settings.seed);
+        let mut rng = RngStreamId::Shuffle.of(self.test_bed.settings.seed);
         let mut place: Vec<_> = self.knobs.iter().map(|knob| knob.start).collect();
         let stride = (REACH / self.steps as f64).min(LONGEST_STEP);
         // The points of the last quarter of the steps are averaged, which steadies the answer.

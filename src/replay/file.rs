@@ -60,7 +60,7 @@ impl Timeline {
 }
 
 /// A replay being read into a timeline.
-pub struct Replay {
+pub struct ReplayReader {
     pub path: PathBuf,
     /// Whether the file is truncated, and so has no end record.
     pub cut_short: bool,
@@ -69,7 +69,7 @@ pub struct Replay {
     next: RoundAndTurn,
 }
 
-impl Replay {
+impl ReplayReader {
     /// Checks the whole file for damage, and reads its first frames.
     pub fn open(path: &Path) -> Result<Self, InputError> {
         let error = |cause: &dyn std::fmt::Display| InputError::in_file(path, cause.to_string());

@@ -1,6 +1,6 @@
 //! A battle's past: the timeline that the window reads, and the replay file that keeps it.
 //!
-//! A [`Recorder`] writes frames into a [`Timeline`], from a live battle or from a [`Replay`].
+//! A [`Recorder`] writes frames into a [`Timeline`], from a live battle or from a [`ReplayReader`].
 
 mod checks;
 mod chunk;
@@ -14,7 +14,7 @@ mod timeline;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::file::{EXTENSION, REPLAY, Replay};
+pub use self::file::{EXTENSION, REPLAY, ReplayReader};
 pub use self::round::{RoundPlotsAndNotes, RoundStartTotals, RoundSummary, TimelineNote};
 pub use self::timeline::{Recorder, Timeline};
 use crate::battle::BattleSetup;
@@ -37,7 +37,7 @@ pub const SCREENSHOT: OutputFileKind = OutputFileKind {
 /// Something that the window can show.
 pub enum BattleOrReplay {
     Battle(BattleSetup),
-    Replay(Box<Replay>),
+    Replay(Box<ReplayReader>),
 }
 
 /// What is known of a battle before its first frame.

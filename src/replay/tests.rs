@@ -3,14 +3,14 @@ use std::path::{Path, PathBuf};
 use rand::RngExt;
 use tempfile::TempDir;
 
-use super::{Recorder, Replay, ReplayHeader, Timeline, TimelineNote};
+use super::{Recorder, ReplayHeader, ReplayReader, Timeline, TimelineNote};
 use crate::battle::{Battle, BattleEdit, BattleSetup};
 use crate::bot::ParameterValue;
 use crate::bot::debug_info::{PaintedShape, ShapeGeometry};
 use crate::files::InputError;
 use crate::frame::{Frame, RecordedEdit, RoundAndTurn, RoundWinner};
 use crate::geometry::Point;
-use crate::rng::RngStream;
+use crate::rng::RngStreamId;
 use crate::rules::RuleSet;
 use crate::tests::{setup, watch};
 
@@ -36,8 +36,8 @@ fn saved(timeline: &Timeline) -> (TempDir, PathBuf) {
     (folder, path)
 }
 
-fn read(path: &Path) -> Result<Replay, InputError> {
-    let mut replay = Replay::open(path)?;
+fn read(path: &Path) -> Result<ReplayReader, InputError> {
+    let mut replay = ReplayReader::open(path)?;
     while replay.read_more()? {}
     Ok(replay)
 }
@@ -148,11 +148,11 @@ fn a_corrupt_newer_or_foreign_file_is_refused_with_the_reason() {
         let mut bytes = bytes.clone();
         bytes[at] ^= flip;
         std::fs::write(&path, bytes).unwrap();
-        Replay::open(&path).err().expect("it was accepted").to_string()
+        ReplayReader::open(&path).err().expect("it was accepted").to_string()
     };
     assert!(refusal(0, 1).contains("not a wavetank replay"));
     assert!(refusal(16, 3).contains("this is format 2"));
-    let mut rng = RngStream::Shuffle.of(1);
+    let mut rng = RngStreamId::Shuffle.of(1);
     for at in (20..40).chain((0..100).map(|_| rng.random_range(40..bytes.len()))) {
         assert!(refusal(at, 0x80).contains("corrupt before byte"), "byte {at}");
     }

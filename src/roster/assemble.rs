@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use super::BotLoader;
-use super::formats::{BattleFile, BotListItem, BotOrBattleFile, StartPositionInFile, TeamFile};
+use super::formats::{BattleFile, BotOrBattleFile, BotReference, StartPositionInFile, TeamFile};
 use super::robocode::RobotOrTeamContent;
 use super::source::SourceFileText;
 use crate::battle::{BattleEntry, BattleSetup, BotReloadSource, Colour, EnteredBot};
@@ -141,7 +141,7 @@ impl BotLoader {
         &self,
         source: &SourceFileText,
         field: &str,
-        picks: &[BotListItem],
+        picks: &[BotReference],
         load: impl Fn(&SourceFileText) -> Result<BattleEntry, InputError>,
     ) -> Result<Vec<BattleEntry>, InputError> {
         let sizes = 2..=Field::MAX_TANKS;

@@ -30,7 +30,7 @@ pub struct CompiledInBot {
 
 /// Files by name. A name is the file's stem, after its subfolder if it has one, as in `jrobots/cadet`.
 #[derive(Clone)]
-pub struct FileIndex {
+pub struct FilesByName {
     places: BTreeMap<String, Place>,
     /// The user's folder, whether or not it exists.
     folder: Option<PathBuf>,
@@ -49,7 +49,7 @@ enum Place {
     OnDisk(Vec<PathBuf>),
 }
 
-impl FileIndex {
+impl FilesByName {
     pub fn bots(home: Option<&Path>, registered: &[CompiledInBot]) -> Self {
         Self::new(BOTS_FOLDER, &BOTS, home, registered)
     }

@@ -61,7 +61,7 @@ pub struct TeamFile {
     _format: FormatVersion<1>,
     pub colour: Option<Colour>,
     /// The first member is the team's leader.
-    pub members: Vec<BotListItem>,
+    pub members: Vec<BotReference>,
 }
 
 /// A `Battle(...)` file.
@@ -70,7 +70,7 @@ pub struct TeamFile {
 pub struct BattleFile {
     #[serde(default)]
     pub format: FormatVersion<1>,
-    pub bots: Vec<BotListItem>,
+    pub bots: Vec<BotReference>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rounds: Option<u32>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -100,7 +100,7 @@ pub struct BattleFile {
 /// A bot in a team or battle file: its name alone, or its name with overrides.
 #[derive(Default, Deserialize, Serialize)]
 #[serde(remote = "Self", deny_unknown_fields)]
-pub struct BotListItem {
+pub struct BotReference {
     pub bot: String,
     #[serde(default)]
     pub set: BTreeMap<String, ParameterValue>,
@@ -113,13 +113,13 @@ pub struct BotListItem {
     pub learned: Option<String>,
     /// Overrides for a team's members, by their numbers from 1.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    pub members: BTreeMap<usize, MemberOverrides>,
+    pub members: BTreeMap<usize, TeamMemberOverrides>,
 }
 
 /// The parameter values and the start position of one member of a listed team.
 #[derive(Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
-pub struct MemberOverrides {
+pub struct TeamMemberOverrides {
     #[serde(default)]
     pub set: BTreeMap<String, ParameterValue>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -138,32 +138,32 @@ pub struct StartPositionInFile {
 }
 
 // Not `serde(untagged)`, which would lose the position and the cause of an error inside the brackets.
-impl<'de> Deserialize<'de> for BotListItem {
+impl<'de> Deserialize<'de> for BotReference {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         deserializer.deserialize_any(PickVisitor)
     }
 }
 
-impl Serialize for BotListItem {
+impl Serialize for BotReference {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        BotListItem::serialize(self, serializer)
+        BotReference::serialize(self, serializer)
     }
 }
 
 struct PickVisitor;
 
 impl<'de> Visitor<'de> for PickVisitor {
-    type Value = BotListItem;
+    type Value = BotReference;
 
     fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         formatter.write_str("a bot's name in quotes, or (bot: \"name\", ...)")
     }
 
-    fn visit_str<E: de::Error>(self, name: &str) -> Result<BotListItem, E> {
-        Ok(BotListItem { bot: name.into(), ..BotListItem::default() })
+    fn visit_str<E: de::Error>(self, name: &str) -> Result<BotReference, E> {
+        Ok(BotReference { bot: name.into(), ..BotReference::default() })
     }
 
-    fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<BotListItem, A::Error> {
-        BotListItem::deserialize(MapAccessDeserializer::new(map))
+    fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<BotReference, A::Error> {
+        BotReference::deserialize(MapAccessDeserializer::new(map))
     }
 }

@@ -16,7 +16,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 pub use self::file_index::CompiledInBot;
-use self::file_index::{BOTS_FOLDER, FileIndex};
+use self::file_index::{BOTS_FOLDER, FilesByName};
 use self::formats::BotOrBattleFile;
 use self::robocode::{JavaRobotCatalogue, RobotOrTeam};
 pub use self::saving::{battle_text, check_can_save_tuned, save_tuned};
@@ -35,8 +35,8 @@ use crate::{replay, spelling};
 pub struct BotLoader {
     home: Option<PathBuf>,
     registered: Vec<CompiledInBot>,
-    bots: FileIndex,
-    presets: FileIndex,
+    bots: FilesByName,
+    presets: FilesByName,
     pub robocode: RobocodeInstallation,
     /// How long Tank Royale bots are waited for.
     pub timeouts: RoyaleBotTimeouts,
@@ -80,7 +80,7 @@ impl BotLoader {
 
     /// A loader for `bots` and `config` in `home`, and the built-in files. With no `home`, it has only the latter.
     pub fn new(home: Option<&Path>) -> Self {
-        let (bots, presets) = (FileIndex::bots(home, &[]), FileIndex::presets(home));
+        let (bots, presets) = (FilesByName::bots(home, &[]), FilesByName::presets(home));
         Self {
             home: home.map(PathBuf::from),
             registered: Vec::new(),
@@ -97,7 +97,7 @@ impl BotLoader {
     /// A copy of the loader that has scanned its folders again.
     pub fn refreshed(&self) -> Self {
         let home = self.home.as_deref();
-        let (bots, presets) = (FileIndex::bots(home, &self.registered), FileIndex::presets(home));
+        let (bots, presets) = (FilesByName::bots(home, &self.registered), FilesByName::presets(home));
         Self { bots, presets, robots: Arc::default(), ..self.clone() }
     }
 
@@ -198,7 +198,8 @@ impl BotLoader {
     /// Opens a name or a path that `file` mentions. Bots in the file's own project come before the working folder's.
     fn open_for(&self, file: &SourceFileText, name: &str) -> Result<SourceFileText, InputError> {
         let is_foreign = |home: &PathBuf| self.home.as_ref().is_some_and(|own| files::place(&own.join(".")) != *home);
-        let its_own = file_index::home_of(&file.path).filter(is_foreign).map(|home| FileIndex::bots(Some(&home), &[]));
+        let its_own =
+            file_index::home_of(&file.path).filter(is_foreign).map(|home| FilesByName::bots(Some(&home), &[]));
         match its_own.as_ref().and_then(|index| index.file(name)) {
             Some(path) => SourceFileText::read(path),
             None => self.open(name, file.folder()),
@@ -243,7 +244,7 @@ impl BotLoader {
     }
 }
 
-fn list<T>(index: &FileIndex, load: impl Fn(&SourceFileText) -> Result<T, InputError>) -> Vec<BotOrPresetListing<T>> {
+fn list<T>(index: &FilesByName, load: impl Fn(&SourceFileText) -> Result<T, InputError>) -> Vec<BotOrPresetListing<T>> {
     let listings = index.names().filter_map(|name| {
         let source = index.open(name)?;
         let description = source.as_ref().map(SourceFileText::description).unwrap_or_default();

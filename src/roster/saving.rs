@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use super::BotLoader;
 use super::file_index::BOTS_FOLDER;
-use super::formats::{BattleFile, BotListItem, MemberOverrides, StartPositionInFile, TunedBotFile};
+use super::formats::{BattleFile, BotReference, StartPositionInFile, TeamMemberOverrides, TunedBotFile};
 use crate::battle::{BattleEntry, BattleSetup, EnteredBot};
 use crate::engine::RequestedStartPose;
 use crate::files::{self, FormatVersion, InputError, OutputFileKind, SavedAndBackupPaths, place};
@@ -108,32 +108,32 @@ pub fn battle_text(setup: &BattleSetup) -> Option<String> {
     Some(format!("Battle{}\n", text_of(&file)))
 }
 
-fn pick(entry: &BattleEntry) -> Option<BotListItem> {
+fn pick(entry: &BattleEntry) -> Option<BotReference> {
     let reference = entry.reference.as_ref()?;
     let file = Some(Path::new(reference)).filter(|file| file.exists()).map(place);
     let bot = file.map_or(reference.clone(), |file| file.to_string_lossy().into());
     Some(if let [member] = &entry.members[..] {
-        let (MemberOverrides { set, start }, learned) = (member_overrides(member), member.learned.as_ref());
+        let (TeamMemberOverrides { set, start }, learned) = (member_overrides(member), member.learned.as_ref());
         let learned = learned.map(|file| file.to_string_lossy().into());
-        BotListItem { bot, set, start, droid: member.droid, learned, ..BotListItem::default() }
+        BotReference { bot, set, start, droid: member.droid, learned, ..BotReference::default() }
     } else {
-        BotListItem {
+        BotReference {
             bot,
             members: (1..).zip(entry.members.iter().map(member_overrides)).collect(),
-            ..BotListItem::default()
+            ..BotReference::default()
         }
     })
 }
 
 /// A member's changed parameters and its start position.
-fn member_overrides(member: &EnteredBot) -> MemberOverrides {
+fn member_overrides(member: &EnteredBot) -> TeamMemberOverrides {
     let RequestedStartPose { x, y, heading } = member.start;
     let start = (member.start != RequestedStartPose::default()).then_some(StartPositionInFile {
         x,
         y,
         heading: heading.map(Angle::degrees),
     });
-    MemberOverrides { set: member.changes().into_iter().collect(), start }
+    TeamMemberOverrides { set: member.changes().into_iter().collect(), start }
 }
 
 /// A file's fields in their brackets, as a person would write them.

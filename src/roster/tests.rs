@@ -360,7 +360,7 @@ fn the_remembered_battle_keeps_everything_but_its_seed() {
 
 #[test]
 fn any_battle_is_read_back_as_it_was_written() {
-    let (home, mut rng) = (home(&[]), crate::rng::RngStream::Shuffle.of(1));
+    let (home, mut rng) = (home(&[]), crate::rng::RngStreamId::Shuffle.of(1));
     let open = |names: &[&str]| BotLoader::new(None).setup(names).unwrap();
     for _ in 0..30 {
         let mut setup = open(&[["cornered", "twin-duel", "jrobots/double", "jrobots/team"][rng.random_range(0..4)]]);

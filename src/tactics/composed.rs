@@ -5,7 +5,7 @@ use std::sync::Arc;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::brain::ComposedBrain;
-use super::design::{BotDesign, PartSelection};
+use super::design::{BotDesign, PartMask};
 use super::gun::{AnyGun, FiringCondition, Gun};
 use super::knowledge::LearnedData;
 use super::movement::{AnyMovement, Movement};
@@ -35,7 +35,7 @@ impl ComposedBotRecipe {
     }
 
     /// The same bot with only some of its parts. The others do nothing.
-    pub fn with_only(&self, parts: PartSelection) -> Self {
+    pub fn with_only(&self, parts: PartMask) -> Self {
         let mut kept = self.clone();
         if !parts.movement {
             kept.design.movement = AnyMovement::default();
@@ -50,7 +50,7 @@ impl ComposedBotRecipe {
     }
 
     /// A short label for the movement and for the gun, if they are among `parts`.
-    pub fn labels(&self, parts: PartSelection) -> impl Iterator<Item = &'static str> {
+    pub fn labels(&self, parts: PartMask) -> impl Iterator<Item = &'static str> {
         let labels = [parts.movement.then(|| self.design.movement.label()), parts.gun.then(|| self.design.gun.label())];
         labels.into_iter().flatten()
     }

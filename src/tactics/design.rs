@@ -64,13 +64,13 @@ impl BotDesign {
 
 /// A choice among a bot's parts. The power rule goes with the gun.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct PartSelection {
+pub struct PartMask {
     pub movement: bool,
     pub gun: bool,
     pub radar: bool,
 }
 
-impl PartSelection {
+impl PartMask {
     /// The names with which parameters' paths begin.
     pub const ROOTS: [&str; 5] = ["movement", "gun", "power", "radar", "teamwork"];
 

@@ -26,7 +26,7 @@ mod tuning;
 
 pub use brain::ComposedBrain;
 pub use composed::{ComposedBotRecipe, TEAMWORK};
-pub use design::{BotDesign, PartSelection};
+pub use design::{BotDesign, PartMask};
 pub use knowledge::{LEARNED, enemies_in};
 pub use learning::KdTree;
 

@@ -9,7 +9,7 @@ use crate::engine::tests::wild_orders;
 use crate::engine::{RobocodeEngine, StartPosition, TankSideAndKind};
 use crate::frame::TurnEvent;
 use crate::geometry::{Angle, LineSegment, Point};
-use crate::rng::RngStream;
+use crate::rng::RngStreamId;
 use crate::rules::{Chassis, Field, Physics, RuleSet};
 
 #[test]
@@ -18,7 +18,7 @@ fn the_predictor_equals_the_engine_over_random_orders_and_near_walls() {
     for (rules, seed) in itertools::iproduct!([RuleSet::Classic, RuleSet::Royale], 0..60) {
         let physics =
             Physics { field: Field::try_from((400, 5000)).unwrap(), inactivity_time: 1000, ..rules.physics() };
-        let mut rng = RngStream::Tank(0).of(seed);
+        let mut rng = RngStreamId::Tank(0).of(seed);
         let start = StartPosition {
             position: Point::new(rng.random_range(18.0..60.0), rng.random_range(18.0..60.0)),
             heading: Angle::FULL * rng.random(),
@@ -75,7 +75,7 @@ fn the_predictor_follows_each_recorded_tank_until_it_rams_or_runs_out_of_energy(
 fn the_precise_span_is_exactly_the_bullets_that_would_hit() {
     let physics = Physics::default();
     for seed in 0..200 {
-        let mut rng = RngStream::Tank(0).of(seed);
+        let mut rng = RngStreamId::Tank(0).of(seed);
         let mut chassis = Chassis::new(
             Point::new(rng.random_range(300.0..780.0), rng.random_range(20.0..580.0)),
             Angle::FULL * rng.random(),

@@ -20,7 +20,7 @@ use crate::battle::{Battle, BattleEntry, BattleSetup};
 use crate::bot::ParameterValue;
 use crate::bot::debug_info::ConsoleLineKind;
 use crate::frame::{Frame, RoundAndTurn, ScoreTally};
-use crate::rng::RngStream;
+use crate::rng::RngStreamId;
 use crate::roster::BotLoader;
 
 /// Each bot is a name, and then any settings: `"true-surfer distance=400 stop=false"`.
@@ -92,7 +92,7 @@ fn audit(setup: &BattleSetup) -> AuditSummary {
 /// Copies of a file that are cut short, scrambled or stuffed in a few places, the same on every run.
 pub fn damaged(file: &[u8], copies: usize) -> impl Iterator<Item = Vec<u8>> {
     const STUFFING: [&str; 9] = ["0", "-", "99999999999", "1e999", "(", "[", "\"", "\r\n", "é世"];
-    let mut rng = RngStream::Shuffle.of(1);
+    let mut rng = RngStreamId::Shuffle.of(1);
     let copy = move || {
         let mut bytes = file.to_vec();
         for _ in 0..rng.random_range(1..4) {

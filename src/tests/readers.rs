@@ -9,7 +9,7 @@ use super::{damaged, fight, setup};
 use crate::battle::BattleSetup;
 use crate::files::{self, InputError};
 use crate::lab::{LeagueTable, latest_league};
-use crate::replay::Replay;
+use crate::replay::ReplayReader;
 use crate::roster::{BotLoader, battle_text};
 use crate::trace::{RobocodeTrace, verify};
 
@@ -99,7 +99,7 @@ fn readers() -> Vec<(&'static str, Vec<u8>, u64, Reader)> {
     let results: Reader = |path| latest_league(&[path.into()]).map(|(records, _)| drop(LeagueTable::of(&records)));
     let trace: Reader = |path| RobocodeTrace::read(path).map(|trace| drop(verify(&trace)));
     let replay: Reader = |path| {
-        let mut replay = Replay::open(path)?;
+        let mut replay = ReplayReader::open(path)?;
         while replay.read_more()? {}
         Ok(())
     };

@@ -2,9 +2,9 @@
 
 use super::{audit, fight, setup, tallies};
 use crate::battle::{Battle, BattleSetup};
-use crate::bot::WatchAndDataOptions;
+use crate::bot::BattleRunOptions;
 use crate::bot::debug_info::{PaintedShape, ShapeGeometry};
-use crate::frame::TankFrame;
+use crate::frame::TankSnapshot;
 use crate::rules::RuleSet;
 
 fn royale(bots: &[&str], rounds: u32) -> BattleSetup {
@@ -48,12 +48,11 @@ fn a_seed_gives_the_same_battle_everywhere() {
 #[ignore = "needs Python with robocode-tank-royale"]
 fn a_python_bot_s_graphics_and_colours_are_in_the_frame() {
     let setup = setup(&[concat!(env!("CARGO_MANIFEST_DIR"), "/tests/royale/Recorder"), "duck"], 1, 1);
-    let mut battle =
-        Battle::with_options(setup, WatchAndDataOptions { observed: true, ..WatchAndDataOptions::default() });
+    let mut battle = Battle::with_options(setup, BattleRunOptions { observed: true, ..BattleRunOptions::default() });
     while battle.frame().tanks[0].debug_info.paint.is_empty() {
         assert!(battle.advance());
     }
-    let TankFrame { debug_info, status, .. } = battle.frame().tanks.swap_remove(0);
+    let TankSnapshot { debug_info, status, .. } = battle.frame().tanks.swap_remove(0);
     let [PaintedShape { figure: ShapeGeometry::Circle { centre, radius: 60.0 }, colour, filled: false }] =
         debug_info.paint[..]
     else {

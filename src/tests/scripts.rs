@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::{audit, console, fight, script, scripted, setup, tallies, watch};
 use crate::battle::{Battle, BattleEdit, BattleSetup};
 use crate::bot::debug_info::{ConsoleLineKind, ShapeGeometry};
-use crate::bot::{ParameterValue, WatchAndDataOptions};
+use crate::bot::{BattleRunOptions, ParameterValue};
 use crate::engine::RequestedStartPose;
 use crate::geometry::{Angle, Point};
 
@@ -298,7 +298,7 @@ fn a_java_robot_s_arcs_start_from_north_and_its_transform_lasts_one_turn() {
     let file = home.path().join("t/Mine.java");
     crate::files::save_own(&file, source.as_bytes()).unwrap();
     let mut ends = Vec::new();
-    let watched = WatchAndDataOptions { observed: true, ..WatchAndDataOptions::default() };
+    let watched = BattleRunOptions { observed: true, ..BattleRunOptions::default() };
     let mut battle = Battle::with_options(setup(&[file.to_str().unwrap(), "rammer"], 1, 1), watched);
     while battle.advance() {
         for paint in &battle.frame().tanks[0].debug_info.paint {

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use bevy_egui::egui::Color32;
 
 use crate::app::shown::ShownBattle;
-use crate::app::sketch::{ArenaLayer, Ink, LayerPen, ShapeBatch};
+use crate::app::sketch::{ArenaLayer, FadedColour, LayerMeshBuilder, ShapeBatch};
 use crate::app::{Phase, theme};
 use crate::geometry::Point;
 use crate::rules::bullet_speed;
@@ -42,9 +42,13 @@ fn draw_missiles(battle: Res<ShownBattle>, mut sketch: ResMut<ShapeBatch>) {
     }
 }
 
-fn comet(pen: &mut LayerPen, [tail, head]: [Point; 2], radius: f64, colour: Color32) {
+fn comet(pen: &mut LayerMeshBuilder, [tail, head]: [Point; 2], radius: f64, colour: Color32) {
     let radius = radius.max(pen.points(2.0));
-    pen.streak((tail, Ink::new(colour, 0.0)), (head, Ink::new(colour, 0.85)), 0.9 * radius / pen.points(1.0));
+    pen.streak(
+        (tail, FadedColour::new(colour, 0.0)),
+        (head, FadedColour::new(colour, 0.85)),
+        0.9 * radius / pen.points(1.0),
+    );
     pen.glow(head, 3.2 * radius, colour, 0.8);
     pen.dot(head, radius / pen.points(1.0), Color32::WHITE);
 }

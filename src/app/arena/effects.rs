@@ -5,7 +5,7 @@ use bevy_egui::egui::Color32;
 
 use super::bullets::MUZZLE;
 use crate::app::shown::{EFFECT_TURNS, ShownBattle};
-use crate::app::sketch::{ArenaLayer, Ink, LayerPen, ShapeBatch};
+use crate::app::sketch::{ArenaLayer, FadedColour, LayerMeshBuilder, ShapeBatch};
 use crate::app::{Phase, theme};
 use crate::frame::TurnEvent;
 use crate::geometry::{Angle, Point};
@@ -70,7 +70,7 @@ fn draw_effects(battle: Res<ShownBattle>, mut sketch: ResMut<ShapeBatch>) {
 }
 
 impl Burst {
-    fn draw(&self, pen: &mut LayerPen, age: f64) {
+    fn draw(&self, pen: &mut LayerMeshBuilder, age: f64) {
         let left = 1.0 - age / self.turns;
         if left <= 0.0 {
             return;
@@ -80,13 +80,13 @@ impl Burst {
         pen.glow(self.at, reach, self.colour, left);
         pen.glow(self.at, reach * 0.5, Color32::WHITE, left * left);
         if self.sparks > 0 {
-            pen.circle(self.at, reach, 1.5, Ink::new(self.colour, 0.7 * left));
+            pen.circle(self.at, reach, 1.5, FadedColour::new(self.colour, 0.7 * left));
         }
         for spark in (0..self.sparks).map(f64::from) {
             let path = (GOLDEN_ANGLE * (spark + self.radius)).unit() * reach * (0.7 + 0.6 * (spark * 0.618).fract());
             pen.streak(
-                (self.at + path * 0.7, Ink::new(self.colour, 0.0)),
-                (self.at + path, Ink::new(self.colour, left.sqrt())),
+                (self.at + path * 0.7, FadedColour::new(self.colour, 0.0)),
+                (self.at + path, FadedColour::new(self.colour, left.sqrt())),
                 2.0,
             );
         }
@@ -98,6 +98,6 @@ fn draw_wrecks(battle: Res<ShownBattle>, mut sketch: ResMut<ShapeBatch>) {
     for (id, tank) in battle.frame.tanks.iter().enumerate().filter(|(_, tank)| !tank.alive) {
         let (centre, colour) = (tank.status.chassis.position, theme::rgb(battle.side_colour(id)));
         pen.glow(centre, 2.2 * battle.tank_radius(), Color32::BLACK, 1.0);
-        pen.cross(centre, 6.0, Ink::new(colour, 0.45));
+        pen.cross(centre, 6.0, FadedColour::new(colour, 0.45));
     }
 }

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use crate::app::shown::{ExplainedHit, ShownBattle};
-use crate::app::sketch::{ArenaLayer, Ink, ShapeBatch};
+use crate::app::sketch::{ArenaLayer, FadedColour, ShapeBatch};
 use crate::app::{Phase, theme};
 use crate::audit::belief_in;
 
@@ -25,7 +25,7 @@ fn draw_evidence(battle: Res<ShownBattle>, mut sketch: ResMut<ShapeBatch>) {
             origin,
             battle.radius(analysis.wave.fired, analysis.wave.power),
             1.5,
-            Ink::new(theme::ALARM, 0.8),
+            FadedColour::new(theme::ALARM, 0.8),
         );
     };
     let distance = origin.distance(end);
@@ -35,7 +35,7 @@ fn draw_evidence(battle: Res<ShownBattle>, mut sketch: ResMut<ShapeBatch>) {
             distance,
             [reach.low, reach.high].map(|edge| belief.fan.heading(edge)),
             7.0,
-            Ink::new(theme::TEXT, 0.3),
+            FadedColour::new(theme::TEXT, 0.3),
         );
     }
     if let Some(goal) = analysis.goal {

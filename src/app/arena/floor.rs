@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use crate::app::shown::ShownBattle;
-use crate::app::sketch::{ArenaLayer, Ink, ShapeBatch};
+use crate::app::sketch::{ArenaLayer, FadedColour, ShapeBatch};
 use crate::app::{Phase, theme};
 use crate::geometry::Point;
 
@@ -31,11 +31,15 @@ fn draw_floor(battle: Res<ShownBattle>, mut sketch: ResMut<ShapeBatch>) {
     }
 
     if battle.line_up.tanks.iter().any(|tank| tank.sentry) {
-        floor.outline(field.inset(battle.physics.sentry_border.into()).corners(), 1.5, Ink::new(theme::ALARM, 0.45));
+        floor.outline(
+            field.inset(battle.physics.sentry_border.into()).corners(),
+            1.5,
+            FadedColour::new(theme::ALARM, 0.45),
+        );
     }
 
     let walls = sketch.on(ArenaLayer::Walls);
-    let (outside, ink) = (field.inset(-BEYOND).corners(), Ink::from(theme::BACKGROUND));
+    let (outside, ink) = (field.inset(-BEYOND).corners(), FadedColour::from(theme::BACKGROUND));
     for (side, next) in [(0, 1), (1, 2), (2, 3), (3, 0)] {
         walls.quad([corners[side], corners[next], outside[next], outside[side]].map(|corner| (corner, ink)));
     }

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use crate::app::shown::ShownBattle;
-use crate::app::sketch::{ArenaLayer, Ink, ShapeBatch};
+use crate::app::sketch::{ArenaLayer, FadedColour, ShapeBatch};
 use crate::app::{Phase, theme};
 use crate::frame::TurnEvent;
 
@@ -29,7 +29,7 @@ fn draw_ghost(battle: Res<ShownBattle>, mut sketch: ResMut<ShapeBatch>) {
         for (steps, real) in recent_frames.windows(2).zip(&battle.recent_frames[1..]) {
             let [from, to] = [&steps[0], &steps[1]].map(|frame| frame.tanks[id].status.chassis.position);
             if to.distance(real.tanks[id].status.chassis.position) > APART {
-                pen.line(from, to, 1.5, Ink::new(colour, 0.45));
+                pen.line(from, to, 1.5, FadedColour::new(colour, 0.45));
             }
         }
         if body.position.distance(battle.frame.tanks[id].status.chassis.position) > APART {
@@ -38,20 +38,25 @@ fn draw_ghost(battle: Res<ShownBattle>, mut sketch: ResMut<ShapeBatch>) {
             let across = ahead.perp();
             let corners =
                 [centre - ahead - across, centre + ahead - across, centre + ahead + across, centre - ahead + across];
-            pen.quad(corners.map(|corner| (corner, Ink::new(colour, 0.3))));
-            pen.outline(corners, 1.2, Ink::new(colour, 0.7));
+            pen.quad(corners.map(|corner| (corner, FadedColour::new(colour, 0.3))));
+            pen.outline(corners, 1.2, FadedColour::new(colour, 0.7));
             pen.line(
                 centre,
                 centre + tank.status.gun_heading.unit() * 1.45 * battle.tank_radius(),
                 2.0,
-                Ink::new(theme::TEXT, 0.5),
+                FadedColour::new(theme::TEXT, 0.5),
             );
         }
     }
 
     for shot in frame.bullets.iter().map(|bullet| bullet.shot) {
         if !battle.frame.bullets.iter().any(|real| real.shot.position.distance(shot.position) <= APART) {
-            pen.circle(shot.position, pen.points(3.0), 1.0, Ink::new(theme::rgb(battle.side_colour(shot.owner)), 0.7));
+            pen.circle(
+                shot.position,
+                pen.points(3.0),
+                1.0,
+                FadedColour::new(theme::rgb(battle.side_colour(shot.owner)), 0.7),
+            );
         }
     }
     for (past, real) in recent_frames.iter().zip(&battle.recent_frames).rev().take(HIT_TURNS) {

@@ -1,9 +1,9 @@
 //! Where things are drawn, between one turn and the next.
 
 use crate::app::shown::ShownBattle;
-use crate::app::sketch::{Ink, LayerPen};
+use crate::app::sketch::{FadedColour, LayerMeshBuilder};
 use crate::bot::{BulletInfo, TankId};
-use crate::frame::{MissileFrame, TurnEvent};
+use crate::frame::{MissileSnapshot, TurnEvent};
 use crate::geometry::{Angle, Point};
 use crate::rules::jrobots::{MISSILE_SPEED, TICK};
 use crate::rules::{HALF_TANK, bullet_speed};
@@ -24,14 +24,14 @@ impl ShownBattle {
     }
 
     /// Outlines what a bullet must touch to hit a tank at `position`.
-    pub fn outline_tank(&self, pen: &mut LayerPen, position: Point, width: f64, ink: impl Into<Ink>) {
+    pub fn outline_tank(&self, pen: &mut LayerMeshBuilder, position: Point, width: f64, ink: impl Into<FadedColour>) {
         match self.physics.has_round_tanks() {
             true => pen.circle(position, HALF_TANK, width, ink),
             false => pen.outline(self.physics.hit_box(position).corners(), width, ink),
         }
     }
 
-    pub fn missile_position(&self, missile: &MissileFrame) -> Point {
+    pub fn missile_position(&self, missile: &MissileSnapshot) -> Point {
         let flown = f64::from(missile.flown) - MISSILE_SPEED * TICK * (1.0 - self.blend);
         missile.origin.move_towards(missile.target, flown)
     }

@@ -2,11 +2,11 @@ use bevy_egui::egui::Align2;
 
 use super::{LegendEntry, Overlay, OverlayLabel};
 use crate::app::shown::ShownBattle;
-use crate::app::sketch::{ArenaLayer, Ink, ShapeBatch};
+use crate::app::sketch::{ArenaLayer, FadedColour, ShapeBatch};
 use crate::app::theme;
 use crate::audit::{AuditFinding, WaveBeliefDeviation, truth_of};
 use crate::bot::debug_info::BelievedWave;
-use crate::frame::WaveFrame;
+use crate::frame::TrueWaveSnapshot;
 use crate::geometry::Point;
 
 pub const OVERLAY: Overlay = Overlay {
@@ -25,9 +25,9 @@ const HINDSIGHT: usize = 12;
 const NEGLIGIBLE: f64 = 0.05;
 
 enum BeliefError<'a> {
-    Off(&'a BelievedWave, &'a WaveFrame, WaveBeliefDeviation),
+    Off(&'a BelievedWave, &'a TrueWaveSnapshot, WaveBeliefDeviation),
     Phantom(&'a BelievedWave, String),
-    Missed(&'a WaveFrame),
+    Missed(&'a TrueWaveSnapshot),
 }
 
 fn faults(battle: &ShownBattle) -> Vec<BeliefError<'_>> {
@@ -89,7 +89,7 @@ fn draw(battle: &ShownBattle, sketch: &mut ShapeBatch) {
     };
     driven.windows(2).for_each(|step| pen.line(step[0], step[1], 1.5, theme::CHANGED));
     for (&predicted, &driven) in predicted.points.iter().zip(&driven) {
-        pen.line(predicted, driven, 1.0, Ink::new(theme::ALARM, 0.7));
+        pen.line(predicted, driven, 1.0, FadedColour::new(theme::ALARM, 0.7));
         pen.dot(predicted, 1.6, theme::TEXT);
     }
 }

@@ -1,6 +1,6 @@
 use super::{LegendEntry, Overlay};
 use crate::app::shown::ShownBattle;
-use crate::app::sketch::{ArenaLayer, Ink, ShapeBatch};
+use crate::app::sketch::{ArenaLayer, FadedColour, ShapeBatch};
 use crate::app::theme;
 use crate::rules::GameFamily;
 use crate::rules::jrobots::BLAST;
@@ -21,10 +21,10 @@ fn draw(battle: &ShownBattle, sketch: &mut ShapeBatch) {
         // The rings brighten as the missile nears its target.
         let strength = 0.3 + 0.45 * f64::from(missile.flown) / missile.origin.distance(missile.target).max(1.0);
         for (radius, _) in BLAST {
-            pen.circle(missile.target, radius, 1.0, Ink::new(colour, strength));
+            pen.circle(missile.target, radius, 1.0, FadedColour::new(colour, strength));
         }
         if missile.owner == battle.chosen {
-            pen.dashes(battle.missile_position(missile), missile.target, 1.0, Ink::new(colour, 0.45));
+            pen.dashes(battle.missile_position(missile), missile.target, 1.0, FadedColour::new(colour, 0.45));
         }
     }
 }

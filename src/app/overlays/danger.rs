@@ -2,7 +2,7 @@ use bevy_egui::egui::Align2;
 
 use super::{LegendEntry, Overlay, OverlayLabel, keys_if};
 use crate::app::shown::ShownBattle;
-use crate::app::sketch::{ArenaLayer, Ink, ShapeBatch};
+use crate::app::sketch::{ArenaLayer, FadedColour, ShapeBatch};
 use crate::app::theme;
 use crate::bot::debug_info::BelievedWave;
 
@@ -47,7 +47,7 @@ fn draw(battle: &ShownBattle, sketch: &mut ShapeBatch) {
                     fan.origin,
                     fan.point(edge, radius + 20.0),
                     1.0,
-                    Ink::new(theme::MUTED, 0.45 * strength),
+                    FadedColour::new(theme::MUTED, 0.45 * strength),
                 );
             }
         }
@@ -58,7 +58,7 @@ fn draw(battle: &ShownBattle, sketch: &mut ShapeBatch) {
                 radius,
                 [fan.heading(-1.0), fan.heading(1.0)],
                 width / 3.0,
-                Ink::new(theme::MUTED, 0.8 * strength),
+                FadedColour::new(theme::MUTED, 0.8 * strength),
             );
             continue;
         }
@@ -66,7 +66,7 @@ fn draw(battle: &ShownBattle, sketch: &mut ShapeBatch) {
         let spacing = 2.0 / (wave.danger.len() - 1) as f64;
         for (bin, danger) in wave.danger.iter().enumerate() {
             let edges = [-0.5, 0.5].map(|half| fan.heading(((bin as f64 + half) * spacing - 1.0).clamp(-1.0, 1.0)));
-            pen.arc(fan.origin, radius, edges, width, Ink::new(theme::heat(danger / highest), strength));
+            pen.arc(fan.origin, radius, edges, width, FadedColour::new(theme::heat(danger / highest), strength));
         }
     }
 }

@@ -2,7 +2,7 @@ use bevy_egui::egui::Align2;
 
 use super::{LegendEntry, Overlay, OverlayLabel};
 use crate::app::shown::ShownBattle;
-use crate::app::sketch::{ArenaLayer, Ink, ShapeBatch};
+use crate::app::sketch::{ArenaLayer, FadedColour, ShapeBatch};
 use crate::app::theme;
 use crate::bot::TankId;
 use crate::geometry::{Point, Rect};
@@ -30,9 +30,9 @@ fn draw(battle: &ShownBattle, sketch: &mut ShapeBatch) {
     for (tank, _) in battle.poses() {
         let Some([believed, real]) = estimate(battle, tank) else { continue };
         let strength = if tank == battle.chosen { 1.0 } else { 0.6 };
-        pen.line(believed, real, 1.2, Ink::new(theme::ALARM, strength));
+        pen.line(believed, real, 1.2, FadedColour::new(theme::ALARM, strength));
         let corners = Rect::around(believed, pen.points(MARK)).corners();
-        pen.outline(corners, 1.5, Ink::new(theme::rgb(battle.side_colour(tank)), strength));
+        pen.outline(corners, 1.5, FadedColour::new(theme::rgb(battle.side_colour(tank)), strength));
     }
 }
 

@@ -1,6 +1,6 @@
 use super::{LegendEntry, Overlay};
 use crate::app::shown::ShownBattle;
-use crate::app::sketch::{ArenaLayer, Ink, ShapeBatch};
+use crate::app::sketch::{ArenaLayer, FadedColour, ShapeBatch};
 use crate::app::theme;
 
 pub const OVERLAY: Overlay = Overlay {
@@ -14,6 +14,6 @@ pub const OVERLAY: Overlay = Overlay {
 
 fn draw(battle: &ShownBattle, sketch: &mut ShapeBatch) {
     for (_, pose) in battle.poses() {
-        battle.outline_tank(sketch.on(ArenaLayer::Bullets), pose.position, 1.0, Ink::new(theme::TEXT, 0.9));
+        battle.outline_tank(sketch.on(ArenaLayer::Bullets), pose.position, 1.0, FadedColour::new(theme::TEXT, 0.9));
     }
 }

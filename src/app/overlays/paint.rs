@@ -2,7 +2,7 @@ use bevy_egui::egui::{Align2, Color32};
 
 use super::{Overlay, OverlayLabel};
 use crate::app::shown::ShownBattle;
-use crate::app::sketch::{ArenaLayer, Ink, ShapeBatch};
+use crate::app::sketch::{ArenaLayer, FadedColour, ShapeBatch};
 use crate::app::theme;
 use crate::bot::debug_info::{PaintedShape, ShapeGeometry};
 
@@ -28,7 +28,7 @@ fn draw(battle: &ShownBattle, sketch: &mut ShapeBatch) {
     let pen = sketch.on(ArenaLayer::Marks);
     for paint in &battle.debug_info().paint {
         let (colour, strength) = colour(battle, paint);
-        let ink = Ink::new(colour, strength);
+        let ink = FadedColour::new(colour, strength);
         match paint.figure {
             ShapeGeometry::Line(ref points) if paint.filled => pen.polygon(points, ink),
             ShapeGeometry::Line(ref points) => points.windows(2).for_each(|ends| pen.line(ends[0], ends[1], 1.2, ink)),

@@ -2,7 +2,7 @@ use bevy_egui::egui::{Align2, Color32};
 
 use super::{LegendEntry, Overlay, OverlayLabel, keys_if};
 use crate::app::shown::ShownBattle;
-use crate::app::sketch::{ArenaLayer, Ink, ShapeBatch};
+use crate::app::sketch::{ArenaLayer, FadedColour, ShapeBatch};
 use crate::app::theme;
 use crate::bot::debug_info::CandidatePath;
 use crate::geometry::Point;
@@ -32,8 +32,8 @@ fn draw(battle: &ShownBattle, sketch: &mut ShapeBatch) {
     for (path, end, colour) in paths(battle) {
         // The chosen path is heavier than the rejected ones, so that colour is not the only difference.
         let (strength, dot, line) = if path.chosen { (1.0, 2.1, 2.0) } else { (0.65, 1.3, 1.0) };
-        path.points.iter().for_each(|&point| pen.dot(point, dot, Ink::new(colour, strength)));
-        battle.outline_tank(pen, end, line, Ink::new(colour, 0.8 * strength));
+        path.points.iter().for_each(|&point| pen.dot(point, dot, FadedColour::new(colour, strength)));
+        battle.outline_tank(pen, end, line, FadedColour::new(colour, 0.8 * strength));
     }
 }
 

@@ -2,7 +2,7 @@ use bevy_egui::egui::Align2;
 
 use super::{LegendEntry, Overlay, OverlayLabel, keys_if};
 use crate::app::shown::ShownBattle;
-use crate::app::sketch::{ArenaLayer, Ink, ShapeBatch};
+use crate::app::sketch::{ArenaLayer, FadedColour, ShapeBatch};
 use crate::app::theme;
 use crate::bot::debug_info::RadarContact;
 use crate::geometry::Point;
@@ -37,15 +37,19 @@ fn draw(battle: &ShownBattle, sketch: &mut ShapeBatch) {
         pen.band(
             pose.position,
             [beam.start, beam.start + beam.sweep],
-            [(0.0, Ink::new(colour, strength)), (beam.radius, Ink::new(colour, strength * 0.3))],
+            [(0.0, FadedColour::new(colour, strength)), (beam.radius, FadedColour::new(colour, strength * 0.3))],
         );
         // Draw the beam's leading edge, which is all that shows when the radar did not turn.
         let edge = pose.position + (beam.start + beam.sweep).unit() * beam.radius;
-        pen.streak((pose.position, Ink::new(colour, strength * 1.2)), (edge, Ink::new(colour, 0.0)), 1.0);
+        pen.streak(
+            (pose.position, FadedColour::new(colour, strength * 1.2)),
+            (edge, FadedColour::new(colour, 0.0)),
+            1.0,
+        );
     }
     let pen = sketch.on(ArenaLayer::Marks);
     for contact in stale_contacts(battle) {
-        let ink = Ink::new(theme::rgb(battle.side_colour(contact.tank)), 0.5);
+        let ink = FadedColour::new(theme::rgb(battle.side_colour(contact.tank)), 0.5);
         battle.outline_tank(pen, contact.position, 1.0, ink);
     }
 }

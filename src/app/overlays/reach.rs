@@ -1,6 +1,6 @@
 use super::{LegendEntry, Overlay};
 use crate::app::shown::ShownBattle;
-use crate::app::sketch::{ArenaLayer, Ink, ShapeBatch};
+use crate::app::sketch::{ArenaLayer, FadedColour, ShapeBatch};
 use crate::app::theme;
 use crate::geometry::Angle;
 use crate::rules::GameFamily;
@@ -19,7 +19,7 @@ fn draw(battle: &ShownBattle, sketch: &mut ShapeBatch) {
     let Some((tank, pose)) = battle.poses().find(|&(tank, _)| tank == battle.chosen) else { return };
     let (pen, colour, reach) = (sketch.on(ArenaLayer::Lines), theme::rgb(battle.side_colour(tank)), f64::from(REACH));
     let [.., (blast, _)] = BLAST;
-    let edges = [(reach, Ink::new(colour, 0.16)), (reach + blast, Ink::new(colour, 0.08))];
+    let edges = [(reach, FadedColour::new(colour, 0.16)), (reach + blast, FadedColour::new(colour, 0.08))];
     pen.band(pose.position, [Angle::ZERO, Angle::FULL], edges);
-    pen.circle(pose.position, reach, 1.2, Ink::new(colour, 0.6));
+    pen.circle(pose.position, reach, 1.2, FadedColour::new(colour, 0.6));
 }

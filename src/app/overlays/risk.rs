@@ -1,6 +1,6 @@
 use super::{LegendEntry, Overlay, keys_if};
 use crate::app::shown::ShownBattle;
-use crate::app::sketch::{ArenaLayer, Ink, ShapeBatch};
+use crate::app::sketch::{ArenaLayer, FadedColour, ShapeBatch};
 use crate::app::theme;
 use crate::bot::debug_info::RatedSpot;
 
@@ -25,9 +25,9 @@ fn draw(battle: &ShownBattle, sketch: &mut ShapeBatch) {
     for spot in risks {
         // Risks span orders of magnitude near an enemy.
         let heat = libm::log(spot.risk / least) / libm::log(most / least).max(1e-9);
-        pen.dot(spot.position, 3.0, Ink::new(theme::heat(heat.max(0.0) as f32), 0.9));
+        pen.dot(spot.position, 3.0, FadedColour::new(theme::heat(heat.max(0.0) as f32), 0.9));
         if spot.chosen {
-            pen.line(battle.pose(battle.chosen).position, spot.position, 1.0, Ink::new(theme::SAFE, 0.7));
+            pen.line(battle.pose(battle.chosen).position, spot.position, 1.0, FadedColour::new(theme::SAFE, 0.7));
             pen.circle(spot.position, pen.points(7.0), 1.5, theme::SAFE);
         }
     }

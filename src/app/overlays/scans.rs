@@ -2,7 +2,7 @@ use itertools::Itertools;
 
 use super::{LegendEntry, Overlay};
 use crate::app::shown::ShownBattle;
-use crate::app::sketch::{ArenaLayer, Ink, ShapeBatch};
+use crate::app::sketch::{ArenaLayer, FadedColour, ShapeBatch};
 use crate::app::theme;
 use crate::geometry::Angle;
 use crate::rules::GameFamily;
@@ -24,7 +24,7 @@ fn draw(battle: &ShownBattle, sketch: &mut ShapeBatch) {
     let is_shown = |tank| battle.line_up.sides.len() == 2 || battle.side_of(tank) == battle.side_of(battle.chosen);
     for (tank, pose) in battle.poses().filter(|&(tank, _)| is_shown(tank)) {
         let (colour, strength) = (theme::rgb(battle.side_colour(tank)), if tank == battle.chosen { 1.0 } else { 0.6 });
-        let ink = |share: f64| Ink::new(colour, share * strength);
+        let ink = |share: f64| FadedColour::new(colour, share * strength);
         for scan in battle.frame.tanks[tank].scans.iter().unique_by(|scan| (scan.degrees, scan.width)) {
             let edges =
                 [-0.5, 0.5].map(|half| compass(scan.degrees) + Angle::from_degrees(half * f64::from(scan.width)));

@@ -1,7 +1,7 @@
 use super::danger::{DangerArc, bands};
 use super::{LegendEntry, Overlay, keys_if};
 use crate::app::shown::ShownBattle;
-use crate::app::sketch::{ArenaLayer, Ink, ShapeBatch};
+use crate::app::sketch::{ArenaLayer, FadedColour, ShapeBatch};
 use crate::app::theme;
 
 /// The thickness of the line along each side of a shadow, in egui's points.
@@ -22,9 +22,9 @@ fn draw(battle: &ShownBattle, sketch: &mut ShapeBatch) {
             let edges = [shadow.span.low, shadow.span.high].map(|edge| wave.fan.heading(edge));
             // A shadow is a dark gap between two lines: a bright patch could pass for danger to a colour-blind eye.
             let safety = shadow.safety.sqrt();
-            pen.arc(wave.fan.origin, radius, edges, width, Ink::new(theme::BACKGROUND, safety));
+            pen.arc(wave.fan.origin, radius, edges, width, FadedColour::new(theme::BACKGROUND, safety));
             for rail in [-width, width].map(|side| radius + pen.points(side / 2.0)) {
-                pen.arc(wave.fan.origin, rail, edges, RAIL, Ink::new(theme::SAFE, strength.sqrt() * safety));
+                pen.arc(wave.fan.origin, rail, edges, RAIL, FadedColour::new(theme::SAFE, strength.sqrt() * safety));
             }
         }
     }

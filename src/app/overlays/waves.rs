@@ -1,6 +1,6 @@
 use super::{LegendEntry, Overlay};
 use crate::app::shown::ShownBattle;
-use crate::app::sketch::{ArenaLayer, Ink, ShapeBatch};
+use crate::app::sketch::{ArenaLayer, FadedColour, ShapeBatch};
 use crate::app::theme;
 
 pub const OVERLAY: Overlay = Overlay {
@@ -20,6 +20,11 @@ fn draw(battle: &ShownBattle, sketch: &mut ShapeBatch) {
         let hostile = battle.side_of(wave.owner) != battle.side_of(battle.chosen);
         let coming = hostile && viewer.position.distance(wave.origin) > radius;
         let strength = if coming { 0.3 } else { 0.19 };
-        pen.circle(wave.origin, radius, 1.0, Ink::new(theme::rgb(battle.side_colour(wave.owner)), strength * crowd));
+        pen.circle(
+            wave.origin,
+            radius,
+            1.0,
+            FadedColour::new(theme::rgb(battle.side_colour(wave.owner)), strength * crowd),
+        );
     }
 }

@@ -7,7 +7,7 @@ use super::widgets::text;
 use super::{RootUi, hover, labels, status};
 use crate::app::camera::ArenaView;
 use crate::app::overlays::OverlaySwitches;
-use crate::app::session::{BattleCommand, LiveEditedBots, PlayState, Playhead};
+use crate::app::session::{BattleCommand, LiveEditedBots, PlayState, PlaybackControl};
 use crate::app::shown::ShownBattle;
 use crate::app::theme;
 use crate::bot::TankId;
@@ -18,7 +18,7 @@ const CLICK_REACH: f32 = 14.0;
 pub(super) fn show(
     mut ui: ResMut<RootUi>,
     battle: Res<ShownBattle>,
-    playhead: Res<Playhead>,
+    playhead: Res<PlaybackControl>,
     tuning: Option<Res<LiveEditedBots>>,
     overlays: Res<OverlaySwitches>,
     mut view: ResMut<ArenaView>,

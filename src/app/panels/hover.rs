@@ -3,7 +3,7 @@
 use super::widgets::signed;
 use crate::app::camera::ArenaView;
 use crate::app::shown::ShownBattle;
-use crate::frame::MissileFrame;
+use crate::frame::MissileSnapshot;
 use crate::geometry::{Angle, Point};
 use crate::rules::{GameFamily, bullet_damage, bullet_speed, jrobots};
 
@@ -35,7 +35,7 @@ fn robot(battle: &ShownBattle, pointer: Point, reach: f64) -> Option<String> {
 }
 
 fn missile(battle: &ShownBattle, pointer: Point, reach: f64) -> Option<String> {
-    let is_under = |missile: &&MissileFrame| {
+    let is_under = |missile: &&MissileSnapshot| {
         [battle.missile_position(missile), missile.target].iter().any(|spot| spot.distance(pointer) < reach)
     };
     let missile = battle.frame.missiles.iter().find(is_under)?;

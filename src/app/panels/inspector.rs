@@ -6,7 +6,7 @@ use bevy_egui::egui::{Rect, Ui, UiBuilder, vec2};
 use super::danger_tab::DangerTab;
 use super::widgets::tab;
 use super::{console_tab, estimate_tab, gun_tab, radar_tab, truth_tab, watch_tab};
-use crate::app::session::{BattleCommand, PlayState, Playhead};
+use crate::app::session::{BattleCommand, PlayState, PlaybackControl};
 use crate::app::shown::ShownBattle;
 use crate::rules::GameFamily;
 
@@ -57,7 +57,7 @@ impl Inspector {
         &mut self,
         ui: &mut Ui,
         battle: &ShownBattle,
-        playhead: &Playhead,
+        playhead: &PlaybackControl,
         commands: &mut MessageWriter<BattleCommand>,
     ) {
         let looks_for_waves =

@@ -6,7 +6,7 @@ use bevy_egui::egui::{Frame, Margin, Panel, ScrollArea};
 use super::inspector::Inspector;
 use super::tune::TunePanel;
 use super::{RootUi, audit, events, standings, timeline, transport};
-use crate::app::session::{BattleCommand, PlaybackSpeed, Playhead};
+use crate::app::session::{BattleCommand, PlaybackControl, PlaybackSpeed};
 use crate::app::shown::ShownBattle;
 use crate::app::theme;
 
@@ -20,7 +20,7 @@ pub fn fixed(panel: Panel, size: f32, margin: Margin) -> Panel {
 pub(super) fn bottom(
     mut root: ResMut<RootUi>,
     battle: Res<ShownBattle>,
-    playhead: Res<Playhead>,
+    playhead: Res<PlaybackControl>,
     mut playback: ResMut<PlaybackSpeed>,
     mut commands: MessageWriter<BattleCommand>,
 ) {
@@ -47,7 +47,7 @@ pub(super) fn left(mut root: ResMut<RootUi>, battle: Res<ShownBattle>, mut comma
 pub(super) fn right(
     mut root: ResMut<RootUi>,
     battle: Res<ShownBattle>,
-    playhead: Res<Playhead>,
+    playhead: Res<PlaybackControl>,
     mut inspector: Local<Inspector>,
     mut tune: TunePanel,
     mut commands: MessageWriter<BattleCommand>,

@@ -46,7 +46,7 @@ use bevy_egui::{EguiContext, EguiPrimaryContextPass, PrimaryEguiContext};
 pub use self::hint::FirstLaunchHint;
 pub use self::lab::LabDialog;
 use super::screens::{Dialog, Screen};
-use super::session::{PlayState, Playhead};
+use super::session::{PlayState, PlaybackControl};
 use super::shown::ShownBattle;
 use super::theme;
 
@@ -114,7 +114,7 @@ fn show(world: &mut World, ui: Ui) {
 }
 
 /// Names the battle in the window's title, with the turn while paused, or the hash once the battle is over.
-fn set_title(mut window: Single<&mut Window>, battle: If<Res<ShownBattle>>, playhead: If<Res<Playhead>>) {
+fn set_title(mut window: Single<&mut Window>, battle: If<Res<ShownBattle>>, playhead: If<Res<PlaybackControl>>) {
     let bots = match &battle.line_up.sides[..] {
         [first, second] => format!("{} vs {}", first.name, second.name),
         sides => format!("{} bots", sides.len()),

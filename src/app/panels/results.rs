@@ -6,7 +6,7 @@ use bevy_egui::egui::{Align, Grid, Label, Layout, ScrollArea, Ui};
 use super::RootUi;
 use super::widgets::{caption, column, dialog, dot, primary_button, text};
 use crate::app::screens::Dialog;
-use crate::app::session::{BattleCommand, PlayState, PlaybackSpeed, Playhead};
+use crate::app::session::{BattleCommand, PlayState, PlaybackControl, PlaybackSpeed};
 use crate::app::shown::ShownBattle;
 use crate::app::theme;
 use crate::frame::ScoreTally;
@@ -14,7 +14,7 @@ use crate::frame::ScoreTally;
 pub(super) fn show(
     root: Res<RootUi>,
     battle: Res<ShownBattle>,
-    playhead: Res<Playhead>,
+    playhead: Res<PlaybackControl>,
     playback: Res<PlaybackSpeed>,
     open: Res<State<Dialog>>,
     mut next: ResMut<NextState<Dialog>>,

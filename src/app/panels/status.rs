@@ -7,7 +7,7 @@ use super::RootUi;
 use super::widgets::{dialog, quiet_button, text};
 use crate::app::camera::ArenaView;
 use crate::app::notice::LatestNotice;
-use crate::app::session::{LiveEditedBots, PlayState, Playhead};
+use crate::app::session::{LiveEditedBots, PlayState, PlaybackControl};
 use crate::app::shown::ShownBattle;
 use crate::app::theme;
 use crate::frame::RoundWinner;
@@ -15,7 +15,7 @@ use crate::frame::RoundWinner;
 pub fn paint_banner(
     painter: &Painter,
     battle: &ShownBattle,
-    playhead: &Playhead,
+    playhead: &PlaybackControl,
     tuning: Option<&LiveEditedBots>,
     room: Rect,
 ) {

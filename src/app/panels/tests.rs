@@ -14,14 +14,14 @@ use egui_kittest::kittest::{NodeT, Queryable};
 
 use super::{FirstLaunchHint, LabDialog};
 use crate::app::screens::Screen;
-use crate::app::session::{BattleCommand, LiveEditedBots, PauseCondition, PlayState, PlaybackSpeed, Playhead};
+use crate::app::session::{BattleCommand, LiveEditedBots, PauseCondition, PlayState, PlaybackControl, PlaybackSpeed};
 use crate::app::shown::ShownBattle;
 use crate::battle::BattleSetup;
 use crate::bot::{ParameterValue, find_parameter};
 use crate::files::InputError;
 use crate::frame::{RoundAndTurn, TurnEvent};
 use crate::hosts::rust::RustBot;
-use crate::replay::{BattleOrReplay, Replay};
+use crate::replay::{BattleOrReplay, ReplayReader};
 use crate::roster::BotLoader;
 use crate::tests::{fight, script, scripted, setup};
 
@@ -68,7 +68,7 @@ impl User {
     /// Waits until the battle has done what it was told, nothing is loading, and the panels have settled.
     fn waits(&mut self) {
         let is_busy =
-            |user: &Self| user.0.state().world().get_resource::<Playhead>().is_some_and(|it| it.is_catching_up);
+            |user: &Self| user.0.state().world().get_resource::<PlaybackControl>().is_some_and(|it| it.is_catching_up);
         (0..8).for_each(|_| self.waits_until(|user| !is_busy(user) && !user.sees("Loading…")));
     }
 
@@ -134,7 +134,7 @@ impl User {
         self.get()
     }
 
-    fn playhead(&self) -> &Playhead {
+    fn playhead(&self) -> &PlaybackControl {
         self.get()
     }
 
@@ -348,7 +348,7 @@ fn every_tab_has_something_to_say_of_a_replay_too() {
     let folder = tempfile::TempDir::new().unwrap();
     let path = folder.path().join("duel.replay");
     User::watches_a_duel().battle().timeline.save(&path).unwrap();
-    let replay = BattleOrReplay::Replay(Box::new(Replay::open(&path).unwrap()));
+    let replay = BattleOrReplay::Replay(Box::new(ReplayReader::open(&path).unwrap()));
     let mut user = User::opens(Ok(replay), Some(RoundAndTurn { round: 1, turn: 99 }));
     assert!(user.sees("a replay cannot be tuned"));
     for (tab, words) in [

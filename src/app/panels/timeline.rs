@@ -5,7 +5,7 @@ use bevy_egui::egui::{
     Align2, CursorIcon, Painter, Pos2, Rect, Sense, Shape, Stroke, Ui, WidgetInfo, WidgetType, pos2, vec2,
 };
 
-use crate::app::session::{BattleCommand, Playhead};
+use crate::app::session::{BattleCommand, PlaybackControl};
 use crate::app::shown::ShownBattle;
 use crate::app::theme;
 use crate::audit::AuditFinding;
@@ -19,7 +19,12 @@ const TURNS_SHOWN: u32 = 400;
 /// The pointer is over a hit's dot or an edit's triangle when it is within this many points of it.
 const MARK_REACH: f32 = 6.0;
 
-pub fn show(ui: &mut Ui, battle: &ShownBattle, playhead: &Playhead, commands: &mut MessageWriter<BattleCommand>) {
+pub fn show(
+    ui: &mut Ui,
+    battle: &ShownBattle,
+    playhead: &PlaybackControl,
+    commands: &mut MessageWriter<BattleCommand>,
+) {
     rounds(ui, battle, commands);
     energies(ui, battle, playhead, commands);
 }
@@ -87,7 +92,12 @@ impl Scale {
     }
 }
 
-fn energies(ui: &mut Ui, battle: &ShownBattle, playhead: &Playhead, commands: &mut MessageWriter<BattleCommand>) {
+fn energies(
+    ui: &mut Ui,
+    battle: &ShownBattle,
+    playhead: &PlaybackControl,
+    commands: &mut MessageWriter<BattleCommand>,
+) {
     let (well, response) = ui.allocate_exact_size(ui.available_size(), Sense::CLICK | Sense::DRAG);
     let (painter, round, turn) = (ui.painter_at(well), battle.round.clone(), battle.frame.moment.turn);
     response.widget_info(|| WidgetInfo::slider(true, turn.into(), "Timeline"));

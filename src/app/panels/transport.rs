@@ -8,7 +8,7 @@ use bevy_egui::egui::{
 };
 
 use super::widgets::{caption, row, slider, text};
-use crate::app::session::{BattleCommand, PauseCondition, PlayState, PlaybackSpeed, Playhead};
+use crate::app::session::{BattleCommand, PauseCondition, PlayState, PlaybackControl, PlaybackSpeed};
 use crate::app::shown::ShownBattle;
 use crate::app::theme;
 
@@ -23,7 +23,7 @@ enum Glyph {
 pub fn show(
     ui: &mut Ui,
     battle: &ShownBattle,
-    playhead: &Playhead,
+    playhead: &PlaybackControl,
     playback: &mut PlaybackSpeed,
     commands: &mut MessageWriter<BattleCommand>,
 ) {
@@ -33,7 +33,7 @@ pub fn show(
     pause_when(ui, battle, playhead, commands);
 }
 
-fn buttons(ui: &mut Ui, playhead: &Playhead, commands: &mut MessageWriter<BattleCommand>) {
+fn buttons(ui: &mut Ui, playhead: &PlaybackControl, commands: &mut MessageWriter<BattleCommand>) {
     use Glyph::*;
     ui.spacing_mut().item_spacing.x = 5.0;
     let mut add = |ui: &mut Ui, label, help, icon: &[Glyph], command| {
@@ -69,7 +69,12 @@ fn speed(ui: &mut Ui, playback: &mut PlaybackSpeed) {
     playback.speed_index = speed_index as usize;
 }
 
-fn pause_when(ui: &mut Ui, battle: &ShownBattle, playhead: &Playhead, commands: &mut MessageWriter<BattleCommand>) {
+fn pause_when(
+    ui: &mut Ui,
+    battle: &ShownBattle,
+    playhead: &PlaybackControl,
+    commands: &mut MessageWriter<BattleCommand>,
+) {
     // Pausing at breakpoints is on by default, so it is left out of the summary of the user's choices.
     let chosen: Vec<_> = playhead.pause_when.iter().filter(|alert| **alert != PauseCondition::Breakpoint).collect();
     let (summary, colour) = match chosen[..] {

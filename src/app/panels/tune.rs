@@ -14,7 +14,7 @@ use super::files::FileDialogState;
 use super::widgets::{column, heading, primary_button, row, slider, text};
 use crate::app::notice::Notice;
 use crate::app::screens::Dialog;
-use crate::app::session::{BattleCommand, LiveEditedBots, Playhead};
+use crate::app::session::{BattleCommand, LiveEditedBots, PlaybackControl};
 use crate::app::shown::ShownBattle;
 use crate::app::theme;
 use crate::bot::{Parameter, ParameterKind, ParameterValue};
@@ -43,7 +43,7 @@ impl TunePanel<'_, '_> {
         &mut self,
         ui: &mut Ui,
         battle: &ShownBattle,
-        playhead: &Playhead,
+        playhead: &PlaybackControl,
         commands: &mut MessageWriter<BattleCommand>,
     ) {
         let Some(tuning) = self.tuning.as_deref() else { return show_replayed(ui, battle) };

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::{BattleCommand, BattleStarted, PlayState, PlaybackAdvanced, Playhead};
+use super::{BattleCommand, BattleStarted, PlayState, PlaybackAdvanced, PlaybackControl};
 use crate::app::notice::Notice;
 use crate::app::shown::ShownBattle;
 use crate::audit::AuditFinding;
@@ -19,7 +19,7 @@ pub fn plugin(app: &mut App) {
 /// A breakpoint is announced only if it has stopped play, and an error only if it differs from the previous error.
 fn announce_errors_and_breakpoints(
     shown: Res<ShownBattle>,
-    playhead: Res<Playhead>,
+    playhead: Res<PlaybackControl>,
     mut played: MessageReader<PlaybackAdvanced>,
     mut starts: MessageReader<BattleStarted>,
     mut notices: MessageWriter<Notice>,

@@ -21,7 +21,7 @@ use bevy::prelude::*;
 
 pub use self::alerts::PauseCondition;
 pub use self::commands::BattleCommand;
-pub use self::playhead::{PlayState, Playhead};
+pub use self::playhead::{PlayState, PlaybackControl};
 pub use self::speed::PlaybackSpeed;
 pub use self::tuning::LiveEditedBots;
 use self::worker::BattleThread;
@@ -55,7 +55,7 @@ pub struct PlaybackAdvanced {
 #[derive(SystemParam)]
 struct Session<'w> {
     shown: ResMut<'w, ShownBattle>,
-    playhead: ResMut<'w, Playhead>,
+    playhead: ResMut<'w, PlaybackControl>,
     worker: ResMut<'w, BattleThread>,
     /// `None` in a replay.
     tuning: Option<ResMut<'w, LiveEditedBots>>,
@@ -79,7 +79,7 @@ pub fn start(world: &mut World, show: BattleOrReplay, at: Option<RoundAndTurn>) 
             world.write_message_batch(replay.cut_short.then(|| Notice::new(warning)));
             world.remove_resource::<LiveEditedBots>();
             let first = timeline.frame(0).expect("an opened replay has a frame");
-            (ShownBattle::new(timeline, first), Playhead::default(), BattleThread::read(*replay))
+            (ShownBattle::new(timeline, first), PlaybackControl::default(), BattleThread::read(*replay))
         }
     };
     at.into_iter().for_each(|goal| playhead.run_to(&mut worker, goal, false));
@@ -91,7 +91,10 @@ pub fn start(world: &mut World, show: BattleOrReplay, at: Option<RoundAndTurn>) 
 }
 
 /// Starts a battle. Bots' saved files last only from its first run. For a restart, `again` has them as they first were.
-fn fight(setup: BattleSetup, again: Option<BotDataSnapshot>) -> (ShownBattle, Playhead, BattleThread, LiveEditedBots) {
+fn fight(
+    setup: BattleSetup,
+    again: Option<BotDataSnapshot>,
+) -> (ShownBattle, PlaybackControl, BattleThread, LiveEditedBots) {
     let snapshot = again.clone().unwrap_or_default();
     let data_mode = again.map_or_else(|| SavedDataMode::Lasting(Some(snapshot.clone())), SavedDataMode::Again);
     let recorder = Recorder::new(ReplayHeader::from(&setup));
@@ -100,7 +103,7 @@ fn fight(setup: BattleSetup, again: Option<BotDataSnapshot>) -> (ShownBattle, Pl
     let tuning = LiveEditedBots::new(setup.clone(), snapshot);
     let state = if tuning.has_driver() { PlayState::Paused } else { PlayState::Playing };
     let worker = BattleThread::fight(setup, data_mode, tuning.edits.clone(), recorder);
-    (shown, Playhead { state, is_live: true, ..default() }, worker, tuning)
+    (shown, PlaybackControl { state, is_live: true, ..default() }, worker, tuning)
 }
 
 impl Session<'_> {
@@ -112,7 +115,7 @@ impl Session<'_> {
         if let Some(tuning) = &mut self.tuning {
             let (shown, playhead, worker, again) = fight(tuning.current.clone(), Some(tuning.snapshot.clone()));
             *self.shown = ShownBattle { chosen: self.shown.chosen, ..shown };
-            *self.playhead = Playhead { pause_when: self.playhead.pause_when.clone(), ..playhead };
+            *self.playhead = PlaybackControl { pause_when: self.playhead.pause_when.clone(), ..playhead };
             (*self.worker, **tuning) = (worker, again);
             self.starts.write(BattleStarted { is_restart: true });
         } else {

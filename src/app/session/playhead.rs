@@ -11,7 +11,7 @@ use crate::frame::RoundAndTurn;
 
 /// Whether the battle on show is playing, and what will stop it. Where it has got to is in `ShownBattle`.
 #[derive(Resource, SmartDefault)]
-pub struct Playhead {
+pub struct PlaybackControl {
     pub state: PlayState,
     #[default([PauseCondition::Breakpoint].into())]
     pub pause_when: BTreeSet<PauseCondition>,
@@ -43,7 +43,7 @@ pub enum PlayState {
     },
 }
 
-impl Playhead {
+impl PlaybackControl {
     pub(super) fn run_to(&mut self, worker: &mut BattleThread, goal: RoundAndTurn, then_play: bool) {
         worker.send(BattleThreadCommand::RunTo(goal));
         self.state = PlayState::Seeking { goal, then_play };

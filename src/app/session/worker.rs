@@ -11,7 +11,7 @@ use super::edit_log::EditLog;
 use crate::battle::{Battle, BattleSetup, WarningPrinter};
 use crate::bot::SavedDataMode;
 use crate::frame::RoundAndTurn;
-use crate::replay::{Recorder, Replay};
+use crate::replay::{Recorder, ReplayReader};
 
 /// What the window asks of the battle's thread.
 pub enum BattleThreadCommand {
@@ -62,7 +62,7 @@ impl BattleThread {
         })
     }
 
-    pub fn read(mut replay: Replay) -> Self {
+    pub fn read(mut replay: ReplayReader) -> Self {
         Self::start(move |inbox, outbox| {
             let mut done = 1;
             while replay.read_more().map_err(|error| BattleThreadEndReason::Failed(error.to_string()))? {

@@ -6,12 +6,12 @@ use bevy::prelude::*;
 
 use super::add_steps;
 use super::missiles::Missile;
-use super::robots::{JrobotsRobotState, PendingMissile, RobotScanner};
-use super::verdict::MatchDeadline;
+use super::robots::{JrobotsRobotState, JrobotsScanner, PendingMissile};
+use super::verdict::MatchTickLimit;
 use crate::bot::{BotDebugInfo, JrobotsControls, TankId, TankStatus};
 use crate::engine::components::*;
 use crate::engine::{BattleWorld, TankSideAndKind};
-use crate::frame::{Frame, MissileFrame, TankFrame};
+use crate::frame::{Frame, MissileSnapshot, TankSnapshot};
 use crate::geometry::Point;
 use crate::rules::Chassis;
 use crate::rules::jrobots::{FATAL_DAMAGE, JrobotsMotionAndCannon, TICK, TIME_LIMIT, compass, spot};
@@ -34,12 +34,12 @@ impl JrobotsEngine {
             (Tank { id, side, leader, build }, JrobotsRobotState(JrobotsMotionAndCannon::at(start)), vitals)
         });
         self.reset(|world| world.spawn_batch(robots).collect());
-        self.world.insert_resource(MatchDeadline(TIME_LIMIT));
+        self.world.insert_resource(MatchTickLimit(TIME_LIMIT));
     }
 
     /// Makes the match a draw on its next tick.
     pub fn end_in_draw(&mut self) {
-        self.world.insert_resource(MatchDeadline(0));
+        self.world.insert_resource(MatchTickLimit(0));
     }
 
     /// Lets each living robot act on this tick. One for which `operate` returns false dies.
@@ -56,7 +56,7 @@ impl JrobotsEngine {
             if controls.shot.is_some() {
                 self.part_mut::<PendingMissile>(tank).0 = controls.shot;
             }
-            let mut scanner = self.part_mut::<RobotScanner>(tank);
+            let mut scanner = self.part_mut::<JrobotsScanner>(tank);
             scanner.degrees = controls.scans.last().map_or(scanner.degrees, |scan| scan.degrees);
             scanner.scans = controls.scans;
         }
@@ -71,7 +71,7 @@ impl JrobotsEngine {
     pub fn frame(&self, round: u32) -> Frame {
         let mut missiles = self.each(|missile: &Missile| *missile);
         missiles.sort_by_key(|missile| missile.id);
-        let missiles = missiles.iter().map(|Missile { owner, flight, .. }| MissileFrame {
+        let missiles = missiles.iter().map(|Missile { owner, flight, .. }| MissileSnapshot {
             owner: owner.id,
             origin: spot(flight.origin),
             target: spot(flight.target()),
@@ -81,13 +81,13 @@ impl JrobotsEngine {
     }
 
     /// A robot as a tank's frame. Velocity is in metres a tick, and gun heat is the seconds until it can fire.
-    fn tank_frame(&self, tank: TankId) -> TankFrame {
+    fn tank_frame(&self, tank: TankId) -> TankSnapshot {
         let (robot, vitals, scanner) =
-            (self.part::<JrobotsRobotState>(tank), self.part::<TankVitals>(tank), self.part::<RobotScanner>(tank));
+            (self.part::<JrobotsRobotState>(tank), self.part::<TankVitals>(tank), self.part::<JrobotsScanner>(tank));
         let chassis =
             Chassis { velocity: robot.speed * TICK, ..Chassis::new(spot(robot.position), compass(robot.heading)) };
         let status = TankStatus::at_rest(chassis, vitals.energy, f64::from(robot.reloading(self.turn())) * TICK);
-        TankFrame {
+        TankSnapshot {
             alive: vitals.alive,
             status: TankStatus { gun_heading: compass(robot.aim), radar_heading: compass(scanner.degrees), ..status },
             beam: None,

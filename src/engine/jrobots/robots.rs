@@ -10,12 +10,12 @@ use crate::rules::jrobots::{JrobotsMotionAndCannon, JrobotsScan, MissileFlight, 
 
 /// A Jrobots robot's position, speed and cannon, as a component.
 #[derive(Component, Deref, DerefMut)]
-#[require(RobotScanner, PendingMissile)]
+#[require(JrobotsScanner, PendingMissile)]
 pub struct JrobotsRobotState(pub JrobotsMotionAndCannon);
 
 /// A Jrobots robot's scanner, with the scans that it has made on this tick.
 #[derive(Component, Default)]
-pub struct RobotScanner {
+pub struct JrobotsScanner {
     /// The scans made on this tick.
     pub scans: Vec<JrobotsScan>,
     /// The direction of the latest scan.
@@ -28,7 +28,7 @@ pub struct PendingMissile(pub Option<MissileFlight>);
 
 pub fn drive(
     tank_order: Res<TankEntitiesById>,
-    mut robots: Query<(&Tank, &mut JrobotsRobotState, &mut TankVitals, &mut RobotScanner)>,
+    mut robots: Query<(&Tank, &mut JrobotsRobotState, &mut TankVitals, &mut JrobotsScanner)>,
     mut incidents: ResMut<TurnEventLog>,
 ) {
     let mut robots = robots.iter_many_mut(&**tank_order);

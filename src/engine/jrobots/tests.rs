@@ -5,7 +5,7 @@ use crate::bot::{JrobotsControls, TankId};
 use crate::engine::TankSideAndKind;
 use crate::frame::RoundWinner;
 use crate::geometry::Point;
-use crate::rng::RngStream;
+use crate::rng::RngStreamId;
 use crate::rules::jrobots::{ARENA, JrobotsMotionAndCannon, JrobotsSettings};
 
 const MIDDLE: (f64, f64) = (500.0, 500.0);
@@ -245,7 +245,7 @@ fn it_is_a_draw_at_180_seconds_whatever_the_damage_or_when_the_last_die_together
 
 #[test]
 fn robots_start_at_whole_coordinates_or_at_a_fixed_distance() {
-    let rng = &mut RngStream::Placement.of(1);
+    let rng = &mut RngStreamId::Placement.of(1);
     let starts = place_robots(&[Default::default(); 2000], JrobotsSettings::USUAL, rng);
     assert!(starts.iter().all(|start| start.fract() == Point::ZERO && (0.0..=999.0).contains(&start.max_element())));
     for distance in [1, 300, 1000] {

@@ -10,21 +10,21 @@ use crate::rules::jrobots::FIRST_RESULT;
 
 /// The tick on which the match is a draw, however the robots stand.
 #[derive(Resource)]
-pub struct MatchDeadline(pub u32);
+pub struct MatchTickLimit(pub u32);
 
 pub fn advance_clock(mut round: ResMut<RoundState>, mut incidents: ResMut<TurnEventLog>) {
     round.turn += 1;
     incidents.clear();
 }
 
-pub fn in_time(round: Res<RoundState>, deadline: Res<MatchDeadline>) -> bool {
+pub fn in_time(round: Res<RoundState>, deadline: Res<MatchTickLimit>) -> bool {
     round.turn < deadline.0
 }
 
 /// Ends the match if it is decided. A side's win or draw is recorded on its first robot.
 pub fn decide_match(
     mut round: ResMut<RoundState>,
-    deadline: Res<MatchDeadline>,
+    deadline: Res<MatchTickLimit>,
     mut robots: Query<(&Tank, &TankVitals, &mut RoundScore)>,
 ) {
     let living = robots.iter().filter(|(_, vitals, _)| vitals.alive).map(|(tank, ..)| tank.side);

@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use crate::bot::{self, BulletId, BulletInfo, Orders, TankId};
 use crate::engine::components::{DespawnAtRoundEnd, Tank};
 use crate::engine::resources::RoundState;
-use crate::frame::WaveFrame;
+use crate::frame::TrueWaveSnapshot;
 use crate::geometry::{Angle, LineSegment, Point, Sector};
 use crate::rules::{Chassis, bullet_speed};
 
@@ -123,7 +123,7 @@ impl Bullet {
         };
         round.next_bullet += 1;
         commands.spawn(bullet);
-        commands.spawn(TrueWave(WaveFrame {
+        commands.spawn(TrueWave(TrueWaveSnapshot {
             bullet: bullet.id,
             owner: owner.id,
             origin,
@@ -146,7 +146,7 @@ impl Bullet {
 /// The true wave of a bullet. It has no effect on the battle.
 #[derive(Component, Deref)]
 #[require(DespawnAtRoundEnd)]
-pub struct TrueWave(pub WaveFrame);
+pub struct TrueWave(pub TrueWaveSnapshot);
 
 /// A tank's radar beam.
 #[derive(Component)]

@@ -21,7 +21,7 @@ use self::resources::*;
 use crate::bot::{BotDebugInfo, Event, Orders, Senses, TankId, TankStatus};
 use crate::engine::components::*;
 use crate::engine::{BattleWorld, TankSideAndKind};
-use crate::frame::{BulletFrame, Frame, TankFrame};
+use crate::frame::{BulletSnapshot, Frame, TankSnapshot};
 use crate::geometry::Angle;
 use crate::rng::BattleRng;
 use crate::rules::{Chassis, DROID_ENERGY, Physics, RuleSet, START_ENERGY, START_GUN_HEAT};
@@ -101,20 +101,20 @@ impl RobocodeEngine {
         for (tank, beam) in self.each(|arc: &RadarArc| (arc.tank, arc.beam)) {
             frame.tanks[tank].beam = beam;
         }
-        frame.bullets = self.each(|bullet: &Bullet| BulletFrame { shot: bullet.shot(), origin: bullet.origin });
+        frame.bullets = self.each(|bullet: &Bullet| BulletSnapshot { shot: bullet.shot(), origin: bullet.origin });
         frame.bullets.sort_by_key(|bullet| bullet.shot.id);
         frame.waves = self.each(|wave: &TrueWave| wave.0);
         frame.waves.sort_by_key(|wave| wave.bullet);
         frame
     }
 
-    fn tank_frame(&self, tank: TankId) -> TankFrame {
+    fn tank_frame(&self, tank: TankId) -> TankSnapshot {
         let senses = self.senses(tank);
         let scanned = senses.events.iter().filter_map(|event| match event {
             Event::Scanned(sighting) => Some(sighting.tank),
             _ => None,
         });
-        TankFrame {
+        TankSnapshot {
             alive: self.is_alive(tank),
             status: senses.me,
             beam: None,

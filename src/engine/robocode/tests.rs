@@ -8,7 +8,7 @@ use crate::bot::{Event, Orders, TeamMessage};
 use crate::engine::{RobocodeEngine, StartPosition, TankSideAndKind, place_tanks};
 use crate::frame::{RoundWinner, TurnEvent};
 use crate::geometry::{Angle, Point};
-use crate::rng::{BattleRng, RngStream};
+use crate::rng::{BattleRng, RngStreamId};
 use crate::rules::{Chassis, Field, Physics, TankKind, classic};
 
 /// Each tank is its own side, at (x, y) and a heading in degrees.
@@ -76,7 +76,7 @@ fn the_tank_listed_first_wins_no_more_often() {
         }
         engine.verdict() == Some(RoundWinner::WonBy { side: 0 })
     };
-    let wins = (0..400).filter(|&seed| first_wins(Some(RngStream::Shuffle.of(seed)))).count();
+    let wins = (0..400).filter(|&seed| first_wins(Some(RngStreamId::Shuffle.of(seed)))).count();
     assert!((170..=230).contains(&wins), "the first tank won {wins} of 400");
 }
 
@@ -104,7 +104,7 @@ fn both_of_two_colliding_bullets_end() {
     for seed in 0..20 {
         let mut engine = engine_with(
             quick_guns(),
-            Some(RngStream::Shuffle.of(seed)),
+            Some(RngStreamId::Shuffle.of(seed)),
             &[(100.0, 100.0, 45.0), (500.0, 100.0, 315.0)],
         );
         engine.play_turn();
@@ -251,7 +251,7 @@ fn a_full_field_places_every_tank_apart() {
         let starts = place_tanks(
             &vec![Default::default(); physics.field.capacity()],
             &physics,
-            &mut RngStream::Placement.of(seed),
+            &mut RngStreamId::Placement.of(seed),
         );
         for (index, start) in starts.iter().enumerate() {
             assert!(physics.field.start_area().contains(start.position));
@@ -296,8 +296,8 @@ fn whatever_the_orders_tanks_stay_inside_the_field_within_their_limits_and_finit
     const SLACK: f64 = 1e-9;
     let physics = Physics { field: Field::try_from((400, 400)).unwrap(), inactivity_time: 50, ..Physics::default() };
     for seed in 0..25 {
-        let mut rng = RngStream::Tank(0).of(seed);
-        let mut engine = RobocodeEngine::new(physics, Some(RngStream::Shuffle.of(seed)));
+        let mut rng = RngStreamId::Tank(0).of(seed);
+        let mut engine = RobocodeEngine::new(physics, Some(RngStreamId::Shuffle.of(seed)));
         let roles = (0..6).map(|tank| TankSideAndKind {
             side: tank / 2,
             leader: tank % 2 == 0,
@@ -415,7 +415,7 @@ fn a_sentry_does_not_keep_a_round_going() {
 fn sentries_start_in_the_border_and_everyone_else_inside_it() {
     for seed in 0..20 {
         let tanks = [false, true, false].map(|sentry| (Default::default(), sentry));
-        let starts = place_tanks(&tanks, &Physics::USUAL, &mut RngStream::Placement.of(seed));
+        let starts = place_tanks(&tanks, &Physics::USUAL, &mut RngStreamId::Placement.of(seed));
         let safe: Vec<_> = starts.iter().map(|start| Physics::USUAL.is_in_safe_zone(start.position)).collect();
         assert_eq!(safe, [true, false, true]);
     }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 use rand::RngExt;
 
-use super::jvm::Jvm;
+use super::jvm::RunningJvm;
 use super::protocol::{JavaDebugOutput, JavaTurnInfo, JvmReply, JvmReplyBody, JvmRequest};
 use super::{JavaError, JavaRobotRecipe};
 use crate::bot::debug_info::{ConsoleLine, ConsoleLineKind, TankColours};
@@ -30,7 +30,7 @@ pub struct JavaBrain {
     battle_info: BattleInfo,
     rng: BattleRng,
     /// `None` before and after the battle. If the JVM has failed, a new one is started for the next round.
-    jvm: Option<Result<Jvm, BotError>>,
+    jvm: Option<Result<RunningJvm, BotError>>,
     /// The JVM has yet to say that it has loaded the robot.
     is_loading: bool,
     /// The robot's data folder, which is opened when its first JVM starts.
@@ -74,7 +74,7 @@ impl JavaBrain {
         }
     }
 
-    fn start_jvm(&mut self) -> Result<Jvm, JavaError> {
+    fn start_jvm(&mut self) -> Result<RunningJvm, JavaError> {
         let data = match self.data.take() {
             Some(data) => data,
             None => self.robot.data().open(&self.battle_info.run_options.data)?,

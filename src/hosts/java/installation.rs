@@ -28,13 +28,13 @@ pub struct RobocodeInstallation {
 }
 
 /// What Robocode's own settings say.
-pub struct RobocodeInstallSettings {
+pub struct RobocodePropertiesFile {
     /// The folders that the user's IDE builds into.
     pub development_paths: Vec<PathBuf>,
     quota_bytes: Option<u64>,
 }
 
-impl RobocodeInstallSettings {
+impl RobocodePropertiesFile {
     /// Reads the settings in a Robocode folder. If they cannot be read, the defaults apply.
     pub fn of(home: &Path) -> Self {
         let text = java_text::read(&home.join("config").join("robocode.properties")).unwrap_or_default();
@@ -69,7 +69,7 @@ impl RobocodeInstallation {
 
     /// The most bytes that a robot's data folder can hold.
     pub fn quota_bytes(&self) -> u64 {
-        self.homes().iter().find_map(|home| RobocodeInstallSettings::of(home).quota_bytes).unwrap_or(USUAL_QUOTA_BYTES)
+        self.homes().iter().find_map(|home| RobocodePropertiesFile::of(home).quota_bytes).unwrap_or(USUAL_QUOTA_BYTES)
     }
 
     /// The path of `robocode.jar`. An error says what to install.

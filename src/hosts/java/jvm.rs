@@ -22,7 +22,7 @@ const MAX_MESSAGE_BYTES: u32 = 64 << 20;
 const LAST_WORDS_CHARS: usize = 600;
 
 /// A running JVM with one robot in it, and the pipes to it.
-pub struct Jvm {
+pub struct RunningJvm {
     guarded: Arc<Guarded>,
     input: ChildStdin,
     output: BufReader<ChildStdout>,
@@ -34,7 +34,7 @@ struct Guarded {
     waited: AtomicU32,
 }
 
-impl Jvm {
+impl RunningJvm {
     /// `timeout` is how long an answer may take, if there is any limit.
     pub fn start(launch: LaunchCommand, timeout: Option<Duration>) -> io::Result<Self> {
         let mut program = launch.start()?;
@@ -92,7 +92,7 @@ impl Jvm {
 }
 
 /// Kills the JVM at once. A robot can tidy up only in its event handlers, which have already run.
-impl Drop for Jvm {
+impl Drop for RunningJvm {
     fn drop(&mut self) {
         let _ = self.guarded.end();
     }

@@ -27,8 +27,8 @@ use self::brain::JavaBrain;
 use self::build::CompiledRobot;
 pub use self::code::RobotLocation;
 use self::error::JavaError;
-pub use self::installation::{RobocodeInstallSettings, RobocodeInstallation};
-use self::jvm::Jvm;
+pub use self::installation::{RobocodeInstallation, RobocodePropertiesFile};
+use self::jvm::RunningJvm;
 use self::protocol::{JvmReply, JvmRequest, RobotClassInfo};
 use super::data::{BotDataFolder, BotDataLocations};
 use super::launcher::{AccessLog, LaunchCommand, ResourceLimits, SandboxPermissions, TrustStatus};
@@ -109,7 +109,7 @@ impl JavaRobotRecipe {
         seed: u64,
         data: &BotDataFolder,
         access_log: &Arc<AccessLog>,
-    ) -> Result<Jvm, JavaError> {
+    ) -> Result<RunningJvm, JavaError> {
         let (scratch, debugger) = (TempDir::new()?, battle_info.debug_port);
         let private = (!self.trust_status.is_trusted).then(|| scratch.path());
         let (mut arguments, host) = toolchain::host_arguments(&self.robocode, debugger, private)?;
@@ -139,8 +139,8 @@ impl JavaRobotRecipe {
             scratch,
         };
         let started = match debugger {
-            Some(port) => Jvm::start_on(port, launch),
-            None => Jvm::start(launch, Some(self.turn_time(battle_info) + GRACE)),
+            Some(port) => RunningJvm::start_on(port, launch),
+            None => RunningJvm::start(launch, Some(self.turn_time(battle_info) + GRACE)),
         };
         let mut jvm = started?;
         jvm.send(&JvmRequest::brief(self, battle_info, seed, &data.path));

@@ -41,7 +41,7 @@ mod tests {
 
     #[test]
     fn any_reply_is_read_or_refused_and_an_unknown_kind_is_refused() {
-        let mut rng = crate::rng::RngStream::Shuffle.of(1);
+        let mut rng = crate::rng::RngStreamId::Shuffle.of(1);
         for _ in 0..5000 {
             // Mostly zeros, so that lengths are often small enough for the reader to get past them.
             let byte = |_| if rng.random_bool(0.9) { 0 } else { rng.random_range(0..8) };

@@ -8,7 +8,7 @@ use std::process::{Child, ChildStdin, ChildStdout, Command, ExitStatus};
 pub struct ProcessGroup {
     leader: Child,
     /// `None` once the group has been killed.
-    guard: Option<system::KillOnExitGuard>,
+    guard: Option<system::CleanupProcess>,
 }
 
 impl ProcessGroup {
@@ -19,7 +19,7 @@ impl ProcessGroup {
         leftovers: &[&Path],
         spawn: impl FnOnce(&mut Command) -> io::Result<Child>,
     ) -> io::Result<Self> {
-        let mut guard = system::KillOnExitGuard::spawn_beside(command, output, leftovers)?;
+        let mut guard = system::CleanupProcess::spawn_beside(command, output, leftovers)?;
         let leader = spawn(command)?;
         guard.watch(&leader);
         Ok(Self { leader, guard: Some(guard) })
@@ -65,9 +65,9 @@ mod system {
         rm -rf -- "$@""#;
 
     /// A small shell that runs `WATCH`, outside the bot's process group and sandbox.
-    pub struct KillOnExitGuard(Child);
+    pub struct CleanupProcess(Child);
 
-    impl KillOnExitGuard {
+    impl CleanupProcess {
         pub fn spawn_beside(program: &mut Command, output: PipeReader, leftovers: &[&Path]) -> io::Result<Self> {
             program.process_group(0);
             let mut shell = Command::new("/bin/sh");
@@ -80,7 +80,7 @@ mod system {
         }
     }
 
-    impl Drop for KillOnExitGuard {
+    impl Drop for CleanupProcess {
         fn drop(&mut self) {
             let _ = self.0.kill().and_then(|()| self.0.wait());
         }
@@ -100,9 +100,9 @@ mod system {
     use super::*;
 
     /// Child processes inherit wavetank's job object, and Windows ends them all when wavetank's handle to it closes.
-    pub struct KillOnExitGuard;
+    pub struct CleanupProcess;
 
-    impl KillOnExitGuard {
+    impl CleanupProcess {
         pub fn spawn_beside(_: &mut Command, _: PipeReader, _: &[&Path]) -> io::Result<Self> {
             static JOINED: std::sync::Once = std::sync::Once::new();
             JOINED.call_once(|| {

@@ -9,7 +9,7 @@ use crate::battle::Colour;
 use crate::bot::{Parameter, ParameterKind, ParameterValue};
 use crate::hosts::reports::printable;
 use crate::spelling;
-use crate::tactics::PartSelection;
+use crate::tactics::PartMask;
 
 const MAX_PARAMETERS: usize = 200;
 const MAX_CHOICES: usize = 100;
@@ -24,7 +24,7 @@ pub struct ScriptDeclarations {
     pub parameters: Vec<Parameter>,
     pub colour: Option<Colour>,
     pub lender: Option<String>,
-    pub borrowed: PartSelection,
+    pub borrowed: PartMask,
 }
 
 pub fn install(lua: &Lua, native: &Table) -> Result<Rc<RefCell<ScriptDeclarations>>> {
@@ -74,7 +74,7 @@ fn option<T: FromLua>(options: &Table, name: &str) -> Result<Option<T>> {
 impl ScriptDeclarations {
     fn declare(&mut self, name: &str, default: mlua::Value, options: &Table) -> Result<()> {
         require(is_name(name), "a parameter's name is letters, digits and underscores, such as `wallStick`")?;
-        require(!PartSelection::ROOTS.contains(&name), "that is the name of a built-in part; choose another")?;
+        require(!PartMask::ROOTS.contains(&name), "that is the name of a built-in part; choose another")?;
         require(self.parameters.iter().all(|other| other.path != name), "it is declared twice")?;
         require(self.parameters.len() < MAX_PARAMETERS, format!("a script can have {MAX_PARAMETERS} parameters"))?;
         options.for_each(|key: String, _: mlua::Value| {

@@ -12,7 +12,7 @@ use mlua::{Error, ErrorContext, FromLua, FromLuaMulti, Lua, MultiValue, Result, 
 use super::errors::cause;
 use crate::bot::BotDebugInfo;
 use crate::bot::debug_info::{
-    Aim, BelievedWave, CandidatePath, ConsoleLine, ConsoleLineKind, GuessFactorScale, JrobotsEnemyEstimate,
+    Aim, BelievedWave, CandidatePath, ConsoleLine, ConsoleLineKind, GuessFactorAngles, JrobotsEnemyEstimate,
     PaintedShape, ShapeGeometry,
 };
 use crate::geometry::{Angle, Point};
@@ -206,7 +206,7 @@ fn finite_point(Spot(point): Spot) -> Result<Point> {
 }
 
 /// Reads a wave's GuessFactor scale and its bullet's power.
-fn read_fan(wave: &Table) -> Result<(GuessFactorScale, f64)> {
+fn read_fan(wave: &Table) -> Result<(GuessFactorAngles, f64)> {
     let (origin, bearing) = (Point::new(finite(wave, "x")?, finite(wave, "y")?), finite(wave, "bearing")?);
     Ok(reports::fan(origin, Angle::from_degrees(bearing), finite(wave, "direction")?, finite(wave, "power")?))
 }

@@ -8,7 +8,7 @@ use walkdir::WalkDir;
 
 use super::{RobotOrTeam, class};
 use crate::files::has_extension;
-use crate::hosts::java::{JarArchive, RobocodeInstallSettings, RobocodeInstallation};
+use crate::hosts::java::{JarArchive, RobocodeInstallation, RobocodePropertiesFile};
 
 /// The most entries that are searched in one folder.
 const MOST_ENTRIES: usize = 100_000;
@@ -23,7 +23,7 @@ pub struct JavaRobotCatalogue {
 impl JavaRobotCatalogue {
     pub fn scan(bots: Option<PathBuf>, robocode: &RobocodeInstallation) -> Self {
         let folders_of = |home: PathBuf| {
-            RobocodeInstallSettings::of(&home).development_paths.into_iter().chain([home.join("robots")])
+            RobocodePropertiesFile::of(&home).development_paths.into_iter().chain([home.join("robots")])
         };
         Self::of(bots.into_iter().chain(robocode.homes().into_iter().flat_map(folders_of)).collect())
     }

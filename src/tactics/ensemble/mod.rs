@@ -10,7 +10,7 @@ use std::collections::{BTreeMap, VecDeque};
 
 use self::guesses::SimpleGunAim;
 use self::trust::EnsembleMemberWeights;
-use self::view::{EnsembleKnnModel, TrainingWaves};
+use self::view::{KnnEnsembleMember, TrainingWaves};
 use super::knowledge::{ObservationLog, WaveId, WaveObservation};
 use super::learning::Histogram;
 use super::prelude::*;
@@ -44,8 +44,8 @@ pub struct Ensemble {
     #[default(0.05)]
     #[reflect(@ParameterRange(0.0, 1.0, ""))]
     restlessness: f64,
-    #[default([TrainingWaves::Bullets, TrainingWaves::RealWaves, TrainingWaves::AllWaves].map(EnsembleKnnModel::of).into())]
-    views: Vec<EnsembleKnnModel>,
+    #[default([TrainingWaves::Bullets, TrainingWaves::RealWaves, TrainingWaves::AllWaves].map(KnnEnsembleMember::of).into())]
+    views: Vec<KnnEnsembleMember>,
     #[reflect(ignore)]
     #[serde(skip)]
     trust: BTreeMap<TankId, EnsembleMemberWeights>,

@@ -3,7 +3,7 @@
 use super::BINS;
 use crate::bot::TankId;
 use crate::tactics::knowledge::{ObservationLog, Situation, WaveObservation, WaveOutcome};
-use crate::tactics::learning::{AxisWeights, Histogram, IncrementalEnemyStats, KnnIndex};
+use crate::tactics::learning::{AxisWeights, Histogram, KnnIndex, ModelPerEnemy};
 use crate::tactics::prelude::*;
 
 /// Added to each reach, so that the GuessFactor of a target that had no room is not stretched without limit.
@@ -13,7 +13,7 @@ const LEAST_REACH: f64 = 0.05;
 #[derive(Clone, SmartDefault, Reflect, Deserialize)]
 #[reflect(Default)]
 #[serde(default, deny_unknown_fields)]
-pub struct EnsembleKnnModel {
+pub struct KnnEnsembleMember {
     /// Which past waves it goes by.
     pub from: TrainingWaves,
     /// How far it is trusted at first. 0 leaves it out, and below 0 the wave is expected wherever this view does not say.
@@ -37,7 +37,7 @@ pub struct EnsembleKnnModel {
     weights: AxisWeights,
     #[reflect(ignore)]
     #[serde(skip)]
-    past: IncrementalEnemyStats<KnnIndex>,
+    past: ModelPerEnemy<KnnIndex>,
 }
 
 /// Which past waves a model of an ensemble learns from.
@@ -63,7 +63,7 @@ impl TrainingWaves {
     }
 }
 
-impl EnsembleKnnModel {
+impl KnnEnsembleMember {
     pub fn of(from: TrainingWaves) -> Self {
         Self { from, ..Self::default() }
     }

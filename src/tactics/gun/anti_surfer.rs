@@ -1,6 +1,6 @@
 use super::{Aim, FINE_BINS, Gun, aim_at_peak};
 use crate::tactics::knowledge::WaveOutcome;
-use crate::tactics::learning::{AxisWeights, Histogram, IncrementalEnemyStats, KnnIndex};
+use crate::tactics::learning::{AxisWeights, Histogram, KnnIndex, ModelPerEnemy};
 use crate::tactics::prelude::*;
 
 /// For targets that learn: goes by real waves only, forgets fast, and avoids where it has hit.
@@ -27,7 +27,7 @@ pub struct AntiSurferGun {
     weights: AxisWeights,
     #[reflect(ignore)]
     #[serde(skip)]
-    waves: IncrementalEnemyStats<KnnIndex>,
+    waves: ModelPerEnemy<KnnIndex>,
 }
 
 impl Gun for AntiSurferGun {

@@ -1,6 +1,6 @@
 use super::{Aim, Gun, aim_at_peak};
 use crate::tactics::knowledge::WaveOutcome;
-use crate::tactics::learning::{Histogram, IncrementalEnemyStats, SegmentedHistograms, SlicesPerAxis};
+use crate::tactics::learning::{Histogram, ModelPerEnemy, SegmentedHistograms, SlicesPerAxis};
 use crate::tactics::prelude::*;
 
 /// Counts where the target ends up in each kind of situation, and shoots at the fullest bin.
@@ -32,7 +32,7 @@ pub struct GuessFactorGun {
     by: SlicesPerAxis,
     #[reflect(ignore)]
     #[serde(skip)]
-    visits: IncrementalEnemyStats<SegmentedHistograms>,
+    visits: ModelPerEnemy<SegmentedHistograms>,
 }
 
 impl Gun for GuessFactorGun {

@@ -1,6 +1,6 @@
 use super::{Aim, FINE_BINS, Gun, aim_at_peak};
 use crate::tactics::knowledge::WaveOutcome;
-use crate::tactics::learning::{AxisWeights, Histogram, IncrementalEnemyStats, KnnIndex};
+use crate::tactics::learning::{AxisWeights, Histogram, KnnIndex, ModelPerEnemy};
 use crate::tactics::prelude::*;
 
 /// At most one in this many logged waves counts as a neighbour, which matters while the log is short.
@@ -26,7 +26,7 @@ pub struct KnnGun {
     weights: AxisWeights,
     #[reflect(ignore)]
     #[serde(skip)]
-    visits: IncrementalEnemyStats<KnnIndex>,
+    visits: ModelPerEnemy<KnnIndex>,
 }
 
 impl Gun for KnnGun {

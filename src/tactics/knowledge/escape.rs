@@ -43,12 +43,12 @@ mod tests {
     use rand::RngExt;
 
     use super::*;
-    use crate::rng::RngStream;
+    use crate::rng::RngStreamId;
     use crate::rules::escape_angle;
 
     #[test]
     fn the_escape_angle_is_the_widest_of_all_straight_drives() {
-        let (field, mut rng, mut cut_short) = (Field::DUEL, RngStream::Shuffle.of(1), 0);
+        let (field, mut rng, mut cut_short) = (Field::DUEL, RngStreamId::Shuffle.of(1), 0);
         for _ in 0..100 {
             let [shooter, target] =
                 [(); 2].map(|()| Point::new(rng.random_range(18.0..782.0), rng.random_range(18.0..582.0)));

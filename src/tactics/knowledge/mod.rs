@@ -25,7 +25,7 @@ pub use self::shadows::FriendlyBullet;
 pub use self::situation::{Situation, SituationAxis};
 use self::track::RecentScans;
 pub use self::track::TrackedScan;
-pub use self::unfired::UnfiredWaveNeeds;
+pub use self::unfired::WantedUnfiredWaves;
 pub use self::wave::{USUAL_POWER, Wave, WaveId};
 use crate::bot::{BattleInfo, BulletInfo, Event, HumanInput, ScannedTank, Senses, TankId, TankStatus, TeamMessage};
 use crate::geometry::{Angle, Point};
@@ -42,7 +42,7 @@ const OVERKILL: f64 = 10.0;
 #[derive(Clone, Copy, Default)]
 pub struct KnowledgeNeeds {
     pub enemy_waves: Option<WaveDetectionMode>,
-    pub unfired: UnfiredWaveNeeds,
+    pub unfired: WantedUnfiredWaves,
     pub own_waves: bool,
     pub follows_leader: bool,
 }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::escape::PlannedShot;
 use super::track::{TRAVEL_TURNS, TrackedScan};
-use crate::bot::debug_info::GuessFactorScale;
+use crate::bot::debug_info::GuessFactorAngles;
 use crate::geometry::{Angle, Point};
 use crate::rules::{Field, HALF_TANK, MAX_POWER, MAX_VELOCITY, bullet_speed};
 
@@ -91,7 +91,7 @@ impl SituationAxis {
 pub struct Situation([f32; SituationAxis::COUNT]);
 
 impl Situation {
-    pub fn new(fan: &GuessFactorScale, shooter: Point, target: &TrackedScan, power: f64, field: Field) -> Self {
+    pub fn new(fan: &GuessFactorAngles, shooter: Point, target: &TrackedScan, power: f64, field: Field) -> Self {
         let (outward, distance) = (target.position - shooter).normalize_and_length();
         let flight_time = (distance / bullet_speed(power)).max(1.0);
         let [ahead, behind] = walls(fan, shooter, distance, field);
@@ -150,7 +150,7 @@ impl Index<SituationAxis> for Situation {
 }
 
 /// How many GuessFactors the target can orbit, onwards and back, before it meets a wall.
-fn walls(fan: &GuessFactorScale, shooter: Point, distance: f64, field: Field) -> [f64; 2] {
+fn walls(fan: &GuessFactorAngles, shooter: Point, distance: f64, field: Field) -> [f64; 2] {
     // A little beyond where tanks can go, so that one against the wall is still inside.
     let inside = field.inset(HALF_TANK - 1.0);
     let rooms =

@@ -5,7 +5,7 @@ use super::{Experience, TurnView, USUAL_POWER, Wave, WaveObservation, WaveOutcom
 
 /// Which kinds of wave without a known bullet a movement has a use for. Both are for duels only.
 #[derive(Clone, Copy, Default)]
-pub struct UnfiredWaveNeeds {
+pub struct WantedUnfiredWaves {
     pub virtual_waves: bool,
     pub gun_heat_waves: bool,
 }

@@ -2,7 +2,7 @@
 
 use super::{Situation, TrackedScan};
 use crate::bot::TankId;
-use crate::bot::debug_info::{GuessFactorRange, GuessFactorScale};
+use crate::bot::debug_info::{GuessFactorAngles, GuessFactorRange};
 use crate::geometry::{Angle, Point};
 use crate::rules::{Field, Physics, bullet_speed};
 
@@ -13,7 +13,7 @@ pub const USUAL_POWER: f64 = 2.0;
 #[derive(Clone, Copy, Debug)]
 pub struct Wave {
     pub shooter: TankId,
-    pub fan: GuessFactorScale,
+    pub fan: GuessFactorAngles,
     /// The turn on which its radius was zero: the one before the shot can be seen.
     pub fired: u32,
     pub power: f64,
@@ -28,7 +28,7 @@ pub struct Wave {
 /// Tells a wave from every other.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct WaveId {
-    fan: GuessFactorScale,
+    fan: GuessFactorAngles,
     pub fired: u32,
 }
 
@@ -42,7 +42,7 @@ impl Wave {
         target: &TrackedScan,
         physics: &Physics,
     ) -> Self {
-        let fan = GuessFactorScale::new(origin, target.position - aimed_from, target.course, power);
+        let fan = GuessFactorAngles::new(origin, target.position - aimed_from, target.course, power);
         Self {
             shooter,
             fan,

@@ -14,7 +14,7 @@ use crate::bot::TankId;
 
 /// Statistics derived from each enemy's log, and updated one entry at a time.
 #[derive(Clone, Default)]
-pub struct IncrementalEnemyStats<T>(Vec<Reader<T>>);
+pub struct ModelPerEnemy<T>(Vec<Reader<T>>);
 
 #[derive(Clone, Default)]
 struct Reader<T> {
@@ -23,7 +23,7 @@ struct Reader<T> {
     read: usize,
 }
 
-impl<T: Default> IncrementalEnemyStats<T> {
+impl<T: Default> ModelPerEnemy<T> {
     /// Calls `add` with each entry not yet read, starting afresh on a new generation. Returns whether anything changed.
     pub fn catch_up(
         &mut self,

@@ -146,11 +146,11 @@ mod tests {
     use rand::RngExt;
 
     use super::*;
-    use crate::rng::RngStream;
+    use crate::rng::RngStreamId;
 
     #[test]
     fn the_tree_finds_what_a_full_search_finds_even_among_duplicates() {
-        let mut rng = RngStream::Shuffle.of(1);
+        let mut rng = RngStreamId::Shuffle.of(1);
         let mut point = || [rng.random_range(0..4) as f32, rng.random_range(0..3) as f32, rng.random::<f32>().max(0.5)];
         let points: Vec<_> = (0..3000).map(|_| point()).collect();
         let mut tree = KdTree::default();

@@ -14,7 +14,7 @@ mod walls;
 
 use enum_dispatch::enum_dispatch;
 
-use super::knowledge::{UnfiredWaveNeeds, WaveDetectionMode};
+use super::knowledge::{WantedUnfiredWaves, WaveDetectionMode};
 use super::prelude::*;
 use super::steering::DriveOrders;
 
@@ -34,8 +34,8 @@ pub trait Movement {
         None
     }
 
-    fn unfired_waves(&self) -> UnfiredWaveNeeds {
-        UnfiredWaveNeeds::default()
+    fn unfired_waves(&self) -> WantedUnfiredWaves {
+        WantedUnfiredWaves::default()
     }
 
     /// The tank's planned position on each coming turn, if the movement plans ahead.

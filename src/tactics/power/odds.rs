@@ -6,7 +6,7 @@ use crate::rules::{
     bullet_damage, bullet_refund, energy_swing, escape_angle, gun_heat,
 };
 use crate::tactics::knowledge::{SituationAxis, TrackedScan, USUAL_POWER, WaveObservation, WaveOutcome};
-use crate::tactics::learning::IncrementalEnemyStats;
+use crate::tactics::learning::ModelPerEnemy;
 use crate::tactics::prelude::*;
 
 /// The powers to try: the strongest for each number of turns of cooling at the usual rate, and some in between.
@@ -38,7 +38,7 @@ pub struct ExpectedScorePower {
     /// The record of the bot's own gun, and of the enemy's.
     #[reflect(ignore)]
     #[serde(skip)]
-    records: [IncrementalEnemyStats<Record>; 2],
+    records: [ModelPerEnemy<Record>; 2],
 }
 
 /// How one gun has done against one tank.

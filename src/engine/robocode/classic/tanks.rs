@@ -22,7 +22,7 @@ pub fn extra_energy(TankSideAndKind { leader, build, .. }: TankSideAndKind) -> f
 /// The components of one tank that classic Robocode's steps change.
 #[derive(QueryData)]
 #[query_data(mutable)]
-pub struct ClassicTankData {
+pub struct ClassicTankQueryData {
     pub tank: &'static Tank,
     pub body: &'static mut Body,
     pub hit_box: &'static mut HitBoxCentre,
@@ -36,7 +36,7 @@ pub struct ClassicTankData {
 /// A system's access to all the tanks of a classic round.
 #[derive(SystemParam)]
 pub struct ClassicTankQuery<'w, 's> {
-    query: Query<'w, 's, ClassicTankData>,
+    query: Query<'w, 's, ClassicTankQueryData>,
     pub inactivity: ResMut<'w, InactivityTimer>,
     pub incidents: ResMut<'w, TurnEventLog>,
 }
@@ -45,14 +45,14 @@ impl<'s> ClassicTankQuery<'_, 's> {
     /// Fetches every tank once, since a step goes back and forth between them.
     pub fn tanks(&mut self) -> BorrowedClassicTanks<'_, 's> {
         let mut all: SmallVec<_> = self.query.iter_mut().collect();
-        all.sort_unstable_by_key(|tank: &ClassicTankDataItem| tank.tank.id);
+        all.sort_unstable_by_key(|tank: &ClassicTankQueryDataItem| tank.tank.id);
         BorrowedClassicTanks { all, inactivity: &mut self.inactivity, incidents: &mut self.incidents }
     }
 }
 
 /// All the tanks of a classic round, by id, borrowed for one step.
 pub struct BorrowedClassicTanks<'w, 's> {
-    all: SmallVec<[ClassicTankDataItem<'w, 's>; 2]>,
+    all: SmallVec<[ClassicTankQueryDataItem<'w, 's>; 2]>,
     pub inactivity: &'w mut InactivityTimer,
     pub incidents: &'w mut TurnEventLog,
 }
@@ -62,21 +62,21 @@ impl<'w, 's> BorrowedClassicTanks<'w, 's> {
         0..self.all.len()
     }
 
-    pub fn get(&self, id: TankId) -> &ClassicTankDataItem<'w, 's> {
+    pub fn get(&self, id: TankId) -> &ClassicTankQueryDataItem<'w, 's> {
         &self.all[id]
     }
 
-    pub fn get_mut(&mut self, id: TankId) -> &mut ClassicTankDataItem<'w, 's> {
+    pub fn get_mut(&mut self, id: TankId) -> &mut ClassicTankQueryDataItem<'w, 's> {
         &mut self.all[id]
     }
 
     /// The living tanks, in entry order.
-    pub fn living(&self) -> impl Iterator<Item = &ClassicTankDataItem<'w, 's>> {
+    pub fn living(&self) -> impl Iterator<Item = &ClassicTankQueryDataItem<'w, 's>> {
         self.all.iter().filter(|tank| tank.vitals.alive)
     }
 
     /// The living tanks that can win, which sentries cannot.
-    pub fn contenders(&self) -> impl Iterator<Item = &ClassicTankDataItem<'w, 's>> {
+    pub fn contenders(&self) -> impl Iterator<Item = &ClassicTankQueryDataItem<'w, 's>> {
         self.living().filter(|tank| !tank.tank.build.sentry)
     }
 

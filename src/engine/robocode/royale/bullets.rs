@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use itertools::Itertools;
 use smallvec::SmallVec;
 
-use super::tanks::{BorrowedRoyaleTanks, RoyaleTankData, all_tanks};
+use super::tanks::{BorrowedRoyaleTanks, RoyaleTankQueryData, all_tanks};
 use crate::bot::{Event, TankId};
 use crate::engine::resources::*;
 use crate::engine::robocode::components::*;
@@ -19,7 +19,7 @@ pub fn fly_bullets(
     physics: Res<BattlePhysics>,
     mut inactivity: ResMut<InactivityTimer>,
     mut incidents: ResMut<TurnEventLog>,
-    mut query: Query<RoyaleTankData>,
+    mut query: Query<RoyaleTankQueryData>,
     mut bullets: Query<(Entity, &mut Bullet)>,
 ) {
     let mut tanks = all_tanks(&mut query);

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use bevy::prelude::*;
 use itertools::Itertools;
 
-use super::tanks::{BorrowedRoyaleTanks, RoyaleTankData, all_tanks};
+use super::tanks::{BorrowedRoyaleTanks, RoyaleTankQueryData, all_tanks};
 use crate::bot::Event;
 use crate::engine::components::*;
 use crate::engine::resources::*;
@@ -27,7 +27,7 @@ pub fn drain_idlers(
 }
 
 /// Survival points are given once on a turn with any deaths. The last survivor bonus goes to a tank, not a side.
-pub fn record_deaths(mut incidents: ResMut<TurnEventLog>, mut query: Query<RoyaleTankData>) {
+pub fn record_deaths(mut incidents: ResMut<TurnEventLog>, mut query: Query<RoyaleTankQueryData>) {
     let mut tanks = all_tanks(&mut query);
     let dying = tanks.iter().positions(|tank| tank.vitals.energy < 0.0).collect_vec();
     for tank in tanks.iter_mut().filter(|tank| tank.vitals.energy < LEAST_ENERGY) {
@@ -53,7 +53,11 @@ pub fn record_deaths(mut incidents: ResMut<TurnEventLog>, mut query: Query<Royal
 }
 
 /// Ends the round when at most one side is left, or in a draw when no bullet flies and each side has a disabled tank.
-pub fn decide_round(mut round: ResMut<RoundState>, mut query: Query<RoyaleTankData>, bullets: Query<(), With<Bullet>>) {
+pub fn decide_round(
+    mut round: ResMut<RoundState>,
+    mut query: Query<RoyaleTankQueryData>,
+    bullets: Query<(), With<Bullet>>,
+) {
     let mut tanks = all_tanks(&mut query);
     let living = || tanks.iter().filter(|tank| tank.vitals.alive);
     let is_stuck = |side| living().any(|tank| tank.tank.side == side && !tank.is_enabled());

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use smallvec::SmallVec;
 
-use super::tanks::{RoyaleTankData, all_tanks};
+use super::tanks::{RoyaleTankQueryData, all_tanks};
 use crate::bot::Event;
 use crate::engine::resources::*;
 use crate::engine::robocode::components::*;
@@ -18,7 +18,7 @@ pub fn fire_or_cool(
     physics: Res<BattlePhysics>,
     mut round: ResMut<RoundState>,
     mut incidents: ResMut<TurnEventLog>,
-    mut query: Query<RoyaleTankData>,
+    mut query: Query<RoyaleTankQueryData>,
 ) {
     let mut tanks = all_tanks(&mut query);
     let active: SmallVec<[_; 2]> = tanks.iter().filter(|tank| tank.is_enabled()).map(|tank| tank.tank.side).collect();

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use itertools::Itertools;
 
-use super::tanks::{RoyaleTankData, RoyaleTankDataItem, all_tanks};
+use super::tanks::{RoyaleTankQueryData, RoyaleTankQueryDataItem, all_tanks};
 use crate::bot::Event;
 use crate::engine::resources::*;
 use crate::engine::robocode::components::*;
@@ -14,7 +14,11 @@ use crate::rules::royale::{self, RoyaleTargetRates};
 use crate::rules::{HALF_TANK, MAX_GUN_TURN, MAX_RADAR_TURN, RAM_DAMAGE, RAM_KILL_BONUS, RAM_POINTS};
 
 /// A disabled tank does not even coast.
-pub fn drive_tanks(physics: Res<BattlePhysics>, mut incidents: ResMut<TurnEventLog>, mut query: Query<RoyaleTankData>) {
+pub fn drive_tanks(
+    physics: Res<BattlePhysics>,
+    mut incidents: ResMut<TurnEventLog>,
+    mut query: Query<RoyaleTankQueryData>,
+) {
     for tank in &mut all_tanks(&mut query) {
         (tank.previous_position.0, tank.radar.previous) = (tank.body.position, tank.radar.swivel.heading);
         *tank.motion = TurnMotion::default();
@@ -32,7 +36,7 @@ pub fn drive_tanks(physics: Res<BattlePhysics>, mut incidents: ResMut<TurnEventL
 }
 
 /// An adjusted gun or radar is not turned by its mount at all, so it needs none of its turn rate to compensate.
-fn turn_gun_and_radar(tank: &mut RoyaleTankDataItem, body: Angle) {
+fn turn_gun_and_radar(tank: &mut RoyaleTankQueryDataItem, body: Angle) {
     let rate = |swivel: &mut RotatingPart, ordered: Option<Angle>, limit| {
         let rate = ordered.unwrap_or(swivel.turn_remaining).limited_to(limit);
         swivel.turn_remaining = if ordered.is_some() { Angle::ZERO } else { swivel.turn_remaining - rate };
@@ -54,7 +58,7 @@ fn turn_gun_and_radar(tank: &mut RoyaleTankDataItem, body: Angle) {
 }
 
 /// Both tanks of a pair go back to where they stood, but only one that was driving at the other stops and scores.
-pub fn collide_tanks(mut incidents: ResMut<TurnEventLog>, mut query: Query<RoyaleTankData>) {
+pub fn collide_tanks(mut incidents: ResMut<TurnEventLog>, mut query: Query<RoyaleTankQueryData>) {
     let mut tanks = all_tanks(&mut query);
     let living = tanks.iter().filter(|tank| tank.vitals.alive).map(|tank| (tank.tank.id, &tank.body.0));
     let touching =
@@ -77,8 +81,8 @@ pub fn collide_tanks(mut incidents: ResMut<TurnEventLog>, mut query: Query<Royal
 }
 
 fn bump(
-    tank: &mut RoyaleTankDataItem,
-    other: &mut RoyaleTankDataItem,
+    tank: &mut RoyaleTankQueryDataItem,
+    other: &mut RoyaleTankQueryDataItem,
     rams: bool,
     kills: bool,
     incidents: &mut TurnEventLog,

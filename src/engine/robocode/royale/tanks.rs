@@ -11,7 +11,7 @@ use crate::rules::royale::LEAST_ENERGY;
 /// The components of one tank that Tank Royale's steps change.
 #[derive(QueryData)]
 #[query_data(mutable)]
-pub struct RoyaleTankData {
+pub struct RoyaleTankQueryData {
     pub tank: &'static Tank,
     pub orders: &'static CurrentTankOrders,
     pub body: &'static mut Body,
@@ -26,15 +26,15 @@ pub struct RoyaleTankData {
 }
 
 /// All the tanks of a Tank Royale round, by id, the dead included.
-pub type BorrowedRoyaleTanks<'w, 's> = SmallVec<[RoyaleTankDataItem<'w, 's>; 2]>;
+pub type BorrowedRoyaleTanks<'w, 's> = SmallVec<[RoyaleTankQueryDataItem<'w, 's>; 2]>;
 
-pub fn all_tanks<'w, 's>(query: &'w mut Query<'_, 's, RoyaleTankData>) -> BorrowedRoyaleTanks<'w, 's> {
+pub fn all_tanks<'w, 's>(query: &'w mut Query<'_, 's, RoyaleTankQueryData>) -> BorrowedRoyaleTanks<'w, 's> {
     let mut tanks: BorrowedRoyaleTanks = query.iter_mut().collect();
     tanks.sort_unstable_by_key(|tank| tank.tank.id);
     tanks
 }
 
-impl RoyaleTankDataItem<'_, '_> {
+impl RoyaleTankQueryDataItem<'_, '_> {
     pub fn is_enabled(&self) -> bool {
         self.vitals.alive && self.vitals.energy >= LEAST_ENERGY
     }

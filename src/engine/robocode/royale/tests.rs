@@ -8,7 +8,7 @@ use crate::engine::robocode::components::GunState;
 use crate::engine::{RequestedStartPose, RobocodeEngine, StartPosition, TankSideAndKind, place_tanks};
 use crate::frame::RoundWinner;
 use crate::geometry::{Angle, Point};
-use crate::rng::RngStream;
+use crate::rng::RngStreamId;
 use crate::rules::royale::{RoyaleTargetRates, next_speed};
 use crate::rules::{RuleSet, TankKind};
 
@@ -287,7 +287,7 @@ fn each_tank_starts_inside_a_cell_of_its_own() {
     let starts = place_tanks(
         &[(RequestedStartPose::default(), false); 74],
         &RuleSet::Royale.physics(),
-        &mut RngStream::Placement.of(1),
+        &mut RngStreamId::Placement.of(1),
     );
     assert!(starts.iter().map(|start| (start.position / 50.0).as_ivec2()).all_unique());
     assert!(starts.iter().all(|start| ((start.position % 50.0) - 25.0).abs().max_element() <= 7.0));

@@ -12,7 +12,7 @@ use crate::bot::{
 use crate::hosts::luau::LuauBotRecipe;
 use crate::hosts::luau::notes::WaveCheckContext;
 use crate::rng::BattleRng;
-use crate::tactics::{ComposedBrain, PartSelection};
+use crate::tactics::{ComposedBrain, PartMask};
 
 /// A Luau script driving a tank, with any built-in parts that it borrows.
 pub struct ScriptBrain {
@@ -73,7 +73,7 @@ impl Brain for ScriptBrain {
     }
 
     fn think(&mut self, senses: &Senses) -> Result<Orders, BotError> {
-        let PartSelection { movement, radar, .. } = self.script.declared.borrowed;
+        let PartMask { movement, radar, .. } = self.script.declared.borrowed;
         let driving = self.parts.as_mut().map(|parts| parts.drive(senses)).filter(|_| movement);
         // The script sees a borrowed movement's orders as its own, so that it can predict where they lead.
         let mut senses = senses.clone();

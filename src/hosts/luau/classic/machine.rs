@@ -15,7 +15,7 @@ use crate::hosts::luau::declarations::ScriptDeclarations;
 use crate::hosts::luau::notes;
 use crate::hosts::luau::state::LuauState;
 use crate::hosts::reports::{MAX_LINE_CHARS, printable};
-use crate::rng::{BattleRng, RngStream};
+use crate::rng::{BattleRng, RngStreamId};
 use crate::rules::{Chassis, Physics, START_ENERGY, START_GUN_HEAT};
 
 const MOST_COMPLAINTS: usize = 10;
@@ -55,7 +55,7 @@ impl TankScriptVm {
     /// Runs a script's top-level code to learn what it declares, as if its tank were in the centre of a default field.
     pub fn probe(code: &CompiledScript) -> (ScriptDeclarations, Option<BotError>) {
         let physics = Physics::default();
-        let mut machine = Self::new(&BattleInfo::duel(), RngStream::Tank(0).of(0));
+        let mut machine = Self::new(&BattleInfo::duel(), RngStreamId::Tank(0).of(0));
         let chassis = Chassis::new(physics.field.centre(), Angle::ZERO);
         let me = TankStatus::at_rest(chassis, START_ENERGY, START_GUN_HEAT);
         let ran = machine.attempt(code, |machine| {

@@ -9,7 +9,7 @@ use crate::hosts::luau::LuauBotRecipe;
 use crate::hosts::luau::code::CompiledScript;
 use crate::hosts::luau::declarations::ScriptDeclarations;
 use crate::hosts::luau::notes::WaveCheckContext;
-use crate::rng::{BattleRng, RngStream};
+use crate::rng::{BattleRng, RngStreamId};
 use crate::rules::jrobots::{JrobotsSettings, spot};
 
 /// A Luau script driving a whole Jrobots side.
@@ -31,7 +31,7 @@ impl JrobotsScriptBrain {
     /// Runs a script's top-level code, as if in a Single match, and says whether it defines a Jrobots robot.
     pub fn probe(code: &CompiledScript) -> (ScriptDeclarations, Result<bool, BotError>) {
         let (machine, mut life) =
-            (JrobotsScriptVm::new(JrobotsSettings::USUAL, RngStream::Tank(0).of(0)), RobotCoroutine::default());
+            (JrobotsScriptVm::new(JrobotsSettings::USUAL, RngStreamId::Tank(0).of(0)), RobotCoroutine::default());
         let ran =
             machine.attempt(code, &mut life, &mut JrobotsControls::default(), |thread| machine.start(code, 0, thread));
         (machine.state.declarations.take(), ran)

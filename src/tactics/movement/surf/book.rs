@@ -2,7 +2,7 @@
 
 use crate::bot::debug_info::{CandidatePath, GuessFactorRange};
 use crate::tactics::knowledge::{WaveDetectionMode, WaveOutcome};
-use crate::tactics::learning::IncrementalEnemyStats;
+use crate::tactics::learning::ModelPerEnemy;
 use crate::tactics::movement::Movement;
 use crate::tactics::predict::PredictedTank;
 use crate::tactics::prelude::*;
@@ -18,7 +18,7 @@ const CENTRE: usize = BINS / 2;
 pub struct TextbookSurf {
     #[reflect(ignore)]
     #[serde(skip)]
-    visits: IncrementalEnemyStats<Visits>,
+    visits: ModelPerEnemy<Visits>,
 }
 
 #[derive(Clone, Default)]

@@ -15,7 +15,7 @@ pub use self::path::PathSurf;
 use self::plans::{CrossingCache, SurfOption, SurfPlanner};
 use self::ratings::WaveDangerCache;
 use self::styles::SurfStyle;
-use super::{DriveOrders, Movement, UnfiredWaveNeeds, WaveDetectionMode};
+use super::{DriveOrders, Movement, WantedUnfiredWaves, WaveDetectionMode};
 use crate::bot::debug_info::{CandidatePath, GuessFactorRange, PaintedShape, ShapeGeometry};
 use crate::tactics::prelude::*;
 use crate::tactics::steering::{OrbitDirection, WALL_STICK};
@@ -109,8 +109,8 @@ impl<S: SurfStyle + TypePath> Movement for Surf<S> {
         Some(WaveDetectionMode::Exact)
     }
 
-    fn unfired_waves(&self) -> UnfiredWaveNeeds {
-        UnfiredWaveNeeds { virtual_waves: self.danger.virtual_waves(), gun_heat_waves: false }
+    fn unfired_waves(&self) -> WantedUnfiredWaves {
+        WantedUnfiredWaves { virtual_waves: self.danger.virtual_waves(), gun_heat_waves: false }
     }
 
     fn drive(&mut self, know: &Knowledge, _: &mut BattleRng) -> DriveOrders {

@@ -6,7 +6,7 @@ use bevy::reflect::TypePath;
 
 use super::styles::SurfStyle;
 use super::{Surf, Walls};
-use crate::bot::debug_info::GuessFactorScale;
+use crate::bot::debug_info::GuessFactorAngles;
 use crate::rules::{Chassis, HALF_TANK, bullet_damage};
 use crate::tactics::knowledge::EnemyWave;
 use crate::tactics::learning::Histogram;
@@ -40,7 +40,7 @@ pub struct CrossingCache(Vec<(CrossingKey, WaveCrossing)>);
 struct CrossingKey {
     start: PredictedTank,
     plan: SurfOption,
-    wave: (GuessFactorScale, u32, f64),
+    wave: (GuessFactorAngles, u32, f64),
     style: (f64, Option<f64>, bool),
 }
 

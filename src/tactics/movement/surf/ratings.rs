@@ -3,7 +3,7 @@
 use super::danger::{AnyDangerModel, DangerModel, LearnFrom, NormalOrFlattener};
 use crate::bot::TankId;
 use crate::tactics::knowledge::{WaveId, WaveOutcome};
-use crate::tactics::learning::{Histogram, IncrementalEnemyStats};
+use crate::tactics::learning::{Histogram, ModelPerEnemy};
 use crate::tactics::prelude::*;
 
 /// The enemy's hit rate is judged as if it had also missed this many shots, so that a lucky start proves nothing.
@@ -14,7 +14,7 @@ const BENEFIT_OF_DOUBT: f64 = 20.0;
 pub struct WaveDangerCache {
     /// Each wave's id, shooter and danger histogram. Each histogram adds up to 1.
     rated: Vec<(WaveId, TankId, Histogram)>,
-    accuracy: IncrementalEnemyStats<Accuracy>,
+    accuracy: ModelPerEnemy<Accuracy>,
 }
 
 #[derive(Clone, Default)]

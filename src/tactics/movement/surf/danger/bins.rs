@@ -5,7 +5,7 @@ use super::{DangerModel, LearnFrom, NormalOrFlattener, head_on};
 use crate::bot::TankId;
 use crate::bot::debug_info::SegmentedStats;
 use crate::tactics::knowledge::{ObservationLog, WaveObservation};
-use crate::tactics::learning::{Histogram, IncrementalEnemyStats, SegmentedHistograms, SlicesPerAxis};
+use crate::tactics::learning::{Histogram, ModelPerEnemy, SegmentedHistograms, SlicesPerAxis};
 use crate::tactics::prelude::*;
 
 /// Counts sightings in bins of GuessFactor, kept apart by situation.
@@ -33,7 +33,7 @@ pub struct BinnedDanger {
     by: SlicesPerAxis,
     #[reflect(ignore)]
     #[serde(skip)]
-    layers: [IncrementalEnemyStats<SegmentedHistograms>; 2],
+    layers: [ModelPerEnemy<SegmentedHistograms>; 2],
     /// The segments that the debugger shows for each enemy. Frames share one copy until it changes.
     #[reflect(ignore)]
     #[serde(skip)]

@@ -1,7 +1,7 @@
 use super::{DangerModel, LearnFrom, NormalOrFlattener, head_on};
 use crate::bot::TankId;
 use crate::tactics::knowledge::{ObservationLog, WaveObservation};
-use crate::tactics::learning::{AxisWeights, Histogram, IncrementalEnemyStats, KnnIndex};
+use crate::tactics::learning::{AxisWeights, Histogram, KnnIndex, ModelPerEnemy};
 use crate::tactics::prelude::*;
 
 const BINS: u32 = 81;
@@ -28,7 +28,7 @@ pub struct KnnDanger {
     weights: AxisWeights,
     #[reflect(ignore)]
     #[serde(skip)]
-    layers: [IncrementalEnemyStats<KnnIndex>; 2],
+    layers: [ModelPerEnemy<KnnIndex>; 2],
 }
 
 impl DangerModel for KnnDanger {

@@ -14,7 +14,7 @@ use super::danger::{AnyDangerModel, DangerModel, LearnFrom};
 use super::explain_danger;
 use super::ratings::WaveDangerCache;
 use crate::rules::{RADAR_RANGE, energy_swing};
-use crate::tactics::knowledge::{FriendlyBullet, UnfiredWaveNeeds, WaveDetectionMode};
+use crate::tactics::knowledge::{FriendlyBullet, WantedUnfiredWaves, WaveDetectionMode};
 use crate::tactics::movement::Movement;
 use crate::tactics::movement::minimum_risk::MinimumRisk;
 use crate::tactics::prelude::*;
@@ -88,10 +88,10 @@ impl Movement for PathSurf {
         Some(WaveDetectionMode::Exact)
     }
 
-    fn unfired_waves(&self) -> UnfiredWaveNeeds {
+    fn unfired_waves(&self) -> WantedUnfiredWaves {
         // With two waves to dodge, a third is too far off for two turns of warning to matter.
         let idle = self.plan.as_ref().is_some_and(|plan| plan.waves_in_the_air() < 2);
-        UnfiredWaveNeeds { virtual_waves: self.danger.virtual_waves(), gun_heat_waves: self.gun_heat_waves && idle }
+        WantedUnfiredWaves { virtual_waves: self.danger.virtual_waves(), gun_heat_waves: self.gun_heat_waves && idle }
     }
 
     fn drive(&mut self, know: &Knowledge, rng: &mut BattleRng) -> DriveOrders {
