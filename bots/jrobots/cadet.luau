@@ -5,7 +5,7 @@
 setColour("#7bd88f")
 parameter("lead", 1, { min = 0, max = 1, help = "How much of the enemy's velocity to allow for" })
 
-local MISSILE_SPEED = 300
+local MISSILE_SPEED, RELOAD = 300, 1
 
 -- Angles are in degrees, clockwise from east.
 local bearing = 0
@@ -32,7 +32,7 @@ function main()
 	local earlier = takeFix()
 	while true do
 		drive(rand(360), 50)
-		wait(1)
+		wait(RELOAD)
 		local fix = takeFix()
 		local course = fix:minus(earlier):velocity():mult(params.lead)
 		-- Nothing drives that fast, so the two fixes were of different robots.

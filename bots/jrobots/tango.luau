@@ -31,7 +31,7 @@ habit("predictors", "Tries several aims on every shot, and uses the one that wou
 habit("share_target", "The side shoots at one enemy until it is finished")
 habit("spare_friends", "Never fires where a friend could be")
 
-local MISSILE_SPEED, REACH, BLAST_RADIUS, TOP_SPEED, CRUISE = 300, 700, 40, 30, 15
+local MISSILE_SPEED, REACH, BLAST_RADIUS, TOP_SPEED, CRUISE, RELOAD = 300, 700, 40, 30, 15, 1
 -- What has not been seen or heard from for this many seconds is gone.
 local STALE = 0.5
 
@@ -287,7 +287,7 @@ local USUAL_PREDICTOR, PATTERN_PREDICTOR = 4, #LEADS + 1
 local PATTERN_BEATS, BEATS_SEARCHED = 8, 400
 
 local shots: { Shot } = {}
-local loadedAt = 1
+local loadedAt = RELOAD
 
 local function blast(miss: number): number
 	return if miss < 5 then 10 elseif miss < 20 then 5 elseif miss < BLAST_RADIUS then 3 else 0
@@ -416,7 +416,7 @@ local function shoot(track: Track)
 	if range == nil then
 		loadedAt = here.t + 0.1
 	elseif cannon(degrees, range) == 1 then
-		loadedAt = here.t + (if params.fire_at_once then 1 else 1.2)
+		loadedAt = here.t + (if params.fire_at_once then RELOAD else RELOAD + 0.2)
 		local fired = here:plus(Polar(range, degrees))
 		table.insert(shots, { track = track, lands = here.t + range / MISSILE_SPEED, aims = aims, fired = fired })
 		watch("predictor", predictor)
@@ -494,7 +494,7 @@ local function turn()
 	local range = if target ~= nil then distance(target, here) else REACH
 	nextTurn = here.t + (if params.weave then math.clamp(range / 400, 0.6, 1.5) * (1 + math.random()) else 5)
 	if params.dodge then
-		nextTurn = math.min(nextTurn, here.t + 0.3 + (enemyBeat + 0.02 - here.t - 0.3) % 1)
+		nextTurn = math.min(nextTurn, here.t + 0.3 + (enemyBeat + 0.02 - here.t - 0.3) % RELOAD)
 	end
 end
 

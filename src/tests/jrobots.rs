@@ -229,6 +229,7 @@ fn a_seed_gives_the_same_match_everywhere() {
     let hash = |bots: &[&str]| format!("{:016x}", fight(&setup(bots, 2, 7)).hash());
     assert_eq!(
         [hash(&["jrobots/cadet", "jrobots/platoon"]), hash(&["jrobots/double"])],
-        ["ac797972122be237", "5056be7cc8e2a7a4"]
+        ["ac797972122be237", "5056be7cc8e2a7a4"],
+        "`left` is what the matches give now"
     );
 }

@@ -36,6 +36,6 @@ fn the_tutorial_ends_with_a_bot_that_finds_its_enemy_s_waves_and_dodges_them() {
     for enemy in ["linear", "head-on"] {
         let results = home.json(&format!("battle my-bot {enemy} --seed 1 --audit")).0;
         let [matched, missed] = ["matched", "missed"].map(|count| results["bots"][0]["waves"][count].as_f64().unwrap());
-        assert!(matched > 9.0 * missed && results["bots"][1]["hit_rate"].as_f64() < Some(0.12), "{results}");
+        assert!(matched > 9.0 * missed && results["bots"][1]["hit_rate"].as_f64() < Some(0.1), "{results}");
     }
 }

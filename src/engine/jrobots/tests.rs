@@ -6,7 +6,7 @@ use crate::engine::TankSideAndKind;
 use crate::frame::RoundWinner;
 use crate::geometry::Point;
 use crate::rng::RngStreamId;
-use crate::rules::jrobots::{ARENA, JrobotsMotionAndCannon, JrobotsSettings};
+use crate::rules::jrobots::{ARENA, JrobotsMotionAndCannon, JrobotsSettings, RELOAD};
 
 const MIDDLE: (f64, f64) = (500.0, 500.0);
 const FAR: (f64, f64) = (10.0, 990.0);
@@ -174,7 +174,7 @@ fn the_first_shot_is_at_one_second_and_each_takes_one_to_reload() {
 #[test]
 fn a_missile_flies_at_300_to_at_most_700_past_anyone_whatever_its_owner_s_speed() {
     let mut engine = arena(&[(100.0, 500.0), MIDDLE, (800.0, 500.0)]);
-    engine.run(50).fire(0, -5000);
+    engine.run(RELOAD).fire(0, -5000);
     assert_eq!(engine.drive(0, 90, 100).run(116).damage(), [0, 0, 0]);
     assert_eq!(engine.run(1).damage(), [0, 0, 10]);
     assert_eq!(engine.tally(0).hits, 1);
@@ -183,7 +183,7 @@ fn a_missile_flies_at_300_to_at_most_700_past_anyone_whatever_its_owner_s_speed(
 #[test]
 fn a_blast_reaches_in_from_outside_and_outlives_its_owner() {
     let mut engine = arena(&[MIDDLE, (995.0, 500.0), FAR]);
-    engine.run(50).fire(0, 520);
+    engine.run(RELOAD).fire(0, 520);
     assert_eq!(engine.run(1).kill(&[0]).run(100).damage(), [100, 3, 0]);
 }
 
@@ -191,14 +191,14 @@ fn a_blast_reaches_in_from_outside_and_outlives_its_owner() {
 fn the_bands_are_10_5_and_3_and_do_not_add_up() {
     let victims = [0.0, 4.9, 5.0, 19.9, 20.0, 39.9, 40.0].map(|off| (800.0 + off, 500.0));
     let mut engine = arena(&[&[MIDDLE][..], &victims].concat());
-    engine.run(50).fire(0, 300);
+    engine.run(RELOAD).fire(0, 300);
     assert_eq!(engine.run(60).damage(), [0, 10, 10, 5, 5, 3, 3, 0]);
 }
 
 #[test]
 fn the_shooter_and_its_friends_take_full_damage() {
     let mut engine = sides(&[(0, MIDDLE), (0, (510.0, 500.0)), (1, FAR)]);
-    engine.run(50).fire(0, 0);
+    engine.run(RELOAD).fire(0, 0);
     assert_eq!((engine.run(1).damage(), engine.tally(0).hits), (vec![10, 5, 0], 0));
 }
 
@@ -207,7 +207,7 @@ fn a_blast_finds_a_robot_where_it_is_at_that_instant() {
     // After 1 + 301 / 300 s the victim has driven 10.63 m. A tick earlier or later, that is 10.6 or 10.8.
     for (start, damage) in [(29.35, 3), (29.38, 0)] {
         let mut engine = arena(&[MIDDLE, (801.0 + start, 500.0)]);
-        engine.drive(1, 0, 100).run(50).fire(0, 301);
+        engine.drive(1, 0, 100).run(RELOAD).fire(0, 301);
         assert_eq!(engine.run(60).damage(), [0, damage]);
     }
 }

@@ -21,7 +21,7 @@ pub struct HitBoxCentre(pub Point);
 
 /// A part that turns on its own, and is carried by whatever it is mounted on.
 #[derive(Clone, Copy)]
-pub struct RotatingPart {
+pub struct PartRotation {
     pub heading: Angle,
     pub turn_remaining: Angle,
 }
@@ -29,7 +29,7 @@ pub struct RotatingPart {
 /// A tank's gun: where it points, and how hot it is.
 #[derive(Component)]
 pub struct GunState {
-    pub swivel: RotatingPart,
+    pub swivel: PartRotation,
     pub heat: f64,
     pub adjust_for_body: bool,
     /// The radar was in line with the gun before the latest turn, and still is. Classic aim assist needs this.
@@ -41,7 +41,7 @@ pub struct GunState {
 /// A tank's radar. A droid has one too, since its heading is part of every tank's state, but no [`RadarArc`].
 #[derive(Component)]
 pub struct RadarState {
-    pub swivel: RotatingPart,
+    pub swivel: PartRotation,
     /// The radar's heading before this turn.
     pub previous: Angle,
     pub adjust_for_gun: bool,

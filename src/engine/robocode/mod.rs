@@ -138,7 +138,7 @@ fn spawn_tank(
     extra_energy: f64,
 ) -> Entity {
     let energy = START_ENERGY + extra_energy + if build.droid { DROID_ENERGY } else { 0.0 };
-    let swivel = RotatingPart { heading: start.heading, turn_remaining: Angle::ZERO };
+    let swivel = PartRotation { heading: start.heading, turn_remaining: Angle::ZERO };
     if !build.droid {
         world.spawn(RadarArc { tank: id, beam: None });
     }

@@ -2,7 +2,7 @@
 
 use std::iter::repeat;
 
-use super::{BINS, WaveToPredict};
+use super::{BINS, EnsembleInput};
 use crate::tactics::knowledge::{Situation, SituationAxis};
 use crate::tactics::learning::Histogram;
 use crate::tactics::prelude::*;
@@ -44,7 +44,7 @@ impl SimpleGunAim {
     /// The logarithm of this guess's curve over GuessFactors, or `None` if it cannot make a guess.
     pub fn log_curve(
         self,
-        WaveToPredict { wave, mirror, .. }: WaveToPredict,
+        EnsembleInput { wave, mirror, .. }: EnsembleInput,
         situation: &Situation,
     ) -> Option<Histogram> {
         let target = &wave.target;

@@ -60,7 +60,7 @@ pub struct Ensemble {
 
 /// A wave whose GuessFactor is to be predicted.
 #[derive(Clone, Copy)]
-pub struct WaveToPredict<'a> {
+pub struct EnsembleInput<'a> {
     pub enemy: TankId,
     pub wave: &'a Wave,
     /// Where the wave reaches the target if the target mirrors the shooter's movement.
@@ -91,7 +91,7 @@ impl Ensemble {
     /// Gets each member's prediction for a wave, and keeps it to be [scored](Self::learn_from_outcome) later.
     ///
     /// A repeat call updates only the views of bullets, since the shooter knew nothing of waves that ended later.
-    pub fn poll(&mut self, question @ WaveToPredict { enemy, wave, .. }: WaveToPredict) {
+    pub fn poll(&mut self, question @ EnsembleInput { enemy, wave, .. }: EnsembleInput) {
         let Some(poll) = self.pending.iter_mut().rfind(|poll| poll.wave == wave.id()) else {
             if self.pending.len() == PENDING {
                 self.pending.pop_front();
@@ -111,7 +111,7 @@ impl Ensemble {
     }
 
     /// The chance of each GuessFactor.
-    pub fn chances(&self, question: WaveToPredict) -> Histogram {
+    pub fn chances(&self, question: EnsembleInput) -> Histogram {
         let powers = self.powers(question.enemy);
         match self.pending.iter().rfind(|poll| poll.wave == question.wave.id()) {
             Some(poll) => blend(&poll.opinions, &powers),
@@ -155,7 +155,7 @@ impl Ensemble {
         first.zip(earned).map(|(first, earned)| if first == 0.0 { 0.0 } else { first + earned }).collect()
     }
 
-    fn log_curves(&self, question: WaveToPredict) -> Vec<Histogram> {
+    fn log_curves(&self, question: EnsembleInput) -> Vec<Histogram> {
         let situation = question.wave.situation();
         let views = self.views.iter().map(|view| view.log_curve(question.enemy, &situation));
         let guesses = SimpleGunAim::ALL.map(|guess| {

@@ -2,7 +2,7 @@ use itertools::Itertools;
 
 use super::{Aim, Gun};
 use crate::bot::debug_info::{BulletShadow, GuessFactorRange};
-use crate::tactics::ensemble::{BINS, Ensemble, WaveToPredict};
+use crate::tactics::ensemble::{BINS, Ensemble, EnsembleInput};
 use crate::tactics::learning::Histogram;
 use crate::tactics::prelude::*;
 
@@ -42,9 +42,9 @@ impl Gun for Ensemble {
     }
 }
 
-fn wave_query<'a>(wave: &'a Wave, know: &Knowledge) -> WaveToPredict<'a> {
+fn wave_query<'a>(wave: &'a Wave, know: &Knowledge) -> EnsembleInput<'a> {
     // A mirror mover keeps opposite the bot, across the middle of the field.
     let images = know.route.iter().map(|&spot| know.physics.field.size() - spot);
     let met = images.zip(know.turn + 1 + MIRROR_LAG..).find_or_last(|&(image, turn)| wave.reaches(image, turn));
-    WaveToPredict { enemy: wave.target.tank, wave, mirror: met.map(|(image, _)| image) }
+    EnsembleInput { enemy: wave.target.tank, wave, mirror: met.map(|(image, _)| image) }
 }

@@ -76,14 +76,14 @@ pub fn turn_guns_and_radars(mut tanks: Query<(&TankVitals, &mut TurnMotion, &mut
 }
 
 /// Turns a part with its mount. An adjusted part also gets the opposite turn added to its remaining turn.
-fn carry(swivel: &mut RotatingPart, turn: Angle, adjusted: bool) {
+fn carry(swivel: &mut PartRotation, turn: Angle, adjusted: bool) {
     swivel.heading += turn;
     if adjusted {
         swivel.turn_remaining -= turn;
     }
 }
 
-fn work_off(swivel: &mut RotatingPart, limit: Angle) -> Angle {
+fn work_off(swivel: &mut PartRotation, limit: Angle) -> Angle {
     let turn = swivel.turn_remaining.limited_to(limit);
     swivel.turn_remaining -= turn;
     swivel.heading = (swivel.heading + turn).absolute();

@@ -37,7 +37,7 @@ pub fn drive_tanks(
 
 /// An adjusted gun or radar is not turned by its mount at all, so it needs none of its turn rate to compensate.
 fn turn_gun_and_radar(tank: &mut RoyaleTankQueryDataItem, body: Angle) {
-    let rate = |swivel: &mut RotatingPart, ordered: Option<Angle>, limit| {
+    let rate = |swivel: &mut PartRotation, ordered: Option<Angle>, limit| {
         let rate = ordered.unwrap_or(swivel.turn_remaining).limited_to(limit);
         swivel.turn_remaining = if ordered.is_some() { Angle::ZERO } else { swivel.turn_remaining - rate };
         rate

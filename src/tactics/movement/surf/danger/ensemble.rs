@@ -1,6 +1,6 @@
 use super::{DangerModel, LearnFrom, NormalOrFlattener};
 use crate::bot::TankId;
-use crate::tactics::ensemble::{BINS, Ensemble, WaveToPredict};
+use crate::tactics::ensemble::{BINS, Ensemble, EnsembleInput};
 use crate::tactics::knowledge::{EnemyBulletFate, ObservationLog, WaveObservation};
 use crate::tactics::learning::Histogram;
 use crate::tactics::prelude::*;
@@ -23,7 +23,7 @@ impl DangerModel for Ensemble {
     }
 
     fn rate(&mut self, wave: &Wave, _: NormalOrFlattener) -> Histogram {
-        let question = WaveToPredict { enemy: wave.shooter, wave, mirror: None };
+        let question = EnsembleInput { enemy: wave.shooter, wave, mirror: None };
         self.poll(question);
         self.chances(question)
     }
