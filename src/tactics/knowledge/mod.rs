@@ -271,7 +271,7 @@ struct TurnView<'a> {
 }
 
 impl TurnView<'_> {
-    /// The wave of a shot that shows in an enemy's latest scan, by the [exact](WaveTiming::Exact) timing.
+    /// The wave of a shot that shows in an enemy's latest scan, by the [exact](WaveDetectionMode::Exact) timing.
     fn wave_just_fired(&self, enemy: &RecentScans, power: f64) -> Option<Wave> {
         let (before, _) = enemy.last_two()?;
         let aimed_on = before.turn.saturating_sub(1);
