@@ -18,7 +18,7 @@ pub struct Orders {
     pub turn_radar: Option<Angle>,
     /// The power of a shot, on this turn only.
     pub fire: Option<f64>,
-    /// Aim assist: the heading of a `beginner` tank's shot. It applies only if the radar has kept in line with the gun.
+    /// Aim assist: the heading of a `basic_robot` tank's shot. It applies only if the radar has kept in line with the gun.
     pub fire_along: Option<Angle>,
     /// Tank Royale's speed and turn rates, for this turn only. They replace the distance and the angles above.
     pub rates: Option<RoyaleTargetRates>,

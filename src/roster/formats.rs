@@ -35,7 +35,7 @@ pub enum BotOrBattleFile {
     Robocode(Box<RobotOrTeam>),
     #[serde(skip)]
     Royale(Arc<RoyaleBotFolder>),
-    /// A Robocode `.battle` file. Its text is in the `BotSource`.
+    /// A Robocode `.battle` file. Its text is in the `SourceFileText`.
     #[serde(skip)]
     RobocodeBattle,
 }
