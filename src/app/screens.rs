@@ -25,6 +25,8 @@ pub enum Dialog {
     NewBattle,
     /// Opening or saving a file.
     File,
+    /// Setting up a GIF or a video.
+    Clip,
     Lab,
     Help,
 }
@@ -33,7 +35,7 @@ impl Dialog {
     /// Whether this dialog takes typed text, so that the keyboard shortcuts are off while it is open.
     pub fn takes_typing(self) -> bool {
         match self {
-            Self::NewBattle | Self::File | Self::Lab => true,
+            Self::NewBattle | Self::File | Self::Clip | Self::Lab => true,
             Self::None | Self::Help => false,
         }
     }

@@ -8,6 +8,7 @@ use bevy::camera::visibility::NoFrustumCulling;
 use bevy::mesh::PrimitiveTopology;
 use bevy::prelude::*;
 use bevy_egui::egui::Color32;
+use bevy_prototype_lyon::prelude::Shape;
 use bevy_prototype_lyon::prelude::tess::{
     self, BuffersBuilder, FillOptions, FillTessellator, FillVertex, VertexBuffers,
 };
@@ -65,13 +66,15 @@ impl ShapeBatch {
         &mut self.0[layer as usize]
     }
 
-    /// The corners of all the triangles that something draws.
-    #[cfg(test)]
-    pub fn corners_of(draw: impl FnOnce(&mut Self)) -> Vec<[f32; 3]> {
-        let mut sketch = Self::default();
-        sketch.0.iter_mut().for_each(|pen| pen.point = 1.0);
-        draw(&mut sketch);
-        sketch.0.into_iter().flat_map(|pen| pen.positions).collect()
+    /// `scale` is the length of one field unit in egui's points, which lines' widths are converted by.
+    pub fn set_scale(&mut self, scale: f32) {
+        self.0.iter_mut().for_each(|pen| pen.point = scale.recip().into());
+    }
+
+    /// Empties the batch. Returns each triangle's corners and their linear colours, from the bottom layer up.
+    pub fn take_corners(&mut self) -> impl Iterator<Item = (Vec2, Vec4)> {
+        let corners = self.0.iter_mut().flat_map(|pen| pen.positions.drain(..).zip(pen.colours.drain(..)));
+        corners.map(|([x, y, _], colour)| (Vec2::new(x, y), colour.into()))
     }
 }
 
@@ -124,6 +127,27 @@ impl LayerMeshBuilder {
         if FillTessellator::new().tessellate_polygon(outline, &FillOptions::DEFAULT, &mut output).is_ok() {
             self.positions.extend(mesh.indices.iter().map(|&index| mesh.vertices[index as usize]));
             self.colours.resize(self.positions.len(), ink.0.to_f32_array());
+        }
+    }
+
+    /// Fills and strokes a lyon shape, where its entity has been placed.
+    pub fn shape(&mut self, shape: &Shape, place: &GlobalTransform) {
+        let placed = |corner: tess::math::Point| place.transform_point(corner.to_3d().to_array().into()).to_array();
+        let mut add = |mesh: VertexBuffers<_, u32>, colour: Color| {
+            self.positions.extend(mesh.indices.iter().map(|&index| placed(mesh.vertices[index as usize])));
+            self.colours.resize(self.positions.len(), colour.to_linear().to_f32_array());
+        };
+        if let Some(fill) = shape.fill {
+            let mut mesh = VertexBuffers::new();
+            let mut output = BuffersBuilder::new(&mut mesh, tess::geometry_builder::Positions);
+            let _ = FillTessellator::new().tessellate_path(&shape.path, &fill.options, &mut output);
+            add(mesh, fill.color);
+        }
+        if let Some(stroke) = shape.stroke {
+            let mut mesh = VertexBuffers::new();
+            let mut output = BuffersBuilder::new(&mut mesh, tess::geometry_builder::Positions);
+            let _ = tess::StrokeTessellator::new().tessellate_path(&shape.path, &stroke.options, &mut output);
+            add(mesh, stroke.color);
         }
     }
 
@@ -209,7 +233,7 @@ fn spawn_layers(mut commands: Commands, meshes: Res<Assets<Mesh>>, mut materials
 }
 
 fn begin(view: Res<ArenaView>, mut sketch: ResMut<ShapeBatch>) {
-    sketch.0.iter_mut().for_each(|pen| pen.point = view.scale().recip().into());
+    sketch.set_scale(view.scale());
 }
 
 fn finish(

@@ -5,6 +5,8 @@ mod bots;
 mod check;
 mod compare;
 mod completions;
+#[cfg(feature = "gui")]
+mod export;
 mod guests;
 mod lab;
 mod league;
@@ -85,6 +87,8 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
 enum Command {
     Watch(watch::WatchArgs),
     Battle(battle::BattleArgs),
+    #[cfg(feature = "gui")]
+    Export(export::ExportArgs),
     Bots(bots::BotsArgs),
     New(new::NewArgs),
     Check(check::CheckArgs),
@@ -144,6 +148,8 @@ impl Arguments {
             None => watch::default_battle(roster, out),
             Some(Command::Watch(command)) => command.run(roster),
             Some(Command::Battle(command)) => command.run(roster, out),
+            #[cfg(feature = "gui")]
+            Some(Command::Export(command)) => command.run(roster, out),
             Some(Command::Bots(command)) => command.run(roster, out),
             Some(Command::New(command)) => command.run(roster, out),
             Some(Command::Check(command)) => command.run(roster, out),

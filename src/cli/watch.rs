@@ -44,7 +44,7 @@ pub struct WatchArgs {
 impl WatchArgs {
     pub fn run(self, roster: &BotLoader) -> Outcome {
         let roster = &self.options.guests.open(roster)?;
-        let show = match self.replay(roster) {
+        let show = match replay_among(&self.bots, roster) {
             Some(_) if self.options != SharedBattleArgs::default() => {
                 return Err(
                     InputError::new("a replay is a finished battle: only --at and --screenshot apply to it").into()
@@ -76,13 +76,13 @@ impl WatchArgs {
         open(roster, Ok(show), at, self.screenshot, self.options.record)?;
         Ok(ExitCode::SUCCESS)
     }
+}
 
-    /// A lone file that is no bot or battle is taken for a replay, whatever it is called.
-    fn replay(&self, roster: &BotLoader) -> Option<&Path> {
-        let [name] = &self.bots[..] else { return None };
-        let path = Path::new(name);
-        (!roster.knows(name) && (path.is_file() || files::has_extension(path, replay::EXTENSION))).then_some(path)
-    }
+/// A lone file that is no bot or battle is taken for a replay, whatever it is called.
+pub fn replay_among<'a>(names: &'a [String], roster: &BotLoader) -> Option<&'a Path> {
+    let [name] = names else { return None };
+    let path = Path::new(name);
+    (!roster.knows(name) && (path.is_file() || files::has_extension(path, replay::EXTENSION))).then_some(path)
 }
 
 pub fn default_battle(roster: &BotLoader, out: Output) -> Outcome {

@@ -3,6 +3,8 @@
 mod command_line;
 #[cfg(target_os = "linux")]
 mod confinement;
+#[cfg(feature = "gui")]
+mod export;
 mod home;
 mod java;
 mod java_projects;

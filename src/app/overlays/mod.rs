@@ -19,10 +19,12 @@ use std::collections::BTreeMap;
 
 use bevy::prelude::*;
 use bevy_egui::egui::{Align2, Color32};
+use itertools::Itertools;
 
 use super::Phase;
 use super::shown::ShownBattle;
 use super::sketch::ShapeBatch;
+use crate::files::InputError;
 use crate::geometry::Point;
 use crate::rules::{GameFamily, RuleSet};
 
@@ -99,7 +101,7 @@ pub enum LegendEntry {
 }
 
 /// Which of [`ALL`] are switched on.
-#[derive(Resource)]
+#[derive(Resource, Clone)]
 pub struct OverlaySwitches([bool; ALL.len()]);
 
 impl Default for OverlaySwitches {
@@ -112,6 +114,20 @@ impl OverlaySwitches {
     /// The default switches, except for the overlays that `changes` names.
     pub fn with(changes: &BTreeMap<String, bool>) -> Self {
         Self(std::array::from_fn(|index| changes.get(ALL[index].name).copied().unwrap_or(ALL[index].on_at_first)))
+    }
+
+    /// Only the named overlays, in any case, are switched on.
+    pub fn only(names: &[&str], rules: RuleSet) -> Result<Self, InputError> {
+        let mut switches = Self([false; ALL.len()]);
+        for name in names {
+            let Some((_, on)) = switches.switches(rules).find(|(overlay, _)| overlay.name.eq_ignore_ascii_case(name))
+            else {
+                let choices = ALL.iter().filter(|overlay| overlay.suits(rules)).map(|overlay| overlay.name).join(", ");
+                return Err(format!("{rules} has no overlay called `{name}`. It has: {choices}").into());
+            };
+            *on = true;
+        }
+        Ok(switches)
     }
 
     pub fn changes(&self) -> BTreeMap<String, bool> {
@@ -157,8 +173,12 @@ mod tests {
             for turn in (60..900).step_by(40) {
                 assert!(battle.go_to(RoundAndTurn { round: 1, turn }));
                 for overlay in ALL.iter().filter(|overlay| overlay.suits(setup.physics.rules)) {
-                    let [first, second] =
-                        [(); 2].map(|()| ShapeBatch::corners_of(|sketch| (overlay.draw)(&battle, sketch)));
+                    let [first, second] = [(); 2].map(|()| {
+                        let mut sketch = ShapeBatch::default();
+                        sketch.set_scale(1.0);
+                        (overlay.draw)(&battle, &mut sketch);
+                        sketch.take_corners().collect_vec()
+                    });
                     assert_eq!(first, second, "{}", overlay.name);
                     blank.retain(|name| *name != overlay.name || first.is_empty());
                 }

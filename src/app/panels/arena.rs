@@ -4,12 +4,12 @@ use bevy::prelude::{MessageWriter, Res, ResMut};
 use bevy_egui::egui::{self, PointerButton, PopupAnchor, Rect, Response, Sense, Tooltip, vec2};
 
 use super::widgets::text;
-use super::{RootUi, hover, labels, status};
+use super::{RootUi, hover, status};
 use crate::app::camera::ArenaView;
 use crate::app::overlays::OverlaySwitches;
 use crate::app::session::{BattleCommand, LiveEditedBots, PlayState, PlaybackControl};
 use crate::app::shown::ShownBattle;
-use crate::app::theme;
+use crate::app::{labels, theme};
 use crate::bot::TankId;
 
 /// A click this many points from a tank still chooses it.
@@ -38,7 +38,7 @@ pub(super) fn show(
 
     let painter = ui.painter_at(room);
     labels::paint(&painter, &battle, &overlays, &view);
-    status::paint_banner(&painter, &battle, &playhead, tuning.as_deref(), room);
+    status::paint_banner(&painter, &battle, &playhead, tuning.as_deref());
 
     if !view.is_fitted() {
         let corner = Rect::from_min_size(room.right_top() + vec2(-58.0, 8.0), vec2(50.0, 24.0));

@@ -1,12 +1,16 @@
-//! The dialogs for opening a file, and for saving a replay or a bot.
+//! The dialogs for opening a file, and for saving a replay, a clip or a bot.
 
 use std::path::Path;
 
-use bevy::prelude::{App, Commands, CommandsStatesExt, MessageWriter, NextState, OnEnter, Res, ResMut, Resource};
+use bevy::prelude::{
+    App, Commands, CommandsStatesExt, MessageReader, MessageWriter, NextState, OnEnter, Res, ResMut, Resource,
+};
 use bevy_egui::egui::{Align2, Vec2};
 use egui_file_dialog::{DialogState, FileDialog, Filter};
 
 use super::RootUi;
+use super::clip::{ClipReady, RunningExport};
+use crate::app::export::Clip;
 use crate::app::loading::OpenRequest;
 use crate::app::notice::Notice;
 use crate::app::screens::Dialog;
@@ -17,7 +21,7 @@ use crate::replay::{EXTENSION, Timeline};
 use crate::roster::save_tuned;
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(OnEnter(Dialog::File), |mut commands: MessageWriter<BattleCommand>| {
+    app.add_message::<ClipReady>().add_systems(OnEnter(Dialog::File), |mut commands: MessageWriter<BattleCommand>| {
         commands.write(BattleCommand::Pause);
     });
 }
@@ -33,6 +37,7 @@ enum Purpose {
     Open,
     SaveReplay(Timeline),
     SaveBot(EnteredBot),
+    SaveClip(Clip),
 }
 
 impl FileDialogState {
@@ -72,12 +77,21 @@ impl FileDialogState {
     }
 }
 
+pub(super) fn name_clip(mut clips: MessageReader<ClipReady>, mut commands: Commands) {
+    for ClipReady(clip, format) in clips.read() {
+        let name = format!("battle-{}.{}", clip.timeline.header.seed, format.extension());
+        let dialog = dialog("Save the clip").default_file_name(&name);
+        FileDialogState::save(dialog, Purpose::SaveClip(clip.clone())).open(&mut commands);
+    }
+}
+
 pub(super) fn show(
     root: Res<RootUi>,
     mut files: ResMut<FileDialogState>,
     mut next: ResMut<NextState<Dialog>>,
     mut requests: MessageWriter<OpenRequest>,
     mut notices: MessageWriter<Notice>,
+    mut commands: Commands,
 ) {
     if *files.dialog.update(root.ctx()).state() != DialogState::Open {
         next.set(Dialog::None);
@@ -88,6 +102,7 @@ pub(super) fn show(
             requests.write(OpenRequest::Files(vec![path]));
             return;
         }
+        Purpose::SaveClip(clip) => return commands.insert_resource(RunningExport::start(clip.clone(), path)),
         Purpose::SaveReplay(timeline) => timeline.save(&path),
         Purpose::SaveBot(member) => save_tuned(member, &path),
     };

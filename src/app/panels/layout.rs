@@ -1,14 +1,15 @@
 //! The three panels around the arena, and what goes in each.
 
 use bevy::prelude::*;
-use bevy_egui::egui::{Frame, Margin, Panel, ScrollArea};
+use bevy_egui::egui::{Frame, Margin, Panel, ScrollArea, Sense};
 
 use super::inspector::Inspector;
 use super::tune::TunePanel;
 use super::{RootUi, audit, events, standings, timeline, transport};
+use crate::app::overlays::OverlaySwitches;
 use crate::app::session::{BattleCommand, PlaybackControl, PlaybackSpeed};
 use crate::app::shown::ShownBattle;
-use crate::app::theme;
+use crate::app::{legend, theme};
 
 const LEFT_WIDTH: f32 = 218.0;
 pub const RIGHT_WIDTH: f32 = 316.0;
@@ -55,5 +56,12 @@ pub(super) fn right(
     fixed(Panel::right("right"), RIGHT_WIDTH, Margin { left: 14, right: 6, top: 8, bottom: 6 }).show(&mut root, |ui| {
         inspector.show(ui, &battle, &playhead, &mut commands);
         tune.show(ui, &battle, &playhead, &mut commands);
+    });
+}
+
+pub(super) fn legend(mut root: ResMut<RootUi>, battle: Res<ShownBattle>, overlays: Res<OverlaySwitches>) {
+    let strip = Panel::bottom("legend").resizable(false).exact_size(legend::HEIGHT).show_separator_line(false);
+    strip.frame(Frame::new()).show(&mut root, |ui| {
+        legend::paint(&ui.allocate_painter(ui.available_size(), Sense::hover()).1, &battle, &overlays);
     });
 }

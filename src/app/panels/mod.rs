@@ -6,6 +6,7 @@
 mod arena;
 mod audit;
 mod charts;
+mod clip;
 mod console_tab;
 mod danger_tab;
 mod estimate_tab;
@@ -19,9 +20,7 @@ mod hover;
 mod inspector;
 mod keys;
 mod lab;
-mod labels;
 mod layout;
-mod legend;
 mod picker;
 mod radar_tab;
 mod results;
@@ -43,6 +42,7 @@ use bevy::prelude::*;
 use bevy_egui::egui::{self, Ui};
 use bevy_egui::{EguiContext, EguiPrimaryContextPass, PrimaryEguiContext};
 
+pub use self::clip::RunningExport;
 pub use self::hint::FirstLaunchHint;
 pub use self::lab::LabDialog;
 use super::screens::{Dialog, Screen};
@@ -68,7 +68,7 @@ pub fn plugin(app: &mut App) {
         layout::left,
         layout::right,
         hint::show,
-        legend::show,
+        layout::legend,
         arena::show,
         status::show_notice,
         hit_card::show,
@@ -76,6 +76,9 @@ pub fn plugin(app: &mut App) {
     );
     let dialogs = (
         help::show.run_if(in_state(Dialog::Help)),
+        clip::show.run_if(in_state(Dialog::Clip)),
+        clip::show_progress.run_if(resource_exists::<RunningExport>),
+        files::name_clip,
         files::show.run_if(in_state(Dialog::File)),
         lab::show.run_if(in_state(Dialog::Lab)),
         picker::show.run_if(in_state(Dialog::NewBattle)),

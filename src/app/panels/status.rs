@@ -1,7 +1,7 @@
 //! What the window says over the arena: the round's banner, the latest notice, and that it is loading.
 
 use bevy::prelude::{Res, ResMut};
-use bevy_egui::egui::{self, Align2, Color32, Painter, Rect, Stroke, vec2};
+use bevy_egui::egui::{self, Align2, Painter, Stroke, vec2};
 
 use super::RootUi;
 use super::widgets::{dialog, quiet_button, text};
@@ -9,41 +9,23 @@ use crate::app::camera::ArenaView;
 use crate::app::notice::LatestNotice;
 use crate::app::session::{LiveEditedBots, PlayState, PlaybackControl};
 use crate::app::shown::ShownBattle;
-use crate::app::theme;
-use crate::frame::RoundWinner;
+use crate::app::{labels, theme};
 
 pub fn paint_banner(
     painter: &Painter,
     battle: &ShownBattle,
     playhead: &PlaybackControl,
     tuning: Option<&LiveEditedBots>,
-    room: Rect,
 ) {
     let has_processes =
         |tuning: &LiveEditedBots| tuning.current.tanks().any(|(_, member)| member.recipe.as_process().is_some());
-    let round = battle.frame.moment.round;
-    let (words, colour): (String, Color32) = match (playhead.state, battle.frame.verdict) {
-        _ if battle.timeline.head().is_none() && tuning.is_some_and(has_processes) => {
-            ("Waiting for the bots to connect…".into(), theme::TEXT)
-        }
-        (PlayState::Seeking { goal, .. }, _) => (format!("Playing up to round {}…", goal.round), theme::TEXT),
-        (_, Some(RoundWinner::WonBy { side })) => {
-            let winner = &battle.line_up.sides[side];
-            (format!("{} wins round {round}", winner.name), theme::rgb(winner.colour))
-        }
-        (_, Some(RoundWinner::Draw)) => (format!("Round {round} is a draw"), theme::TEXT),
-        (_, None) => return,
-    };
-    let galley = painter.layout_no_wrap(words, theme::bold(17.0), colour);
-    let rect = Rect::from_center_size(room.center_top() + vec2(0.0, 52.0), galley.size());
-    painter.rect(
-        rect.expand2(vec2(18.0, 9.0)),
-        9.0,
-        theme::PANEL,
-        Stroke::new(1.0, theme::LINE),
-        egui::StrokeKind::Inside,
-    );
-    painter.galley(rect.min, galley, colour);
+    if battle.timeline.head().is_none() && tuning.is_some_and(has_processes) {
+        labels::paint_banner(painter, "Waiting for the bots to connect…".into(), theme::TEXT);
+    } else if let PlayState::Seeking { goal, .. } = playhead.state {
+        labels::paint_banner(painter, format!("Playing up to round {}…", goal.round), theme::TEXT);
+    } else {
+        labels::paint_round_result(painter, battle);
+    }
 }
 
 pub(super) fn show_notice(root: Res<RootUi>, view: Res<ArenaView>, mut latest: ResMut<LatestNotice>) {

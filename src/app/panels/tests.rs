@@ -629,7 +629,8 @@ impl User {
 
 #[test]
 fn every_control_has_a_tooltip() {
-    let screens: [&[&str]; 7] = [
+    let screens: [&[&str]; 8] = [
+        &["Share", "Export a GIF or a video"],
         &[],
         &["Console tab"],
         &["Help"],

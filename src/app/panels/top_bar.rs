@@ -1,9 +1,11 @@
 //! The bar along the top: the menus, the overlays' switches, and where the battle has got to.
 
 use bevy::prelude::{Commands, CommandsStatesExt, Res, ResMut};
+use bevy_egui::egui::containers::menu::MenuButton;
 use bevy_egui::egui::{Align, Label, Layout, Margin, Panel, Ui};
 
 use super::RootUi;
+use super::clip::ClipDraft;
 use super::files::FileDialogState;
 use super::layout::fixed;
 use super::widgets::{pill, primary_button, quiet_button, text};
@@ -45,10 +47,8 @@ fn contents(ui: &mut Ui, battle: Option<&ShownBattle>, overlays: &mut OverlaySwi
         {
             FileDialogState::pick().open(commands);
         }
-        if let Some(battle) = battle
-            && ui.add(quiet_button("Save replay")).on_hover_text("Save the battle so far, overlays included").clicked()
-        {
-            FileDialogState::save_replay(battle).open(commands);
+        if let Some(battle) = battle.filter(|battle| battle.timeline.head().is_some()) {
+            share_menu(ui, battle, overlays, commands);
         }
         if ui.add(quiet_button("Lab")).on_hover_text("Leagues, sweeps and comparisons, with error bars").clicked() {
             commands.set_state(Dialog::Lab);
@@ -75,4 +75,17 @@ fn contents(ui: &mut Ui, battle: Option<&ShownBattle>, overlays: &mut OverlaySwi
             ui.add(Label::new(text(clock, theme::monospace(12.0), theme::MUTED)).truncate());
         });
     });
+}
+
+fn share_menu(ui: &mut Ui, battle: &ShownBattle, overlays: &OverlaySwitches, commands: &mut Commands) {
+    let (button, _) = MenuButton::from_button(quiet_button("Share")).ui(ui, |ui| {
+        if ui.button("Save replay").on_hover_text("Save the battle so far, overlays included").clicked() {
+            FileDialogState::save_replay(battle).open(commands);
+        }
+        if ui.button("Export a GIF or a video").on_hover_text("Save a part of the battle as a moving picture").clicked()
+        {
+            ClipDraft::open(battle, overlays, commands);
+        }
+    });
+    button.on_hover_text("Save a replay, a GIF or a video");
 }

@@ -6,6 +6,7 @@ use bevy_egui::egui::{
     self, Button, Color32, FontId, Label, Rect, Response, RichText, Sense, Stroke, Ui, WidgetInfo, vec2,
 };
 
+use crate::app::labels::paint_bar;
 use crate::app::theme;
 use crate::rules::jrobots::{JrobotsMode, JrobotsSettings};
 
@@ -70,15 +71,6 @@ pub fn tab(ui: &mut Ui, name: &str, shown: bool) -> Response {
 pub fn dot(ui: &mut Ui, colour: Color32) {
     let (rect, _) = ui.allocate_exact_size(vec2(11.0, 11.0), Sense::hover());
     ui.painter().circle_filled(rect.center(), 5.0, colour);
-}
-
-/// A bar filled to `fraction`.
-pub fn paint_bar(painter: &egui::Painter, rect: Rect, fraction: f64, colour: Color32, track: Color32) {
-    let radius = rect.height() / 2.0;
-    painter.rect_filled(rect, radius, track);
-    if fraction > 0.0 {
-        painter.rect_filled(rect.with_max_x(rect.left() + rect.width() * fraction.min(1.0) as f32), radius, colour);
-    }
 }
 
 /// A bar as wide as there is room for.

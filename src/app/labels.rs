@@ -1,12 +1,12 @@
 //! The text that lies on the field: tanks' names and energy bars, and the overlays' figures.
 
-use bevy_egui::egui::{Painter, Rect, vec2};
+use bevy_egui::egui::{Color32, Painter, Rect, Stroke, StrokeKind, vec2};
 
-use super::widgets::paint_bar;
 use crate::app::camera::ArenaView;
 use crate::app::overlays::OverlaySwitches;
 use crate::app::shown::ShownBattle;
 use crate::app::theme;
+use crate::frame::RoundWinner;
 
 /// With more tanks than this, only the chosen one is named.
 const CROWD: usize = 24;
@@ -59,4 +59,34 @@ fn name_tags(painter: &Painter, battle: &ShownBattle, view: &ArenaView) -> Vec<R
         rect.union(bar)
     });
     tags.collect()
+}
+
+/// A bar filled to `fraction`.
+pub fn paint_bar(painter: &Painter, rect: Rect, fraction: f64, colour: Color32, track: Color32) {
+    let radius = rect.height() / 2.0;
+    painter.rect_filled(rect, radius, track);
+    if fraction > 0.0 {
+        painter.rect_filled(rect.with_max_x(rect.left() + rect.width() * fraction.min(1.0) as f32), radius, colour);
+    }
+}
+
+/// Says who has won the round, once it is over.
+pub fn paint_round_result(painter: &Painter, battle: &ShownBattle) {
+    let round = battle.frame.moment.round;
+    match battle.frame.verdict {
+        Some(RoundWinner::WonBy { side }) => {
+            let winner = &battle.line_up.sides[side];
+            paint_banner(painter, format!("{} wins round {round}", winner.name), theme::rgb(winner.colour));
+        }
+        Some(RoundWinner::Draw) => paint_banner(painter, format!("Round {round} is a draw"), theme::TEXT),
+        None => {}
+    }
+}
+
+/// Shows a line of text in a box, at the top of the painter's area.
+pub fn paint_banner(painter: &Painter, words: String, colour: Color32) {
+    let galley = painter.layout_no_wrap(words, theme::bold(17.0), colour);
+    let rect = Rect::from_center_size(painter.clip_rect().center_top() + vec2(0.0, 52.0), galley.size());
+    painter.rect(rect.expand2(vec2(18.0, 9.0)), 9.0, theme::PANEL, Stroke::new(1.0, theme::LINE), StrokeKind::Inside);
+    painter.galley(rect.min, galley, colour);
 }

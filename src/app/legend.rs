@@ -1,24 +1,16 @@
 //! What the overlays' colours mean, in a strip under the arena.
 
-use bevy::prelude::{Res, ResMut};
-use bevy_egui::egui::{Align2, Frame, Mesh, Painter, Panel, Pos2, Rect, Sense, Shape, Stroke, StrokeKind, pos2, vec2};
+use bevy_egui::egui::{Align2, Mesh, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, pos2, vec2};
 
-use super::RootUi;
 use crate::app::overlays::{LegendEntry, OverlaySwitches};
 use crate::app::shown::ShownBattle;
 use crate::app::theme;
 
-const HEIGHT: f32 = 22.0;
+pub const HEIGHT: f32 = 22.0;
 
-pub(super) fn show(mut root: ResMut<RootUi>, battle: Res<ShownBattle>, overlays: Res<OverlaySwitches>) {
-    let strip = Panel::bottom("legend").resizable(false).exact_size(HEIGHT).show_separator_line(false);
-    strip.frame(Frame::new().fill(theme::BACKGROUND)).show(&mut root, |ui| {
-        let (response, painter) = ui.allocate_painter(ui.available_size(), Sense::hover());
-        paint(&painter, response.rect, &battle, &overlays);
-    });
-}
-
-fn paint(painter: &Painter, area: Rect, battle: &ShownBattle, overlays: &OverlaySwitches) {
+pub fn paint(painter: &Painter, battle: &ShownBattle, overlays: &OverlaySwitches) {
+    let area = painter.clip_rect();
+    painter.rect_filled(area, 0.0, theme::BACKGROUND);
     let mut keys = Vec::new();
     for key in overlays.shown(battle.physics.rules).flat_map(|overlay| (overlay.legend)(battle)) {
         if !keys.contains(&key) {
