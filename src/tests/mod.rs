@@ -89,6 +89,14 @@ fn audit(setup: &BattleSetup) -> AuditSummary {
     audit
 }
 
+/// The timeline of a whole battle.
+#[cfg(feature = "gui")]
+pub fn recorded(setup: &BattleSetup) -> crate::replay::Timeline {
+    let mut recorder = crate::replay::Recorder::new(setup.into());
+    watch(setup, |frame| recorder.record(frame.clone()).unwrap());
+    recorder.timeline().clone()
+}
+
 /// Copies of a file that are cut short, scrambled or stuffed in a few places, the same on every run.
 pub fn damaged(file: &[u8], copies: usize) -> impl Iterator<Item = Vec<u8>> {
     const STUFFING: [&str; 9] = ["0", "-", "99999999999", "1e999", "(", "[", "\"", "\r\n", "é世"];

@@ -5,15 +5,11 @@ use tempfile::TempDir;
 
 use super::*;
 use crate::app::overlays::OverlaySwitches;
-use crate::replay::{Recorder, ReplayHeader};
-use crate::tests::{setup, watch};
+use crate::tests::{recorded, setup};
 
 fn clip(bots: &[&str], from: (u32, u32), to: (u32, u32)) -> Clip {
-    let setup = setup(bots, 2, 7);
-    let mut recorder = Recorder::new(ReplayHeader::from(&setup));
-    watch(&setup, |frame| recorder.record(frame.clone()).unwrap());
     let [from, to] = [from, to].map(|(round, turn)| RoundAndTurn { round, turn });
-    Clip { from, to, width: 400, ..Clip::of_round(recorder.timeline().clone(), 1) }
+    Clip { from, to, width: 400, ..Clip::of_round(recorded(&setup(bots, 2, 7)), 1) }
 }
 
 fn pixels_like(picture: &[u8], colour: [u8; 3]) -> usize {

@@ -157,8 +157,7 @@ fn keys_if<const N: usize>(showing: bool, keys: [LegendEntry; N]) -> Vec<LegendE
 mod tests {
     use super::*;
     use crate::frame::RoundAndTurn;
-    use crate::replay::{Recorder, ReplayHeader};
-    use crate::tests::{setup, watch};
+    use crate::tests::{recorded, setup};
 
     /// This test needs no window, no clock and no battle thread.
     #[test]
@@ -167,9 +166,8 @@ mod tests {
         let battles: [&[&str]; 4] =
             [&["true-surfer", "knn"], &["book-surfer", "knn"], &["predator", "walls", "spinner"], &["jrobots/single"]];
         for setup in battles.map(|bots| setup(bots, 1, 7)) {
-            let mut recorder = Recorder::new(ReplayHeader::from(&setup));
-            watch(&setup, |frame| recorder.record(frame.clone()).unwrap());
-            let mut battle = ShownBattle::new(recorder.timeline().clone(), recorder.timeline().frame(0).unwrap());
+            let timeline = recorded(&setup);
+            let mut battle = ShownBattle::new(timeline.clone(), timeline.frame(0).unwrap());
             for turn in (60..900).step_by(40) {
                 assert!(battle.go_to(RoundAndTurn { round: 1, turn }));
                 for overlay in ALL.iter().filter(|overlay| overlay.suits(setup.physics.rules)) {
