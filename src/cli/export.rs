@@ -46,13 +46,13 @@ pub struct ExportArgs {
     /// The tank whose thinking the overlays show, counted from 1
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = within(1..=256))]
     tank: u32,
-    /// The width in pixels. The height follows from the field's shape
+    /// The width in pixels, from 320 to 3840. The height follows from the field's shape
     #[arg(long, value_name = "PIXELS", default_value_t = Clip::USUAL_WIDTH, value_parser = within(Clip::WIDTHS))]
     width: u32,
-    /// Frames a second
+    /// Frames a second, up to 50
     #[arg(long, value_name = "N", default_value_t = Clip::USUAL_FRAME_RATE, value_parser = within(Clip::FRAME_RATES))]
     fps: u32,
-    /// Turns a second [default: 30, or 50 in Jrobots]
+    /// Turns a second, up to 1000 [default: 30, or 50 in Jrobots]
     #[arg(long, value_name = "N", value_parser = within(Clip::SPEEDS))]
     speed: Option<u32>,
     /// The battle's seed [default: random]
@@ -118,6 +118,9 @@ impl ExportArgs {
 }
 
 fn read_until(mut replay: ReplayReader, last: RoundAndTurn) -> Result<Timeline, InputError> {
+    if replay.cut_short {
+        note(format_args!("warning: {} is cut short, so its battle ends early.", replay.path.display()));
+    }
     while replay.timeline().round(last.round.saturating_add(1)).is_none() && replay.read_more()? {}
     Ok(replay.timeline().clone())
 }

@@ -20,7 +20,7 @@ fn a_replay_exports_the_same_gif_every_time_and_a_battle_needs_no_replay() {
     let home = with_a_replay();
     let export = |source: &str, options: &str| {
         let (code, out, err) = home.run(&format!("export {source} {RANGE} {options} --out duel.gif"));
-        assert!(code == 0 && out.contains("320 × 292, 0.4 s, seed 7"), "{out}{err}");
+        assert!(code == 0 && out.contains("320 × 268, 0.4 s, seed 7"), "{out}{err}");
         fs::read(home.path("duel.gif")).unwrap()
     };
     let gif = export("duel.replay", "");
@@ -45,6 +45,9 @@ fn a_bad_export_is_refused_with_the_reason_and_writes_nothing() {
     ] {
         home.refuses(&format!("export duel.replay {options}"), reason);
     }
+    let whole = fs::read(home.path("duel.replay")).unwrap();
+    home.write("duel.replay", &whole[..whole.len() / 2]);
+    home.refuses("export duel.replay --out a.gif --from 2:0", "duel.replay is cut short");
     let (code, _, err) = run(home.command("export duel.replay --out a.mp4").env("PATH", ""));
     assert!(code == 2 && err.contains("needs `ffmpeg`"), "{err}");
     assert_eq!(fs::read_dir(home.path("")).unwrap().count(), 1);
@@ -60,7 +63,7 @@ fn a_video_has_every_frame_at_the_chosen_rate_and_can_be_exported_over() {
         let probe = "-v error -count_frames -of csv=p=0 -show_entries stream=width,height,r_frame_rate,nb_read_frames";
         assert_eq!(
             run(Command::new("ffprobe").args(probe.split(' ')).arg(home.path(name))).1.trim(),
-            "320,292,30/1,13"
+            "320,268,30/1,13"
         );
     }
 }

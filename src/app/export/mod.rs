@@ -66,7 +66,7 @@ pub enum ExportError {
     Backwards { from: RoundAndTurn, to: RoundAndTurn },
     #[error("a clip has at most {MAX_PICTURES} frames; choose a shorter range or a higher speed")]
     TooLong,
-    #[error("the export was cancelled")]
+    #[error("The export was cancelled.")]
     Cancelled,
     #[error("the clip cannot be written to the temporary folder: {0}")]
     Io(#[from] io::Error),
@@ -182,7 +182,7 @@ impl Clip {
         if to < from {
             return Err(ExportError::Backwards { from, to });
         }
-        let turns_a_frame = f64::from(self.turns_a_second) / f64::from(self.frames_a_second);
+        let [turns_a_second, frames_a_second] = [self.turns_a_second, self.frames_a_second].map(f64::from);
         let mut times = Vec::new();
         for number in from.round..=to.round {
             let round = timeline.round(number).ok_or_else(|| {
@@ -195,12 +195,13 @@ impl Clip {
                 return Err(ExportError::StartsTooLate { from, last });
             }
             let ending = if round.verdict.is_some() && last == round.last_turn() { EFFECT_TURNS } else { 0.0 };
-            let frames = ((f64::from(last - first) + ending) / turns_a_frame) as usize + 1;
+            let turns = f64::from(last - first) + ending;
+            let frames = (turns * frames_a_second / turns_a_second).ceil() as usize + 1;
             if times.len() + frames > MAX_PICTURES {
                 return Err(ExportError::TooLong);
             }
-            let turns = (0..frames).map(|frame| f64::from(first) + frame as f64 * turns_a_frame);
-            times.extend(turns.map(|turn| PictureTime { round: number, turn }));
+            let turn = |frame| f64::from(first) + turns.min(frame as f64 * turns_a_second / frames_a_second);
+            times.extend((0..frames).map(|frame| PictureTime { round: number, turn: turn(frame) }));
         }
         Ok(times)
     }

@@ -13,7 +13,8 @@ use crate::app::sketch::{ArenaLayer, ShapeBatch};
 use crate::app::{Phase, arena, labels, legend, overlays, theme};
 use crate::frame::RoundAndTurn;
 
-/// A clip wider than this many pixels is the same picture magnified, so that its text and lines keep their weight.
+/// A clip's width in egui's points. Outside this range the whole picture is scaled, so that its text keeps its place.
+const LEAST_POINTS: f32 = 560.0;
 const GREATEST_POINTS: f32 = 800.0;
 
 /// An instant of a round, which can lie between two turns, or after the last.
@@ -33,7 +34,7 @@ pub struct ClipRenderer {
 }
 
 fn pixels_per_point(clip: &Clip) -> f32 {
-    (clip.width as f32 / GREATEST_POINTS).max(1.0)
+    clip.width as f32 / (clip.width as f32).clamp(LEAST_POINTS, GREATEST_POINTS)
 }
 
 impl ClipRenderer {

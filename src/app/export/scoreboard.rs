@@ -7,8 +7,9 @@ use crate::app::theme;
 
 pub const HEIGHT: f32 = 30.0;
 const MARGIN: f32 = 14.0;
+const ROOM_FOR_THE_REST: f32 = 44.0;
 
-/// Sides are listed in entry order, for as long as there is room.
+/// Sides are listed in entry order, for as long as there is room, and the rest are counted.
 pub fn paint(painter: &Painter, battle: &ShownBattle) {
     let (area, moment) = (painter.clip_rect(), battle.frame.moment);
     painter.rect_filled(area, 0.0, theme::PANEL);
@@ -25,7 +26,9 @@ pub fn paint(painter: &Painter, battle: &ShownBattle) {
             painter.layout_no_wrap(info.name.clone(), theme::bold(13.0), theme::rgb(info.colour)),
             painter.layout_no_wrap(format!(" {energy:<4.0}"), theme::monospace(12.0), theme::TEXT),
         ];
-        if cursor.x + words[0].size().x + words[1].size().x > clock.left() {
+        if cursor.x + words[0].size().x + words[1].size().x > clock.left() - ROOM_FOR_THE_REST {
+            let rest = format!("+{}", battle.line_up.sides.len() - side);
+            painter.text(cursor, Align2::LEFT_CENTER, rest, theme::monospace(12.0), theme::MUTED);
             return;
         }
         for word in words {

@@ -58,7 +58,7 @@ fn a_gif_lasts_as_long_as_its_turns_and_ends_on_the_last_picture() {
         let changes = shown.iter_mut().zip(frame.buffer.as_chunks::<4>().0).filter(|(_, new)| new[3] > 0);
         changes.for_each(|(old, new)| *old = *new);
     }
-    assert_eq!(hundredths, 50);
+    assert_eq!((hundredths, clip.times().unwrap()[15].turn), (100 * 16 / 30, 124.0));
     let wanted = ClipRenderer::new(&clip).picture(*clip.times().unwrap().last().unwrap());
     let errors = shown.iter().flat_map(|pixel| &pixel[..3]).zip(&wanted).map(|(a, b)| a.abs_diff(*b));
     assert!(errors.filter(|error| *error > 24).count() < wanted.len() / 1000);

@@ -46,7 +46,7 @@ pub struct RunningExport {
 pub struct ClipReady(pub Clip, pub ClipFormat);
 
 impl ClipDraft {
-    /// Opens the dialog on what the user has just seen, with the same overlays.
+    /// Opens the dialog on what the user has just seen, with the same overlays, and the last clip's width and format.
     pub fn open(battle: &ShownBattle, overlays: &OverlaySwitches, commands: &mut Commands) {
         let now = battle.frame.moment;
         let mut clip = Clip::of_round(battle.timeline.clone(), now.round);
@@ -55,7 +55,11 @@ impl ClipDraft {
         clip.to.turn = (clip.from.turn + turns).min(battle.round.last_turn());
         (clip.chosen, clip.overlays) = (battle.chosen, overlays.clone());
         let formats = ClipFormat::ALL.map(|format| (format, format.is_available()));
-        commands.insert_resource(Self { clip, format: ClipFormat::Gif, formats });
+        commands.queue(move |world: &mut World| {
+            let earlier = world.get_resource::<Self>().map(|draft| (draft.clip.width, draft.format));
+            let (width, format) = earlier.unwrap_or((clip.width, ClipFormat::Gif));
+            world.insert_resource(Self { clip: Clip { width, ..clip }, format, formats });
+        });
         commands.write_message(BattleCommand::Pause);
         commands.set_state(Dialog::Clip);
     }
@@ -178,8 +182,8 @@ pub(super) fn show_progress(
         ui.add_space(8.0);
         ui.button("Cancel").on_hover_text("Stop, and save nothing").clicked()
     });
-    let result = export.task.poll();
-    if result.is_some() || response.inner {
+    let result = export.task.poll().or(response.inner.then_some(Err(ExportError::Cancelled)));
+    if result.is_some() {
         commands.remove_resource::<RunningExport>();
     }
     notices.write_batch(

@@ -93,8 +93,11 @@ pub(super) fn show(
     mut notices: MessageWriter<Notice>,
     mut commands: Commands,
 ) {
-    if *files.dialog.update(root.ctx()).state() != DialogState::Open {
-        next.set(Dialog::None);
+    let is_for_clip = matches!(files.purpose, Purpose::SaveClip(_));
+    match files.dialog.update(root.ctx()).state() {
+        DialogState::Open => {}
+        DialogState::Cancelled if is_for_clip => next.set(Dialog::Clip),
+        _ => next.set(Dialog::None),
     }
     let Some(path) = files.dialog.take_picked() else { return };
     let saved = match &files.purpose {
