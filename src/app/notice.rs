@@ -4,6 +4,7 @@ use bevy::prelude::*;
 
 use super::Phase;
 use super::session::{BattleCommand, BattleStarted};
+use crate::files::SavedAndBackupPaths;
 
 pub fn plugin(app: &mut App) {
     app.add_message::<Notice>()
@@ -26,6 +27,14 @@ pub struct LatestNotice(pub Option<Notice>);
 impl Notice {
     pub fn new(text: impl ToString) -> Self {
         Self::Text(text.to_string())
+    }
+
+    /// Says where a file was saved, or why it was not.
+    pub fn of_save(result: &Result<SavedAndBackupPaths, impl ToString>) -> Self {
+        match result {
+            Ok(saved) => Self::new(format!("Saved {saved}.")),
+            Err(error) => Self::Text(error.to_string()),
+        }
     }
 
     pub fn text(&self) -> &str {

@@ -26,7 +26,7 @@ pub fn record_to(app: &mut App, path: PathBuf) -> Receiver<Result<(), InputError
         if let Some(timeline) = fought.take_if(|timeline| timeline.hash().is_some() || !exit.is_empty()) {
             saved = true;
             let result = timeline.save(&path);
-            notices.write(result.as_ref().map_or_else(Notice::new, |saved| Notice::new(format!("Saved {saved}."))));
+            notices.write(Notice::of_save(&result));
             let _ = results.send(result.map(drop));
         }
     };

@@ -161,6 +161,11 @@ impl Battle {
         self.round == self.setup.rounds && self.round_is_over()
     }
 
+    /// Whether it has come to `goal`, or can get no nearer because that round or the whole battle has ended.
+    pub fn has_reached(&self, goal: RoundAndTurn) -> bool {
+        self.moment() >= goal || (self.round == goal.round && self.round_is_over()) || self.is_over()
+    }
+
     /// The turns played in all rounds.
     pub fn turns(&self) -> u64 {
         self.turns

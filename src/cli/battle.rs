@@ -86,10 +86,7 @@ impl BattleArgs {
                     prints(&frame, &line_up, &battle).for_each(|line| progress.suspend(|| note(line)));
                 }
                 audit.iter_mut().for_each(|audit| audit.add(&frame));
-                let recorded = recorder.as_mut().map(|recorder| recorder.record(frame)).transpose();
-                recorded.map_err(|error| {
-                    InputError::new(format!("the battle cannot be recorded in the temporary folder: {error}"))
-                })?;
+                recorder.as_mut().map(|recorder| recorder.record(frame)).transpose().map_err(cannot_record)?;
             }
             warnings.tell(&battle, |warning| progress.suspend(|| note(warning)));
             if battle.round_is_over() {
@@ -139,4 +136,8 @@ fn prints(frame: &Frame, line_up: &LineUp, battle: &Battle) -> impl Iterator<Ite
             .filter(move |line| line.level != ConsoleLineKind::Commentary && !is_warning(&line.text));
         lines.map(|line| format!("{}:{} {}: {}", frame.moment.round, frame.moment.turn, info.name, line.text))
     })
+}
+
+pub fn cannot_record(error: std::io::Error) -> InputError {
+    InputError::new(format!("the battle cannot be recorded in the temporary folder: {error}"))
 }

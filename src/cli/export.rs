@@ -7,6 +7,8 @@ use std::process::ExitCode;
 use clap::Args;
 use indicatif::{ProgressBar, ProgressStyle};
 
+use super::battle::cannot_record;
+use super::options::apply_setting;
 use super::rules::RuleOptions;
 use super::watch::replay_among;
 use super::{Outcome, Output, note, within};
@@ -96,7 +98,7 @@ impl ExportArgs {
         let mut setup = roster.setup(&self.bots)?;
         setup.override_with(None, self.seed, self.game.into())?;
         for setting in &self.set {
-            setup.apply(setting).map_err(|cause| format!("--set {setting}: {cause}"))?;
+            apply_setting(&mut setup, setting)?;
         }
         Ok(setup)
     }
@@ -136,10 +138,8 @@ fn fight_until(setup: BattleSetup, last: RoundAndTurn) -> Result<Timeline, Input
     let mut battle = Battle::with_options(setup, options);
     loop {
         warnings.tell(&battle, note);
-        let recorded = recorder.record(battle.frame());
-        recorded.map_err(|error| format!("the battle cannot be recorded in the temporary folder: {error}"))?;
-        let now = battle.moment();
-        if now >= last || (now.round == last.round && battle.round_is_over()) || !battle.advance() {
+        recorder.record(battle.frame()).map_err(cannot_record)?;
+        if battle.has_reached(last) || !battle.advance() {
             return Ok(recorder.timeline().clone());
         }
     }

@@ -10,6 +10,7 @@ use clap::builder::RangedU64ValueParser;
 use indicatif::{ProgressBar, ProgressStyle};
 use itertools::Itertools;
 
+use super::options::apply_setting;
 use super::rules::RuleOptions;
 use super::{Output, note, within};
 use crate::battle::{BattleEntry, BattleSetup};
@@ -66,7 +67,7 @@ impl LabOptions {
             BattleSetup::new(names.iter().map(|name| roster.describe(name).map(|(entry, _)| entry)).try_collect()?);
         let mut settings = vec![Vec::new(); names.len()];
         for setting in &self.set {
-            let (entry, change) = setup.apply(setting).map_err(|cause| format!("--set {setting}: {cause}"))?;
+            let (entry, change) = apply_setting(&mut setup, setting)?;
             settings[entry].push(change);
         }
         let all = itertools::izip!(setup.line_up().sides, setup.entries, names, settings);

@@ -59,7 +59,7 @@ impl SharedBattleArgs {
         setup.fresh |= self.fresh;
         self.record.iter().try_for_each(|file| REPLAY.check(file))?;
         for setting in &self.set {
-            setup.apply(setting).map_err(|cause| format!("--set {setting}: {cause}"))?;
+            apply_setting(&mut setup, setting)?;
         }
         for learned in &self.learned {
             let tank = learned.tank(&setup)?;
@@ -74,6 +74,11 @@ impl SharedBattleArgs {
         }
         Ok(setup)
     }
+}
+
+/// Applies one `--set`. Returns what [`BattleSetup::apply`] does.
+pub fn apply_setting(setup: &mut BattleSetup, setting: &str) -> Result<(usize, String), InputError> {
+    Ok(setup.apply(setting).map_err(|cause| format!("--set {setting}: {cause}"))?)
 }
 
 /// Applies one `--java-debug BOT[=PORT]`. In a team, only the leader waits for the debugger.

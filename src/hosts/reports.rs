@@ -115,8 +115,7 @@ impl UncheckedWaveReport {
         if !(0.0..=turn.into()).contains(&fired) {
             return Err("the turn of its firing must be one that has come");
         }
-        if danger.len() == 1 || danger.len() > MAX_BINS || danger.iter().any(|bin| !(0.0..f32::INFINITY).contains(bin))
-        {
+        if !danger.is_empty() && !is_histogram(&danger) {
             return Err("its danger must be from 2 to 255 bins, none negative");
         }
         let nearest =
@@ -124,6 +123,11 @@ impl UncheckedWaveReport {
         let shooter = nearest.ok_or("no enemy has been scanned")?.tank;
         Ok(wave(shooter, fan(origin, bearing, direction, power), fired as u32, danger))
     }
+}
+
+/// Whether a bot's bins can be drawn: there are from 2 to [`MAX_BINS`], and each is finite and not negative.
+pub fn is_histogram(bins: &[f32]) -> bool {
+    (2..=MAX_BINS).contains(&bins.len()) && bins.iter().all(|bin| (0.0..f32::INFINITY).contains(bin))
 }
 
 /// A wave's GuessFactor scale, and its power clamped to what the rules allow.

@@ -48,6 +48,10 @@ impl Timeline {
         (index.packed + index.open.len()).checked_sub(1)
     }
 
+    pub fn latest_frame(&self) -> Option<Arc<Frame>> {
+        self.frame(self.head()?)
+    }
+
     /// The battle's hash, once it is over.
     pub fn hash(&self) -> Option<u64> {
         self.index().hash

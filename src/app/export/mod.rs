@@ -186,7 +186,7 @@ impl Clip {
         let mut times = Vec::new();
         for number in from.round..=to.round {
             let round = timeline.round(number).ok_or_else(|| {
-                let last = timeline.head().and_then(|head| timeline.frame(head)).map_or(0, |frame| frame.moment.round);
+                let last = timeline.latest_frame().map_or(0, |frame| frame.moment.round);
                 ExportError::NoSuchRound { round: number.max(to.round), last }
             })?;
             let first = if number == from.round { from.turn } else { 0 };

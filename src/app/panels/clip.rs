@@ -66,8 +66,7 @@ impl ClipDraft {
 
     fn settings(&mut self, ui: &mut Ui) {
         let Self { clip, format, formats } = self;
-        let rounds =
-            clip.timeline.head().and_then(|head| clip.timeline.frame(head)).map_or(1, |last| last.moment.round);
+        let rounds = clip.timeline.latest_frame().map_or(1, |last| last.moment.round);
         for (name, RoundAndTurn { round, turn }) in [("From", &mut clip.from), ("To", &mut clip.to)] {
             setting(ui, name, |ui| {
                 number(ui, round, 1..=rounds, ["round ", ""], "Only rounds that have been played can be exported");
@@ -186,7 +185,5 @@ pub(super) fn show_progress(
     if result.is_some() {
         commands.remove_resource::<RunningExport>();
     }
-    notices.write_batch(
-        result.map(|saved| saved.map_or_else(Notice::new, |saved| Notice::new(format!("Saved {saved}.")))),
-    );
+    notices.write_batch(result.as_ref().map(Notice::of_save));
 }

@@ -109,7 +109,7 @@ pub(super) fn show(
         Purpose::SaveReplay(timeline) => timeline.save(&path),
         Purpose::SaveBot(member) => save_tuned(member, &path),
     };
-    notices.write(saved.map_or_else(Notice::new, |saved| Notice::new(format!("Saved {saved}."))));
+    notices.write(Notice::of_save(&saved));
 }
 
 fn dialog(title: &str) -> FileDialog {

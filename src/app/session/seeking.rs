@@ -74,7 +74,7 @@ impl Session<'_> {
 
     /// Pauses at the latest frame.
     pub(super) fn seek_latest(&mut self) {
-        if let Some(frame) = self.shown.timeline.head().and_then(|head| self.shown.timeline.frame(head)) {
+        if let Some(frame) = self.shown.timeline.latest_frame() {
             self.seek(frame.moment);
         }
     }

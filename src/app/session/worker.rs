@@ -143,11 +143,7 @@ impl Fight {
             self.record()?;
         }
         loop {
-            let now = self.battle.moment();
-            let reached = |goal: &RoundAndTurn| {
-                now >= *goal || (now.round == goal.round && self.battle.round_is_over()) || self.battle.is_over()
-            };
-            goal.take_if(|goal| reached(goal));
+            goal.take_if(|goal| self.battle.has_reached(*goal));
             let command = if unrecorded > 0 || goal.is_some() {
                 if unrecorded == 1 && !self.has_repeated() {
                     return Err(BattleThreadEndReason::Diverged);
@@ -172,8 +168,7 @@ impl Fight {
 
     /// Whether the battle's present frame matches the timeline's last frame, as it must in a re-run.
     fn has_repeated(&self) -> bool {
-        let timeline = self.recorder.timeline();
-        timeline.head().and_then(|head| timeline.frame(head)).is_some_and(|then| self.battle.frame().repeats(&then))
+        self.recorder.timeline().latest_frame().is_some_and(|then| self.battle.frame().repeats(&then))
     }
 
     fn play(&mut self, record: bool) -> io::Result<()> {

@@ -213,9 +213,8 @@ fn read_fan(wave: &Table) -> Result<(GuessFactorAngles, f64)> {
 
 fn read_bins(wave: &Table, name: &str) -> Result<Vec<f32>> {
     let Some(bins) = field::<Option<Table>>(wave, name)? else { return Ok(Vec::new()) };
-    let usable = |bin: &f32| bin.is_finite() && *bin >= 0.0;
-    let bins: Option<Vec<_>> = bins.sequence_values().take(MAX_BINS + 1).map(|bin| bin.ok().filter(usable)).collect();
-    bins.filter(|bins| (2..=MAX_BINS).contains(&bins.len()))
+    let bins: Option<Vec<_>> = bins.sequence_values().take(MAX_BINS + 1).map(Result::ok).collect();
+    bins.filter(|bins| reports::is_histogram(bins))
         .ok_or_else(|| Error::runtime(format!("`{name}` must list from 2 to {MAX_BINS} finite numbers, none negative")))
 }
 
