@@ -9,6 +9,7 @@ mod access_log;
 mod grants;
 mod group;
 mod output;
+mod quota;
 mod runtime;
 mod trust;
 
@@ -33,6 +34,7 @@ use self::grants::SandboxPolicy;
 pub use self::grants::{ResourceLimits, SandboxPermissions};
 use self::group::ProcessGroup;
 pub use self::output::ProcessOutput;
+use self::quota::DataQuota;
 pub use self::trust::{TrustStatus, TrustedPaths};
 use super::data::BotDataFolder;
 use crate::files;
@@ -63,6 +65,8 @@ pub struct BotProcess {
     pub pipes: Option<(ChildStdin, ChildStdout)>,
     pub output: ProcessOutput,
     group: ProcessGroup,
+    /// `None` if the bot is trusted.
+    quota: Option<DataQuota>,
     _scratch: TempDir,
 }
 
@@ -95,6 +99,7 @@ impl LaunchCommand<'_> {
             if is_piped { (Stdio::piped(), Stdio::piped()) } else { (Stdio::null(), writer.try_clone()?.into()) };
         command.args(arguments).current_dir(&data.path).stdin(input).stdout(output).stderr(writer);
 
+        let quota = (!trust_status.is_trusted).then(|| DataQuota::new(&data.path, grants.limits.quota_bytes));
         let leftovers: Vec<&Path> = [scratch.path()].into_iter().chain(data.scratch()).collect();
         let mut group = ProcessGroup::start(&mut command, reader.try_clone()?, &leftovers, |command| {
             if trust_status.is_trusted {
@@ -112,7 +117,13 @@ impl LaunchCommand<'_> {
             })
         })?;
         drop(command);
-        Ok(BotProcess { pipes: group.take_pipes(), output: ProcessOutput::keep(reader)?, group, _scratch: scratch })
+        Ok(BotProcess {
+            pipes: group.take_pipes(),
+            output: ProcessOutput::keep(reader)?,
+            group,
+            quota,
+            _scratch: scratch,
+        })
     }
 }
 
@@ -135,5 +146,6 @@ impl Drop for BotProcess {
             self.output.wait_for_end(EXIT_GRACE_TIME);
         }
         let _ = self.group.kill();
+        self.quota.iter().for_each(DataQuota::cut_back);
     }
 }

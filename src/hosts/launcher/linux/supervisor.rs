@@ -1,15 +1,12 @@
 //! The thread that answers one confined bot's system calls, and enforces its limits.
 
 use std::collections::BTreeMap;
-use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::{Duration, Instant, SystemTime};
+use std::time::{Duration, Instant};
 
-use itertools::Itertools;
 use rustix::io::Errno;
 use rustix::process::{Pid, Resource, Rlimit, Signal, kill_process_group, prlimit};
-use walkdir::WalkDir;
 
 use super::calls::{self, ClassifiedSyscall};
 use super::census::{self, ResourceUsage};
@@ -17,6 +14,7 @@ use super::notify::{SeccompAnswer, SeccompListener, SeccompRequest};
 use super::shared_memory::DevShmFiles;
 use super::{AccessLog, SandboxPolicy};
 use crate::files::tree;
+use crate::hosts::launcher::quota::DataQuota;
 
 /// How often a program's memory and folders are measured.
 const PATROL: Duration = Duration::from_millis(100);
@@ -31,9 +29,7 @@ pub struct SandboxSupervisor {
     pub access_log: Arc<AccessLog>,
     /// The program's process group, once it has been started.
     group: Option<Pid>,
-    /// The data folder's size at the start. If it was over the quota already, this size is its limit instead.
-    data_at_start: u64,
-    started: SystemTime,
+    quota: DataQuota,
     /// For each Unix socket that we bound for the bot: the path that the socket reports, and the path it asked for.
     pub socket_names: BTreeMap<PathBuf, PathBuf>,
     shared_memory: DevShmFiles,
@@ -41,17 +37,9 @@ pub struct SandboxSupervisor {
 
 impl SandboxSupervisor {
     pub fn new(policy: Arc<SandboxPolicy>, access_log: &Arc<AccessLog>) -> Self {
-        let (data_at_start, started) = (tree::size(&policy.data), SystemTime::now() - PATROL);
+        let quota = DataQuota::new(&policy.data, policy.grants.limits.quota_bytes);
         let (socket_names, shared_memory) = Default::default();
-        Self {
-            policy,
-            access_log: access_log.clone(),
-            group: None,
-            data_at_start,
-            started,
-            socket_names,
-            shared_memory,
-        }
+        Self { policy, access_log: access_log.clone(), group: None, quota, socket_names, shared_memory }
     }
 
     /// Answers calls until the bot has ended. `starter` is our thread that spawns it, whose calls are all allowed.
@@ -71,7 +59,6 @@ impl SandboxSupervisor {
                 patrolled = Instant::now();
             }
         }
-        self.cut_data_back();
     }
 
     fn judge(&mut self, request: &SeccompRequest) -> Result<SeccompAnswer, Errno> {
@@ -153,7 +140,7 @@ impl SandboxSupervisor {
         let limits = self.policy.grants.limits;
         let excess = if ResourceUsage::of(group).kibibytes > limits.memory_mebibytes << 10 {
             format!("used over {} MiB of memory", limits.memory_mebibytes)
-        } else if self.excess_data() > 0 {
+        } else if self.quota.excess() > 0 {
             format!("wrote over its quota of {} bytes", limits.quota_bytes)
         } else if tree::size(&self.policy.scratch) + self.shared_memory.size() > MOST_SCRATCH_MEBIBYTES << 20 {
             format!("wrote over {MOST_SCRATCH_MEBIBYTES} MiB of temporary files")
@@ -162,25 +149,5 @@ impl SandboxSupervisor {
         };
         self.access_log.report(&format!("it {excess}, and was ended"));
         let _ = kill_process_group(group, Signal::KILL);
-    }
-
-    fn excess_data(&self) -> u64 {
-        tree::size(&self.policy.data).saturating_sub(self.policy.grants.limits.quota_bytes.max(self.data_at_start))
-    }
-
-    /// Truncates the newest files until the folder fits its quota, which writing several files at once can overshoot.
-    fn cut_data_back(&self) {
-        let mut excess = self.excess_data();
-        let files = WalkDir::new(&self.policy.data).into_iter().flatten().filter(|entry| entry.file_type().is_file());
-        let written = files.filter_map(|entry| Some((entry.metadata().ok()?.modified().ok()?, entry.into_path())));
-        for (_, path) in written.filter(|(time, _)| *time >= self.started).sorted().rev() {
-            if excess > 0
-                && let Ok(file) = File::options().write(true).open(path)
-            {
-                let length = file.metadata().map_or(0, |file| file.len());
-                let _ = file.set_len(length.saturating_sub(excess));
-                excess = excess.saturating_sub(length);
-            }
-        }
     }
 }
