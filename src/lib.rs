@@ -53,6 +53,9 @@ mod roster;
 
 mod lab;
 
+#[cfg_attr(not(feature = "gui"), allow(dead_code))]
+mod view;
+
 #[cfg(feature = "gui")]
 mod app;
 

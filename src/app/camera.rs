@@ -26,6 +26,8 @@ pub struct ArenaView {
     zoom: f32,
     /// The offset from the field's centre to the spot that is in the middle of `room`.
     pan: Point,
+    /// Whether the user has zoomed or panned since the field was last fitted, which stops the camera from following.
+    pub is_users_own: bool,
     /// The field position under the pointer, while the pointer is over the arena.
     pub pointer: Option<Point>,
 }
@@ -37,6 +39,7 @@ impl Default for ArenaView {
             field: Field::default(),
             zoom: 1.0,
             pan: Point::ZERO,
+            is_users_own: false,
             pointer: None,
         }
     }
@@ -52,11 +55,7 @@ impl ArenaView {
     }
 
     pub fn fit(&mut self) {
-        (self.zoom, self.pan) = (1.0, Point::ZERO);
-    }
-
-    pub fn is_fitted(&self) -> bool {
-        self.zoom == 1.0 && self.pan == Point::ZERO
+        (self.zoom, self.pan, self.is_users_own) = (1.0, Point::ZERO, false);
     }
 
     /// The length of one field unit, in egui's points.
@@ -77,12 +76,29 @@ impl ArenaView {
 
     pub fn drag(&mut self, by: egui::Vec2) {
         let centre = self.to_field(self.room.center() - by);
+        self.is_users_own |= by != egui::Vec2::ZERO;
         self.pan = self.field.inset(0.0).nearest_to(centre) - self.field.centre();
+    }
+
+    /// Moves a `share` of the way to the closest view of two corners, at a zoom from 1 to `most_zoom`.
+    ///
+    /// It shows no more beyond the walls than it must. Returns whether it has any way left to go.
+    pub fn approach(&mut self, [low, high]: [Point; 2], most_zoom: f32, share: f32) -> bool {
+        let (room, fitted) = (self.room.shrink(MARGIN).size().max(egui::Vec2::splat(1.0)), self.scale() / self.zoom);
+        let room = Vec2::new(room.x, room.y) / fitted;
+        let zoom = (room / (high - low).as_vec2()).min_element().clamp(1.0, most_zoom);
+        let slack = ((self.field.size() - (room / zoom).as_dvec2()) / 2.0).max(Point::ZERO);
+        let pan = (low.midpoint(high) - self.field.centre()).clamp(-slack, slack);
+        let is_moving = (self.zoom - zoom).abs() > 1e-3 || self.pan.distance(pan) > 0.3;
+        let share = if is_moving { share } else { 1.0 };
+        (self.zoom, self.pan) = (zoom + (self.zoom - zoom) * (1.0 - share), pan.lerp(self.pan, (1.0 - share).into()));
+        is_moving
     }
 
     /// Zooms while the spot under `anchor` stays there.
     pub fn zoom_at(&mut self, anchor: Pos2, factor: f32) {
         let spot = self.to_field(anchor);
+        self.is_users_own = true;
         self.zoom = (self.zoom * factor).clamp(*ZOOMS.start(), *ZOOMS.end());
         self.drag(anchor - self.to_window(spot));
     }
@@ -122,7 +138,7 @@ mod tests {
         let pointer = egui::pos2(420.0, 180.0);
         let spot = view.to_field(pointer);
         view.zoom_at(pointer, 3.0);
-        assert!(!view.is_fitted());
+        assert!(view.is_users_own);
         assert!(view.to_window(spot).distance(pointer) < 0.01);
     }
 }

@@ -9,6 +9,11 @@ use bevy::platform::cell::SyncCell;
 use crate::files::InputError;
 use crate::lab::{BattleJob, LabThreadPool, StoredBattleResult};
 
+/// A pool that leaves one core for the window and its own battle.
+pub fn background_pool() -> Result<Arc<LabThreadPool>, InputError> {
+    LabThreadPool::new((LabThreadPool::cores() - 1).max(1), None).map(Arc::new)
+}
+
 /// Battles that the window's Lab fights in the background. Dropping it abandons those that are left.
 pub struct LabRun {
     pub jobs: Arc<[BattleJob]>,
@@ -24,8 +29,7 @@ pub struct LabRun {
 
 impl LabRun {
     pub fn start(jobs: Vec<BattleJob>) -> Result<Self, InputError> {
-        // One core is left for the window and its own battle.
-        let runner = Arc::new(LabThreadPool::new((LabThreadPool::cores() - 1).max(1), None)?);
+        let runner = background_pool()?;
         let (jobs, (report, arrivals)) = (Arc::<[BattleJob]>::from(jobs), mpsc::channel());
         thread::spawn({
             let (runner, jobs) = (runner.clone(), jobs.clone());

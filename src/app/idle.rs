@@ -7,14 +7,14 @@ use bevy::winit::{UpdateMode, WinitSettings};
 use bevy_egui::egui::{Event, Modifiers};
 use bevy_egui::{EguiInput, EguiPreUpdateSet};
 
-use super::panels::{LabDialog, RunningExport};
+use super::panels::{LabDialog, RunningExport, WhatIfPanel};
 use super::screens::{Dialog, Screen};
 use super::session::{PlayState, PlaybackControl, PlaybackSpeed};
 use super::shown::ShownBattle;
 
 /// Layout and new meshes take a few frames to settle.
 const SETTLING_FRAMES: u32 = 4;
-/// How long an idle window sleeps while the Lab or an export is working, and how long it sleeps otherwise.
+/// How long an idle window sleeps while something works in the background, and how long it sleeps otherwise.
 const NAP: Duration = Duration::from_millis(250);
 const SLEEP: Duration = Duration::from_secs(60);
 
@@ -38,6 +38,7 @@ fn sleep_when_still(
     next_dialog: Res<NextState<Dialog>>,
     playback: Res<PlaybackSpeed>,
     lab: Res<LabDialog>,
+    what_if: Res<WhatIfPanel>,
     export: Option<Res<RunningExport>>,
     mut winit: ResMut<WinitSettings>,
     mut still_for: Local<u32>,
@@ -51,7 +52,11 @@ fn sleep_when_still(
     let mode = if *still_for < SETTLING_FRAMES {
         UpdateMode::Continuous
     } else {
-        UpdateMode::reactive_low_power(if lab.is_working() || export.is_some() { NAP } else { SLEEP })
+        UpdateMode::reactive_low_power(if lab.is_working() || what_if.is_working() || export.is_some() {
+            NAP
+        } else {
+            SLEEP
+        })
     };
     *winit = WinitSettings { focused_mode: mode, unfocused_mode: mode };
 }

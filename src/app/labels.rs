@@ -2,14 +2,15 @@
 
 use std::f32::consts::SQRT_2;
 
-use bevy_egui::egui::{Align2, Color32, Painter, Rect, Stroke, StrokeKind, Vec2, vec2};
+use bevy_egui::egui::{Align2, Color32, Painter, Rect, Vec2, vec2};
 
 use crate::app::camera::ArenaView;
 use crate::app::overlays::OverlaySwitches;
 use crate::app::shown::ShownBattle;
 use crate::app::theme;
 use crate::bot::TankId;
-use crate::frame::RoundWinner;
+use crate::frame::TurnEvent;
+use crate::rules::bullet_damage;
 
 const BAR: Vec2 = vec2(44.0, 3.5);
 /// With more tanks than this, only the chosen one is named.
@@ -50,8 +51,12 @@ pub fn paint(painter: &Painter, battle: &ShownBattle, overlays: &OverlaySwitches
         FreeSpace { room: painter.clip_rect().shrink(2.0), taken: tanks.iter().map(|(_, tank)| *tank).collect() };
     // The chosen tank has first pick.
     tanks.sort_by_key(|&(tank, _)| tank != battle.chosen);
-    for (tank, place) in tanks.into_iter().filter(|(_, place)| painter.clip_rect().contains(place.center())) {
+    tanks.retain(|(_, place)| painter.clip_rect().contains(place.center()));
+    for &(tank, place) in &tanks {
         name_tag(painter, battle, tank, |size| space.take_beside(place, size));
+    }
+    for &(tank, place) in tanks.iter().filter(|_| overlays.is_for_spectators(battle.physics.rules)) {
+        damage_figure(painter, battle, tank, |size| space.take_beside(place, size));
     }
     for label in overlays.shown(battle.physics.rules).flat_map(|overlay| (overlay.labels)(battle)) {
         let (galley, at) =
@@ -82,6 +87,7 @@ fn name_tag(painter: &Painter, battle: &ShownBattle, tank: TankId, mut find_plac
         let galley =
             painter.layout_no_wrap(name, if is_chosen { theme::bold(12.0) } else { theme::regular(11.5) }, colour);
         let place = find_place(vec2(galley.size().x.max(BAR.x), galley.size().y + BAR.y + 1.0))?;
+        painter.rect_filled(place.expand(1.0), 3.0, theme::FIELD.gamma_multiply(0.55));
         painter.galley(Align2::CENTER_TOP.align_size_within_rect(galley.size(), place).min, galley, colour);
         Some(place)
     });
@@ -89,6 +95,20 @@ fn name_tag(painter: &Painter, battle: &ShownBattle, tank: TankId, mut find_plac
         let bar = Align2::CENTER_BOTTOM.align_size_within_rect(BAR, place);
         paint_bar(painter, bar, battle.energy_fraction(tank), colour, theme::LINE);
     }
+}
+
+/// Draws the damage that a tank has just taken, which fades away.
+fn damage_figure(painter: &Painter, battle: &ShownBattle, tank: TankId, find_place: impl FnOnce(Vec2) -> Option<Rect>) {
+    const TURNS: f64 = 24.0;
+    let hits = battle.aged_incidents().filter(|(age, _)| *age < TURNS).filter_map(|(age, event)| match event {
+        TurnEvent::Hit { bullet, victim } if victim == tank => Some((age, bullet_damage(bullet.power))),
+        TurnEvent::Hurt { victim, damage, .. } if victim == tank => Some((age, damage.into())),
+        _ => None,
+    });
+    let Some((age, damage)) = hits.reduce(|(_, sum), (age, damage)| (age, sum + damage)) else { return };
+    let colour = theme::FLAME.gamma_multiply((2.0 * (1.0 - age / TURNS)).min(1.0) as f32);
+    let galley = painter.layout_no_wrap(format!("−{:.0}", damage.max(1.0)), theme::bold(15.0), Color32::PLACEHOLDER);
+    find_place(galley.size()).into_iter().for_each(|place| painter.galley(place.min, galley.clone(), colour));
 }
 
 /// A bar filled to `fraction`.
@@ -100,27 +120,6 @@ pub fn paint_bar(painter: &Painter, rect: Rect, fraction: f64, colour: Color32, 
     }
 }
 
-/// Says who has won the round, once it is over.
-pub fn paint_round_result(painter: &Painter, battle: &ShownBattle) {
-    let round = battle.frame.moment.round;
-    match battle.frame.verdict {
-        Some(RoundWinner::WonBy { side }) => {
-            let winner = &battle.line_up.sides[side];
-            paint_banner(painter, format!("{} wins round {round}", winner.name), theme::rgb(winner.colour));
-        }
-        Some(RoundWinner::Draw) => paint_banner(painter, format!("Round {round} is a draw"), theme::TEXT),
-        None => {}
-    }
-}
-
-/// Shows a line of text in a box, at the top of the painter's area.
-pub fn paint_banner(painter: &Painter, words: String, colour: Color32) {
-    let galley = painter.layout_no_wrap(words, theme::bold(17.0), colour);
-    let rect = Rect::from_center_size(painter.clip_rect().center_top() + vec2(0.0, 52.0), galley.size());
-    painter.rect(rect.expand2(vec2(18.0, 9.0)), 9.0, theme::PANEL, Stroke::new(1.0, theme::LINE), StrokeKind::Inside);
-    painter.galley(rect.min, galley, colour);
-}
-
 #[cfg(test)]
 mod tests {
     use bevy_egui::egui::{self, Shape};
@@ -129,20 +128,23 @@ mod tests {
     use super::*;
     use crate::frame::RoundAndTurn;
     use crate::tests::{recorded, setup};
+    use crate::view::View;
 
     #[test]
     fn no_text_covers_a_tank_or_other_text_and_most_tanks_are_named() {
         let (context, room) = (egui::Context::default(), Rect::from_min_size(egui::Pos2::ZERO, vec2(740.0, 550.0)));
         context.run_ui(Default::default(), |ui| _ = theme::install(ui.ctx())).textures_delta.clear();
         let (mut tanks_seen, mut names_seen) = (0, 0);
-        for bots in [&["melee"][..], &["true-surfer", "rammer"], &["teams"], &["jrobots/double"]] {
+        let battles = [&["melee"][..], &["true-surfer", "rammer"], &["teams"], &["jrobots/double"]];
+        for (bots, shown) in battles.into_iter().cartesian_product(View::ALL) {
+            let overlays = OverlaySwitches::with(shown, &Default::default());
             let timeline = recorded(&setup(bots, 1, 7));
             let (mut battle, mut view) =
                 (ShownBattle::new(timeline.clone(), timeline.frame(0).unwrap()), ArenaView::default());
             view.place(battle.physics.field, room);
             for turn in (0..400).step_by(7) {
                 battle.go_to(RoundAndTurn { round: 1, turn });
-                let draw = |ui: &mut egui::Ui| paint(&ui.painter_at(room), &battle, &Default::default(), &view);
+                let draw = |ui: &mut egui::Ui| paint(&ui.painter_at(room), &battle, &overlays, &view);
                 let mut output = context.run_ui(Default::default(), draw);
                 output.textures_delta.clear();
                 let texts = output.shapes.iter().filter_map(|clipped| match &clipped.shape {

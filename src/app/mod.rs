@@ -16,13 +16,17 @@ mod overlays;
 mod panels;
 mod recording;
 mod reloading;
+mod scoreboard;
 mod screens;
 mod screenshot;
 mod session;
 mod settings;
 mod shown;
 mod sketch;
+mod sound;
+mod spectator;
 mod theme;
+mod tries;
 
 use std::path::PathBuf;
 
@@ -39,13 +43,14 @@ use self::notice::Notice;
 pub use self::overlays::OverlaySwitches;
 use self::panels::FirstLaunchHint;
 use self::screens::Screen;
-use self::settings::WindowSettings;
 pub use self::settings::last_battle;
+use self::settings::{Preferences, WindowSettings};
 use self::shown::ShownBattle;
 use crate::files::InputError;
 use crate::frame::RoundAndTurn;
 use crate::replay::BattleOrReplay;
 use crate::roster::BotLoader;
+use crate::view::View;
 
 /// What happens after the panels have run, in order. The arena comes last, since the panels decide its room.
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
@@ -74,8 +79,9 @@ fn add_interface(app: &mut App, roster: BotLoader) {
     .insert_resource(BotLibrary(roster))
     .init_resource::<camera::ArenaView>()
     .init_resource::<OverlaySwitches>()
+    .init_resource::<Preferences>()
     .add_plugins((screens::plugin, session::plugin, notice::plugin, loading::plugin, reloading::plugin))
-    .add_plugins(panels::plugin);
+    .add_plugins((panels::plugin, spectator::plugin));
 }
 
 /// Puts the first battle on show, or else opens New battle with the reason why there is none.
@@ -102,6 +108,7 @@ pub fn open(
     roster: &BotLoader,
     show: Result<BattleOrReplay, InputError>,
     at: Option<RoundAndTurn>,
+    view: Option<View>,
     screenshot: Option<PathBuf>,
     record: Option<PathBuf>,
 ) -> Result<(), InputError> {
@@ -143,7 +150,11 @@ pub fn open(
     app.add_plugins((camera::plugin, sketch::plugin, arena::plugin, overlays::plugin))
         .add_plugins((panels::window_plugin, driving::plugin, idle::plugin))
         .insert_resource(FirstLaunchHint { is_shown: !settings.hint_seen })
-        .insert_resource(OverlaySwitches::with(&settings.overlays));
+        .insert_resource(OverlaySwitches::with(view.unwrap_or(settings.view), &settings.views))
+        .insert_resource(settings.preferences);
+    if screenshot.is_none() {
+        app.add_plugins(sound::plugin);
+    }
     app.world_mut().write_message_batch(unreadable.map(Notice::new));
     begin(app.world_mut(), show, at);
     if let Some((folder, settings)) = remembered {

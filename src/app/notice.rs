@@ -17,7 +17,7 @@ pub fn plugin(app: &mut App) {
 pub enum Notice {
     Text(String),
     /// The instructions for driving a tank. They are dismissed when the user starts to play.
-    HowToDrive,
+    HowToDrive(&'static str),
 }
 
 /// The notice on screen, if there is one.
@@ -40,9 +40,7 @@ impl Notice {
     pub fn text(&self) -> &str {
         match self {
             Self::Text(text) => text,
-            Self::HowToDrive => {
-                "Drive with W, A, S and D, aim with the pointer, and hold the left button to fire. Space starts."
-            }
+            Self::HowToDrive(text) => text,
         }
     }
 }
@@ -55,6 +53,6 @@ fn keep_latest(
 ) {
     let is_new_battle = starts.read().count() > 0;
     let is_played = commands.read().any(|command| matches!(command, BattleCommand::TogglePause));
-    latest.0.take_if(|notice| is_new_battle || (is_played && *notice == Notice::HowToDrive));
+    latest.0.take_if(|notice| is_new_battle || (is_played && matches!(notice, Notice::HowToDrive(_))));
     latest.0 = notices.read().last().cloned().or(latest.0.take());
 }

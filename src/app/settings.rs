@@ -1,4 +1,4 @@
-//! What the window remembers from one run to the next: its size, its overlays and the last battle.
+//! What the window remembers from one run to the next: its size, its view and overlays, its preferences and the last battle.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -8,12 +8,13 @@ use serde::{Deserialize, Serialize};
 use smart_default::SmartDefault;
 
 use super::notice::Notice;
-use super::overlays::OverlaySwitches;
+use super::overlays::{OverlayChanges, OverlaySwitches};
 use super::panels::FirstLaunchHint;
 use super::session::{BattleStarted, LiveEditedBots};
 use crate::battle::BattleSetup;
 use crate::files::{self, FormatVersion, InputError};
 use crate::roster::{BotLoader, battle_text};
+use crate::view::View;
 
 const SETTINGS: &str = "window.ron";
 const LAST_BATTLE: &str = "last-battle.ron";
@@ -25,13 +26,34 @@ const GREATEST_SIZE: UVec2 = UVec2::splat(4096);
 #[derive(Clone, Debug, PartialEq, SmartDefault, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct WindowSettings {
-    format: FormatVersion<1>,
+    format: FormatVersion<2>,
     /// The window's size in logical pixels, whatever the screen's scale factor.
     #[default((1280, 720))]
     size: (u32, u32),
-    /// The overlays whose switches differ from their defaults, by name.
-    pub overlays: BTreeMap<String, bool>,
+    pub view: View,
+    pub views: OverlayChanges,
+    /// Format 1 had one set of switches, which becomes the Surfing view's.
+    #[serde(skip_serializing)]
+    overlays: BTreeMap<String, bool>,
+    pub preferences: Preferences,
     pub hint_seen: bool,
+}
+
+/// What the Settings menu sets.
+#[derive(Resource, Clone, Debug, PartialEq, SmartDefault, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Preferences {
+    /// From 0 to 100.
+    #[default(60)]
+    pub volume: u32,
+    pub is_muted: bool,
+    /// In percent. `None` follows the size of the window.
+    pub interface_size: Option<u32>,
+    /// Whether the Watch view's camera follows the action, and whether it slows down for the last hit.
+    #[default(true)]
+    pub follow: bool,
+    #[default(true)]
+    pub slow_motion: bool,
 }
 
 /// The user's folder of settings, if they have one.
@@ -56,7 +78,12 @@ impl WindowSettings {
         if !file.exists() {
             return Ok(Self::default());
         }
-        ron::from_str(&files::read_text(&file, 1)?).map_err(|error| InputError::in_file(&file, error))
+        let mut settings: Self =
+            ron::from_str(&files::read_text(&file, 1)?).map_err(|error| InputError::in_file(&file, error))?;
+        if !settings.overlays.is_empty() {
+            settings.views.insert(View::Surfing, std::mem::take(&mut settings.overlays));
+        }
+        Ok(settings)
     }
 
     pub fn size(&self) -> UVec2 {
@@ -64,7 +91,9 @@ impl WindowSettings {
     }
 
     fn text(&self) -> String {
-        ron::ser::to_string_pretty(self, default()).expect("settings are plain data") + "\n"
+        ron::ser::to_string_pretty(&Self { format: FormatVersion::CURRENT, ..self.clone() }, default())
+            .expect("settings are plain data")
+            + "\n"
     }
 }
 
@@ -89,11 +118,13 @@ impl Memory {
     }
 }
 
-/// Saves overlay switches and each new battle at once. The size and the sliders change often, so are saved on exit.
+/// Saves each change and each new battle at once, but none while a slider is held. The size and tuning wait for exit.
 fn remember(
     mut memory: ResMut<Memory>,
     window: Option<Single<&Window>>,
     overlays: Res<OverlaySwitches>,
+    preferences: Res<Preferences>,
+    mouse: Res<ButtonInput<MouseButton>>,
     hint: Res<FirstLaunchHint>,
     tuning: Option<Res<LiveEditedBots>>,
     mut starts: MessageReader<BattleStarted>,
@@ -101,9 +132,15 @@ fn remember(
     exit: MessageReader<AppExit>,
 ) {
     memory.size = window.map_or(memory.size, |window| window.size().round().as_uvec2().into());
-    let mut now = WindowSettings { overlays: overlays.changes(), hint_seen: !hint.is_shown, ..memory.saved.clone() };
+    let mut now = WindowSettings {
+        view: Some(overlays.view).filter(|view| *view != View::Driving).unwrap_or(memory.saved.view),
+        views: overlays.changes(),
+        preferences: preferences.clone(),
+        hint_seen: !hint.is_shown,
+        ..memory.saved.clone()
+    };
     let mut results = Vec::new();
-    if now != memory.saved || !exit.is_empty() {
+    if (now != memory.saved && !mouse.pressed(MouseButton::Left)) || !exit.is_empty() {
         now.size = memory.size;
         results.push(memory.save(SETTINGS, &now.text()));
         memory.saved = now;
@@ -118,19 +155,29 @@ fn remember(
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::rules::RuleSet;
     use crate::tests::damaged;
 
     const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/format-1");
 
     #[test]
-    fn settings_of_format_1_still_open_and_are_written_as_they_were() {
+    fn settings_of_format_1_keep_their_switches_in_the_surfing_view() {
         let settings = WindowSettings::read(Path::new(FIXTURES)).unwrap();
         assert_eq!((settings.size(), settings.hint_seen), (UVec2::new(1600, 900), true));
-        assert_eq!(
-            OverlaySwitches::with(&settings.overlays).changes(),
-            [("Aim".into(), true), ("Radar".into(), false)].into()
-        );
-        assert_eq!(ron::from_str(&settings.text()), Ok(settings));
+        let switches = OverlaySwitches::with(settings.view, &settings.views);
+        let shown: Vec<_> = switches.shown(RuleSet::Classic).map(|overlay| overlay.name).collect();
+        assert_eq!(shown, ["Waves", "Danger", "Paths", "Shadows", "Aim", "Risk"]);
+        let written: WindowSettings = ron::from_str(&settings.text()).unwrap();
+        assert_eq!(written, WindowSettings { format: FormatVersion::CURRENT, ..settings });
+    }
+
+    #[test]
+    fn settings_of_format_2_open_and_are_written_as_they_were() {
+        let folder = Path::new(FIXTURES).with_file_name("format-2");
+        let settings = WindowSettings::read(&folder).unwrap();
+        let Preferences { volume, interface_size, follow, .. } = settings.preferences;
+        assert_eq!((settings.view, volume, interface_size, follow), (View::Watch, 35, Some(125), false));
+        assert_eq!(settings.text(), std::fs::read_to_string(folder.join(SETTINGS)).unwrap());
     }
 
     #[test]

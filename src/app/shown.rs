@@ -6,7 +6,8 @@ use bevy::prelude::*;
 
 use crate::audit::{HitAnalysis, WaveCounts};
 use crate::bot::debug_info::TankColours;
-use crate::bot::{BotDebugInfo, Parameter, TankId};
+use crate::bot::{BotDebugInfo, Parameter, TankId, TankStatus};
+use crate::engine::TankChange;
 use crate::frame::{Frame, LineUp, RoundAndTurn, ScoreTally, TankSnapshot};
 use crate::geometry::Point;
 use crate::replay::{RoundPlotsAndNotes, RoundStartTotals, RoundSummary, Timeline, TimelineNote};
@@ -40,6 +41,34 @@ pub struct ShownBattle {
     pub chosen: TankId,
     /// The hit that "Why was I hit?" is explaining.
     pub explained_hit: Option<ExplainedHit>,
+    /// The first tank that the user drives, or drove.
+    pub driven: Option<TankId>,
+    pub what_if: Option<WhatIf>,
+}
+
+/// The changes that the user is trying out on one turn.
+#[derive(Clone, PartialEq)]
+pub struct WhatIf {
+    pub frame: usize,
+    pub moment: RoundAndTurn,
+    /// At most one for each tank, in their order.
+    pub changes: Vec<TankChange>,
+    /// Whether the run on show makes exactly these changes.
+    pub is_in_force: bool,
+    /// Whether it has been played with these changes or others, so that the ghost is the run without it.
+    pub has_been_played: bool,
+}
+
+impl WhatIf {
+    pub fn change_to(&self, tank: TankId) -> TankChange {
+        self.changes.iter().copied().find(|change| change.tank == tank).unwrap_or(TankChange::none(tank))
+    }
+
+    /// Returns whether it has been played before.
+    pub fn begin_to_play(&mut self) -> bool {
+        self.is_in_force = true;
+        std::mem::replace(&mut self.has_been_played, true)
+    }
 }
 
 /// A hit, with the path that its victim drove between the shot and the impact.
@@ -55,6 +84,7 @@ impl ShownBattle {
         let mut round = RoundPlotsAndNotes::new(1, 0, vec![RoundStartTotals::default(); first.tanks.len()]);
         round.add(&first, Vec::new());
         Self {
+            driven: timeline.header.line_up.tanks.iter().position(|tank| tank.driven),
             line_up: timeline.header.line_up.clone(),
             physics: timeline.header.physics,
             timeline,
@@ -67,6 +97,7 @@ impl ShownBattle {
             turns_since_round_end: 0.0,
             chosen: 0,
             explained_hit: None,
+            what_if: None,
         }
     }
 
@@ -106,6 +137,19 @@ impl ShownBattle {
     pub fn ghost_frame(&self) -> Option<Arc<Frame>> {
         let ghost = self.ghost.as_ref()?;
         ghost.frame(ghost.number_of(self.frame.moment)?)
+    }
+
+    /// The what-if, if the playhead is on its turn.
+    pub fn what_if_here(&self) -> Option<&WhatIf> {
+        self.what_if.as_ref().filter(|what_if| what_if.moment == self.frame.moment)
+    }
+
+    /// A tank in one of the recent frames, with the what-if's changes made if that is its frame.
+    pub fn status_in(&self, frame: &Frame, tank: TankId) -> TankStatus {
+        let what_if = self.what_if.as_ref().filter(|what_if| what_if.moment == frame.moment);
+        let what_if = what_if.filter(|what_if| what_if.is_in_force || frame.moment == self.frame.moment);
+        let status = frame.tanks[tank].status;
+        what_if.map_or(status, |what_if| what_if.change_to(tank).applied_to(status, &self.physics))
     }
 
     pub fn chosen_tank(&self) -> &TankSnapshot {
@@ -148,7 +192,7 @@ impl ShownBattle {
 
     /// A tank's energy as a fraction of what it started the round with.
     pub fn energy_fraction(&self, tank: TankId) -> f64 {
-        self.frame.tanks[tank].status.energy / f64::from(self.round.energies[tank][0])
+        self.status_in(&self.frame, tank).energy / f64::from(self.round.energies[tank][0])
     }
 
     pub fn side_of(&self, tank: TankId) -> usize {

@@ -87,6 +87,11 @@ impl FadedColour {
     pub fn new(colour: Color32, strength: f64) -> Self {
         Self(theme::paint(colour).to_linear().with_alpha((strength * strength) as f32))
     }
+
+    /// The same colour at a `share` of its strength.
+    pub fn faded(self, share: f64) -> Self {
+        Self(self.0.with_alpha(self.0.alpha * (share * share) as f32))
+    }
 }
 
 impl From<Color32> for FadedColour {
@@ -186,9 +191,10 @@ impl LayerMeshBuilder {
     pub fn band(&mut self, centre: Point, [from, to]: [Angle; 2], [inner, outer]: [(f64, FadedColour); 2]) {
         // Use enough straight pieces to stay within about a tenth of a point of the true arc.
         let pieces = ((to - from).radians().abs() * (outer.0.max(0.0) / self.point).sqrt()).ceil().clamp(1.0, 400.0);
-        let mut previous = from.unit();
-        for piece in (1..=pieces as u32).map(f64::from) {
-            let next = (from + (to - from) * (piece / pieces)).unit();
+        // One rotation applied again and again is far cheaper than a sine and a cosine for each piece.
+        let (mut previous, step) = (from.unit(), ((to - from) * pieces.recip()).unit());
+        for _ in 0..pieces as u32 {
+            let next = previous * step.y - previous.perp() * step.x;
             let corner = |unit: Point, (radius, ink): (f64, FadedColour)| (centre + unit * radius.max(0.0), ink);
             self.quad([corner(previous, inner), corner(previous, outer), corner(next, outer), corner(next, inner)]);
             previous = next;
@@ -204,17 +210,45 @@ impl LayerMeshBuilder {
         self.arc(centre, radius, [Angle::ZERO, Angle::FULL], width, ink);
     }
 
+    /// The dashes keep their headings as the circle grows, so that a wave does not seem to spin.
+    pub fn dashed_circle(&mut self, centre: Point, radius: f64, width: f64, ink: impl Into<FadedColour>) {
+        const DASHES: u32 = 120;
+        let (ink, step) = (ink.into(), (Angle::FULL * f64::from(2 * DASHES).recip()).unit());
+        let mut spokes =
+            std::iter::successors(Some(Point::Y * radius), |spoke| Some(*spoke * step.y - spoke.perp() * step.x));
+        for _ in 0..DASHES {
+            let [from, to] = [(); 2].map(|()| centre + spokes.next().unwrap_or_default());
+            self.line(from, to, width, ink);
+        }
+    }
+
+    /// A rectangle that points along `heading`. Its `size` is its width and its length, in field units.
+    pub fn slab(&mut self, centre: Point, heading: Angle, size: [f64; 2], ink: impl Into<FadedColour>) {
+        let (ink, ahead) = (ink.into(), heading.unit());
+        let (along, across) = (ahead * size[1] / 2.0, ahead.perp() * size[0] / 2.0);
+        self.quad(
+            [-along - across, along - across, along + across, across - along].map(|corner| (centre + corner, ink)),
+        );
+    }
+
     /// A filled circle whose radius is in points.
     pub fn dot(&mut self, centre: Point, radius: f64, ink: impl Into<FadedColour>) {
         let ink = ink.into();
         self.band(centre, [Angle::ZERO, Angle::FULL], [(0.0, ink), (self.points(radius), ink)]);
     }
 
-    /// A patch of light that fades out at `radius`.
+    /// A patch of light that fades out at `radius`. It has no edge to see, so a few pieces are enough.
     pub fn glow(&mut self, centre: Point, radius: f64, colour: Color32, strength: f64) {
-        let ink = |share: f64| FadedColour::new(colour, strength * share);
-        self.band(centre, [Angle::ZERO, Angle::FULL], [(0.0, ink(1.0)), (radius * 0.5, ink(0.45))]);
-        self.band(centre, [Angle::ZERO, Angle::FULL], [(radius * 0.5, ink(0.45)), (radius, ink(0.0))]);
+        const PIECES: u32 = 16;
+        let [core, middle, rim] = [1.0, 0.45, 0.0].map(|share| FadedColour::new(colour, strength * share));
+        let (mut spoke, step) = (Point::Y * radius, (Angle::FULL * f64::from(PIECES).recip()).unit());
+        for _ in 0..PIECES {
+            let next = spoke * step.y - spoke.perp() * step.x;
+            let [near, next_near] = [spoke, next].map(|spoke| (centre + spoke / 2.0, middle));
+            self.quad([(centre, core), near, next_near, (centre, core)]);
+            self.quad([near, (centre + spoke, rim), (centre + next, rim), next_near]);
+            spoke = next;
+        }
     }
 }
 

@@ -35,6 +35,9 @@ pub enum SetupError {
     JrobotsTeam(String),
     #[error("`{0}`: a start's x and y are from 0 to 1000, and rule out a start distance")]
     JrobotsStart(String),
+    /// `place` is the path of the value in a situation file, as in `changes.2.x`.
+    #[error("{cause}")]
+    Situation { place: String, cause: String },
     #[error("expected BOT.PARAMETER=VALUE, such as 1.distance=400")]
     SettingSyntax,
     #[error("there is no entry {number}: they are numbered from 1 to {entries}")]

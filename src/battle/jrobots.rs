@@ -2,12 +2,14 @@
 
 use xxhash_rust::xxh3::Xxh3Default;
 
+use super::director::Director;
 use super::runner::GameRunner;
+use super::tape::TankAction;
 use super::{BattleEdit, BattleSetup};
 use crate::bot::debug_info::{ConsoleLine, ConsoleLineKind};
 use crate::bot::{BattleInfo, BotError, BuiltBrain, JrobotsBrain, TankId};
 use crate::engine::jrobots::{JrobotsEngine, place_robots};
-use crate::engine::{BattleWorld, TankSideAndKind};
+use crate::engine::{BattleWorld, ForcedShot, TankChange, TankSideAndKind};
 use crate::frame::{ESTIMATE_ERROR, Frame};
 use crate::rng::{BattleRng, RngStreamId};
 
@@ -64,7 +66,7 @@ impl GameRunner for JrobotsRunner {
         self.engine.play_turn();
     }
 
-    fn ask_for_orders(&mut self, hash: &mut Xxh3Default) {
+    fn ask_for_orders(&mut self, hash: &mut Xxh3Default, director: &mut Director) {
         for tank in 0..self.ticks.len() {
             let (robot, damage) = self.engine.state(tank);
             let state = [robot.position.x, robot.position.y, robot.speed, robot.aim.into(), damage.into()];
@@ -73,10 +75,25 @@ impl GameRunner for JrobotsRunner {
         self.ticks.fill(None);
         if self.engine.verdict().is_none() {
             self.engine.operate(|tank, controls| {
-                let brain = &mut self.brains[tank / self.robots_a_side];
-                self.ticks[tank].insert(brain.operate(tank % self.robots_a_side, controls)).is_ok()
+                let (brain, before) = (&mut self.brains[tank / self.robots_a_side], controls.robot);
+                let is_ok = self.ticks[tank].insert(brain.operate(tank % self.robots_a_side, controls)).is_ok();
+                let shot = controls.shot.map(|flight| (flight.degrees, flight.range));
+                let mut action = TankAction::Jrobots(controls.robot.course(), shot, is_ok);
+                director.review(tank, &mut action, None);
+                let TankAction::Jrobots(course, shot, is_ok) = action else { return is_ok };
+                controls.robot = before;
+                controls.robot.set_course(course);
+                controls.shot = shot.map(|(degrees, range)| {
+                    controls.robot.fire_regardless(controls.tick, degrees.into(), range as i32)
+                });
+                is_ok
             });
         }
+    }
+
+    fn change_tanks(&mut self, changes: &[TankChange], shots: &[(TankId, ForcedShot)]) {
+        self.engine.change_tanks(changes);
+        shots.iter().for_each(|&(tank, shot)| self.engine.force_shot(tank, shot));
     }
 
     fn edit(&mut self, edit: &BattleEdit, _: u32) {
@@ -86,7 +103,7 @@ impl GameRunner for JrobotsRunner {
                 self.brains[tank / self.robots_a_side].reload(&**recipe);
                 self.defective[tank / self.robots_a_side] = recipe.facts().load_error.is_some();
             }
-            BattleEdit::Control(_) => {}
+            BattleEdit::Control(_) | BattleEdit::Input(_) => {}
         }
     }
 

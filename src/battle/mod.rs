@@ -3,6 +3,7 @@
 //! A battle is a function of its [`BattleSetup`] and of the [`BattleEdit`]s made along the way.
 
 mod colour;
+mod director;
 mod entry;
 mod error;
 mod guarded_brain;
@@ -10,6 +11,9 @@ mod jrobots;
 mod robocode;
 mod runner;
 mod setup;
+mod situation;
+mod tape;
+mod unmet_orders;
 mod warnings;
 
 use std::sync::Arc;
@@ -18,15 +22,21 @@ use itertools::Itertools;
 use xxhash_rust::xxh3::Xxh3Default;
 
 pub use self::colour::Colour;
+use self::director::Director;
+pub use self::director::{SHOT_DELAY, shots_wait};
 pub use self::entry::{BattleEntry, BotReloadSource, EnteredBot};
 pub use self::error::SetupError;
 use self::jrobots::JrobotsRunner;
 use self::robocode::RobocodeRunner;
 use self::runner::GameRunner;
 pub use self::setup::BattleSetup;
+pub use self::situation::{Expectation, Situation};
+pub use self::tape::{MAX_TAPE_MEBIBYTES, Tape, TapeRecorder};
 pub use self::warnings::WarningPrinter;
 use crate::bot::debug_info::{ConsoleLine, ConsoleLineKind};
-use crate::bot::{BattleInfo, BattleRunOptions, BotError, BotRecipe, BotWarning, HumanInput, ParameterValue, TankId};
+use crate::bot::{
+    BattleInfo, BattleRunOptions, BotError, BotRecipe, BotWarning, HumanInput, InputEvent, ParameterValue, TankId,
+};
 use crate::files::InputFingerprints;
 use crate::frame::{Frame, RecordedEdit, RoundAndTurn, ScoreTally, TurnEvent};
 use crate::rng::{BattleRng, RngStreamId};
@@ -47,12 +57,14 @@ pub enum BattleEdit {
         why: String,
     },
     Control(HumanInput),
+    Input(InputEvent),
 }
 
 /// A battle in progress. It is played one turn at a time, and keeps the totals and the hash.
 pub struct Battle {
     setup: BattleSetup,
     runner: Box<dyn GameRunner>,
+    director: Director,
     /// Each tank's score over the finished rounds.
     totals: Vec<ScoreTally>,
     /// For each tank, the number of rounds in which its bot had an error.
@@ -80,6 +92,11 @@ impl Battle {
     }
 
     pub fn with_options(setup: BattleSetup, run_options: BattleRunOptions) -> Self {
+        Self::taped(setup, run_options, None)
+    }
+
+    /// A battle that keeps its past on a tape, so that any moment of it can be made into a [`Situation`].
+    pub fn taped(setup: BattleSetup, run_options: BattleRunOptions, recorder: Option<TapeRecorder>) -> Self {
         let battle_info = BattleInfo {
             me: 0,
             physics: setup.physics,
@@ -92,9 +109,10 @@ impl Battle {
         };
         let mut battle = Self {
             runner: runner(&setup, Some(&battle_info)),
+            director: Director::new(&setup, recorder),
             totals: vec![ScoreTally::default(); battle_info.sides.len()],
             fault_counts: vec![0; battle_info.sides.len()],
-            placement: RngStreamId::Placement.of(setup.seed),
+            placement: RngStreamId::Placement.of(setup.engine_seed()),
             round: 0,
             turns: 0,
             hash: Xxh3Default::new(),
@@ -110,7 +128,7 @@ impl Battle {
     /// The battle's first frame, without waiting for any bot to be built or to think.
     pub fn preview(setup: &BattleSetup) -> Frame {
         let mut runner = runner(setup, None);
-        runner.start_round(1, setup, &mut RngStreamId::Placement.of(setup.seed));
+        runner.start_round(1, setup, &mut RngStreamId::Placement.of(setup.engine_seed()));
         runner.frame(1)
     }
 
@@ -120,9 +138,15 @@ impl Battle {
             return false;
         }
         self.changes = std::mem::take(&mut self.new_changes);
+        let (mut changes, mut shots) = self.director.end_step();
         if self.round_is_over() {
             self.start_round();
         } else {
+            changes.retain(|change| self.runner.battle_world().is_alive(change.tank));
+            shots.retain(|(tank, _)| self.runner.battle_world().is_alive(*tank));
+            self.changes
+                .extend(changes.iter().map(|change| RecordedEdit::Tank { tank: change.tank, what: change.summary() }));
+            self.runner.change_tanks(&changes, &shots);
             self.runner.play_turn();
             self.turns += 1;
         }
@@ -145,7 +169,7 @@ impl Battle {
                 let change = |tank| RecordedEdit::Remade { tank, why: why.clone(), parameters: recipe.parameters() };
                 self.new_changes.extend(self.setup.tanks_of_same_bot(*tank).map(change));
             }
-            BattleEdit::Control(_) => {}
+            BattleEdit::Control(_) | BattleEdit::Input(_) => {}
         }
     }
 
@@ -164,6 +188,11 @@ impl Battle {
     /// Whether it has come to `goal`, or can get no nearer because that round or the whole battle has ended.
     pub fn has_reached(&self, goal: RoundAndTurn) -> bool {
         self.moment() >= goal || (self.round == goal.round && self.round_is_over()) || self.is_over()
+    }
+
+    /// Whether it has come to its situation, if it has one.
+    pub fn are_bots_free(&self) -> bool {
+        self.director.are_bots_free()
     }
 
     /// The turns played in all rounds.
@@ -227,11 +256,12 @@ impl Battle {
 
     fn start_round(&mut self) {
         self.round += 1;
+        self.director.start_round();
         self.runner.start_round(self.round, &self.setup, &mut self.placement);
     }
 
     fn ask_for_orders(&mut self) {
-        self.runner.ask_for_orders(&mut self.hash);
+        self.runner.ask_for_orders(&mut self.hash, &mut self.director);
         for (tank, count) in self.fault_counts.iter_mut().enumerate() {
             *count += u32::from(self.runner.fault(tank).is_some());
         }

@@ -3,11 +3,13 @@
 use itertools::Itertools;
 use xxhash_rust::xxh3::Xxh3Default;
 
+use super::director::Director;
 use super::guarded_brain::GuardedBrain;
 use super::runner::GameRunner;
+use super::tape::TankAction;
 use super::{BattleEdit, BattleSetup};
-use crate::bot::{BattleInfo, BotError, BotWarning, OwnBattleResult, TankId, TankRoundOutcome};
-use crate::engine::{BattleWorld, RobocodeEngine, place_tanks};
+use crate::bot::{BattleInfo, BotError, BotWarning, EditableBrain, OwnBattleResult, TankId, TankRoundOutcome};
+use crate::engine::{BattleWorld, ForcedShot, RobocodeEngine, TankChange, place_tanks};
 use crate::files::InputFingerprints;
 use crate::frame::{Frame, RoundWinner, ScoreTally};
 use crate::rng::{BattleRng, RngStreamId};
@@ -30,8 +32,12 @@ impl RobocodeRunner {
             Some(GuardedBrain::new(&*member.recipe, battle_info, RngStreamId::Tank(me).of(setup.seed)))
         });
         let brains = brains.collect_vec();
-        let engine = RobocodeEngine::new(setup.physics, Some(RngStreamId::Shuffle.of(setup.seed)));
+        let engine = RobocodeEngine::new(setup.physics, Some(RngStreamId::Shuffle.of(setup.engine_seed())));
         Self { engine, was_alive: vec![true; brains.len()], brains, first_turn: setup.physics.first_turn() }
+    }
+
+    fn editable_brains(&mut self) -> impl Iterator<Item = &mut dyn EditableBrain> {
+        self.brains.iter_mut().filter_map(|guarded| guarded.brain.as_editable())
     }
 }
 
@@ -55,7 +61,7 @@ impl GameRunner for RobocodeRunner {
         self.engine.play_turn();
     }
 
-    fn ask_for_orders(&mut self, hash: &mut Xxh3Default) {
+    fn ask_for_orders(&mut self, hash: &mut Xxh3Default, director: &mut Director) {
         if self.engine.turn() < self.first_turn {
             return;
         }
@@ -83,12 +89,25 @@ impl GameRunner for RobocodeRunner {
             }
 
             let outcome = outcome(alive);
-            match guarded.ask_for_orders(&senses, outcome) {
-                Some(orders) => self.engine.order(tank, orders),
-                None if outcome.is_none() && guarded.fault().is_some() => self.engine.disable(tank),
-                None => {}
+            let mut action = match guarded.ask_for_orders(&senses, outcome) {
+                Some(orders) => TankAction::Orders(orders),
+                None if outcome.is_none() && guarded.fault().is_some() => TankAction::Fault,
+                None => TankAction::Nothing,
+            };
+            director.review(tank, &mut action, Some(&senses.me.chassis));
+            match action {
+                TankAction::Orders(orders) if alive => self.engine.order(tank, orders),
+                TankAction::Fault => self.engine.disable(tank),
+                _ => {}
             }
         }
+    }
+
+    fn change_tanks(&mut self, changes: &[TankChange], shots: &[(TankId, ForcedShot)]) {
+        if !changes.is_empty() {
+            self.engine.change_tanks(changes);
+        }
+        shots.iter().for_each(|&(tank, shot)| self.engine.force_shot(tank, shot));
     }
 
     fn edit(&mut self, edit: &BattleEdit, round: u32) {
@@ -97,11 +116,8 @@ impl GameRunner for RobocodeRunner {
                 self.brains[*tank].brain.as_editable().into_iter().for_each(|brain| brain.set(path, value))
             }
             BattleEdit::Reload { tank, recipe, .. } => self.brains[*tank].reload(&**recipe, round),
-            BattleEdit::Control(controls) => self
-                .brains
-                .iter_mut()
-                .filter_map(|guarded| guarded.brain.as_editable())
-                .for_each(|brain| brain.control(*controls)),
+            BattleEdit::Control(controls) => self.editable_brains().for_each(|brain| brain.control(*controls)),
+            BattleEdit::Input(event) => self.editable_brains().for_each(|brain| brain.input(*event)),
         }
     }
 

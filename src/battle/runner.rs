@@ -2,9 +2,10 @@
 
 use xxhash_rust::xxh3::Xxh3Default;
 
+use super::director::Director;
 use super::{BattleEdit, BattleSetup};
 use crate::bot::{BotError, BotWarning, TankId};
-use crate::engine::BattleWorld;
+use crate::engine::{BattleWorld, ForcedShot, TankChange};
 use crate::files::InputFingerprints;
 use crate::frame::{Frame, ScoreTally};
 use crate::rng::BattleRng;
@@ -17,8 +18,11 @@ pub trait GameRunner {
 
     fn play_turn(&mut self);
 
-    /// Adds the turn just played to the hash, and asks each bot for its next orders.
-    fn ask_for_orders(&mut self, hash: &mut Xxh3Default);
+    /// Adds the turn just played to the hash, and asks each bot for its next orders, which the director reviews.
+    fn ask_for_orders(&mut self, hash: &mut Xxh3Default, director: &mut Director);
+
+    /// Changes living tanks, and then forces their shots.
+    fn change_tanks(&mut self, changes: &[TankChange], shots: &[(TankId, ForcedShot)]);
 
     fn edit(&mut self, edit: &BattleEdit, round: u32);
 

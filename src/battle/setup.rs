@@ -1,8 +1,9 @@
 //! Everything that decides a battle before it starts.
 
 use std::ops::{Range, RangeInclusive};
+use std::sync::Arc;
 
-use super::{BattleEntry, Colour, EnteredBot, SetupError};
+use super::{BattleEntry, Colour, EnteredBot, SetupError, Situation};
 use crate::bot::{BattleRunOptions, ParameterValue, SavedDataMode, TankId};
 use crate::engine::TankSideAndKind;
 use crate::frame::{LineUp, SideInfo, TankInfo};
@@ -20,6 +21,8 @@ pub struct BattleSetup {
     pub fresh: bool,
     /// One for each side.
     pub entries: Vec<BattleEntry>,
+    /// The moment to lead the battle to, before its bots take over.
+    pub situation: Option<Arc<Situation>>,
 }
 
 impl BattleSetup {
@@ -29,7 +32,19 @@ impl BattleSetup {
     /// The usual battle under its entries' rules, with a random seed.
     pub fn new(entries: Vec<BattleEntry>) -> Self {
         let physics = RuleSet::usual_for(entries.iter().map(BattleEntry::rules)).physics_for(entries.len());
-        Self { physics, rounds: Self::DEFAULT_ROUNDS, seed: Self::random_seed(), fresh: false, entries }
+        Self {
+            physics,
+            rounds: Self::DEFAULT_ROUNDS,
+            seed: Self::random_seed(),
+            fresh: false,
+            entries,
+            situation: None,
+        }
+    }
+
+    /// The seed of the start positions and the move order. A recorded past keeps its own, whatever the bots' is.
+    pub fn engine_seed(&self) -> u64 {
+        self.situation.iter().flat_map(|situation| &situation.past).next().map_or(self.seed, |past| past.seed)
     }
 
     /// Adds an entry, and switches to its rules if the other entries can play by them too.
@@ -114,6 +129,7 @@ impl BattleSetup {
         if !game.has_sentries && self.tanks().any(|(role, _)| role.build.sentry) {
             return Err(SetupError::Sentry(game.name));
         }
+        self.situation.iter().try_for_each(|situation| situation.check(self))?;
         match game.family {
             GameFamily::Robocode => self.check_tanks(),
             GameFamily::Jrobots => self.check_robots(),
@@ -198,7 +214,8 @@ impl BattleSetup {
             for (index, (_, member)) in members.iter().enumerate() {
                 let name = if members.len() > 1 { format!("{name} #{}", index + 1) } else { name.clone() };
                 let TankKind { droid, sentry, .. } = member.build();
-                line_up.tanks.push(TankInfo { name, side, droid, sentry, summary: member.recipe.summary() });
+                let (driven, summary) = (member.recipe.facts().wants_controls, member.recipe.summary());
+                line_up.tanks.push(TankInfo { name, side, droid, sentry, driven, summary });
             }
             let colour = Colour::distinct(entry.colour, &colours);
             colours.push(colour);

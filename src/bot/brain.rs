@@ -1,7 +1,9 @@
 //! A bot while it fights: a small core that every host implements, and capabilities that only some have.
 
 use super::debug_info::ConsoleLine;
-use super::{BotDebugInfo, BotRecipe, HumanInput, Orders, OwnBattleResult, ParameterValue, Senses, TankRoundOutcome};
+use super::{
+    BotDebugInfo, BotRecipe, HumanInput, InputEvent, Orders, OwnBattleResult, ParameterValue, Senses, TankRoundOutcome,
+};
 use crate::files::InputFingerprints;
 
 /// The running code of one tank, for the length of one battle. It lives on the battle's thread.
@@ -49,6 +51,9 @@ pub trait EditableBrain {
 
     /// Takes the user's keys and mouse, if the bot has a use for them.
     fn control(&mut self, _controls: HumanInput) {}
+
+    /// Takes one press, release or movement, if the bot has a handler for such things.
+    fn input(&mut self, _event: InputEvent) {}
 }
 
 /// A brain that runs in a process of its own: a Java robot or a Tank Royale bot.

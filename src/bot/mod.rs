@@ -5,6 +5,7 @@
 
 mod brain;
 pub mod debug_info;
+mod input;
 mod jrobots;
 mod orders;
 mod parameter;
@@ -14,8 +15,9 @@ mod senses;
 
 pub use brain::{BotError, BotWarning, Brain, EditableBrain, ProcessBrain, WarningSeverity};
 pub use debug_info::BotDebugInfo;
+pub use input::{HumanInput, InputEvent, InputEventKind};
 pub use jrobots::{JrobotsBrain, JrobotsControls};
-pub use orders::{HumanInput, Orders, ScriptValue, TeamMessage};
+pub use orders::{Orders, ScriptValue, TeamMessage};
 pub use parameter::{Parameter, ParameterError, ParameterKind, ParameterValue, find_parameter};
 pub use recipe::{BotFacts, BotRecipe, BuiltBrain, CANNOT_BE_TAUGHT, ProcessRecipe, TeachableRecipe};
 pub use run_options::{BattleRunOptions, BotDataSnapshot, SavedDataMode};

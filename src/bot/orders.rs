@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{BulletInfo, ScannedTank, TankId};
-use crate::geometry::{Angle, Point};
+use crate::geometry::Angle;
 use crate::rules::royale::RoyaleTargetRates;
 use crate::rules::{Chassis, MAX_BODY_TURN, MAX_VELOCITY};
 
@@ -100,16 +100,4 @@ pub enum ScriptValue {
     Number(f64),
     Text(Vec<u8>),
     Table(Vec<(ScriptValue, ScriptValue)>),
-}
-
-/// The state of the user's keys and mouse, for a tank driven by hand.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct HumanInput {
-    /// +1 is ahead and -1 back.
-    pub throttle: f64,
-    /// +1 is right and -1 left.
-    pub steering: f64,
-    /// The spot under the pointer.
-    pub aim: Option<Point>,
-    pub trigger: bool,
 }

@@ -26,7 +26,7 @@ Examples:
   wavetank battle true-surfer linear --set true-surfer.distance=400
   wavetank battle true-surfer knn --audit --record duel.replay")]
 pub struct BattleArgs {
-    /// Names or paths of bots, or one battle file or preset
+    /// Names or paths of bots, or one battle file, situation or preset
     #[arg(value_name = "BOT", required_unless_present = "listen")]
     bots: Vec<String>,
     #[command(flatten)]
@@ -68,6 +68,10 @@ impl BattleArgs {
         check_distinct_paths(saves.iter().map(|(_, file)| *file).chain(self.options.record.as_deref()))?;
 
         self.options.guests.greet(roster, &mut setup);
+        if let Some(situation) = &setup.situation {
+            let moment = situation.moment(&setup.physics);
+            note(format_args!("the bots take over in {moment}; the results include what came before"));
+        }
         let line_up = setup.line_up();
         let style = ProgressStyle::with_template("{msg} {wide_bar} round {pos}/{len}, {eta} left")
             .expect("the template is valid");

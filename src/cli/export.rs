@@ -19,6 +19,7 @@ use crate::files::InputError;
 use crate::frame::RoundAndTurn;
 use crate::replay::{Recorder, ReplayHeader, ReplayReader, Timeline};
 use crate::roster::BotLoader;
+use crate::view::View;
 
 /// Save a part of a replay or a battle as a GIF or a video
 ///
@@ -28,7 +29,7 @@ use crate::roster::BotLoader;
 Examples:
   wavetank export duel.replay --from 1:60 --to 1:150 --out duel.gif
   wavetank export champion knn --seed 7 --overlays danger,paths --out champion.mp4
-  wavetank export melee --overlays none --speed 60 --out melee.webm")]
+  wavetank export melee --view watch --speed 60 --out melee.webm")]
 pub struct ExportArgs {
     /// A replay, or the bots, battle file or preset of a battle to fight
     #[arg(value_name = "BOT", required = true)]
@@ -42,8 +43,11 @@ pub struct ExportArgs {
     /// The last turn [default: the end of the round that it starts in]
     #[arg(long, value_name = "ROUND:TURN")]
     to: Option<RoundAndTurn>,
-    /// The overlays to draw, by their names in the window, or `none` [default: those that the window starts with]
-    #[arg(long, value_name = "NAME,…", value_delimiter = ',')]
+    /// The view whose overlays to draw
+    #[arg(long, default_value = "surfing")]
+    view: View,
+    /// The overlays to draw instead, by their names in the window, or `none`
+    #[arg(long, value_name = "NAME,…", value_delimiter = ',', conflicts_with = "view")]
     overlays: Option<Vec<String>>,
     /// The tank whose thinking the overlays show, counted from 1
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = within(1..=256))]
@@ -109,6 +113,7 @@ impl ExportArgs {
             return Err(format!("--tank {}: the battle has only {tanks} tanks", self.tank).into());
         }
         let mut clip = Clip::of_round(timeline, self.from.round);
+        clip.overlays.view = self.view;
         if let Some(names) = &self.overlays {
             let names: Vec<_> = names.iter().map(|name| name.trim()).filter(|name| *name != "none").collect();
             clip.overlays = OverlaySwitches::only(&names, rules).map_err(|cause| format!("--overlays: {cause}"))?;

@@ -15,6 +15,7 @@ mod options;
 mod report;
 mod results;
 mod rules;
+mod test;
 mod trust;
 mod tune;
 mod verify;
@@ -92,6 +93,7 @@ enum Command {
     Bots(bots::BotsArgs),
     New(new::NewArgs),
     Check(check::CheckArgs),
+    Test(test::TestArgs),
     League(league::LeagueArgs),
     Compare(compare::CompareArgs),
     Tune(tune::TuneArgs),
@@ -153,6 +155,7 @@ impl Arguments {
             Some(Command::Bots(command)) => command.run(roster, out),
             Some(Command::New(command)) => command.run(roster, out),
             Some(Command::Check(command)) => command.run(roster, out),
+            Some(Command::Test(command)) => command.run(roster, out),
             Some(Command::League(command)) => command.run(roster, out),
             Some(Command::Compare(command)) => command.run(roster, out),
             Some(Command::Tune(command)) => command.run(roster, out),

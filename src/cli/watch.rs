@@ -14,6 +14,7 @@ use crate::frame::RoundAndTurn;
 use crate::replay::{self, BattleOrReplay, ReplayReader, SCREENSHOT};
 use crate::roster::BotLoader;
 use crate::rules::RuleSet;
+use crate::view::View;
 
 /// The moment that `--screenshot` shows without `--at`. By then the first shots are in the air.
 const SCREENSHOT_MOMENT: RoundAndTurn = RoundAndTurn { round: 1, turn: 100 };
@@ -28,7 +29,7 @@ Examples:
   wavetank watch sample.Walls champion      a robot in your Robocode, or the path of a jar
   wavetank watch --rules jrobots --mode double")]
 pub struct WatchArgs {
-    /// Names or paths of bots, or one battle file, preset or replay [default: true-surfer guessfactor]
+    /// Names or paths of bots, or one battle file, situation, preset or replay [default: true-surfer guessfactor]
     #[arg(value_name = "BOT")]
     bots: Vec<String>,
     #[command(flatten)]
@@ -36,6 +37,9 @@ pub struct WatchArgs {
     /// Open paused at this turn, or at the end of its round if that comes first
     #[arg(long, value_name = "ROUND:TURN")]
     at: Option<RoundAndTurn>,
+    /// The view to open in [default: the last one used]
+    #[arg(long)]
+    view: Option<View>,
     /// Save the window as a PNG file and exit. Without --at, it shows 1:100
     #[arg(long, value_name = "FILE")]
     screenshot: Option<PathBuf>,
@@ -46,9 +50,10 @@ impl WatchArgs {
         let roster = &self.options.guests.open(roster)?;
         let show = match replay_among(&self.bots, roster) {
             Some(_) if self.options != SharedBattleArgs::default() => {
-                return Err(
-                    InputError::new("a replay is a finished battle: only --at and --screenshot apply to it").into()
-                );
+                return Err(InputError::new(
+                    "a replay is a finished battle: only --at, --view and --screenshot apply to it",
+                )
+                .into());
             }
             Some(path) => BattleOrReplay::Replay(Box::new(ReplayReader::open(path)?)),
             None if self.bots.is_empty() => {
@@ -72,8 +77,9 @@ impl WatchArgs {
         check_display().map_err(|why| {
             InputError::new(format!("{why}, so there can be no window; `wavetank battle` needs none"))
         })?;
-        let at = self.at.or(self.screenshot.is_some().then_some(SCREENSHOT_MOMENT));
-        open(roster, Ok(show), at, self.screenshot, self.options.record)?;
+        let is_situation = matches!(&show, BattleOrReplay::Battle(setup) if setup.situation.is_some());
+        let at = self.at.or((self.screenshot.is_some() && !is_situation).then_some(SCREENSHOT_MOMENT));
+        open(roster, Ok(show), at, self.view, self.screenshot, self.options.record)?;
         Ok(ExitCode::SUCCESS)
     }
 }
@@ -95,6 +101,6 @@ pub fn default_battle(roster: &BotLoader, out: Output) -> Outcome {
     // If a default bot is broken, the window reports it, since the user can pick other bots there.
     let setup =
         last.map_or_else(|| SharedBattleArgs::default().setup(roster, &RuleSet::default().game().usual_bots), Ok);
-    open(roster, setup.map(BattleOrReplay::Battle), None, None, None)?;
+    open(roster, setup.map(BattleOrReplay::Battle), None, None, None, None)?;
     Ok(ExitCode::SUCCESS)
 }

@@ -15,6 +15,7 @@ mod headless {
     use crate::frame::RoundAndTurn;
     use crate::replay::BattleOrReplay;
     use crate::roster::BotLoader;
+    use crate::view::View;
 
     const NO_GUI: &str = "this wavetank was built without its `gui` feature";
 
@@ -30,6 +31,7 @@ mod headless {
         _: &BotLoader,
         _: Result<BattleOrReplay, InputError>,
         _: Option<RoundAndTurn>,
+        _: Option<View>,
         _: Option<PathBuf>,
         _: Option<PathBuf>,
     ) -> Result<(), InputError> {

@@ -2,12 +2,14 @@
 //!
 //! It knows nothing of who decides what the tanks do.
 
+mod change;
 mod components;
 pub mod jrobots;
 mod resources;
 mod robocode;
 mod world;
 
+pub use self::change::{ForcedShot, TankChange, counted_from_1};
 #[cfg(test)]
 pub use self::robocode::tests;
 pub use self::robocode::{RequestedStartPose, RobocodeEngine, StartPosition, place_tanks};

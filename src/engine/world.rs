@@ -62,6 +62,10 @@ impl BattleWorld {
         self.world.resource::<TurnEventLog>()
     }
 
+    pub fn is_alive(&self, tank: TankId) -> bool {
+        self.part::<TankVitals>(tank).alive
+    }
+
     /// What a tank has earned in this round.
     pub fn tally(&self, tank: TankId) -> ScoreTally {
         **self.part::<RoundScore>(tank)

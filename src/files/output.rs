@@ -14,7 +14,8 @@ use super::{InputError, has_extension, place, tree};
 /// How much of a file's start is read to recognise its kind.
 const OPENING_BYTES: u64 = 4096;
 /// wavetank reads files with these extensions as bots, battles or results, so other output must not use them.
-const RESERVED: [&str; 10] = ["ron", "luau", "lua", "java", "class", "jar", "team", "battle", "py", "jsonl"];
+const RESERVED: [&str; 11] =
+    ["ron", "situation", "luau", "lua", "java", "class", "jar", "team", "battle", "py", "jsonl"];
 
 /// A kind of file that wavetank writes.
 #[derive(Clone, Copy)]

@@ -76,7 +76,7 @@ impl Frame {
 /// The name of the watched value that a battle adds for a tank with an [estimate](Frame::estimate).
 pub const ESTIMATE_ERROR: &str = "estimate error";
 
-/// An edit to a bot, as a frame records it.
+/// An edit to a bot or its tank, as a frame records it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum RecordedEdit {
     Set {
@@ -90,12 +90,17 @@ pub enum RecordedEdit {
         why: String,
         parameters: Vec<Parameter>,
     },
+    /// The tank was moved or otherwise changed, in a what-if or a situation.
+    Tank {
+        tank: TankId,
+        what: String,
+    },
 }
 
 impl RecordedEdit {
     pub fn tank(&self) -> TankId {
         match self {
-            Self::Set { tank, .. } | Self::Remade { tank, .. } => *tank,
+            Self::Set { tank, .. } | Self::Remade { tank, .. } | Self::Tank { tank, .. } => *tank,
         }
     }
 
@@ -106,6 +111,7 @@ impl RecordedEdit {
                 list.iter_mut().filter(|one| one.path == *path).for_each(|one| one.value = value.clone());
             }
             Self::Remade { parameters, .. } => list.clone_from(parameters),
+            Self::Tank { .. } => {}
         }
     }
 }
@@ -115,6 +121,7 @@ impl fmt::Display for RecordedEdit {
         match self {
             Self::Set { path, value, .. } => write!(formatter, "{} = {value}", path.rsplit('.').next().unwrap_or(path)),
             Self::Remade { why, .. } => why.fmt(formatter),
+            Self::Tank { what, .. } => what.fmt(formatter),
         }
     }
 }
@@ -213,6 +220,26 @@ pub enum TurnEvent {
     },
 }
 
+impl TurnEvent {
+    /// The tank that fired, if this is a shot.
+    pub fn firer(&self) -> Option<TankId> {
+        match *self {
+            Self::Fired(BulletInfo { owner, .. }) | Self::Launched(owner) => Some(owner),
+            _ => None,
+        }
+    }
+
+    /// Whose bullet or blast struck whom, if this is a hit.
+    pub fn shooter_and_victim(&self) -> Option<(TankId, TankId)> {
+        match *self {
+            Self::Hit { bullet: BulletInfo { owner, .. }, victim } | Self::Hurt { owner, victim, .. } => {
+                Some((owner, victim))
+            }
+            _ => None,
+        }
+    }
+}
+
 /// How a round ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum RoundWinner {
@@ -248,6 +275,9 @@ pub struct TankInfo {
     pub droid: bool,
     #[serde(default)]
     pub sentry: bool,
+    /// The user drives or aims it.
+    #[serde(default)]
+    pub driven: bool,
     pub summary: String,
 }
 

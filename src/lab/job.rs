@@ -109,6 +109,7 @@ impl BattleJob {
             rounds,
             seed,
             fresh: true,
+            situation: None,
             entries: self.bots.iter().map(|bot| bot.entry.clone()).collect(),
         }
     }

@@ -20,6 +20,7 @@ mod sweep;
 mod test_bed;
 #[cfg(test)]
 mod tests;
+mod trial;
 mod tuner;
 
 pub use self::comparison::{Comparison, ComparisonVerdict, ShareDifference};
@@ -35,4 +36,5 @@ pub use self::runner::LabThreadPool;
 pub use self::standings::LeagueTable;
 pub use self::sweep::ParameterSweep;
 pub use self::test_bed::TestBed;
+pub use self::trial::TryResult;
 pub use self::tuner::Tuner;

@@ -5,11 +5,13 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use itertools::Itertools;
-use rayon::iter::{ParallelBridge, ParallelIterator};
+use rayon::iter::{IntoParallelIterator, ParallelBridge, ParallelIterator};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::proofs::{self, ResultReuseChecker};
-use super::{BattleJob, ResultsFile, StoredBattleResult};
+use super::{BattleJob, ResultsFile, StoredBattleResult, TryResult};
+use crate::battle::BattleSetup;
+use crate::bot::SavedDataMode;
 use crate::files::InputError;
 
 /// The stack size of a main thread, so that a bot can recurse as deeply here as in `wavetank battle`.
@@ -60,6 +62,21 @@ impl LabThreadPool {
         };
         self.pool.install(|| missing.try_for_each(fight))?;
         Ok(records.into_iter().flatten().collect())
+    }
+
+    /// Plays a situation once for each of its tries, with seeds that count up from the set-up's.
+    pub fn try_situation(
+        &self,
+        setup: &BattleSetup,
+        data: &SavedDataMode,
+        done: impl Fn(&TryResult) + Sync,
+    ) -> Result<Vec<TryResult>, InputError> {
+        let tries = setup.situation.as_ref().map_or(0, |situation| situation.tries);
+        let play = |number: u32| {
+            let setup = BattleSetup { seed: setup.seed.wrapping_add(number.into()), ..setup.clone() };
+            TryResult::play(setup, data.clone(), &self.stop).inspect(&done)
+        };
+        self.pool.install(|| (0..tries).into_par_iter().map(play).collect())
     }
 
     /// The job's stored record, if any. If a bot has its own process, the files that it read must be unchanged.

@@ -20,7 +20,8 @@ pub const REPLAY: OutputFileKind = OutputFileKind {
 };
 
 const SIGNATURE: &[u8; 16] = b"wavetank replay\n";
-type Version = FormatVersion<1>;
+/// Format 2 added one kind of edit, `RecordedEdit::Tank`, so it reads format 1 as it is.
+type Version = FormatVersion<2>;
 
 #[derive(Serialize, Deserialize)]
 struct End {

@@ -15,7 +15,7 @@ mod timeline;
 use serde::{Deserialize, Serialize};
 
 pub use self::file::{EXTENSION, REPLAY, ReplayReader};
-pub use self::round::{RoundPlotsAndNotes, RoundStartTotals, RoundSummary, TimelineNote};
+pub use self::round::{RoundPlotsAndNotes, RoundStartTotals, RoundSummary, TRAIL_TURNS, TimelineNote};
 pub use self::timeline::{Recorder, Timeline};
 use crate::battle::BattleSetup;
 use crate::bot::Parameter;

@@ -20,6 +20,8 @@ pub struct RoundPlotsAndNotes {
     pub before: Vec<RoundStartTotals>,
     /// Each tank's energy on each turn.
     pub energies: Vec<Vec<f32>>,
+    /// Each tank's x, y and heading in radians, on every [`TRAIL_TURNS`]th turn.
+    pub trails: Vec<Vec<[f32; 3]>>,
     /// Each tank's watched values.
     pub watched: Vec<Vec<WatchedSeries>>,
     /// The round's notes, each with its turn, in order.
@@ -60,6 +62,7 @@ pub struct RoundSummary {
     pub edited: bool,
 }
 
+pub const TRAIL_TURNS: u32 = 2;
 /// The most watched values that are plotted for a tank: enough for a script's own, and its estimate's error.
 const MAX_SERIES: usize = 33;
 
@@ -72,6 +75,7 @@ impl RoundPlotsAndNotes {
             verdict: None,
             before,
             energies: vec![Vec::new(); tanks],
+            trails: vec![Vec::new(); tanks],
             watched: vec![Vec::new(); tanks],
             notes: Vec::new(),
         }
@@ -94,6 +98,9 @@ impl RoundPlotsAndNotes {
 
         for (tank, state) in frame.tanks.iter().enumerate() {
             self.energies[tank].push(state.status.energy as f32);
+            let body = state.status.chassis;
+            let place = [body.position.x, body.position.y, body.heading.radians()].map(|number| number as f32);
+            self.trails[tank].extend((state.alive && turn.is_multiple_of(TRAIL_TURNS)).then_some(place));
             self.notes.extend(state.debug_info.log.iter().map(|line| (turn, TimelineNote::Said(tank, line.clone()))));
             let watched = &mut self.watched[tank];
             for (name, value) in &state.debug_info.watched {

@@ -151,7 +151,7 @@ fn a_corrupt_newer_or_foreign_file_is_refused_with_the_reason() {
         ReplayReader::open(&path).err().expect("it was accepted").to_string()
     };
     assert!(refusal(0, 1).contains("not a wavetank replay"));
-    assert!(refusal(16, 3).contains("this is format 2"));
+    assert!(refusal(16, 1).contains("this is format 3"));
     let mut rng = RngStreamId::Shuffle.of(1);
     for at in (20..40).chain((0..100).map(|_| rng.random_range(40..bytes.len()))) {
         assert!(refusal(at, 0x80).contains("corrupt before byte"), "byte {at}");

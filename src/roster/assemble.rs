@@ -33,10 +33,12 @@ impl BotLoader {
             BotOrBattleFile::Team(file) => self.team(source, &file),
             BotOrBattleFile::Robocode(item) => self.robot_entry(&item, &source.origin.reference),
             BotOrBattleFile::Royale(folder) => self.royale_entry(&folder, &source.origin),
-            BotOrBattleFile::Battle(_) | BotOrBattleFile::RobocodeBattle => Err(InputError::in_file(
-                &source.path,
-                "this is a battle, not a bot: `watch` and `battle` take it in place of the whole list",
-            )),
+            BotOrBattleFile::Battle(_) | BotOrBattleFile::Situation(_) | BotOrBattleFile::RobocodeBattle => {
+                Err(InputError::in_file(
+                    &source.path,
+                    "this is a battle, not a bot: `watch` and `battle` take it in place of the whole list",
+                ))
+            }
             _ => self.single(source, file, false, 0),
         }
     }
@@ -107,8 +109,28 @@ impl BotLoader {
         })
     }
 
-    pub(super) fn battle(&self, source: &SourceFileText, file: BattleFile) -> Result<BattleSetup, InputError> {
-        let BattleFile { rules, field, mode, .. } = file;
+    pub(super) fn battle(&self, source: &SourceFileText, file: &BattleFile) -> Result<BattleSetup, InputError> {
+        let of_situations = [
+            ("changes", !file.changes.is_empty()),
+            ("expect", !file.expect.is_empty()),
+            ("tries", file.tries.is_some()),
+            ("passes", file.passes.is_some()),
+            ("past", file.past.is_some()),
+        ];
+        if let Some((key, _)) = of_situations.into_iter().find(|(_, is_given)| *is_given) {
+            return Err(source.error_at([key], format!("`{key}` belongs in a `Situation(...)`, not a `Battle(...)`")));
+        }
+        let setup = self.unchecked_battle(source, file)?;
+        setup.check().map_err(|error| source.error_at(["bots"], &error))?;
+        Ok(setup)
+    }
+
+    pub(super) fn unchecked_battle(
+        &self,
+        source: &SourceFileText,
+        file: &BattleFile,
+    ) -> Result<BattleSetup, InputError> {
+        let BattleFile { rules, field, mode, .. } = *file;
         let cooling = within(source, "gun_cooling", file.gun_cooling, Physics::GUN_COOLINGS)?;
         let inactivity = within(source, "inactivity_time", file.inactivity_time, Physics::INACTIVITY_TIMES)?;
         let border = within(source, "sentry_border", file.sentry_border, Physics::SENTRY_BORDERS)?;
@@ -125,15 +147,13 @@ impl BotLoader {
             ..usual.physics
         };
         let physics = physics.with(RuleOverrides { rules, field, mode, calls, start_distance });
-        let setup = BattleSetup {
+        Ok(BattleSetup {
             physics: physics.map_err(|error| source.error_at([], &error))?,
             rounds: rounds.unwrap_or(usual.rounds),
             seed: file.seed.unwrap_or(usual.seed),
             fresh: file.fresh,
             ..usual
-        };
-        setup.check().map_err(|error| source.error_at(["bots"], &error))?;
-        Ok(setup)
+        })
     }
 
     /// Loads the bots that a file lists under `field`, with each one's overrides applied.
@@ -248,7 +268,7 @@ fn lone_entry(
     }
 }
 
-fn within<T: PartialOrd + std::fmt::Display>(
+pub(super) fn within<T: PartialOrd + std::fmt::Display>(
     source: &SourceFileText,
     field: &str,
     given: Option<T>,

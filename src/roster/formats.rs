@@ -10,8 +10,9 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use smart_default::SmartDefault;
 
 use super::robocode::RobotOrTeam;
-use crate::battle::Colour;
+use crate::battle::{Colour, Expectation};
 use crate::bot::{BotRecipe, ParameterValue};
+use crate::engine::TankChange;
 use crate::files::FormatVersion;
 use crate::hosts::luau::LuauBotRecipe;
 use crate::hosts::royale::RoyaleBotFolder;
@@ -26,7 +27,8 @@ pub enum BotOrBattleFile {
     Bot(Box<BotDesign>),
     Tuned(TunedBotFile),
     Team(TeamFile),
-    Battle(BattleFile),
+    Battle(Box<BattleFile>),
+    Situation(Box<BattleFile>),
     #[serde(skip)]
     Script(Box<LuauBotRecipe>),
     #[serde(skip)]
@@ -64,7 +66,7 @@ pub struct TeamFile {
     pub members: Vec<BotReference>,
 }
 
-/// A `Battle(...)` file.
+/// A `Battle(...)` file, or a `Situation(...)`, which alone has the keys from `changes` on.
 #[derive(Default, Deserialize, Serialize)]
 #[serde(rename = "Battle", deny_unknown_fields)]
 pub struct BattleFile {
@@ -95,6 +97,17 @@ pub struct BattleFile {
     pub calls: Option<u32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub start_distance: Option<u32>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub changes: Vec<TankChange>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub expect: Vec<Expectation>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tries: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub passes: Option<u32>,
+    /// A packed `Tape`, in Base64.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub past: Option<String>,
 }
 
 /// A bot in a team or battle file: its name alone, or its name with overrides.

@@ -6,6 +6,7 @@ mod formats;
 mod robocode;
 mod royale;
 mod saving;
+mod situation;
 mod source;
 mod templates;
 #[cfg(test)]
@@ -20,6 +21,8 @@ use self::file_index::{BOTS_FOLDER, FilesByName};
 use self::formats::BotOrBattleFile;
 use self::robocode::{JavaRobotCatalogue, RobotOrTeam};
 pub use self::saving::{battle_text, check_can_save_tuned, save_tuned};
+pub use self::situation::{TESTS_FOLDER, save_situation, situation_files};
+pub use self::source::SITUATION_EXTENSION;
 use self::source::{SourceFileText, SourceLanguage};
 pub use self::templates::BotTemplate;
 use crate::battle::{BattleEntry, BattleSetup, EnteredBot};
@@ -120,7 +123,8 @@ impl BotLoader {
 
     pub fn presets(&self) -> Vec<BotOrPresetListing<BattleSetup>> {
         list(&self.presets, |source| match source.parse()? {
-            BotOrBattleFile::Battle(file) => self.battle(source, file),
+            BotOrBattleFile::Battle(file) => self.battle(source, &file),
+            BotOrBattleFile::Situation(file) => self.situation(source, &file),
             _ => Err(source.error_at([], "expected `Battle(...)`; bots and teams belong in `bots`")),
         })
     }
@@ -144,7 +148,8 @@ impl BotLoader {
         for name in names {
             let source = self.open(name.as_ref(), Path::new(""))?;
             match source.parse()? {
-                BotOrBattleFile::Battle(file) if names.len() == 1 => return self.battle(&source, file),
+                BotOrBattleFile::Battle(file) if names.len() == 1 => return self.battle(&source, &file),
+                BotOrBattleFile::Situation(file) if names.len() == 1 => return self.situation(&source, &file),
                 BotOrBattleFile::RobocodeBattle if names.len() == 1 => return self.robocode_battle(&source),
                 file => entries.push(self.entry(&source, file)?),
             }

@@ -64,15 +64,7 @@ pub fn save_tuned(member: &EnteredBot, path: &Path) -> Result<SavedAndBackupPath
     let origin = &member.origin;
     // A path in a file is relative to that file's folder.
     let reference = match origin.files.first().filter(|file| **file == Path::new(&origin.reference)) {
-        Some(file) => {
-            let (file, saved) = (place(file), place(path));
-            saved
-                .parent()
-                .and_then(|folder| pathdiff::diff_paths(&file, folder))
-                .unwrap_or(file)
-                .to_string_lossy()
-                .into()
-        }
+        Some(file) => path_as_seen_from(file, path),
         None => origin.reference.clone(),
     };
 
@@ -85,13 +77,25 @@ pub fn save_tuned(member: &EnteredBot, path: &Path) -> Result<SavedAndBackupPath
     TUNED_BOT.save(path, format!("// {}, tuned.\nTuned{}\n", origin.name(), text_of(&file)).as_bytes())
 }
 
-/// The text of a battle file for this set-up, without its seed. It is `None` if a guest is in the battle.
+/// The path of `file` as the file at `saved` must write it: relative to its own folder.
+fn path_as_seen_from(file: &Path, saved: &Path) -> String {
+    let (file, saved) = (place(file), place(saved));
+    saved.parent().and_then(|folder| pathdiff::diff_paths(&file, folder)).unwrap_or(file).to_string_lossy().into()
+}
+
+/// The text of a battle file for this set-up, without its seed. It is `None` for a situation, or with a guest.
 pub fn battle_text(setup: &BattleSetup) -> Option<String> {
+    let file = battle_file(setup, None).filter(|_| setup.situation.is_none())?;
+    Some(format!("Battle{}\n", text_of(&file)))
+}
+
+/// Paths are relative to the file that it will be `saved` as, or else absolute. It is `None` with a guest.
+pub(super) fn battle_file(setup: &BattleSetup, saved: Option<&Path>) -> Option<BattleFile> {
     let Physics { rules, field, gun_cooling, inactivity_time, sentry_border, hide_names, .. } = setup.physics;
-    let (bots, rounds) = (setup.entries.iter().map(pick).collect::<Option<_>>()?, Some(setup.rounds));
-    let common =
-        BattleFile { format: FormatVersion::CURRENT, bots, rounds, rules: Some(rules), ..BattleFile::default() };
-    let file = match setup.physics.jrobots() {
+    let bots = setup.entries.iter().map(|entry| pick(entry, saved)).collect::<Option<_>>()?;
+    let (format, rounds) = (FormatVersion::CURRENT, Some(setup.rounds));
+    let common = BattleFile { format, bots, rounds, rules: Some(rules), ..BattleFile::default() };
+    Some(match setup.physics.jrobots() {
         Some(JrobotsSettings { mode, calls, start_distance }) => {
             BattleFile { mode: Some(mode), calls: Some(calls), start_distance, ..common }
         }
@@ -104,17 +108,18 @@ pub fn battle_text(setup: &BattleSetup) -> Option<String> {
             fresh: setup.fresh,
             ..common
         },
-    };
-    Some(format!("Battle{}\n", text_of(&file)))
+    })
 }
 
-fn pick(entry: &BattleEntry) -> Option<BotReference> {
+fn pick(entry: &BattleEntry, saved: Option<&Path>) -> Option<BotReference> {
+    let written = |file: &Path| {
+        saved.map_or_else(|| place(file).to_string_lossy().into(), |saved| path_as_seen_from(file, saved))
+    };
     let reference = entry.reference.as_ref()?;
-    let file = Some(Path::new(reference)).filter(|file| file.exists()).map(place);
-    let bot = file.map_or(reference.clone(), |file| file.to_string_lossy().into());
+    let bot = Some(Path::new(reference)).filter(|file| file.exists()).map_or(reference.clone(), written);
     Some(if let [member] = &entry.members[..] {
         let (TeamMemberOverrides { set, start }, learned) = (member_overrides(member), member.learned.as_ref());
-        let learned = learned.map(|file| file.to_string_lossy().into());
+        let learned = learned.map(|file| written(file));
         BotReference { bot, set, start, droid: member.droid, learned, ..BotReference::default() }
     } else {
         BotReference {
@@ -137,7 +142,7 @@ fn member_overrides(member: &EnteredBot) -> TeamMemberOverrides {
 }
 
 /// A file's fields in their brackets, as a person would write them.
-fn text_of(file: &impl Serialize) -> String {
+pub(super) fn text_of(file: &impl Serialize) -> String {
     let options = ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME);
-    options.to_string_pretty(file, PrettyConfig::default().new_line("\n")).expect("a file is plain data")
+    options.to_string_pretty(file, PrettyConfig::default().new_line("\n").depth_limit(2)).expect("a file is plain data")
 }

@@ -23,6 +23,9 @@ use crate::hosts::luau::LuauBotRecipe;
 use crate::hosts::royale::RoyaleBotFolder;
 
 const MAX_MEBIBYTES: u64 = 1;
+pub const SITUATION_EXTENSION: &str = "situation";
+/// Room for the longest tape, in Base64.
+const MAX_SITUATION_MEBIBYTES: u64 = 48;
 /// The deepest nesting in a RON file. It is far more than any real file needs, and too little to overflow the stack.
 const MAX_DEPTH: usize = 48;
 const MAX_MARKED_CHARS: usize = 100;
@@ -53,7 +56,8 @@ impl SourceLanguage {
     pub fn of(path: &Path) -> Option<Self> {
         let script = has_extension(path, "luau") || has_extension(path, "lua");
         let battle = has_extension(path, "battle").then_some(Self::RobocodeBattle);
-        script.then_some(Self::Luau).or(has_extension(path, "ron").then_some(Self::Ron)).or(battle)
+        let ron = has_extension(path, "ron") || has_extension(path, SITUATION_EXTENSION);
+        script.then_some(Self::Luau).or(ron.then_some(Self::Ron)).or(battle)
     }
 }
 
@@ -94,8 +98,8 @@ impl SourceFileText {
         if RobotOrTeam::is_in(path) {
             return Ok(Self::of_item(RobotOrTeam::read(path)?, &origin.reference));
         }
-        let text =
-            if has_extension(path, "battle") { java_text::read(path) } else { files::read_text(path, MAX_MEBIBYTES) };
+        let limit = if has_extension(path, SITUATION_EXTENSION) { MAX_SITUATION_MEBIBYTES } else { MAX_MEBIBYTES };
+        let text = if has_extension(path, "battle") { java_text::read(path) } else { files::read_text(path, limit) };
         Ok(Self::new(path.into(), text?, origin))
     }
 

@@ -18,7 +18,7 @@ pub fn explain(error: &Error, rest: &str) -> String {
             );
         }
         (Error::Eof | Error::ExpectedComma | Error::ExpectedStructLikeEnd, None) => {
-            "the file ends too soon: it must hold one whole `Bot(...)`, `Tuned(...)`, `Team(...)` or `Battle(...)`, with every bracket closed"
+            "the file ends too soon: it must hold one whole `Bot(...)`, `Tuned(...)`, `Team(...)`, `Battle(...)` or `Situation(...)`, with every bracket closed"
         }
         (Error::ExpectedComma, Some('.')) | (Error::ExpectedInteger | Error::IntegerOutOfBounds, _) => {
             "expected a whole number, with no decimal point and no sign"

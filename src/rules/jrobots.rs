@@ -118,6 +118,17 @@ impl JrobotsMotionAndCannon {
         }
     }
 
+    /// The heading, the speed and the target speed: all that [`Self::drive`] can change.
+    pub fn course(&self) -> (u16, f64, f64) {
+        (self.heading, self.speed, self.target_speed)
+    }
+
+    /// Takes a [course](Self::course) at once, whatever its speed. An impossible speed becomes 0.
+    pub fn set_course(&mut self, (heading, speed, target_speed): (u16, f64, f64)) {
+        let possible = |speed: f64| if (0.0..=MAX_SPEED + ROUNDING).contains(&speed) { speed } else { 0.0 };
+        (self.heading, self.speed, self.target_speed) = (wrap(heading.into()), possible(speed), possible(target_speed));
+    }
+
     pub fn speed_in_percent(&self) -> u32 {
         (self.speed * 100.0 / MAX_SPEED + ROUNDING) as u32
     }
@@ -146,15 +157,13 @@ impl JrobotsMotionAndCannon {
     }
 
     pub fn fire(&mut self, tick: u32, degrees: i32, range: i32) -> Option<MissileFlight> {
-        (self.reloading(tick) == 0).then(|| {
-            (self.aim, self.fired) = (wrap(degrees), tick);
-            MissileFlight {
-                origin: self.position,
-                degrees: self.aim,
-                range: range.unsigned_abs().min(REACH),
-                fired: tick,
-            }
-        })
+        (self.reloading(tick) == 0).then(|| self.fire_regardless(tick, degrees, range))
+    }
+
+    /// Fires even if the cannon is reloading.
+    pub fn fire_regardless(&mut self, tick: u32, degrees: i32, range: i32) -> MissileFlight {
+        (self.aim, self.fired) = (wrap(degrees), tick);
+        MissileFlight { origin: self.position, degrees: self.aim, range: range.unsigned_abs().min(REACH), fired: tick }
     }
 }
 
@@ -162,8 +171,8 @@ impl JrobotsMotionAndCannon {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct MissileFlight {
     pub origin: Point,
-    degrees: u16,
-    range: u32,
+    pub degrees: u16,
+    pub range: u32,
     fired: u32,
 }
 

@@ -11,6 +11,7 @@ mod game;
 pub mod jrobots;
 mod physics;
 pub mod royale;
+mod units;
 
 pub use chassis::{Chassis, WallHit};
 pub use choices::RuleOverrides;

@@ -162,8 +162,9 @@ fn the_weakest_and_strongest_shots_survive_rounding() {
 }
 
 #[test]
-fn a_gun_that_must_still_be_hot_has_not_fired() {
-    assert_eq!([30, 31].map(|turn| shot_seen(turn, 2.0, |_| {})), [None, Some(2.0)]);
+fn a_gun_that_must_still_be_hot_has_not_fired_unless_nothing_else_could_explain_the_drop() {
+    assert_eq!([30, 31].map(|turn| shot_seen(turn, 0.1, |_| {})), [None, Some(0.1)], "it could be the drain");
+    assert_eq!(shot_seen(30, 2.0, |_| {}), Some(2.0), "in a duel, only a what-if does this");
 }
 
 #[test]

@@ -20,7 +20,7 @@ fn a_replay_exports_the_same_gif_every_time_and_a_battle_needs_no_replay() {
     let home = with_a_replay();
     let export = |source: &str, options: &str| {
         let (code, out, err) = home.run(&format!("export {source} {RANGE} {options} --out duel.gif"));
-        assert!(code == 0 && out.contains("320 × 268, 0.4 s, seed 7"), "{out}{err}");
+        assert!(code == 0 && out.contains("320 × 292, 0.4 s, seed 7"), "{out}{err}");
         fs::read(home.path("duel.gif")).unwrap()
     };
     let gif = export("duel.replay", "");

@@ -13,6 +13,7 @@ mod lab;
 mod outputs;
 mod results;
 mod royale;
+mod situations;
 mod tutorial;
 #[cfg(all(feature = "gui", target_os = "linux"))]
 mod window;

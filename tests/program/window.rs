@@ -20,7 +20,8 @@ const STEP: (u32, u32) = (148, 643);
 const FLAT_OUT: (u32, u32) = (165, 675);
 const SHORTEST_DISTANCE: (u32, u32) = (1098, 389);
 const MORE_SMOOTHING: (u32, u32) = (1144, 454);
-const AIM_OVERLAY: (u32, u32) = (735, 22);
+const AIMING_VIEW: (u32, u32) = (695, 22);
+const MAKE_IT_A_TEST: (u32, u32) = (722, 549);
 const LATEST_EVENT: (u32, u32) = (110, 456);
 const RERUN: (u32, u32) = (1038, 593);
 const PAUSE_WHEN: (u32, u32) = (45, 699);
@@ -159,15 +160,15 @@ fn a_screenshot_shows_both_tanks_and_the_danger_in_the_arena() {
 
 #[test]
 #[ignore = "needs Xvfb, xdotool and a Vulkan driver"]
-fn the_window_remembers_its_size_its_overlays_and_the_last_battle() {
+fn the_window_remembers_its_size_its_view_and_the_last_battle() {
     let screen = Screen::new();
     let first = screen.open("watch walls spinner --at 1:10");
     screen.expect_title("walls vs spinner - paused");
     screen.xdotool("search --name wavetank windowsize 1280 680 sleep 2");
-    screen.click(AIM_OVERLAY);
+    screen.click(AIMING_VIEW);
     let (file, start) = (screen.settings.path().join("wavetank/window.ron"), Instant::now());
-    while !std::fs::read_to_string(&file).is_ok_and(|settings| settings.contains("\"Aim\": true")) {
-        assert!(start.elapsed() < TIMEOUT, "the switch was not saved");
+    while !std::fs::read_to_string(&file).is_ok_and(|settings| settings.contains("view: Aiming")) {
+        assert!(start.elapsed() < TIMEOUT, "the view was not saved");
         sleep(Duration::from_millis(200));
     }
     drop(first);
@@ -208,4 +209,54 @@ fn the_tutorial_s_bot_is_seen_surfing_in_the_window() {
         assert_eq!(code, 0, "{watch}: {err}");
     });
     assert!(pixels_in_the_arena(&home.path("seen.png"), WORST_DANGER) > 20);
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and a Vulkan driver"]
+fn one_click_makes_a_test_of_a_hit_which_passes_once_the_bot_is_changed() {
+    let (screen, home) = (Screen::new(), Home::new());
+    home.write("bots/mine.ron", "Tuned(bot: \"true-surfer\")");
+    let mut watch = home.command("watch mine guessfactor --rounds 4 --seed 7 --at 4:100");
+    let _window = Running(watch.env("DISPLAY", &screen.display).spawn().unwrap());
+    screen.expect_title("paused at round 4, turn 100");
+    screen.click(LATEST_EVENT);
+    screen.expect_title("paused at round 4, turn 59");
+    screen.click(MAKE_IT_A_TEST);
+    let (code, out, err) = home.run("test");
+    assert!(code == 1 && out.contains("mine was hit by guessfactor on turn 95"), "{out}{err}");
+    home.write("bots/mine.ron", "Tuned(bot: \"true-surfer\", set: {\"movement.danger.smoothing\": 0.2})");
+    let (code, out, err) = home.run("test");
+    assert!(code == 0 && out.contains("1 passed"), "{out}{err}");
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool, a Vulkan driver, Robocode and a JDK"]
+fn an_interactive_robot_gets_keys_and_the_mouse_and_its_battle_is_recorded() {
+    let body = r#"java.util.Set<String> seen = new java.util.TreeSet<>();
+    void saw(String what) {
+        seen.add(what);
+        try (var file = new java.io.FileWriter(getDataFile("seen"))) { file.write(String.join(" ", seen)); }
+        catch (java.io.IOException error) { throw new IllegalStateException(error); }
+    }
+    public void onKeyPressed(java.awt.event.KeyEvent key) { saw("down" + key.getKeyCode()); }
+    public void onKeyReleased(java.awt.event.KeyEvent key) { saw("up" + key.getKeyCode()); }
+    public void onKeyTyped(java.awt.event.KeyEvent key) { saw("typed-" + key.getKeyChar()); }
+    public void onMouseClicked(java.awt.event.MouseEvent mouse) {
+        saw("click" + mouse.getButton() + "@" + mouse.getX() / 200 + "," + mouse.getY() / 200);
+    }
+    public void onMouseWheelMoved(java.awt.event.MouseWheelEvent wheel) { saw("wheel" + wheel.getWheelRotation()); }"#;
+    let (screen, home) = (Screen::new(), Home::new().with_robot("Mine", "AdvancedRobot", body));
+    let mut watch = home.command("watch t/Mine.java duck --rounds 1 --seed 1 --at 1:1 --record mine.replay");
+    let _window = Running(watch.env("DISPLAY", &screen.display).spawn().unwrap());
+    screen.expect_title("paused at round 1, turn 1");
+    screen.xdotool("search --name wavetank windowfocus sleep 0.5");
+    screen.xdotool("key space sleep 1");
+    // R would restart the battle, if the robot did not have the keys. The pointer is near the field's top left.
+    screen.xdotool("mousemove 470 90 sleep 0.7 key Up r click 3 click 5 sleep 1");
+    screen.click(FLAT_OUT);
+    screen.expect_title("over, hash");
+    let seen = home.read("data/wavetank/robots/t.Mine/seen");
+    assert_eq!(seen, "click3@0,2 down38 down82 typed-r up38 up82 wheel1");
+    let (code, _, err) = home.run("export mine.replay --to 1:5 --width 320 --out mine.gif");
+    assert_eq!(code, 0, "{err}");
 }

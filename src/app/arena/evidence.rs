@@ -2,6 +2,7 @@
 
 use bevy::prelude::*;
 
+use crate::app::legend::LegendEntry;
 use crate::app::shown::{ExplainedHit, ShownBattle};
 use crate::app::sketch::{ArenaLayer, FadedColour, ShapeBatch};
 use crate::app::{Phase, theme};
@@ -9,6 +10,18 @@ use crate::audit::belief_in;
 
 pub fn plugin(app: &mut App) {
     app.add_systems(PostUpdate, draw_evidence.in_set(Phase::Draw));
+}
+
+pub fn legend(battle: &ShownBattle) -> impl Iterator<Item = LegendEntry> {
+    let hit = battle.explained_hit.as_ref().map(|hit| hit.analysis);
+    let entries = [
+        (hit.is_some(), LegendEntry::Dashes(theme::ALARM, "the bullet's line")),
+        (hit.is_some(), LegendEntry::Cross(theme::ALARM, "the hit")),
+        (hit.is_some(), LegendEntry::Line(theme::TEXT, "the way it drove")),
+        (hit.is_some_and(|hit| hit.reach.is_some()), LegendEntry::Patch(theme::TREAD, "its reach")),
+        (hit.is_some_and(|hit| hit.goal.is_some()), LegendEntry::Ring(theme::SAFE, "its goal")),
+    ];
+    entries.into_iter().filter_map(|(is_shown, entry)| is_shown.then_some(entry))
 }
 
 fn draw_evidence(battle: Res<ShownBattle>, mut sketch: ResMut<ShapeBatch>) {

@@ -16,7 +16,7 @@ pub fn plugin(app: &mut App) {
     app.add_systems(PostUpdate, draw_floor.in_set(Phase::Draw));
 }
 
-fn draw_floor(battle: Res<ShownBattle>, mut sketch: ResMut<ShapeBatch>) {
+pub fn draw_floor(battle: Res<ShownBattle>, mut sketch: ResMut<ShapeBatch>) {
     let field = battle.physics.field;
     let (size, corners) = (field.size(), field.inset(0.0).corners());
 

@@ -2,6 +2,7 @@
 
 use bevy::prelude::*;
 
+use crate::app::legend::LegendEntry;
 use crate::app::shown::ShownBattle;
 use crate::app::sketch::{ArenaLayer, FadedColour, ShapeBatch};
 use crate::app::{Phase, theme};
@@ -14,6 +15,15 @@ const HIT_TURNS: usize = 30;
 
 pub fn plugin(app: &mut App) {
     app.add_systems(PostUpdate, draw_ghost.in_set(Phase::Draw));
+}
+
+pub fn legend(battle: &ShownBattle) -> impl Iterator<Item = LegendEntry> {
+    let entries = [
+        LegendEntry::Patch(theme::MUTED.gamma_multiply(0.5), "original run"),
+        LegendEntry::Ring(theme::MUTED, "its shot"),
+        LegendEntry::Cross(theme::ALARM, "its hit"),
+    ];
+    entries.into_iter().filter(|_| battle.ghost.is_some())
 }
 
 fn draw_ghost(battle: Res<ShownBattle>, mut sketch: ResMut<ShapeBatch>) {
@@ -58,6 +68,14 @@ fn draw_ghost(battle: Res<ShownBattle>, mut sketch: ResMut<ShapeBatch>) {
                 FadedColour::new(theme::rgb(battle.side_colour(shot.owner)), 0.7),
             );
         }
+    }
+    for missile in frame
+        .missiles
+        .iter()
+        .filter(|ghost| battle.frame.missiles.iter().all(|real| real.target.distance(ghost.target) > APART))
+    {
+        let ink = FadedColour::new(theme::rgb(battle.side_colour(missile.owner)), 0.7);
+        pen.circle(battle.missile_position(missile), pen.points(3.0), 1.0, ink);
     }
     for (past, real) in recent_frames.iter().zip(&battle.recent_frames).rev().take(HIT_TURNS) {
         let hit_now = |id| {

@@ -2,7 +2,7 @@
 
 use crate::app::shown::ShownBattle;
 use crate::app::sketch::{FadedColour, LayerMeshBuilder};
-use crate::bot::{BulletInfo, TankId};
+use crate::bot::TankId;
 use crate::frame::{MissileSnapshot, TurnEvent};
 use crate::geometry::{Angle, Point};
 use crate::rules::jrobots::{MISSILE_SPEED, TICK};
@@ -38,7 +38,7 @@ impl ShownBattle {
 
     /// A tank as it is drawn, living or dead.
     pub fn pose(&self, tank: TankId) -> TankPose {
-        let (before, now) = (self.previous().tanks[tank].status, self.frame.tanks[tank].status);
+        let (before, now) = (self.status_in(self.previous(), tank), self.status_in(&self.frame, tank));
         let swing = |from: Angle, to: Angle| from + from.turn_to(to) * self.blend;
         TankPose {
             position: before.chassis.position.lerp(now.chassis.position, self.blend),
@@ -72,10 +72,6 @@ impl ShownBattle {
     }
 
     pub fn since_shot(&self, tank: TankId) -> Option<f64> {
-        self.aged_incidents()
-            .rfind(|(_, incident)| {
-                matches!(incident, TurnEvent::Fired(BulletInfo { owner, .. }) | TurnEvent::Launched(owner) if *owner == tank)
-            })
-            .map(|(age, _)| age)
+        self.aged_incidents().rfind(|(_, incident)| incident.firer() == Some(tank)).map(|(age, _)| age)
     }
 }

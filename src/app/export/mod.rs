@@ -3,7 +3,6 @@
 mod animated_gif;
 mod canvas;
 mod renderer;
-mod scoreboard;
 #[cfg(test)]
 mod tests;
 mod video;

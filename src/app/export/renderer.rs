@@ -1,21 +1,24 @@
 //! Draws one frame of a clip, with the window's own systems for the arena, the overlays and their text.
 
 use bevy::prelude::*;
-use bevy_egui::egui::{self, Pos2, Rect};
+use bevy_egui::egui::{self, Align2, Pos2, Rect};
 use bevy_prototype_lyon::prelude::Shape;
 
+use super::Clip;
 use super::canvas::{Canvas, FontAtlas};
-use super::{Clip, scoreboard};
 use crate::app::camera::ArenaView;
 use crate::app::overlays::OverlaySwitches;
 use crate::app::shown::ShownBattle;
 use crate::app::sketch::{ArenaLayer, ShapeBatch};
-use crate::app::{Phase, arena, labels, legend, overlays, theme};
+use crate::app::{Phase, arena, labels, legend, overlays, scoreboard, theme};
 use crate::frame::RoundAndTurn;
 
 /// A clip's width in egui's points. Outside this range the whole picture is scaled, so that its text keeps its place.
 const LEAST_POINTS: f32 = 560.0;
 const GREATEST_POINTS: f32 = 800.0;
+const LEGEND_ROWS: usize = 2;
+/// The room for the round and the turn, beside the scoreboard.
+const CLOCK_WIDTH: f32 = 84.0;
 
 /// An instant of a round, which can lie between two turns, or after the last.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -42,7 +45,8 @@ impl ClipRenderer {
     pub fn size_of(clip: &Clip) -> UVec2 {
         let field = clip.timeline.header.physics.field.size().as_vec2();
         let arena = clip.width as f32 * (field.y / field.x).clamp(0.25, 1.0);
-        let strips = (scoreboard::HEIGHT + legend::HEIGHT) * pixels_per_point(clip);
+        let strips = (scoreboard::strip_height(&clip.timeline.header.line_up) + legend::height(LEGEND_ROWS))
+            * pixels_per_point(clip);
         UVec2::new(clip.width, (arena + strips) as u32) / 2 * 2
     }
 
@@ -62,8 +66,9 @@ impl ClipRenderer {
     pub fn picture(&mut self, time: PictureTime) -> Vec<u8> {
         let size = self.size.as_vec2() / self.pixels_per_point;
         let screen = Rect::from_min_size(Pos2::ZERO, egui::vec2(size.x, size.y));
-        let (above, rest) = screen.split_top_bottom_at_y(scoreboard::HEIGHT);
-        let (room, below) = rest.split_top_bottom_at_y(screen.bottom() - legend::HEIGHT);
+        let (above, rest) =
+            screen.split_top_bottom_at_y(scoreboard::strip_height(&self.app.world().resource::<ShownBattle>().line_up));
+        let (room, below) = rest.split_top_bottom_at_y(screen.bottom() - legend::height(LEGEND_ROWS));
 
         let world = self.app.world_mut();
         let mut battle = world.resource_mut::<ShownBattle>();
@@ -104,9 +109,12 @@ impl ClipRenderer {
                 has_fonts = theme::install(ui.ctx());
                 if has_fonts {
                     labels::paint(&ui.painter_at(view.room), battle, overlays, view);
-                    labels::paint_round_result(&ui.painter_at(view.room), battle);
-                    scoreboard::paint(&ui.painter_at(above), battle);
-                    legend::paint(&ui.painter_at(below), battle, overlays);
+                    paint_above(&ui.painter_at(above), battle);
+                    ui.painter().rect_filled(below, 0.0, theme::BACKGROUND);
+                    match legend::round_result(battle) {
+                        Some(result) => legend::paint_headline(&ui.painter_at(below), result),
+                        None => drop(legend::paint(&ui.painter_at(below), &legend::entries(battle, overlays))),
+                    }
                 }
             });
             self.fonts.update(&mut output.textures_delta);
@@ -115,6 +123,15 @@ impl ClipRenderer {
             }
         }
     }
+}
+
+fn paint_above(painter: &egui::Painter, battle: &ShownBattle) {
+    let (area, RoundAndTurn { round, turn }) = (painter.clip_rect(), battle.frame.moment);
+    painter.rect_filled(area, 0.0, theme::PANEL);
+    let (scores, clock) = area.split_left_right_at_x(area.right() - CLOCK_WIDTH);
+    scoreboard::paint_strip(&painter.with_clip_rect(scores), battle);
+    let time = format!("round {round}\nturn {turn}");
+    painter.text(clock.left_center(), Align2::LEFT_CENTER, time, theme::monospace(12.0), theme::MUTED);
 }
 
 /// Adds the tanks' entities to the batch, from the bottom up. In the window, lyon's plugin makes meshes of them.

@@ -12,10 +12,15 @@ use crate::geometry::Point;
 pub const OVERLAY: Overlay = Overlay {
     name: "Beliefs",
     help: "Where the chosen bot is wrong: waves that are off, missed or phantom, enemies that are not where it thinks, and the path that it predicted beside the one that it drove.",
-    on_at_first: false,
     draw,
     labels,
-    legend: |_| vec![LegendEntry::Line(theme::CHANGED, "truth"), LegendEntry::Line(theme::ALARM, "error")],
+    legend: |_| {
+        vec![
+            LegendEntry::Line(theme::CHANGED, "truth"),
+            LegendEntry::Dashes(theme::ALARM, "error"),
+            LegendEntry::SmallDots(theme::TEXT, "predicted path"),
+        ]
+    },
     ..Overlay::PLAIN
 };
 
@@ -59,9 +64,14 @@ fn draw(battle: &ShownBattle, sketch: &mut ShapeBatch) {
                     (battle.radius(belief.fired, belief.power), battle.radius(truth.fired, truth.power));
                 pen.arc(truth.origin, real, [-1.0, 1.0].map(|edge| belief.fan.heading(edge)), 1.5, theme::CHANGED);
                 for heading in [-1.0, -0.5, 0.0, 0.5, 1.0].map(|at| belief.fan.heading(at).unit()) {
-                    pen.line(belief.fan.origin + heading * believed, truth.origin + heading * real, 2.0, theme::ALARM);
+                    pen.dashes(
+                        belief.fan.origin + heading * believed,
+                        truth.origin + heading * real,
+                        2.0,
+                        theme::ALARM,
+                    );
                 }
-                pen.line(belief.fan.origin, truth.origin, 2.0, theme::ALARM);
+                pen.dashes(belief.fan.origin, truth.origin, 2.0, theme::ALARM);
                 pen.dot(truth.origin, 2.5, theme::CHANGED);
             }
             BeliefError::Phantom(belief, _) => {
@@ -69,7 +79,7 @@ fn draw(battle: &ShownBattle, sketch: &mut ShapeBatch) {
                 pen.arc(belief.fan.origin, radius, [-1.0, 1.0].map(|edge| belief.fan.heading(edge)), 2.0, theme::ALARM);
             }
             BeliefError::Missed(wave) => {
-                pen.circle(wave.origin, battle.radius(wave.fired, wave.power), 2.0, theme::ALARM)
+                pen.dashed_circle(wave.origin, battle.radius(wave.fired, wave.power), 2.0, theme::ALARM)
             }
         }
     }
@@ -77,7 +87,7 @@ fn draw(battle: &ShownBattle, sketch: &mut ShapeBatch) {
     for contact in &battle.debug_info().contacts {
         let real = battle.frame.tanks[contact.tank].status.chassis.position;
         if contact.position.distance(real) > NEGLIGIBLE {
-            pen.line(contact.position, real, 1.5, theme::ALARM);
+            pen.dashes(contact.position, real, 1.5, theme::ALARM);
             pen.dot(contact.position, 3.0, theme::ALARM);
         }
     }

@@ -4,13 +4,20 @@ use crate::app::sketch::{ArenaLayer, FadedColour, ShapeBatch};
 use crate::app::theme;
 use crate::rules::GameFamily;
 use crate::rules::jrobots::BLAST;
+use crate::view::View;
 
 pub const OVERLAY: Overlay = Overlay {
     name: "Blasts",
     help: "Where each missile will explode, with the rings inside which it does 10, 5 and 3 damage.",
     family: Some(GameFamily::Jrobots),
+    views: &[View::Surfing, View::Aiming],
     draw,
-    legend: |_| vec![LegendEntry::Ring(theme::MUTED, "blast: 10, 5 and 3 damage")],
+    legend: |_| {
+        vec![
+            LegendEntry::Ring(theme::MUTED, "blast: 10, 5 and 3 damage"),
+            LegendEntry::Dashes(theme::MUTED, "own missile's way there"),
+        ]
+    },
     ..Overlay::PLAIN
 };
 

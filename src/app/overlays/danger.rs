@@ -2,16 +2,21 @@ use bevy_egui::egui::Align2;
 
 use super::{LegendEntry, Overlay, OverlayLabel, keys_if};
 use crate::app::shown::ShownBattle;
-use crate::app::sketch::{ArenaLayer, FadedColour, ShapeBatch};
+use crate::app::sketch::{ArenaLayer, FadedColour, LayerMeshBuilder, ShapeBatch};
 use crate::app::theme;
-use crate::bot::debug_info::BelievedWave;
+use crate::bot::debug_info::{BelievedWave, GuessFactorAngles};
+use crate::view::View;
 
 pub const OVERLAY: Overlay = Overlay {
     name: "Danger",
     help: "The waves that the chosen bot believes in, coloured by how dangerous it thinks each GuessFactor is.",
+    views: &[View::Surfing],
     draw,
     labels,
-    legend: |battle| keys_if(battle.debug_info().waves.is_some(), [LegendEntry::Heat]),
+    legend: |battle| {
+        let edge = LegendEntry::Dashes(theme::TREAD, "GuessFactor ±1");
+        keys_if(battle.debug_info().waves.is_some(), [LegendEntry::Heat("safe", "dangerous"), edge])
+    },
     ..Overlay::PLAIN
 };
 
@@ -51,23 +56,28 @@ fn draw(battle: &ShownBattle, sketch: &mut ShapeBatch) {
                 );
             }
         }
-        let pen = sketch.on(ArenaLayer::Danger);
-        if wave.danger.len() < 2 {
-            pen.arc(
-                fan.origin,
-                radius,
-                [fan.heading(-1.0), fan.heading(1.0)],
-                width / 3.0,
-                FadedColour::new(theme::MUTED, 0.8 * strength),
-            );
-            continue;
-        }
-        let highest = wave.danger.iter().copied().fold(f32::MIN_POSITIVE, f32::max);
-        let spacing = 2.0 / (wave.danger.len() - 1) as f64;
-        for (bin, danger) in wave.danger.iter().enumerate() {
-            let edges = [-0.5, 0.5].map(|half| fan.heading(((bin as f64 + half) * spacing - 1.0).clamp(-1.0, 1.0)));
-            pen.arc(fan.origin, radius, edges, width, FadedColour::new(theme::heat(danger / highest), strength));
-        }
+        draw_band(sketch.on(ArenaLayer::Danger), fan, &wave.danger, radius, width, strength);
+    }
+}
+
+/// A wave from GuessFactor -1 to +1, coloured by its bins, or thin and grey if it has none.
+pub fn draw_band(
+    pen: &mut LayerMeshBuilder,
+    fan: GuessFactorAngles,
+    bins: &[f32],
+    radius: f64,
+    width: f64,
+    strength: f64,
+) {
+    if bins.len() < 2 {
+        let ink = FadedColour::new(theme::MUTED, 0.8 * strength);
+        return pen.arc(fan.origin, radius, [fan.heading(-1.0), fan.heading(1.0)], width / 3.0, ink);
+    }
+    let highest = bins.iter().copied().fold(f32::MIN_POSITIVE, f32::max);
+    let spacing = 2.0 / (bins.len() - 1) as f64;
+    for (bin, danger) in bins.iter().enumerate() {
+        let edges = [-0.5, 0.5].map(|half| fan.heading(((bin as f64 + half) * spacing - 1.0).clamp(-1.0, 1.0)));
+        pen.arc(fan.origin, radius, edges, width, FadedColour::new(theme::heat(danger / highest), strength));
     }
 }
 

@@ -7,15 +7,16 @@ use crate::app::theme;
 use crate::bot::TankId;
 use crate::geometry::{Point, Rect};
 use crate::rules::GameFamily;
+use crate::view::View;
 
 pub const OVERLAY: Overlay = Overlay {
     name: "Estimates",
     help: "Where each robot believes its enemy to be, with a line to the nearest enemy as that really is.",
     family: Some(GameFamily::Jrobots),
+    views: &[View::Aiming, View::Radar],
     draw,
     labels,
     legend: |_| vec![LegendEntry::Frame(theme::MUTED, "estimate"), LegendEntry::Line(theme::ALARM, "its error")],
-    ..Overlay::PLAIN
 };
 
 /// Half the side of an estimate's box, in points.

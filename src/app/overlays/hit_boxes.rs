@@ -6,7 +6,6 @@ use crate::app::theme;
 pub const OVERLAY: Overlay = Overlay {
     name: "Boxes",
     help: "Hit boxes: what bullets, scans and rams really touch. They never rotate, so a true hit can look like a miss. In Tank Royale they are circles.",
-    on_at_first: false,
     draw,
     legend: |_| vec![LegendEntry::Frame(theme::TEXT, "hit box")],
     ..Overlay::PLAIN

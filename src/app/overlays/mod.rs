@@ -13,6 +13,7 @@ mod reach;
 mod risk;
 mod scans;
 mod shadows;
+mod threats;
 mod waves;
 
 use std::collections::BTreeMap;
@@ -22,11 +23,13 @@ use bevy_egui::egui::{Align2, Color32};
 use itertools::Itertools;
 
 use super::Phase;
+pub use super::legend::LegendEntry;
 use super::shown::ShownBattle;
 use super::sketch::ShapeBatch;
 use crate::files::InputError;
 use crate::geometry::Point;
 use crate::rules::{GameFamily, RuleSet};
+use crate::view::View;
 
 /// Every overlay, in the order of the switches. The first ten of each game have number keys.
 const ALL: &[Overlay] = &[
@@ -44,6 +47,7 @@ const ALL: &[Overlay] = &[
     reach::OVERLAY,
     estimates::OVERLAY,
     paint::OVERLAY,
+    threats::OVERLAY,
 ];
 
 pub fn plugin(app: &mut App) {
@@ -56,7 +60,8 @@ pub struct Overlay {
     pub help: &'static str,
     /// The family of games that the overlay is offered in, or `None` for every game.
     family: Option<GameFamily>,
-    on_at_first: bool,
+    /// The views in which it is on, until the user switches it.
+    views: &'static [View],
     draw: fn(&ShownBattle, &mut ShapeBatch),
     /// Returns the text that the overlay puts on the field.
     pub labels: fn(&ShownBattle) -> Vec<OverlayLabel>,
@@ -69,11 +74,19 @@ impl Overlay {
         name: "",
         help: "",
         family: Some(GameFamily::Robocode),
-        on_at_first: true,
+        views: &[],
         draw: |_, _| {},
         labels: |_| Vec::new(),
         legend: |_| Vec::new(),
     };
+
+    #[cfg(test)]
+    pub fn draws_in(&self, battle: &ShownBattle) -> bool {
+        let mut sketch = ShapeBatch::default();
+        sketch.set_scale(1.0);
+        (self.draw)(battle, &mut sketch);
+        sketch.take_corners().next().is_some()
+    }
 
     fn suits(&self, rules: RuleSet) -> bool {
         self.family.is_none_or(|family| family == rules.game().family)
@@ -88,37 +101,34 @@ pub struct OverlayLabel {
     pub colour: Color32,
 }
 
-/// A mark in the legend, with its colour and its meaning.
-#[derive(PartialEq)]
-pub enum LegendEntry {
-    /// The scale from safe to dangerous.
-    Heat,
-    Patch(Color32, &'static str),
-    Line(Color32, &'static str),
-    Dots(Color32, &'static str),
-    Frame(Color32, &'static str),
-    Ring(Color32, &'static str),
-}
+/// The overlays whose switches differ from their view's own, by view and by name.
+pub type OverlayChanges = BTreeMap<View, BTreeMap<String, bool>>;
 
-/// Which of [`ALL`] are switched on.
-#[derive(Resource, Clone)]
-pub struct OverlaySwitches([bool; ALL.len()]);
+/// The present view, and which of [`ALL`] are switched on in each view.
+#[derive(Resource, Clone, PartialEq)]
+pub struct OverlaySwitches {
+    pub view: View,
+    on: [[bool; ALL.len()]; View::ALL.len()],
+}
 
 impl Default for OverlaySwitches {
     fn default() -> Self {
-        Self::with(&BTreeMap::new())
+        Self::with(View::default(), &OverlayChanges::new())
     }
 }
 
 impl OverlaySwitches {
-    /// The default switches, except for the overlays that `changes` names.
-    pub fn with(changes: &BTreeMap<String, bool>) -> Self {
-        Self(std::array::from_fn(|index| changes.get(ALL[index].name).copied().unwrap_or(ALL[index].on_at_first)))
+    pub fn with(view: View, changes: &OverlayChanges) -> Self {
+        let is_on = |view, overlay: &Overlay| {
+            let changed = changes.get(&view).and_then(|changes| changes.get(overlay.name));
+            changed.copied().unwrap_or(overlay.views.contains(&view))
+        };
+        Self { view, on: View::ALL.map(|view| std::array::from_fn(|index| is_on(view, &ALL[index]))) }
     }
 
     /// Only the named overlays, in any case, are switched on.
     pub fn only(names: &[&str], rules: RuleSet) -> Result<Self, InputError> {
-        let mut switches = Self([false; ALL.len()]);
+        let mut switches = Self { view: View::default(), on: [[false; ALL.len()]; View::ALL.len()] };
         for name in names {
             let Some((_, on)) = switches.switches(rules).find(|(overlay, _)| overlay.name.eq_ignore_ascii_case(name))
             else {
@@ -130,17 +140,32 @@ impl OverlaySwitches {
         Ok(switches)
     }
 
-    pub fn changes(&self) -> BTreeMap<String, bool> {
-        let changed = ALL.iter().zip(self.0).filter(|(overlay, on)| *on != overlay.on_at_first);
-        changed.map(|(overlay, on)| (overlay.name.into(), on)).collect()
+    pub fn changes(&self) -> OverlayChanges {
+        let changes_in = |view| {
+            let switches = ALL.iter().zip(self.on[view as usize]);
+            let changed = switches.filter(|(overlay, on)| *on != overlay.views.contains(&view));
+            (view, changed.map(|(overlay, on)| (overlay.name.into(), on)).collect::<BTreeMap<_, _>>())
+        };
+        View::ALL.into_iter().map(changes_in).filter(|(_, changes)| !changes.is_empty()).collect()
     }
 
-    pub fn shown(&self, rules: RuleSet) -> impl Iterator<Item = &'static Overlay> {
-        ALL.iter().zip(self.0).filter_map(move |(overlay, on)| (on && overlay.suits(rules)).then_some(overlay))
+    /// Puts the present view's overlays back to its own.
+    pub fn reset(&mut self) {
+        self.on[self.view as usize] = Self::default().on[self.view as usize];
+    }
+
+    pub fn shown(&self, rules: RuleSet) -> impl Iterator<Item = &'static Overlay> + use<> {
+        let switches = ALL.iter().zip(self.on[self.view as usize]);
+        switches.filter_map(move |(overlay, on)| (on && overlay.suits(rules)).then_some(overlay))
     }
 
     pub fn switches(&mut self, rules: RuleSet) -> impl Iterator<Item = (&'static Overlay, &mut bool)> {
-        ALL.iter().zip(&mut self.0).filter(move |(overlay, _)| overlay.suits(rules))
+        ALL.iter().zip(&mut self.on[self.view as usize]).filter(move |(overlay, _)| overlay.suits(rules))
+    }
+
+    /// Whether there is room for tracks and smoke, which would get in an overlay's way.
+    pub fn is_for_spectators(&self, rules: RuleSet) -> bool {
+        self.view == View::Watch || self.shown(rules).next().is_none()
     }
 }
 

@@ -1,6 +1,6 @@
 use bevy_egui::egui::{Align2, Color32};
 
-use super::{Overlay, OverlayLabel};
+use super::{LegendEntry, Overlay, OverlayLabel, keys_if};
 use crate::app::shown::ShownBattle;
 use crate::app::sketch::{ArenaLayer, FadedColour, ShapeBatch};
 use crate::app::theme;
@@ -10,9 +10,11 @@ pub const OVERLAY: Overlay = Overlay {
     name: "Paint",
     help: "Whatever the chosen bot draws for itself. A surfer draws its wall stick, and the distance that it wants to keep.",
     family: None,
-    on_at_first: false,
     draw,
     labels,
+    legend: |battle| {
+        keys_if(!battle.debug_info().paint.is_empty(), [LegendEntry::Words("other shapes are the bot's own")])
+    },
     ..Overlay::PLAIN
 };
 

@@ -7,16 +7,22 @@ use crate::app::theme;
 use crate::bot::debug_info::CandidatePath;
 use crate::geometry::Point;
 use crate::rules::HALF_TANK;
+use crate::view::View;
 
 pub const OVERLAY: Overlay = Overlay {
     name: "Paths",
     help: "The ways to go that the chosen bot weighed, a dot for each turn, with the danger of each.",
+    views: &[View::Surfing],
     draw,
     labels,
     legend: |battle| {
         keys_if(
             battle.debug_info().waves.is_some(),
-            [LegendEntry::Dots(theme::SAFE, "chosen"), LegendEntry::Dots(theme::ALARM, "rejected")],
+            [
+                LegendEntry::Dots(theme::SAFE, "chosen path"),
+                LegendEntry::SmallDots(theme::ALARM, "rejected path"),
+                LegendEntry::Frame(theme::MUTED, "a path's end and its danger"),
+            ],
         )
     },
     ..Overlay::PLAIN

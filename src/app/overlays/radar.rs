@@ -1,19 +1,24 @@
 use bevy_egui::egui::Align2;
 
-use super::{LegendEntry, Overlay, OverlayLabel, keys_if};
+use super::{LegendEntry, Overlay, OverlayLabel};
 use crate::app::shown::ShownBattle;
 use crate::app::sketch::{ArenaLayer, FadedColour, ShapeBatch};
 use crate::app::theme;
 use crate::bot::debug_info::RadarContact;
 use crate::geometry::Point;
 use crate::rules::HALF_TANK;
+use crate::view::View;
 
 pub const OVERLAY: Overlay = Overlay {
     name: "Radar",
     help: "What each radar swept on this turn. A box marks where the chosen bot last saw an enemy, with the turns since.",
+    views: &[View::Radar],
     draw,
     labels,
-    legend: |battle| keys_if(battle.line_up.tanks.len() > 2, [LegendEntry::Frame(theme::MUTED, "last seen")]),
+    legend: |battle| {
+        let beam = LegendEntry::Patch(theme::rgb(battle.side_colour(battle.chosen)).gamma_multiply(0.4), "radar sweep");
+        vec![beam, LegendEntry::Frame(theme::MUTED, "an enemy's last scan, and its age in turns")]
+    },
     ..Overlay::PLAIN
 };
 

@@ -5,13 +5,15 @@ use crate::app::theme;
 use crate::geometry::Angle;
 use crate::rules::GameFamily;
 use crate::rules::jrobots::{BLAST, REACH};
+use crate::view::View;
 
 pub const OVERLAY: Overlay = Overlay {
     name: "Reach",
     help: "The 700 m that the chosen robot's missiles can fly, and the 40 m more that their blast reaches.",
     family: Some(GameFamily::Jrobots),
+    views: &[View::Aiming],
     draw,
-    legend: |battle| vec![LegendEntry::Line(theme::rgb(battle.side_colour(battle.chosen)), "700 m reach")],
+    legend: |battle| vec![LegendEntry::Arc(theme::rgb(battle.side_colour(battle.chosen)), "700 m reach")],
     ..Overlay::PLAIN
 };
 

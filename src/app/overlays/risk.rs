@@ -3,13 +3,22 @@ use crate::app::shown::ShownBattle;
 use crate::app::sketch::{ArenaLayer, FadedColour, ShapeBatch};
 use crate::app::theme;
 use crate::bot::debug_info::RatedSpot;
+use crate::view::View;
 
 pub const OVERLAY: Overlay = Overlay {
     name: "Risk",
-    help: "The spots that a melee bot rated on this turn, coloured by risk, and the one that it is driving to.",
+    help: "The spots that a melee bot rated on this turn, brighter and larger with risk, and the one that it is driving to.",
+    views: &[View::Surfing],
     draw,
     legend: |battle| {
-        keys_if(!risks(battle).is_empty(), [LegendEntry::Heat, LegendEntry::Line(theme::SAFE, "destination")])
+        keys_if(
+            !risks(battle).is_empty(),
+            [
+                LegendEntry::Heat("safe", "dangerous"),
+                LegendEntry::Dots(theme::heat(0.5), "rated spots"),
+                LegendEntry::Ring(theme::SAFE, "destination"),
+            ],
+        )
     },
     ..Overlay::PLAIN
 };
@@ -25,7 +34,7 @@ fn draw(battle: &ShownBattle, sketch: &mut ShapeBatch) {
     for spot in risks {
         // Risks span orders of magnitude near an enemy.
         let heat = libm::log(spot.risk / least) / libm::log(most / least).max(1e-9);
-        pen.dot(spot.position, 3.0, FadedColour::new(theme::heat(heat.max(0.0) as f32), 0.9));
+        pen.dot(spot.position, 2.0 + 2.0 * heat.max(0.0), FadedColour::new(theme::heat(heat.max(0.0) as f32), 0.9));
         if spot.chosen {
             pen.line(battle.pose(battle.chosen).position, spot.position, 1.0, FadedColour::new(theme::SAFE, 0.7));
             pen.circle(spot.position, pen.points(7.0), 1.5, theme::SAFE);

@@ -7,14 +7,20 @@ use crate::app::theme;
 use crate::geometry::Angle;
 use crate::rules::GameFamily;
 use crate::rules::jrobots::{SIZE, compass};
+use crate::view::View;
 
 pub const OVERLAY: Overlay = Overlay {
     name: "Scans",
     help: "Each sector scanned on this tick. One that saw a robot ends at the distance that it read. In a Team match, only the chosen side's are drawn.",
     family: Some(GameFamily::Jrobots),
+    views: &[View::Radar],
     draw,
     legend: |battle| {
-        vec![LegendEntry::Patch(theme::rgb(battle.side_colour(battle.chosen)).gamma_multiply(0.4), "scans")]
+        let colour = theme::rgb(battle.side_colour(battle.chosen));
+        vec![
+            LegendEntry::Patch(colour.gamma_multiply(0.4), "scan"),
+            LegendEntry::Line(colour, "the distance that it read"),
+        ]
     },
     ..Overlay::PLAIN
 };

@@ -3,6 +3,7 @@ use super::{LegendEntry, Overlay, keys_if};
 use crate::app::shown::ShownBattle;
 use crate::app::sketch::{ArenaLayer, FadedColour, ShapeBatch};
 use crate::app::theme;
+use crate::view::View;
 
 /// The thickness of the line along each side of a shadow, in egui's points.
 const RAIL: f64 = 2.0;
@@ -10,8 +11,9 @@ const RAIL: f64 = 2.0;
 pub const OVERLAY: Overlay = Overlay {
     name: "Shadows",
     help: "Bullet shadows: the parts of a wave that the chosen bot's own bullets sweep clean. Fainter edges are only half safe.",
+    views: &[View::Surfing],
     draw,
-    legend: |battle| keys_if(battle.debug_info().waves.is_some(), [LegendEntry::Frame(theme::SAFE, "bullet shadow")]),
+    legend: |battle| keys_if(battle.debug_info().waves.is_some(), [LegendEntry::Rails(theme::SAFE, "bullet shadow")]),
     ..Overlay::PLAIN
 };
 

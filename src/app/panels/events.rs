@@ -9,7 +9,7 @@ use crate::app::session::BattleCommand;
 use crate::app::shown::ShownBattle;
 use crate::app::theme;
 use crate::audit::AuditFinding;
-use crate::frame::{RoundAndTurn, TurnEvent};
+use crate::frame::{RecordedEdit, RoundAndTurn, TurnEvent};
 use crate::replay::TimelineNote;
 
 const MOST_LINES: usize = 40;
@@ -58,6 +58,9 @@ fn describe(note: &TimelineNote, battle: &ShownBattle) -> Option<(String, Color3
         }
         TimelineNote::Said(tank, ref line) if tank == me && line.level.needs_attention() => {
             (line.text.lines().next()?.into(), console_tab::ink(line.level))
+        }
+        TimelineNote::Change(RecordedEdit::Tank { tank, ref what }) => {
+            (format!("{}: {what}", name(tank)), theme::CHANGED)
         }
         TimelineNote::Change(ref change) if change.tank() == me => (change.to_string(), theme::CHANGED),
         TimelineNote::Incident(TurnEvent::BulletsCollided { .. }) if duel => ("bullets collide".into(), theme::SAFE),

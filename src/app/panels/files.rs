@@ -1,4 +1,4 @@
-//! The dialogs for opening a file, and for saving a replay, a clip or a bot.
+//! The dialogs for opening a file, and for saving a replay, a clip, a situation or a bot.
 
 use std::path::Path;
 
@@ -16,9 +16,10 @@ use crate::app::notice::Notice;
 use crate::app::screens::Dialog;
 use crate::app::session::BattleCommand;
 use crate::app::shown::ShownBattle;
-use crate::battle::EnteredBot;
+use crate::battle::{BattleSetup, EnteredBot};
+use crate::frame::RoundAndTurn;
 use crate::replay::{EXTENSION, Timeline};
-use crate::roster::save_tuned;
+use crate::roster::{SITUATION_EXTENSION, TESTS_FOLDER, save_situation, save_tuned};
 
 pub fn plugin(app: &mut App) {
     app.add_message::<ClipReady>().add_systems(OnEnter(Dialog::File), |mut commands: MessageWriter<BattleCommand>| {
@@ -38,12 +39,14 @@ enum Purpose {
     SaveReplay(Timeline),
     SaveBot(EnteredBot),
     SaveClip(Clip),
+    SaveSituation(BattleSetup),
 }
 
 impl FileDialogState {
     pub fn pick() -> Self {
-        const KINDS: &str = "Replays, bots and battles";
-        let extensions = [EXTENSION, "ron", "luau", "lua", "jar", "zip", "class", "java", "team", "battle"];
+        const KINDS: &str = "Replays, situations, bots and battles";
+        let extensions =
+            [EXTENSION, SITUATION_EXTENSION, "ron", "luau", "lua", "jar", "zip", "class", "java", "team", "battle"];
         let filter =
             Filter::new(move |path: &Path| extensions.iter().any(|kind| crate::files::has_extension(path, kind)));
         let mut dialog = dialog("Open").add_file_filter(KINDS, filter).default_file_filter(KINDS);
@@ -59,11 +62,15 @@ impl FileDialogState {
     /// The dialog starts in the `bots` folder, since a bot that is saved there can be found by its name.
     pub fn save_bot(member: EnteredBot) -> Self {
         let original = member.origin.name();
-        let mut dialog = dialog("Save the tuned bot").default_file_name(&format!("{original}-tuned.ron"));
-        if std::fs::create_dir_all("bots").is_ok() {
-            dialog = dialog.initial_directory("bots".into());
-        }
-        Self::save(dialog, Purpose::SaveBot(member))
+        let dialog = dialog("Save the tuned bot").default_file_name(&format!("{original}-tuned.ron"));
+        Self::save(starting_in("bots", dialog), Purpose::SaveBot(member))
+    }
+
+    /// The dialog starts in the folder that `wavetank test` reads by default.
+    pub fn save_situation(setup: BattleSetup, RoundAndTurn { round, turn }: RoundAndTurn) -> Self {
+        let name = format!("what-if-{}-{round}-{turn}.{SITUATION_EXTENSION}", setup.seed);
+        let dialog = dialog("Save the situation").default_file_name(&name);
+        Self::save(starting_in(TESTS_FOLDER, dialog), Purpose::SaveSituation(setup))
     }
 
     fn save(mut dialog: FileDialog, purpose: Purpose) -> Self {
@@ -107,9 +114,14 @@ pub(super) fn show(
         }
         Purpose::SaveClip(clip) => return commands.insert_resource(RunningExport::start(clip.clone(), path)),
         Purpose::SaveReplay(timeline) => timeline.save(&path),
+        Purpose::SaveSituation(setup) => save_situation(setup, &path),
         Purpose::SaveBot(member) => save_tuned(member, &path),
     };
     notices.write(Notice::of_save(&saved));
+}
+
+fn starting_in(folder: &str, dialog: FileDialog) -> FileDialog {
+    if std::fs::create_dir_all(folder).is_ok() { dialog.initial_directory(folder.into()) } else { dialog }
 }
 
 fn dialog(title: &str) -> FileDialog {

@@ -10,14 +10,16 @@ use crate::app::screens::Dialog;
 use crate::app::shown::ShownBattle;
 use crate::app::theme;
 
-const MOUSE: [(&str, &str); 7] = [
-    ("Click", "Choose a tank's view, on the field or by its card"),
+const MOUSE: [(&str, &str); 9] = [
+    ("Click", "Choose a tank, on the field or by its card"),
     ("Hover", "The numbers of a tank, a bullet or a wave"),
     ("Timeline", "Drag to go back; click a hit to see why"),
     ("Wheel", "Zoom"),
     ("Drag", "Pan; with the right button while you drive"),
+    ("Drag a tank", "While paused, move it for a what-if"),
+    ("Right-click", "In a what-if, fire at that spot"),
     ("Double-click", "Fit the field"),
-    ("W A S D", "Drive the human bot; aim and fire with the mouse"),
+    ("W A S D", "Drive the bot called human; aim and fire with the mouse"),
 ];
 
 pub(super) fn show(root: Res<RootUi>, battle: Option<Res<ShownBattle>>, mut next: ResMut<NextState<Dialog>>) {

@@ -5,8 +5,10 @@ use bevy_egui::egui::{Frame, Label, Margin, Panel};
 
 use super::RootUi;
 use super::widgets::{primary_button, text};
+use crate::app::overlays::OverlaySwitches;
 use crate::app::shown::ShownBattle;
 use crate::app::theme;
+use crate::view::View;
 
 const HEIGHT: f32 = 86.0;
 const BUTTON_ROOM: f32 = 116.0;
@@ -18,8 +20,8 @@ const LINES: [(&str, &str); 2] = [
     ),
     (
         "What to try",
-        "Drag a slider while it drives. Drag the timeline to go back, and click a hit to see why it happened. \
-         N picks other bots.",
+        "Drag a slider while it drives, or pause and drag a tank. Click a hit on the timeline to see why it \
+         happened. The Watch view is just the battle.",
     ),
 ];
 
@@ -29,8 +31,13 @@ pub struct FirstLaunchHint {
     pub is_shown: bool,
 }
 
-pub(super) fn show(mut root: ResMut<RootUi>, battle: Res<ShownBattle>, mut hint: ResMut<FirstLaunchHint>) {
-    if !hint.is_shown || !battle.physics.game().has_waves() {
+pub(super) fn show(
+    mut root: ResMut<RootUi>,
+    battle: Res<ShownBattle>,
+    overlays: Res<OverlaySwitches>,
+    mut hint: ResMut<FirstLaunchHint>,
+) {
+    if !hint.is_shown || overlays.view != View::Surfing || !battle.physics.game().has_waves() {
         return;
     }
     let frame = Frame::new().fill(theme::CARD).inner_margin(Margin::symmetric(14, 8));

@@ -1,5 +1,7 @@
 //! The tabs that show the chosen bot's thinking.
 
+use std::collections::BTreeMap;
+
 use bevy::prelude::MessageWriter;
 use bevy_egui::egui::{Rect, Ui, UiBuilder, vec2};
 
@@ -9,6 +11,7 @@ use super::{console_tab, estimate_tab, gun_tab, radar_tab, truth_tab, watch_tab}
 use crate::app::session::{BattleCommand, PlayState, PlaybackControl};
 use crate::app::shown::ShownBattle;
 use crate::rules::GameFamily;
+use crate::view::View;
 
 /// Every tab has this height, so that the sliders below never move under the pointer.
 const HEIGHT: f32 = 236.0;
@@ -16,8 +19,8 @@ const HEIGHT: f32 = 236.0;
 /// The tabs at the top right that show what the chosen bot is thinking.
 #[derive(Default)]
 pub struct Inspector {
-    /// `None` until the user picks one.
-    tab: Option<Tab>,
+    /// The tab that the user has picked in each view, if any.
+    tabs: BTreeMap<View, Tab>,
     danger: DangerTab,
 }
 
@@ -58,6 +61,7 @@ impl Inspector {
         ui: &mut Ui,
         battle: &ShownBattle,
         playhead: &PlaybackControl,
+        view: View,
         commands: &mut MessageWriter<BattleCommand>,
     ) {
         let looks_for_waves =
@@ -65,23 +69,31 @@ impl Inspector {
         let family = battle.physics.game().family;
         let usual = match family {
             GameFamily::Jrobots => Tab::Estimate,
-            GameFamily::Robocode if looks_for_waves => Tab::Danger,
+            GameFamily::Robocode if view == View::Radar => Tab::Radar,
+            GameFamily::Robocode if view == View::Surfing && looks_for_waves => Tab::Danger,
             GameFamily::Robocode => Tab::Gun,
         };
         let complains = playhead.state == PlayState::Paused
             && battle.debug_info().log.iter().any(|line| line.level.needs_attention());
-        let shown = self.tab.filter(|tab| tab.suits(family)).unwrap_or(if complains { Tab::Console } else { usual });
+        let shown = self.tabs.get(&view).copied().filter(|tab| tab.suits(family)).unwrap_or(if complains {
+            Tab::Console
+        } else {
+            usual
+        });
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 11.0;
             for &(this, name, help) in TABS.iter().filter(|(tab, ..)| tab.suits(family)) {
                 if tab(ui, name, shown == this).on_hover_text(help).clicked() {
-                    self.tab = Some(this);
+                    self.tabs.insert(view, this);
                 }
             }
         });
         ui.add_space(3.0);
 
-        let area = Rect::from_min_size(ui.cursor().min, vec2(ui.available_width() - 8.0, HEIGHT));
+        // The Radar view's own tab needs only a line for each enemy.
+        let lines = 22.0 * (battle.frame.tanks.len() + 1) as f32;
+        let height = if (view, shown) == (View::Radar, Tab::Radar) { lines.min(HEIGHT) } else { HEIGHT };
+        let area = Rect::from_min_size(ui.cursor().min, vec2(ui.available_width() - 8.0, height));
         let inside = &mut ui.new_child(UiBuilder::new().max_rect(area));
         match shown {
             Tab::Danger => self.danger.show(inside, battle),

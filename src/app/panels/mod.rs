@@ -15,8 +15,9 @@ mod files;
 mod gun_tab;
 mod help;
 mod hint;
-mod hit_card;
+mod hit_strip;
 mod hover;
+mod input_events;
 mod inspector;
 mod keys;
 mod lab;
@@ -25,6 +26,7 @@ mod picker;
 mod radar_tab;
 mod results;
 mod segments;
+mod settings_menu;
 mod standings;
 mod status;
 #[cfg(test)]
@@ -34,7 +36,9 @@ mod top_bar;
 mod transport;
 mod truth_tab;
 mod tune;
+mod view_bar;
 mod watch_tab;
+mod what_if;
 mod widgets;
 
 use bevy::ecs::schedule::{ScheduleLabel, SingleThreadedExecutor};
@@ -45,13 +49,12 @@ use bevy_egui::{EguiContext, EguiPrimaryContextPass, PrimaryEguiContext};
 pub use self::clip::RunningExport;
 pub use self::hint::FirstLaunchHint;
 pub use self::lab::LabDialog;
+pub use self::what_if::WhatIfPanel;
 use super::screens::{Dialog, Screen};
 use super::session::{PlayState, PlaybackControl};
+use super::settings::Preferences;
 use super::shown::ShownBattle;
 use super::theme;
-
-/// In a smaller window than this, everything is drawn smaller.
-const LEAST_SIZE: Vec2 = Vec2::new(1280.0, 660.0);
 
 /// Lays the whole interface out, once for each of egui's passes.
 #[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
@@ -61,17 +64,20 @@ struct Panels;
 #[derive(Resource, Deref, DerefMut)]
 struct RootUi(Ui);
 
-/// Each panel takes its space from what the earlier ones left, so only cards and dialogs come after the arena.
+/// Each panel takes its space from what the earlier ones left, so only dialogs come after the arena.
 pub fn plugin(app: &mut App) {
     let around_the_battle = (
         layout::bottom,
-        layout::left,
-        layout::right,
+        what_if::show,
+        layout::left.run_if(layout::has_side_panels).run_if(layout::has_no_what_if),
+        layout::right.run_if(layout::has_side_panels),
+        layout::scoreboard.run_if(not(layout::has_side_panels)).run_if(layout::has_no_what_if),
         hint::show,
-        layout::legend,
-        arena::show,
         status::show_notice,
-        hit_card::show,
+        hit_strip::show,
+        status::show_legend,
+        arena::show,
+        input_events::send,
         results::show,
     );
     let dialogs = (
@@ -85,12 +91,16 @@ pub fn plugin(app: &mut App) {
         status::show_loading.run_if(in_state(Screen::Loading)),
     );
     let around_the_battle = around_the_battle.chain().run_if(resource_exists::<ShownBattle>);
-    app.add_systems(Panels, (keys::act, top_bar::show, around_the_battle, dialogs.chain()).chain())
-        .edit_schedule(Panels, |schedule| {
-            schedule.set_executor(SingleThreadedExecutor::new());
-        })
-        .init_resource::<FirstLaunchHint>()
-        .add_plugins((files::plugin, lab::plugin, picker::plugin));
+    app.add_systems(
+        Panels,
+        (view_bar::follow_driver, keys::act, top_bar::show, around_the_battle, dialogs.chain()).chain(),
+    )
+    .edit_schedule(Panels, |schedule| {
+        schedule.set_executor(SingleThreadedExecutor::new());
+    })
+    .init_resource::<FirstLaunchHint>()
+    .init_resource::<WhatIfPanel>()
+    .add_plugins((files::plugin, lab::plugin, picker::plugin));
 }
 
 /// Puts the panels in the real window.
@@ -102,7 +112,7 @@ fn show_in_window(world: &mut World) -> Result {
     let size = world.query::<&Window>().single(world)?.size();
     let context =
         world.query_filtered::<&mut EguiContext, With<PrimaryEguiContext>>().single_mut(world)?.get_mut().clone();
-    context.set_zoom_factor((size / LEAST_SIZE).min_element().clamp(0.4, 1.0));
+    context.set_zoom_factor(settings_menu::zoom(size, world.resource::<Preferences>()));
     let root = egui::UiBuilder::new().layer_id(egui::LayerId::background()).max_rect(context.viewport_rect());
     show(world, Ui::new(context, "root".into(), root));
     Ok(())

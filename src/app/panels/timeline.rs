@@ -50,7 +50,10 @@ fn rounds(ui: &mut Ui, battle: &ShownBattle, commands: &mut MessageWriter<Battle
         };
         let cell =
             Rect::from_min_size(strip.min + vec2(width * (round - first) as f32, 0.0), vec2(width, strip.height()));
-        let bar = cell.shrink2(vec2(1.5, 0.0)).with_max_y(cell.top() + 9.0);
+        // A round that the chosen side did not win is lower, so that colour is not the only difference.
+        let won = RoundWinner::WonBy { side: battle.side_of(battle.chosen) };
+        let top = cell.top() + if outline.is_some_and(|outline| outline.verdict != won) { 4.0 } else { 0.0 };
+        let bar = cell.shrink2(vec2(1.5, 0.0)).with_min_y(top).with_max_y(cell.top() + 9.0);
         ui.painter().rect_filled(bar, 2.0, colour);
         if outline.is_some_and(|outline| outline.edited) {
             ui.painter().circle_filled(bar.center(), 2.0, theme::BACKGROUND);

@@ -2,12 +2,15 @@
 
 use std::ops::RangeInclusive;
 
+use bevy_egui::egui::containers::menu::{MenuButton, MenuConfig};
 use bevy_egui::egui::{
-    self, Button, Color32, FontId, Label, Rect, Response, RichText, Sense, Stroke, Ui, WidgetInfo, vec2,
+    self, Button, Color32, ComboBox, FontId, Label, Rect, Response, RichText, Sense, Stroke, Ui, WidgetInfo, vec2,
 };
 
 use crate::app::labels::paint_bar;
+use crate::app::shown::ShownBattle;
 use crate::app::theme;
+use crate::bot::TankId;
 use crate::rules::jrobots::{JrobotsMode, JrobotsSettings};
 
 pub fn text(text: impl Into<String>, font: FontId, colour: Color32) -> RichText {
@@ -22,6 +25,24 @@ pub fn heading(ui: &mut Ui, title: &str) {
 /// One line of muted text, cut short if it does not fit.
 pub fn caption(ui: &mut Ui, caption: impl Into<String>) -> Response {
     ui.add(Label::new(text(caption, theme::regular(12.0), theme::MUTED)).truncate())
+}
+
+/// Small text that wraps.
+pub fn paragraph(ui: &mut Ui, words: impl Into<String>, colour: Color32) {
+    ui.add(Label::new(text(words, theme::regular(12.0), colour)).wrap());
+}
+
+/// A list of the living tanks, as wide as there is room for. Returns whether the user picked another.
+pub fn tank_choice(ui: &mut Ui, purpose: &str, battle: &ShownBattle, tank: &mut TankId) -> bool {
+    let name =
+        |tank: TankId| text(&battle.line_up.tanks[tank].name, theme::bold(12.5), theme::rgb(battle.side_colour(tank)));
+    let before = *tank;
+    let list = ComboBox::from_id_salt(purpose).width(ui.available_width()).truncate().selected_text(name(before));
+    let list =
+        list.show_ui(ui, |ui| battle.poses().for_each(|(other, _)| _ = ui.selectable_value(tank, other, name(other))));
+    list.response.widget_info(|| WidgetInfo::labeled(egui::WidgetType::ComboBox, true, purpose));
+    list.response.on_hover_text(purpose);
+    *tank != before
 }
 
 /// A row with `right` against its right edge, and `left` in what remains.
@@ -43,6 +64,13 @@ pub fn primary_button(label: &str) -> Button<'static> {
 
 pub fn quiet_button(label: &str) -> Button<'static> {
     Button::new(text(label, theme::regular(13.0), theme::MUTED)).frame_when_inactive(false).stroke(Stroke::NONE)
+}
+
+/// A menu that stays open while its contents are clicked.
+pub fn sticky_menu(ui: &mut Ui, label: &str, contents: impl FnOnce(&mut Ui)) -> Response {
+    let config =
+        MenuConfig::new().close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside).style(|_: &mut egui::Style| {});
+    MenuButton::from_button(quiet_button(label)).config(config).ui(ui, contents).0
 }
 
 /// A rounded switch that lights up when it is on.

@@ -6,8 +6,9 @@ use super::{PauseCondition, PlayState, Session};
 use crate::app::Phase;
 use crate::app::shown::ShownBattle;
 use crate::audit::HitAnalysis;
-use crate::battle::EnteredBot;
-use crate::bot::{HumanInput, ParameterValue, TankId};
+use crate::battle::{BattleEdit, EnteredBot};
+use crate::bot::{HumanInput, InputEvent, ParameterValue, TankId};
+use crate::engine::TankChange;
 use crate::frame::RoundAndTurn;
 
 pub fn plugin(app: &mut App) {
@@ -32,6 +33,12 @@ pub enum BattleCommand {
     /// Plays on from the playhead with the pending changes, and keeps the old run as a ghost.
     Rerun,
     HideGhost,
+    /// Opens a what-if at the playhead, or closes the one that is open.
+    ToggleWhatIf,
+    /// Sets all that the what-if changes about one tank. If none is open at the playhead, this opens one.
+    ChangeTank(TankChange),
+    /// Plays on from the what-if's moment with its changes.
+    PlayWhatIf,
     PauseWhen(PauseCondition, bool),
     /// Shows the battle as this tank sees it.
     Choose(TankId),
@@ -47,12 +54,16 @@ pub enum BattleCommand {
     Reload(TankId, EnteredBot),
     /// Passes the user's keys and mouse to the tank that they drive.
     Drive(HumanInput),
+    /// Passes a press, a release or a movement to the robots that have handlers for it.
+    Input(InputEvent),
 }
 
 fn apply_commands(mut session: Session, mut commands: MessageReader<BattleCommand>) {
     for command in commands.read().cloned() {
         match command {
             BattleCommand::Pause if session.playhead.state != PlayState::Playing => {}
+            BattleCommand::TogglePause if session.has_unplayed_what_if() => session.play_what_if(),
+            BattleCommand::Step if session.has_unplayed_what_if() => session.step_what_if(),
             BattleCommand::Step if session.playhead.state == PlayState::Paused => session.grant_turn(),
             BattleCommand::TogglePause | BattleCommand::Pause | BattleCommand::Step => session.toggle_pause(),
             BattleCommand::StepBack => session.step_back(),
@@ -62,6 +73,10 @@ fn apply_commands(mut session: Session, mut commands: MessageReader<BattleComman
             BattleCommand::Restart => session.restart(),
             BattleCommand::Rerun => session.rerun(),
             BattleCommand::HideGhost => session.shown.ghost = None,
+            BattleCommand::ToggleWhatIf if session.shown.what_if.is_some() => session.shown.what_if = None,
+            BattleCommand::ToggleWhatIf => drop(session.open_what_if()),
+            BattleCommand::ChangeTank(change) => session.change_tank(change),
+            BattleCommand::PlayWhatIf => session.play_what_if(),
             BattleCommand::PauseWhen(alert, true) => drop(session.playhead.pause_when.insert(alert)),
             BattleCommand::PauseWhen(alert, false) => drop(session.playhead.pause_when.remove(&alert)),
             BattleCommand::Choose(tank) => session.shown.chosen = tank,
@@ -73,7 +88,8 @@ fn apply_commands(mut session: Session, mut commands: MessageReader<BattleComman
             BattleCommand::Tune(path, value) => session.tune(&path, value),
             BattleCommand::ResetTuning => session.reset_tuning(),
             BattleCommand::Reload(tank, member) => session.reload(tank, member),
-            BattleCommand::Drive(controls) => session.drive(controls),
+            BattleCommand::Drive(controls) => session.drive(BattleEdit::Control(controls)),
+            BattleCommand::Input(event) => session.drive(BattleEdit::Input(event)),
         }
     }
     session.refresh();

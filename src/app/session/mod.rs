@@ -8,9 +8,11 @@ mod commands;
 mod edit_log;
 mod editing;
 mod playhead;
+mod rerun;
 mod seeking;
 mod speed;
 mod tuning;
+mod what_if;
 mod worker;
 
 use std::ops::RangeInclusive;
@@ -27,8 +29,8 @@ pub use self::tuning::LiveEditedBots;
 use self::worker::BattleThread;
 use super::notice::Notice;
 use super::screens::Screen;
-use super::shown::ShownBattle;
-use crate::battle::{Battle, BattleSetup};
+use super::shown::{ShownBattle, WhatIf};
+use crate::battle::{Battle, BattleSetup, Expectation};
 use crate::bot::{BotDataSnapshot, SavedDataMode};
 use crate::frame::RoundAndTurn;
 use crate::replay::{BattleOrReplay, Recorder, ReplayHeader, RoundPlotsAndNotes};
@@ -64,12 +66,13 @@ struct Session<'w> {
     played: MessageWriter<'w, PlaybackAdvanced>,
 }
 
-/// Puts a battle or a replay on show. With `at`, it plays up to that moment and pauses.
-pub fn start(world: &mut World, show: BattleOrReplay, at: Option<RoundAndTurn>) {
+/// Puts a battle or a replay on show. With `at` or a situation, it plays up to that moment and pauses.
+pub fn start(world: &mut World, show: BattleOrReplay, mut at: Option<RoundAndTurn>) {
     let (shown, mut playhead, mut worker) = match show {
         BattleOrReplay::Battle(setup) => {
             let (shown, playhead, worker, tuning) = fight(setup, None);
-            world.write_message_batch(tuning.has_driver().then_some(Notice::HowToDrive));
+            at = at.or(shown.what_if.as_ref().map(|what_if| what_if.moment));
+            world.write_message_batch(tuning.has_driver().then(|| tuning.how_to_drive()));
             world.insert_resource(tuning);
             (shown, playhead, worker)
         }
@@ -100,9 +103,15 @@ fn fight(
     let recorder = Recorder::new(ReplayHeader::from(&setup));
     let mut shown = ShownBattle::new(recorder.timeline().clone(), Arc::new(Battle::preview(&setup)));
     shown.chosen = setup.tanks().position(|(_, member)| !member.recipe.facts().wants_controls).unwrap_or(0);
+    if let Some(situation) = &setup.situation {
+        let (frame, moment) = (situation.first_frame(&setup.physics), situation.moment(&setup.physics));
+        let changes = situation.changes_after(frame, &setup.physics);
+        shown.what_if = Some(WhatIf { frame, moment, changes, is_in_force: true, has_been_played: false });
+        shown.chosen = situation.expectations.first().map_or(shown.chosen, Expectation::tank);
+    }
     let tuning = LiveEditedBots::new(setup.clone(), snapshot);
     let state = if tuning.has_driver() { PlayState::Paused } else { PlayState::Playing };
-    let worker = BattleThread::fight(setup, data_mode, tuning.edits.clone(), recorder);
+    let worker = BattleThread::fight(setup, data_mode, tuning.edits.clone(), tuning.tape.clone(), recorder);
     (shown, PlaybackControl { state, is_live: true, ..default() }, worker, tuning)
 }
 
@@ -121,8 +130,10 @@ impl Session<'_> {
         } else {
             self.seek(RoundAndTurn { round: 1, turn: 0 });
         }
-        if self.tuning.as_ref().is_some_and(|tuning| tuning.has_driver()) {
-            self.notices.write(Notice::HowToDrive);
+        if let Some(what_if) = &self.shown.what_if {
+            self.playhead.run_to(&mut self.worker, what_if.moment, false);
+        } else if let Some(tuning) = self.tuning.as_ref().filter(|tuning| tuning.has_driver()) {
+            self.notices.write(tuning.how_to_drive());
         } else {
             self.playhead.state = if stays_paused { PlayState::Paused } else { PlayState::Playing };
         }
@@ -132,9 +143,12 @@ impl Session<'_> {
     fn refresh(&mut self) {
         let (backlog, is_at_front) =
             (self.worker.backlog(), self.shown.timeline.head() == Some(self.shown.frame_number()));
+        self.keep_empty_what_if_at_playhead();
+        let is_ghost_playing = self.is_ghost_playing();
         let playhead = &mut *self.playhead;
         playhead.is_at_end = self.shown.is_over() || (self.tuning.is_none() && backlog == 0 && is_at_front);
-        playhead.is_catching_up = backlog > 0 || playhead.due > 0 || (playhead.is_live && !is_at_front);
+        playhead.is_catching_up =
+            backlog > 0 || is_ghost_playing || playhead.due > 0 || (playhead.is_live && !is_at_front);
         let (at, chosen) = (self.edited_until(), self.shown.chosen);
         if let Some(tuning) = &mut self.tuning {
             tuning.refresh(at, chosen);

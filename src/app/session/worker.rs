@@ -8,7 +8,7 @@ use bevy::platform::cell::SyncCell;
 use bevy::prelude::Resource;
 
 use super::edit_log::EditLog;
-use crate::battle::{Battle, BattleSetup, WarningPrinter};
+use crate::battle::{Battle, BattleSetup, TapeRecorder, WarningPrinter};
 use crate::bot::SavedDataMode;
 use crate::frame::RoundAndTurn;
 use crate::replay::{Recorder, ReplayReader};
@@ -54,10 +54,16 @@ pub struct BattleThread {
 
 impl BattleThread {
     /// Starts a thread for a battle. Frames that the recorder's timeline already has are played again, unrecorded.
-    pub fn fight(setup: BattleSetup, data_mode: SavedDataMode, edits: EditLog, recorder: Recorder) -> Self {
+    pub fn fight(
+        setup: BattleSetup,
+        data_mode: SavedDataMode,
+        edits: EditLog,
+        tape: TapeRecorder,
+        recorder: Recorder,
+    ) -> Self {
         Self::start(move |inbox, outbox| {
             let (warnings, run_options) = (WarningPrinter::new(&setup.line_up()), setup.run_options(true, data_mode));
-            let fight = Fight { battle: Battle::with_options(setup, run_options), edits, recorder, warnings };
+            let fight = Fight { battle: Battle::taped(setup, run_options, Some(tape)), edits, recorder, warnings };
             fight.serve(inbox, outbox)
         })
     }

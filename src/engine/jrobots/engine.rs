@@ -10,7 +10,7 @@ use super::robots::{JrobotsRobotState, JrobotsScanner, PendingMissile};
 use super::verdict::MatchTickLimit;
 use crate::bot::{BotDebugInfo, JrobotsControls, TankId, TankStatus};
 use crate::engine::components::*;
-use crate::engine::{BattleWorld, TankSideAndKind};
+use crate::engine::{BattleWorld, ForcedShot, TankChange, TankSideAndKind};
 use crate::frame::{Frame, MissileSnapshot, TankSnapshot};
 use crate::geometry::Point;
 use crate::rules::Chassis;
@@ -60,6 +60,27 @@ impl JrobotsEngine {
             scanner.degrees = controls.scans.last().map_or(scanner.degrees, |scan| scan.degrees);
             scanner.scans = controls.scans;
         }
+    }
+
+    /// Makes every change but the shots. A robot that is given a speed keeps it until its bot next drives.
+    pub fn change_tanks(&mut self, changes: &[TankChange]) {
+        for change in changes {
+            let mut robot = self.part_mut::<JrobotsRobotState>(change.tank);
+            let (heading, speed, target_speed) = robot.course();
+            let heading = change.heading.map_or(heading, |degrees| degrees.round().rem_euclid(360.0) as u16);
+            robot.set_course((heading, change.speed.unwrap_or(speed), change.speed.unwrap_or(target_speed)));
+            robot.position = change.position(robot.position);
+            let mut vitals = self.part_mut::<TankVitals>(change.tank);
+            vitals.energy = change.energy.map_or(vitals.energy, f64::round);
+        }
+    }
+
+    /// Makes a robot fire on this tick, even if it is reloading.
+    pub fn force_shot(&mut self, tank: TankId, shot: ForcedShot) {
+        let (tick, mut robot) = (self.turn(), self.part_mut::<JrobotsRobotState>(tank));
+        let degrees = shot.angle.map_or(robot.aim.into(), |degrees| degrees.round() as i32);
+        let flight = robot.fire_regardless(tick, degrees, shot.power.round() as i32);
+        self.part_mut::<PendingMissile>(tank).0 = Some(flight);
     }
 
     /// A robot, and its damage.

@@ -2,6 +2,7 @@
 //!
 //! `classic` and `royale` each list the steps of a turn. The files beside them are the steps that they share.
 
+mod changes;
 mod classic;
 mod components;
 mod orders;
@@ -77,6 +78,7 @@ impl RobocodeEngine {
         self.order(tank, Orders { turn_gun: Some(Angle::ZERO), turn_radar: Some(Angle::ZERO), ..Orders::default() });
     }
 
+    /// As [`BattleWorld::is_alive`], but quicker.
     pub fn is_alive(&self, tank: TankId) -> bool {
         self.state(tank).1.alive
     }

@@ -11,8 +11,8 @@ use super::protocol::{JavaDebugOutput, JavaTurnInfo, JvmReply, JvmReplyBody, Jvm
 use super::{JavaError, JavaRobotRecipe};
 use crate::bot::debug_info::{ConsoleLine, ConsoleLineKind, TankColours};
 use crate::bot::{
-    BattleInfo, BotDebugInfo, BotError, BotRecipe, BotWarning, Brain, EditableBrain, Event, Orders, OwnBattleResult,
-    ParameterValue, ProcessBrain, Senses, TankRoundOutcome, WarningSeverity,
+    BattleInfo, BotDebugInfo, BotError, BotRecipe, BotWarning, Brain, EditableBrain, Event, InputEvent, Orders,
+    OwnBattleResult, ParameterValue, ProcessBrain, Senses, TankRoundOutcome, WarningSeverity,
 };
 use crate::files::InputFingerprints;
 use crate::geometry::{Angle, Point};
@@ -49,6 +49,8 @@ pub struct JavaBrain {
     /// The start of a line that the robot has not finished printing.
     unfinished: String,
     display: JavaDebugOutput,
+    /// The key and mouse events for its next turn.
+    input: Vec<InputEvent>,
 }
 
 impl JavaBrain {
@@ -71,6 +73,7 @@ impl JavaBrain {
             warnings: Vec::new(),
             unfinished: String::new(),
             display: JavaDebugOutput::default(),
+            input: Vec::new(),
         }
     }
 
@@ -164,6 +167,7 @@ impl Brain for JavaBrain {
     }
 
     fn end_round(&mut self, _: &Senses, _: TankRoundOutcome) -> Result<(), BotError> {
+        self.alive[self.battle_info.me] = false;
         self.display.properties.clear();
         self.answer().map(drop)
     }
@@ -211,6 +215,7 @@ impl ProcessBrain for JavaBrain {
             others: others().count(),
             living_sentries: sentries.iter().filter(|&&sentry| self.alive[sentry]).count(),
             sentries,
+            input: &std::mem::take(&mut self.input),
         };
         self.send(&JvmRequest::turn(senses, &now));
     }
@@ -239,6 +244,11 @@ impl EditableBrain for JavaBrain {
             self.robot.set(path, number);
             self.send(&JvmRequest::set(path, number));
         }
+    }
+
+    fn input(&mut self, event: InputEvent) {
+        let is_alive = self.alive[self.battle_info.me];
+        self.input.extend(Some(event).filter(|_| is_alive && self.robot.facts().wants_input_events));
     }
 
     /// Takes another recipe's parameter values. The old code keeps running, since its statics cannot be carried over.

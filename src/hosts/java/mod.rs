@@ -60,6 +60,7 @@ pub struct JavaRobotRecipe {
     /// The Robocode class that it extends.
     base: String,
     build: TankKind,
+    input_handlers: Vec<String>,
     parameters: Vec<Parameter>,
     /// The fields that the user has set. The rest are left alone, since they may be the robot's own state.
     settings: Vec<(String, f64)>,
@@ -82,18 +83,20 @@ impl JavaRobotRecipe {
             in_team: false,
             base: String::new(),
             build: TankKind::default(),
+            input_handlers: Vec::new(),
             parameters: Vec::new(),
             settings: Vec::new(),
         };
         let (data, access_log) = (robot.data().open(&SavedDataMode::Fresh)?, AccessLog::new());
         let mut jvm = robot.start(&BattleInfo::duel(), 0, &data, &access_log)?;
         let described = jvm.receive().and_then(|reply| JvmReply::read(&reply)?.into_description());
-        let RobotClassInfo { base, build, fields } = described.map_err(|error| {
+        let RobotClassInfo { base, build, input_handlers, fields } = described.map_err(|error| {
             let refusals: Vec<_> =
                 access_log.take_refusals(&robot.trust_status).into_iter().map(|one| one.text).collect();
             if refusals.is_empty() { error } else { JavaError::AfterRefusals { error: error.into(), refusals } }
         })?;
         (robot.base, robot.build, robot.parameters) = (base, build, sliders::of(&fields));
+        robot.input_handlers = input_handlers;
         Ok(robot)
     }
 
@@ -203,7 +206,15 @@ impl BotRecipe for JavaRobotRecipe {
     }
 
     fn facts(&self) -> BotFacts<'_> {
-        BotFacts { build: self.build, robocode_name: Some(&self.robocode_name), ..BotFacts::default() }
+        // Many robots switch their painting with a key press. Only one that is steered must know of a key's release.
+        let has = |handler: &str| self.input_handlers.iter().any(|own| own == handler);
+        BotFacts {
+            build: self.build,
+            robocode_name: Some(&self.robocode_name),
+            wants_controls: has("onKeyPressed") && has("onKeyReleased"),
+            wants_input_events: !self.input_handlers.is_empty(),
+            ..BotFacts::default()
+        }
     }
 
     fn as_process(&self) -> Option<&dyn ProcessRecipe> {

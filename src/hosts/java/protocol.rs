@@ -10,7 +10,8 @@ use super::tags::*;
 use super::{JavaError, JavaRobotRecipe};
 use crate::bot::debug_info::{PaintedShape, ShapeGeometry, TankColours};
 use crate::bot::{
-    BattleInfo, BulletInfo, Event, Orders, OwnBattleResult, Senses, TankId, TankRoundOutcome, TeamMessage,
+    BattleInfo, BulletInfo, Event, InputEvent, InputEventKind, Orders, OwnBattleResult, Senses, TankId,
+    TankRoundOutcome, TeamMessage,
 };
 use crate::geometry::{Angle, Point};
 use crate::hosts::reports::{MAX_COORDINATE, MAX_LINE_CHARS, drawable, printable};
@@ -29,6 +30,7 @@ pub struct JavaTurnInfo<'a> {
     pub others: usize,
     pub living_sentries: usize,
     pub sentries: &'a [TankId],
+    pub input: &'a [InputEvent],
 }
 
 /// Gives a non-Java bot's name a package and a version, since robots split enemies' names at the dot and the space.
@@ -90,7 +92,7 @@ impl JvmRequest {
                     request.tag(SCANNED).count(scan.tank).numbers([scan.energy, bearing, distance]);
                     request.numbers([scan.heading.radians(), scan.velocity]).flag(now.sentries.contains(&scan.tank))
                 }
-                Event::Fired(shot) => request.tag(FIRED).whole(shot.id),
+                Event::Fired(shot) => request.tag(FIRED).shot(shot),
                 Event::BulletHit { bullet, victim, energy } => {
                     request.tag(BULLET_HIT).count(*victim).numbers([*energy]).shot(bullet)
                 }
@@ -110,6 +112,7 @@ impl JvmRequest {
                 Event::Heard { .. } | Event::Turned { .. } | Event::ScoredMost => continue,
             };
         }
+        now.input.iter().for_each(|event| request.input(event));
         request.tag(END);
         request.0
     }
@@ -121,6 +124,28 @@ impl JvmRequest {
         let mut request = Self(vec![END_BATTLE]);
         request.text(name).whole(rank).numbers(points).whole(firsts).whole(seconds).whole(thirds);
         request.0
+    }
+
+    /// An event in the terms of `java.awt.event`: its id, its modifiers, its place, and its key, button or notches.
+    fn input(&mut self, InputEvent { kind, pointer, modifiers, buttons }: &InputEvent) {
+        const CHAR_UNDEFINED: u32 = 0xffff;
+        let (id, code, char) = match *kind {
+            InputEventKind::KeyTyped(char) => (400, 0, Some(char)),
+            InputEventKind::KeyPressed(code, char) => (401, code, char),
+            InputEventKind::KeyReleased(code, char) => (402, code, char),
+            InputEventKind::MouseClicked(button) => (500, button.into(), None),
+            InputEventKind::MousePressed(button) => (501, button.into(), None),
+            InputEventKind::MouseReleased(button) => (502, button.into(), None),
+            InputEventKind::MouseMoved => (503, 0, None),
+            InputEventKind::MouseEntered => (504, 0, None),
+            InputEventKind::MouseExited => (505, 0, None),
+            InputEventKind::MouseDragged => (506, 0, None),
+            InputEventKind::WheelMoved(notches) => (507, notches.cast_unsigned(), None),
+        };
+        // The bits of SHIFT_DOWN_MASK, CTRL_DOWN_MASK, ALT_DOWN_MASK and BUTTON1_DOWN_MASK to BUTTON3_DOWN_MASK.
+        let held = modifiers.iter().chain(buttons).zip([6, 7, 9, 10, 11, 12]);
+        self.tag(INPUT).whole(id).whole(held.map(|(is_down, bit)| u32::from(*is_down) << bit).sum());
+        self.numbers(pointer.to_array()).whole(code).whole(char.map_or(CHAR_UNDEFINED, u32::from));
     }
 
     fn tag(&mut self, tag: u8) -> &mut Self {
@@ -183,6 +208,8 @@ pub enum JvmReplyBody {
 pub struct RobotClassInfo {
     pub base: String,
     pub build: TankKind,
+    /// The names of the key and mouse handlers that it has, such as `onKeyPressed`.
+    pub input_handlers: Vec<String>,
     pub fields: Vec<JavaStaticField>,
 }
 
@@ -247,7 +274,7 @@ impl<'a> Reader<'a> {
                 constant: reader.flag()?,
             })
         };
-        Ok(RobotClassInfo { base, build, fields: self.list(field)? })
+        Ok(RobotClassInfo { base, build, input_handlers: self.list(Self::text)?, fields: self.list(field)? })
     }
 
     fn orders(&mut self) -> io::Result<Orders> {

@@ -17,7 +17,7 @@ tags! {
     ALIVE = 0, DEAD = 1, WON = 2, STALLED = 3,
     // Events.
     END = 0, SCANNED = 1, FIRED = 2, BULLET_HIT = 3, BULLET_MISSED = 4, BULLETS_MET = 5, STRUCK = 6, HIT_WALL = 7,
-    HIT_TANK = 8, DIED = 9, MESSAGE = 10,
+    HIT_TANK = 8, DIED = 9, MESSAGE = 10, INPUT = 11,
     // Painted figures.
     LINE = 0, CIRCLE = 1, TEXT = 2,
 }

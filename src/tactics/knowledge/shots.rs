@@ -93,12 +93,14 @@ impl ShotDetector {
     ) -> Option<f64> {
         // A Tank Royale shot can cost more than full power, but with a third tank about, such a drop is likelier a hit.
         let most = if physics.charges_whole_request() && self.accounts.len() == 2 { f64::INFINITY } else { MAX_POWER };
-        let account = &mut self.accounts[now.tank];
-        if now.turn < account.ready_on || before.energy == 0.0 {
-            return None;
-        }
         let mut drop = before.energy + explained - now.energy;
         let crashed = hit_wall(before, now, physics);
+        // In a duel nothing else explains such a drop, so it counts even from a hot gun, which a what-if can fire.
+        let is_clear = self.accounts.len() == 2 && now.turn == before.turn + 1 && !crashed && drop > 2.0 * MIN_POWER;
+        let account = &mut self.accounts[now.tank];
+        if (now.turn < account.ready_on && !is_clear) || before.energy == 0.0 {
+            return None;
+        }
         if crashed {
             // The enemy's speed when it hit the wall was never seen. It was most likely still speeding up.
             let speed = before.velocity.abs();

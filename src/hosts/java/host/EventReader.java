@@ -24,7 +24,7 @@ import robocode.ScannedRobotEvent;
 final class EventReader {
   private static final int END = 0, SCANNED = 1, FIRED = 2, BULLET_HIT = 3, BULLET_MISSED = 4;
   private static final int BULLETS_MET = 5, STRUCK = 6, HIT_WALL = 7, HIT_TANK = 8, DIED = 9;
-  private static final int MESSAGE = 10;
+  private static final int MESSAGE = 10, INPUT = 11;
 
   private final Link link;
   private final Briefing briefing;
@@ -33,6 +33,7 @@ final class EventReader {
   /** The robot's bullets in flight, by wavetank's id for them. */
   private final Map<Integer, Bullet> flying = new HashMap<>();
 
+  /** The bullet that the robot ordered on this turn, if any. */
   private Bullet ordered;
 
   /** The last bullet id given out. Bullets are equal if their ids are, so no id is used twice in a battle. */
@@ -62,6 +63,7 @@ final class EventReader {
         events.add(event);
       }
     }
+    ordered = null;
   }
 
   private Event read(int kind) {
@@ -76,7 +78,7 @@ final class EventReader {
             link.number(),
             link.flag());
       case FIRED:
-        flying.put(link.whole(), fly(ordered));
+        fired();
         return null;
       case BULLET_HIT:
         String victim = name();
@@ -95,9 +97,24 @@ final class EventReader {
         return new RobotDeathEvent(name());
       case MESSAGE:
         return message(name(), link.text(), link.bytes());
+      case INPUT:
+        return Input.read(link);
       default:
         throw new IllegalStateException("wavetank sent an event of an unknown kind");
     }
+  }
+
+  /** In a situation, a tank can be made to fire a bullet that its robot did not order. */
+  private void fired() {
+    int id = link.whole();
+    String owner = name();
+    double x = link.number();
+    double y = link.number();
+    Bullet real = new Bullet(link.number(), x, y, link.number(), owner, null, true, lastId + 1);
+    if (ordered == null) {
+      lastId++;
+    }
+    flying.put(id, fly(ordered == null ? real : ordered));
   }
 
   private String name() {

@@ -52,7 +52,9 @@ final class Events {
     this.handle = handle;
     String usual =
         "Status 99 Custom 80 Message 75 RobotDeath 70 BulletMissed 60 BulletHitBullet 55 BulletHit"
-            + " 50 HitRobot 40 HitWall 30 HitByBullet 20 ScannedRobot 10 Paint 5";
+            + " 50 HitRobot 40 HitWall 30 HitByBullet 20 ScannedRobot 10 Paint 5 KeyPressed 98"
+            + " KeyReleased 98 KeyTyped 98 MouseClicked 98 MouseDragged 98 MouseEntered 98"
+            + " MouseExited 98 MouseMoved 98 MousePressed 98 MouseReleased 98 MouseWheelMoved 98";
     String[] words = usual.split(" ");
     for (int word = 0; word < words.length; word += 2) {
       priorities.put(words[word] + "Event", Integer.valueOf(words[word + 1]));

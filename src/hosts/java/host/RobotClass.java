@@ -3,9 +3,11 @@ package wavetank;
 import java.io.File;
 import java.io.IOException;
 import java.lang.reflect.Field;
+import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -16,6 +18,8 @@ import robocode.BorderSentry;
 import robocode.Droid;
 import robocode.robotinterfaces.IAdvancedRobot;
 import robocode.robotinterfaces.IBasicRobot;
+import robocode.robotinterfaces.IInteractiveEvents;
+import robocode.robotinterfaces.IInteractiveRobot;
 import robocode.robotinterfaces.IPaintRobot;
 import robocode.robotinterfaces.ITeamRobot;
 
@@ -60,6 +64,9 @@ final class RobotClass implements IRobotStatics {
     }
     packet.text(base == Object.class ? "robot" : base.getSimpleName());
     packet.flag(isAdvancedRobot()).flag(is(Droid.class)).flag(is(BorderSentry.class));
+    List<String> handlers = inputHandlers();
+    packet.whole(handlers.size());
+    handlers.forEach(packet::text);
     List<Field> numbers =
         Arrays.stream(publicFields())
             .filter(field -> field.getDeclaringClass() == type)
@@ -87,6 +94,32 @@ final class RobotClass implements IRobotStatics {
     }
   }
 
+  /** The key and mouse handlers that the robot overrides. One with a listener of its own may have any. */
+  private List<String> inputHandlers() {
+    List<String> handlers = new ArrayList<>();
+    try {
+      for (Method handler : IInteractiveEvents.class.getMethods()) {
+        if (isInteractiveRobot() && overrides(handler.getName(), handler.getParameterTypes())) {
+          handlers.add(handler.getName());
+        }
+      }
+      if (isInteractiveRobot() && overrides("getInteractiveEventListener")) {
+        handlers.add("getInteractiveEventListener");
+      }
+    } catch (NoClassDefFoundError missing) {
+      // Some jars lack a class that only an unused method names. Such a robot gets no keys.
+    }
+    return handlers;
+  }
+
+  private boolean overrides(String name, Class<?>... parameters) {
+    try {
+      return type.getMethod(name, parameters).getDeclaringClass().getClassLoader() == loader;
+    } catch (NoSuchMethodException absent) {
+      return false;
+    }
+  }
+
   /** Some jars lack the class of a field that is never used. Such a robot has no sliders. */
   private Field[] publicFields() {
     try {
@@ -102,7 +135,7 @@ final class RobotClass implements IRobotStatics {
 
   @Override
   public boolean isInteractiveRobot() {
-    return false;
+    return is(IInteractiveRobot.class);
   }
 
   @Override

@@ -1,5 +1,8 @@
 //! Tests that drive the window's real systems by the panels' labels, with a real battle and no screen.
 
+mod views;
+mod what_if;
+
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::{Duration, Instant};
@@ -515,7 +518,7 @@ fn a_sweep_plots_each_value_and_opens_a_battle_with_it() {
 }
 
 #[test]
-fn a_battle_that_does_not_repeat_says_so_and_carries_on_as_it_was() {
+fn a_bot_that_does_not_repeat_is_led_along_its_past_in_a_rerun() {
     /// A bot that does not repeat: each instance drives further than the one before.
     struct Fickle(u32);
 
@@ -529,17 +532,17 @@ fn a_battle_that_does_not_repeat_says_so_and_carries_on_as_it_was() {
     setup.entries[0].members[0].recipe = Arc::new(RustBot::new(move || Fickle(made.fetch_add(5, Ordering::Relaxed))));
     let mut user = User::watches(setup, 1, 60);
     user.goes_to(1, 30);
+    let then = user.battle().frame.clone();
     user.clicks("Re-run from here");
-    assert!(user.sees("does not repeat") && user.battle().ghost.is_none());
-    user.presses(Key::L);
-    user.clicks("Step");
-    assert_eq!(user.battle().frame.moment.turn, 61);
+    assert!(!user.sees("does not repeat") && user.battle().ghost.is_some() && user.battle().frame.repeats(&then));
 }
 
 #[test]
 fn jrobots_has_its_own_panels_and_a_slider_moves_the_whole_side_in_a_re_run() {
     let mut user = User::watches(setup(&["jrobots/double"], 1, 7), 1, 400);
-    for (label, shown) in [("Scans", true), ("Plot of the estimates", true), ("Danger", false), ("Truth", false)] {
+    for (label, shown) in
+        [("Dodging", true), ("Surfing", false), ("Plot of the estimates", true), ("Danger", false), ("Truth", false)]
+    {
         assert_eq!(user.sees(label), shown, "{label}");
     }
     user.goes_to(1, 100);
@@ -615,7 +618,13 @@ impl User {
             }
             let hovered = context.interaction_snapshot(|snapshot| snapshot.hovered.clone());
             let mut responses = hovered.iter().filter_map(|&id| context.read_response(id));
-            if responses.any(|response| response.rect == rect && response.enabled() && response.sense.interactive()) {
+            // While a menu is open, egui shows no tooltip for what lies behind it.
+            let is_in_front = |response: &egui::Response| {
+                !egui::Popup::is_any_open(&context) || response.layer_id.order != egui::Order::Background
+            };
+            if responses.any(|response| {
+                response.rect == rect && response.enabled() && response.sense.interactive() && is_in_front(&response)
+            }) {
                 let layers = context.memory(|memory| memory.areas().visible_layer_ids());
                 seen += 1;
                 silent.extend(
@@ -629,7 +638,11 @@ impl User {
 
 #[test]
 fn every_control_has_a_tooltip() {
-    let screens: [&[&str]; 8] = [
+    let screens: [&[&str]; 12] = [
+        &["Settings"],
+        &["Overlays"],
+        &["What if", "Fire a shot"],
+        &["Watch"],
         &["Share", "Export a GIF or a video"],
         &[],
         &["Console tab"],
