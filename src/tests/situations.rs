@@ -237,10 +237,10 @@ fn a_damaged_situation_plays_or_names_its_file() {
 fn what_a_bot_orders_only_once_takes_effect_when_it_takes_over() {
     let speed = |setup: &BattleSetup| {
         let timeline = recorded(setup);
-        (32..45).map(|turn| timeline.frame(turn).unwrap().tanks[0].status.chassis.velocity).fold(0.0, f64::max)
+        (32..45).map(|turn| -timeline.frame(turn).unwrap().tanks[0].status.chassis.velocity).fold(0.0, f64::max)
     };
     let bot = |orders: &str| scripted(&format!("function run() {orders} while true do execute() end end"), "duck", 1);
-    let (slow, fast) = (bot("setMaxVelocity(2) setAhead(300)"), bot("setAhead(299)"));
+    let (slow, fast) = (bot("setMaxVelocity(2) setAhead(-300)"), bot("setAhead(-299)"));
     let [of_slow, of_still] = [&slow, &bot("")].map(|old| paused_at(old, 1, 31, Situation::default()).situation);
     assert_eq!(speed(&BattleSetup { situation: of_still, ..slow.clone() }), 2.0);
     assert_eq!(speed(&BattleSetup { situation: of_slow, ..fast }), 8.0, "the old code's limit is lifted");
