@@ -91,7 +91,6 @@ fn audit(setup: &BattleSetup) -> AuditSummary {
 }
 
 /// The timeline of a whole battle.
-#[cfg(feature = "gui")]
 pub fn recorded(setup: &BattleSetup) -> crate::replay::Timeline {
     let mut recorder = crate::replay::Recorder::new(setup.into());
     watch(setup, |frame| recorder.record(frame.clone()).unwrap());
