@@ -41,9 +41,11 @@ mod engine;
 
 mod audit;
 mod battle;
-mod trace;
+
+mod recording;
 
 mod replay;
+mod trace;
 
 mod tactics;
 

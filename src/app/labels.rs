@@ -4,6 +4,7 @@ use std::f32::consts::SQRT_2;
 
 use bevy_egui::egui::{Align2, Color32, Painter, Rect, Vec2, vec2};
 
+use crate::app::arena::pins;
 use crate::app::camera::ArenaView;
 use crate::app::overlays::OverlaySwitches;
 use crate::app::shown::ShownBattle;
@@ -58,7 +59,7 @@ pub fn paint(painter: &Painter, battle: &ShownBattle, overlays: &OverlaySwitches
     for &(tank, place) in tanks.iter().filter(|_| overlays.is_for_spectators(battle.physics.rules)) {
         damage_figure(painter, battle, tank, |size| space.take_beside(place, size));
     }
-    for label in overlays.shown(battle.physics.rules).flat_map(|overlay| (overlay.labels)(battle)) {
+    for label in pins::labels(battle).chain(overlays.shown(battle.physics.rules).flat_map(|it| (it.labels)(battle))) {
         let (galley, at) =
             (painter.layout_no_wrap(label.text, theme::monospace(11.0), label.colour), view.to_window(label.at));
         let wanted = label.anchor.anchor_size(at, galley.size()).expand2(vec2(2.0, 0.0));

@@ -1,11 +1,13 @@
 //! The battle on show, as plain data. The arena and the overlays draw from nothing else, so a picture needs no window.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use bevy::prelude::*;
 
 use crate::audit::{HitAnalysis, WaveCounts};
-use crate::bot::debug_info::TankColours;
+use crate::bot::debug_info::{PinnedPoints, TankColours};
+use crate::bot::memory::{MemoryRequest, MemoryView};
 use crate::bot::{BotDebugInfo, Parameter, TankId, TankStatus};
 use crate::engine::TankChange;
 use crate::frame::{Frame, LineUp, RoundAndTurn, ScoreTally, TankSnapshot};
@@ -44,6 +46,30 @@ pub struct ShownBattle {
     /// The first tank that the user drives, or drove.
     pub driven: Option<TankId>,
     pub what_if: Option<WhatIf>,
+    pub memory: RobotMemory,
+}
+
+/// What the user has asked to see of the Java robots' memories, and the latest answer.
+#[derive(Default)]
+pub struct RobotMemory {
+    pub is_open: bool,
+    /// Whether the chosen tank's bot is a Java robot that is running.
+    pub is_available: bool,
+    pub requests: BTreeMap<TankId, MemoryRequest>,
+    pub latest: Option<InspectedMemory>,
+}
+
+impl RobotMemory {
+    pub fn is_on_show(&self) -> bool {
+        self.is_open && self.is_available
+    }
+}
+
+/// One robot's memory after the battle's latest turn. It has no view once its JVM has ended.
+pub struct InspectedMemory {
+    pub tank: TankId,
+    pub moment: RoundAndTurn,
+    pub view: Option<MemoryView>,
 }
 
 /// The changes that the user is trying out on one turn.
@@ -98,6 +124,7 @@ impl ShownBattle {
             chosen: 0,
             explained_hit: None,
             what_if: None,
+            memory: RobotMemory::default(),
         }
     }
 
@@ -183,6 +210,12 @@ impl ShownBattle {
 
     pub fn debug_info(&self) -> &BotDebugInfo {
         &self.chosen_tank().debug_info
+    }
+
+    /// The chosen robot's pinned points. A pin that was set on this very turn is not in the frame, which is older.
+    pub fn pinned_points(&self) -> &[PinnedPoints] {
+        let latest = self.memory.latest.as_ref().filter(|it| (it.tank, it.moment) == (self.chosen, self.frame.moment));
+        latest.and_then(|it| it.view.as_ref()).map_or(&self.debug_info().pinned, |view| &view.pinned)
     }
 
     /// Each side's tally up to the playhead.

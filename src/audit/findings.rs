@@ -1,5 +1,6 @@
 //! What the audit can find, and what its findings add up to.
 
+use std::collections::BTreeMap;
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
@@ -36,7 +37,7 @@ pub enum AuditFinding {
 }
 
 /// What really changed the energy of a phantom wave's shooter.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum PhantomCause {
     WallHit,
     Ram,
@@ -107,6 +108,7 @@ pub struct TankAuditTotals {
     pub waves: WaveCounts,
     /// The errors of the matched waves, summed. Errors in the firing turn keep their sign.
     error_sums: WaveBeliefDeviation,
+    pub phantom_causes: BTreeMap<PhantomCause, u32>,
     pub furthest_strayed: f64,
     /// A histogram of the tank's shots, from GuessFactor -1 to +1. `ended_at` counts where enemy waves reached it.
     pub fired_at: [f32; BINS],
@@ -124,7 +126,10 @@ impl TankAuditTotals {
                 self.error_sums.power += error.power;
             }
             AuditFinding::Missed(_) => self.waves.missed += 1,
-            AuditFinding::Phantom { .. } => self.waves.phantom += 1,
+            AuditFinding::Phantom { cause, .. } => {
+                self.waves.phantom += 1;
+                *self.phantom_causes.entry(cause).or_default() += 1;
+            }
             AuditFinding::Strayed(distance) => self.furthest_strayed = self.furthest_strayed.max(distance),
             AuditFinding::FiredAt(guess_factor) => self.fired_at[bin(guess_factor)] += 1.0,
             AuditFinding::EndedAt(guess_factor) => self.ended_at[bin(guess_factor)] += 1.0,

@@ -3,11 +3,13 @@
 mod beliefs;
 mod findings;
 mod shots;
+mod summary;
 
 use self::beliefs::BeliefChecker;
 pub use self::beliefs::{WaveBeliefDeviation, belief_in, truth_of};
 pub use self::findings::{AuditFinding, DodgeFailureCause, HitAnalysis, TankAuditTotals, WaveCounts};
 use self::shots::TrueShotAnalyser;
+pub use self::summary::AuditSummary;
 use crate::bot::TankId;
 use crate::frame::{Frame, LineUp};
 
@@ -44,35 +46,5 @@ impl Audit {
         let ages = tanks.into_iter().map(|tank| self.beliefs[tank].scan_ages);
         let (sum, samples) = ages.fold((0, 0), |total, (sum, samples)| (total.0 + sum, total.1 + samples));
         sum as f64 / samples.max(1) as f64
-    }
-}
-
-/// An audit, and its findings added up over a whole battle.
-pub struct AuditSummary {
-    pub audit: Audit,
-    /// By tank id.
-    pub reports: Vec<TankAuditTotals>,
-}
-
-impl AuditSummary {
-    pub fn new(line_up: &LineUp) -> Self {
-        Self { audit: Audit::new(line_up), reports: vec![TankAuditTotals::default(); line_up.tanks.len()] }
-    }
-
-    pub fn add(&mut self, frame: &Frame) {
-        for (tank, finding) in self.audit.add(frame) {
-            self.reports[tank].add(&finding);
-        }
-    }
-
-    /// The total wave counts of these tanks, if any of them reports waves.
-    pub fn waves(&self, tanks: impl IntoIterator<Item = TankId>) -> Option<WaveCounts> {
-        let counts =
-            tanks.into_iter().filter(|&tank| self.audit.reports_waves(tank)).map(|tank| self.reports[tank].waves);
-        counts.reduce(|a, b| WaveCounts {
-            matched: a.matched + b.matched,
-            missed: a.missed + b.missed,
-            phantom: a.phantom + b.phantom,
-        })
     }
 }

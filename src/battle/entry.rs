@@ -85,7 +85,9 @@ impl EnteredBot {
         let (mut recipe, mut changes) = (self.original.clone(), Vec::new());
         let mut have = recipe.parameters();
         for wanted in self.recipe.parameters() {
-            if have.iter().any(|has| has.path == wanted.path && has.value != wanted.value)
+            // A path into a robot's memory is not a parameter until it is set.
+            let had = have.iter().find(|has| has.path == wanted.path);
+            if had.map_or(recipe.facts().has_open_memory, |had| had.value != wanted.value)
                 && let Ok(tuned) = recipe.tuned(&wanted.path, &wanted.value)
             {
                 (have, recipe) = (tuned.parameters(), tuned);
@@ -158,6 +160,9 @@ impl BattleEntry {
         for member in &mut self.members {
             match find_parameter(&member.recipe.parameters(), name) {
                 Ok(parameter) => member.recipe = member.recipe.tuned(&parameter.path, value)?,
+                Err(ParameterError::Unknown { .. }) if member.recipe.facts().has_open_memory && name.contains('.') => {
+                    member.recipe = member.recipe.tuned(name, value)?
+                }
                 // A script that fails while loading declares no parameters, so report that failure instead.
                 Err(error) => missing.push(member.recipe.facts().load_error.cloned().map_or(error, Into::into)),
             }

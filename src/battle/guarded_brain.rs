@@ -1,17 +1,20 @@
 //! Stops a brain's errors and panics from ending the battle.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::time::Instant;
 
 use crate::bot::debug_info::{ConsoleLine, ConsoleLineKind};
 use crate::bot::{
     BattleInfo, BotDebugInfo, BotError, BotRecipe, BotWarning, Brain, BuiltBrain, Orders, OwnBattleResult,
-    ProcessBrain, Senses, TankRoundOutcome,
+    ProcessBrain, Senses, TankRoundOutcome, TurnTime,
 };
 use crate::rng::BattleRng;
 
 /// A tank's brain, wrapped so that its errors and panics disable the tank and do not stop the battle.
 pub struct GuardedBrain {
     pub brain: Box<dyn Brain>,
+    /// How long the brain took on this turn, if it gave orders and the battle is timed.
+    pub turn_time: Option<TurnTime>,
     /// Kept with `rng`, to build a new brain if a reload needs one.
     battle_info: BattleInfo,
     rng: BattleRng,
@@ -30,7 +33,7 @@ enum State {
 impl GuardedBrain {
     pub fn new(recipe: &dyn BotRecipe, battle_info: BattleInfo, rng: BattleRng) -> Self {
         let brain = build(recipe, &battle_info, &rng);
-        Self { brain, battle_info, rng, state: State::Out, last_words: Vec::new() }
+        Self { brain, turn_time: None, battle_info, rng, state: State::Out, last_words: Vec::new() }
     }
 
     pub fn start_round(&mut self, round: u32) {
@@ -52,15 +55,21 @@ impl GuardedBrain {
 
     /// Gives the brain a turn's senses, or ends its round if there is an `outcome`. Only a playing brain has orders.
     pub fn ask_for_orders(&mut self, senses: &Senses, outcome: Option<TankRoundOutcome>) -> Option<Orders> {
+        self.turn_time = None;
         if !matches!(self.state, State::Playing) {
             self.state = State::Out;
             return None;
         }
+        let began = self.battle_info.run_options.timed.then(Instant::now);
         let answer = guarded(|| match outcome {
             None => self.brain.think(senses).map(Some),
             Some(outcome) => self.brain.end_round(senses, outcome).map(|()| None),
         });
         if let Ok(Some(orders)) = answer {
+            // Processes think at the same time, so each keeps its own clock.
+            self.turn_time = began.and_then(|began| {
+                self.brain.as_process().map_or_else(|| Some(began.elapsed().into()), |process| process.turn_time())
+            });
             return Some(orders);
         }
         self.state = State::Leaving(answer.err());

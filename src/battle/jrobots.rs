@@ -1,5 +1,7 @@
 //! A battle of Jrobots: a brain for each side.
 
+use std::time::Instant;
+
 use xxhash_rust::xxh3::Xxh3Default;
 
 use super::director::Director;
@@ -7,7 +9,7 @@ use super::runner::GameRunner;
 use super::tape::TankAction;
 use super::{BattleEdit, BattleSetup};
 use crate::bot::debug_info::{ConsoleLine, ConsoleLineKind};
-use crate::bot::{BattleInfo, BotError, BuiltBrain, JrobotsBrain, TankId};
+use crate::bot::{BattleInfo, BotError, BuiltBrain, JrobotsBrain, TankId, TurnTime};
 use crate::engine::jrobots::{JrobotsEngine, place_robots};
 use crate::engine::{BattleWorld, ForcedShot, TankChange, TankSideAndKind};
 use crate::frame::{ESTIMATE_ERROR, Frame};
@@ -22,6 +24,8 @@ pub struct JrobotsRunner {
     robots_a_side: usize,
     /// The result of each robot's code on this tick; `None` for a robot that did not act.
     ticks: Vec<Option<Result<(), BotError>>>,
+    /// How long each robot took when it last acted. It is empty unless the battle is timed.
+    times: Vec<TurnTime>,
 }
 
 impl JrobotsRunner {
@@ -34,7 +38,9 @@ impl JrobotsRunner {
                 BuiltBrain::Tank(_) => unreachable!("a checked set-up has only bots of its own rules"),
             }
         });
+        let is_timed = battle_info.is_some_and(|info| info.run_options.timed);
         Self {
+            times: setup.tanks().filter(|_| is_timed).map(|_| TurnTime::default()).collect(),
             engine: JrobotsEngine::default(),
             brains: brains.collect(),
             defective: recipes.map(|recipe| recipe.facts().load_error.is_some()).collect(),
@@ -76,7 +82,9 @@ impl GameRunner for JrobotsRunner {
         if self.engine.verdict().is_none() {
             self.engine.operate(|tank, controls| {
                 let (brain, before) = (&mut self.brains[tank / self.robots_a_side], controls.robot);
+                let clock = self.times.get_mut(tank).map(|time| (time, Instant::now()));
                 let is_ok = self.ticks[tank].insert(brain.operate(tank % self.robots_a_side, controls)).is_ok();
+                clock.into_iter().for_each(|(time, began)| time.spent = began.elapsed());
                 let shot = controls.shot.map(|flight| (flight.degrees, flight.range));
                 let mut action = TankAction::Jrobots(controls.robot.course(), shot, is_ok);
                 director.review(tank, &mut action, None);
@@ -109,6 +117,10 @@ impl GameRunner for JrobotsRunner {
 
     fn fault(&self, tank: TankId) -> Option<&BotError> {
         self.ticks[tank].as_ref()?.as_ref().err()
+    }
+
+    fn turn_time(&self, tank: TankId) -> Option<TurnTime> {
+        self.ticks[tank].as_ref().and(self.times.get(tank).copied())
     }
 
     fn frame(&self, round: u32) -> Frame {

@@ -13,6 +13,7 @@ mod runner;
 mod setup;
 mod situation;
 mod tape;
+mod turn_times;
 mod unmet_orders;
 mod warnings;
 
@@ -32,10 +33,13 @@ use self::runner::GameRunner;
 pub use self::setup::BattleSetup;
 pub use self::situation::{Expectation, Situation};
 pub use self::tape::{MAX_TAPE_MEBIBYTES, Tape, TapeRecorder};
+pub use self::turn_times::TurnTimeSummary;
 pub use self::warnings::WarningPrinter;
 use crate::bot::debug_info::{ConsoleLine, ConsoleLineKind};
+use crate::bot::memory::{MemoryRequest, MemoryView};
 use crate::bot::{
     BattleInfo, BattleRunOptions, BotError, BotRecipe, BotWarning, HumanInput, InputEvent, ParameterValue, TankId,
+    TurnTime,
 };
 use crate::files::InputFingerprints;
 use crate::frame::{Frame, RecordedEdit, RoundAndTurn, ScoreTally, TurnEvent};
@@ -235,6 +239,16 @@ impl Battle {
         bad_orders.chain((0..self.totals.len()).flat_map(own))
     }
 
+    /// How long a tank's bot took on this turn, if it thought and the battle is timed.
+    pub fn turn_time(&self, tank: TankId) -> Option<TurnTime> {
+        self.runner.turn_time(tank)
+    }
+
+    /// Shows a Java robot's memory as it is now, and gives it its pins and corrections. The battle is not changed.
+    pub fn inspect(&mut self, tank: TankId, request: &MemoryRequest) -> Option<MemoryView> {
+        self.runner.inspect(tank, request)
+    }
+
     /// The files that a tank's process has read, if they are known.
     pub fn inputs(&mut self, tank: TankId) -> Option<InputFingerprints> {
         self.runner.inputs(tank)
@@ -249,6 +263,9 @@ impl Battle {
         let mut frame = self.runner.frame(self.round);
         for (tank, BotWarning { text, .. }) in self.warnings() {
             frame.tanks[tank].debug_info.log.push(ConsoleLine::new(ConsoleLineKind::Error, text));
+        }
+        for (tank, snapshot) in frame.tanks.iter_mut().enumerate() {
+            snapshot.time = self.turn_time(tank).map(Into::into);
         }
         frame.changes.clone_from(&self.changes);
         frame

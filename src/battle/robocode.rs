@@ -8,7 +8,10 @@ use super::guarded_brain::GuardedBrain;
 use super::runner::GameRunner;
 use super::tape::TankAction;
 use super::{BattleEdit, BattleSetup};
-use crate::bot::{BattleInfo, BotError, BotWarning, EditableBrain, OwnBattleResult, TankId, TankRoundOutcome};
+use crate::bot::memory::{MemoryRequest, MemoryView};
+use crate::bot::{
+    BattleInfo, BotError, BotWarning, EditableBrain, OwnBattleResult, TankId, TankRoundOutcome, TurnTime,
+};
 use crate::engine::{BattleWorld, ForcedShot, RobocodeEngine, TankChange, place_tanks};
 use crate::files::InputFingerprints;
 use crate::frame::{Frame, RoundWinner, ScoreTally};
@@ -133,6 +136,14 @@ impl GameRunner for RobocodeRunner {
             tank.debug_info = guarded.debug_info();
         }
         frame
+    }
+
+    fn turn_time(&self, tank: TankId) -> Option<TurnTime> {
+        self.brains[tank].turn_time
+    }
+
+    fn inspect(&mut self, tank: TankId, request: &MemoryRequest) -> Option<MemoryView> {
+        self.brains[tank].brain.as_process()?.inspect(request)
     }
 
     fn warnings(&self, tank: TankId) -> &[BotWarning] {

@@ -4,7 +4,8 @@ use xxhash_rust::xxh3::Xxh3Default;
 
 use super::director::Director;
 use super::{BattleEdit, BattleSetup};
-use crate::bot::{BotError, BotWarning, TankId};
+use crate::bot::memory::{MemoryRequest, MemoryView};
+use crate::bot::{BotError, BotWarning, TankId, TurnTime};
 use crate::engine::{BattleWorld, ForcedShot, TankChange};
 use crate::files::InputFingerprints;
 use crate::frame::{Frame, ScoreTally};
@@ -31,6 +32,13 @@ pub trait GameRunner {
 
     /// The present turn's frame, with each bot's debug info.
     fn frame(&self, round: u32) -> Frame;
+
+    /// How long a tank's bot took on this turn, if it thought and the battle is timed.
+    fn turn_time(&self, tank: TankId) -> Option<TurnTime>;
+
+    fn inspect(&mut self, _tank: TankId, _request: &MemoryRequest) -> Option<MemoryView> {
+        None
+    }
 
     fn warnings(&self, _tank: TankId) -> &[BotWarning] {
         &[]

@@ -19,6 +19,8 @@ pub struct BattleSetup {
     pub seed: u64,
     /// As in the lab, bots start with only the data files that they came with, and what they save is dropped.
     pub fresh: bool,
+    /// A Java robot that overruns Robocode's time for a turn skips turns, so the battle may not repeat.
+    pub skips_turns: bool,
     /// One for each side.
     pub entries: Vec<BattleEntry>,
     /// The moment to lead the battle to, before its bots take over.
@@ -37,6 +39,7 @@ impl BattleSetup {
             rounds: Self::DEFAULT_ROUNDS,
             seed: Self::random_seed(),
             fresh: false,
+            skips_turns: false,
             entries,
             situation: None,
         }
@@ -55,7 +58,8 @@ impl BattleSetup {
 
     /// The options for running this battle. `data_mode` is ignored if the battle is `fresh`.
     pub fn run_options(&self, observed: bool, data_mode: SavedDataMode) -> BattleRunOptions {
-        BattleRunOptions { observed, data: if self.fresh { SavedDataMode::Fresh } else { data_mode } }
+        let data = if self.fresh { SavedDataMode::Fresh } else { data_mode };
+        BattleRunOptions { observed, timed: observed, reads_waves: observed, skips_turns: self.skips_turns, data }
     }
 
     pub fn has_guest(&self) -> bool {

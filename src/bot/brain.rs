@@ -1,8 +1,10 @@
 //! A bot while it fights: a small core that every host implements, and capabilities that only some have.
 
 use super::debug_info::ConsoleLine;
+use super::memory::{MemoryRequest, MemoryView};
 use super::{
     BotDebugInfo, BotRecipe, HumanInput, InputEvent, Orders, OwnBattleResult, ParameterValue, Senses, TankRoundOutcome,
+    TurnTime,
 };
 use crate::files::InputFingerprints;
 
@@ -66,6 +68,14 @@ pub trait ProcessBrain {
 
     /// Called after the last round. Returns whatever the bot then prints.
     fn end_battle(&mut self, result: OwnBattleResult) -> Vec<ConsoleLine>;
+
+    /// How long the process took over the orders that it has just given, or `None` if it did not think on this turn.
+    fn turn_time(&self) -> Option<TurnTime>;
+
+    /// Shows the process's memory between two turns, if that can be read. This changes nothing in the battle.
+    fn inspect(&mut self, _request: &MemoryRequest) -> Option<MemoryView> {
+        None
+    }
 
     /// Whether the process, once started, has asked to be a droid.
     fn is_droid(&self) -> bool {

@@ -42,6 +42,17 @@ pub struct BotDebugInfo {
     /// Where a Jrobots robot believes its enemy to be.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub estimate: Option<JrobotsEnemyEstimate>,
+    /// The points in a Java robot's memory that the user has pinned.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub pinned: Vec<PinnedPoints>,
+}
+
+/// The point or the points in one field of a robot.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct PinnedPoints {
+    pub path: String,
+    #[serde(with = "compact::path")]
+    pub points: Vec<Point>,
 }
 
 /// Where a Jrobots robot believes its enemy to be.

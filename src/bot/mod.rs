@@ -7,11 +7,13 @@ mod brain;
 pub mod debug_info;
 mod input;
 mod jrobots;
+pub mod memory;
 mod orders;
 mod parameter;
 mod recipe;
 mod run_options;
 mod senses;
+mod turn_time;
 
 pub use brain::{BotError, BotWarning, Brain, EditableBrain, ProcessBrain, WarningSeverity};
 pub use debug_info::BotDebugInfo;
@@ -22,6 +24,7 @@ pub use parameter::{Parameter, ParameterError, ParameterKind, ParameterValue, fi
 pub use recipe::{BotFacts, BotRecipe, BuiltBrain, CANNOT_BE_TAUGHT, ProcessRecipe, TeachableRecipe};
 pub use run_options::{BattleRunOptions, BotDataSnapshot, SavedDataMode};
 pub use senses::{BattleInfo, BulletInfo, Event, OwnBattleResult, ScannedTank, Senses, TankRoundOutcome, TankStatus};
+pub use turn_time::TurnTime;
 
 /// A tank's place in the battle's line-up, from 0.
 pub type TankId = usize;

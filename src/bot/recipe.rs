@@ -50,6 +50,8 @@ pub struct BotFacts<'a> {
     pub wants_controls: bool,
     /// It has a handler for key or mouse events, whether or not it is driven by them.
     pub wants_input_events: bool,
+    /// Its brain can be [inspected](super::ProcessBrain::inspect), and any path into its memory can be a parameter.
+    pub has_open_memory: bool,
     /// The user starts it, and it joins over a socket. It can be in only one battle at a time.
     pub is_guest: bool,
     /// An error found when the bot was loaded, with which it will fail at the start of every round.

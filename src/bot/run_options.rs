@@ -12,6 +12,12 @@ use tempfile::TempDir;
 pub struct BattleRunOptions {
     /// Someone will look at the battle's frames.
     pub observed: bool,
+    /// Each bot's turns are timed.
+    pub timed: bool,
+    /// Java robots' waves are looked for in their memory. The battle must be observed.
+    pub reads_waves: bool,
+    /// A Java robot that overruns Robocode's time for a turn skips turns, as it does there.
+    pub skips_turns: bool,
     pub data: SavedDataMode,
 }
 

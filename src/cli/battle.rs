@@ -5,13 +5,14 @@ use std::process::ExitCode;
 use clap::Args;
 use indicatif::{ProgressBar, ProgressStyle};
 
+use super::audit::XRayCorrection;
 use super::options::{BotFileArgument, SharedBattleArgs};
 use super::results::BattleReport;
-use super::{Outcome, Output, check_distinct_paths, note, write_json};
+use super::{Outcome, Output, PROGRAMS, check_distinct_paths, note, write_json};
 use crate::audit::AuditSummary;
-use crate::battle::{Battle, WarningPrinter};
-use crate::bot::SavedDataMode;
+use crate::battle::{Battle, TurnTimeSummary, WarningPrinter};
 use crate::bot::debug_info::ConsoleLineKind;
+use crate::bot::{BattleRunOptions, SavedDataMode};
 use crate::files::{self, InputError, OutputFileKind};
 use crate::frame::{Frame, LineUp};
 use crate::replay::{Recorder, ReplayHeader};
@@ -34,9 +35,12 @@ pub struct BattleArgs {
     /// Print one JSON object instead of a table
     #[arg(long)]
     json: bool,
-    /// Also check each bot's waves against the true ones, and time its scans
+    /// Also check each bot's waves against the true ones, and time its scans. A Java robot's are found in its memory
     #[arg(long)]
     audit: bool,
+    /// Say how to read a Java robot's waves, in the words that --audit prints. `none` is a reading too
+    #[arg(long, value_name = "BOT surfs|aims READING", requires = "audit", help_heading = PROGRAMS)]
+    xray: Vec<XRayCorrection>,
     /// Also give each bot's score, shots and hits in every round
     #[arg(long)]
     by_round: bool,
@@ -59,6 +63,7 @@ impl BattleArgs {
         if self.audit && !setup.physics.game().has_waves() {
             return Err(InputError::new("--audit checks waves and radars, which Jrobots does not have").into());
         }
+        let corrections = XRayCorrection::requests(&self.xray, &setup)?;
         let mut saves = Vec::new();
         for save in &self.save_learned {
             LEARNED.check(save.file())?;
@@ -81,9 +86,16 @@ impl BattleArgs {
         let mut recorder = self.options.record.is_some().then(|| Recorder::new(ReplayHeader::from(&setup)));
         let mut rounds = Vec::new();
         let mut warnings = WarningPrinter::new(&line_up);
-        let observed = audit.is_some() || recorder.is_some() || self.console;
-        let mut battle = Battle::with_options(setup.clone(), setup.run_options(observed, SavedDataMode::Lasting(None)));
+        let mut times = vec![TurnTimeSummary::default(); line_up.sides.len()];
+        let reads_waves = audit.is_some() || recorder.is_some();
+        let (observed, timed) = (reads_waves || self.console, reads_waves || self.json || setup.skips_turns);
+        let usual = setup.run_options(observed, SavedDataMode::Lasting(None));
+        let mut battle = Battle::with_options(setup.clone(), BattleRunOptions { timed, reads_waves, ..usual });
+        corrections.iter().for_each(|(tank, request)| drop(battle.inspect(*tank, request)));
         loop {
+            for (tank, info) in line_up.tanks.iter().enumerate().filter(|_| timed) {
+                battle.turn_time(tank).into_iter().for_each(|time| times[info.side].add(battle.moment(), time));
+            }
             if observed {
                 let frame = battle.frame();
                 if self.console {
@@ -117,7 +129,7 @@ impl BattleArgs {
             let saved = kind.save(file, learned.as_bytes())?;
             note(format_args!("what {} learned is saved in {saved}", line_up.tanks[tank].name));
         }
-        let results = BattleReport::new(&setup, &line_up, &battle, &warnings, audit.as_ref(), &rounds);
+        let results = BattleReport::new(&setup, &line_up, &battle, &warnings, audit.as_ref(), &rounds, &times);
         if self.json {
             write_json(out, &results)?;
         } else {

@@ -71,7 +71,8 @@ impl CheckArgs {
 
     fn try_out(&self, bot: &str, against: &str, setup: BattleSetup, out: Output) -> std::io::Result<u8> {
         let line_up = setup.line_up();
-        let run_options = BattleRunOptions { observed: true, data: SavedDataMode::Fresh };
+        let run_options =
+            BattleRunOptions { observed: true, data: SavedDataMode::Fresh, ..BattleRunOptions::default() };
         let (mut audit, mut battle) = (AuditSummary::new(&line_up), Battle::with_options(setup.clone(), run_options));
         let mut errors: Vec<(RoundAndTurn, String)> = Vec::new();
         loop {

@@ -1,7 +1,7 @@
 //! What `league`, `compare` and `tune` share: their options, their bots and their progress bar.
 
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -19,8 +19,8 @@ use crate::lab::{
     BattleJob, BotErrorSummary, LabThreadPool, League, MAX_BATTLES, ResultsFile, StoredBattleResult, StudyBot,
     StudySettings, TestBed, check_battles,
 };
-use crate::roster::BotLoader;
-use crate::rules::RuleSet;
+use crate::roster::{BotLoader, TestBedFile};
+use crate::rules::{Physics, RuleSet};
 
 const MAX_THREADS: usize = 1024;
 
@@ -32,9 +32,9 @@ pub fn count(least: usize, most: usize) -> RangedU64ValueParser<usize> {
 /// The options that `league`, `compare` and `tune` share.
 #[derive(Args)]
 pub struct LabOptions {
-    /// The rounds of each battle
-    #[arg(long, value_name = "N", default_value_t = BattleSetup::DEFAULT_ROUNDS, value_parser = within(BattleSetup::ROUNDS))]
-    rounds: u32,
+    /// The rounds of each battle [default: 35, or a test bed's own]
+    #[arg(long, value_name = "N", value_parser = within(BattleSetup::ROUNDS))]
+    rounds: Option<u32>,
     /// Every battle's seed follows from this. It is not random, so that a run can be resumed or split
     #[arg(long, value_name = "N", default_value_t = StudySettings::USUAL_SEED)]
     pub seed: u64,
@@ -59,7 +59,14 @@ impl LabOptions {
     pub fn settings(&self, bots: &[Arc<StudyBot>], size: usize) -> Result<StudySettings, InputError> {
         let rules = RuleSet::usual_for(bots.iter().map(|bot| bot.entry.rules()));
         let physics = League::usual_physics(rules, size).with(self.game.into())?;
-        Ok(StudySettings { physics, rounds: self.rounds, seed: self.seed })
+        Ok(StudySettings { physics, rounds: self.rounds.unwrap_or(BattleSetup::DEFAULT_ROUNDS), seed: self.seed })
+    }
+
+    /// The settings for a test bed's battles between some of `bots`.
+    pub fn settings_of(&self, file: &TestBedFile, bots: &[Arc<StudyBot>]) -> Result<StudySettings, InputError> {
+        let rules = RuleSet::usual_for(bots.iter().map(|bot| bot.entry.rules()));
+        let physics = Physics { field: file.field, ..rules.physics() }.with(self.game.into())?;
+        Ok(StudySettings { physics, rounds: self.rounds.unwrap_or(file.rounds), seed: self.seed })
     }
 
     pub fn contenders(&self, roster: &BotLoader, names: &[String]) -> Result<Vec<Arc<StudyBot>>, InputError> {
@@ -95,8 +102,12 @@ impl LabOptions {
     }
 
     pub fn start(&self, battles: usize) -> Result<RunnerWithProgress, InputError> {
+        self.start_with(self.results.as_deref(), battles)
+    }
+
+    pub fn start_with(&self, results: Option<&Path>, battles: usize) -> Result<RunnerWithProgress, InputError> {
         check_battles(battles)?;
-        let journal = self.results.as_deref().map(ResultsFile::open).transpose()?;
+        let journal = results.map(ResultsFile::open).transpose()?;
         let style =
             ProgressStyle::with_template("{wide_bar} battle {pos}/{len}, {eta} left").expect("the template is valid");
         Ok(RunnerWithProgress {
@@ -115,6 +126,14 @@ pub struct RunnerWithProgress {
 }
 
 impl RunnerWithProgress {
+    pub fn has_stored(&self, job: &BattleJob) -> bool {
+        self.runner.has_stored(job)
+    }
+
+    pub fn expect_more(&self, battles: usize) {
+        self.progress.inc_length(battles as u64);
+    }
+
     pub fn fight(&self, jobs: &[BattleJob]) -> Result<Vec<StoredBattleResult>, InputError> {
         self.progress.tick();
         self.runner.run(jobs, |_, _, fought| {

@@ -1,10 +1,13 @@
 //! The command line: a file for each subcommand.
 
+mod audit;
 mod battle;
 mod bots;
+mod challenge;
 mod check;
 mod compare;
 mod completions;
+mod conditions;
 #[cfg(feature = "gui")]
 mod export;
 mod guests;

@@ -39,6 +39,9 @@ pub struct SharedBattleArgs {
     /// Play them as the lab does: from only the data that they came with, keeping none, and skipping no turn
     #[arg(long, help_heading = PROGRAMS)]
     fresh: bool,
+    /// Have a Java robot skip turns when it overruns Robocode's time for one. The battle may then not repeat
+    #[arg(long, conflicts_with = "fresh", help_heading = PROGRAMS)]
+    skip_turns: bool,
     /// Have a Java robot wait for an IDE's debugger on this port of 127.0.0.1, and give it all the time that it takes
     #[arg(long, value_name = "BOT[=PORT]", help_heading = PROGRAMS)]
     java_debug: Vec<String>,
@@ -57,6 +60,7 @@ impl SharedBattleArgs {
         }
         setup.override_with(self.rounds, self.seed, self.game.into())?;
         setup.fresh |= self.fresh;
+        setup.skips_turns = self.skip_turns;
         self.record.iter().try_for_each(|file| REPLAY.check(file))?;
         for setting in &self.set {
             apply_setting(&mut setup, setting)?;

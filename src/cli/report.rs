@@ -4,12 +4,14 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Args;
+use itertools::Itertools;
 use serde::Serialize;
 
+use super::conditions::BattleConditions;
 use super::lab::write_failures;
 use super::{Outcome, Output, check_distinct_paths, figure_table, note, write_json};
 use crate::files::InputError;
-use crate::lab::{self, LeagueTable, PAGE, StoredBattleResult};
+use crate::lab::{self, LatestLeague, LeagueTable, PAGE, StoredBattleResult, StoredBotResult};
 use crate::spelling::counted;
 
 /// With more bots, the pairwise table is too wide for a terminal.
@@ -34,14 +36,14 @@ pub struct LeagueReportArgs {
 impl LeagueReportArgs {
     pub fn run(self, out: Output) -> Outcome {
         self.publication.check(&self.files)?;
-        let (records, left_out) = lab::latest_league(&self.files)?;
+        let LatestLeague { records, left_out, seed } = lab::latest_league(&self.files)?;
         if left_out > 0 {
             note(format_args!(
                 "Left out: {}, of other studies or seeds, or of bots that have changed or left the league",
                 crate::spelling::counted(left_out, "battle")
             ));
         }
-        self.publication.publish(&records, "", self.json, out)
+        self.publication.publish(&records, seed, "", self.json, out)
     }
 }
 
@@ -58,6 +60,40 @@ struct Published<'a> {
     planned: usize,
     #[serde(flatten)]
     standings: &'a LeagueTable,
+    /// `None` if it is not known, or if the battles are of several seeds' leagues.
+    seed: Option<u64>,
+    #[serde(flatten)]
+    results: RepeatableResults<'a>,
+}
+
+/// All that is needed to repeat and explain each of a study's battles.
+#[derive(Serialize)]
+pub struct RepeatableResults<'a> {
+    #[serde(flatten)]
+    conditions: Option<BattleConditions>,
+    rounds: Option<u32>,
+    results: Vec<RepeatableBattle<'a>>,
+}
+
+#[derive(Serialize)]
+struct RepeatableBattle<'a> {
+    seed: u64,
+    turns: u64,
+    hash: &'a str,
+    command: &'a str,
+    bots: Vec<StoredBotResult>,
+}
+
+impl<'a> RepeatableResults<'a> {
+    pub fn of(records: impl IntoIterator<Item = &'a StoredBattleResult>) -> Self {
+        let records = records.into_iter().sorted_by_key(|record| &record.id).collect_vec();
+        let results = records.iter().map(|StoredBattleResult { seed, turns, hash, command, bots, .. }| {
+            let bots = bots.iter().map(|bot| StoredBotResult { inputs: None, ..bot.clone() }).collect();
+            RepeatableBattle { seed: *seed, turns: *turns, hash, command, bots }
+        });
+        let (conditions, rounds) = records.first().map(|first| (first.physics().into(), first.rounds)).unzip();
+        Self { conditions, rounds, results: results.collect() }
+    }
 }
 
 impl LeagueOutputOptions {
@@ -68,7 +104,20 @@ impl LeagueOutputOptions {
         PAGE.check(path)
     }
 
-    pub fn publish(&self, records: &[StoredBattleResult], remarks: &str, json: bool, out: Output) -> Outcome {
+    /// Saves the page, if one is wanted.
+    pub fn save_page(&self, page: impl FnOnce() -> String) -> Result<(), InputError> {
+        let Some(path) = &self.html else { return Ok(()) };
+        PAGE.save(path, page().as_bytes()).map(|_| note(format_args!("the page is saved in {}", path.display())))
+    }
+
+    pub fn publish(
+        &self,
+        records: &[StoredBattleResult],
+        seed: Option<u64>,
+        remarks: &str,
+        json: bool,
+        out: Output,
+    ) -> Outcome {
         let standings = LeagueTable::of(records);
         let planned = records.iter().filter_map(|record| record.planned).min().unwrap_or(0).max(records.len());
         let played =
@@ -78,13 +127,13 @@ impl LeagueOutputOptions {
             format!(" of {} bots for {rounds} {}", first.bots.len(), first.physics())
         });
         let summary = format!("{played}{}{}.{remarks}", counted(planned, "battle"), settings.unwrap_or_default());
-        if let Some(path) = &self.html {
-            PAGE.save(path, lab::page(&standings, records, &summary).as_bytes())?;
-            note(format_args!("the page is saved in {}", path.display()));
-        }
+        self.save_page(|| lab::page(&standings, records, &summary))?;
         if json {
             note(&summary);
-            write_json(out, &Published { planned, standings: &standings })?;
+            write_json(
+                out,
+                &Published { planned, standings: &standings, seed, results: RepeatableResults::of(records) },
+            )?;
             return Ok(ExitCode::SUCCESS);
         }
         writeln!(out, "{}\n", figure_table(ranking(&standings)))?;

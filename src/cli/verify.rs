@@ -1,14 +1,17 @@
 //! `wavetank verify`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::Args;
+use itertools::Itertools;
 
 use super::{BAD_INPUT, FOUND_FAULT, Outcome, Output, note};
-use crate::trace::{RobocodeTrace, verify};
+use crate::files::{InputError, name_of};
+use crate::recording::Recording;
+use crate::trace::{RobocodeTrace, verify, verify_recording};
 
-/// Check the engine against battles recorded from Robocode
+/// Check the engine against battles recorded from Robocode or Tank Royale
 ///
 /// Exits 1 if any trace differs by more than 1e-6, naming the turn and field, and 2 if any cannot be read.
 #[derive(Args)]
@@ -16,7 +19,7 @@ use crate::trace::{RobocodeTrace, verify};
 Example:
   wavetank verify tests/traces/*.gz")]
 pub struct VerifyTracesArgs {
-    /// Recordings, as .jsonl or .jsonl.gz
+    /// Robocode's traces, as .jsonl or .jsonl.gz, or Tank Royale's recordings, as .battle.gz
     #[arg(value_name = "TRACE", required = true)]
     traces: Vec<PathBuf>,
 }
@@ -25,7 +28,7 @@ impl VerifyTracesArgs {
     pub fn run(self, out: Output) -> Outcome {
         let (mut matched, mut code) = (0, 0);
         for path in &self.traces {
-            match RobocodeTrace::read(path).map(|trace| verify(&trace).map(|()| trace.turns.len())) {
+            match check(path) {
                 Ok(Ok(turns)) => {
                     matched += 1;
                     writeln!(out, "{}: matches for all {turns} turns", path.display())?;
@@ -43,4 +46,19 @@ impl VerifyTracesArgs {
         writeln!(out, "{matched} of {} traces match", self.traces.len())?;
         Ok(ExitCode::from(code))
     }
+}
+
+/// How many turns match, or else where the file differs.
+fn check(path: &Path) -> Result<Result<usize, String>, InputError> {
+    if !name_of(path).to_lowercase().ends_with(".battle") {
+        let trace = RobocodeTrace::read(path)?;
+        return Ok(verify(&trace).map(|()| trace.turns.len()).map_err(|mismatch| mismatch.to_string()));
+    }
+    let recording = Recording::read(path)?;
+    if recording.joined_late {
+        return Err(InputError::in_file(path, "it was begun after its battle, so the battle cannot be played again"));
+    }
+    let (turns, mismatches) = verify_recording(recording);
+    let mut places = mismatches.iter().map(|(round, mismatch)| format!("round {round}, {mismatch}"));
+    Ok(if mismatches.is_empty() { Ok(turns) } else { Err(places.join("\n  and at ")) })
 }

@@ -11,6 +11,7 @@ use super::window::{check_display, last_battle, open};
 use super::{Outcome, Output, check_distinct_paths, note};
 use crate::files::{self, InputError};
 use crate::frame::RoundAndTurn;
+use crate::recording::Recording;
 use crate::replay::{self, BattleOrReplay, ReplayReader, SCREENSHOT};
 use crate::roster::BotLoader;
 use crate::rules::RuleSet;
@@ -25,11 +26,11 @@ const SCREENSHOT_MOMENT: RoundAndTurn = RoundAndTurn { round: 1, turn: 100 };
 Examples:
   wavetank watch true-surfer knn --seed 7 --at 3:250
   wavetank watch melee                      a preset, or a battle file
-  wavetank watch duel.replay
+  wavetank watch duel.replay                or Robocode's .xml, or Tank Royale's .battle.gz
   wavetank watch sample.Walls champion      a robot in your Robocode, or the path of a jar
   wavetank watch --rules jrobots --mode double")]
 pub struct WatchArgs {
-    /// Names or paths of bots, or one battle file, situation, preset or replay [default: true-surfer guessfactor]
+    /// Names or paths of bots, or one battle file, situation, preset, replay or recording [default: true-surfer guessfactor]
     #[arg(value_name = "BOT")]
     bots: Vec<String>,
     #[command(flatten)]
@@ -88,7 +89,9 @@ impl WatchArgs {
 pub fn replay_among<'a>(names: &'a [String], roster: &BotLoader) -> Option<&'a Path> {
     let [name] = names else { return None };
     let path = Path::new(name);
-    (!roster.knows(name) && (path.is_file() || files::has_extension(path, replay::EXTENSION))).then_some(path)
+    (!roster.knows(name)
+        && (path.is_file() || files::has_extension(path, replay::EXTENSION) || Recording::is_named(path)))
+    .then_some(path)
 }
 
 pub fn default_battle(roster: &BotLoader, out: Output) -> Outcome {

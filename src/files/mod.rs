@@ -131,7 +131,7 @@ pub fn bytes_of(reader: impl Read, mebibytes: u64) -> io::Result<Vec<u8>> {
     check_size(reader.take((mebibytes << 20) + 1).read_to_end(&mut bytes)? as u64, mebibytes).map(|()| bytes)
 }
 
-fn check_size(bytes: u64, mebibytes: u64) -> io::Result<()> {
+pub fn check_size(bytes: u64, mebibytes: u64) -> io::Result<()> {
     (bytes <= mebibytes << 20)
         .then_some(())
         .ok_or(io::Error::other(format!("larger than the limit of {mebibytes} MiB")))

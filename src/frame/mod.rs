@@ -7,10 +7,11 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::tally::ScoreTally;
-use crate::bot::{BotDebugInfo, BulletId, BulletInfo, Parameter, ParameterValue, TankId, TankStatus};
+pub use self::tally::{ScoreParts, ScoreTally};
+use crate::bot::{BotDebugInfo, BulletId, BulletInfo, Parameter, ParameterValue, TankId, TankStatus, TurnTime};
 use crate::geometry::{Angle, Point, Sector, compact};
 use crate::rules::jrobots::JrobotsScan;
+use crate::rules::{HALF_TANK, bullet_speed};
 
 /// A turn of a battle. Rounds count from 1; turn 0 is the line-up before anything moves.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -142,6 +143,28 @@ pub struct TankSnapshot {
     pub tally: ScoreTally,
     #[serde(rename = "insight")]
     pub debug_info: BotDebugInfo,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub time: Option<RecordedTurnTime>,
+}
+
+/// The microseconds that a bot took over a turn, and the turns that Robocode would have skipped meanwhile.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct RecordedTurnTime(u32, u32);
+
+impl RecordedTurnTime {
+    pub fn micros(self) -> u32 {
+        self.0
+    }
+
+    pub fn skips(self) -> u32 {
+        self.1
+    }
+}
+
+impl From<TurnTime> for RecordedTurnTime {
+    fn from(time: TurnTime) -> Self {
+        Self(time.spent.as_micros().try_into().unwrap_or(u32::MAX), time.skips)
+    }
 }
 
 /// One bullet in a frame.
@@ -174,6 +197,13 @@ pub struct TrueWaveSnapshot {
     pub power: f64,
     /// The turn on which its radius was zero.
     pub fired: u32,
+}
+
+impl TrueWaveSnapshot {
+    /// Whether the wave is clear of a tank at `position`, on a turn.
+    pub fn has_passed(&self, position: Point, turn: u32) -> bool {
+        f64::from(turn - self.fired) * bullet_speed(self.power) > self.origin.distance(position) + 2.0 * HALF_TANK
+    }
 }
 
 /// Something that happened on a turn and that the window shows, such as a shot, a hit or a death.

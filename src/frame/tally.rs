@@ -71,6 +71,24 @@ impl ScoreTally {
     }
 }
 
+/// The six kinds of points that make up a score. Results files and JSON have these fields, so they must not change.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct ScoreParts {
+    pub survival: f64,
+    pub last_survivor: f64,
+    pub bullet_damage: f64,
+    pub bullet_bonus: f64,
+    pub ram_damage: f64,
+    pub ram_bonus: f64,
+}
+
+impl From<ScoreTally> for ScoreParts {
+    fn from(tally: ScoreTally) -> Self {
+        let ScoreTally { survival, last_survivor, bullet_damage, bullet_bonus, ram_damage, ram_bonus, .. } = tally;
+        Self { survival, last_survivor, bullet_damage, bullet_bonus, ram_damage, ram_bonus }
+    }
+}
+
 impl AddAssign for ScoreTally {
     fn add_assign(&mut self, other: Self) {
         self.survival += other.survival;

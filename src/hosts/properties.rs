@@ -13,7 +13,7 @@ use crate::hosts::reports::{
 
 pub const WAVES: &str = "wavetank.waves";
 const PATHS: &str = "wavetank.paths";
-const PAUSE: &str = "wavetank.pause";
+pub const PAUSE: &str = "wavetank.pause";
 
 /// Adds the properties to a `BotDebugInfo`, whose radar contacts must be filled in already.
 /// `heading` converts a bearing from the convention of the bot's own game.

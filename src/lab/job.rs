@@ -31,6 +31,7 @@ pub enum StudyKind {
     Compare,
     Tune,
     Sweep,
+    Challenge,
 }
 
 /// What all the battles of a study share.
@@ -68,6 +69,10 @@ impl StudyBot {
                 Self::new(BattleEntry { name: side.name, ..entry.clone() }, entry.name.clone(), Vec::new())
             })
             .collect()
+    }
+
+    pub(super) fn named(&self, name: String) -> Arc<Self> {
+        Self::new(BattleEntry { name, ..self.entry.clone() }, self.reference.clone(), self.settings.clone())
     }
 
     pub(super) fn has_programs(&self) -> bool {
@@ -109,6 +114,7 @@ impl BattleJob {
             rounds,
             seed,
             fresh: true,
+            skips_turns: false,
             situation: None,
             entries: self.bots.iter().map(|bot| bot.entry.clone()).collect(),
         }
@@ -201,6 +207,7 @@ impl BattleJob {
             name: bot.entry.name.clone(),
             version: bot.version.clone(),
             score: tally.score(),
+            parts: Some(tally.into()),
             firsts: tally.firsts(),
             error,
             inputs: None,

@@ -55,6 +55,11 @@ impl ResultsFile {
         Ok(journal)
     }
 
+    /// Every battle in a results file, in order.
+    pub fn read(path: &Path) -> Result<Vec<StoredBattleResult>, InputError> {
+        parse(path, &files::read_text(path, MAX_MEBIBYTES)?)
+    }
+
     pub fn get(&self, id: &str) -> Option<&StoredBattleResult> {
         self.earlier.get(id)
     }
@@ -89,10 +94,6 @@ impl ResultsFile {
     fn write(&self, text: &str) -> Result<(), InputError> {
         (&self.file).write_all(text.as_bytes()).map_err(|error| files::cannot_save(&self.path, &error))
     }
-}
-
-pub(super) fn read(path: &Path) -> Result<Vec<StoredBattleResult>, InputError> {
-    parse(path, &files::read_text(path, MAX_MEBIBYTES)?)
 }
 
 fn parse(path: &Path, text: &str) -> Result<Vec<StoredBattleResult>, InputError> {

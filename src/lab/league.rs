@@ -26,7 +26,7 @@ pub struct League {
 /// All that decides who meets whom, and on which seeds.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct LeaguePlan {
-    seed: u64,
+    pub(super) seed: u64,
     seasons: usize,
     /// Each bot's version, sorted by name, so that the order in which the bots were named does not matter.
     pub(super) bots: BTreeMap<String, String>,

@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::league::LeaguePlan;
 use super::proofs::ResultReuseChecker;
-use super::{StoredBattleResult, StudyKind, journal};
+use super::{ResultsFile, StoredBattleResult, StudyKind};
 use crate::files::InputError;
 use crate::spelling::counted;
 
@@ -64,9 +64,18 @@ fn has_versions(record: &StoredBattleResult, versions: &BTreeMap<&str, &str>) ->
     record.bots.iter().all(|bot| versions.get(&*bot.name) == Some(&&*bot.version))
 }
 
-/// The battles of the latest league in some results files, each once, and how many other battles were left out.
-pub fn latest_league(paths: &[PathBuf]) -> Result<(Vec<StoredBattleResult>, usize), InputError> {
-    let files: Vec<_> = paths.iter().map(|path| journal::read(path)).try_collect()?;
+/// The league that was last fought into some results files.
+pub struct LatestLeague {
+    /// Its battles, each once.
+    pub records: Vec<StoredBattleResult>,
+    /// How many other battles the files have.
+    pub left_out: usize,
+    /// Its seed, if the files say and agree.
+    pub seed: Option<u64>,
+}
+
+pub fn latest_league(paths: &[PathBuf]) -> Result<LatestLeague, InputError> {
+    let files: Vec<_> = paths.iter().map(|path| ResultsFile::read(path)).try_collect()?;
     let lasts = paths.iter().zip(&files).filter_map(|(path, records)| Last::of(path, records)).collect_vec();
     let Some(last) = lasts.iter().rfind(|last| last.plan.is_some()).or(lasts.last()) else {
         return Err(InputError::in_file(
@@ -104,6 +113,6 @@ pub fn latest_league(paths: &[PathBuf]) -> Result<(Vec<StoredBattleResult>, usiz
         belongs(record) && record.bots.iter().flat_map(|bot| &bot.inputs).all(|name| proofs.agrees(name))
     });
     let kept = kept.map(|&record| record.in_league(planned, None)).collect_vec();
-    let left_out = all.len() - kept.len();
-    Ok((kept, left_out))
+    let seed = lasts.iter().map(|last| last.plan.map(|plan| plan.seed)).all_equal_value().ok().flatten();
+    Ok(LatestLeague { left_out: all.len() - kept.len(), records: kept, seed })
 }

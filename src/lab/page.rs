@@ -1,9 +1,9 @@
-//! A league as one web page that needs nothing else.
+//! A league or a test bed as one web page that needs nothing else.
 
 use itertools::Itertools;
-use minijinja::{Environment, context};
+use minijinja::{Environment, Value, context};
 
-use super::{LeagueTable, StoredBattleResult};
+use super::{ChallengeReport, LeagueTable, StoredBattleResult};
 use crate::files::OutputFileKind;
 
 pub const PAGE: OutputFileKind = OutputFileKind {
@@ -25,13 +25,20 @@ pub fn page(standings: &LeagueTable, records: &[StoredBattleResult], summary: &s
         let StoredBattleResult { bots, seed, command, .. } = record;
         context! { bots, seed, command, shares => record.shares().collect_vec() }
     });
+    let values = context! { standings, ranked_by => standings.measure(), summary, battles => battles.collect_vec() };
+    render(include_str!("../../assets/report.html"), values)
+}
+
+pub fn challenge_page(report: &ChallengeReport, summary: &str) -> String {
+    render(include_str!("../../assets/challenge.html"), context! { report, summary, measure => report.scoring.title() })
+}
+
+fn render(template: &str, values: Value) -> String {
     let mut templates = Environment::new();
     templates.add_filter("percent", |fraction: f64| format!("{:.1}", 100.0 * fraction));
-    let script = include_str!("../../assets/report.js");
+    templates.add_filter("points", |fraction: f64| format!("{:+.1}", 100.0 * fraction));
+    templates.add_global("script", include_str!("../../assets/report.js"));
+    templates.add_global("style", include_str!("../../assets/report.css"));
     // The `.html` in the template's name is what makes minijinja escape every value.
-    let values =
-        context! { standings, ranked_by => standings.measure(), summary, script, battles => battles.collect_vec() };
-    templates
-        .render_named_str("report.html", include_str!("../../assets/report.html"), values)
-        .expect("the template is valid")
+    templates.render_named_str("page.html", template, values).expect("the template is valid")
 }

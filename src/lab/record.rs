@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::StudyKind;
 use super::league::LeaguePlan;
 use crate::files::FormatVersion;
+use crate::frame::ScoreParts;
 use crate::rules::jrobots::JrobotsSettings;
 use crate::rules::{Field, Physics, RuleSet};
 
@@ -14,7 +15,7 @@ use crate::rules::{Field, Physics, RuleSet};
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(expecting = "a battle, as --results writes one")]
 pub struct StoredBattleResult {
-    pub(super) format: FormatVersion<1>,
+    pub(super) format: FormatVersion<2>,
     pub id: String,
     pub study: StudyKind,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -42,6 +43,8 @@ pub struct StoredBotResult {
     pub name: String,
     pub version: String,
     pub score: f64,
+    /// Format 1 did not have these.
+    pub parts: Option<ScoreParts>,
     pub firsts: u32,
     /// The first error that disabled the bot or may have cost it points. The bot's score still counts.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -90,7 +93,11 @@ impl StoredBattleResult {
 
     /// Whether a battle could have ended like this.
     pub fn is_possible(&self) -> bool {
-        let possible = |bot: &StoredBotResult| (0.0..1e15).contains(&bot.score) && bot.firsts <= self.rounds;
+        let possible = |bot: &StoredBotResult| {
+            let ScoreParts { survival, bullet_damage, .. } = bot.parts.unwrap_or_default();
+            [bot.score, survival, bullet_damage].iter().all(|points| (0.0..1e15).contains(points))
+                && bot.firsts <= self.rounds
+        };
         (2..=Field::MAX_TANKS).contains(&self.bots.len()) && self.rounds > 0 && self.bots.iter().all(possible)
     }
 }

@@ -79,6 +79,10 @@ impl LabThreadPool {
         self.pool.install(|| (0..tries).into_par_iter().map(play).collect())
     }
 
+    pub fn has_stored(&self, job: &BattleJob) -> bool {
+        self.recall(job).is_ok_and(|record| record.is_some())
+    }
+
     /// The job's stored record, if any. If a bot has its own process, the files that it read must be unchanged.
     fn recall(&self, job: &BattleJob) -> Result<Option<StoredBattleResult>, InputError> {
         let Some(journal) = &self.journal else { return Ok(None) };

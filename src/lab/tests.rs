@@ -110,7 +110,7 @@ fn the_tuner_repairs_a_bot_and_confirms_it_on_seeds_that_the_search_never_saw() 
 #[test]
 fn jrobots_ranks_by_wins_over_decided_matches() {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/format-1/jrobots.jsonl");
-    let standings = LeagueTable::of(&latest_league(&[path]).unwrap().0);
+    let standings = LeagueTable::of(&latest_league(&[path]).unwrap().records);
     // b won 1 of 1 against a, with nine draws, and 2 of 10 against c. It has the best mean share, but ranks last.
     let table = standings.bots.iter().map(|bot| (&*bot.name, bot.won.unwrap().mean)).collect_vec();
     assert_eq!(table, [("a", 7.0 / 11.0), ("c", 11.0 / 20.0), ("b", 3.0 / 11.0)]);
@@ -120,7 +120,7 @@ fn jrobots_ranks_by_wins_over_decided_matches() {
 #[test]
 fn results_of_format_1_still_open() {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/format-1/results.jsonl");
-    let (records, left_out) = latest_league(&[path]).unwrap();
+    let LatestLeague { records, left_out, .. } = latest_league(&[path]).unwrap();
     let standings = LeagueTable::of(&records);
     assert_eq!((records.len(), left_out, &*standings.bots[0].name, standings.failures.len()), (6, 0, "linear", 1));
 }

@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, BufReader, ErrorKind, Read, Seek, SeekFrom};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
@@ -20,7 +20,7 @@ pub const REPLAY: OutputFileKind = OutputFileKind {
 };
 
 const SIGNATURE: &[u8; 16] = b"wavetank replay\n";
-/// Format 2 added one kind of edit, `RecordedEdit::Tank`, so it reads format 1 as it is.
+/// Format 2 added a kind of edit and some optional fields, so it reads format 1 as it is.
 type Version = FormatVersion<2>;
 
 #[derive(Serialize, Deserialize)]
@@ -60,62 +60,53 @@ impl Timeline {
     }
 }
 
-/// A replay being read into a timeline.
-pub struct ReplayReader {
-    pub path: PathBuf,
-    /// Whether the file is truncated, and so has no end record.
-    pub cut_short: bool,
+/// A replay file, positioned at its next chunk.
+pub(super) struct ReplayFile {
     input: BufReader<File>,
-    recorder: Recorder,
     next: RoundAndTurn,
 }
 
-impl ReplayReader {
-    /// Checks the whole file for damage, and reads its first frames.
-    pub fn open(path: &Path) -> Result<Self, InputError> {
+impl ReplayFile {
+    pub const TOO_SHORT: &str = "the replay is cut short before its first turn";
+
+    /// Checks the whole file for damage. Also returns its header, and whether it is truncated and so has no end record.
+    pub fn open(path: &Path) -> Result<(Self, ReplayHeader, bool), InputError> {
         let error = |cause: &dyn std::fmt::Display| InputError::in_file(path, cause.to_string());
         let mut input = BufReader::new(File::open(path).map_err(|cause| error(&cause))?);
         let (mut signature, mut version) = ([0; SIGNATURE.len()], [0; 4]);
         if input.read_exact(&mut signature).is_err() || signature != *SIGNATURE {
             return Err(error(&"this is not a wavetank replay"));
         }
-        let too_short = || error(&"the replay is cut short before its first turn");
-        input.read_exact(&mut version).map_err(|_| too_short())?;
+        input.read_exact(&mut version).map_err(|_| error(&Self::TOO_SHORT))?;
         Version::try_from(u32::from_le_bytes(version)).map_err(|cause| error(&cause))?;
 
-        let (header, cut_short) = match verify_records(&mut input) {
-            Ok(found) => found,
-            Err(cause) if cause.kind() == ErrorKind::UnexpectedEof => return Err(too_short()),
-            Err(cause) => return Err(damaged(path, &mut input, &cause)),
-        };
-        let next = RoundAndTurn { round: 1, turn: 0 };
-        let mut replay = Self { path: path.into(), cut_short, input, recorder: Recorder::new(header), next };
-        replay.read_more()?;
-        if replay.timeline().head().is_some() { Ok(replay) } else { Err(too_short()) }
-    }
-
-    pub fn timeline(&self) -> &Timeline {
-        self.recorder.timeline()
-    }
-
-    /// Reads one more chunk, and returns false if there was none.
-    pub fn read_more(&mut self) -> Result<bool, InputError> {
-        match records::read(&mut self.input) {
-            Err(cause) if cause.kind() == ErrorKind::UnexpectedEof => Ok(false),
-            record => record
-                .and_then(|(kind, payload)| self.take(kind, &payload))
-                .map_err(|cause| damaged(&self.path, &mut self.input, &cause)),
+        match verify_records(&mut input) {
+            Ok((header, cut_short)) => {
+                Ok((Self { input, next: RoundAndTurn { round: 1, turn: 0 } }, header, cut_short))
+            }
+            Err(cause) if cause.kind() == ErrorKind::UnexpectedEof => Err(error(&Self::TOO_SHORT)),
+            Err(cause) => Err(damaged(path, &mut input, &cause)),
         }
     }
 
-    fn take(&mut self, kind: u8, payload: &[u8]) -> io::Result<bool> {
+    /// Reads one more chunk, and returns false if there was none.
+    pub fn read_into(&mut self, recorder: &mut Recorder, path: &Path) -> Result<bool, InputError> {
+        match records::read(&mut self.input) {
+            Err(cause) if cause.kind() == ErrorKind::UnexpectedEof => Ok(false),
+            record => record
+                .and_then(|(kind, payload)| self.take(kind, &payload, recorder))
+                .map_err(|cause| damaged(path, &mut self.input, &cause)),
+        }
+    }
+
+    fn take(&mut self, kind: u8, payload: &[u8], recorder: &mut Recorder) -> io::Result<bool> {
         if kind == records::END {
-            records::unpack::<End>(payload)?.hash.into_iter().for_each(|hash| self.recorder.finish(hash));
+            records::unpack::<End>(payload)?.hash.into_iter().for_each(|hash| recorder.finish(hash));
             return Ok(false);
         }
         let frames = chunk::unpack(payload)?;
         for frame in &frames {
-            if !frame_is_sound(frame, self.next, &self.timeline().header) {
+            if !frame_is_sound(frame, self.next, &recorder.timeline().header) {
                 return Err(io::Error::other(format!("{} makes no sense", self.next)));
             }
             let RoundAndTurn { round, turn } = self.next;
@@ -125,7 +116,7 @@ impl ReplayReader {
                 RoundAndTurn { round, turn: turn + 1 }
             };
         }
-        self.recorder.record_chunk(payload, frames).map(|()| true)
+        recorder.record_chunk(payload, frames).map(|()| true)
     }
 }
 

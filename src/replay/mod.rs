@@ -5,6 +5,7 @@
 mod checks;
 mod chunk;
 mod file;
+mod reader;
 mod records;
 mod round;
 mod store;
@@ -14,13 +15,15 @@ mod timeline;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::file::{EXTENSION, REPLAY, ReplayReader};
+pub use self::file::{EXTENSION, REPLAY};
+pub use self::reader::ReplayReader;
 pub use self::round::{RoundPlotsAndNotes, RoundStartTotals, RoundSummary, TRAIL_TURNS, TimelineNote};
 pub use self::timeline::{Recorder, Timeline};
 use crate::battle::BattleSetup;
 use crate::bot::Parameter;
 use crate::files::OutputFileKind;
 use crate::frame::LineUp;
+use crate::recording::Recording;
 use crate::rules::Physics;
 
 /// The key and value of the PNG text chunk that marks a screenshot as wavetank's.
@@ -49,6 +52,9 @@ pub struct ReplayHeader {
     pub seed: u64,
     /// Each tank's parameters at the start of the battle.
     pub parameters: Vec<Vec<Parameter>>,
+    /// Another program fought the battle, so it has no seed.
+    #[serde(default)]
+    pub is_foreign: bool,
     /// Whether the seed would reproduce the battle: no bot has its own process, and the user drives no tank.
     #[serde(skip)]
     repeats: bool,
@@ -66,7 +72,22 @@ impl From<&BattleSetup> for ReplayHeader {
             rounds: setup.rounds,
             seed: setup.seed,
             parameters,
+            is_foreign: false,
             repeats,
+        }
+    }
+}
+
+impl From<&Recording> for ReplayHeader {
+    fn from(recording: &Recording) -> Self {
+        Self {
+            line_up: recording.line_up.clone(),
+            physics: recording.physics,
+            rounds: recording.rounds.len() as u32,
+            seed: 0,
+            parameters: vec![Vec::new(); recording.line_up.tanks.len()],
+            is_foreign: true,
+            repeats: false,
         }
     }
 }

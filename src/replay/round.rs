@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::audit::{AuditFinding, TankAuditTotals};
 use crate::bot::TankId;
 use crate::bot::debug_info::ConsoleLine;
-use crate::frame::{Frame, RecordedEdit, RoundWinner, ScoreTally, TurnEvent};
+use crate::frame::{Frame, RecordedEdit, RecordedTurnTime, RoundWinner, ScoreTally, TurnEvent};
 
 /// What the window lists and plots of one round: its energies, watched values, notes and statistics.
 #[derive(Clone, Serialize, Deserialize)]
@@ -22,6 +22,8 @@ pub struct RoundPlotsAndNotes {
     pub energies: Vec<Vec<f32>>,
     /// Each tank's x, y and heading in radians, on every [`TRAIL_TURNS`]th turn.
     pub trails: Vec<Vec<[f32; 3]>>,
+    /// Each tank's time on each turn. It is 0 where the tank's bot was not timed.
+    pub times: Vec<Vec<RecordedTurnTime>>,
     /// Each tank's watched values.
     pub watched: Vec<Vec<WatchedSeries>>,
     /// The round's notes, each with its turn, in order.
@@ -63,8 +65,8 @@ pub struct RoundSummary {
 }
 
 pub const TRAIL_TURNS: u32 = 2;
-/// The most watched values that are plotted for a tank: enough for a script's own, and its estimate's error.
-const MAX_SERIES: usize = 33;
+/// The most watched values that are plotted for a tank: enough for a bot's own, and for its pinned fields.
+const MAX_SERIES: usize = 48;
 
 impl RoundPlotsAndNotes {
     pub fn new(number: u32, first: usize, before: Vec<RoundStartTotals>) -> Self {
@@ -76,6 +78,7 @@ impl RoundPlotsAndNotes {
             before,
             energies: vec![Vec::new(); tanks],
             trails: vec![Vec::new(); tanks],
+            times: vec![Vec::new(); tanks],
             watched: vec![Vec::new(); tanks],
             notes: Vec::new(),
         }
@@ -98,6 +101,7 @@ impl RoundPlotsAndNotes {
 
         for (tank, state) in frame.tanks.iter().enumerate() {
             self.energies[tank].push(state.status.energy as f32);
+            self.times[tank].push(state.time.unwrap_or_default());
             let body = state.status.chassis;
             let place = [body.position.x, body.position.y, body.heading.radians()].map(|number| number as f32);
             self.trails[tank].extend((state.alive && turn.is_multiple_of(TRAIL_TURNS)).then_some(place));

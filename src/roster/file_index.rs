@@ -15,10 +15,10 @@ use crate::files::{InputError, has_extension, name_of, place};
 use crate::hosts::royale::RoyaleBotFolder;
 
 pub const BOTS_FOLDER: &str = "bots";
-const PRESETS_FOLDER: &str = "config";
+pub const PRESETS_FOLDER: &str = "config";
 
 pub static BOTS: Dir = include_dir!("$CARGO_MANIFEST_DIR/bots");
-static PRESETS: Dir = include_dir!("$CARGO_MANIFEST_DIR/config");
+pub static PRESETS: Dir = include_dir!("$CARGO_MANIFEST_DIR/config");
 
 /// A bot that is compiled into the program.
 #[derive(Clone)]

@@ -9,6 +9,7 @@ mod saving;
 mod situation;
 mod source;
 mod templates;
+mod test_bed;
 #[cfg(test)]
 mod tests;
 mod wording;
@@ -25,11 +26,14 @@ pub use self::situation::{TESTS_FOLDER, save_situation, situation_files};
 pub use self::source::SITUATION_EXTENSION;
 use self::source::{SourceFileText, SourceLanguage};
 pub use self::templates::BotTemplate;
+use self::test_bed::TEST_BED_EXTENSION;
+pub use self::test_bed::{TestBedFile, TestBedScoring};
 use crate::battle::{BattleEntry, BattleSetup, EnteredBot};
 use crate::files::{self, InputError, name_of};
 use crate::hosts::java::RobocodeInstallation;
 use crate::hosts::launcher::TrustedPaths;
 use crate::hosts::royale::{RoyaleBotFolder, RoyaleBotTimeouts, RoyaleLobby};
+use crate::recording::Recording;
 use crate::rules::{Field, RuleSet};
 use crate::{replay, spelling};
 
@@ -230,11 +234,14 @@ impl BotLoader {
         if let Some(known) = namesake.filter(|_| !path.exists()) {
             return Err(InputError::in_file(&path, format!("there is no such file; did you mean `{known}`?")));
         }
-        if files::has_extension(&path, replay::EXTENSION) {
+        if files::has_extension(&path, replay::EXTENSION) || Recording::is_named(&path) {
             return Err(InputError::in_file(
                 &path,
                 "this is a replay, not a bot; `wavetank watch` plays one by itself",
             ));
+        }
+        if files::has_extension(&path, TEST_BED_EXTENSION) {
+            return Err(InputError::in_file(&path, "this is a test bed; run it with `wavetank league BED CHALLENGER`"));
         }
         if is_file || (path.is_dir() && !name.is_empty()) {
             return SourceFileText::read(&path);

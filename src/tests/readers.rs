@@ -9,8 +9,9 @@ use super::{damaged, fight, setup};
 use crate::battle::BattleSetup;
 use crate::files::{self, InputError};
 use crate::lab::{LeagueTable, latest_league};
+use crate::recording;
 use crate::replay::ReplayReader;
-use crate::roster::{BotLoader, battle_text};
+use crate::roster::{BotLoader, TestBedFile, battle_text};
 use crate::trace::{RobocodeTrace, verify};
 
 const ROBOCODE_BATTLE: &str = "robocode.battleField.width=500.0\nrobocode.battle.numRounds=1\n\
@@ -96,13 +97,14 @@ type Reader = fn(&Path) -> Result<(), InputError>;
 /// A file's name, a sound example, its limit in MiB, and what reads it.
 fn readers() -> Vec<(&'static str, Vec<u8>, u64, Reader)> {
     let bot: Reader = |path| load(path).map(drop);
-    let results: Reader = |path| latest_league(&[path.into()]).map(|(records, _)| drop(LeagueTable::of(&records)));
+    let results: Reader = |path| latest_league(&[path.into()]).map(|league| drop(LeagueTable::of(&league.records)));
     let trace: Reader = |path| RobocodeTrace::read(path).map(|trace| drop(verify(&trace)));
     let replay: Reader = |path| {
         let mut replay = ReplayReader::open(path)?;
         while replay.read_more()? {}
         Ok(())
     };
+    let test_bed: Reader = |path| TestBedFile::open(&path.to_string_lossy()).unwrap().map(drop);
     let learned: Reader = |path| {
         let mut battle = setup(&["champion", "rammer"], 1, 1);
         let recipe = &mut battle.entries[0].members[0].recipe;
@@ -126,6 +128,8 @@ fn readers() -> Vec<(&'static str, Vec<u8>, u64, Reader)> {
         ("mine.json", shipped("tests/fixtures/format-1/learned.json"), 256, learned),
         ("mine.jsonl", shipped("tests/fixtures/format-1/results.jsonl"), 512, results),
         ("mine.jsonl", files::read_packed_text(&recording, 1).unwrap().into(), 128, trace),
+        ("mine.xml", recording::tests::classic_xml(&["linear", "walls"], 60).into(), 1024, replay),
+        ("mine.rrc", shipped("config/movement-challenge.rrc"), 1, test_bed),
         ("mine.replay", shipped("tests/fixtures/format-1/duel.replay"), 0, replay),
     ]
 }

@@ -1,16 +1,20 @@
-//! Checking the engine against rounds recorded from Robocode.
+//! Checking the engine against rounds recorded from Robocode and from Tank Royale.
 
 mod compare;
 mod format;
+mod royale;
 mod snapshot;
+
+use serde_json::Value;
 
 use self::compare::first_difference;
 pub use self::format::RobocodeTrace;
+pub use self::royale::verify_recording;
 use crate::engine::RobocodeEngine;
 
 /// The first difference between the engine and a trace.
 #[derive(Debug, thiserror::Error)]
-#[error("turn {turn}, {field}: Robocode has {recorded}, wavetank has {computed}")]
+#[error("turn {turn}, {field}: the recording has {recorded}, wavetank has {computed}")]
 pub struct TraceMismatch {
     turn: u32,
     field: String,
@@ -18,14 +22,18 @@ pub struct TraceMismatch {
     computed: String,
 }
 
+impl TraceMismatch {
+    fn check(turn: u32, field: &str, recorded: &Value, computed: &Value) -> Result<(), Self> {
+        let difference = first_difference(field, recorded, computed);
+        difference.map_or(Ok(()), |(field, recorded, computed)| Err(Self { turn, field, recorded, computed }))
+    }
+}
+
 /// Plays a trace's orders with the move order unshuffled, and compares everything that the trace recorded.
 pub fn verify(trace: &RobocodeTrace) -> Result<(), TraceMismatch> {
     let mut engine = RobocodeEngine::new(trace.physics, None);
     engine.start_round(trace.tanks.iter().copied());
-    let compare = |turn, field: &str, recorded, computed| match first_difference(field, recorded, &computed) {
-        Some((field, recorded, computed)) => Err(TraceMismatch { turn, field, recorded, computed }),
-        None => Ok(()),
-    };
+    let compare = |turn, field, recorded, computed| TraceMismatch::check(turn, field, recorded, &computed);
 
     for (index, recorded) in trace.turns.iter().enumerate() {
         for (tank, orders) in recorded.orders.iter().enumerate() {
@@ -58,7 +66,7 @@ pub fn recorded() -> Vec<RobocodeTrace> {
 
 #[cfg(test)]
 mod tests {
-    use serde_json::{Value, json};
+    use serde_json::json;
 
     use super::*;
 

@@ -11,18 +11,32 @@ const TRACE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/traces/duel-01.j
 fn json_has_the_promised_fields_in_entry_order() {
     let results = json("battle duck rammer --rounds 3 --seed 5");
     let keys = |value: &serde_json::Value| value.as_object().unwrap().keys().cloned().collect::<Vec<_>>().join(" ");
-    assert_eq!(keys(&results), "bots hash rounds seed turns");
-    assert_eq!(keys(&results["bots"][0]), "firsts hit_rate hits name score share shots");
+    assert_eq!(
+        keys(&results),
+        "bots field fresh gun_cooling hash hide_names inactivity_time rounds rules seed sentry_border skip_turns turns wavetank"
+    );
+    assert_eq!(
+        keys(&results["bots"][0]),
+        "firsts hit_rate hits members name parts places reference score share shots time version"
+    );
     assert_eq!((&results["seed"], &results["rounds"]), (&5.into(), &3.into()));
     let rammer = &results["bots"][1];
     assert_eq!((&rammer["name"], &rammer["firsts"], &rammer["share"]), (&"rammer".into(), &3.into(), &1.0.into()));
+    let parts: f64 = rammer["parts"].as_object().unwrap().values().flat_map(|points| points.as_f64()).sum();
+    assert!((parts - rammer["score"].as_f64().unwrap()).abs() < 1e-9);
+    assert_eq!(rammer["time"]["slowest"].as_array().unwrap().len(), 5);
     assert_eq!(rammer["hit_rate"], rammer["hits"].as_f64().unwrap() / rammer["shots"].as_f64().unwrap());
 }
 
 #[test]
 fn the_seed_that_is_shown_repeats_the_battle() {
     let first = json("battle linear spinner --rounds 2");
-    assert_eq!(json(&format!("battle linear spinner --rounds 2 --seed {}", first["seed"])), first);
+    let again = json(&format!("battle linear spinner --rounds 2 --seed {}", first["seed"]));
+    let untimed = |mut results: serde_json::Value| {
+        results["bots"].as_array_mut().unwrap().iter_mut().for_each(|bot| bot["time"] = 0.into());
+        results
+    };
+    assert_eq!(untimed(again), untimed(first));
     assert!(run(&mut wavetank("battle linear spinner --rounds 1 --seed 42")).1.contains("seed 42"));
 }
 

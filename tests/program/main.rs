@@ -1,5 +1,6 @@
 //! The built program, used from outside. These are one binary, to link once.
 
+mod challenges;
 mod command_line;
 #[cfg(target_os = "linux")]
 mod confinement;
@@ -17,6 +18,7 @@ mod situations;
 mod tutorial;
 #[cfg(all(feature = "gui", target_os = "linux"))]
 mod window;
+mod xray;
 
 use std::process::Command;
 

@@ -6,6 +6,7 @@ mod evidence;
 mod floor;
 mod ghost;
 mod model;
+pub mod pins;
 mod pose;
 mod tanks;
 mod tracks;
@@ -21,7 +22,7 @@ use super::theme;
 
 pub fn plugin(app: &mut App) {
     app.add_plugins((floor::plugin, tanks::plugin, bullets::plugin, effects::plugin, ghost::plugin, evidence::plugin));
-    app.add_plugins((tracks::plugin, wrecks::plugin, what_if::plugin));
+    app.add_plugins((tracks::plugin, wrecks::plugin, what_if::plugin, pins::plugin));
 }
 
 /// The legend's entries for all that this module is drawing.
@@ -39,7 +40,12 @@ pub fn legend(battle: &ShownBattle, overlays: &OverlaySwitches) -> Vec<LegendEnt
         (battle.line_up.tanks.iter().any(|tank| tank.sentry), LegendEntry::Line(theme::ALARM, "the sentries' border")),
     ];
     let entries = entries.into_iter().filter_map(|(is_shown, entry)| is_shown.then_some(entry));
-    entries.chain(ghost::legend(battle)).chain(evidence::legend(battle)).chain(what_if::legend(battle)).collect()
+    entries
+        .chain(ghost::legend(battle))
+        .chain(evidence::legend(battle))
+        .chain(what_if::legend(battle))
+        .chain(pins::legend(battle))
+        .collect()
 }
 
 fn has_spectators(battle: Res<ShownBattle>, overlays: Res<OverlaySwitches>) -> bool {

@@ -18,6 +18,7 @@ use crate::app::session::BattleCommand;
 use crate::app::shown::ShownBattle;
 use crate::battle::{BattleSetup, EnteredBot};
 use crate::frame::RoundAndTurn;
+use crate::recording::Recording;
 use crate::replay::{EXTENSION, Timeline};
 use crate::roster::{SITUATION_EXTENSION, TESTS_FOLDER, save_situation, save_tuned};
 
@@ -44,11 +45,12 @@ enum Purpose {
 
 impl FileDialogState {
     pub fn pick() -> Self {
-        const KINDS: &str = "Replays, situations, bots and battles";
+        const KINDS: &str = "Replays, recordings, situations, bots and battles";
         let extensions =
             [EXTENSION, SITUATION_EXTENSION, "ron", "luau", "lua", "jar", "zip", "class", "java", "team", "battle"];
-        let filter =
-            Filter::new(move |path: &Path| extensions.iter().any(|kind| crate::files::has_extension(path, kind)));
+        let filter = Filter::new(move |path: &Path| {
+            Recording::is_named(path) || extensions.iter().any(|kind| crate::files::has_extension(path, kind))
+        });
         let mut dialog = dialog("Open").add_file_filter(KINDS, filter).default_file_filter(KINDS);
         dialog.pick_file();
         Self { dialog, purpose: Purpose::Open }

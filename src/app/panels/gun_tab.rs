@@ -7,14 +7,17 @@ use super::widgets::{bar, caption, column, percent, row, signed, text};
 use crate::app::shown::ShownBattle;
 use crate::app::theme;
 use crate::bot::debug_info::VirtualGunReport;
+use crate::bot::memory::WaveKind;
 
 pub fn show(ui: &mut Ui, battle: &ShownBattle) {
     let colour = theme::rgb(battle.side_colour(battle.chosen));
     let aim = battle.debug_info().aim.as_ref();
+    let is_found = battle.debug_info().noted.iter().any(|(name, _)| name == WaveKind::Aimed.note());
+    let shot = if is_found { "Latest wave" } else { "Next shot" };
     caption(
         ui,
         aim.map_or("Next shot".into(), |aim| {
-            format!("Next shot · GF {} · power {:.2} · range {:.0}", signed(aim.guess_factor), aim.power, aim.distance)
+            format!("{shot} · GF {} · power {:.2} · range {:.0}", signed(aim.guess_factor), aim.power, aim.distance)
         }),
     );
 

@@ -69,6 +69,7 @@ impl Inspector {
         let family = battle.physics.game().family;
         let usual = match family {
             GameFamily::Jrobots => Tab::Estimate,
+            GameFamily::Robocode if battle.timeline.header.is_foreign => Tab::Truth,
             GameFamily::Robocode if view == View::Radar => Tab::Radar,
             GameFamily::Robocode if view == View::Surfing && looks_for_waves => Tab::Danger,
             GameFamily::Robocode => Tab::Gun,

@@ -31,6 +31,7 @@ pub const SHORTCUTS: &[Shortcut] = &[
     Shortcut(&[Key::L, Key::End], "L, End", "Go to the latest turn", Action::Send(|| BattleCommand::SeekLatest)),
     Shortcut(&[Key::G], "G", "Re-run from here", Action::Send(|| BattleCommand::Rerun)),
     Shortcut(&[Key::I], "I", "What if", Action::Send(|| BattleCommand::ToggleWhatIf)),
+    Shortcut(&[Key::X], "X", "Look inside a Java robot", Action::Send(|| BattleCommand::ToggleMemory)),
     Shortcut(&[Key::E], "E", "Skip to the next round", Action::Send(|| BattleCommand::SkipRound)),
     Shortcut(&[Key::R], "R", "Restart with the same seed and sliders", Action::Send(|| BattleCommand::Restart)),
     Shortcut(&[Key::Plus, Key::Equals], "+", "Faster", Action::ChangeSpeed(1)),

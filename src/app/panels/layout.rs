@@ -5,7 +5,7 @@ use bevy_egui::egui::{Color32, Frame, Margin, Panel, ScrollArea, Sense, Stroke, 
 
 use super::inspector::Inspector;
 use super::tune::TunePanel;
-use super::{RootUi, audit, events, standings, timeline, transport};
+use super::{RootUi, audit, events, memory, standings, timeline, transport};
 use crate::app::overlays::OverlaySwitches;
 use crate::app::session::{BattleCommand, PlaybackControl, PlaybackSpeed};
 use crate::app::shown::ShownBattle;
@@ -67,6 +67,7 @@ pub(super) fn left(
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             ui.set_width(LEFT_WIDTH - 24.0);
             standings::show(ui, &battle, &mut commands);
+            memory::show_summary(ui, &battle, &mut commands);
             if overlays.view == View::Surfing {
                 audit::show(ui, &battle);
             }

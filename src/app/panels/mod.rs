@@ -22,6 +22,7 @@ mod inspector;
 mod keys;
 mod lab;
 mod layout;
+mod memory;
 mod picker;
 mod radar_tab;
 mod results;
@@ -69,9 +70,13 @@ pub fn plugin(app: &mut App) {
     let around_the_battle = (
         layout::bottom,
         what_if::show,
-        layout::left.run_if(layout::has_side_panels).run_if(layout::has_no_what_if),
+        memory::show.run_if(memory::is_open).run_if(layout::has_no_what_if),
+        layout::left.run_if(layout::has_side_panels).run_if(layout::has_no_what_if).run_if(not(memory::is_open)),
         layout::right.run_if(layout::has_side_panels),
-        layout::scoreboard.run_if(not(layout::has_side_panels)).run_if(layout::has_no_what_if),
+        layout::scoreboard
+            .run_if(not(layout::has_side_panels))
+            .run_if(layout::has_no_what_if)
+            .run_if(not(memory::is_open)),
         hint::show,
         status::show_notice,
         hit_strip::show,

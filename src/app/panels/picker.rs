@@ -66,6 +66,7 @@ fn open(mut commands: Commands, bots: Res<BotLibrary>, tuning: Option<Res<LiveEd
         search_was_focused: false,
         draft: BattleSetup {
             fresh: false,
+            skips_turns: false,
             situation: None,
             ..tuning.map_or_else(|| BattleSetup::new(Vec::new()), |tuning| tuning.current.clone())
         },

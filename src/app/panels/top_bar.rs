@@ -80,12 +80,13 @@ fn contents(
 
         let Some(battle) = battle else { return };
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            let (RoundAndTurn { round, turn }, seed) = (battle.frame.moment, battle.timeline.header.seed);
+            let (RoundAndTurn { round, turn }, header) = (battle.frame.moment, &battle.timeline.header);
+            let origin = if header.is_foreign { "recording".into() } else { format!("seed {}", header.seed) };
             let time = match battle.physics.jrobots() {
                 None => format!("turn {turn:<4}"),
                 Some(jrobots) => format!("{:6.2} s  {} ", f64::from(turn) * TICK, jrobots.mode),
             };
-            let clock = format!("Round {round}/{}  {time} seed {seed}", battle.timeline.header.rounds);
+            let clock = format!("Round {round}/{}  {time} {origin}", header.rounds);
             ui.add(Label::new(text(clock, theme::monospace(12.0), theme::MUTED)).truncate());
         });
     });

@@ -25,7 +25,7 @@ const FIGURE_WIDTH: f32 = 52.0;
 const FOOTER_HEIGHT: f32 = 36.0;
 const INDENT: f32 = 8.0;
 const NO_PARAMETERS: &str = "It has no parameters. A script gets a slider for each call of parameter(), and a Java \
-    robot for each public static number that is not final.";
+    robot for each public static number that is not final. Look inside gives one to any other number.";
 
 type Change = (String, ParameterValue);
 
@@ -48,7 +48,8 @@ impl TunePanel<'_, '_> {
     ) {
         let Some(tuning) = self.tuning.as_deref() else { return show_replayed(ui, battle) };
         let sliders = &tuning.sliders;
-        let mut form = Form { untuned: &sliders.untuned, left: ui.cursor().left(), changes: Vec::new() };
+        let shows_added = battle.memory.is_available;
+        let mut form = Form { untuned: &sliders.untuned, shows_added, left: ui.cursor().left(), changes: Vec::new() };
         let effect = if playhead.is_live { "applies at once" } else { "applies in a re-run" };
         let name = match battle.physics.tanks_per_bot() {
             1 => &battle.line_up.tanks[battle.chosen].name,
@@ -101,6 +102,9 @@ impl TunePanel<'_, '_> {
 fn show_replayed(ui: &mut Ui, battle: &ShownBattle) {
     let (tank, untuned) = (battle.chosen, &battle.timeline.header.parameters[battle.chosen]);
     let parameters = battle.recorded_parameters();
+    if parameters.is_empty() {
+        return;
+    }
     row(
         ui,
         18.0,
@@ -108,11 +112,18 @@ fn show_replayed(ui: &mut Ui, battle: &ShownBattle) {
         |_| {},
     );
     ui.multiply_opacity(0.6);
-    Form { untuned, left: ui.cursor().left(), changes: Vec::new() }.scroll(ui, &parameters, tank, 0.0);
+    Form { untuned, shows_added: false, left: ui.cursor().left(), changes: Vec::new() }.scroll(
+        ui,
+        &parameters,
+        tank,
+        0.0,
+    );
 }
 
 struct Form<'a> {
     untuned: &'a [Parameter],
+    /// Whether the bot is one that the user can add parameters to.
+    shows_added: bool,
     /// The panel's left edge.
     left: f32,
     changes: Vec<Change>,
@@ -149,7 +160,9 @@ impl Form<'_> {
                     theme::regular(12.5),
                     theme::MUTED,
                 ));
+                // The user has just asked for a slider that the bot's file does not have.
                 header
+                    .default_open(self.untuned.iter().all(|untuned| untuned.path != first.path) && self.shows_added)
                     .id_salt(&first.path)
                     .show_unindented(ui, |ui| ui.indent(&first.path, |ui| self.list(ui, group, depth + 1)))
                     .header_response

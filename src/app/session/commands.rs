@@ -7,6 +7,7 @@ use crate::app::Phase;
 use crate::app::shown::ShownBattle;
 use crate::audit::HitAnalysis;
 use crate::battle::{BattleEdit, EnteredBot};
+use crate::bot::memory::MemoryRequest;
 use crate::bot::{HumanInput, InputEvent, ParameterValue, TankId};
 use crate::engine::TankChange;
 use crate::frame::RoundAndTurn;
@@ -46,6 +47,10 @@ pub enum BattleCommand {
     /// Goes back to the shot that hit this tank, to explain it.
     ExplainHit(TankId, HitAnalysis),
     StopExplaining,
+    /// Opens or closes the panel that shows a Java robot's memory.
+    ToggleMemory,
+    /// Sets what is unfolded, pinned and corrected in the chosen robot's memory.
+    Inspect(MemoryRequest),
     /// Changes a parameter of the chosen tank, by its path.
     Tune(String, ParameterValue),
     /// Puts the chosen tank back to what its file says.
@@ -85,6 +90,8 @@ fn apply_commands(mut session: Session, mut commands: MessageReader<BattleComman
             }
             BattleCommand::ExplainHit(victim, hit) => session.explain_hit(victim, hit),
             BattleCommand::StopExplaining => session.shown.explained_hit = None,
+            BattleCommand::ToggleMemory => session.shown.memory.is_open ^= true,
+            BattleCommand::Inspect(request) => session.change_inspection(request),
             BattleCommand::Tune(path, value) => session.tune(&path, value),
             BattleCommand::ResetTuning => session.reset_tuning(),
             BattleCommand::Reload(tank, member) => session.reload(tank, member),

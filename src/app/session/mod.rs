@@ -7,6 +7,7 @@ mod alerts;
 mod commands;
 mod edit_log;
 mod editing;
+mod inspecting;
 mod playhead;
 mod rerun;
 mod seeking;
@@ -123,7 +124,8 @@ impl Session<'_> {
         self.refresh();
         if let Some(tuning) = &mut self.tuning {
             let (shown, playhead, worker, again) = fight(tuning.current.clone(), Some(tuning.snapshot.clone()));
-            *self.shown = ShownBattle { chosen: self.shown.chosen, ..shown };
+            *self.shown =
+                ShownBattle { chosen: self.shown.chosen, memory: std::mem::take(&mut self.shown.memory), ..shown };
             *self.playhead = PlaybackControl { pause_when: self.playhead.pause_when.clone(), ..playhead };
             (*self.worker, **tuning) = (worker, again);
             self.starts.write(BattleStarted { is_restart: true });
@@ -154,6 +156,8 @@ impl Session<'_> {
             tuning.refresh(at, chosen);
             self.shown.line_up.tanks[chosen].summary = tuning.sliders.member.recipe.summary();
         }
+        self.keep_inspecting();
+        self.playhead.is_catching_up |= self.worker.is_inspecting();
     }
 
     fn tell(&mut self, text: impl ToString) {

@@ -1,5 +1,6 @@
 //! The thread that fills a timeline, by playing a battle's turns on request or by reading a replay.
 
+use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::sync::mpsc::{self, Receiver, Sender, TryRecvError};
 use std::thread;
@@ -8,8 +9,10 @@ use bevy::platform::cell::SyncCell;
 use bevy::prelude::Resource;
 
 use super::edit_log::EditLog;
+use crate::app::shown::InspectedMemory;
 use crate::battle::{Battle, BattleSetup, TapeRecorder, WarningPrinter};
-use crate::bot::SavedDataMode;
+use crate::bot::memory::MemoryRequest;
+use crate::bot::{SavedDataMode, TankId};
 use crate::frame::RoundAndTurn;
 use crate::replay::{Recorder, ReplayReader};
 
@@ -21,11 +24,14 @@ pub enum BattleThreadCommand {
     RunTo(RoundAndTurn),
     /// Stop any `RunTo` that is under way.
     Halt,
+    /// Look into a robot's memory. Only [`BattleThread::inspect`] sends this, and it is not part of the backlog.
+    Inspect(TankId, MemoryRequest),
 }
 
 enum Report {
     /// The thread has finished this many commands, and is waiting for the next.
     Idle(u64),
+    Inspected(Box<InspectedMemory>),
     Stopped(BattleThreadEndReason),
 }
 
@@ -50,6 +56,10 @@ pub struct BattleThread {
     sent: u64,
     done: u64,
     stopped: bool,
+    /// Each robot's latest request, and the frame that was the newest when it was sent.
+    inspections: BTreeMap<TankId, (MemoryRequest, Option<usize>)>,
+    is_inspecting: bool,
+    inspected: Option<InspectedMemory>,
 }
 
 impl BattleThread {
@@ -94,13 +104,31 @@ impl BattleThread {
         let (outbox, reports) = mpsc::channel();
         thread::spawn(move || work(&inbox, &outbox).map_err(|why| outbox.send(Report::Stopped(why))));
         // Setting up counts as a command, so that the worker is busy until its first frame is in.
-        Self { commands, reports: SyncCell::new(reports), sent: 1, done: 0, stopped: false }
+        let (reports, inspections) = (SyncCell::new(reports), BTreeMap::new());
+        Self { commands, reports, sent: 1, done: 0, stopped: false, inspections, is_inspecting: false, inspected: None }
     }
 
     pub fn send(&mut self, command: BattleThreadCommand) {
         self.sent += 1;
         // A thread that has gone is noticed by `poll`.
         let _ = self.commands.send(command);
+    }
+
+    /// Sends a request if it is new, or if `head` is. One is answered at a time, so the caller must ask on every frame.
+    pub fn inspect(&mut self, tank: TankId, request: &MemoryRequest, head: Option<usize>) {
+        let is_stale = |(asked, then): &(_, _)| asked != request || (head.is_some() && head != *then);
+        if !self.is_inspecting && self.inspections.get(&tank).is_none_or(is_stale) {
+            self.inspections.insert(tank, (request.clone(), head));
+            self.is_inspecting = self.commands.send(BattleThreadCommand::Inspect(tank, request.clone())).is_ok();
+        }
+    }
+
+    pub fn is_inspecting(&self) -> bool {
+        self.is_inspecting && !self.stopped
+    }
+
+    pub fn take_inspection(&mut self) -> Option<InspectedMemory> {
+        self.inspected.take()
     }
 
     /// How many commands the thread has yet to finish.
@@ -114,6 +142,10 @@ impl BattleThread {
             let why = match self.reports.get().try_recv() {
                 Ok(Report::Idle(done)) => {
                     self.done = done;
+                    continue;
+                }
+                Ok(Report::Inspected(memory)) => {
+                    (self.inspected, self.is_inspecting) = (Some(*memory), false);
                     continue;
                 }
                 Err(TryRecvError::Empty) => break,
@@ -165,6 +197,11 @@ impl Fight {
                 Ok(BattleThreadCommand::Step) => self.play(unrecorded == 0)?,
                 Ok(BattleThreadCommand::RunTo(moment)) => goal = Some(moment),
                 Ok(BattleThreadCommand::Halt) => goal = None,
+                Ok(BattleThreadCommand::Inspect(tank, request)) => {
+                    let (moment, view) = (self.battle.moment(), self.battle.inspect(tank, &request));
+                    let _ = outbox.send(Report::Inspected(Box::new(InspectedMemory { tank, moment, view })));
+                    continue;
+                }
                 Err(TryRecvError::Empty) => continue,
                 Err(TryRecvError::Disconnected) => return Ok(()),
             }

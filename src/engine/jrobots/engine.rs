@@ -109,6 +109,7 @@ impl JrobotsEngine {
             Chassis { velocity: robot.speed * TICK, ..Chassis::new(spot(robot.position), compass(robot.heading)) };
         let status = TankStatus::at_rest(chassis, vitals.energy, f64::from(robot.reloading(self.turn())) * TICK);
         TankSnapshot {
+            time: None,
             alive: vitals.alive,
             status: TankStatus { gun_heading: compass(robot.aim), radar_heading: compass(scanner.degrees), ..status },
             beam: None,

@@ -124,6 +124,7 @@ impl RobocodeEngine {
             scans: Vec::new(),
             tally: self.tally(tank),
             debug_info: BotDebugInfo::default(),
+            time: None,
         }
     }
 

@@ -5,7 +5,6 @@ use bevy::prelude::*;
 use super::components::*;
 use crate::engine::components::*;
 use crate::engine::resources::*;
-use crate::rules::{HALF_TANK, bullet_speed};
 
 /// A wave lasts until it has passed every living tank, whatever became of its bullet.
 pub fn retire_waves(
@@ -15,9 +14,7 @@ pub fn retire_waves(
     tanks: Query<(&Body, &TankVitals)>,
 ) {
     for (entity, wave) in &waves {
-        let radius = f64::from(round.turn - wave.fired) * bullet_speed(wave.power);
-        let clear_of = |body: &Body| radius > wave.origin.distance(body.position) + 2.0 * HALF_TANK;
-        if tanks.iter().all(|(body, vitals)| !vitals.alive || clear_of(body)) {
+        if tanks.iter().all(|(body, vitals)| !vitals.alive || wave.has_passed(body.position, round.turn)) {
             commands.entity(entity).despawn();
         }
     }

@@ -2,17 +2,20 @@
 
 use std::any::Any;
 use std::sync::Arc;
+use std::time::Duration;
 
 use itertools::Itertools;
 use rand::RngExt;
 
 use super::jvm::RunningJvm;
-use super::protocol::{JavaDebugOutput, JavaTurnInfo, JvmReply, JvmReplyBody, JvmRequest};
-use super::{JavaError, JavaRobotRecipe};
+use super::reply::{JavaDebugOutput, JavaTurn, JvmReply, JvmReplyBody};
+use super::request::{JavaTurnInfo, JvmRequest};
+use super::{JavaError, JavaRobotRecipe, allowance, toolchain};
 use crate::bot::debug_info::{ConsoleLine, ConsoleLineKind, TankColours};
+use crate::bot::memory::{MemoryRequest, MemoryView};
 use crate::bot::{
     BattleInfo, BotDebugInfo, BotError, BotRecipe, BotWarning, Brain, EditableBrain, Event, InputEvent, Orders,
-    OwnBattleResult, ParameterValue, ProcessBrain, Senses, TankRoundOutcome, WarningSeverity,
+    OwnBattleResult, ParameterValue, ProcessBrain, Senses, TankRoundOutcome, TurnTime, WarningSeverity,
 };
 use crate::files::InputFingerprints;
 use crate::geometry::{Angle, Point};
@@ -51,11 +54,31 @@ pub struct JavaBrain {
     display: JavaDebugOutput,
     /// The key and mouse events for its next turn.
     input: Vec<InputEvent>,
+    /// The user's latest pins and corrections, which a new JVM must be given too.
+    inspection: Option<MemoryRequest>,
+    /// Robocode's time for a turn, if the battle needs it.
+    allowed: Option<Duration>,
+    turn_time: Option<TurnTime>,
+    late: Option<LateOrders>,
+}
+
+/// Orders that took too long, and wait while the robot skips turns.
+struct LateOrders {
+    orders: Orders,
+    /// The turn on which they take effect, and the one on which the robot is out if they have not.
+    due: u32,
+    deadline: u32,
 }
 
 impl JavaBrain {
     pub fn new(robot: JavaRobotRecipe, battle_info: BattleInfo, rng: BattleRng) -> Self {
+        let is_judged = battle_info.run_options.timed || battle_info.run_options.skips_turns;
+        let is_judged = is_judged && battle_info.debug_port.is_none();
         Self {
+            allowed: is_judged.then(|| toolchain::cpu_constant(&robot.robocode).ok()).flatten(),
+            inspection: None,
+            turn_time: None,
+            late: None,
             robot,
             battle_info,
             rng,
@@ -102,7 +125,7 @@ impl JavaBrain {
         };
         let answer =
             message.and_then(|message| JvmReply::read(&message)).map(|JvmReply { printed, errors, answer }| {
-                self.print(&printed, !matches!(answer, JvmReplyBody::Orders(..)));
+                self.print(&printed, !matches!(answer, JvmReplyBody::Orders(_) | JvmReplyBody::Memory(_)));
                 let fault = if let JvmReplyBody::Fault(why) = &answer { Some(why) } else { None };
                 if !self.robot.trust_status.is_trusted
                     && errors.iter().chain(fault).any(|error| error.contains(NO_WINDOWS))
@@ -135,6 +158,20 @@ impl JavaBrain {
         }
     }
 
+    /// Gives the late orders once they are due. Until then the tank carries on with its old ones.
+    fn wait_for(&mut self, late: LateOrders, senses: &Senses) -> Result<Orders, BotError> {
+        if senses.turn >= late.deadline {
+            self.send_senses(&Senses { events: &[], ..senses.clone() }, Some(TankRoundOutcome::Died));
+            self.answer()?;
+            return Err(BotError("it skipped so many turns in a row that Robocode would remove it".into()));
+        }
+        if senses.turn >= late.due {
+            return Ok(late.orders);
+        }
+        self.late = Some(late);
+        Ok(Orders::default())
+    }
+
     fn note(&mut self, senses: &Senses) {
         (self.turn, self.position) = (senses.turn, senses.me.chassis.position);
         self.contacts.note(senses, &self.battle_info);
@@ -158,17 +195,29 @@ impl Brain for JavaBrain {
         }
     }
 
-    fn think(&mut self, _: &Senses) -> Result<Orders, BotError> {
-        let JvmReplyBody::Orders(orders, display) = self.answer()? else {
+    fn think(&mut self, senses: &Senses) -> Result<Orders, BotError> {
+        if let Some(late) = self.late.take() {
+            self.turn_time = None;
+            self.display.properties.retain(|(key, _)| key != properties::PAUSE);
+            return self.wait_for(late, senses);
+        }
+        let JvmReplyBody::Orders(turn) = self.answer()? else {
             return Err(self.abandon(&JavaError::OutOfStep));
         };
-        self.display = display;
-        Ok(*orders)
+        let JavaTurn { orders, spent, has_used_files, display } = *turn;
+        let time = self.allowed.map_or(spent.into(), |allowed| allowance::judge(spent, senses.turn, allowed));
+        (self.turn_time, self.display) = (Some(time), display);
+        if let Some(request) = self.inspection.clone().filter(|_| senses.turn == 0) {
+            self.inspect(&request);
+        }
+        let skips = if self.battle_info.run_options.skips_turns { time.skips } else { 0 };
+        let deadline = senses.turn + allowance::most_skips(has_used_files) + 1;
+        self.wait_for(LateOrders { orders, due: senses.turn.saturating_add(skips), deadline }, senses)
     }
 
     fn end_round(&mut self, _: &Senses, _: TankRoundOutcome) -> Result<(), BotError> {
         self.alive[self.battle_info.me] = false;
-        self.display.properties.clear();
+        self.display = JavaDebugOutput { colours: self.display.colours, ..JavaDebugOutput::default() };
         self.answer().map(drop)
     }
 
@@ -184,6 +233,8 @@ impl Brain for JavaBrain {
             colours: Some(self.display.colours).filter(|colours| *colours != TankColours::default()),
             ..BotDebugInfo::default()
         };
+        // Waves that the robot reports for itself replace those that were found.
+        self.display.memory.explain(self.turn, &mut debug_info);
         properties::explain(&self.display.properties, Angle::from_radians, self.position, self.turn, &mut debug_info);
         debug_info
     }
@@ -202,6 +253,7 @@ impl ProcessBrain for JavaBrain {
         self.note(senses);
         self.console.lines.clear();
         self.warnings.clear();
+        self.late.take_if(|_| outcome.is_some());
         let BattleInfo { me, sides, sentries, .. } = &self.battle_info;
         let others =
             || self.alive.iter().positions(|alive| *alive).filter(|tank| tank != me && !sentries.contains(tank));
@@ -209,6 +261,7 @@ impl ProcessBrain for JavaBrain {
             round: self.round - 1,
             total_turns: self.earlier_turns.saturating_add(self.turn),
             outcome,
+            is_skipped: self.late.is_some(),
             decided: outcome.is_some_and(|outcome| {
                 outcome != TankRoundOutcome::Died || others().map(|tank| sides[tank]).all_equal()
             }),
@@ -231,6 +284,18 @@ impl ProcessBrain for JavaBrain {
         self.jvm = None;
         self.warnings.drain(warned_before..).for_each(|error| self.console.say(ConsoleLineKind::Error, error.text));
         self.console.lines.split_off(said_before)
+    }
+
+    fn turn_time(&self) -> Option<TurnTime> {
+        self.turn_time
+    }
+
+    fn inspect(&mut self, request: &MemoryRequest) -> Option<MemoryView> {
+        self.inspection = Some(request.clone());
+        self.jvm.as_ref()?.as_ref().ok()?;
+        self.send(&JvmRequest::inspect(request));
+        let JvmReplyBody::Memory(view) = self.answer().ok()? else { return None };
+        view
     }
 
     fn inputs(&self) -> Option<InputFingerprints> {
@@ -256,6 +321,10 @@ impl EditableBrain for JavaBrain {
         let robot = (recipe as &dyn Any)
             .downcast_ref::<JavaRobotRecipe>()
             .filter(|robot| robot.code.class == self.robot.code.class);
+        let is_dropped = |path: &str| robot.is_some_and(|robot| robot.parameters.iter().all(|new| new.path != path));
+        let dropped = self.robot.settings.extract_if(.., |(path, _)| path.contains('.') && is_dropped(path));
+        dropped.collect_vec().into_iter().for_each(|(path, _)| self.send(&JvmRequest::unset(&path)));
+        self.robot.parameters.retain(|old| !is_dropped(&old.path) || !old.path.contains('.'));
         let changed =
             robot.iter().flat_map(|robot| &robot.parameters).filter(|new| !self.robot.parameters.contains(new));
         changed.collect_vec().into_iter().for_each(|parameter| self.set(&parameter.path, &parameter.value));

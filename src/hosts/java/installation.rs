@@ -14,6 +14,7 @@ const DEBIAN_HOME: &str = "/usr/share/games/robocode";
 const DEBIAN_USER_HOMES: &str = ".local/share/robocode";
 const DEVELOPMENT_PATH: &str = "robocode.options.development.path";
 const QUOTA: &str = "robocode.robot.filesystem.quota";
+const CPU_CONSTANT: &str = "robocode.cpu.constant";
 const USUAL_QUOTA_BYTES: u64 = 200_000;
 
 /// Where Robocode is, and the options for running its robots. Nothing is looked for until a robot is wanted.
@@ -32,6 +33,7 @@ pub struct RobocodePropertiesFile {
     /// The folders that the user's IDE builds into.
     pub development_paths: Vec<PathBuf>,
     quota_bytes: Option<u64>,
+    cpu_constant: Option<Duration>,
 }
 
 impl RobocodePropertiesFile {
@@ -46,7 +48,9 @@ impl RobocodePropertiesFile {
         let (mut development_paths, unticked) =
             (paths(DEVELOPMENT_PATH), paths(&format!("{DEVELOPMENT_PATH}.excluded")));
         development_paths.retain(|path| !unticked.contains(path));
-        Self { development_paths, quota_bytes: settings.get(QUOTA).and_then(|quota| quota.parse().ok()) }
+        let number = |key: &str| settings.get(key)?.trim().parse::<u64>().ok();
+        let cpu_constant = number(CPU_CONSTANT).filter(|nanoseconds| *nanoseconds > 0).map(Duration::from_nanos);
+        Self { development_paths, quota_bytes: number(QUOTA), cpu_constant }
     }
 }
 
@@ -70,6 +74,11 @@ impl RobocodeInstallation {
     /// The most bytes that a robot's data folder can hold.
     pub fn quota_bytes(&self) -> u64 {
         self.homes().iter().find_map(|home| RobocodePropertiesFile::of(home).quota_bytes).unwrap_or(USUAL_QUOTA_BYTES)
+    }
+
+    /// The time for a turn that Robocode has measured or been given, if it has been run here.
+    pub fn cpu_constant(&self) -> Option<Duration> {
+        self.homes().iter().find_map(|home| RobocodePropertiesFile::of(home).cpu_constant)
     }
 
     /// The path of `robocode.jar`. An error says what to install.

@@ -115,6 +115,8 @@ fn guard(guarded: &Weak<Guarded>, timeout: Duration) {
         if waited.is_ok_and(|ticks| TICK * ticks > timeout) {
             let _ = guarded.end();
         }
+        // If this thread held the process while it slept, wavetank could exit before the process was tidied up.
+        drop(guarded);
         thread::sleep(TICK);
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! `host/` is the Java that runs in that JVM, against the user's `robocode.jar`. It is compiled on first use.
 
+mod allowance;
 mod archive;
 mod brain;
 mod build;
@@ -11,7 +12,8 @@ mod installation;
 pub mod java_text;
 mod jvm;
 mod project;
-mod protocol;
+mod reply;
+mod request;
 mod sliders;
 mod tags;
 mod toolchain;
@@ -29,7 +31,8 @@ pub use self::code::RobotLocation;
 use self::error::JavaError;
 pub use self::installation::{RobocodeInstallation, RobocodePropertiesFile};
 use self::jvm::RunningJvm;
-use self::protocol::{JvmReply, JvmRequest, RobotClassInfo};
+use self::reply::{JvmReply, RobotClassInfo};
+use self::request::JvmRequest;
 use super::data::{BotDataFolder, BotDataLocations};
 use super::launcher::{AccessLog, LaunchCommand, ResourceLimits, SandboxPermissions, TrustStatus};
 use super::{USUAL_TURN_TIME, digest_of};
@@ -197,7 +200,12 @@ impl BotRecipe for JavaRobotRecipe {
     }
 
     fn tuned(&self, path: &str, value: &ParameterValue) -> Result<Arc<dyn BotRecipe>, ParameterError> {
-        let (parameter, mut tuned) = (find_parameter(&self.parameters, path)?, self.clone());
+        let mut tuned = self.clone();
+        // Only the running robot can say whether there is a number at a path.
+        if path.contains('.') && self.parameters.iter().all(|parameter| parameter.path != path) {
+            tuned.parameters.push(sliders::at(path, value));
+        }
+        let parameter = find_parameter(&tuned.parameters, path)?.clone();
         parameter.check(value)?;
         if let ParameterValue::Number(number) = value {
             tuned.set(&parameter.path, *number);
@@ -213,6 +221,7 @@ impl BotRecipe for JavaRobotRecipe {
             robocode_name: Some(&self.robocode_name),
             wants_controls: has("onKeyPressed") && has("onKeyReleased"),
             wants_input_events: !self.input_handlers.is_empty(),
+            has_open_memory: true,
             ..BotFacts::default()
         }
     }

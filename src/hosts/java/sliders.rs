@@ -1,6 +1,8 @@
-//! A robot's public static numbers, as parameters.
+//! A robot's numbers as parameters: its public statics, and any other that the user names by its path.
 
-use super::protocol::JavaStaticField;
+use std::ops::RangeInclusive;
+
+use super::reply::JavaStaticField;
 use crate::bot::{Parameter, ParameterKind, ParameterValue};
 
 const MAX_PARAMETERS: usize = 200;
@@ -17,9 +19,10 @@ pub fn of(fields: &[JavaStaticField]) -> Vec<Parameter> {
             fields.iter().filter(usable).find(constant).map(|bound| bound.value)
         };
         let whole = !matches!(&**kind, "double" | "float");
-        let reach = (REACH * value.abs()).max(if whole || *value == 0.0 { 10.0 } else { 0.0 });
-        let least = bound("MIN").unwrap_or(if *value > 0.0 { 0.0 } else { -reach }).min(*value);
-        let most = Some(bound("MAX").unwrap_or(reach).max(*value)).filter(|most| *most > least).unwrap_or(least + 1.0);
+        let usual = usual_range(*value, whole);
+        let least = bound("MIN").unwrap_or(*usual.start()).min(*value);
+        let most =
+            Some(bound("MAX").unwrap_or(*usual.end()).max(*value)).filter(|most| *most > least).unwrap_or(least + 1.0);
         let widest = match &**kind {
             "byte" => f64::from(i8::MAX),
             "short" => i16::MAX.into(),
@@ -37,6 +40,25 @@ pub fn of(fields: &[JavaStaticField]) -> Vec<Parameter> {
         }
     };
     fields.iter().filter(|field| !field.constant).filter(usable).take(MAX_PARAMETERS).map(slider).collect()
+}
+
+/// The parameter for a path into a robot's memory, with a range around the first value that it is given.
+pub fn at(path: &str, value: &ParameterValue) -> Parameter {
+    let range = match *value {
+        ParameterValue::Number(number) if number.abs() <= LARGEST => usual_range(number, false),
+        _ => -LARGEST..=LARGEST,
+    };
+    Parameter {
+        path: path.into(),
+        help: "A number in the robot's memory. A field for whole numbers gets the nearest one.".into(),
+        kind: ParameterKind::Number { range, whole: false, unit: "".into() },
+        value: value.clone(),
+    }
+}
+
+fn usual_range(value: f64, whole: bool) -> RangeInclusive<f64> {
+    let reach = (REACH * value.abs()).max(if whole || value == 0.0 { 10.0 } else { 0.0 });
+    (if value > 0.0 { 0.0 } else { -reach })..=reach
 }
 
 #[cfg(test)]

@@ -10,9 +10,9 @@ macro_rules! tags {
 
 tags! {
     // Requests.
-    BRIEF = 0, DESCRIBE = 1, SET = 2, TURN = 3, END_BATTLE = 4,
+    BRIEF = 0, DESCRIBE = 1, SET = 2, TURN = 3, END_BATTLE = 4, INSPECT = 5, SKIPPED = 6,
     // Replies.
-    DESCRIPTION = 0, ORDERS = 1, DONE = 2, FAULT = 3, COLLAPSE = 4,
+    DESCRIPTION = 0, ORDERS = 1, DONE = 2, FAULT = 3, COLLAPSE = 4, MEMORY = 5,
     // How the round stands for the robot.
     ALIVE = 0, DEAD = 1, WON = 2, STALLED = 3,
     // Events.
@@ -26,7 +26,7 @@ tags! {
 mod tests {
     use rand::RngExt;
 
-    use super::super::protocol::JvmReply;
+    use super::super::reply::JvmReply;
     use super::super::toolchain::HOST;
 
     #[test]
@@ -46,7 +46,7 @@ mod tests {
             // Mostly zeros, so that lengths are often small enough for the reader to get past them.
             let byte = |_| if rng.random_bool(0.9) { 0 } else { rng.random_range(0..8) };
             let message: Vec<u8> = (0..150).map(byte).collect();
-            assert!(JvmReply::read(&message).is_err() || message[0] <= super::COLLAPSE, "{message:?}");
+            assert!(JvmReply::read(&message).is_err() || message[0] <= super::MEMORY, "{message:?}");
         }
     }
 }

@@ -5,6 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::OnceLock;
+use std::time::Duration;
 
 use include_dir::{Dir, include_dir};
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
@@ -16,7 +17,7 @@ pub static HOST: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/hosts/java/host");
 
 /// The heap size is Robocode's. The JVM's own messages must stay off its standard output, which is the pipe to us.
 const JVM_OPTIONS: &str = "-Xmx512M -XX:+UseSerialGC -XX:-UsePerfData -Xlog:disable -XX:+DisplayVMOutputToStderr \
-    --add-opens=java.base/java.lang=ALL-UNNAMED";
+    --add-opens=java.base/java.lang=ALL-UNNAMED --add-exports=java.base/jdk.internal.misc=ALL-UNNAMED";
 
 pub fn java() -> Result<PathBuf, JavaError> {
     let in_java_home =
@@ -50,13 +51,7 @@ pub fn host_arguments(
     private: Option<&Path>,
 ) -> Result<(Vec<OsString>, Vec<PathBuf>), JavaError> {
     let mut path = robocode.jars()?;
-    let mut key = Xxh3::with_seed(tree::hash_of(&path[0]).map_err(JavaError::at(&path[0]))?);
-    HOST.files().for_each(|file| key.update(file.contents()));
-    path.push(cached("host", key.digest(), |out| {
-        HOST.extract(out)?;
-        let sources = HOST.files().map(|file| out.join(file.path()));
-        compile(sources, &path[..1], out, &["--release", "11"])
-    })?);
+    path.push(host_classes(&path[0])?);
 
     let mut arguments: Vec<OsString> = JVM_OPTIONS.split_whitespace().map(Into::into).collect();
     if let Some(folder) = private {
@@ -70,6 +65,32 @@ pub fn host_arguments(
     }
     arguments.extend(["-cp".into(), std::env::join_paths(&path)?, "wavetank.Main".into()]);
     Ok((arguments, path))
+}
+
+fn host_classes(robocode_jar: &Path) -> Result<PathBuf, JavaError> {
+    let mut key = Xxh3::with_seed(tree::hash_of(robocode_jar).map_err(JavaError::at(robocode_jar))?);
+    HOST.files().for_each(|file| key.update(file.contents()));
+    cached("host", key.digest(), |out| {
+        HOST.extract(out)?;
+        let sources = HOST.files().map(|file| out.join(file.path()));
+        compile(sources, &[robocode_jar.into()], out, &["--release", "11"])
+    })
+}
+
+/// Robocode's time for a turn on this machine: its own setting, or else measured in its way, once for each JDK.
+pub fn cpu_constant(robocode: &RobocodeInstallation) -> Result<Duration, JavaError> {
+    const FILE: &str = "nanoseconds";
+    if let Some(constant) = robocode.cpu_constant() {
+        return Ok(constant);
+    }
+    let folder = cached("cpu", version()?, |out| {
+        let mut java = Command::new(java()?);
+        let said = java.arg("-cp").arg(host_classes(&robocode.jar()?)?).arg("wavetank.CpuConstant").output()?;
+        said.status.success().then_some(()).ok_or(JavaError::NoTool("java"))?;
+        Ok(fs::write(out.join(FILE), said.stdout)?)
+    })?;
+    let nanoseconds = fs::read_to_string(folder.join(FILE))?.trim().parse().map_err(std::io::Error::other)?;
+    Ok(Duration::from_nanos(nanoseconds))
 }
 
 /// Runs `javac`. It looks in `path` for the classes, and any other sources, that `sources` need.

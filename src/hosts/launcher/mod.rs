@@ -135,7 +135,9 @@ impl BotProcess {
 
     /// Kills all of the bot's processes at once, and returns the exit status of the first.
     pub fn kill(&mut self) -> io::Result<ExitStatus> {
-        self.group.kill()
+        let status = self.group.kill();
+        self.quota.iter().for_each(DataQuota::cut_back);
+        status
     }
 }
 
@@ -145,7 +147,6 @@ impl Drop for BotProcess {
         if self.group.ask_to_end() {
             self.output.wait_for_end(EXIT_GRACE_TIME);
         }
-        let _ = self.group.kill();
-        self.quota.iter().for_each(DataQuota::cut_back);
+        let _ = self.kill();
     }
 }

@@ -10,7 +10,7 @@ use super::{RoyaleBotRecipe, RoyaleBotTimeouts, graphics};
 use crate::bot::debug_info::{ConsoleLine, ConsoleLineKind, PaintedShape, TankColours};
 use crate::bot::{
     BattleInfo, BotDebugInfo, BotError, BotRecipe, BotWarning, Brain, BulletInfo, EditableBrain, Event, Orders,
-    OwnBattleResult, ParameterValue, ProcessBrain, SavedDataMode, Senses, TankRoundOutcome, WarningSeverity,
+    OwnBattleResult, ParameterValue, ProcessBrain, SavedDataMode, Senses, TankRoundOutcome, TurnTime, WarningSeverity,
 };
 use crate::files::InputFingerprints;
 use crate::geometry::{Angle, Point};
@@ -34,7 +34,8 @@ pub struct RoyaleBrain {
     slot: RoyaleSlot,
     round: u32,
     turn: u32,
-    /// When the bot's time for the current turn runs out.
+    /// When the bot was sent the current turn, if it was, and when its time for that turn runs out.
+    asked: Option<Instant>,
     deadline: Instant,
     /// The turns that the bot has missed since it last answered.
     skips: u32,
@@ -68,6 +69,7 @@ impl RoyaleBrain {
             timeouts: if is_fresh { bot.timeouts.without_skips() } else { bot.timeouts },
             round: 0,
             turn: 0,
+            asked: None,
             deadline: Instant::now(),
             skips: 0,
             has_hung: false,
@@ -358,7 +360,7 @@ impl ProcessBrain for RoyaleBrain {
             _ => {}
         }
         self.note(senses);
-        self.deadline = Instant::now();
+        (self.asked, self.deadline) = (None, Instant::now());
         if self.slot.link.is_none() || self.is_given_up() {
             return;
         }
@@ -372,9 +374,15 @@ impl ProcessBrain for RoyaleBrain {
             bullets: &self.bullets,
             colours: self.colours,
         };
+        self.asked = Some(Instant::now());
         self.slot.send(&protocol::tick(senses, &now));
         self.deadline +=
             self.timeouts.turn + if self.turn == 1 && self.timeouts.skips { warm_up } else { Duration::ZERO };
+    }
+
+    fn turn_time(&self) -> Option<TurnTime> {
+        let (asked, heard) = (self.asked?, self.slot.link.as_ref()?.last_heard());
+        Some(heard.checked_duration_since(asked).unwrap_or_else(|| asked.elapsed()).into())
     }
 
     fn send_standing(&mut self, turn: u32, side: OwnBattleResult) {

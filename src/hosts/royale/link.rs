@@ -50,6 +50,7 @@ struct State {
     writing: Mutex<()>,
     messages: AtomicU32,
     unread_bytes: AtomicUsize,
+    last_heard: Mutex<Instant>,
     /// Why the connection has ended.
     end: OnceLock<RoyaleError>,
 }
@@ -102,6 +103,7 @@ pub fn greet(stream: TcpStream, secret: Option<&str>) -> Result<(BotConnection, 
         writing: Mutex::default(),
         messages: 0.into(),
         unread_bytes: 0.into(),
+        last_heard: Instant::now().into(),
         end: OnceLock::new(),
     });
     let mut socket = tungstenite::accept_hdr_with_config(Wire(state.clone()), refuse_web_pages, Some(limits))
@@ -150,6 +152,7 @@ impl ConnectionReader {
                 since = Instant::now();
                 self.state.messages.store(0, Ordering::Relaxed);
             }
+            *self.state.last_heard.lock().unwrap_or_else(PoisonError::into_inner) = Instant::now();
             let bytes = text.as_ref().map_or(0, String::len);
             if self.state.unread_bytes.fetch_add(bytes, Ordering::Relaxed) > MAX_MESSAGE_BYTES {
                 break RoyaleError::TooManyBytes(MAX_MESSAGE_BYTES >> 20);
@@ -184,6 +187,11 @@ impl BotConnection {
                 Err(self.state.end.get().cloned().unwrap_or(RoyaleError::Disconnected))
             }
         }
+    }
+
+    /// When the latest message arrived, which can be well before it is received.
+    pub fn last_heard(&self) -> Instant {
+        *self.state.last_heard.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// All the unread messages, up to `MAX_MESSAGES`.

@@ -11,6 +11,9 @@ final class Briefing {
   /** Somebody is watching or recording, so painting and printing are worth their time. */
   final boolean observed;
 
+  /** Whether to look for the robot's waves in its memory. */
+  final boolean readsWaves;
+
   final long seed;
   final Path dataFolder;
 
@@ -40,6 +43,7 @@ final class Briefing {
     turnMillis = link.whole();
     debugged = link.flag();
     observed = link.flag();
+    readsWaves = link.flag();
     seed = (long) link.whole() << Integer.SIZE ^ link.whole();
     dataFolder = Path.of(link.text());
     makesDataFiles = link.flag();

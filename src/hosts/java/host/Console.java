@@ -38,9 +38,13 @@ final class Console extends OutputStream {
     }
   }
 
-  synchronized void report(Throwable error) {
+  void report(Throwable error) {
+    report(describe(error));
+  }
+
+  synchronized void report(String error) {
     if (errors.size() < MOST_ERRORS) {
-      errors.add(describe(error));
+      errors.add(error);
     }
   }
 

@@ -5,7 +5,9 @@ import java.io.IOException;
 import java.io.ObjectInputStream;
 import java.io.ObjectStreamClass;
 import java.io.Serializable;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import net.sf.robocode.security.HiddenAccess;
 import robocode.Bullet;
@@ -39,6 +41,9 @@ final class EventReader {
   /** The last bullet id given out. Bullets are equal if their ids are, so no id is used twice in a battle. */
   private int lastId;
 
+  /** The power of the bullet that the tank fired on this turn, or 0. */
+  double firedPower;
+
   EventReader(Link link, Briefing briefing, ClassLoader loader) {
     this.link = link;
     this.briefing = briefing;
@@ -54,8 +59,10 @@ final class EventReader {
     return ordered;
   }
 
-  /** Reads the rest of a turn's request. */
-  void readInto(Events events) {
+  /** Reads the rest of a turn's request. A bullet stays ordered through the turns that are skipped. */
+  List<Event> read(boolean isSkipped) {
+    List<Event> events = new ArrayList<>();
+    firedPower = 0;
     flying.values().forEach(EventReader::fly);
     for (int kind = link.tag(); kind != END; kind = link.tag()) {
       Event event = read(kind);
@@ -63,7 +70,8 @@ final class EventReader {
         events.add(event);
       }
     }
-    ordered = null;
+    ordered = isSkipped ? ordered : null;
+    return events;
   }
 
   private Event read(int kind) {
@@ -111,6 +119,7 @@ final class EventReader {
     double x = link.number();
     double y = link.number();
     Bullet real = new Bullet(link.number(), x, y, link.number(), owner, null, true, lastId + 1);
+    firedPower = real.getPower();
     if (ordered == null) {
       lastId++;
     }

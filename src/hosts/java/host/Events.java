@@ -69,6 +69,10 @@ final class Events {
     return event instanceof HitRobotEvent && ((HitRobotEvent) event).isMyFault() ? -1 : 0;
   }
 
+  List<Condition> conditions() {
+    return conditions;
+  }
+
   void reset() {
     waiting.clear();
     conditions.clear();

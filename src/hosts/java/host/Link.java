@@ -13,11 +13,14 @@ import java.nio.charset.StandardCharsets;
 
 /**
  * The pipes to wavetank. A message is its length, its kind and its fields, all big-endian; {@code
- * protocol.rs} is the other end.
+ * request.rs} and {@code reply/} are the other end.
  */
 final class Link {
   /** The kinds of request. */
   static final int BRIEF = 0, DESCRIBE = 1, SET = 2, TURN = 3, END_BATTLE = 4;
+
+  /** INSPECT is answered with MEMORY. SKIPPED is a turn that the robot only hears of, and has no answer. */
+  static final int INSPECT = 5, SKIPPED = 6, MEMORY = 5;
 
   /** The kinds of reply. The robot can play the next round after a FAULT, but a COLLAPSE ends the JVM. */
   static final int DESCRIPTION = 0, ORDERS = 1, DONE = 2, FAULT = 3, COLLAPSE = 4;

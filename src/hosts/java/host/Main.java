@@ -41,7 +41,10 @@ public final class Main {
           link.send();
           break;
         case Link.SET:
-          robotClass.set(link.text(), link.number());
+          tank.set(link.text(), link.number());
+          break;
+        case Link.INSPECT:
+          tank.inspector.answer(link);
           break;
         case Link.TURN:
           tank.playRound();

@@ -487,12 +487,14 @@ final class Peer implements ITeamRobotPeer, IJuniorRobotPeer {
 
   @Override
   public File getDataDirectory() {
-    return get().data.directory();
+    get().hasUsedFiles = true;
+    return tank.data.directory();
   }
 
   @Override
   public File getDataFile(String name) {
-    return get().data.file(name);
+    get().hasUsedFiles = true;
+    return tank.data.file(name);
   }
 
   @Override

@@ -10,8 +10,7 @@ import java.net.URLClassLoader;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
-import java.util.function.DoubleFunction;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Collectors;
 import net.sf.robocode.peer.IRobotStatics;
 import robocode.BorderSentry;
@@ -28,14 +27,8 @@ final class RobotClass implements IRobotStatics {
   /** The name of the robot's class loader, which identifies the robot's own frames in a stack trace. */
   static final String LOADER = "robot";
 
-  private static final Map<Class<?>, DoubleFunction<Object>> NUMBERS =
-      Map.of(
-          double.class, number -> number,
-          float.class, number -> (float) number,
-          long.class, number -> (long) number,
-          int.class, number -> (int) number,
-          short.class, number -> (short) number,
-          byte.class, number -> (byte) number);
+  /** The robot's classes that have been loaded so far, in order. */
+  final List<Class<?>> loaded = new CopyOnWriteArrayList<>();
 
   final ClassLoader loader;
   private final Class<?> type;
@@ -45,7 +38,15 @@ final class RobotClass implements IRobotStatics {
     for (int index = 0; index < path.length; index++) {
       path[index] = new File(classAndPath[index + 1]).toURI().toURL();
     }
-    loader = new URLClassLoader(LOADER, path, RobotClass.class.getClassLoader());
+    loader =
+        new URLClassLoader(LOADER, path, RobotClass.class.getClassLoader()) {
+          @Override
+          protected Class<?> findClass(String name) throws ClassNotFoundException {
+            Class<?> found = super.findClass(name);
+            loaded.add(found);
+            return found;
+          }
+        };
     type = Class.forName(classAndPath[0], false, loader);
     if (!is(IBasicRobot.class) || Modifier.isAbstract(type.getModifiers())) {
       throw new IllegalArgumentException(type.getName() + " is not a robot");
@@ -71,25 +72,22 @@ final class RobotClass implements IRobotStatics {
         Arrays.stream(publicFields())
             .filter(field -> field.getDeclaringClass() == type)
             .filter(field -> Modifier.isStatic(field.getModifiers()))
-            .filter(field -> NUMBERS.containsKey(field.getType()))
+            .filter(field -> FieldSetter.isNumber(field.getType()))
             .collect(Collectors.toList());
     packet.whole(numbers.size());
     for (Field field : numbers) {
-      Object value = field.get(null);
       packet.text(field.getName()).text(field.getType().getName());
-      // Converted through text, so that 0.1f becomes 0.1 and not 0.10000000149.
-      packet.number(Double.parseDouble(value.toString()));
+      packet.number(FieldTree.decimal(field.get(null)));
       packet.flag(Modifier.isFinal(field.getModifiers()));
     }
   }
 
   void set(String name, double value) throws IllegalAccessException {
     for (Field field : publicFields()) {
-      boolean isVariable =
-          Modifier.isStatic(field.getModifiers()) && !Modifier.isFinal(field.getModifiers());
+      boolean isStatic = Modifier.isStatic(field.getModifiers());
       // A robot that has been rebuilt may not have the field.
-      if (field.getName().equals(name) && isVariable && NUMBERS.containsKey(field.getType())) {
-        field.set(null, NUMBERS.get(field.getType()).apply(value));
+      if (field.getName().equals(name) && isStatic && FieldSetter.canSet(field)) {
+        FieldSetter.set(field, null, value);
       }
     }
   }

@@ -1,5 +1,6 @@
 package wavetank;
 
+import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.locks.LockSupport;
 import net.sf.robocode.security.HiddenAccess;
@@ -8,6 +9,7 @@ import robocode.Event;
 import robocode.PaintEvent;
 import robocode.RobotStatus;
 import robocode.RoundEndedEvent;
+import robocode.SkippedTurnEvent;
 import robocode.StatusEvent;
 import robocode.WinEvent;
 import robocode.exception.DeathException;
@@ -33,9 +35,13 @@ final class Tank {
   final Display display;
   final Events events = new Events(() -> this.status.getTime(), this::handle);
   final EventReader reader;
+  final Inspector inspector;
   final TeamMail mail = new TeamMail();
   Orders orders;
   RobotStatus status;
+
+  /** Robocode is more patient with a robot that reads or writes files. */
+  boolean hasUsedFiles;
 
   private final Link link;
 
@@ -43,6 +49,7 @@ final class Tank {
   private final Peer peer = new Peer(this);
 
   private final RobotClass robotClass;
+  private final FieldSetter setter;
 
   /** The robot's thread and any that it starts. They are all interrupted when a round ends. */
   private final ThreadGroup threads = new ThreadGroup("robot");
@@ -55,6 +62,9 @@ final class Tank {
   private int refusals;
   private String fault;
 
+  /** When the robot was given this turn, by {@link System#nanoTime}. */
+  private long turnBegan;
+
   Tank(Link link, Briefing briefing, RobotClass robotClass, DataFolder data) {
     this.link = link;
     this.briefing = briefing;
@@ -62,6 +72,9 @@ final class Tank {
     this.data = data;
     display = new Display(briefing.observed);
     reader = new EventReader(link, briefing, robotClass.loader);
+    Heap heap = new Heap(robotClass, () -> robot, events::conditions);
+    inspector = new Inspector(heap, briefing, link.console);
+    setter = new FieldSetter(heap, link.console::report);
   }
 
   /** Plays a round, from the turn that has just been received until the reply to the last turn is sent. */
@@ -70,12 +83,13 @@ final class Tank {
     events.reset();
     reader.startRound();
     display.startRound();
+    inspector.startRound();
     mail.letters.clear();
     orders = new Orders();
     victoryTurns = 0;
     refusals = 0;
     fault = null;
-    readTurn();
+    readTurn(false);
 
     roundOver = new CountDownLatch(1);
     thread = new Thread(threads, this::live, briefing.name());
@@ -83,6 +97,7 @@ final class Tank {
     thread.start();
     roundOver.await();
     threads.interrupt();
+    setter.reportUnfound();
     if (fault == null) {
       link.reply(Link.DONE);
     } else {
@@ -107,12 +122,16 @@ final class Tank {
 
   private void live() {
     link.renewTime();
+    turnBegan = System.nanoTime();
     try {
       robot = null;
       IBasicRobot born = robotClass.newRobot();
       born.setOut(link.console.stream);
       born.setPeer(peer);
       robot = born;
+      setter.forgetOwners();
+      setter.apply();
+      setter.forgetOwners();
       events.process();
       Runnable run = robot.getRobotRunnable();
       if (run != null) {
@@ -168,6 +187,7 @@ final class Tank {
   }
 
   private void exchange() {
+    long spent = System.nanoTime() - turnBegan;
     // The paint event is not queued: it would delay later events, so watching would change the battle.
     if (briefing.observed && status.getTime() > 0) {
       events.withoutAction(() -> peer.uncounted(this::paint));
@@ -175,16 +195,39 @@ final class Tank {
     Packet reply = link.reply(Link.ORDERS);
     orders.drainInto(reply);
     mail.writeInto(reply);
+    reply.number(spent / 1e9).flag(hasUsedFiles);
     display.drainInto(reply);
+    if (briefing.observed) {
+      inspector.look(reply);
+    }
     link.send();
-    while (link.receive() == Link.SET) {
-      try {
-        robotClass.set(link.text(), link.number());
-      } catch (IllegalAccessException error) {
-        link.console.report(error);
+    for (int kind = link.receive(); kind != Link.TURN; kind = link.receive()) {
+      if (kind == Link.SET) {
+        set(link.text(), link.number());
+      } else if (kind == Link.INSPECT) {
+        inspector.answer(link);
+      } else {
+        readTurn(true);
       }
     }
-    readTurn();
+    readTurn(false);
+    setter.apply();
+    turnBegan = System.nanoTime();
+  }
+
+  /** Sets a public static of the robot's class, or else the number at a path. NaN undoes the latter. */
+  void set(String name, double value) {
+    try {
+      if (!name.contains(".")) {
+        robotClass.set(name, value);
+      } else if (Double.isNaN(value)) {
+        setter.remove(name);
+      } else {
+        setter.add(name, value);
+      }
+    } catch (IllegalAccessException error) {
+      link.console.report(error);
+    }
   }
 
   /** Calls onPaint. An error in it must not cost the robot its round, or watching would change the battle. */
@@ -202,7 +245,7 @@ final class Tank {
         && status.getGunHeadingRadians() == status.getRadarHeadingRadians();
   }
 
-  private void readTurn() {
+  private void readTurn(boolean isSkipped) {
     int round = link.whole();
     int turn = link.whole();
     int totalTurns = link.whole();
@@ -228,8 +271,14 @@ final class Tank {
             round,
             briefing.rounds,
             turn);
-    beginTurn();
-    reader.readInto(events);
+    if (isSkipped) {
+      events.add(new SkippedTurnEvent(turn));
+    } else {
+      beginTurn();
+    }
+    List<Event> happened = reader.read(isSkipped);
+    happened.forEach(events::add);
+    inspector.note(status, happened, reader.firedPower);
     mail.letters.stream()
         .filter(letter -> !letter.getKey().isEmpty())
         .map(letter -> reader.message(briefing.name(), letter.getKey(), letter.getValue()))

@@ -1,5 +1,7 @@
 //! The timeline: the rounds, coloured by winner, and this round's energy curves. Clicking either moves the playhead.
 
+mod plots;
+
 use bevy::prelude::MessageWriter;
 use bevy_egui::egui::{
     Align2, CursorIcon, Painter, Pos2, Rect, Sense, Shape, Stroke, Ui, WidgetInfo, WidgetType, pos2, vec2,
@@ -114,6 +116,8 @@ fn energies(
         turns: (longest + TURNS_SHOWN / 10).next_multiple_of(TURNS_SHOWN) as f32,
         energy: runs().flat_map(|run| run.energies.iter().flatten()).copied().fold(1.0, f32::max),
     };
+    plots::turn_times(&painter, battle, &scale);
+    plots::pinned_numbers(&painter, battle, &scale);
     let tanks = round.energies.len();
     // The chosen tank goes last, to lie on top.
     for tank in (0..tanks).filter(|&tank| tank != battle.chosen).chain([battle.chosen]) {
@@ -172,8 +176,9 @@ fn energies(
         }
         _ => {}
     }
-    let hint = hint.unwrap_or(
-        "Each tank's energy in this round. Drag to go back and forth; dots are hits, and triangles are edits.".into(),
-    );
+    let time = pointer.and_then(|pointer| plots::time_near(battle, &scale, pointer.x)).unwrap_or_default();
+    let hint = hint.unwrap_or(format!(
+        "{time}Each tank's energy in this round. Drag to go back and forth; dots are hits, and triangles are edits."
+    ));
     response.on_hover_cursor(CursorIcon::PointingHand).on_hover_text_at_pointer(hint);
 }
