@@ -18,7 +18,9 @@ use self::common::{json, number, row, table, wavetank};
 /// `--console` watches a battle as `--audit` does, but has no X-ray.
 fn fight(jar: &Path, option: &str, rounds: u32) -> (Value, f64) {
     let start = Instant::now();
-    let results = json(wavetank(&format!("battle --rounds {rounds} --seed 1 --fresh --json {option}")).arg(jar).arg("guessfactor"));
+    let results = json(
+        wavetank(&format!("battle --rounds {rounds} --seed 1 --fresh --json {option}")).arg(jar).arg("guessfactor"),
+    );
     let seconds_a_turn = start.elapsed().as_secs_f64() / number(&results, "/turns");
     (results, seconds_a_turn)
 }
@@ -33,7 +35,14 @@ fn main() -> io::Result<()> {
         let robot = &audited["bots"][0];
         let counts = ["matched", "missed", "phantom"].map(|count| robot["waves"][count].to_string());
         let facts = [robot["xray"]["aims"].is_string(), plain["hash"] == audited["hash"]].map(|fact| fact.to_string());
-        row(robot["name"].as_str().unwrap_or_default(), counts.into_iter().chain(facts).chain([format!("{:.2}", with / without)]))
+        row(
+            robot["name"].as_str().unwrap_or_default(),
+            counts.into_iter().chain(facts).chain([format!("{:.2}", with / without)]),
+        )
     });
-    table("Ten rounds against guessfactor", &["Robot", "Matched", "Missed", "Phantom", "Gun waves", "Same hash", "Time ratio"], rows)
+    table(
+        "Ten rounds against guessfactor",
+        &["Robot", "Matched", "Missed", "Phantom", "Gun waves", "Same hash", "Time ratio"],
+        rows,
+    )
 }

@@ -49,14 +49,14 @@ pub struct ShownBattle {
     pub memory: RobotMemory,
 }
 
-/// What the user has asked to see of the Java robots' memories, and the latest answer.
+/// What the user has asked to see of the Java robots' memories, and the latest answer for each.
 #[derive(Default)]
 pub struct RobotMemory {
     pub is_open: bool,
     /// Whether the chosen tank's bot is a Java robot that is running.
     pub is_available: bool,
     pub requests: BTreeMap<TankId, MemoryRequest>,
-    pub latest: Option<InspectedMemory>,
+    pub answers: BTreeMap<TankId, InspectedMemory>,
 }
 
 impl RobotMemory {
@@ -214,7 +214,7 @@ impl ShownBattle {
 
     /// The chosen robot's pinned points. A pin that was set on this very turn is not in the frame, which is older.
     pub fn pinned_points(&self) -> &[PinnedPoints] {
-        let latest = self.memory.latest.as_ref().filter(|it| (it.tank, it.moment) == (self.chosen, self.frame.moment));
+        let latest = self.memory.answers.get(&self.chosen).filter(|it| it.moment == self.frame.moment);
         latest.and_then(|it| it.view.as_ref()).map_or(&self.debug_info().pinned, |view| &view.pinned)
     }
 

@@ -143,7 +143,7 @@ impl Parser {
     fn robot(&mut self, robot: &Element) -> Result<(), AnyError> {
         let (tank, angle) = (self.turn.tanks.len(), |name| robot.get(name).map(Angle::from_radians));
         Recording::check_tank_count(tank.max(1) + 1)?;
-        if self.recording.rounds.is_empty() {
+        if self.recording.rounds.is_empty() && tank == self.recording.line_up.tanks.len() {
             let name: String = robot.get("name")?;
             self.recording.enter(&name, robot.text("teamName"), robot.text("isDroid") == Some("true"));
         }

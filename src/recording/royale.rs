@@ -316,7 +316,8 @@ impl Parser {
 
     /// A team's points go to its first tank. If earlier rounds were not recorded, the totals cannot be told apart.
     fn score(&mut self, standing: &Standing) {
-        let is_meant = |bot: &Participant| standing.id == bot.team_id.filter(|_| standing.is_team).unwrap_or(bot.id);
+        let is_meant =
+            |bot: &Participant| Some(standing.id) == if standing.is_team { bot.team_id } else { Some(bot.id) };
         let tanks = self.participants.iter().positions(is_meant).collect_vec();
         let is_whole = self.round == Some(self.recording.rounds.len() as u32);
         let last = self.recording.rounds.last_mut().and_then(|round| round.last_mut()).filter(|_| is_whole);

@@ -92,6 +92,21 @@ fn a_robot_that_keeps_no_enemy_waves_is_given_none() {
 
 #[test]
 #[ignore = "needs Java and Robocode"]
+fn the_x_ray_runs_none_of_a_robot_s_code() {
+    let body = r#"static class Lazy { static int n = 1; static { System.out.println("initialised"); } }
+        static class Own extends java.util.AbstractList<Object> {
+            public Object get(int index) { return this; }
+            public int size() { System.out.println("called"); return 1; }
+        }
+        Object[] things = { Lazy.class, new Own(), java.util.Collections.unmodifiableList(new Own()) };
+        public void run() { out.println("running"); while (true) turnRadarRight(45); }"#;
+    let home = Home::new().with_robot("Mine", "Robot", body);
+    assert_eq!(home.said("t/Mine.java linear --rounds 1 --audit"), ["running"]);
+    home.refuses("battle t/Mine.java linear --set 1..things=1", "there is no parameter `.things`");
+}
+
+#[test]
+#[ignore = "needs Java and Robocode"]
 fn any_number_is_set_by_its_path_in_every_round_and_a_wrong_path_is_reported() {
     let body = r#"static class Gun { private int power = 1; static float[] table = {0, 0}; final double limit = 3; }
         Gun gun;

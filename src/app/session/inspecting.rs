@@ -13,15 +13,16 @@ impl Session<'_> {
         let shown = &mut *self.shown;
         shown.memory.is_available =
             self.tuning.as_ref().is_some_and(|it| it.sliders.member.recipe.facts().has_open_memory);
-        if let Some(answer) = self.worker.take_inspection() {
-            shown.memory.latest = Some(answer);
-        }
+        shown.memory.answers.extend(self.worker.take_inspection().map(|answer| (answer.tank, answer)));
         if shown.memory.is_on_show() {
             shown.memory.requests.entry(shown.chosen).or_default();
         }
-        for (&tank, request) in shown.memory.requests.iter().filter(|_| self.tuning.is_some()) {
-            let is_watched = tank == shown.chosen && shown.memory.is_open;
-            self.worker.inspect(tank, request, shown.timeline.head().filter(|_| is_watched));
+        if self.tuning.is_some() {
+            // New requests go first, since the robot on show always has a reason to be asked again.
+            shown.memory.requests.iter().for_each(|(&tank, request)| self.worker.inspect(tank, request, None));
+            if let Some(request) = shown.memory.requests.get(&shown.chosen).filter(|_| shown.memory.is_open) {
+                self.worker.inspect(shown.chosen, request, shown.timeline.head());
+            }
         }
     }
 }

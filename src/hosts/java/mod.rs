@@ -202,7 +202,8 @@ impl BotRecipe for JavaRobotRecipe {
     fn tuned(&self, path: &str, value: &ParameterValue) -> Result<Arc<dyn BotRecipe>, ParameterError> {
         let mut tuned = self.clone();
         // Only the running robot can say whether there is a number at a path.
-        if path.contains('.') && self.parameters.iter().all(|parameter| parameter.path != path) {
+        let is_path = path.contains('.') && path.split('.').all(|step| step.starts_with(|first| first != '['));
+        if is_path && self.parameters.iter().all(|parameter| parameter.path != path) {
             tuned.parameters.push(sliders::at(path, value));
         }
         let parameter = find_parameter(&tuned.parameters, path)?.clone();

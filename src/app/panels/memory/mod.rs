@@ -52,7 +52,7 @@ pub(super) fn show(
             commands.write_batch(button.clicked().then_some(BattleCommand::ToggleMemory));
         };
         row(ui, 24.0, |ui| heading(ui, &title), close);
-        let Some(latest) = battle.memory.latest.as_ref().filter(|latest| latest.tank == battle.chosen) else { return };
+        let Some(latest) = battle.memory.answers.get(&battle.chosen) else { return };
         let Some(view) = &latest.view else {
             return paragraph(ui, "The robot is no longer running. Restart to look inside it again.", theme::MUTED);
         };

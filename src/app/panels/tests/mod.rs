@@ -1,5 +1,6 @@
 //! Tests that drive the window's real systems by the panels' labels, with a real battle and no screen.
 
+mod memory;
 mod views;
 mod what_if;
 

@@ -40,7 +40,8 @@ final class FieldTree {
     int length = items == null ? 0 : Array.getLength(items);
     Map<String, Field> fields = value == null || value instanceof Enum ? Map.of() : heap.fieldsOf(value);
     count++;
-    rows.whole(path.depth).text(path.name).text(label).text(items == null ? show(value) : length + " in " + show(value));
+    rows.whole(path.depth).text(path.name).text(label);
+    rows.text(items == null ? show(value) : length + " in " + show(value));
     rows.flag(length + fields.size() > 0).number(Heap.isNumber(value) ? decimal(value) : Double.NaN);
     rows.flag(isVariable).flag(!points(heap, value).isEmpty());
     if (open.contains(path.name)) {

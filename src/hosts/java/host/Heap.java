@@ -161,12 +161,13 @@ final class Heap {
     return items != null && index < Array.getLength(items) ? Array.get(items, index) : null;
   }
 
-  /** The abstract collections build each method on others, which a robot may have written. */
+  /** Abstract collections call methods that a robot may have written, and so do the nested views and wrappers. */
   private static boolean isTheJdks(Object collection, String method) {
     try {
       Class<?> type = collection.getClass();
       Class<?> author = type.getClassLoader() == null ? type : type.getMethod(method).getDeclaringClass();
-      return author.getClassLoader() == null && !Modifier.isAbstract(author.getModifiers());
+      boolean isView = author.getName().matches(".*\\.(?!Arrays\\$|ImmutableCollections\\$)\\w+\\$.*");
+      return author.getClassLoader() == null && !isView && !Modifier.isAbstract(author.getModifiers());
     } catch (NoSuchMethodException | LinkageError unknown) {
       return false;
     }

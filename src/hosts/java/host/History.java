@@ -50,6 +50,12 @@ final class History {
       return shooter.equals(ME);
     }
 
+    /** Whether the drop was seen at once, and is not what a hit, a ram or the inactivity drain would take. */
+    boolean isSurelyAnEnemys() {
+      boolean isOtherLoss = couldHave(Rules.ROBOT_HIT_DAMAGE) || couldHave(Rules.MIN_BULLET_POWER);
+      return !isOwn() && earliest == latest && isPower(powers[0]) && !isOtherLoss;
+    }
+
     /** How many turns a date is outside those that are possible. */
     double lateness(double fired) {
       return Math.max(0, Math.max(earliest - fired, fired - latest));

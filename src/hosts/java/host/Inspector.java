@@ -87,7 +87,7 @@ final class Inspector {
     try {
       work.accept(part);
       reply.flag(true).take(part);
-    } catch (RuntimeException | LinkageError error) {
+    } catch (RuntimeException | LinkageError | StackOverflowError error) {
       console.stream.println("(wavetank could not read the robot's memory: " + error + ")");
       reply.flag(false);
     }

@@ -24,11 +24,10 @@ final class Part {
   final Part parent;
   final Class<?> type;
   final boolean isNumber, isNumbers;
+  final int depth;
 
   /** A field, or an array's index. */
   private final Object step;
-
-  private final int depth;
 
   private Part(Part parent, String name, Object step, Class<?> type) {
     this.name = parent == null ? name : parent.name + (step instanceof Field ? "." : "") + name;

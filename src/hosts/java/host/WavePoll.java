@@ -55,6 +55,11 @@ final class WavePoll {
     return (double) votes / Math.max(1, shots);
   }
 
+  /** How many fields lie between an object and its wave's x. */
+  int depth() {
+    return suspect.parts.get(winner.parts.get(Role.X)).depth;
+  }
+
   WaveSource source() {
     return new WaveSource(suspect.place, suspect.parts, winner);
   }

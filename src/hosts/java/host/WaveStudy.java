@@ -47,6 +47,14 @@ final class WaveStudy {
     }
   }
 
+  /** Forgets which waves are surfed, for a robot that has changed to another way of moving. */
+  void startAgain() {
+    suspects.forEach(suspect -> suspect.theirs = new WavePoll(suspect, false));
+    surfed = null;
+    votes[0] = searches = 0;
+    wanted[0] = FIRST_SHOTS;
+  }
+
   /** Called when the robot has finished a turn. */
   void look(History history) {
     List<Shot> shots = new ArrayList<>();
@@ -105,10 +113,14 @@ final class WaveStudy {
     return poll.winner != null && poll.recall() >= 0.5 && poll.precision >= 0.6;
   }
 
-  /** A list of bullets fits as a list of waves does, but has no bearing. A log fits too, but only grows. */
+  /**
+   * Other things fit as a list of waves does. A list of bullets has no bearing, a log only grows, and
+   * a record of the enemy holds just its latest wave, deep inside.
+   */
   private static double merit(WavePoll poll) {
     double extras = (poll.winner.hasBearing() ? 2 : 0) + (poll.winner.has(Role.BINS) ? 1 : 0);
-    return poll.votes + 3 * poll.precision + extras - 0.01 * Math.min(poll.crowd, 50);
+    double crowding = poll.crowd == 1 ? 2.5 : 0.01 * Math.min(poll.crowd, 50);
+    return poll.votes + 3 * poll.precision + extras - crowding - 0.3 * poll.depth();
   }
 
   /** Whether one list holds waves of both kinds, as Robocode's list of custom events can. */

@@ -27,7 +27,7 @@ final class WaveSuspect {
   final Set<Integer> histograms = new HashSet<>();
 
   /** The evidence that these are the enemy's waves, and that they are the robot's own. */
-  final WavePoll theirs = new WavePoll(this, false), ours = new WavePoll(this, true);
+  WavePoll theirs = new WavePoll(this, false), ours = new WavePoll(this, true);
 
   private final Class<?> type;
   private List<Object> lastObjects = List.of();

@@ -17,6 +17,9 @@ final class XRay {
   /** A wave that is this far past the robot no longer matters, though its list may keep it. */
   private static final double PASSED = 100;
 
+  /** After this many drops in a row with no wave, the robot is taken to have stopped using the list. */
+  private static final int MOST_UNANSWERED = 4;
+
   /** The correction that says that the robot has no waves of a kind. */
   private static final String NONE = "none";
 
@@ -36,6 +39,9 @@ final class XRay {
   /** The firing turn that has been reported for each shot, so that it does not waver between two waves. */
   private final Map<Object, Long> reported = new HashMap<>();
 
+  /** How many of the round's shots have been checked for a wave, and how many in a row had none. */
+  private int checked, unanswered;
+
   XRay(Heap heap) {
     this.heap = heap;
     study = new WaveStudy(heap);
@@ -43,7 +49,7 @@ final class XRay {
 
   void startRound() {
     history = new History();
-    since = 0;
+    since = checked = 0;
     reported.clear();
     study.startRound();
   }
@@ -89,6 +95,7 @@ final class XRay {
     if (corrections[SURFED].isEmpty() || corrections[AIMED].isEmpty()) {
       study.look(history);
     }
+    checkTheListIsInUse();
     describe(packet);
     WaveSource surfed = source(SURFED), aimed = source(AIMED);
     packet.flag(surfed != null || (isDescribed(SURFED) && complaints[SURFED].isEmpty()));
@@ -104,6 +111,20 @@ final class XRay {
       write(packet, aimed, latest.getKey(), wave, target);
       packet.number(history.gunHeadings.ceilingEntry(wave.fired).getValue());
       packet.number(history.place(target, wave.fired).distance(wave.origin));
+    }
+  }
+
+  private void checkTheListIsInUse() {
+    List<Shot> shots = history.shots;
+    for (; checked < shots.size() && shots.get(checked).latest + 2 * History.SLACK_TURNS < history.turn; checked++) {
+      Shot shot = shots.get(checked);
+      if (shot.isSurelyAnEnemys() && shot.latest >= since) {
+        unanswered = reported.containsKey(shot) ? 0 : unanswered + 1;
+      }
+    }
+    if (unanswered >= MOST_UNANSWERED && corrections[SURFED].isEmpty()) {
+      unanswered = 0;
+      study.startAgain();
     }
   }
 
