@@ -29,7 +29,9 @@ fn main() -> io::Result<()> {
     let arguments = env::args().skip(1).filter(|argument| argument != "--bench").collect_vec();
     let folder = fs::canonicalize(arguments.first().ok_or(io::Error::other("name a folder of jars"))?)?;
     let every = arguments.get(1).and_then(|every| every.parse().ok()).unwrap_or(1);
-    let jars = fs::read_dir(folder)?.flatten().map(|entry| entry.path()).sorted().step_by(every);
+    let jars = fs::read_dir(folder)?.flatten().map(|entry| entry.path());
+    let jars =
+        jars.filter(|path| path.extension().is_some_and(|kind| kind == "jar")).sorted().skip(every / 2).step_by(every);
     let rows = jars.map(|jar| {
         let [(plain, without), (audited, with)] = ["--console", "--audit"].map(|option| fight(&jar, option, 10));
         let robot = &audited["bots"][0];

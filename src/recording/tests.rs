@@ -80,7 +80,9 @@ fn royale_messages(frames: &[Frame]) -> Vec<Value> {
             let headings = |it: TankStatus| [it.chassis.heading, it.gun_heading, it.radar_heading];
             let [from, to] = [old.status, new.status].map(headings);
             let [body, gun, radar] = [0, 1, 2].map(|part| -from[part].turn_to(to[part]).degrees());
-            let own = |swing: f64, carried: f64, limit: f64| if swing.abs() <= limit { swing } else { swing - carried };
+            let own = |swing: f64, carried: f64, limit: f64| {
+                if swing.abs() <= limit + 1e-9 { swing } else { swing - carried }
+            };
             let it = new.status;
             json!({ "id": id, "energy": if new.alive { it.energy } else { -1.0 }, "speed": it.chassis.velocity,
                 "x": it.chassis.position.x, "y": it.chassis.position.y, "gunHeat": it.gun_heat,

@@ -9,7 +9,8 @@ const TRACE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/traces/duel-01.j
 
 #[test]
 fn json_has_the_promised_fields_in_entry_order() {
-    let results = json("battle duck rammer --rounds 3 --seed 5");
+    let out = run(&mut wavetank("battle duck rammer --rounds 3 --seed 5 --json")).1;
+    let results: serde_json::Value = serde_json::from_str(&out).unwrap();
     let keys = |value: &serde_json::Value| value.as_object().unwrap().keys().cloned().collect::<Vec<_>>().join(" ");
     assert_eq!(
         keys(&results),
@@ -31,12 +32,7 @@ fn json_has_the_promised_fields_in_entry_order() {
 #[test]
 fn the_seed_that_is_shown_repeats_the_battle() {
     let first = json("battle linear spinner --rounds 2");
-    let again = json(&format!("battle linear spinner --rounds 2 --seed {}", first["seed"]));
-    let untimed = |mut results: serde_json::Value| {
-        results["bots"].as_array_mut().unwrap().iter_mut().for_each(|bot| bot["time"] = 0.into());
-        results
-    };
-    assert_eq!(untimed(again), untimed(first));
+    assert_eq!(json(&format!("battle linear spinner --rounds 2 --seed {}", first["seed"])), first);
     assert!(run(&mut wavetank("battle linear spinner --rounds 1 --seed 42")).1.contains("seed 42"));
 }
 

@@ -9,7 +9,7 @@ use std::time::Duration;
 use serde_json::Value;
 use tempfile::TempDir;
 
-use crate::{run, wavetank};
+use crate::{run, untimed, wavetank};
 
 /// A working folder, which also holds the bots' data and the user's settings.
 pub struct Home(TempDir);
@@ -65,7 +65,7 @@ impl Home {
     pub fn json(&self, arguments: &str) -> (Value, String) {
         let (code, out, err) = self.run(&format!("{arguments} --json"));
         assert_eq!(code, 0, "{arguments}: {err}");
-        (serde_json::from_str(&out).expect("it is JSON"), err)
+        (untimed(&out), err)
     }
 
     /// A battle's results, and its console.

@@ -39,5 +39,13 @@ fn run(command: &mut Command) -> (i32, String, String) {
 fn json(arguments: &str) -> serde_json::Value {
     let (code, out, err) = run(wavetank(arguments).arg("--json"));
     assert_eq!(code, 0, "{err}");
-    serde_json::from_str(&out).expect("standard output is one JSON object")
+    untimed(&out)
+}
+
+/// Reads a command's JSON without the bots' times, which are all that a seed does not repeat.
+fn untimed(out: &str) -> serde_json::Value {
+    let mut results: serde_json::Value = serde_json::from_str(out).expect("standard output is JSON");
+    let bots = results.get_mut("bots").and_then(|bots| bots.as_array_mut()).into_iter().flatten();
+    bots.filter_map(|bot| bot.as_object_mut()).for_each(|bot| drop(bot.remove("time")));
+    results
 }

@@ -137,8 +137,9 @@ fn a_slow_turn_is_counted_and_is_skipped_only_when_that_is_asked_for() {
     let home = Home::new().with_robot("Mine", "AdvancedRobot", body).with("own/robots/.keep", "");
     home.write("own/config/robocode.properties", "robocode.cpu.constant=1000000000");
     for (option, said) in [("", &["6 1.0"][..]), ("--skip-turns", &["skipped", "7 1.0"])] {
-        let (results, console) = home.battle(&format!("t/Mine.java rammer --rounds 1 --robocode own {option}"));
-        let time = &results["bots"][0]["time"];
+        let command = format!("battle t/Mine.java rammer --rounds 1 --seed 1 --console --json --robocode own {option}");
+        let (_, out, console) = home.run(&command);
+        let time = &serde_json::from_str::<Value>(&out).expect(&console)["bots"][0]["time"];
         assert_eq!(said_in(&console), said);
         assert_eq!(
             (&time["skipped"], &time["slowest"][0]["turn"], &time["allowed_ms"]),
