@@ -45,7 +45,7 @@ impl BotAudit {
 
 /// Writes a table of some bots' audits, and under it what needs words.
 pub fn write(formatter: &mut fmt::Formatter, audits: &[(&str, &BotAudit)]) -> fmt::Result {
-    let header = ["bot", "waves matched", "missed", "phantom", "origin error", "turns late", "power error", "scan age"];
+    let header = ["bot", "waves matched", "missed", "phantom", "origin error", "time error", "power error", "scan age"];
     let rows = audits.iter().map(|(name, audit)| {
         let counts = audit.waves.map(|it| [it.matched, it.missed, it.phantom].map(|count| count.to_string()));
         let errors = audit.wave_errors.map(|it| [it.origin, it.turns, it.power].map(|error| format!("{error:.2}")));

@@ -113,7 +113,7 @@ impl TestBedFile {
     /// That folder is beside the file, or beside the file's folder, or in the working folder.
     pub fn reference_for(&self, name: &str) -> String {
         let (folder, jar) = (self.path.parent().unwrap_or(Path::new("")), name.replace(' ', "_"));
-        let homes = [folder.into(), folder.join(".."), PathBuf::new()];
+        let homes = [folder.into(), folder.parent().map_or(folder.join(".."), PathBuf::from), PathBuf::new()];
         let jar = homes.iter().find_map(|home| files::find(&home.join(BOTS_FOLDER), &jar, "jar"));
         jar.map_or(name.into(), |jar| jar.to_string_lossy().into())
     }

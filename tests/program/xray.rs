@@ -81,6 +81,7 @@ fn a_wave_that_starts_late_shows_and_a_reading_can_be_corrected() {
     );
     let wrong = audit(&home, &["--xray", "1 surfs this.i[*] x=c y=b speed=a fired=time"]);
     assert_eq!(wrong["bots"][0]["xray"]["surfs"], "not as corrected: Mine$A has no `time`");
+    assert_eq!(wrong["bots"][0]["waves"], Value::Null);
 }
 
 #[test]

@@ -52,6 +52,7 @@ impl CorrectionForm {
                     }
                 }
                 (None, Some(reading)) => describe(ui, reading),
+                (None, None) if view.findings.contains_key(&kind) => {}
                 (None, None) if request.corrections.contains_key(&kind) => {
                     paragraph(ui, "None are read.", theme::MUTED)
                 }

@@ -26,7 +26,7 @@ final class WaveLayout {
     ONLY
   }
 
-  private static final int MOST_BINS = 255;
+  static final int MOST_BINS = 255;
 
   /** Each role's part, as an index into a list of them. */
   final Map<Role, Integer> parts = new EnumMap<>(Role.class);

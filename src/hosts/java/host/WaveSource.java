@@ -1,5 +1,6 @@
 package wavetank;
 
+import java.lang.reflect.Array;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.IntToDoubleFunction;
@@ -29,7 +30,7 @@ final class WaveSource {
   /**
    * The source that the user has described, or null while its place is empty.
    *
-   * @throws IllegalArgumentException if the objects there have no such part
+   * @throws IllegalArgumentException if the objects there have no such part, or its bins cannot be drawn
    */
   static WaveSource described(String text, Heap heap) {
     String[] words = text.split(" ");
@@ -53,6 +54,11 @@ final class WaveSource {
       if (sides[0].equals("only")) {
         layout.wanted = sides.length < 3 ? 1 : sides[2].equals("null") ? Double.NaN : Integer.parseInt(sides[2]);
       }
+    }
+    Part bins = layout.has(Role.BINS) ? parts.get(layout.parts.get(Role.BINS)) : null;
+    Object array = bins == null ? null : bins.in(objects.get(0));
+    if (array != null && (!bins.isNumbers || Array.getLength(array) > WaveLayout.MOST_BINS)) {
+      throw new IllegalArgumentException("`" + bins.name + "` is not an array of at most 255 numbers");
     }
     return new WaveSource(place, parts, layout);
   }

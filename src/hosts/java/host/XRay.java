@@ -37,7 +37,7 @@ final class XRay {
   private long since;
 
   /** The firing turn that has been reported for each shot, so that it does not waver between two waves. */
-  private final Map<Object, Long> reported = new HashMap<>();
+  private final Map<Shot, Long> reported = new HashMap<>();
 
   /** How many of the round's shots have been checked for a wave, and how many in a row had none. */
   private int checked, unanswered;
@@ -84,21 +84,21 @@ final class XRay {
   void describe(Packet packet) {
     for (int kind : new int[] {SURFED, AIMED}) {
       WaveSource source = source(kind);
-      String complaint = complaints[kind].isEmpty() ? "nothing has been there yet" : complaints[kind];
+      String complaint = complaints[kind].isEmpty() ? "the list has been empty so far" : complaints[kind];
       packet.text(source == null ? "" : source.text).text(source == null && isDescribed(kind) ? complaint : "");
     }
   }
 
   /** Called when the robot has finished a turn. Writes the description, the enemy's waves and the latest aim. */
   void look(Packet packet) {
-    since = study.surfed == null && corrections[SURFED].isEmpty() ? history.turn : since;
+    since = source(SURFED) == null ? history.turn : since;
     if (corrections[SURFED].isEmpty() || corrections[AIMED].isEmpty()) {
       study.look(history);
     }
     checkTheListIsInUse();
     describe(packet);
     WaveSource surfed = source(SURFED), aimed = source(AIMED);
-    packet.flag(surfed != null || (isDescribed(SURFED) && complaints[SURFED].isEmpty()));
+    packet.flag(surfed != null);
     List<Map.Entry<Object, Wave>> waves = surfed == null ? List.of() : incoming(surfed);
     packet.whole(waves.size());
     waves.forEach(wave -> write(packet, surfed, wave.getKey(), wave.getValue(), History.ME));
@@ -130,19 +130,17 @@ final class XRay {
 
   /**
    * The enemy's waves. Robots imagine waves on purpose too, from the enemy's gun heat or on every
-   * turn, so unless the user has said how to read them, each drop in energy gives at most one.
+   * turn, so each drop in energy gives at most one.
    */
   private List<Map.Entry<Object, Wave>> incoming(WaveSource source) {
-    Map<Object, Map.Entry<Object, Wave>> waves = new LinkedHashMap<>();
+    Map<Shot, Map.Entry<Object, Wave>> waves = new LinkedHashMap<>();
     for (Object object : source.place.values(heap)) {
       Wave wave = source.layout.read(source.valuesOf(object), history.turn);
       if (wave == null || wave.fired < since || wave.fired > history.turn || hasPassed(wave)) {
         continue;
       }
       Shot shot = history.shotOf(wave, false);
-      if (!corrections[SURFED].isEmpty()) {
-        waves.put(List.of(wave.fired, wave.origin), Map.entry(object, wave));
-      } else if (shot != null && reported.getOrDefault(shot, wave.fired) == wave.fired) {
+      if (shot != null && reported.getOrDefault(shot, wave.fired) == wave.fired) {
         waves.merge(shot, Map.entry(object, wave), (a, b) -> misfit(shot, a) <= misfit(shot, b) ? a : b);
       }
     }
