@@ -20,7 +20,7 @@ Examples:
   wavetank league true-surfer knn pattern walls --html league.html
   wavetank league predator knn pattern walls spinner --size 4 --results melee.jsonl
   wavetank league bed.rrc \"me.Mine 1.2\" --more 40 --html bed.html
-  wavetank league targeting-challenge.rrc challenge/gunner")]
+  wavetank league targeting-challenge.rrc yardstick/gunner")]
 pub struct LeagueArgs {
     /// Names or paths of bots and teams; or one of RoboRunner's .rrc files, a challenger, and any peers to compare it with
     #[arg(value_name = "BOT", required = true)]

@@ -54,8 +54,8 @@ fn results_are_kept_for_each_version_and_further_battles_do_not_depend_on_thread
 fn the_shipped_challenges_run_and_a_missing_jar_names_its_line() {
     let home = Home::new().with("bed.rrc", "Mine\nPERCENT_SCORE\n1\nduck\nno.Such 1.0\n");
     let figure = |run: &str| mean(&home.json(&format!("league {run} --rounds 1 --seasons 1")).0["score"]);
-    assert!(figure("targeting-challenge.rrc challenge/gunner") > figure("targeting-challenge.rrc challenge/head-on"));
-    assert!(figure("movement-challenge.rrc challenge/champion") > figure("movement-challenge.rrc duck") + 0.3);
+    assert!(figure("targeting-challenge.rrc yardstick/gunner") > figure("targeting-challenge.rrc yardstick/head-on"));
+    assert!(figure("movement-challenge.rrc yardstick/champion") > figure("movement-challenge.rrc duck") + 0.3);
     home.refuses("league bed.rrc walls", "bed.rrc:5: there is no `bots/no.Such_1.0.jar`");
     home.refuses("league bed.rrc", "name the challenger");
     home.refuses("battle bed.rrc walls", "this is a test bed");
