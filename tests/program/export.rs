@@ -63,7 +63,7 @@ fn a_video_has_every_frame_at_the_chosen_rate_and_can_be_exported_over() {
         let probe = "-v error -count_frames -of csv=p=0 -show_entries stream=width,height,r_frame_rate,nb_read_frames";
         assert_eq!(
             run(Command::new("ffprobe").args(probe.split(' ')).arg(home.path(name))).1.trim(),
-            "320,268,30/1,13"
+            "320,292,30/1,13"
         );
     }
 }

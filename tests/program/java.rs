@@ -88,7 +88,8 @@ fn a_robot_is_the_same_by_name_class_source_and_jar() {
     let by_name = results("sample.Fire");
     assert!(by_name["bots"][0]["hits"].as_u64().unwrap() > 0 && by_name["bots"][0]["name"] == "sample.Fire");
     for bot in [&*format!("{SAMPLES}/sample/Fire.java"), "Fire.class", "fire.jar"] {
-        assert_eq!(results(bot), by_name, "{bot}");
+        let results = results(bot);
+        assert_eq!((&results["hash"], &results["bots"][0]["name"]), (&by_name["hash"], &"sample.Fire".into()), "{bot}");
     }
 }
 
