@@ -1,6 +1,9 @@
+import java.io.BufferedReader;
 import java.io.File;
+import java.io.InputStreamReader;
 import java.io.OutputStream;
 import java.io.PrintStream;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -19,6 +22,8 @@ import robocode.control.events.TurnEndedEvent;
  * <p>It prints a JSON object: the first robot's {@code shares} of each battle, and the {@code
  * rates} of each round in turns a second, from its first turn to its deciding one. If a robot is
  * not there, it prints {@code null}.
+ *
+ * <p>With no classes, it fights the duel on each line of its input, and answers each with such an object.
  */
 public final class Peer extends BattleAdaptor {
   private final List<Double> shares = new ArrayList<>();
@@ -30,8 +35,21 @@ public final class Peer extends BattleAdaptor {
     PrintStream out = System.out;
     System.setOut(new PrintStream(OutputStream.nullOutputStream()));
     RobocodeEngine engine = new RobocodeEngine(new File(arguments[0]));
+    int battles = Integer.parseInt(arguments[1]);
+    int rounds = Integer.parseInt(arguments[2]);
+    if (arguments.length > 3) {
+      out.println(fight(engine, battles, rounds, arguments[3], arguments[4]));
+    } else {
+      new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8))
+          .lines()
+          .forEach(line -> out.println(fight(engine, battles, rounds, line.split(" "))));
+    }
+    System.exit(0);
+  }
+
+  private static String fight(RobocodeEngine engine, int battles, int rounds, String... classes) {
     RobotSpecification[] robots =
-        Arrays.stream(arguments, 3, arguments.length)
+        Arrays.stream(classes)
             .flatMap(
                 name ->
                     Arrays.stream(engine.getLocalRepository())
@@ -39,18 +57,16 @@ public final class Peer extends BattleAdaptor {
                         .limit(1))
             .toArray(RobotSpecification[]::new);
     if (robots.length < 2) {
-      out.println("null");
-      System.exit(0);
+      return "null";
     }
     Peer peer = new Peer();
     engine.addBattleListener(peer);
-    int rounds = Integer.parseInt(arguments[2]);
-    for (int battle = 0; battle < Integer.parseInt(arguments[1]); battle++) {
+    for (int battle = 0; battle < battles; battle++) {
       engine.runBattle(
           new BattleSpecification(rounds, new BattlefieldSpecification(800, 600), robots), true);
     }
-    out.println("{\"shares\": " + peer.shares + ", \"rates\": " + peer.rates + "}");
-    System.exit(0);
+    engine.removeBattleListener(peer);
+    return "{\"shares\": " + peer.shares + ", \"rates\": " + peer.rates + "}";
   }
 
   @Override

@@ -77,6 +77,7 @@ fn main() -> io::Result<()> {
         ("walls spinner", 1000, SAMPLES, samples),
         ("first-bot circler.luau", 300, SAMPLES, samples),
         ("sample.Walls sample.SpinBot", 200, SAMPLES, samples),
+        ("sample.Walls sample.SpinBot", 1000, SAMPLES, samples),
         ("true-surfer guessfactor", 35, SURFERS, surfers),
         ("champion guessfactor", 35, CHAMPIONS, their_rates(&robocode, CHAMPIONS, 20)),
     ];
@@ -87,9 +88,22 @@ fn main() -> io::Result<()> {
                 format!("{:.0} / {:.0} = {:.1}", ours[way], theirs[way], ours[way] / theirs[way])
             })
         });
-        row(&format!("`{bots}`"), std::iter::once(robots.join(", ")).chain(cells))
+        row(&format!("`{bots}`"), [rounds.to_string(), robots.join(", ")].into_iter().chain(cells))
     });
-    table("Turns a second, ours / Robocode's", &["Duel", "Robocode's duel", "On any core", "Pinned to one"], rows)?;
+    table(
+        "Turns a second, ours / Robocode's",
+        &["Duel", "Rounds", "Robocode's duel", "On any core", "Pinned to one"],
+        rows,
+    )?;
+
+    let replay = robocode.folder().join("timed.replay");
+    let recorded = ["walls spinner", "true-surfer guessfactor", "champion guessfactor"].map(|bots| {
+        let (mut plain, mut recording) = (battle(bots, 35), battle(bots, 35));
+        let slowdown = seconds(recording.arg("--record").arg(&replay)) / seconds(&mut plain);
+        let bytes = replay.metadata().map_or(f64::NAN, |file| file.len() as f64) / number(&json(&mut plain), "/turns");
+        row(&format!("`{bots}`"), [format!("{bytes:.0}"), format!("{slowdown:.1}")])
+    });
+    table("Replays", &["Duel", "Bytes a turn", "The time of `--record`, to that without"], recorded)?;
 
     let start_up =
         [&mut battle("walls spinner", 1), &mut robocode.battles(1, 1, SAMPLES)].map(|one| 1e3 * seconds(one));

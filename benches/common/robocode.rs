@@ -1,5 +1,6 @@
 //! Robocode itself, from Debian's package, as the peer to measure against.
 
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{fs, io};
@@ -37,7 +38,7 @@ impl Robocode {
 
     /// Fights some battles between robots named by class. See `Peer.java` for what it prints.
     #[allow(dead_code, reason = "one benchmark needs only the folder")]
-    pub fn battles(&self, battles: u32, rounds: u32, robots: [&str; 2]) -> Command {
+    pub fn battles(&self, battles: u32, rounds: u32, robots: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Command {
         let (mut java, home) = (Command::new("java"), self.folder().display());
         java.args(["-Djava.awt.headless=true", "-DNOSECURITY=true", "--add-opens"])
             .args(["java.base/sun.net.www.protocol.jar=ALL-UNNAMED", &format!("-DWORKINGDIRECTORY={home}")])

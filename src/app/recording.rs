@@ -23,7 +23,9 @@ pub fn record_to(app: &mut App, path: PathBuf) -> Receiver<Result<(), InputError
         if !saved && tuning.is_some() {
             fought = Some(battle.timeline.clone());
         }
-        if let Some(timeline) = fought.take_if(|timeline| timeline.hash().is_some() || !exit.is_empty()) {
+        if let Some(timeline) =
+            fought.take_if(|timeline| (timeline.hash().is_some() && timeline.is_whole()) || !exit.is_empty())
+        {
             saved = true;
             let result = timeline.save(&path);
             notices.write(Notice::of_save(&result));

@@ -128,18 +128,15 @@ impl ShownBattle {
         }
     }
 
-    /// Goes to a moment, or to its round's last recorded turn if that is sooner. Returns false if the round has none.
+    /// Goes to a moment, or to its round's last recorded turn if that is sooner. Returns false if there is no such frame.
     pub fn go_to(&mut self, moment: RoundAndTurn) -> bool {
         let Some(round) = self.timeline.round(moment.round) else { return false };
         let turn = moment.turn.min(round.last_turn());
-        let turns = turn.saturating_sub(EFFECT_TURNS as u32)..=turn;
-        let recent_frames: Option<Vec<_>> =
-            turns.map(|turn| self.timeline.frame(round.first + turn as usize)).collect();
-        let Some((frame, recent_frames)) =
-            recent_frames.and_then(|recent_frames| Some((recent_frames.last()?.clone(), recent_frames)))
-        else {
-            return false;
-        };
+        let turns = (turn.saturating_sub(EFFECT_TURNS as u32)..=turn).rev();
+        let mut recent_frames: Vec<_> =
+            turns.map_while(|turn| self.timeline.frame(round.first + turn as usize)).collect();
+        recent_frames.reverse();
+        let Some(frame) = recent_frames.last().cloned() else { return false };
         self.explained_hit.take_if(|_| round.number != self.round.number);
         (self.frame, self.recent_frames, self.round) = (frame, recent_frames, round);
         true

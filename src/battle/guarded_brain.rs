@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use crate::bot::debug_info::{ConsoleLine, ConsoleLineKind};
 use crate::bot::{
-    BattleInfo, BotDebugInfo, BotError, BotRecipe, BotWarning, Brain, BuiltBrain, Orders, OwnBattleResult,
+    BattleInfo, BotDebugInfo, BotError, BotRecipe, BotWarning, Brain, BuiltBrain, Detail, Orders, OwnBattleResult,
     ProcessBrain, Senses, TankRoundOutcome, TurnTime,
 };
 use crate::rng::BattleRng;
@@ -90,8 +90,8 @@ impl GuardedBrain {
     }
 
     /// The brain's debug info for this turn. On the last turn of its round, only the console lines are kept.
-    pub fn debug_info(&self) -> BotDebugInfo {
-        let explain = || guarded(|| Ok(self.brain.explain())).unwrap_or_default();
+    pub fn debug_info(&self, detail: Detail) -> BotDebugInfo {
+        let explain = || guarded(|| Ok(self.brain.explain(detail))).unwrap_or_default();
         let mut debug_info = match &self.state {
             State::Playing => explain(),
             State::Leaving(fault) => {

@@ -9,7 +9,7 @@ use super::runner::GameRunner;
 use super::tape::TankAction;
 use super::{BattleEdit, BattleSetup};
 use crate::bot::debug_info::{ConsoleLine, ConsoleLineKind};
-use crate::bot::{BattleInfo, BotError, BuiltBrain, JrobotsBrain, TankId, TurnTime};
+use crate::bot::{BattleInfo, BotError, BuiltBrain, Detail, JrobotsBrain, TankId, TurnTime};
 use crate::engine::jrobots::{JrobotsEngine, place_robots};
 use crate::engine::{BattleWorld, ForcedShot, TankChange, TankSideAndKind};
 use crate::frame::{ESTIMATE_ERROR, Frame};
@@ -123,7 +123,7 @@ impl GameRunner for JrobotsRunner {
         self.ticks[tank].as_ref().and(self.times.get(tank).copied())
     }
 
-    fn frame(&self, round: u32) -> Frame {
+    fn frame(&self, round: u32, _: Detail) -> Frame {
         let mut frame = self.engine.frame(round);
         for tank in (0..self.ticks.len()).filter(|&tank| self.ticks[tank].is_some()) {
             let side = tank / self.robots_a_side;

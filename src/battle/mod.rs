@@ -4,6 +4,7 @@
 
 mod colour;
 mod director;
+mod edit_log;
 mod entry;
 mod error;
 mod guarded_brain;
@@ -25,6 +26,7 @@ use xxhash_rust::xxh3::Xxh3Default;
 pub use self::colour::Colour;
 use self::director::Director;
 pub use self::director::{SHOT_DELAY, shots_wait};
+pub use self::edit_log::{EditLog, LoggedEdit};
 pub use self::entry::{BattleEntry, BotReloadSource, EnteredBot};
 pub use self::error::SetupError;
 use self::jrobots::JrobotsRunner;
@@ -38,8 +40,8 @@ pub use self::warnings::WarningPrinter;
 use crate::bot::debug_info::{ConsoleLine, ConsoleLineKind};
 use crate::bot::memory::{MemoryRequest, MemoryView};
 use crate::bot::{
-    BattleInfo, BattleRunOptions, BotError, BotRecipe, BotWarning, HumanInput, InputEvent, ParameterValue, TankId,
-    TurnTime,
+    BattleInfo, BattleRunOptions, BotError, BotRecipe, BotWarning, Detail, HumanInput, InputEvent, ParameterValue,
+    TankId, TurnTime,
 };
 use crate::files::InputFingerprints;
 use crate::frame::{Frame, RecordedEdit, RoundAndTurn, ScoreTally, TurnEvent};
@@ -73,6 +75,9 @@ pub struct Battle {
     totals: Vec<ScoreTally>,
     /// For each tank, the number of rounds in which its bot had an error.
     fault_counts: Vec<u32>,
+    /// This turn's errors and warnings.
+    faults: Vec<(TankId, BotError)>,
+    warnings: Vec<(TankId, BotWarning)>,
     placement: BattleRng,
     round: u32,
     turns: u64,
@@ -116,6 +121,8 @@ impl Battle {
             director: Director::new(&setup, recorder),
             totals: vec![ScoreTally::default(); battle_info.sides.len()],
             fault_counts: vec![0; battle_info.sides.len()],
+            faults: Vec::new(),
+            warnings: Vec::new(),
             placement: RngStreamId::Placement.of(setup.engine_seed()),
             round: 0,
             turns: 0,
@@ -133,7 +140,7 @@ impl Battle {
     pub fn preview(setup: &BattleSetup) -> Frame {
         let mut runner = runner(setup, None);
         runner.start_round(1, setup, &mut RngStreamId::Placement.of(setup.engine_seed()));
-        runner.frame(1)
+        runner.frame(1, Detail::Whole)
     }
 
     /// Goes on to the next turn, or to turn 0 of the next round. Returns false if the battle was already over.
@@ -221,7 +228,7 @@ impl Battle {
 
     /// The tanks whose bots had an error on this turn.
     pub fn faults(&self) -> impl Iterator<Item = (TankId, &BotError)> {
-        (0..self.totals.len()).filter_map(|tank| Some((tank, self.runner.fault(tank)?)))
+        self.faults.iter().map(|(tank, fault)| (*tank, fault))
     }
 
     /// In how many rounds an error has disabled a tank.
@@ -231,12 +238,7 @@ impl Battle {
 
     /// This turn's problems that did not disable a tank, such as orders that were ignored.
     pub fn warnings(&self) -> impl Iterator<Item = (TankId, BotWarning)> {
-        let bad_orders = self.runner.battle_world().incidents().iter().filter_map(|incident| {
-            let TurnEvent::BadOrder { tank, order } = *incident else { return None };
-            Some((tank, BotWarning::minor(format!("the `{order}` order was NaN, and was ignored"))))
-        });
-        let own = |tank| self.runner.warnings(tank).iter().map(move |warning| (tank, warning.clone()));
-        bad_orders.chain((0..self.totals.len()).flat_map(own))
+        self.warnings.iter().cloned()
     }
 
     /// How long a tank's bot took on this turn, if it thought and the battle is timed.
@@ -260,7 +262,11 @@ impl Battle {
 
     /// The present turn's frame, with each bot's debug info.
     pub fn frame(&self) -> Frame {
-        let mut frame = self.runner.frame(self.round);
+        self.frame_with(Detail::Whole)
+    }
+
+    pub fn frame_with(&self, detail: Detail) -> Frame {
+        let mut frame = self.runner.frame(self.round, detail);
         for (tank, BotWarning { text, .. }) in self.warnings() {
             frame.tanks[tank].debug_info.log.push(ConsoleLine::new(ConsoleLineKind::Error, text));
         }
@@ -279,14 +285,29 @@ impl Battle {
 
     fn ask_for_orders(&mut self) {
         self.runner.ask_for_orders(&mut self.hash, &mut self.director);
-        for (tank, count) in self.fault_counts.iter_mut().enumerate() {
-            *count += u32::from(self.runner.fault(tank).is_some());
-        }
         if self.round_is_over() {
             for (tank, total) in self.totals.iter_mut().enumerate() {
                 *total += self.runner.battle_world().tally(tank);
             }
             self.runner.announce(&self.setup, &self.totals, self.round == self.setup.rounds);
+        }
+        self.collect_problems();
+    }
+
+    fn collect_problems(&mut self) {
+        self.faults.clear();
+        self.warnings.clear();
+        for incident in self.runner.battle_world().incidents() {
+            if let TurnEvent::BadOrder { tank, order } = *incident {
+                self.warnings.push((tank, BotWarning::minor(format!("the `{order}` order was NaN, and was ignored"))));
+            }
+        }
+        for (tank, count) in self.fault_counts.iter_mut().enumerate() {
+            self.warnings.extend(self.runner.warnings(tank).iter().map(|warning| (tank, warning.clone())));
+            if let Some(fault) = self.runner.fault(tank) {
+                self.faults.push((tank, fault.clone()));
+                *count += 1;
+            }
         }
     }
 }

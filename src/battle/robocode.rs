@@ -10,7 +10,7 @@ use super::tape::TankAction;
 use super::{BattleEdit, BattleSetup};
 use crate::bot::memory::{MemoryRequest, MemoryView};
 use crate::bot::{
-    BattleInfo, BotError, BotWarning, EditableBrain, OwnBattleResult, TankId, TankRoundOutcome, TurnTime,
+    BattleInfo, BotError, BotWarning, Detail, EditableBrain, OwnBattleResult, TankId, TankRoundOutcome, TurnTime,
 };
 use crate::engine::{BattleWorld, ForcedShot, RobocodeEngine, TankChange, place_tanks};
 use crate::files::InputFingerprints;
@@ -128,12 +128,12 @@ impl GameRunner for RobocodeRunner {
         self.brains[tank].fault()
     }
 
-    fn frame(&self, round: u32) -> Frame {
+    fn frame(&self, round: u32, detail: Detail) -> Frame {
         let mut frame = self.engine.frame(round);
         for (tank, guarded) in
             frame.tanks.iter_mut().zip(&self.brains).filter(|_| self.engine.turn() >= self.first_turn)
         {
-            tank.debug_info = guarded.debug_info();
+            tank.debug_info = guarded.debug_info(detail);
         }
         frame
     }

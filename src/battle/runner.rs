@@ -5,7 +5,7 @@ use xxhash_rust::xxh3::Xxh3Default;
 use super::director::Director;
 use super::{BattleEdit, BattleSetup};
 use crate::bot::memory::{MemoryRequest, MemoryView};
-use crate::bot::{BotError, BotWarning, TankId, TurnTime};
+use crate::bot::{BotError, BotWarning, Detail, TankId, TurnTime};
 use crate::engine::{BattleWorld, ForcedShot, TankChange};
 use crate::files::InputFingerprints;
 use crate::frame::{Frame, ScoreTally};
@@ -31,7 +31,7 @@ pub trait GameRunner {
     fn fault(&self, tank: TankId) -> Option<&BotError>;
 
     /// The present turn's frame, with each bot's debug info.
-    fn frame(&self, round: u32) -> Frame;
+    fn frame(&self, round: u32, detail: Detail) -> Frame;
 
     /// How long a tank's bot took on this turn, if it thought and the battle is timed.
     fn turn_time(&self, tank: TankId) -> Option<TurnTime>;

@@ -59,7 +59,8 @@ impl BattleSetup {
     /// The options for running this battle. `data_mode` is ignored if the battle is `fresh`.
     pub fn run_options(&self, observed: bool, data_mode: SavedDataMode) -> BattleRunOptions {
         let data = if self.fresh { SavedDataMode::Fresh } else { data_mode };
-        BattleRunOptions { observed, timed: observed, reads_waves: observed, skips_turns: self.skips_turns, data }
+        let skips_turns = self.skips_turns;
+        BattleRunOptions { observed, timed: observed, reads_waves: observed, skips_turns, data, warm: None }
     }
 
     pub fn has_guest(&self) -> bool {

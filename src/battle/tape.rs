@@ -138,6 +138,11 @@ impl TapeRecorder {
         }
     }
 
+    /// Whether another step would be kept.
+    pub fn has_room(&self) -> bool {
+        self.tape().steps.len() < MAX_TAPE_MEBIBYTES << 20
+    }
+
     /// The number of the last frame that the tape leads to.
     pub fn frames(&self) -> usize {
         self.tape().frames()

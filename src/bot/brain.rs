@@ -3,8 +3,8 @@
 use super::debug_info::ConsoleLine;
 use super::memory::{MemoryRequest, MemoryView};
 use super::{
-    BotDebugInfo, BotRecipe, HumanInput, InputEvent, Orders, OwnBattleResult, ParameterValue, Senses, TankRoundOutcome,
-    TurnTime,
+    BotDebugInfo, BotRecipe, Detail, HumanInput, InputEvent, Orders, OwnBattleResult, ParameterValue, Senses,
+    TankRoundOutcome, TurnTime,
 };
 use crate::files::InputFingerprints;
 
@@ -20,7 +20,7 @@ pub trait Brain {
     fn end_round(&mut self, senses: &Senses, outcome: TankRoundOutcome) -> Result<(), BotError>;
 
     /// The reasoning behind the latest orders. Taking `&self` keeps a watched battle the same as an unwatched one.
-    fn explain(&self) -> BotDebugInfo;
+    fn explain(&self, detail: Detail) -> BotDebugInfo;
 
     /// Warnings that the bot raised on this turn.
     fn warnings(&self) -> &[BotWarning] {

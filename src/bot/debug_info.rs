@@ -10,6 +10,15 @@ use super::TankId;
 use crate::geometry::{Angle, Point, compact};
 use crate::rules::{HALF_TANK, escape_angle};
 
+/// How much of its thinking a bot is asked to show.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Detail {
+    /// All that the audit, the console and the plots read. It can lack the aim and the paint, and all paths but the
+    /// chosen one's first step, which cost several times as much as the turn itself.
+    Outline,
+    Whole,
+}
+
 /// What a bot shows the debugger of its thinking on one turn. All of it is optional.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct BotDebugInfo {
@@ -246,6 +255,13 @@ pub struct CandidatePath {
     pub points: Vec<Point>,
     pub danger: f64,
     pub chosen: bool,
+}
+
+impl CandidatePath {
+    /// As much of the chosen path as an [outline](Detail::Outline) has.
+    pub fn first_step(from: Point, to: Option<Point>) -> Self {
+        Self { points: [from].into_iter().chain(to).collect(), danger: 0.0, chosen: true }
+    }
 }
 
 /// Statistics kept apart by situation.

@@ -3,6 +3,7 @@
 //! A bot sees only what a Robocode robot sees, and has no way to reach the engine. A loaded bot is a [`BotRecipe`], from
 //! which each battle builds a new [`Brain`].
 
+mod awaited;
 mod brain;
 pub mod debug_info;
 mod input;
@@ -14,9 +15,11 @@ mod recipe;
 mod run_options;
 mod senses;
 mod turn_time;
+mod warm;
 
+pub use awaited::Awaited;
 pub use brain::{BotError, BotWarning, Brain, EditableBrain, ProcessBrain, WarningSeverity};
-pub use debug_info::BotDebugInfo;
+pub use debug_info::{BotDebugInfo, Detail};
 pub use input::{HumanInput, InputEvent, InputEventKind};
 pub use jrobots::{JrobotsBrain, JrobotsControls};
 pub use orders::{Orders, ScriptValue, TeamMessage};
@@ -25,6 +28,7 @@ pub use recipe::{BotFacts, BotRecipe, BuiltBrain, CANNOT_BE_TAUGHT, ProcessRecip
 pub use run_options::{BattleRunOptions, BotDataSnapshot, SavedDataMode};
 pub use senses::{BattleInfo, BulletInfo, Event, OwnBattleResult, ScannedTank, Senses, TankRoundOutcome, TankStatus};
 pub use turn_time::TurnTime;
+pub use warm::WarmProcesses;
 
 /// A tank's place in the battle's line-up, from 0.
 pub type TankId = usize;

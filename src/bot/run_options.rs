@@ -7,6 +7,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use tempfile::TempDir;
 
+use super::WarmProcesses;
+
 /// How a battle is run: whether anyone watches it, and what becomes of the files that bots save.
 #[derive(Clone, Debug, Default)]
 pub struct BattleRunOptions {
@@ -19,6 +21,8 @@ pub struct BattleRunOptions {
     /// A Java robot that overruns Robocode's time for a turn skips turns, as it does there.
     pub skips_turns: bool,
     pub data: SavedDataMode,
+    /// Where bots' processes wait between battles. It is only for unobserved battles with fresh data.
+    pub warm: Option<WarmProcesses>,
 }
 
 /// Which data files a bot's process starts a battle with, and whether what it writes is kept.

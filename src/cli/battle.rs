@@ -12,7 +12,7 @@ use super::{Outcome, Output, PROGRAMS, check_distinct_paths, note, write_json};
 use crate::audit::AuditSummary;
 use crate::battle::{Battle, TurnTimeSummary, WarningPrinter};
 use crate::bot::debug_info::ConsoleLineKind;
-use crate::bot::{BattleRunOptions, SavedDataMode};
+use crate::bot::{BattleRunOptions, Detail, SavedDataMode};
 use crate::files::{self, InputError, OutputFileKind};
 use crate::frame::{Frame, LineUp};
 use crate::replay::{Recorder, ReplayHeader};
@@ -97,7 +97,7 @@ impl BattleArgs {
                 battle.turn_time(tank).into_iter().for_each(|time| times[info.side].add(battle.moment(), time));
             }
             if observed {
-                let frame = battle.frame();
+                let frame = battle.frame_with(if recorder.is_some() { Detail::Whole } else { Detail::Outline });
                 if self.console {
                     prints(&frame, &line_up, &battle).for_each(|line| progress.suspend(|| note(line)));
                 }

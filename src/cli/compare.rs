@@ -9,7 +9,8 @@ use serde::Serialize;
 
 use super::lab::{LabOptions, count, write_failures};
 use super::{Outcome, Output, figure_table, write_json};
-use crate::lab::{Comparison, ComparisonVerdict, MAX_BATTLES, ShareDifference, StudyKind};
+use crate::files::InputError;
+use crate::lab::{Comparison, ComparisonVerdict, MAX_BATTLES, ShareDifference, StudyKind, check_battles};
 use crate::roster::BotLoader;
 
 /// Say whether A is better than B, worse, or too close to tell
@@ -25,9 +26,9 @@ pub struct CompareArgs {
     /// The opponents, which both fight on the same seeds
     #[arg(long, value_name = "BOT", required = true, num_args = 1..)]
     against: Vec<String>,
-    /// How many battles each fights against each opponent. Four times as many halve the interval
-    #[arg(long, value_name = "N", default_value_t = Comparison::USUAL_BATTLES, value_parser = count(2, MAX_BATTLES))]
-    battles: usize,
+    /// How many battles each fights against each opponent. Four times as many halve the interval [default: from 10 to 60, until the answer is clear]
+    #[arg(long, value_name = "N", value_parser = count(2, MAX_BATTLES))]
+    battles: Option<usize>,
     #[command(flatten)]
     options: LabOptions,
 }
@@ -44,10 +45,20 @@ struct Compared<'a> {
 impl CompareArgs {
     pub fn run(self, roster: &BotLoader, out: Output) -> Outcome {
         let (bots, test_bed) = self.options.test_bed(roster, &[self.a, self.b], &self.against)?;
-        let run = self.options.start(2 * self.battles * test_bed.fields.len())?;
-        let records = run.fight(&test_bed.jobs(StudyKind::Compare, &bots, self.battles))?;
-        drop(run);
-        let comparison = &Comparison::of(records.iter().tuples()).expect("there are at least two pairs");
+        let jobs = |battles| test_bed.jobs(StudyKind::Compare, &bots, battles);
+        let comparison = &if let Some(battles) = self.battles {
+            let records = self.options.start(2 * battles * test_bed.fields.len())?.fight(&jobs(battles))?;
+            Comparison::of(records.iter().tuples()).expect("there are at least two pairs")
+        } else {
+            let (run, mut records) = (self.options.start(0)?, Vec::new());
+            Comparison::until_clear(|battles| {
+                check_battles(2 * battles * test_bed.fields.len())?;
+                let more = &jobs(battles)[records.len()..];
+                run.expect_more(more.len());
+                records.extend(run.fight(more)?);
+                Ok::<_, InputError>(records.clone())
+            })?
+        };
         let ([a, b], seed) = ([0, 1].map(|bot| &*bots[bot].entry.name), self.options.seed);
         if self.options.json {
             write_json(out, &Compared { a, b, seed, comparison })?;

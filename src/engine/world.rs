@@ -47,7 +47,9 @@ impl BattleWorld {
         self.turn.run(&mut self.world);
         self.round = *self.world.resource();
         // Despawning logs removed components, and nothing else would ever empty that log.
-        self.world.clear_trackers();
+        if self.round.turn % 64 == 1 {
+            self.world.clear_trackers();
+        }
     }
 
     pub fn turn(&self) -> u32 {

@@ -66,6 +66,14 @@ pub fn copy(from: &Path, to: &Path, without: &[&str]) -> io::Result<()> {
     list(from, without)?.iter().try_for_each(|entry| copy_entry(from, to, entry))
 }
 
+/// Removes all that is in a folder, but not the folder.
+pub fn empty(folder: &Path) -> io::Result<()> {
+    fs::read_dir(folder)?.try_for_each(|entry| match entry? {
+        entry if entry.file_type()?.is_dir() => fs::remove_dir_all(entry.path()),
+        entry => fs::remove_file(entry.path()),
+    })
+}
+
 /// Makes a symbolic link.
 pub fn link(target: &Path, link: &Path) -> io::Result<()> {
     cfg_select! {

@@ -149,21 +149,27 @@ pub struct TankSnapshot {
 
 /// The microseconds that a bot took over a turn, and the turns that Robocode would have skipped meanwhile.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub struct RecordedTurnTime(u32, u32);
+#[serde(from = "(u32, u32)", into = "(u32, u32)")]
+pub struct RecordedTurnTime {
+    pub micros: u32,
+    pub skips: u32,
+}
 
-impl RecordedTurnTime {
-    pub fn micros(self) -> u32 {
-        self.0
+impl From<(u32, u32)> for RecordedTurnTime {
+    fn from((micros, skips): (u32, u32)) -> Self {
+        Self { micros, skips }
     }
+}
 
-    pub fn skips(self) -> u32 {
-        self.1
+impl From<RecordedTurnTime> for (u32, u32) {
+    fn from(time: RecordedTurnTime) -> Self {
+        (time.micros, time.skips)
     }
 }
 
 impl From<TurnTime> for RecordedTurnTime {
     fn from(time: TurnTime) -> Self {
-        Self(time.spent.as_micros().try_into().unwrap_or(u32::MAX), time.skips)
+        Self { micros: time.spent.as_micros().try_into().unwrap_or(u32::MAX), skips: time.skips }
     }
 }
 

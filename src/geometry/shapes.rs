@@ -42,6 +42,19 @@ impl Rect {
         [min, Point::new(min.x, max.y), max, Point::new(max.x, min.y)]
     }
 
+    /// Calls `found` with each point at which a circle around zero crosses a side.
+    #[inline]
+    pub fn circle_crossings(self, radius: f64, mut found: impl FnMut(Point)) {
+        let Self { min, max } = self;
+        for side in [min, max] {
+            // The squares of the other coordinate, on an upright side and on a level one.
+            let squares = radius * radius - side * side;
+            let (y, x) = (squares.x.sqrt(), squares.y.sqrt());
+            [-y, y].into_iter().filter(|&y| (min.y <= y) & (y <= max.y)).for_each(|y| found(side.with_y(y)));
+            [-x, x].into_iter().filter(|&x| (min.x <= x) & (x <= max.x)).for_each(|x| found(side.with_x(x)));
+        }
+    }
+
     /// How far one can go from `inside` along the unit vector `direction` before leaving the box.
     pub fn room(self, inside: Point, direction: Point) -> f64 {
         let edge = Point::select(direction.cmpgt(Point::ZERO), self.max, self.min);

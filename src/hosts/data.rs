@@ -143,6 +143,12 @@ impl BotDataLocations {
 }
 
 impl BotDataFolder {
+    /// Makes a temporary data folder hold just the files that the bot came with. Data that is kept is refused.
+    pub fn restore(&self) -> io::Result<()> {
+        self.scratch.as_ref().ok_or(io::ErrorKind::Unsupported)?;
+        tree::empty(&self.path).and_then(|()| tree::copy(&self.original, &self.path, &[]))
+    }
+
     /// The temporary folder to remove after the battle, or `None` if the data is kept.
     pub fn scratch(&self) -> Option<&Path> {
         self.scratch.as_ref().map(TempDir::path)

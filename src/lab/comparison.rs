@@ -1,12 +1,11 @@
 //! A paired comparison of two bots, A and B. Its JSON is a public format, and must not change.
-//!
-//! The number of battles is fixed beforehand, since stopping once a difference shows would give false positives.
 
 use std::fmt;
 
 use itertools::Itertools;
 use serde::Serialize;
 
+use super::estimate::CONFIDENCE;
 use super::{BotErrorSummary, MeanWithInterval, StoredBattleResult};
 
 /// Two bots' results against the same opponents on the same seeds.
@@ -71,13 +70,17 @@ impl Comparison {
 
     /// `None` if there are no pairs.
     pub fn of<'a>(pairs: impl IntoIterator<Item = Pair<'a>>) -> Option<Self> {
+        Self::with_confidence(CONFIDENCE, pairs)
+    }
+
+    pub(super) fn with_confidence<'a>(confidence: f64, pairs: impl IntoIterator<Item = Pair<'a>>) -> Option<Self> {
         let pairs: Vec<_> = pairs.into_iter().collect();
         let opponent = |name: String| {
             let theirs: Vec<_> = pairs.iter().copied().filter(|pair| opponents(pair) == name).collect();
-            Some(OpponentComparison { result: ShareDifference::of(&theirs)?, name })
+            Some(OpponentComparison { result: ShareDifference::of(&theirs, confidence)?, name })
         };
         Some(Self {
-            overall: ShareDifference::of(&pairs)?,
+            overall: ShareDifference::of(&pairs, confidence)?,
             opponents: pairs.iter().map(opponents).unique().filter_map(opponent).collect(),
             identical: pairs.iter().all(|(a, b)| a.hash == b.hash),
             failures: BotErrorSummary::all_in(pairs.iter().flat_map(|&(a, b)| [a, b])),
@@ -86,10 +89,10 @@ impl Comparison {
 }
 
 impl ShareDifference {
-    fn of(pairs: &[Pair]) -> Option<Self> {
+    fn of(pairs: &[Pair], confidence: f64) -> Option<Self> {
         let estimate = |value: fn(&Pair) -> f64| {
             let values = pairs.iter().map(|pair| vec![(opponents(pair), value(pair))]);
-            MeanWithInterval::stratified(&values.collect_vec(), -1.0..=1.0)
+            MeanWithInterval::stratified_at(confidence, &values.collect_vec(), -1.0..=1.0)
         };
         let difference = estimate(|(a, b)| a.share() - b.share())?;
         let verdict = match (difference.is_above(0.0), difference.is_below(0.0)) {

@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use serde::Serialize;
 use statrs::distribution::{ContinuousCDF, StudentsT};
 
-const CONFIDENCE: f64 = 0.95;
+pub const CONFIDENCE: f64 = 0.95;
 
 /// The range of possible values of a share or a rate.
 pub const FRACTIONS: RangeInclusive<f64> = 0.0..=1.0;
@@ -37,6 +37,14 @@ impl MeanWithInterval {
     ///
     /// A battle has a value for each opponent in it. A melee's values are correlated, and the variance allows for that.
     pub fn stratified<K: Ord>(battles: &[Vec<(K, f64)>], possible: RangeInclusive<f64>) -> Option<Self> {
+        Self::stratified_at(CONFIDENCE, battles, possible)
+    }
+
+    pub fn stratified_at<K: Ord>(
+        confidence: f64,
+        battles: &[Vec<(K, f64)>],
+        possible: RangeInclusive<f64>,
+    ) -> Option<Self> {
         let (least, most) = possible.into_inner();
         let mut strata = BTreeMap::<_, Stratum>::new();
         for (opponent, value) in battles.iter().flatten() {
@@ -66,7 +74,7 @@ impl MeanWithInterval {
         let apart: f64 = strata.values().map(|stratum| stratum.variance).sum();
         if apart < 1e-24 {
             // Zero variance is not certainty: by the exact binomial bound, this fraction of battles could still differ.
-            let unseen = 1.0 - libm::pow((1.0 - CONFIDENCE) / 2.0, (battles.len() as f64).recip());
+            let unseen = 1.0 - libm::pow((1.0 - confidence) / 2.0, (battles.len() as f64).recip());
             let [low, high] = [least, most].map(|end| Some(mean + (end - mean) * unseen));
             return Some(Self { mean, low, high });
         }
@@ -76,7 +84,7 @@ impl MeanWithInterval {
         let weights = strata.values().map(|stratum| (stratum.variance / apart, (stratum.count - 1.0).max(1.0)));
         let doubt = weights.map(|(weight, freedom)| weight * weight / freedom);
         let freedom = doubt.sum::<f64>().recip().min(battles.len() as f64 - 1.0).max(1.0);
-        let margin = StudentsT::new(0.0, 1.0, freedom).ok()?.inverse_cdf(0.5 + CONFIDENCE / 2.0) * variance.sqrt();
+        let margin = StudentsT::new(0.0, 1.0, freedom).ok()?.inverse_cdf(0.5 + confidence / 2.0) * variance.sqrt();
         Some(Self { mean, low: Some((mean - margin).max(least)), high: Some((mean + margin).min(most)) })
     }
 

@@ -10,7 +10,7 @@ use super::league::LeaguePlan;
 use super::record::{StoredBattleResult, StoredBotResult};
 use super::{LabError, identity};
 use crate::battle::{Battle, BattleEntry, BattleSetup};
-use crate::bot::{BotWarning, ParameterValue, WarningSeverity};
+use crate::bot::{BattleRunOptions, BotWarning, ParameterValue, WarmProcesses, WarningSeverity};
 use crate::files::{FormatVersion, InputFingerprints, quoted};
 use crate::frame::ScoreTally;
 use crate::rules::Physics;
@@ -159,6 +159,7 @@ impl BattleJob {
     /// A battle in which a bot did not start has no result, and neither has one that was told to `stop`.
     pub(super) fn fight(
         &self,
+        warm: &WarmProcesses,
         stop: &AtomicBool,
     ) -> Result<(StoredBattleResult, Vec<Option<InputFingerprints>>), LabError> {
         let setup = self.setup();
@@ -170,7 +171,8 @@ impl BattleJob {
         setup.tanks().try_for_each(|(role, member)| {
             member.recipe.facts().load_error.map_or(Ok(()), |fault| Err(absent(role.side, &fault.0)))
         })?;
-        let (line_up, mut battle) = (setup.line_up(), Battle::new(setup));
+        let run_options = BattleRunOptions { warm: Some(warm.clone()), ..BattleRunOptions::default() };
+        let (line_up, mut battle) = (setup.line_up(), Battle::with_options(setup, run_options));
         let mut errors = vec![None; self.bots.len()];
         loop {
             for (tank, BotWarning { text, severity }) in battle.warnings() {

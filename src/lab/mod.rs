@@ -14,9 +14,11 @@ mod league;
 mod merging;
 mod page;
 mod proofs;
+mod queue;
 mod record;
 mod runner;
 mod standings;
+mod stopping;
 mod sweep;
 mod test_bed;
 #[cfg(test)]

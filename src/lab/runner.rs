@@ -5,13 +5,14 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use itertools::Itertools;
-use rayon::iter::{IntoParallelIterator, ParallelBridge, ParallelIterator};
-use rayon::{ThreadPool, ThreadPoolBuilder};
+use rayon::iter::{IntoParallelIterator, ParallelIterator};
+use rayon::{BroadcastContext, ThreadPool, ThreadPoolBuilder};
 
 use super::proofs::{self, ResultReuseChecker};
+use super::queue::JobQueue;
 use super::{BattleJob, ResultsFile, StoredBattleResult, TryResult};
 use crate::battle::BattleSetup;
-use crate::bot::SavedDataMode;
+use crate::bot::{SavedDataMode, WarmProcesses};
 use crate::files::InputError;
 
 /// The stack size of a main thread, so that a bot can recurse as deeply here as in `wavetank battle`.
@@ -22,6 +23,7 @@ pub struct LabThreadPool {
     pool: ThreadPool,
     journal: Option<ResultsFile>,
     proofs: Mutex<ResultReuseChecker>,
+    warm: WarmProcesses,
     stop: AtomicBool,
 }
 
@@ -33,7 +35,13 @@ impl LabThreadPool {
     pub fn new(threads: usize, journal: Option<ResultsFile>) -> Result<Self, InputError> {
         let pool = ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES).build();
         let pool = pool.map_err(|error| format!("cannot start {threads} threads: {error}"))?;
-        Ok(Self { pool, journal, proofs: Mutex::default(), stop: AtomicBool::new(false) })
+        Ok(Self {
+            pool,
+            journal,
+            proofs: Mutex::default(),
+            warm: WarmProcesses::default(),
+            stop: AtomicBool::new(false),
+        })
     }
 
     /// Abandons the battles under way, and any that are asked for later.
@@ -54,13 +62,20 @@ impl LabThreadPool {
             .enumerate()
             .for_each(|(index, record)| record.iter().for_each(|record| done(index, record, false)));
 
-        // `par_bridge` hands jobs out in order, so that a league's table fills in evenly.
-        let missing = records.iter_mut().enumerate().filter(|(_, record)| record.is_none()).par_bridge();
-        let fight = |(index, slot): (usize, &mut Option<StoredBattleResult>)| {
-            done(index, slot.insert(self.fight(&jobs[index])?), true);
-            Ok::<_, InputError>(())
+        let queue = Mutex::new(JobQueue::new(jobs.iter().enumerate().filter(|&(index, _)| records[index].is_none())));
+        let queue = || queue.lock().unwrap_or_else(PoisonError::into_inner);
+        let work = |_: BroadcastContext| {
+            let mut fought: Vec<(usize, _)> = Vec::new();
+            while let Some(index) = { queue().next(fought.last().map(|(index, _)| *index)) } {
+                let record = self.fight(&jobs[index]).inspect_err(|_| queue().abandon())?;
+                done(index, &record, true);
+                fought.push((index, record));
+            }
+            Ok::<_, InputError>(fought)
         };
-        self.pool.install(|| missing.try_for_each(fight))?;
+        for fought in self.pool.broadcast(work) {
+            fought?.into_iter().for_each(|(index, record)| records[index] = Some(record));
+        }
         Ok(records.into_iter().flatten().collect())
     }
 
@@ -98,7 +113,7 @@ impl LabThreadPool {
     }
 
     fn fight(&self, job: &BattleJob) -> Result<StoredBattleResult, InputError> {
-        let (mut record, inputs) = job.fight(&self.stop)?;
+        let (mut record, inputs) = job.fight(&self.warm, &self.stop)?;
         for (outcome, inputs) in record.bots.iter_mut().zip(inputs) {
             outcome.inputs = self.journal.as_ref().and(inputs.as_ref()).and_then(proofs::store);
             self.proofs().add(inputs.unwrap_or_default())?;

@@ -7,7 +7,8 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use super::checks::{frame_is_sound, header_is_sound};
-use super::{Recorder, ReplayHeader, Timeline, chunk, records};
+use super::chunk::PackedChunk;
+use super::{Recorder, ReplayHeader, Timeline, records};
 use crate::files::{FormatVersion, InputError, OutputFileKind, SavedAndBackupPaths};
 use crate::frame::RoundAndTurn;
 
@@ -20,8 +21,8 @@ pub const REPLAY: OutputFileKind = OutputFileKind {
 };
 
 const SIGNATURE: &[u8; 16] = b"wavetank replay\n";
-/// Format 2 added a kind of edit and some optional fields, so it reads format 1 as it is.
-type Version = FormatVersion<2>;
+/// Format 2 added a kind of edit and some optional fields, and format 3 a kind of chunk, so each reads the earlier ones.
+type Version = FormatVersion<3>;
 
 #[derive(Serialize, Deserialize)]
 struct End {
@@ -44,13 +45,13 @@ fn is_unrepeatable(path: &Path) -> bool {
 }
 
 impl Timeline {
-    /// Saves all that has been recorded so far.
+    /// Saves all that has been recorded so far. Any turns that were skimmed are played again first.
     pub fn save(&self, path: &Path) -> Result<SavedAndBackupPaths, InputError> {
         REPLAY.save_with(path, |out| {
             out.write_all(SIGNATURE)?;
             out.write_all(&u32::from(Version::CURRENT).to_le_bytes())?;
             records::write(out, records::HEADER, &records::pack(&*self.header)?)?;
-            let hash = self.each_chunk(|payload| records::write(out, records::CHUNK, payload))?;
+            let hash = self.each_chunk(|PackedChunk(kind, payload)| records::write(out, kind, &payload))?;
             records::write(
                 out,
                 records::END,
@@ -94,17 +95,18 @@ impl ReplayFile {
         match records::read(&mut self.input) {
             Err(cause) if cause.kind() == ErrorKind::UnexpectedEof => Ok(false),
             record => record
-                .and_then(|(kind, payload)| self.take(kind, &payload, recorder))
+                .and_then(|(kind, payload)| self.take(kind, payload, recorder))
                 .map_err(|cause| damaged(path, &mut self.input, &cause)),
         }
     }
 
-    fn take(&mut self, kind: u8, payload: &[u8], recorder: &mut Recorder) -> io::Result<bool> {
+    fn take(&mut self, kind: u8, payload: Vec<u8>, recorder: &mut Recorder) -> io::Result<bool> {
         if kind == records::END {
-            records::unpack::<End>(payload)?.hash.into_iter().for_each(|hash| recorder.finish(hash));
+            records::unpack::<End>(&payload)?.hash.into_iter().for_each(|hash| recorder.finish(hash));
             return Ok(false);
         }
-        let frames = chunk::unpack(payload)?;
+        let chunk = PackedChunk(kind, payload);
+        let frames = chunk.unpack()?;
         for frame in &frames {
             if !frame_is_sound(frame, self.next, &recorder.timeline().header) {
                 return Err(io::Error::other(format!("{} makes no sense", self.next)));
@@ -116,7 +118,7 @@ impl ReplayFile {
                 RoundAndTurn { round, turn: turn + 1 }
             };
         }
-        recorder.record_chunk(payload, frames).map(|()| true)
+        recorder.record_chunk(&chunk, frames).map(|()| true)
     }
 }
 

@@ -5,8 +5,12 @@
 mod checks;
 mod chunk;
 mod file;
+mod live;
+mod packing;
 mod reader;
+mod recorder;
 mod records;
+mod refill;
 mod round;
 mod store;
 #[cfg(test)]
@@ -16,9 +20,12 @@ mod timeline;
 use serde::{Deserialize, Serialize};
 
 pub use self::file::{EXTENSION, REPLAY};
+pub use self::live::WatchedBattle;
 pub use self::reader::ReplayReader;
+pub use self::recorder::Recorder;
+pub use self::refill::{BattleReplayer, ReplayedTurns};
 pub use self::round::{RoundPlotsAndNotes, RoundStartTotals, RoundSummary, TRAIL_TURNS, TimelineNote};
-pub use self::timeline::{Recorder, Timeline};
+pub use self::timeline::Timeline;
 use crate::battle::BattleSetup;
 use crate::bot::Parameter;
 use crate::files::OutputFileKind;

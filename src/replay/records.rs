@@ -1,7 +1,8 @@
 //! The checked, compressed records that a replay is made of.
 //!
 //! A record is its kind (1 byte), its payload's length (4), the payload's hash (8) and a hash of those
-//! thirteen bytes (4), all little-endian, and then the payload: MessagePack with named fields, deflated.
+//! thirteen bytes (4), all little-endian, and then the payload. That is MessagePack with named fields,
+//! deflated, except for a chunk, which is [packed](super::packing).
 
 use std::io::{self, Read, Write};
 
@@ -13,11 +14,13 @@ use serde::de::DeserializeOwned;
 use xxhash_rust::xxh3::xxh3_64;
 
 /// No record is larger than this, packed or unpacked.
-const MAX_BYTES: u64 = 32 << 20;
+pub const MAX_BYTES: u64 = 32 << 20;
 const LEAD: usize = 13;
 
 pub const HEADER: u8 = b'H';
-pub const CHUNK: u8 = b'C';
+pub const CHUNK: u8 = b'P';
+/// The chunk of formats 1 and 2, which is only deflated.
+pub const PLAIN_CHUNK: u8 = b'C';
 pub const END: u8 = b'E';
 
 pub fn pack(value: &impl Serialize) -> io::Result<Vec<u8>> {
@@ -28,12 +31,8 @@ pub fn pack(value: &impl Serialize) -> io::Result<Vec<u8>> {
 
 /// Unpacks with a size limit, since a payload from a file cannot be trusted.
 pub fn unpack<T: DeserializeOwned>(payload: &[u8]) -> io::Result<T> {
-    unpack_up_to(payload, MAX_BYTES)
-}
-
-pub fn unpack_up_to<T: DeserializeOwned>(payload: &[u8], limit: u64) -> io::Result<T> {
     let mut bytes = Vec::new();
-    DeflateDecoder::new(payload).take(limit).read_to_end(&mut bytes)?;
+    DeflateDecoder::new(payload).take(MAX_BYTES).read_to_end(&mut bytes)?;
     rmp_serde::from_slice(&bytes).map_err(io::Error::other)
 }
 

@@ -1,6 +1,7 @@
 //! What the panels need of a round without unpacking its frames. It is derived, and no replay file holds it.
 
 use std::borrow::Cow;
+use std::io;
 
 use serde::{Deserialize, Serialize};
 
@@ -82,6 +83,15 @@ impl RoundPlotsAndNotes {
             watched: vec![Vec::new(); tanks],
             notes: Vec::new(),
         }
+    }
+
+    /// The round as the temporary file keeps it. This is done on the battle's thread, so it must be quick.
+    pub(super) fn pack(&self) -> io::Result<Vec<u8>> {
+        zstd::bulk::compress(&rmp_serde::to_vec_named(self).map_err(io::Error::other)?, -1)
+    }
+
+    pub(super) fn unpack(packed: &[u8]) -> io::Result<Self> {
+        rmp_serde::from_slice(&zstd::decode_all(packed)?).map_err(io::Error::other)
     }
 
     pub fn add(&mut self, frame: &Frame, findings: Vec<(TankId, AuditFinding)>) {

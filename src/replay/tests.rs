@@ -3,10 +3,10 @@ use std::path::{Path, PathBuf};
 use rand::RngExt;
 use tempfile::TempDir;
 
-use super::{Recorder, ReplayHeader, ReplayReader, Timeline, TimelineNote};
-use crate::battle::{Battle, BattleEdit, BattleSetup};
-use crate::bot::ParameterValue;
+use super::{Recorder, ReplayHeader, ReplayReader, Timeline, TimelineNote, WatchedBattle};
+use crate::battle::{Battle, BattleEdit, BattleSetup, EditLog, LoggedEdit, TapeRecorder};
 use crate::bot::debug_info::{PaintedShape, ShapeGeometry};
+use crate::bot::{ParameterValue, SavedDataMode};
 use crate::files::InputError;
 use crate::frame::{Frame, RecordedEdit, RoundAndTurn, RoundWinner};
 use crate::geometry::Point;
@@ -151,7 +151,7 @@ fn a_corrupt_newer_or_foreign_file_is_refused_with_the_reason() {
         ReplayReader::open(&path).err().expect("it was accepted").to_string()
     };
     assert!(refusal(0, 1).contains("not a wavetank replay"));
-    assert!(refusal(16, 1).contains("this is format 3"));
+    assert!(refusal(16, 7).contains("this is format 4"));
     let mut rng = RngStreamId::Shuffle.of(1);
     for at in (20..40).chain((0..100).map(|_| rng.random_range(40..bytes.len()))) {
         assert!(refusal(at, 0x80).contains("corrupt before byte"), "byte {at}");
@@ -216,4 +216,106 @@ fn a_replay_of_format_1_with_the_rarer_things_still_opens() {
             && debug_info.noted.len() == 1
     );
     assert!(!debug_info.risks.is_empty() && replay.timeline().header.line_up.tanks[1].sentry);
+}
+
+#[test]
+fn a_duel_of_surfers_takes_under_150_bytes_a_turn() {
+    let (timeline, frames) = record(&setup(&["true-surfer", "guessfactor"], 10, 1));
+    let bytes = std::fs::metadata(&saved(&timeline).1).unwrap().len() as usize;
+    assert!(bytes < 150 * frames.len(), "{} a turn", bytes / frames.len());
+}
+
+#[test]
+fn every_number_of_a_frame_comes_back_to_within_its_step() {
+    fn numbers(value: &serde_json::Value, path: String, found: &mut Vec<(String, f64)>) {
+        match value {
+            serde_json::Value::Object(fields) => {
+                fields.iter().for_each(|(name, field)| numbers(field, format!("{path}.{name}"), found))
+            }
+            serde_json::Value::Array(items) => items.iter().for_each(|item| numbers(item, path.clone(), found)),
+            other => found.push((path, other.as_f64().unwrap_or(other.to_string().len() as f64))),
+        }
+    }
+    let bots = ["champion", "goto-surfer", "predator", "virtual-guns", "script-surfer"];
+    let (live, frames) = record(&setup(&[&["true-surfer"], &bots[..]].concat(), 1, 1));
+    let replay = read(&saved(&live).1).unwrap();
+    for (number, was) in frames.iter().enumerate().step_by(7) {
+        let [is, was] = [&*replay.timeline().frame(number).unwrap(), was].map(|frame| {
+            let mut found = Vec::new();
+            numbers(&serde_json::to_value(frame).unwrap(), String::new(), &mut found);
+            found
+        });
+        assert_eq!(is.len(), was.len(), "frame {number}");
+        for ((path, is), (_, was)) in is.into_iter().zip(was) {
+            // JSON has paths in 64ths of a unit, and histograms in 255ths.
+            let is_coarse =
+                ["waves.danger", "histogram", "points", "forecast", "Line"].iter().any(|name| path.ends_with(name));
+            let step = if is_coarse {
+                3.0
+            } else {
+                0.013 + 3e-4 * was.abs() * f64::from(path.ends_with("risk") || path.ends_with("danger"))
+            };
+            assert!((is - was).abs() <= step, "{path} in frame {number}: {is}, not {was}");
+        }
+    }
+}
+
+/// Watches a battle with an edit in its second round. It hurries through the frames that `is_hurried` picks.
+fn watched(bots: &[&str], is_hurried: impl Fn(u64) -> bool) -> Timeline {
+    let (setup, edits) = (setup(bots, 4, 1), EditLog::empty());
+    let (tape, recorder) = (TapeRecorder::new(&setup), Recorder::new(ReplayHeader::from(&setup)));
+    let mut watched = WatchedBattle::new(setup, SavedDataMode::Fresh, edits.clone(), tape, recorder);
+    watched.record().unwrap();
+    while !watched.battle.is_over() {
+        if watched.battle.moment() == (RoundAndTurn { round: 2, turn: 50 }) {
+            let edit = BattleEdit::Set { tank: 0, path: "power.usual".into(), value: ParameterValue::Number(2.5) };
+            edits.add(LoggedEdit { edit, result: None });
+        }
+        let goal = RoundAndTurn { round: u32::MAX, turn: 0 };
+        watched.play_turn(is_hurried(watched.battle.turns()).then_some(goal)).unwrap();
+    }
+    watched.timeline().clone()
+}
+
+#[test]
+fn a_skimmed_battle_has_the_same_notes_at_once_and_the_same_frames_when_it_is_saved() {
+    for bots in [["true-surfer", "champion"], ["goto-surfer", "script-surfer"]] {
+        let (whole, skimmed) = (watched(&bots, |_| false), watched(&bots, |turn| turn % 1000 > 100));
+        assert!(whole.is_whole() && !skimmed.is_whole() && skimmed.frame(300).is_none());
+        assert_eq!((skimmed.head(), skimmed.hash()), (whole.head(), whole.hash()));
+        for round in 1..=4 {
+            let [skimmed, whole] = [&skimmed, &whole].map(|timeline| {
+                let round = timeline.round(round).unwrap();
+                serde_json::to_string(&(&round.notes, &round.watched, &round.energies, round.first)).unwrap()
+            });
+            assert!(skimmed == whole, "round {round} of {bots:?}");
+        }
+        let [skimmed, whole] = [skimmed, whole].map(|timeline| read(&saved(&timeline).1).unwrap());
+        for number in (0..=whole.timeline().head().unwrap()).step_by(5) {
+            let [skimmed, whole] = [&skimmed, &whole].map(|replay| {
+                let mut frame = Frame::clone(&replay.timeline().frame(number).unwrap());
+                frame.tanks.iter_mut().for_each(|tank| tank.time = None);
+                format!("{frame:?}")
+            });
+            assert_eq!(skimmed, whole);
+        }
+    }
+}
+
+/// Each number is coded from those before it, so a mistake in reading any of them would spoil the last ones.
+#[test]
+fn a_replay_of_format_3_still_opens() {
+    let replay = read(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/format-3/melee.replay")).unwrap();
+    let frame = replay.timeline().frame(140).unwrap();
+    let info = |tank: usize| &frame.tanks[tank].debug_info;
+    let figures = [
+        frame.tanks[3].status.chassis.position.x,
+        info(0).paths[2].points.last().unwrap().y,
+        info(0).aim.as_ref().unwrap().histogram.iter().sum::<f32>().into(),
+        info(0).segments.as_ref().unwrap().segments.values().flat_map(|segment| &segment.bins).sum::<f32>().into(),
+        info(1).risks.last().unwrap().risk,
+        info(2).aim.as_ref().unwrap().virtual_guns[1].guess_factor,
+        info(3).watched[2].1.into(),
+    ];
+    assert_eq!(format!("{figures:.3?}"), "FIGURES");
 }

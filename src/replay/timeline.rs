@@ -1,55 +1,94 @@
 //! Every frame of a battle so far, written by one thread and read at any place by another.
 
+use std::collections::BTreeMap;
 use std::io;
+use std::ops::Range;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use super::round::{RoundPlotsAndNotes, RoundStartTotals, RoundSummary, TimelineNote};
+use super::ReplayHeader;
+use super::chunk::{self, PackedChunk};
+use super::refill::BattleReplayer;
+use super::round::{RoundPlotsAndNotes, RoundSummary, TimelineNote};
 use super::store::{ReplayChunkCache, ReplayChunkFile, ReplayChunkLocation};
-use super::{ReplayHeader, chunk, records};
-use crate::audit::Audit;
 use crate::frame::{Frame, RoundAndTurn};
 
 /// The cache holds this many frames and a few chunks more, since effects are drawn from frames behind the playhead.
 const CACHED_FRAMES: usize = 64;
-const CACHED_ROUNDS: usize = 3;
+pub(super) const CACHED_ROUNDS: usize = 3;
 
 /// Every recorded frame of a battle. They are numbered from 0 through the whole battle. Clones share one timeline.
+///
+/// The frames of turns that were [skimmed](super::Recorder::skim) are missing until they are [refilled](super::refill).
 #[derive(Clone)]
 pub struct Timeline {
     pub header: Arc<ReplayHeader>,
-    store: Arc<ReplayChunkFile>,
-    index: Arc<Mutex<Index>>,
+    pub(super) store: Arc<ReplayChunkFile>,
+    pub(super) index: Arc<Mutex<Index>>,
 }
 
 #[derive(Default)]
-struct Index {
-    /// The number of each packed chunk's first frame, and where the chunk is stored.
-    chunks: Vec<(usize, ReplayChunkLocation)>,
-    /// How many frames the packed chunks hold.
-    packed: usize,
+pub(super) struct Index {
+    /// By the number of its first frame.
+    pub chunks: BTreeMap<usize, StoredChunk>,
+    /// How many frames the chunks hold.
+    pub stored: usize,
+    /// The number of the first open frame. Every earlier one is in a chunk, or was skimmed.
+    pub closed: usize,
     /// The latest frames, which are not yet packed.
-    open: Vec<Arc<Frame>>,
-    finished: Vec<(RoundSummary, ReplayChunkLocation)>,
+    pub open: Vec<Arc<Frame>>,
+    /// The last few skimmed frames, and the number that follows theirs. All but the last are outlines.
+    pub glimpse: (Vec<Arc<Frame>>, usize),
+    pub finished: Vec<(RoundSummary, ReplayChunkLocation)>,
     /// The latest round, finished or not.
-    latest: Option<Arc<RoundPlotsAndNotes>>,
-    hash: Option<u64>,
-    cached_chunks: ReplayChunkCache<Arc<[Arc<Frame>]>>,
-    cached_rounds: ReplayChunkCache<Arc<RoundPlotsAndNotes>>,
+    pub latest: Option<Arc<RoundPlotsAndNotes>>,
+    pub hash: Option<u64>,
+    pub replayer: Option<BattleReplayer>,
+    /// The round that a refilling thread is to do next, if there is such a thread.
+    pub refilling: Option<u32>,
+    pub is_skimming: bool,
+    pub cached_chunks: ReplayChunkCache<Arc<[Arc<Frame>]>>,
+    pub cached_rounds: ReplayChunkCache<Arc<RoundPlotsAndNotes>>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct StoredChunk {
+    pub frames: usize,
+    kind: u8,
+    pub location: ReplayChunkLocation,
+}
+
+impl Index {
+    /// The chunk that holds a frame, and the number of its first.
+    fn chunk_with(&self, number: usize) -> Option<(usize, StoredChunk)> {
+        let (&first, &chunk) = self.chunks.range(..=number).next_back()?;
+        (number < first + chunk.frames).then_some((first, chunk))
+    }
+
+    /// The first run of skimmed frames among some numbers.
+    pub fn gap_in(&self, numbers: Range<usize>) -> Option<Range<usize>> {
+        let (mut start, end) = (numbers.start, numbers.end.min(self.closed));
+        while let Some((first, chunk)) = self.chunk_with(start).filter(|_| start < end) {
+            start = first + chunk.frames;
+        }
+        let end = self.chunks.range(start..).next().map_or(end, |(&first, _)| first.min(end));
+        (start < end).then_some(start..end)
+    }
 }
 
 impl Timeline {
-    fn index(&self) -> MutexGuard<'_, Index> {
+    pub(super) fn index(&self) -> MutexGuard<'_, Index> {
         self.index.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// The number of the latest frame, if there is any.
     pub fn head(&self) -> Option<usize> {
         let index = self.index();
-        (index.packed + index.open.len()).checked_sub(1)
+        (index.closed + index.open.len()).checked_sub(1)
     }
 
     pub fn latest_frame(&self) -> Option<Arc<Frame>> {
-        self.frame(self.head()?)
+        // A battle that is being skimmed can move on between these two calls.
+        (0..3).find_map(|_| self.frame(self.head()?))
     }
 
     /// The battle's hash, once it is over.
@@ -59,18 +98,20 @@ impl Timeline {
 
     pub fn frame(&self, number: usize) -> Option<Arc<Frame>> {
         let mut index = self.index();
-        if let Some(place) = number.checked_sub(index.packed) {
+        if let Some(place) = number.checked_sub(index.closed) {
             return index.open.get(place).cloned();
         }
-        let (first, slot) = index.chunks[index.chunks.partition_point(|&(first, _)| first <= number) - 1];
-        let frames = index
-            .cached_chunks
-            .get(slot, self.cached_chunks(), || Ok(chunk::unpack(&self.store.get(slot)?)?.into()))?;
+        let Some((first, chunk)) = index.chunk_with(number) else {
+            let (frames, end) = &index.glimpse;
+            return frames.get((number + frames.len()).checked_sub(*end)?).cloned();
+        };
+        let frames =
+            index.cached_chunks.get(chunk.location, self.cached_chunks(), || Ok(self.load(chunk)?.unpack()?.into()))?;
         frames.get(number - first).cloned()
     }
 
-    fn cached_chunks(&self) -> usize {
-        4 + CACHED_FRAMES / chunk::capacity(self.header.line_up.tanks.len())
+    pub(super) fn cached_chunks(&self) -> usize {
+        3 + CACHED_FRAMES / chunk::capacity(self.header.line_up.tanks.len())
     }
 
     /// Rounds count from 1.
@@ -82,7 +123,7 @@ impl Timeline {
         let slot = index.finished.get((number as usize).checked_sub(1)?)?.1;
         index
             .cached_rounds
-            .get(slot, CACHED_ROUNDS, || records::unpack_up_to(&self.store.get(slot)?, u64::MAX).map(Arc::new))
+            .get(slot, CACHED_ROUNDS, || RoundPlotsAndNotes::unpack(&self.store.get(slot)?).map(Arc::new))
     }
 
     /// The number of a moment's frame, if the battle had that moment.
@@ -106,126 +147,26 @@ impl Timeline {
         round_summaries.extend(index.finished[round_summaries.len()..].iter().map(|(outline, _)| outline.clone()));
     }
 
-    /// Calls `write` with each chunk's payload. Returns the battle's hash, if those chunks reach the battle's end.
-    pub(super) fn each_chunk(&self, mut write: impl FnMut(&[u8]) -> io::Result<()>) -> io::Result<Option<u64>> {
-        let (chunks, open, hash) = {
+    /// Calls `write` with each chunk. Returns the battle's hash, if those chunks reach the battle's end.
+    pub(super) fn each_chunk(&self, mut write: impl FnMut(PackedChunk) -> io::Result<()>) -> io::Result<Option<u64>> {
+        let (closed, open, hash) = {
             let index = self.index();
-            (index.chunks.clone(), index.open.clone(), index.hash)
+            (index.closed, index.open.clone(), index.hash)
         };
-        chunks.into_iter().try_for_each(|(_, slot)| write(&self.store.get(slot)?))?;
+        self.refill(0..closed)?;
+        let chunks: Vec<_> = self.index().chunks.range(..closed).map(|(_, chunk)| *chunk).collect();
+        chunks.into_iter().try_for_each(|chunk| write(self.load(chunk)?))?;
         if !open.is_empty() {
-            write(&chunk::pack(&open)?)?;
+            write(PackedChunk::of(&open)?)?;
         }
         Ok(hash)
     }
-}
 
-/// The writing end of a timeline. It audits the frames as they go in.
-pub struct Recorder {
-    timeline: Timeline,
-    audit: Audit,
-    /// Each tank's score and audit figures, summed over the finished rounds.
-    accounts: Vec<RoundStartTotals>,
-    /// The size of the painted shapes in the frames that are not yet packed.
-    paint_bytes: usize,
-}
-
-impl Recorder {
-    pub fn new(header: ReplayHeader) -> Self {
-        let (audit, accounts) =
-            (Audit::new(&header.line_up), vec![RoundStartTotals::default(); header.line_up.tanks.len()]);
-        Self {
-            timeline: Timeline { header: Arc::new(header), store: Arc::default(), index: Arc::default() },
-            audit,
-            accounts,
-            paint_bytes: 0,
-        }
+    pub(super) fn put(&self, PackedChunk(kind, payload): &PackedChunk, frames: usize) -> io::Result<StoredChunk> {
+        Ok(StoredChunk { frames, kind: *kind, location: self.store.put(payload)? })
     }
 
-    /// A new timeline that is the same as `old` up to the start of one of its rounds.
-    pub fn fork(old: &Timeline, round: &RoundPlotsAndNotes) -> Self {
-        let index = {
-            let old = old.index();
-            let chunks = old.chunks.iter().copied().take_while(|&(first, _)| first < round.first).collect();
-            Index {
-                chunks,
-                packed: round.first,
-                finished: old.finished[..round.number as usize - 1].to_vec(),
-                ..Index::default()
-            }
-        };
-        let timeline = Timeline { index: Arc::new(Mutex::new(index)), ..old.clone() };
-        Self { audit: Audit::new(&old.header.line_up), accounts: round.before.clone(), timeline, paint_bytes: 0 }
-    }
-
-    pub fn timeline(&self) -> &Timeline {
-        &self.timeline
-    }
-
-    /// Adds the next frame. No chunk runs past the end of a round, so that a timeline can be forked there.
-    pub fn record(&mut self, frame: Frame) -> io::Result<()> {
-        let ends_round = frame.verdict.is_some();
-        self.paint_bytes += chunk::paint_bytes(&frame);
-        self.add(Arc::new(frame))?;
-        let full = self.timeline.index().open.len() >= chunk::capacity(self.accounts.len());
-        if full || ends_round || self.paint_bytes >= chunk::PAINT_BYTES {
-            self.paint_bytes = 0;
-            let open = self.timeline.index().open.clone();
-            self.seal(&chunk::pack(&open)?)?;
-        }
-        Ok(())
-    }
-
-    /// Adds a chunk that is already packed, and its frames.
-    pub(super) fn record_chunk(&mut self, payload: &[u8], frames: Vec<Arc<Frame>>) -> io::Result<()> {
-        frames.into_iter().try_for_each(|frame| self.add(frame))?;
-        self.seal(payload)
-    }
-
-    pub fn finish(&mut self, hash: u64) {
-        self.timeline.index().hash = Some(hash);
-    }
-
-    fn add(&mut self, frame: Arc<Frame>) -> io::Result<()> {
-        let findings = self.audit.add(&frame);
-        let round = {
-            let index = &mut *self.timeline.index();
-            let begin = || {
-                Arc::new(RoundPlotsAndNotes::new(
-                    frame.moment.round,
-                    index.packed + index.open.len(),
-                    self.accounts.clone(),
-                ))
-            };
-            let mut round = index.latest.take().filter(|_| frame.moment.turn > 0).unwrap_or_else(begin);
-            Arc::make_mut(&mut round).add(&frame, findings);
-            index.open.push(frame.clone());
-            index.latest.insert(round).clone()
-        };
-
-        let Some(verdict) = frame.verdict else { return Ok(()) };
-        let account =
-            |tank| RoundStartTotals { tally: round.tally(tank, &frame), report: round.report(tank, frame.moment.turn) };
-        self.accounts = (0..self.accounts.len()).map(account).collect();
-        let sides = self.timeline.header.line_up.by_side(frame.tanks.iter().map(|tank| tank.tally));
-        let edited = round.notes.iter().any(|(_, note)| matches!(note, TimelineNote::Change(_)));
-        let outline =
-            RoundSummary { verdict, shooting: sides.iter().map(|side| (side.shots, side.hits)).collect(), edited };
-        let slot = self.timeline.store.put(&records::pack(&*round)?)?;
-        let mut index = self.timeline.index();
-        index.finished.push((outline, slot));
-        index.cached_rounds.put(slot, CACHED_ROUNDS, round);
-        Ok(())
-    }
-
-    fn seal(&mut self, payload: &[u8]) -> io::Result<()> {
-        let slot = self.timeline.store.put(payload)?;
-        let index = &mut *self.timeline.index();
-        let frames = std::mem::take(&mut index.open);
-        index.chunks.push((index.packed, slot));
-        index.packed += frames.len();
-        // Cache these frames, since the playhead is most likely among them.
-        index.cached_chunks.put(slot, self.timeline.cached_chunks(), frames.into());
-        Ok(())
+    fn load(&self, chunk: StoredChunk) -> io::Result<PackedChunk> {
+        Ok(PackedChunk(chunk.kind, self.store.get(chunk.location)?))
     }
 }

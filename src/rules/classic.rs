@@ -64,10 +64,14 @@ pub(super) fn advance(chassis: &mut Chassis, velocity: f64) {
 }
 
 /// The velocity that covers `distance` soonest and still stops there.
+#[inline(always)]
 pub(super) fn next_velocity(velocity: f64, distance: f64, max_velocity: f64) -> f64 {
-    if distance < 0.0 {
-        return -next_velocity(-velocity, -distance, max_velocity);
-    }
+    let gear = if distance < 0.0 { -1.0 } else { 1.0 };
+    gear * next_forward_velocity(gear * velocity, gear * distance, max_velocity)
+}
+
+#[inline(always)]
+fn next_forward_velocity(velocity: f64, distance: f64, max_velocity: f64) -> f64 {
     let goal = approach_speed(distance).min(max_velocity);
     if velocity >= 0.0 {
         return goal.clamp(velocity - BRAKING, velocity + ACCELERATION);
@@ -79,10 +83,14 @@ pub(super) fn next_velocity(velocity: f64, distance: f64, max_velocity: f64) -> 
 }
 
 /// The highest speed from which a tank can stop in exactly `distance`.
+#[inline(always)]
 fn approach_speed(distance: f64) -> f64 {
     // This also keeps huge distances away from the formula, which overflows on them.
     if distance >= FULL_SPEED_DISTANCE {
         return MAX_VELOCITY;
+    }
+    if distance <= BRAKING {
+        return distance.abs();
     }
     let turns = (((4.0 * distance + 1.0).sqrt() - 1.0) / 2.0).ceil().max(1.0);
     (turns - 1.0) * BRAKING + (distance - turns * (turns - 1.0)) / turns

@@ -10,6 +10,7 @@ mod field;
 mod game;
 pub mod jrobots;
 mod physics;
+mod quick;
 pub mod royale;
 mod units;
 
@@ -19,6 +20,7 @@ pub use error::RulesError;
 pub use field::Field;
 pub use game::{GameDescription, GameFamily, RuleSet};
 pub use physics::Physics;
+pub use quick::{Course, QuickChassis};
 
 use crate::geometry::Angle;
 

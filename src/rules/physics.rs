@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use serde::{Deserialize, Serialize};
 
 use super::{Chassis, Field, HALF_TANK, RuleSet, WallHit, classic, jrobots, royale};
-use crate::geometry::{Angle, LineSegment, Point, Rect, Sector};
+use crate::geometry::{Angle, Point, Rect, Sector};
 
 /// The physics of one battle. Tactics ask this, and never a rule set directly.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -67,6 +67,11 @@ impl Physics {
         self.is_royale().into()
     }
 
+    /// Whether a tank moves along its old heading, and then turns by what its new speed allows.
+    pub(super) fn moves_before_turning(&self) -> bool {
+        self.is_royale()
+    }
+
     /// Whether random starts are each in a cell of a grid, and not anywhere that is free.
     pub fn starts_in_cells(&self) -> bool {
         self.is_royale()
@@ -99,25 +104,32 @@ impl Physics {
         move |at| if self.has_round_tanks() { beam.touches_disc(at, HALF_TANK) } else { touches(self.hit_box(at)) }
     }
 
-    /// Calls `include` with points that span, as seen from `origin`, the part of a tank between two radii.
-    pub fn outline_in_ring(&self, at: Point, origin: Point, [inner, outer]: [f64; 2], include: impl FnMut(Point)) {
+    /// The least and the greatest slope from `axis`, as seen from `origin`, of the part of a tank between two radii.
+    ///
+    /// If no part of it is between them, the least is the greater.
+    pub fn slopes_in_ring(&self, at: Point, origin: Point, axis: Point, [inner, outer]: [f64; 2]) -> [f64; 2] {
+        let extremes = |[least, most]: [f64; 2], (point, counts): (Point, bool)| {
+            let slope = point.perp_dot(axis) / point.dot(axis).max(1e-9);
+            [if counts & (slope < least) { slope } else { least }, if counts & (slope > most) { slope } else { most }]
+        };
+        let none = [f64::INFINITY, f64::NEG_INFINITY];
         if self.has_round_tanks() {
             let (way, distance) = (at - origin).normalize_and_length();
             let tangent = distance * distance - HALF_TANK * HALF_TANK;
             let radius = tangent.max(0.0).sqrt().clamp(inner, outer);
             let along = (tangent + radius * radius) / (2.0 * distance);
             let across = (radius * radius - along * along).sqrt();
-            let ends = [-across, across].map(|across| origin + way * along + way.perp() * across);
-            return ends.into_iter().filter(|end| end.is_finite()).for_each(include);
+            let ends = [-across, across].map(|across| way * along + way.perp() * across);
+            return ends.into_iter().map(|end| (end, end.is_finite())).fold(none, extremes);
         }
-        let corners = self.hit_box(at).corners();
-        let edges = (0..4).map(|edge| LineSegment { from: corners[edge], to: corners[(edge + 1) % 4] });
-        let passed = |corner: Point| corner.distance_squared(origin) < inner * inner - 1.0;
-        let unreached = |edge: &LineSegment| {
-            origin.clamp(edge.from.min(edge.to), edge.from.max(edge.to)).distance_squared(origin) > outer * outer + 1.0
-        };
-        let edges = edges.filter(|edge| !(passed(edge.from) && passed(edge.to) || unreached(edge)));
-        edges.flat_map(|edge| edge.in_ring(origin, inner, outer)).flatten().for_each(include);
+        // The extremes are at corners, or where a circle crosses a side.
+        let hit_box = self.hit_box(at - origin);
+        let is_in_ring = |corner: Point| (inner * inner..=outer * outer).contains(&corner.length_squared());
+        let mut slopes = hit_box.corners().into_iter().map(|corner| (corner, is_in_ring(corner))).fold(none, extremes);
+        for radius in [inner, outer] {
+            hit_box.circle_crossings(radius, |crossing| slopes = extremes(slopes, (crossing, true)));
+        }
+        slopes
     }
 
     /// The box around a tank at `position`.

@@ -73,7 +73,7 @@ impl Brain for ComposedBrain {
         Ok(())
     }
 
-    fn explain(&self) -> BotDebugInfo {
+    fn explain(&self, detail: Detail) -> BotDebugInfo {
         let contacts = self.know.enemies().map(|fix| RadarContact {
             tank: fix.tank,
             position: fix.position,
@@ -85,13 +85,13 @@ impl Brain for ComposedBrain {
                 .movement
                 .waves()
                 .map(|_| self.know.incoming.iter().map(|threat| threat.belief()).collect()),
-            aim: self.gunner.explain(&self.design, &self.know),
+            aim: (detail == Detail::Whole).then(|| self.gunner.explain(&self.design, &self.know)).flatten(),
             contacts: contacts.collect(),
             watched: commentary::watched(&self.know),
             log: commentary::log(&self.know),
             ..BotDebugInfo::default()
         };
-        self.design.movement.explain(&self.know, &mut debug_info);
+        self.design.movement.explain(&self.know, detail, &mut debug_info);
         debug_info
     }
 

@@ -15,7 +15,9 @@ pub fn watched(know: &Knowledge) -> Vec<(Cow<'static, str>, f32)> {
             ("lateral velocity", body.velocity * body.heading.unit().perp_dot(outward)),
         ]);
     }
-    watched.into_iter().map(|(name, value)| (name.into(), value as f32)).collect()
+    // A replay keeps a watched value exactly, and has a short form for hundredths.
+    let rounded = |value: f64| ((value * 100.0 + 0.5_f64.copysign(value)) as i64 as f64 / 100.0) as f32;
+    watched.into_iter().map(|(name, value)| (name.into(), rounded(value))).collect()
 }
 
 pub fn log(know: &Knowledge) -> Vec<ConsoleLine> {

@@ -40,7 +40,7 @@ mod prelude {
 
     pub use super::knowledge::{Knowledge, Wave};
     pub use super::tuning::ParameterRange;
-    pub use crate::bot::BotDebugInfo;
+    pub use crate::bot::{BotDebugInfo, Detail};
     pub use crate::geometry::{Angle, Point};
     pub use crate::rng::BattleRng;
 }

@@ -3,7 +3,7 @@
 use super::prelude::*;
 use crate::bot::Orders;
 use crate::geometry::Rect;
-use crate::rules::{Chassis, Field, HALF_TANK, MAX_VELOCITY, Physics};
+use crate::rules::{Chassis, Course, Field, HALF_TANK, MAX_VELOCITY, Physics, QuickChassis};
 
 /// Nearer than this, a tank has arrived.
 const ARRIVED: f64 = 0.5;
@@ -24,16 +24,18 @@ pub struct DriveOrders {
     pub max_velocity: f64,
 }
 
+impl Default for DriveOrders {
+    fn default() -> Self {
+        Self::STOP
+    }
+}
+
 impl DriveOrders {
     pub const STOP: Self = Self { ahead: 0.0, turn: Angle::ZERO, max_velocity: MAX_VELOCITY };
 
     /// Drives `distance` along `course`, in reverse if that is the smaller turn.
     pub fn along(chassis: &Chassis, course: Point, distance: f64) -> Self {
-        Self::on_heading(chassis, Angle::of(course), distance)
-    }
-
-    pub fn on_heading(chassis: &Chassis, heading: Angle, distance: f64) -> Self {
-        let turn = chassis.heading.turn_to(heading);
+        let turn = chassis.heading.turn_to(Angle::of(course));
         if turn.abs() <= Angle::QUARTER {
             Self { ahead: distance, turn, ..Self::STOP }
         } else {
@@ -49,6 +51,11 @@ impl DriveOrders {
         }
         // Only the part of the way that lies ahead is driven, so a tank turns before it sets off sideways.
         Self { ahead: course.dot(chassis.heading.unit()), ..Self::along(chassis, course, 0.0) }
+    }
+
+    /// The orders that a prediction's [`Course`] stands for.
+    pub fn following(chassis: &Chassis, Course { direction, distance }: Course) -> Self {
+        Self::along(chassis, direction, distance)
     }
 
     /// Brakes instead, if there would be no room to stop after this turn.
@@ -71,6 +78,15 @@ impl DriveOrders {
     }
 }
 
+/// The course of [`DriveOrders::to`].
+pub fn course_to(chassis: &QuickChassis, destination: Point) -> Course {
+    let (direction, distance) = (destination - chassis.position).normalize_and_length();
+    if distance < ARRIVED {
+        return Course { direction: chassis.facing, distance: 0.0 };
+    }
+    Course { direction, distance: distance * direction.dot(chassis.facing).abs() }
+}
+
 /// Circling a point while working towards a distance from it.
 #[derive(Clone, Copy, Debug)]
 pub struct Orbit {
@@ -82,6 +98,7 @@ pub struct Orbit {
 
 impl Orbit {
     /// The unit vector to drive along from `position`, walls aside.
+    #[inline(always)]
     pub fn course(&self, position: Point) -> Point {
         let (outward, distance) = (position - self.centre).normalize_and_length();
         let slope = (DISTANCE_GAIN * (1.0 - distance / self.distance)).clamp(-STEEPEST_APPROACH, STEEPEST_RETREAT);
@@ -89,6 +106,7 @@ impl Orbit {
     }
 
     /// The course, [bent](smooth) along the walls.
+    #[inline(always)]
     pub fn smoothed(&self, position: Point, stick: f64, field: Field) -> Point {
         smooth(self.course(position), position, self.direction, stick, field)
     }
@@ -104,8 +122,13 @@ impl Orbit {
 }
 
 /// Wall smoothing: turns a course, as an orbit in `direction` would, until the wall stick's tip is inside the field.
-pub fn smooth(mut course: Point, position: Point, direction: f64, stick: f64, field: Field) -> Point {
-    let Rect { min, max } = field.inset(HALF_TANK + WALL_CLEARANCE);
+#[inline(always)]
+pub fn smooth(course: Point, position: Point, direction: f64, stick: f64, field: Field) -> Point {
+    let inside = field.inset(HALF_TANK + WALL_CLEARANCE);
+    if inside.contains(position + course * stick) { course } else { bend(course, position, direction, stick, inside) }
+}
+
+fn bend(mut course: Point, position: Point, direction: f64, stick: f64, Rect { min, max }: Rect) -> Point {
     let walls = [
         (Point::Y, max.y - position.y),
         (Point::X, max.x - position.x),

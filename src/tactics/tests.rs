@@ -3,14 +3,15 @@
 use rand::RngExt;
 
 use super::knowledge::{Knowledge, KnowledgeNeeds, TrackedScan, Wave, WaveDetectionMode};
-use super::predict::PredictedTank;
+use super::predict::{PredictedTank, QuickTank};
+use super::steering::DriveOrders;
 use crate::bot::{BattleInfo, BulletInfo, Event, Orders, ScannedTank, Senses, TankStatus};
 use crate::engine::tests::wild_orders;
 use crate::engine::{RobocodeEngine, StartPosition, TankSideAndKind};
 use crate::frame::TurnEvent;
 use crate::geometry::{Angle, LineSegment, Point};
 use crate::rng::RngStreamId;
-use crate::rules::{Chassis, Field, Physics, RuleSet};
+use crate::rules::{Chassis, Course, Field, Physics, RuleSet};
 
 #[test]
 fn the_predictor_equals_the_engine_over_random_orders_and_near_walls() {
@@ -72,6 +73,30 @@ fn the_predictor_follows_each_recorded_tank_until_it_rams_or_runs_out_of_energy(
 }
 
 #[test]
+fn a_quick_prediction_keeps_to_the_exact_one_through_turns_stops_and_walls() {
+    let mut damage = 0.0;
+    for (rules, seed) in itertools::iproduct!([RuleSet::Classic, RuleSet::Royale], 0..200) {
+        let (physics, mut rng) =
+            (Physics { field: Field::try_from((300, 300)).unwrap(), ..rules.physics() }, RngStreamId::Tank(0).of(seed));
+        let start = Chassis::new(Point::new(rng.random_range(18.0..282.0), 150.0), Angle::FULL * rng.random());
+        let chassis = Chassis { velocity: rng.random_range(-8.0..8.0), rammed: rng.random(), ..start };
+        let (mut exact, mut quick) = (PredictedTank::new(chassis, 0), QuickTank::new(chassis, 0));
+        for _ in 0..10 {
+            let distance = [0.0, rng.random_range(0.0..25.0), f64::INFINITY][rng.random_range(0..3)];
+            let course = Course { direction: (Angle::FULL * rng.random()).unit(), distance };
+            for _ in 0..rng.random_range(1..25) {
+                exact.step(&DriveOrders::following(&exact.chassis, course).orders(), &physics);
+                quick.step(course, &physics);
+                assert!(quick.chassis.is_like(&exact.chassis.into()), "{rules}, seed {seed}: {quick:?} {exact:?}");
+                assert!((quick.wall_damage - exact.wall_damage).abs() < 1e-9);
+            }
+        }
+        damage += exact.wall_damage;
+    }
+    assert!(damage > 500.0, "{damage}");
+}
+
+#[test]
 fn the_precise_span_is_exactly_the_bullets_that_would_hit() {
     let physics = Physics::default();
     for seed in 0..200 {
@@ -89,22 +114,18 @@ fn the_precise_span_is_exactly_the_bullets_that_would_hit() {
             ..ScannedTank::default()
         });
         let wave = Wave::new(1, origin, 0, rng.random_range(0.1..3.0), origin, &target, &physics);
-        let orders = Orders {
-            ahead: Some(rng.random_range(-30.0..30.0)),
-            turn: Some(Angle::from_radians(rng.random_range(-0.05..0.05))),
-            ..Orders::default()
-        };
+        let course = Course { direction: (Angle::FULL * rng.random()).unit(), distance: rng.random_range(0.0..30.0) };
 
         let hits = |guess_factor: f64| {
             let mut future = PredictedTank::new(chassis, 0);
             (0..150).any(|turn| {
                 let [from, to] = [turn, turn + 1].map(|turn| wave.fan.point(guess_factor, wave.radius(turn)));
                 let touches = LineSegment { from, to }.touches(physics.hit_box(future.chassis.position));
-                future.step(&orders, &physics);
+                future.step(&DriveOrders::following(&future.chassis, course).orders(), &physics);
                 touches
             })
         };
-        let span = PredictedTank::new(chassis, 0).cross(&wave, &physics, |_| orders.clone()).span;
+        let span = QuickTank::new(chassis, 0).cross(&wave, &physics, |_| course).span;
         let probes = [span.low - 1e-6, span.low + 1e-6, span.high - 1e-6, span.high + 1e-6];
         assert_eq!(probes.map(hits), [false, true, true, false], "seed {seed}");
     }

@@ -309,3 +309,11 @@ fn a_java_robot_s_arcs_start_from_north_and_its_transform_lasts_one_turn() {
     }
     assert!(ends.len() > 10 && ends.iter().all(|ends| *ends == [40.0, 50.0]), "{ends:?}");
 }
+
+#[test]
+fn a_script_that_sleeps_through_quiet_turns_plays_as_one_that_hears_of_every_turn() {
+    let text = "function run() for _ = 1, 6 do ahead(150) turnGunRight(200) turnRight(me.x % 50 + battle.turn % 7) \
+        turnRadarLeft(90) end end\nfunction onScannedRobot() fire(1) end\nfunction onHitByBullet() back(30) end\n";
+    let hash = |text: &str| fight(&scripted(text, "spinner", 5)).hash();
+    assert_eq!(hash(text), hash(&format!("{text}function onTurn() end")));
+}

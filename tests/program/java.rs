@@ -84,12 +84,18 @@ fn a_robot_is_the_same_by_name_class_source_and_jar() {
         .arg(jar)
         .args(["sample/Fire.class", "sample/Fire.properties"])
         .current_dir(SAMPLES));
-    let results = |bot: &str| home.battle(&format!("{bot} spinner --rounds 2")).0;
+    let results = |bot: &str| {
+        let mut results = home.battle(&format!("{bot} spinner --rounds 2")).0;
+        for naming in ["reference", "version"] {
+            results["bots"][0][naming].take();
+        }
+        results
+    };
     let by_name = results("sample.Fire");
     assert!(by_name["bots"][0]["hits"].as_u64().unwrap() > 0 && by_name["bots"][0]["name"] == "sample.Fire");
     for bot in [&*format!("{SAMPLES}/sample/Fire.java"), "Fire.class", "fire.jar"] {
         let results = results(bot);
-        assert_eq!((&results["hash"], &results["bots"][0]["name"]), (&by_name["hash"], &"sample.Fire".into()), "{bot}");
+        assert_eq!(results, by_name, "{bot}");
     }
 }
 

@@ -16,6 +16,7 @@ mod results;
 mod royale;
 mod situations;
 mod tutorial;
+mod warm;
 #[cfg(all(feature = "gui", target_os = "linux"))]
 mod window;
 mod xray;

@@ -156,6 +156,7 @@ impl Clip {
         mut progress: impl FnMut(usize) -> ControlFlow<()>,
     ) -> Result<SavedAndBackupPaths, ExportError> {
         let (format, times) = (ClipFormat::check(path)?, self.times()?);
+        self.timeline.refill(0..self.timeline.head().map_or(0, |head| head + 1))?;
         let mut renderer = ClipRenderer::new(self);
         let mut encoder: Box<dyn ClipEncoder> = match format {
             ClipFormat::Gif => {

@@ -31,7 +31,8 @@ fn announce_errors_and_breakpoints(
         for (turn, note) in round.notes_until(*turns.end()).iter().rev().take_while(|(turn, _)| turns.contains(turn)) {
             let TimelineNote::Said(tank, line) = note else { continue };
             let name = &shown.line_up.tanks[*tank].name;
-            if line.level == ConsoleLineKind::Breakpoint && playhead.state == PlayState::Paused && turn == turns.end() {
+            if line.level == ConsoleLineKind::Breakpoint && playhead.state != PlayState::Playing && turn == turns.end()
+            {
                 notices.write(Notice::new(format!("{name} paused: {}", line.text)));
                 commands.write(BattleCommand::Choose(*tank));
             } else if line.level == ConsoleLineKind::Error && line.text != *last_error {

@@ -4,7 +4,7 @@ use std::mem::take;
 use std::sync::Arc;
 
 use super::Session;
-use super::edit_log::LoggedEdit;
+use crate::battle::LoggedEdit;
 use crate::battle::{BattleEdit, EnteredBot};
 use crate::bot::{ParameterValue, TankId};
 use crate::frame::RecordedEdit;

@@ -5,7 +5,6 @@
 
 mod alerts;
 mod commands;
-mod edit_log;
 mod editing;
 mod inspecting;
 mod playhead;
@@ -156,6 +155,7 @@ impl Session<'_> {
             tuning.refresh(at, chosen);
             self.shown.line_up.tanks[chosen].summary = tuning.sliders.member.recipe.summary();
         }
+        self.refill();
         self.keep_inspecting();
         self.playhead.is_catching_up |= self.worker.is_inspecting();
     }

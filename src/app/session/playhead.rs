@@ -24,6 +24,8 @@ pub struct PlaybackControl {
     pub is_catching_up: bool,
     /// Whether a recorded frame has been shown, and not only the preview of the starting line-up.
     pub(super) has_begun: bool,
+    /// Whether some frames of the round on show were skimmed, and have yet to be made.
+    pub(super) awaits_frames: bool,
     /// How many recorded turns the playhead is to move forward on the next update, when it is not live.
     pub(super) due: usize,
     /// The number of a frame to pause on.

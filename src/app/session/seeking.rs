@@ -63,13 +63,14 @@ impl Session<'_> {
 
     /// Pauses at a recorded moment, or at the round's last recorded turn if the moment is past that.
     pub(super) fn seek(&mut self, moment: RoundAndTurn) {
-        if matches!(self.playhead.state, PlayState::Seeking { .. }) || self.shown.timeline.round(moment.round).is_none()
-        {
+        let is_only_waiting = self.playhead.awaits_frames && !self.is_rerunning();
+        let is_busy = matches!(self.playhead.state, PlayState::Seeking { .. }) && !is_only_waiting;
+        if is_busy || self.shown.timeline.round(moment.round).is_none() {
             return;
         }
         self.worker.send(BattleThreadCommand::Halt);
         (self.playhead.state, self.playhead.is_live, self.playhead.due) = (PlayState::Paused, false, 0);
-        self.show(moment);
+        self.show_or_await(moment);
     }
 
     /// Pauses at the latest frame.
@@ -128,7 +129,9 @@ impl Session<'_> {
         if !self.confirm_rerun() {
             return self.abandon_rerun();
         }
-        self.show(goal.min(front.moment));
+        if !self.show(goal.min(front.moment)) {
+            return;
+        }
         self.playhead.state = if then_play { PlayState::Playing } else { PlayState::Paused };
         if self.shown.frame.moment != goal && goal.turn != u32::MAX {
             let RoundAndTurn { round, turn } = self.shown.frame.moment;
@@ -162,13 +165,37 @@ impl Session<'_> {
             let turns = from.saturating_sub(passed.first) as u32..=turn.min(passed.last_turn());
             self.played.write_batch((!turns.is_empty()).then(|| PlaybackAdvanced { round: passed.clone(), turns }));
             if turn <= passed.last_turn() {
-                return self.show(RoundAndTurn { round: passed.number, turn });
+                let moment = RoundAndTurn { round: passed.number, turn };
+                // A live playhead that misses one glimpse of a skimmed battle just takes the next.
+                return if self.playhead.is_live { _ = self.show(moment) } else { self.show_or_await(moment) };
             }
             round = self.shown.timeline.round(passed.number + 1);
         }
     }
 
-    fn show(&mut self, moment: RoundAndTurn) {
-        self.playhead.has_begun |= self.shown.go_to(moment);
+    /// Has the frames of skimmed turns made, those at the playhead first, and shows them in place of their outlines.
+    pub(super) fn refill(&mut self) {
+        let now = self.shown.frame.moment;
+        let wanted = if let PlayState::Seeking { goal, .. } = self.playhead.state { goal } else { now };
+        let timelines = || [&self.shown.timeline].into_iter().chain(&self.shown.ghost);
+        timelines().for_each(|timeline| timeline.refill_in_background(wanted.round));
+        let is_lacking = timelines().any(|timeline| !timeline.has_whole_round(wanted.round));
+        if std::mem::replace(&mut self.playhead.awaits_frames, is_lacking) && !is_lacking && !self.is_rerunning() {
+            self.show(now);
+        }
+        self.playhead.is_catching_up |= is_lacking;
+    }
+
+    /// Shows a moment, or else waits for its frame if that was skimmed.
+    fn show_or_await(&mut self, goal: RoundAndTurn) {
+        if !self.show(goal) {
+            self.playhead.state = PlayState::Seeking { goal, then_play: self.playhead.state == PlayState::Playing };
+        }
+    }
+
+    fn show(&mut self, moment: RoundAndTurn) -> bool {
+        let is_shown = self.shown.go_to(moment);
+        self.playhead.has_begun |= is_shown;
+        is_shown
     }
 }

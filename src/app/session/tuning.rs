@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 
-use super::edit_log::{EditLog, LoggedEdit};
 use super::worker::BattleThread;
 use crate::app::notice::Notice;
 use crate::app::shown::WhatIf;
 use crate::battle::{BattleSetup, EnteredBot, MAX_TAPE_MEBIBYTES, Situation, TapeRecorder};
+use crate::battle::{EditLog, LoggedEdit};
 use crate::bot::{BotDataSnapshot, Parameter, SavedDataMode, TankId};
 use crate::engine::TankChange;
 use crate::files::InputError;

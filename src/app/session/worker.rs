@@ -1,20 +1,20 @@
 //! The thread that fills a timeline, by playing a battle's turns on request or by reading a replay.
 
 use std::collections::BTreeMap;
-use std::io::{self, Write};
+use std::io;
 use std::sync::mpsc::{self, Receiver, Sender, TryRecvError};
 use std::thread;
 
 use bevy::platform::cell::SyncCell;
 use bevy::prelude::Resource;
 
-use super::edit_log::EditLog;
 use crate::app::shown::InspectedMemory;
-use crate::battle::{Battle, BattleSetup, TapeRecorder, WarningPrinter};
+use crate::battle::EditLog;
+use crate::battle::{BattleSetup, TapeRecorder};
 use crate::bot::memory::MemoryRequest;
 use crate::bot::{SavedDataMode, TankId};
 use crate::frame::RoundAndTurn;
-use crate::replay::{Recorder, ReplayReader};
+use crate::replay::{Recorder, ReplayReader, WatchedBattle};
 
 /// What the window asks of the battle's thread.
 pub enum BattleThreadCommand {
@@ -72,9 +72,7 @@ impl BattleThread {
         recorder: Recorder,
     ) -> Self {
         Self::start(move |inbox, outbox| {
-            let (warnings, run_options) = (WarningPrinter::new(&setup.line_up()), setup.run_options(true, data_mode));
-            let fight = Fight { battle: Battle::taped(setup, run_options, Some(tape)), edits, recorder, warnings };
-            fight.serve(inbox, outbox)
+            serve(WatchedBattle::new(setup, data_mode, edits, tape, recorder), inbox, outbox)
         })
     }
 
@@ -102,7 +100,8 @@ impl BattleThread {
     ) -> Self {
         let (commands, inbox) = mpsc::channel();
         let (outbox, reports) = mpsc::channel();
-        thread::spawn(move || work(&inbox, &outbox).map_err(|why| outbox.send(Report::Stopped(why))));
+        let work = move || work(&inbox, &outbox).map_err(|why| outbox.send(Report::Stopped(why)));
+        thread::Builder::new().name("battle".into()).spawn(work).expect("the system has room for a thread");
         // Setting up counts as a command, so that the worker is busy until its first frame is in.
         let (reports, inspections) = (SyncCell::new(reports), BTreeMap::new());
         Self { commands, reports, sent: 1, done: 0, stopped: false, inspections, is_inspecting: false, inspected: None }
@@ -161,74 +160,56 @@ impl BattleThread {
     }
 }
 
-struct Fight {
-    battle: Battle,
-    edits: EditLog,
-    recorder: Recorder,
-    warnings: WarningPrinter,
+/// Carries out the window's commands, until the window drops its `BattleThread`.
+fn serve(
+    mut watched: WatchedBattle,
+    inbox: &Receiver<BattleThreadCommand>,
+    outbox: &Sender<Report>,
+) -> Result<(), BattleThreadEndReason> {
+    let (mut goal, mut done) = (None, 1);
+    let mut unrecorded = watched.timeline().head().map_or(0, |head| head + 1);
+    if unrecorded == 0 {
+        watched.record()?;
+    }
+    loop {
+        goal.take_if(|goal| watched.battle.has_reached(*goal));
+        let command = if unrecorded > 0 || goal.is_some() {
+            if unrecorded == 1 && !has_repeated(&watched) {
+                return Err(BattleThreadEndReason::Diverged);
+            }
+            unrecorded = unrecorded.saturating_sub(1);
+            if unrecorded > 0 {
+                watched.pass_turn()
+            } else {
+                watched.play_turn(goal)?
+            }
+            inbox.try_recv()
+        } else {
+            watched.stop_skimming();
+            let _ = outbox.send(Report::Idle(done));
+            inbox.recv().map_err(|_| TryRecvError::Disconnected)
+        };
+        match command {
+            Ok(BattleThreadCommand::Step) if unrecorded > 0 => watched.pass_turn(),
+            Ok(BattleThreadCommand::Step) => watched.play_turn(None)?,
+            Ok(BattleThreadCommand::RunTo(moment)) => goal = Some(moment),
+            Ok(BattleThreadCommand::Halt) => goal = None,
+            Ok(BattleThreadCommand::Inspect(tank, request)) => {
+                let (moment, view) = (watched.battle.moment(), watched.battle.inspect(tank, &request));
+                let _ = outbox.send(Report::Inspected(Box::new(InspectedMemory { tank, moment, view })));
+                continue;
+            }
+            Err(TryRecvError::Empty) => continue,
+            Err(TryRecvError::Disconnected) => {
+                watched.stop_skimming();
+                return Ok(());
+            }
+        }
+        done += 1;
+    }
 }
 
-impl Fight {
-    /// Carries out the window's commands, until the window drops its `BattleThread`.
-    fn serve(
-        mut self,
-        inbox: &Receiver<BattleThreadCommand>,
-        outbox: &Sender<Report>,
-    ) -> Result<(), BattleThreadEndReason> {
-        let (mut goal, mut done) = (None, 1);
-        let mut unrecorded = self.recorder.timeline().head().map_or(0, |head| head + 1);
-        if unrecorded == 0 {
-            self.record()?;
-        }
-        loop {
-            goal.take_if(|goal| self.battle.has_reached(*goal));
-            let command = if unrecorded > 0 || goal.is_some() {
-                if unrecorded == 1 && !self.has_repeated() {
-                    return Err(BattleThreadEndReason::Diverged);
-                }
-                unrecorded = unrecorded.saturating_sub(1);
-                self.play(unrecorded == 0)?;
-                inbox.try_recv()
-            } else {
-                let _ = outbox.send(Report::Idle(done));
-                inbox.recv().map_err(|_| TryRecvError::Disconnected)
-            };
-            match command {
-                Ok(BattleThreadCommand::Step) => self.play(unrecorded == 0)?,
-                Ok(BattleThreadCommand::RunTo(moment)) => goal = Some(moment),
-                Ok(BattleThreadCommand::Halt) => goal = None,
-                Ok(BattleThreadCommand::Inspect(tank, request)) => {
-                    let (moment, view) = (self.battle.moment(), self.battle.inspect(tank, &request));
-                    let _ = outbox.send(Report::Inspected(Box::new(InspectedMemory { tank, moment, view })));
-                    continue;
-                }
-                Err(TryRecvError::Empty) => continue,
-                Err(TryRecvError::Disconnected) => return Ok(()),
-            }
-            done += 1;
-        }
-    }
-
-    /// Whether the battle's present frame matches the timeline's last frame, as it must in a re-run.
-    fn has_repeated(&self) -> bool {
-        self.recorder.timeline().latest_frame().is_some_and(|then| self.battle.frame().repeats(&then))
-    }
-
-    fn play(&mut self, record: bool) -> io::Result<()> {
-        if self.battle.is_over() {
-            return Ok(());
-        }
-        self.edits.take_due().iter().for_each(|edit| self.battle.edit(edit));
-        self.battle.advance();
-        if record { self.record() } else { Ok(()) }
-    }
-
-    fn record(&mut self) -> io::Result<()> {
-        self.warnings.tell(&self.battle, |warning| drop(writeln!(io::stderr(), "{warning}")));
-        self.recorder.record(self.battle.frame())?;
-        if self.battle.is_over() {
-            self.recorder.finish(self.battle.hash());
-        }
-        Ok(())
-    }
+/// Whether the battle's present frame matches the timeline's last frame, as it must in a re-run, unless that was skimmed.
+fn has_repeated(watched: &WatchedBattle) -> bool {
+    watched.timeline().latest_frame().is_none_or(|then| watched.battle.frame().repeats(&then))
 }

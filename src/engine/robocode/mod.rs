@@ -14,6 +14,8 @@ mod royale;
 pub mod tests;
 mod waves;
 
+use std::cell::RefCell;
+
 use bevy::prelude::*;
 
 use self::components::*;
@@ -34,6 +36,8 @@ pub struct RobocodeEngine {
     battle_world: BattleWorld,
     tanks: QueryState<TankState>,
     commanded: QueryState<&'static mut CurrentTankOrders>,
+    /// What a frame has besides its tanks. Running a query updates it.
+    shown: RefCell<(QueryState<&'static RadarArc>, QueryState<&'static Bullet>, QueryState<&'static TrueWave>)>,
     /// The extra starting energy for a tank's role, such as leader. A droid's is added separately.
     extra_energy: fn(TankSideAndKind) -> f64,
 }
@@ -51,7 +55,9 @@ impl RobocodeEngine {
         let mut battle_world = BattleWorld::new(add_steps);
         battle_world.world.insert_resource(BattlePhysics(physics));
         battle_world.world.insert_resource(MoveOrderShuffle(shuffle));
-        Self { tanks: battle_world.world.query(), commanded: battle_world.world.query(), extra_energy, battle_world }
+        let world = &mut battle_world.world;
+        let shown = RefCell::new((world.query(), world.query(), world.query()));
+        Self { tanks: world.query(), commanded: world.query(), shown, extra_energy, battle_world }
     }
 
     /// Clears the field and lines the tanks up, at turn 0.
@@ -100,13 +106,15 @@ impl RobocodeEngine {
     /// The present turn as plain data, with every tank's debug info left empty.
     pub fn frame(&self, round: u32) -> Frame {
         let mut frame = self.bare_frame(round, |tank| self.tank_frame(tank));
-        for (tank, beam) in self.each(|arc: &RadarArc| (arc.tank, arc.beam)) {
-            frame.tanks[tank].beam = beam;
+        let (arcs, bullets, waves) = &mut *self.shown.borrow_mut();
+        for arc in arcs.iter(&self.world) {
+            frame.tanks[arc.tank].beam = arc.beam;
         }
-        frame.bullets = self.each(|bullet: &Bullet| BulletSnapshot { shot: bullet.shot(), origin: bullet.origin });
-        frame.bullets.sort_by_key(|bullet| bullet.shot.id);
-        frame.waves = self.each(|wave: &TrueWave| wave.0);
-        frame.waves.sort_by_key(|wave| wave.bullet);
+        let snapshot = |bullet: &Bullet| BulletSnapshot { shot: bullet.shot(), origin: bullet.origin };
+        frame.bullets = bullets.iter(&self.world).map(snapshot).collect();
+        frame.bullets.sort_unstable_by_key(|bullet| bullet.shot.id);
+        frame.waves = waves.iter(&self.world).map(|wave| wave.0).collect();
+        frame.waves.sort_unstable_by_key(|wave| wave.bullet);
         frame
     }
 

@@ -8,14 +8,16 @@ use itertools::Itertools;
 use rand::RngExt;
 
 use super::jvm::RunningJvm;
+use super::process::WarmJvm;
 use super::reply::{JavaDebugOutput, JavaTurn, JvmReply, JvmReplyBody};
 use super::request::{JavaTurnInfo, JvmRequest};
 use super::{JavaError, JavaRobotRecipe, allowance, toolchain};
 use crate::bot::debug_info::{ConsoleLine, ConsoleLineKind, TankColours};
 use crate::bot::memory::{MemoryRequest, MemoryView};
 use crate::bot::{
-    BattleInfo, BotDebugInfo, BotError, BotRecipe, BotWarning, Brain, EditableBrain, Event, InputEvent, Orders,
-    OwnBattleResult, ParameterValue, ProcessBrain, Senses, TankRoundOutcome, TurnTime, WarningSeverity,
+    Awaited, BattleInfo, BotDebugInfo, BotError, BotRecipe, BotWarning, Brain, Detail, EditableBrain, Event,
+    InputEvent, Orders, OwnBattleResult, ParameterValue, ProcessBrain, Senses, TankRoundOutcome, TankStatus, TurnTime,
+    WarningSeverity,
 };
 use crate::files::InputFingerprints;
 use crate::geometry::{Angle, Point};
@@ -60,6 +62,8 @@ pub struct JavaBrain {
     allowed: Option<Duration>,
     turn_time: Option<TurnTime>,
     late: Option<LateOrders>,
+    /// What the robot is waiting for, and its latest orders, for as long as it need not be woken.
+    sleep: Option<(Awaited, Orders)>,
 }
 
 /// Orders that took too long, and wait while the robot skips turns.
@@ -79,6 +83,7 @@ impl JavaBrain {
             inspection: None,
             turn_time: None,
             late: None,
+            sleep: None,
             robot,
             battle_info,
             rng,
@@ -101,11 +106,21 @@ impl JavaBrain {
     }
 
     fn start_jvm(&mut self) -> Result<RunningJvm, JavaError> {
-        let data = match self.data.take() {
-            Some(data) => data,
-            None => self.robot.data().open(&self.battle_info.run_options.data)?,
+        let warm = self.battle_info.run_options.warm.as_ref().filter(|_| self.data.is_none());
+        let (mut jvm, data) = match warm.and_then(|warm| WarmJvm::take(warm, &self.robot)) {
+            Some(WarmJvm { jvm, data, access_log, .. }) => {
+                self.access_log = access_log;
+                (jvm, &*self.data.insert(data))
+            }
+            None => {
+                let opened = || self.robot.data().open(&self.battle_info.run_options.data);
+                let data = self.data.take().map_or_else(opened, Ok)?;
+                let data = &*self.data.insert(data);
+                (self.robot.launch(&self.battle_info, data, &self.access_log)?, data)
+            }
         };
-        self.robot.start(&self.battle_info, self.rng.random(), self.data.insert(data), &self.access_log)
+        self.robot.brief(&mut jvm, &self.battle_info, self.rng.random(), data);
+        Ok(jvm)
     }
 
     fn send(&mut self, request: &[u8]) {
@@ -183,6 +198,21 @@ impl JavaBrain {
     }
 }
 
+/// The orders that a sleeping robot would give if it were woken: all that it has yet to do, and nothing new.
+fn carried_on(latest: &Orders, me: &TankStatus) -> Orders {
+    Orders {
+        ahead: Some(me.chassis.distance_remaining),
+        turn: Some(me.chassis.turn_remaining),
+        turn_gun: Some(me.gun_turn_remaining),
+        turn_radar: Some(me.radar_turn_remaining),
+        scan: false,
+        fire: None,
+        fire_along: None,
+        messages: Vec::new(),
+        ..*latest
+    }
+}
+
 impl Brain for JavaBrain {
     fn start_round(&mut self, round: u32) {
         let tanks = self.battle_info.sides.len();
@@ -201,16 +231,21 @@ impl Brain for JavaBrain {
             self.display.properties.retain(|(key, _)| key != properties::PAUSE);
             return self.wait_for(late, senses);
         }
+        if let Some((_, orders)) = &self.sleep {
+            self.turn_time = Some(TurnTime { allowed: self.allowed, ..TurnTime::default() });
+            return Ok(carried_on(orders, &senses.me));
+        }
         let JvmReplyBody::Orders(turn) = self.answer()? else {
             return Err(self.abandon(&JavaError::OutOfStep));
         };
-        let JavaTurn { orders, spent, has_used_files, display } = *turn;
+        let JavaTurn { orders, spent, has_used_files, awaited, display } = *turn;
         let time = self.allowed.map_or(spent.into(), |allowed| allowance::judge(spent, senses.turn, allowed));
         (self.turn_time, self.display) = (Some(time), display);
         if let Some(request) = self.inspection.clone().filter(|_| senses.turn == 0) {
             self.inspect(&request);
         }
         let skips = if self.battle_info.run_options.skips_turns { time.skips } else { 0 };
+        self.sleep = (awaited != Awaited::NextTurn && skips == 0).then(|| (awaited, orders.clone()));
         let deadline = senses.turn + allowance::most_skips(has_used_files) + 1;
         self.wait_for(LateOrders { orders, due: senses.turn.saturating_add(skips), deadline }, senses)
     }
@@ -225,7 +260,7 @@ impl Brain for JavaBrain {
         &self.warnings
     }
 
-    fn explain(&self) -> BotDebugInfo {
+    fn explain(&self, _: Detail) -> BotDebugInfo {
         let mut debug_info = BotDebugInfo {
             contacts: self.contacts.on(self.turn),
             log: self.console.lines.clone(),
@@ -254,6 +289,10 @@ impl ProcessBrain for JavaBrain {
         self.console.lines.clear();
         self.warnings.clear();
         self.late.take_if(|_| outcome.is_some());
+        self.sleep.take_if(|(awaited, _)| outcome.is_some() || !self.input.is_empty() || !awaited.is_quiet(senses));
+        if self.sleep.is_some() {
+            return;
+        }
         let BattleInfo { me, sides, sentries, .. } = &self.battle_info;
         let others =
             || self.alive.iter().positions(|alive| *alive).filter(|tank| tank != me && !sentries.contains(tank));
@@ -281,7 +320,13 @@ impl ProcessBrain for JavaBrain {
                 self.console.say(ConsoleLineKind::Error, why);
             }
         }
-        self.jvm = None;
+        if let (Some(Ok(jvm)), Some(warm)) = (self.jvm.take(), &self.battle_info.run_options.warm)
+            && let Some(data) = self.data.take()
+        {
+            // The JVM's log goes on growing in its later battles.
+            let so_far = self.access_log.copy();
+            WarmJvm::keep(warm, &self.robot, jvm, data, std::mem::replace(&mut self.access_log, so_far));
+        }
         self.warnings.drain(warned_before..).for_each(|error| self.console.say(ConsoleLineKind::Error, error.text));
         self.console.lines.split_off(said_before)
     }

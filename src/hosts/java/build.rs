@@ -7,8 +7,10 @@ use itertools::Itertools;
 use xxhash_rust::xxh3::Xxh3Default;
 
 use super::project::JavaProject;
+use super::resettable::{self, RobotClasses};
 use super::{JarArchive, JavaError, RobocodeInstallation, RobotLocation, java_text, toolchain};
 use crate::files::{self, has_extension, tree};
+use crate::hosts::digest_of;
 
 /// A Java robot's class path and data, ready for a JVM.
 pub struct CompiledRobot {
@@ -20,6 +22,10 @@ pub struct CompiledRobot {
     pub sources: Vec<PathBuf>,
     /// A hash of the robot's code, its libraries and its shipped data.
     pub digest: u64,
+    /// The robot's classes, rewritten so that one JVM can fight many battles, unless they do not allow that.
+    pub resettable_jar: Option<PathBuf>,
+    /// The entries and the class files of the class path that `digest` covers.
+    digested: Vec<PathBuf>,
 }
 
 impl CompiledRobot {
@@ -31,8 +37,43 @@ impl CompiledRobot {
         let data = data.into_iter().map(|name| (built.shipped_data.join(&name), name));
         built.digest ^= digest(data.chain(unnamed(&libraries)))?.rotate_left(1);
         built.own.extend(libraries.iter().cloned());
+        built.digested.extend(libraries.iter().cloned());
         built.class_path.extend(libraries);
+        built.resettable_jar = built.make_resettable(&code.class)?;
         Ok(built)
+    }
+
+    /// If the robot is not resettable, its folder in the cache has the reason and no jar.
+    fn make_resettable(&self, class: &str) -> Result<Option<PathBuf>, JavaError> {
+        const JAR: &str = "robot.jar";
+        let key = digest_of((self.digest, &self.class_path, resettable::REWRITER));
+        let folder = toolchain::cached("resettable", key, |out| {
+            let mut jars: Vec<_> = self.class_path.iter().map(|entry| JarArchive::open(entry, &[]).ok()).collect();
+            let classes = RobotClasses::reached_from(class, |name| self.find_class(name, &mut jars));
+            Ok(match classes.and_then(|classes| classes.rewritten()) {
+                Ok(classes) => resettable::write_jar(&classes, fs::File::create(out.join(JAR))?),
+                Err(why) => fs::write(out.join("why-not"), why.to_string()),
+            }?)
+        })?;
+        Ok(Some(folder.join(JAR)).filter(|jar| jar.is_file()))
+    }
+
+    /// The class file that a JVM would find first. `jars` has each entry of the class path that is an archive.
+    fn find_class(&self, name: &str, jars: &mut [Option<JarArchive>]) -> io::Result<Option<Vec<u8>>> {
+        for (entry, jar) in self.class_path.iter().zip(jars) {
+            let file = entry.join(name);
+            if let Some(jar) = jar.as_mut().filter(|jar| jar.has(name)) {
+                return jar.bytes(name).map(Some);
+            } else if file.is_file() {
+                let is_own = self.digested.iter().any(|own| file.starts_with(own)) && files::place(&file) == file;
+                return if is_own {
+                    fs::read(file).map(Some)
+                } else {
+                    Err(io::Error::other(format!("it borrows {name}")))
+                };
+            }
+        }
+        Ok(None)
     }
 
     fn of_archive(code: &RobotLocation) -> Result<Self, JavaError> {
@@ -48,8 +89,16 @@ impl CompiledRobot {
         };
         let unpacked = toolchain::cached("jar", digest, |out| Ok(unpack(out)?))?;
         let jar = if code.nesting.is_empty() { file } else { unpacked.join("robot.jar") };
-        let (class_path, shipped_data) = (vec![jar.clone()], unpacked.join("data"));
-        Ok(Self { class_path, own: vec![jar], shipped_data, sources: Vec::new(), digest })
+        let (class_path, own, shipped_data) = (vec![jar.clone()], vec![jar], unpacked.join("data"));
+        Ok(Self {
+            class_path,
+            digested: own.clone(),
+            own,
+            shipped_data,
+            sources: Vec::new(),
+            digest,
+            resettable_jar: None,
+        })
     }
 
     fn of_loose(code: &RobotLocation, robocode: &RobocodeInstallation) -> Result<Self, JavaError> {
@@ -78,6 +127,8 @@ impl CompiledRobot {
         own.extend(classes.chain(&made).cloned());
         let shipped_data = code.folder().join(files::name_of(&code.file) + ".data");
         Ok(Self {
+            resettable_jar: None,
+            digested: files.iter().map(|(file, _)| file).chain(&made).cloned().collect(),
             class_path: made.into_iter().chain(roots).chain(libraries).collect(),
             own,
             // A symbolic link is ignored, since it could lead to any of the user's folders.

@@ -71,6 +71,10 @@ impl RunningJvm {
         message.map_err(|error| self.give_up(&error))
     }
 
+    pub fn empty_temporary_folder(&self) -> io::Result<()> {
+        self.guarded.program().empty_temporary_folder()
+    }
+
     fn read(&mut self) -> io::Result<Vec<u8>> {
         let length = self.output.read_u32::<BigEndian>()?;
         if length > MAX_MESSAGE_BYTES {

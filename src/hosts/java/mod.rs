@@ -11,18 +11,19 @@ mod error;
 mod installation;
 pub mod java_text;
 mod jvm;
+mod process;
 mod project;
 mod reply;
 mod request;
+mod resettable;
 mod sliders;
 mod tags;
 mod toolchain;
 
+use std::fs;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
-
-use tempfile::TempDir;
 
 pub use self::archive::JarArchive;
 use self::brain::JavaBrain;
@@ -30,11 +31,9 @@ use self::build::CompiledRobot;
 pub use self::code::RobotLocation;
 use self::error::JavaError;
 pub use self::installation::{RobocodeInstallation, RobocodePropertiesFile};
-use self::jvm::RunningJvm;
 use self::reply::{JvmReply, RobotClassInfo};
-use self::request::JvmRequest;
-use super::data::{BotDataFolder, BotDataLocations};
-use super::launcher::{AccessLog, LaunchCommand, ResourceLimits, SandboxPermissions, TrustStatus};
+use super::data::BotDataLocations;
+use super::launcher::{AccessLog, TrustStatus};
 use super::{USUAL_TURN_TIME, digest_of};
 use crate::bot::{
     BattleInfo, BotFacts, BotRecipe, BuiltBrain, Parameter, ParameterError, ParameterValue, ProcessRecipe,
@@ -42,12 +41,6 @@ use crate::bot::{
 };
 use crate::rng::BattleRng;
 use crate::rules::TankKind;
-
-/// Added to the turn time, so that a JVM can start up, and its own watchdog can stop it with a better message.
-const GRACE: Duration = Duration::from_secs(20);
-/// The memory limit for the whole JVM. The robot's heap is half of it.
-const MEMORY_MEBIBYTES: u64 = 1024;
-const MOST_THREADS: u64 = 128;
 
 /// The recipe for a Java robot.
 #[derive(Clone)]
@@ -90,14 +83,7 @@ impl JavaRobotRecipe {
             parameters: Vec::new(),
             settings: Vec::new(),
         };
-        let (data, access_log) = (robot.data().open(&SavedDataMode::Fresh)?, AccessLog::new());
-        let mut jvm = robot.start(&BattleInfo::duel(), 0, &data, &access_log)?;
-        let described = jvm.receive().and_then(|reply| JvmReply::read(&reply)?.into_description());
-        let RobotClassInfo { base, build, input_handlers, fields } = described.map_err(|error| {
-            let refusals: Vec<_> =
-                access_log.take_refusals(&robot.trust_status).into_iter().map(|one| one.text).collect();
-            if refusals.is_empty() { error } else { JavaError::AfterRefusals { error: error.into(), refusals } }
-        })?;
+        let RobotClassInfo { base, build, input_handlers, fields } = robot.description()?;
         (robot.base, robot.build, robot.parameters) = (base, build, sliders::of(&fields));
         robot.input_handlers = input_handlers;
         Ok(robot)
@@ -108,51 +94,30 @@ impl JavaRobotRecipe {
         &self.built.sources
     }
 
-    /// Starts a JVM without waiting for it to load the robot. Its first reply will be the robot's description.
-    fn start(
-        &self,
-        battle_info: &BattleInfo,
-        seed: u64,
-        data: &BotDataFolder,
-        access_log: &Arc<AccessLog>,
-    ) -> Result<RunningJvm, JavaError> {
-        let (scratch, debugger) = (TempDir::new()?, battle_info.debug_port);
-        let private = (!self.trust_status.is_trusted).then(|| scratch.path());
-        let (mut arguments, host) = toolchain::host_arguments(&self.robocode, debugger, private)?;
-        arguments.push(self.code.class.clone().into());
-        arguments.extend(self.built.class_path.iter().map(Into::into));
-        let grants = SandboxPermissions {
-            read: [host, self.built.own.clone()].concat(),
-            code: self.built.class_path.clone(),
-            debugger,
-            limits: ResourceLimits {
-                memory_mebibytes: MEMORY_MEBIBYTES,
-                threads: MOST_THREADS,
-                quota_bytes: self.quota,
-            },
-            ..SandboxPermissions::default()
+    /// What a JVM finds on loading the robot. It is kept in the cache if the robot's code is all that it depends on.
+    fn description(&self) -> Result<RobotClassInfo, JavaError> {
+        const FILE: &str = "reply";
+        let ask = || {
+            let (data, access_log) = (self.data().open(&SavedDataMode::Fresh)?, AccessLog::new());
+            let mut jvm = self.launch(&BattleInfo::duel(), &data, &access_log)?;
+            self.brief(&mut jvm, &BattleInfo::duel(), 0, &data);
+            let checked = |reply: Vec<u8>| JvmReply::read(&reply)?.into_description().map(|_| reply);
+            jvm.receive().and_then(checked).map_err(|error| {
+                let refusals: Vec<_> =
+                    access_log.take_refusals(&self.trust_status).into_iter().map(|one| one.text).collect();
+                if refusals.is_empty() { error } else { JavaError::AfterRefusals { error: error.into(), refusals } }
+            })
         };
-        let (program, trust_status, variables) = (toolchain::java()?, &self.trust_status, Vec::new());
-        let launch = LaunchCommand {
-            program,
-            arguments,
-            variables,
-            data,
-            trust_status,
-            grants,
-            access_log,
-            is_piped: true,
-            scratch,
+        let reply = match &self.built.resettable_jar {
+            Some(jar) => {
+                let host = toolchain::host_arguments(&self.robocode, None, None)?.1;
+                let key = digest_of((jar, host, toolchain::java()?, self.digest()));
+                let folder = toolchain::cached("description", key, |out| Ok(fs::write(out.join(FILE), ask()?)?))?;
+                fs::read(folder.join(FILE))?
+            }
+            None => ask()?,
         };
-        let started = match debugger {
-            Some(port) => RunningJvm::start_on(port, launch),
-            None => RunningJvm::start(launch, Some(self.turn_time(battle_info) + GRACE)),
-        };
-        let mut jvm = started?;
-        jvm.send(&JvmRequest::brief(self, battle_info, seed, &data.path));
-        jvm.send(&JvmRequest::describe());
-        self.settings.iter().for_each(|(name, value)| jvm.send(&JvmRequest::set(name, *value)));
-        Ok(jvm)
+        JvmReply::read(&reply)?.into_description()
     }
 
     /// The time limit for a turn. With fresh data, as in the lab, it is never so short that a busy machine matters.

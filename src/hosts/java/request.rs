@@ -63,6 +63,10 @@ impl JvmRequest {
         vec![DESCRIBE]
     }
 
+    pub fn reset() -> Vec<u8> {
+        vec![RESET]
+    }
+
     pub fn set(name: &str, value: f64) -> Vec<u8> {
         let mut request = Self(vec![SET]);
         request.text(name).numbers([value]);

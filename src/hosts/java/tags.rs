@@ -10,7 +10,7 @@ macro_rules! tags {
 
 tags! {
     // Requests.
-    BRIEF = 0, DESCRIBE = 1, SET = 2, TURN = 3, END_BATTLE = 4, INSPECT = 5, SKIPPED = 6,
+    BRIEF = 0, DESCRIBE = 1, SET = 2, TURN = 3, END_BATTLE = 4, INSPECT = 5, SKIPPED = 6, RESET = 7,
     // Replies.
     DESCRIPTION = 0, ORDERS = 1, DONE = 2, FAULT = 3, COLLAPSE = 4, MEMORY = 5,
     // How the round stands for the robot.
@@ -37,6 +37,13 @@ mod tests {
             let numbers = host.split(&start).skip(1).map(|rest| rest.split([',', ';']).next().unwrap());
             assert_eq!(numbers.collect::<Vec<_>>(), [value.to_string()], "{name}");
         }
+    }
+
+    #[test]
+    fn the_java_host_lists_what_a_robot_can_await_in_the_same_order() {
+        let source = HOST.get_file("Awaited.java").and_then(|file| file.contents_utf8()).unwrap();
+        let names = source.split_once("enum Awaited {").unwrap().1.replace(['_', '}', ' ', '\n'], "");
+        assert_eq!(names, crate::bot::Awaited::ALL.map(|awaited| format!("{awaited:?}").to_uppercase()).join(","));
     }
 
     #[test]

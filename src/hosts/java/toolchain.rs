@@ -15,9 +15,19 @@ use crate::files::{self, tree};
 
 pub static HOST: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/hosts/java/host");
 
-/// The heap size is Robocode's. The JVM's own messages must stay off its standard output, which is the pipe to us.
-const JVM_OPTIONS: &str = "-Xmx512M -XX:+UseSerialGC -XX:-UsePerfData -Xlog:disable -XX:+DisplayVMOutputToStderr \
+/// The largest heap is Robocode's, and a JVM that waits for its next battle shrinks to the smallest.
+/// The JVM's own messages must stay off its standard output, which is the pipe to us.
+const JVM_OPTIONS: &str = "-Xms96M -Xmx512M -XX:-ShrinkHeapInSteps -XX:+UseSerialGC -XX:-UsePerfData -Xlog:disable -XX:+DisplayVMOutputToStderr \
     --add-opens=java.base/java.lang=ALL-UNNAMED --add-exports=java.base/jdk.internal.misc=ALL-UNNAMED";
+
+/// A battle is short for a JVM, so by default its optimising compiler takes longer than it saves. These have it compile
+/// only hotter methods, in smaller pieces, and never copy the host's whole turn into a robot's method. Rewriting makes
+/// methods a little longer, which must not leave one too long to compile.
+const COMPILER_OPTIONS: &str = "-XX:+IgnoreUnrecognizedVMOptions -XX:-DontCompileHugeMethods \
+    -XX:Tier4InvocationThreshold=40000 -XX:Tier4MinInvocationThreshold=5000 -XX:Tier4CompileThreshold=120000 \
+    -XX:Tier4BackEdgeThreshold=300000 -XX:FreqInlineSize=100 -XX:MaxInlineLevel=6 -XX:InlineSmallCode=1000 \
+    -XX:LoopOptsCount=5 -XX:CompileCommand=quiet -XX:CompileCommand=dontinline,wavetank.Tank::* \
+    -XX:CompileCommand=dontinline,wavetank.Events::* -XX:CompileCommand=dontinline,wavetank.EventReader::*";
 
 pub fn java() -> Result<PathBuf, JavaError> {
     let in_java_home =
@@ -53,7 +63,8 @@ pub fn host_arguments(
     let mut path = robocode.jars()?;
     path.push(host_classes(&path[0])?);
 
-    let mut arguments: Vec<OsString> = JVM_OPTIONS.split_whitespace().map(Into::into).collect();
+    let mut arguments: Vec<OsString> =
+        [JVM_OPTIONS, COMPILER_OPTIONS].iter().flat_map(|it| it.split_whitespace()).map(Into::into).collect();
     if let Some(folder) = private {
         arguments.extend(["user.home", "java.io.tmpdir"].map(|name| format!("-D{name}={}", folder.display()).into()));
         arguments.push("-Djava.awt.headless=true".into());
@@ -73,7 +84,7 @@ fn host_classes(robocode_jar: &Path) -> Result<PathBuf, JavaError> {
     cached("host", key.digest(), |out| {
         HOST.extract(out)?;
         let sources = HOST.files().map(|file| out.join(file.path()));
-        compile(sources, &[robocode_jar.into()], out, &["--release", "11"])
+        compile(sources, &[robocode_jar.into()], out, &["--release", "11", "-XDstringConcat=inline"])
     })
 }
 

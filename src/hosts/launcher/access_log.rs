@@ -11,9 +11,10 @@ use crate::hosts::reports::{MAX_LINE_CHARS, printable};
 const MOST_REFUSALS: usize = 30;
 const MOST_INPUTS: usize = 100_000;
 
-/// The files that a bot's processes have read in one battle, and what they were refused.
+/// The files that a bot's processes have read, and what they were refused.
 pub struct AccessLog(Mutex<Entries>);
 
+#[derive(Clone)]
 struct Entries {
     /// What the sandbox has refused, with no repeats.
     refusals: Vec<String>,
@@ -34,6 +35,15 @@ impl AccessLog {
     /// Fingerprints of all that has been read, or `None` if some reads were not recorded.
     pub fn inputs(&self) -> Option<InputFingerprints> {
         self.entries().inputs.clone()
+    }
+
+    /// A log that stays as this one is now.
+    pub fn copy(&self) -> Arc<Self> {
+        Arc::new(Self(Mutex::new(self.entries().clone())))
+    }
+
+    pub fn has_refusals(&self) -> bool {
+        !self.entries().refusals.is_empty()
     }
 
     /// The refusals since the last call, as warnings. The battle's first one also says how to trust the bot.

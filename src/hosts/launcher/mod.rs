@@ -37,7 +37,7 @@ pub use self::output::ProcessOutput;
 use self::quota::DataQuota;
 pub use self::trust::{TrustStatus, TrustedPaths};
 use super::data::BotDataFolder;
-use crate::files;
+use crate::files::{self, tree};
 
 /// How long a program has to end by itself once it has been asked to.
 const EXIT_GRACE_TIME: Duration = Duration::from_secs(2);
@@ -67,7 +67,7 @@ pub struct BotProcess {
     group: ProcessGroup,
     /// `None` if the bot is trusted.
     quota: Option<DataQuota>,
-    _scratch: TempDir,
+    scratch: TempDir,
 }
 
 enum SpawnError {
@@ -117,13 +117,7 @@ impl LaunchCommand<'_> {
             })
         })?;
         drop(command);
-        Ok(BotProcess {
-            pipes: group.take_pipes(),
-            output: ProcessOutput::keep(reader)?,
-            group,
-            quota,
-            _scratch: scratch,
-        })
+        Ok(BotProcess { pipes: group.take_pipes(), output: ProcessOutput::keep(reader)?, group, quota, scratch })
     }
 }
 
@@ -131,6 +125,12 @@ impl BotProcess {
     /// The exit status of the bot's first process, if it has ended.
     pub fn status(&mut self) -> Option<ExitStatus> {
         self.group.status()
+    }
+
+    /// Makes the bot's temporary folder as it was at the start.
+    pub fn empty_temporary_folder(&self) -> io::Result<()> {
+        tree::empty(self.scratch.path())?;
+        self.quota.as_ref().map_or(Ok(()), |_| runtime::prepare_home(self.scratch.path()))
     }
 
     /// Kills all of the bot's processes at once, and returns the exit status of the first.

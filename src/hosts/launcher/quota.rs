@@ -35,7 +35,7 @@ impl DataQuota {
 
     /// Truncates the newest files until the folder fits. The bot must have ended.
     pub fn cut_back(&self) {
-        let mut excess = self.excess();
+        let mut excess @ 1.. = self.excess() else { return };
         let files = WalkDir::new(&self.folder).into_iter().flatten().filter(|entry| entry.file_type().is_file());
         let written = files.filter_map(|entry| Some((entry.metadata().ok()?.modified().ok()?, entry.into_path())));
         for (_, path) in written.filter(|(time, _)| *time >= self.started).sorted().rev() {

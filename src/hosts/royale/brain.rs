@@ -9,7 +9,7 @@ use super::slot::{self, RoyaleSlot};
 use super::{RoyaleBotRecipe, RoyaleBotTimeouts, graphics};
 use crate::bot::debug_info::{ConsoleLine, ConsoleLineKind, PaintedShape, TankColours};
 use crate::bot::{
-    BattleInfo, BotDebugInfo, BotError, BotRecipe, BotWarning, Brain, BulletInfo, EditableBrain, Event, Orders,
+    BattleInfo, BotDebugInfo, BotError, BotRecipe, BotWarning, Brain, BulletInfo, Detail, EditableBrain, Event, Orders,
     OwnBattleResult, ParameterValue, ProcessBrain, SavedDataMode, Senses, TankRoundOutcome, TurnTime, WarningSeverity,
 };
 use crate::files::InputFingerprints;
@@ -321,7 +321,7 @@ impl Brain for RoyaleBrain {
         &self.warnings
     }
 
-    fn explain(&self) -> BotDebugInfo {
+    fn explain(&self, _: Detail) -> BotDebugInfo {
         let [body, turret, radar, bullet, scan, _, gun] = self.colours;
         let colours = TankColours { body, gun: turret.or(gun), radar, bullet, scan, droid: self.is_droid() };
         let mut debug_info = BotDebugInfo {

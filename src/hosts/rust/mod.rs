@@ -16,7 +16,7 @@ pub use self::senses::{Bullet, Event, Scan, Senses, Tank};
 use super::reports::{self, ConsoleBuffer, MAX_LINE_CHARS, MAX_WATCHED, RadarContacts, UncheckedWaveReport, printable};
 use crate::bot::debug_info::{ConsoleLine, ConsoleLineKind};
 use crate::bot::{
-    self, BattleInfo, BotDebugInfo, BotError, BotFacts, BotRecipe, BuiltBrain, Parameter, ParameterError,
+    self, BattleInfo, BotDebugInfo, BotError, BotFacts, BotRecipe, BuiltBrain, Detail, Parameter, ParameterError,
     ParameterValue, TankRoundOutcome,
 };
 use crate::geometry::Point;
@@ -137,7 +137,7 @@ impl bot::Brain for Adapter {
         Ok(())
     }
 
-    fn explain(&self) -> BotDebugInfo {
+    fn explain(&self, _: Detail) -> BotDebugInfo {
         let ((turn, position), mut log) = (self.now, self.console.lines.clone());
         let contacts = self.contacts.on(turn);
         let believed = |wave: &UncheckedWaveReport| wave.clone().believed(turn, &contacts);

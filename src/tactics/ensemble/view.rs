@@ -78,13 +78,12 @@ impl KnnEnsembleMember {
 
     /// The logarithm of this view's curve over GuessFactors, for a situation.
     pub fn log_curve(&self, enemy: TankId, situation: &Situation) -> Histogram {
-        let mut curve = Histogram::new(BINS);
-        let Some(past) = self.past.get(enemy).filter(|_| self.trust != 0.0) else { return curve };
-        for near in past.nearest(&self.weights, situation, self.neighbours as usize) {
+        let Some(past) = self.past.get(enemy).filter(|_| self.trust != 0.0) else { return Histogram::new(BINS) };
+        let marks = past.nearest(&self.weights, situation, self.neighbours as usize).map(|near| {
             let reach = f64::from(situation.reach_towards(near.guess_factor));
             let stretch = if self.by_reach { (reach + LEAST_REACH) / (near.reach + LEAST_REACH) } else { 1.0 };
-            curve.add(near.guess_factor * stretch, libm::exp(-near.squared_distance.sqrt()));
-        }
-        curve.spread(self.smoothing).map(|height| libm::logf(height + self.floor as f32))
+            (near.guess_factor * stretch, libm::expf(-near.squared_distance.sqrt() as f32).into())
+        });
+        Histogram::of_marks(BINS, marks).spread(self.smoothing).map(|height| libm::logf(height + self.floor as f32))
     }
 }

@@ -1,3 +1,5 @@
+use itertools::Itertools;
+
 use super::{Aim, FINE_BINS, Gun, aim_at_peak};
 use crate::tactics::knowledge::WaveOutcome;
 use crate::tactics::learning::{AxisWeights, Histogram, KnnIndex, ModelPerEnemy};
@@ -50,8 +52,9 @@ impl Gun for AntiSurferGun {
 
     fn aim(&self, wave: &Wave, _: &Knowledge) -> Aim {
         let Some(waves) = self.waves.get(wave.target.tank) else { return Aim::default() };
+        let nearest = waves.nearest(&self.weights, &wave.situation(), self.neighbours as usize);
         let mut histogram = Histogram::new(FINE_BINS);
-        for past in waves.nearest(&self.weights, &wave.situation(), self.neighbours as usize) {
+        for past in nearest.sorted_by_key(|past| past.age) {
             let sign = if past.outcome == WaveOutcome::Pass { 1.0 } else { -self.avoid_hits };
             histogram
                 .add(past.guess_factor, sign * past.similarity() * libm::exp2(-f64::from(past.age) / self.half_life));

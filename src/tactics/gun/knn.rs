@@ -51,11 +51,10 @@ impl Gun for KnnGun {
     fn aim(&self, wave: &Wave, _: &Knowledge) -> Aim {
         let Some(visits) = self.visits.get(wave.target.tank) else { return Aim::default() };
         let count = (self.neighbours as usize).min(visits.len().div_ceil(SELECTIVITY));
-        let mut histogram = Histogram::new(FINE_BINS);
-        for visit in visits.nearest(&self.weights, &wave.situation(), count) {
+        let marks = visits.nearest(&self.weights, &wave.situation(), count).map(|visit| {
             let weight = if visit.outcome == WaveOutcome::Virtual { self.virtual_waves } else { 1.0 };
-            histogram.add(visit.guess_factor, weight * visit.similarity());
-        }
-        aim_at_peak(wave, &histogram, self.smoothing)
+            (visit.guess_factor, weight * visit.similarity())
+        });
+        aim_at_peak(wave, &Histogram::of_marks(FINE_BINS, marks), self.smoothing)
     }
 }

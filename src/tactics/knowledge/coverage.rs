@@ -19,18 +19,23 @@ impl TankAngularSpan {
     #[inline]
     pub fn sweep(&mut self, wave: &Wave, position: Point, turn: u32, physics: &Physics) -> bool {
         let (origin, [inner, outer]) = (wave.fan.origin, [turn, turn + 1].map(|turn| wave.radius(turn)));
-        let distance = origin.distance(position);
-        if inner > distance + CORNER {
-            return false;
+        let square = origin.distance_squared(position);
+        if square > (outer + CORNER) * (outer + CORNER) || outer + CORNER < 0.0 {
+            return true;
         }
-        if outer >= distance - CORNER {
-            physics.outline_in_ring(position, origin, [inner, outer], |end| {
-                let (axis, slopes) = self.0.get_or_insert((position - origin, [f64::INFINITY, f64::NEG_INFINITY]));
-                let slope = (end - origin).perp_dot(*axis) / (end - origin).dot(*axis).max(1e-9);
-                *slopes = [slopes[0].min(slope), slopes[1].max(slope)];
-            });
+        let is_past = inner > CORNER && (inner - CORNER) * (inner - CORNER) > square;
+        if !is_past {
+            self.widen(origin, position, [inner, outer], physics);
         }
-        true
+        !is_past
+    }
+
+    fn widen(&mut self, origin: Point, position: Point, radii: [f64; 2], physics: &Physics) {
+        let (axis, [least, most]) = self.0.unwrap_or((position - origin, [f64::INFINITY, f64::NEG_INFINITY]));
+        let [low, high] = physics.slopes_in_ring(position, origin, axis, radii);
+        if low <= high {
+            self.0 = Some((axis, [least.min(low), most.max(high)]));
+        }
     }
 
     /// The GuessFactors covered, if the wave has touched the tank.

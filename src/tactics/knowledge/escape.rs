@@ -1,6 +1,6 @@
 //! How far a tank can get from a bullet's line before the bullet arrives, with walls in the way.
 
-use crate::geometry::{Angle, LineSegment, Point};
+use crate::geometry::{Angle, Point, Rect};
 use crate::rules::{ACCELERATION, BRAKING, Field, MAX_VELOCITY, bullet_speed};
 
 /// A bullet that is about to leave.
@@ -25,10 +25,15 @@ impl PlannedShot {
             return Angle::asin(ratio);
         }
         let (centre, radius) = (self.shooter + line * stretch, distance * ratio * stretch);
-        let corners = inside.corners();
-        let walls = (0..4).map(|wall| LineSegment { from: corners[wall], to: corners[(wall + 1) % 4] });
-        let ends = walls.flat_map(|wall| wall.in_ring(centre, 0.0, radius)).flatten();
-        Angle::asin(ends.map(|end| (end - self.shooter).normalize_or_zero().dot(way)).fold(0.0, f64::max))
+        // The widest angle is where that circle leaves the field, or in a corner that it encloses.
+        let (walls, mut widest) = (Rect { min: inside.min - centre, max: inside.max - centre }, 0.0_f64);
+        let mut consider = |end: Point| {
+            let end = end + (centre - self.shooter);
+            widest = widest.max(end.dot(way) * end.dot(way).abs() / end.length_squared());
+        };
+        walls.circle_crossings(radius, &mut consider);
+        walls.corners().into_iter().filter(|corner| corner.length_squared() < radius * radius).for_each(consider);
+        Angle::asin(widest.sqrt())
     }
 }
 

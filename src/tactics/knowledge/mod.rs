@@ -13,6 +13,7 @@ mod unfired;
 mod wave;
 
 use itertools::Itertools;
+use smallvec::SmallVec;
 
 pub use self::coverage::TankAngularSpan;
 pub use self::escape::PlannedShot;
@@ -124,7 +125,7 @@ impl Knowledge {
 
         self.shot = None;
         self.mates_bullets.retain(|bullet| !self.physics.stops_bullet(bullet.position(self.turn)));
-        let mut seen = Vec::new();
+        let mut seen = SmallVec::<[TankId; 4]>::new();
         for event in senses.events {
             match *event {
                 Event::Scanned(sighting) | Event::Heard { message: TeamMessage::Seen(sighting), .. } => {

@@ -17,7 +17,8 @@ pub struct OwnWaveTracker {
 }
 
 struct OwnWave {
-    wave: Wave,
+    /// Boxed, since one wave leaves from the front of the list on every turn, and all the others move up.
+    wave: Box<Wave>,
     real: bool,
 }
 
@@ -30,7 +31,7 @@ pub struct ArrivedOwnWave {
 
 impl OwnWaveTracker {
     pub fn launch(&mut self, wave: Wave, real: bool) {
-        self.flying.push(OwnWave { wave, real });
+        self.flying.push(OwnWave { wave: Box::new(wave), real });
     }
 
     /// The real waves that arrived on this turn.
@@ -57,15 +58,17 @@ impl OwnWaveTracker {
             }
         }
         // A wave whose target is dead or lost would otherwise fly for ever.
-        let furthest = sight.physics.field.size().length();
-        self.flying.retain(|own| own.wave.radius(sight.turn) < furthest);
+        if sight.seen.len() + 1 < sight.tracks.len() {
+            let furthest = sight.physics.field.size().length();
+            self.flying.retain(|own| own.wave.radius(sight.turn) < furthest);
+        }
     }
 
     fn follow_bullet(&mut self, event: &Event, experience: &mut Experience) {
         let (bullet, victim) = match *event {
             Event::Fired(bullet) => {
                 let wave = self.flying.last().filter(|own| own.real);
-                return self.bullets.extend(wave.map(|own| (bullet.id, own.wave)));
+                return self.bullets.extend(wave.map(|own| (bullet.id, *own.wave)));
             }
             Event::BulletHit { bullet, victim, .. } => (bullet, Some(victim)),
             Event::BulletMissed(bullet) | Event::BulletHitBullet { bullet, .. } => (bullet, None),
@@ -83,7 +86,9 @@ impl OwnWaveTracker {
     fn land(&mut self, before: &TrackedScan, now: &TrackedScan, experience: &mut Experience) {
         // A tank stands still while bullets fly, so on average it meets a wave half a turn further out.
         let lead = |wave: &Wave, fix: &TrackedScan| wave.turns_to(fix.position, fix.turn) - 0.5;
-        let arrived = |own: &mut OwnWave| own.wave.target.tank == now.tank && lead(&own.wave, now) <= 0.0;
+        let arrived = |own: &mut OwnWave| {
+            own.wave.target.tank == now.tank && own.wave.is_near(now.position, now.turn) && lead(&own.wave, now) <= 0.0
+        };
         for OwnWave { wave, real } in self.flying.extract_if(.., arrived) {
             let (early, late) = (lead(&wave, before).max(0.0), lead(&wave, now));
             let position = before.position.lerp(now.position, early / (early - late).max(1e-9));

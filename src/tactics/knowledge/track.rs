@@ -74,7 +74,7 @@ impl RecentScans {
 
     /// The latest scan made on or before `turn`, or else the oldest that is kept.
     pub fn as_of(&self, turn: u32) -> Option<&TrackedScan> {
-        self.scans.get(self.scans.partition_point(|fix| fix.turn <= turn).saturating_sub(1))
+        self.scans.iter().take_while(|fix| fix.turn <= turn).last().or(self.scans.front())
     }
 
     /// Adds a scan and returns true, unless it is no newer than the latest.

@@ -74,7 +74,13 @@ impl Wave {
 
     /// Whether the wave reaches the centre of a tank at `position` on `turn` before the tank can move again.
     pub fn reaches(&self, position: Point, turn: u32) -> bool {
-        self.turns_to(position, turn) <= 1.0
+        self.is_near(position, turn) && self.turns_to(position, turn) <= 1.0
+    }
+
+    /// Whether the wave is within about a turn of `position`, or past it. This is much quicker than [`Self::turns_to`].
+    pub fn is_near(&self, position: Point, turn: u32) -> bool {
+        let reach = self.radius(turn + 1) + 1.0;
+        self.fan.origin.distance_squared(position) <= reach * reach
     }
 
     /// The turns until the wave reaches `position`; negative once the wave is past.

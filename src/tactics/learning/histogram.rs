@@ -1,6 +1,7 @@
 //! A curve over GuessFactors, in evenly spaced bins.
 
 use bevy::math::FloatExt;
+use multiversion::multiversion;
 
 use crate::bot::debug_info::{BulletShadow, GuessFactorRange};
 
@@ -31,6 +32,20 @@ impl Histogram {
         let upper_share = place - lower as f64;
         self.0[lower] += (weight * (1.0 - upper_share)) as f32;
         self.0[lower + 1] += (weight * upper_share) as f32;
+    }
+
+    /// [Adds](Self::add) each GuessFactor's weight, of 1 at most. The sums are whole numbers, so the order cannot matter.
+    pub fn of_marks(bins: u32, marks: impl Iterator<Item = (f64, f64)>) -> Self {
+        const UNIT: f64 = (1_u64 << 48) as f64;
+        let (mut sums, last) = (vec![0_i64; bins as usize], bins as i32 - 1);
+        for (guess_factor, weight) in marks {
+            let place = (guess_factor.clamp(-1.0, 1.0) + 1.0) * (f64::from(last) / 2.0);
+            let lower = (place as i32).min(last - 1);
+            let upper_part = weight * UNIT * (place - f64::from(lower));
+            sums[lower as usize] += (weight * UNIT - upper_part) as i64;
+            sums[lower as usize + 1] += upper_part as i64;
+        }
+        Self(sums.into_iter().map(|sum| sum as f32 / UNIT as f32).collect())
     }
 
     /// A curve with this height at each bin's GuessFactor.
@@ -73,11 +88,9 @@ impl Histogram {
 
     pub fn scale(&mut self, factor: f64) {
         for bin in &mut self.0 {
-            *bin *= factor as f32;
+            let scaled = *bin * factor as f32;
             // Left to decay, old weights would become subnormal numbers, which are very slow.
-            if bin.abs() < 1e-12 {
-                *bin = 0.0;
-            }
+            *bin = if scaled.abs() < 1e-12 { 0.0 } else { scaled };
         }
     }
 
@@ -106,13 +119,10 @@ impl Histogram {
     fn convolved(&self, width: f64, kernel: impl Fn(f64) -> f64) -> Self {
         let bins = self.0.len();
         let stride = self.spacing() / width.max(1e-6);
-        let weights: Vec<_> =
-            (0..2 * bins - 1).map(|index| kernel(index.abs_diff(bins - 1) as f64 * stride) as f32).collect();
-        let mut result = vec![0.0; bins];
-        for (source, &height) in self.0.iter().enumerate().filter(|&(_, &height)| height != 0.0) {
-            result.iter_mut().zip(&weights[bins - 1 - source..]).for_each(|(bin, weight)| *bin += height * weight);
-        }
-        Self(result)
+        let half = (0..bins as i32).map(|apart| kernel(f64::from(apart) * stride) as f32);
+        let half: Vec<_> = half.take_while(|&weight| weight != 0.0).collect();
+        let weights: Vec<_> = half.iter().rev().chain(&half[1..]).copied().collect();
+        Self(convolve(&self.0, &weights))
     }
 
     /// The GuessFactor of the highest point, between bins if need be; 0 if no bin is above zero.
@@ -131,16 +141,37 @@ impl Histogram {
 
     /// The total weight within a span. The first and last bins extend outwards without limit.
     pub fn weight_in(&self, span: GuessFactorRange) -> f64 {
-        let (low, high) = (self.place(span.low) + 0.5, self.place(span.high) + 0.5);
-        let last = self.0.len() - 1;
-        ((low as usize).min(last)..=(high as usize).min(last))
-            .map(|bin| {
-                let from = if bin == 0 { low } else { low.max(bin as f64) };
-                let to = if bin == last { high } else { high.min(bin as f64 + 1.0) };
-                f64::from(self.0[bin]) * (to - from)
-            })
-            .sum()
+        let last = self.0.len() as i32 - 1;
+        let [low, high] = [span.low, span.high].map(|end| (end + 1.0) * (f64::from(last) / 2.0) + 0.5);
+        let [first, end] = [low, high].map(|place| (place as i32).clamp(0, last));
+        let height = |bin: i32| f64::from(self.0[bin as usize]);
+        let whole: f64 = (first..end).map(height).sum();
+        whole - height(first) * (low - f64::from(first)) + height(end) * (high - f64::from(end))
     }
+}
+
+/// `weights` is centred on its middle item. Wider vector instructions give the same bits, since no sum is reordered.
+#[multiversion(targets("x86_64+avx512f+avx512vl+avx512bw+avx512dq", "x86_64+avx2"))]
+fn convolve(heights: &[f32], weights: &[f32]) -> Vec<f32> {
+    const LANES: usize = 16;
+    let reach = weights.len() / 2;
+    // Zeros at either end let every block of results read whole blocks of heights.
+    let mut padded = vec![0.0; heights.len() + weights.len() + LANES];
+    padded[reach..][..heights.len()].copy_from_slice(heights);
+    let mut result = Vec::with_capacity(heights.len() + LANES);
+    for first in (0..heights.len()).step_by(LANES) {
+        let (mut sums, taps) =
+            ([0.0_f32; LANES], reach.saturating_sub(first + LANES)..weights.len().min(reach + heights.len() - first));
+        for (weight, sources) in weights[taps.clone()].iter().zip(padded[first + taps.start..].array_windows::<LANES>())
+        {
+            for lane in 0..LANES {
+                sums[lane] += sources[lane] * weight;
+            }
+        }
+        result.extend(sums);
+    }
+    result.truncate(heights.len());
+    result
 }
 
 #[cfg(test)]

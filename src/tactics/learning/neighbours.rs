@@ -142,16 +142,14 @@ impl KnnIndex {
         self.results.len()
     }
 
-    /// The `count` observations most like a situation, newest first.
+    /// The `count` observations most like a situation, in no order.
     pub fn nearest(
         &self,
         weights: &AxisWeights,
         situation: &Situation,
         count: usize,
-    ) -> impl Iterator<Item = Neighbour> {
-        let mut found = self.tree.nearest(&weights.point(situation, self.clock), count);
-        found.sort_unstable_by_key(|&(_, id)| std::cmp::Reverse(id));
-        found.into_iter().map(|(squared_distance, id)| {
+    ) -> impl Iterator<Item = Neighbour> + use<'_> {
+        self.tree.nearest(&weights.point(situation, self.clock), count).into_iter().map(|(squared_distance, id)| {
             let (outcome, guess_factor, reach) = self.results[id as usize];
             let [guess_factor, reach, squared_distance] = [guess_factor, reach, squared_distance].map(f64::from);
             Neighbour { outcome, guess_factor, reach, squared_distance, age: self.results.len() as u32 - 1 - id }

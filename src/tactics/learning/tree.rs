@@ -3,10 +3,13 @@
 //! It is our own because battles need two unusual things of it: thousands of identical points
 //! (a tank that sits still), and ties broken the same way everywhere (newest first).
 
+use itertools::izip;
+use multiversion::multiversion;
+
 /// A leaf is split when it reaches this size, or any higher power of two if it could not be before.
-const BUCKET: usize = 64;
+const BUCKET: usize = 128;
 /// A leaf keeps its points in blocks of this many, axis by axis, so that their distances can be computed with SIMD.
-const LANES: usize = 8;
+const LANES: usize = 16;
 
 /// A k-d tree, for finding nearest neighbours. All of its points have the same number of axes.
 #[derive(Clone)]
@@ -21,6 +24,8 @@ pub struct KdLeaf {
     /// The points' coordinates. Each block of points has one row for each axis.
     rows: Vec<[f32; LANES]>,
     ids: Vec<u32>,
+    /// The least and the greatest of the points' coordinates, on each axis.
+    extent: Vec<[f32; 2]>,
 }
 
 /// The nearest points so far, and some since beaten. Dropping those in batches costs less than keeping a heap.
@@ -65,7 +70,8 @@ impl KdTree {
         if count == 0 {
             return Vec::new();
         }
-        let mut shortlist = Shortlist { count, ranks: Vec::new(), bound: u64::MAX };
+        let mut shortlist =
+            Shortlist { count, ranks: Vec::with_capacity(2 * count.min(BUCKET) + LANES), bound: u64::MAX };
         self.search(query, &mut vec![0.0; query.len()], &mut shortlist);
         shortlist.prune();
         shortlist.ranks.into_iter().map(|rank| (f32::from_bits((rank >> 32) as u32), !(rank as u32))).collect()
@@ -74,12 +80,13 @@ impl KdTree {
     /// `gaps` is how far the query is outside this subtree's region, along each axis.
     fn search(&self, query: &[f32], gaps: &mut [f32], shortlist: &mut Shortlist) {
         match self {
-            Self::Leaf(leaf) => leaf.search(query, shortlist),
+            Self::Leaf(leaf) if shortlist.admits(leaf.squared_gap(query)) => search_leaf(leaf, query, shortlist),
+            Self::Leaf(_) => {}
             Self::Split { axis, at, halves } => {
                 let near = usize::from(query[*axis] > *at);
                 halves[near].search(query, gaps, shortlist);
                 let gap = std::mem::replace(&mut gaps[*axis], query[*axis] - at);
-                if rank(squared_length(gaps), u32::MAX) <= shortlist.bound {
+                if shortlist.admits(squared_length(gaps)) {
                     halves[1 - near].search(query, gaps, shortlist);
                 }
                 gaps[*axis] = gap;
@@ -92,34 +99,24 @@ impl KdLeaf {
     fn push(&mut self, point: impl ExactSizeIterator<Item = f32>, id: u32) {
         let (block, lane, axes) = (self.ids.len() / LANES, self.ids.len() % LANES, point.len());
         self.rows.resize((block + 1) * axes, [0.0; LANES]);
-        self.rows[block * axes..].iter_mut().zip(point).for_each(|(row, value)| row[lane] = value);
+        self.extent.resize(axes, [f32::MAX, f32::MIN]);
+        for (row, [least, most], value) in izip!(&mut self.rows[block * axes..], &mut self.extent, point) {
+            (row[lane], *least, *most) = (value, least.min(value), most.max(value));
+        }
         self.ids.push(id);
     }
 
-    /// Searches the newest points first, since those win ties among identical points.
-    fn search(&self, query: &[f32], shortlist: &mut Shortlist) {
-        for (block, ids) in self.ids.chunks(LANES).enumerate().rev() {
-            let mut sums = [0.0; LANES];
-            for (row, wanted) in self.rows[block * query.len()..].iter().zip(query) {
-                sums = std::array::from_fn(|lane| sums[lane] + (row[lane] - wanted) * (row[lane] - wanted));
-            }
-            let ranks = sums.into_iter().zip(ids).map(|(sum, &id)| rank(sum, id));
-            shortlist.ranks.extend(ranks.filter(|&rank| rank < shortlist.bound));
-            if shortlist.ranks.len() / 2 >= shortlist.count {
-                shortlist.prune();
-            }
-        }
+    /// No point of the leaf is nearer to the query than this.
+    fn squared_gap(&self, query: &[f32]) -> f32 {
+        let gap = |(&[least, most], &wanted): (&[f32; 2], &f32)| (least - wanted).max(wanted - most).max(0.0);
+        self.extent.iter().zip(query).map(gap).fold(0.0, |sum, gap| sum + gap * gap)
     }
 
     /// Splits the leaf in the middle of the axis along which its points spread widest, unless they all but coincide.
     fn split(&self, axes: usize) -> Option<KdTree> {
         let value = |index: usize, axis: usize| self.rows[index / LANES * axes + axis][index % LANES];
-        let extent = |axis| {
-            let values = (0..self.ids.len()).map(|index| value(index, axis));
-            (axis, values.clone().fold(f32::MAX, f32::min), values.fold(f32::MIN, f32::max))
-        };
-        let widest = (0..axes).map(extent).max_by(|a, b| (a.2 - a.1).total_cmp(&(b.2 - b.1)));
-        let (axis, low, high) = widest.filter(|(_, low, high)| high - low > 1e-4)?;
+        let widest = self.extent.iter().enumerate().max_by(|(_, a), (_, b)| (a[1] - a[0]).total_cmp(&(b[1] - b[0])));
+        let (axis, &[low, high]) = widest.filter(|(_, [low, high])| high - low > 1e-4)?;
         let (at, mut halves) = (low.midpoint(high), [Self::default(), Self::default()]);
         for (index, &id) in self.ids.iter().enumerate() {
             halves[usize::from(value(index, axis) > at)].push((0..axes).map(|axis| value(index, axis)), id);
@@ -128,7 +125,39 @@ impl KdLeaf {
     }
 }
 
+/// Searches the newest points first, since those win ties among identical points.
+///
+/// Each lane does the same sums in the same order, so wider vector instructions give the same bits.
+#[multiversion(targets("x86_64+avx512f+avx512vl+avx512bw+avx512dq", "x86_64+avx2"))]
+fn search_leaf(leaf: &KdLeaf, query: &[f32], shortlist: &mut Shortlist) {
+    for (block, ids) in leaf.ids.chunks(LANES).enumerate().rev() {
+        let mut sums = [0.0_f32; LANES];
+        for (row, wanted) in leaf.rows[block * query.len()..].iter().zip(query) {
+            for lane in 0..LANES {
+                sums[lane] += (row[lane] - wanted) * (row[lane] - wanted);
+            }
+        }
+        let (furthest, mut near_lanes) = ((shortlist.bound >> 32) as u32, 0_u32);
+        for (lane, sum) in sums.iter().enumerate() {
+            near_lanes |= u32::from(sum.to_bits() <= furthest) << lane;
+        }
+        near_lanes &= (1 << ids.len()) - 1;
+        while near_lanes != 0 {
+            let lane = near_lanes.trailing_zeros() as usize;
+            near_lanes &= near_lanes - 1;
+            shortlist.ranks.extend(Some(rank(sums[lane], ids[lane])).filter(|&rank| rank < shortlist.bound));
+        }
+        if shortlist.ranks.len() / 2 >= shortlist.count {
+            shortlist.prune();
+        }
+    }
+}
+
 impl Shortlist {
+    fn admits(&self, squared_distance: f32) -> bool {
+        rank(squared_distance, u32::MAX) <= self.bound
+    }
+
     fn prune(&mut self) {
         if self.ranks.len() >= self.count {
             self.bound = *self.ranks.select_nth_unstable(self.count - 1).1;

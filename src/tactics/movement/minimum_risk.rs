@@ -98,7 +98,7 @@ impl Movement for MinimumRisk {
         DriveOrders::to(&know.me.chassis, trip.to).short_of_walls(&know.me.chassis, &know.physics)
     }
 
-    fn explain(&self, _: &Knowledge, debug_info: &mut BotDebugInfo) {
+    fn explain(&self, _: &Knowledge, _: Detail, debug_info: &mut BotDebugInfo) {
         debug_info.risks.clone_from(&self.rated);
     }
 }

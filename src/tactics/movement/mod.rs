@@ -49,7 +49,7 @@ pub trait Movement {
     }
 
     /// Adds the reasoning behind the latest orders. The debug info already lists the waves, in [`Knowledge`]'s order.
-    fn explain(&self, _know: &Knowledge, _insight: &mut BotDebugInfo) {}
+    fn explain(&self, _know: &Knowledge, _detail: Detail, _debug_info: &mut BotDebugInfo) {}
 }
 
 /// Any of the built-in movements, as a bot file names it.

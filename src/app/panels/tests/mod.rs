@@ -148,6 +148,31 @@ impl User {
 }
 
 #[test]
+fn turns_that_were_played_flat_out_have_all_their_overlays_and_can_be_re_run() {
+    let setup = setup(&["true-surfer", "guessfactor"], 5, 7);
+    let mut user = User::watches(setup.clone(), 1, 10);
+    user.plays();
+    assert_eq!(user.battle().timeline.hash(), Some(fight(&setup).hash()));
+    for round in [4, 2] {
+        user.goes_to(round, 120);
+        assert_eq!(user.battle().frame.moment, RoundAndTurn { round, turn: 120 });
+        assert!(user.battle().debug_info().aim.is_some() && user.battle().debug_info().paths.len() == 3);
+    }
+    user.sends([BattleCommand::Rerun]);
+    user.plays();
+    assert_eq!(user.battle().timeline.hash(), Some(fight(&setup).hash()));
+}
+
+#[test]
+fn a_pause_condition_stops_on_its_very_turn_when_flat_out() {
+    let mut user = User::watches(setup(&["true-surfer", "guessfactor"], 9, 7), 2, 10);
+    user.sends([BattleCommand::PauseWhen(PauseCondition::Hit, true)]);
+    user.plays();
+    let is_hit = |incident: &TurnEvent| matches!(incident, TurnEvent::Hit { victim: 0, .. });
+    assert!(user.battle().frame.incidents.iter().any(is_hit) && user.battle().debug_info().aim.is_some());
+}
+
+#[test]
 fn a_step_is_exactly_one_turn() {
     let mut user = User::watches_a_duel();
     user.clicks("Step");

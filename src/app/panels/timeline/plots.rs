@@ -26,18 +26,18 @@ fn in_words(micros: u32) -> String {
 
 /// Turn 0 sets no scale, since a bot may take a long time to set itself up.
 pub fn turn_times(painter: &Painter, battle: &ShownBattle, scale: &Scale) {
-    let slowest = times(battle).iter().zip(0..).skip(1).max_by_key(|(time, _)| time.micros());
-    let Some((slowest, turn)) = slowest.filter(|(time, _)| time.micros() > 0) else { return };
-    let (plot, full) = (scale.plot, slowest.micros().max(LEAST_FULL_MICROS) as f32);
+    let slowest = times(battle).iter().zip(0..).skip(1).max_by_key(|(time, _)| time.micros);
+    let Some((slowest, turn)) = slowest.filter(|(time, _)| time.micros > 0) else { return };
+    let (plot, full) = (scale.plot, slowest.micros.max(LEAST_FULL_MICROS) as f32);
     let turns_a_bar = (BAR_WIDTH * scale.turns / plot.width()).ceil() as usize;
     for (bar, turns) in times(battle).chunks(turns_a_bar.max(1)).enumerate() {
-        let micros = turns.iter().map(|time| time.micros()).max().unwrap_or(0);
+        let micros = turns.iter().map(|time| time.micros).max().unwrap_or(0);
         let (x, height) = (
             scale.place((bar * turns_a_bar) as u32, 0.0).x,
             (micros as f32 / full).min(1.0) * BAR_HEIGHT * plot.height(),
         );
         let top = pos2(x, plot.bottom() - height);
-        if turns.iter().any(|time| time.skips() > 0) {
+        if turns.iter().any(|time| time.skips > 0) {
             painter
                 .line_segment([top, pos2(x, plot.bottom())], Stroke::new(BAR_WIDTH, theme::ALARM.gamma_multiply(0.7)));
             painter.text(top, Align2::CENTER_BOTTOM, "×", theme::regular(10.0), theme::ALARM);
@@ -47,16 +47,16 @@ pub fn turn_times(painter: &Painter, battle: &ShownBattle, scale: &Scale) {
         }
     }
 
-    let skips: usize = times(battle).iter().map(|time| time.skips() as usize).sum();
+    let skips: usize = times(battle).iter().map(|time| time.skips as usize).sum();
     let skips = if skips > 0 { format!(" · × Robocode skips {}", counted(skips, "turn")) } else { String::new() };
-    let words = format!("slowest turn {} on {turn}{skips}", in_words(slowest.micros()));
+    let words = format!("slowest turn {} on {turn}{skips}", in_words(slowest.micros));
     painter.text(plot.right_bottom() + vec2(0.0, 5.0), Align2::RIGHT_BOTTOM, words, theme::regular(11.0), theme::MUTED);
 }
 
 /// A line on the slowest of the turns near an x, if the bot took any time there.
 pub fn time_near(battle: &ShownBattle, scale: &Scale, x: f32) -> Option<String> {
     let turns = scale.turn_at(x - BAR_WIDTH)..=scale.turn_at(x + BAR_WIDTH);
-    let near = turns.filter_map(|turn| Some((turn, times(battle).get(turn as usize)?.micros())));
+    let near = turns.filter_map(|turn| Some((turn, times(battle).get(turn as usize)?.micros)));
     let (turn, micros) = near.filter(|(_, micros)| *micros > 0).max_by_key(|(_, micros)| *micros)?;
     Some(format!("{} took {} over turn {turn}.\n", battle.line_up.tanks[battle.chosen].name, in_words(micros)))
 }

@@ -10,12 +10,19 @@ use crate::engine::resources::*;
 use crate::frame::{RoundWinner, TurnEvent};
 use crate::rules::{LAST_SURVIVOR_POINTS, SURVIVAL_POINTS};
 
-pub fn score_deaths(mut all_tanks: ClassicTankQuery) {
+pub fn settle_deaths(mut round: ResMut<RoundState>, mut all_tanks: ClassicTankQuery) {
+    all_tanks.inactivity.idle_turns += 1;
     let died = died_this_turn(&all_tanks.incidents);
-    if died.is_empty() {
-        return;
+    // Against nothing but sentries, a round is won from the start.
+    if round.turn <= 1 || !died.is_empty() {
+        let tanks = &mut all_tanks.tanks();
+        score_deaths(died, tanks);
+        decide_round(&mut round, tanks);
     }
-    let (mut tanks, mut fallen_sides) = (all_tanks.tanks(), BTreeSet::new());
+}
+
+fn score_deaths(died: Vec<TankId>, tanks: &mut BorrowedClassicTanks) {
+    let mut fallen_sides = BTreeSet::new();
     for dead in died {
         let side = tanks.get(dead).tank.side;
         fallen_sides.extend((!tanks.get(dead).tank.build.sentry).then_some(side));
@@ -30,21 +37,15 @@ pub fn score_deaths(mut all_tanks: ClassicTankQuery) {
         }
     }
     for side in fallen_sides {
-        let standing = living_sides(&tanks);
+        let standing = living_sides(tanks);
         if !standing.contains(&side) {
-            award_place(side, standing.len(), &mut tanks);
+            award_place(side, standing.len(), tanks);
         }
     }
 }
 
 /// A round ends on the turn that leaves at most one side alive.
-pub fn decide_round(mut round: ResMut<RoundState>, mut all_tanks: ClassicTankQuery) {
-    all_tanks.inactivity.idle_turns += 1;
-    // Against nothing but sentries, a round is won from the start.
-    if round.turn > 1 && died_this_turn(&all_tanks.incidents).is_empty() {
-        return;
-    }
-    let mut tanks = all_tanks.tanks();
+fn decide_round(round: &mut RoundState, tanks: &mut BorrowedClassicTanks) {
     let mut sides = tanks.contenders().map(|tank| tank.tank.side);
     let first = sides.next();
     if sides.any(|side| Some(side) != first) {
@@ -54,7 +55,7 @@ pub fn decide_round(mut round: ResMut<RoundState>, mut all_tanks: ClassicTankQue
     round.verdict = Some(first.map_or(RoundWinner::Draw, |side| RoundWinner::WonBy { side }));
 
     let Some(side) = first else { return };
-    award_place(side, 0, &mut tanks);
+    award_place(side, 0, tanks);
     let beaten = tanks.ids().filter(|&id| tanks.get(id).tank.side != side).count();
     for id in tanks.ids() {
         let tank = tanks.get_mut(id);

@@ -1,6 +1,7 @@
 //! Firing, cooling, and turning the gun and the radar.
 
 use bevy::prelude::*;
+use smallvec::SmallVec;
 
 use super::tanks::ClassicTankQuery;
 use crate::bot::Event;
@@ -12,24 +13,23 @@ use crate::frame::TurnEvent;
 use crate::geometry::Angle;
 use crate::rules::{MAX_GUN_TURN, MAX_POWER, MAX_RADAR_TURN, MIN_POWER, gun_heat};
 
-/// A bullet starts at the tank's centre, along the heading that the gun had before this turn.
-pub fn fire_guns(
+/// A bullet starts at the tank's centre, along the heading that the gun had before this turn. Then every gun cools.
+pub fn fire_and_cool_guns(
     mut commands: Commands,
+    physics: Res<BattlePhysics>,
     mut round: ResMut<RoundState>,
     mut all_tanks: ClassicTankQuery,
-    tank_order: Res<TankEntitiesById>,
     mut guns: Query<(&Tank, &CurrentTankOrders, &mut GunState)>,
 ) {
+    let triggered = guns.iter_mut().filter(|(_, orders, gun)| orders.fire.is_some() && gun.heat == 0.0);
+    let mut triggered: SmallVec<[_; 2]> = triggered.collect();
+    triggered.sort_by_key(|(tank, ..)| tank.id);
     // The sides that have energy before anyone fires, so that entry order cannot decide whose shot counts.
     let threats = std::cell::OnceCell::new();
-    let mut guns = guns.iter_many_mut(tank_order.iter());
-    while let Some((tank, orders, mut gun)) = guns.fetch_next() {
-        let Some(request) = orders.fire.filter(|_| gun.heat == 0.0) else { continue };
+    for (tank, orders, mut gun) in triggered {
         let mut tanks = all_tanks.tanks();
         let shooter = tanks.get(tank.id);
-        if shooter.vitals.energy == 0.0 {
-            continue;
-        }
+        let Some(request) = orders.fire.filter(|_| shooter.vitals.energy != 0.0) else { continue };
         let active_sides: &Vec<usize> = threats.get_or_init(|| {
             tanks.living().filter(|other| other.vitals.energy > 0.0).map(|other| other.tank.side).collect()
         });
@@ -46,10 +46,7 @@ pub fn fire_guns(
         shooter.score.shots += u32::from(bullet.counted);
         shooter.inbox.push(Event::Fired(bullet.shot()));
     }
-}
-
-pub fn cool_guns(physics: Res<BattlePhysics>, mut guns: Query<&mut GunState>) {
-    for mut gun in &mut guns {
+    for (.., mut gun) in &mut guns {
         gun.heat = physics.cooled(gun.heat);
     }
 }

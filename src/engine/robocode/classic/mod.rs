@@ -12,26 +12,25 @@ pub use self::tanks::extra_energy;
 use super::{orders, radar, waves};
 
 pub fn add_steps(turn: &mut Schedule) {
-    turn.add_systems(
-        (
-            // New orders replace what was left of the old ones.
-            orders::begin_turn,
-            orders::take_orders,
-            // Bullets leave and fly before any tank moves or turns.
-            guns::fire_guns,
-            bullets::fly_bullets,
-            guns::cool_guns,
-            // Each tank in turn steers, drives, hits walls and tanks, and loses energy if the battle is inactive.
-            movement::move_tanks,
-            guns::turn_guns_and_radars,
-            // Scans see the tanks after they have all moved.
-            radar::scan,
-            orders::deliver_messages,
-            // Deaths are announced, survivors score, and the round may end.
-            deaths::score_deaths,
-            deaths::decide_round,
-            waves::retire_waves,
-        )
-            .chain(),
+    // Each system costs as much to run as a duel's tanks do to move, so steps that share their data share a system.
+    let shooting = (
+        // New orders replace what was left of the old ones.
+        orders::take_orders,
+        // Bullets leave before any tank moves or turns.
+        guns::fire_and_cool_guns,
     );
+    let moving = (
+        bullets::fly_bullets,
+        // Each tank in turn steers, drives, hits walls and tanks, and loses energy if the battle is inactive.
+        movement::move_tanks,
+        guns::turn_guns_and_radars,
+        // Scans see the tanks after they have all moved.
+        radar::scan,
+        orders::deliver_messages,
+        // Deaths are announced, survivors score, and the round may end.
+        deaths::settle_deaths,
+        waves::retire_waves,
+    );
+    // New bullets must be spawned before they fly. Spent ones can wait for the end of the turn.
+    turn.add_systems((shooting.chain(), moving.chain_ignore_deferred()).chain());
 }

@@ -29,7 +29,7 @@ pub fn move_tanks(
             continue;
         }
         let before = tank.body.0;
-        let body_turn = classic::turn_body(&mut tank.body);
+        let body_turn = classic::turn_body(tank.body);
         drive(id, &physics, &mut tanks);
         if let Some(victim) = shuffle.first(in_the_way(id, &physics, &tanks)) {
             ram(id, victim, &mut tanks);
@@ -52,9 +52,9 @@ pub fn move_tanks(
 fn drive(id: TankId, physics: &Physics, tanks: &mut BorrowedClassicTanks) {
     let tank = tanks.get_mut(id);
     let (build, field) = (tank.tank.build, physics.field);
-    let mut hit = classic::drive(&mut tank.body, field);
+    let mut hit = classic::drive(tank.body, field);
     if build.sentry {
-        hit = hit.or_else(|| classic::stop_at_safe_zone(&mut tank.body, field, physics.sentry_border));
+        hit = hit.or_else(|| classic::stop_at_safe_zone(tank.body, field, physics.sentry_border));
     }
     tank.hit_box.0 = tank.body.position;
     if let Some(hit) = hit {

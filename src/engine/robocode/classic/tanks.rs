@@ -1,6 +1,5 @@
 //! Access to tanks by id for a turn's systems, and the one place that applies damage and deaths.
 
-use bevy::ecs::query::QueryData;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use smallvec::SmallVec;
@@ -20,63 +19,87 @@ pub fn extra_energy(TankSideAndKind { leader, build, .. }: TankSideAndKind) -> f
 }
 
 /// The components of one tank that classic Robocode's steps change.
-#[derive(QueryData)]
-#[query_data(mutable)]
-pub struct ClassicTankQueryData {
-    pub tank: &'static Tank,
-    pub body: &'static mut Body,
-    pub hit_box: &'static mut HitBoxCentre,
-    pub vitals: &'static mut TankVitals,
-    pub motion: &'static mut TurnMotion,
-    pub inbox: &'static mut EventInbox,
-    pub score: &'static mut RoundScore,
-    pub damage_taken: &'static mut DamageByAttacker,
+pub struct ClassicTank<'w> {
+    pub tank: &'w Tank,
+    pub body: &'w mut Body,
+    pub hit_box: &'w mut HitBoxCentre,
+    pub vitals: &'w mut TankVitals,
+    pub motion: &'w mut TurnMotion,
+    pub inbox: &'w mut EventInbox,
+    pub score: &'w mut RoundScore,
+    pub damage_taken: &'w mut DamageByAttacker,
 }
+
+type ClassicTankData = (
+    &'static Tank,
+    &'static mut Body,
+    &'static mut HitBoxCentre,
+    &'static mut TankVitals,
+    &'static mut TurnMotion,
+    &'static mut EventInbox,
+    &'static mut RoundScore,
+    &'static mut DamageByAttacker,
+);
 
 /// A system's access to all the tanks of a classic round.
 #[derive(SystemParam)]
 pub struct ClassicTankQuery<'w, 's> {
-    query: Query<'w, 's, ClassicTankQueryData>,
+    query: Query<'w, 's, ClassicTankData>,
     pub inactivity: ResMut<'w, InactivityTimer>,
     pub incidents: ResMut<'w, TurnEventLog>,
 }
 
-impl<'s> ClassicTankQuery<'_, 's> {
+impl ClassicTankQuery<'_, '_> {
     /// Fetches every tank once, since a step goes back and forth between them.
-    pub fn tanks(&mut self) -> BorrowedClassicTanks<'_, 's> {
-        let mut all: SmallVec<_> = self.query.iter_mut().collect();
-        all.sort_unstable_by_key(|tank: &ClassicTankQueryDataItem| tank.tank.id);
+    #[inline]
+    pub fn tanks(&mut self) -> BorrowedClassicTanks<'_> {
+        let mut all = SmallVec::new();
+        self.query.iter_mut().for_each(|(tank, body, hit_box, vitals, motion, inbox, score, damage_taken)| {
+            all.push(ClassicTank {
+                tank,
+                body: body.into_inner(),
+                hit_box: hit_box.into_inner(),
+                vitals: vitals.into_inner(),
+                motion: motion.into_inner(),
+                inbox: inbox.into_inner(),
+                score: score.into_inner(),
+                damage_taken: damage_taken.into_inner(),
+            });
+        });
+        if !all.is_sorted_by_key(|tank: &ClassicTank| tank.tank.id) {
+            all.sort_unstable_by_key(|tank| tank.tank.id);
+        }
         BorrowedClassicTanks { all, inactivity: &mut self.inactivity, incidents: &mut self.incidents }
     }
 }
 
 /// All the tanks of a classic round, by id, borrowed for one step.
-pub struct BorrowedClassicTanks<'w, 's> {
-    all: SmallVec<[ClassicTankQueryDataItem<'w, 's>; 2]>,
+pub struct BorrowedClassicTanks<'w> {
+    all: SmallVec<[ClassicTank<'w>; 2]>,
     pub inactivity: &'w mut InactivityTimer,
     pub incidents: &'w mut TurnEventLog,
 }
 
-impl<'w, 's> BorrowedClassicTanks<'w, 's> {
+impl<'w> BorrowedClassicTanks<'w> {
     pub fn ids(&self) -> std::ops::Range<TankId> {
         0..self.all.len()
     }
 
-    pub fn get(&self, id: TankId) -> &ClassicTankQueryDataItem<'w, 's> {
+    pub fn get(&self, id: TankId) -> &ClassicTank<'w> {
         &self.all[id]
     }
 
-    pub fn get_mut(&mut self, id: TankId) -> &mut ClassicTankQueryDataItem<'w, 's> {
+    pub fn get_mut(&mut self, id: TankId) -> &mut ClassicTank<'w> {
         &mut self.all[id]
     }
 
     /// The living tanks, in entry order.
-    pub fn living(&self) -> impl Iterator<Item = &ClassicTankQueryDataItem<'w, 's>> {
+    pub fn living(&self) -> impl Iterator<Item = &ClassicTank<'w>> {
         self.all.iter().filter(|tank| tank.vitals.alive)
     }
 
     /// The living tanks that can win, which sentries cannot.
-    pub fn contenders(&self) -> impl Iterator<Item = &ClassicTankQueryDataItem<'w, 's>> {
+    pub fn contenders(&self) -> impl Iterator<Item = &ClassicTank<'w>> {
         self.living().filter(|tank| !tank.tank.build.sentry)
     }
 

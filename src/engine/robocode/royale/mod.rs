@@ -15,7 +15,6 @@ use super::{orders, radar, waves};
 pub fn add_steps(turn: &mut Schedule) {
     turn.add_systems(
         (
-            orders::begin_turn,
             orders::take_orders,
             // A gun either fires or cools, before anything moves.
             guns::fire_or_cool,

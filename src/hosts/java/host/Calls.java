@@ -9,7 +9,7 @@ final class Calls {
   /** The limit once the robot has been disabled. Robocode has none then, but an endless loop must still stop. */
   private static final int MOST_AFTERWARDS = 1_000_000;
 
-  /** Whether getters or setters have reached the limit in this battle. It is static, as a JVM has one robot. */
+  /** Whether getters or setters have reached the limit in this battle. It is static, as a JVM has one battle at a time. */
   private static boolean hasDisabled;
 
   private final String kind;
@@ -17,6 +17,10 @@ final class Calls {
 
   Calls(String kind) {
     this.kind = kind;
+  }
+
+  static void startBattle() {
+    hasDisabled = false;
   }
 
   void count() {

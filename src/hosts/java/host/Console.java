@@ -21,10 +21,14 @@ final class Console extends OutputStream {
   final PrintStream stream = new PrintStream(this, true, StandardCharsets.UTF_8);
 
   /** Whether the battle is being watched or recorded. If not, printed text is dropped. */
-  volatile boolean heard = true;
+  private final boolean heard;
 
   private final ByteArrayOutputStream printed = new ByteArrayOutputStream();
   private final List<String> errors = new ArrayList<>();
+
+  Console(boolean heard) {
+    this.heard = heard;
+  }
 
   @Override
   public void write(int oneByte) {

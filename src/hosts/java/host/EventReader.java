@@ -60,10 +60,12 @@ final class EventReader {
   }
 
   /** Reads the rest of a turn's request. A bullet stays ordered through the turns that are skipped. */
-  List<Event> read(boolean isSkipped) {
+  List<Event> read(long turnsSinceLast, boolean isSkipped) {
     List<Event> events = new ArrayList<>();
     firedPower = 0;
-    flying.values().forEach(EventReader::fly);
+    for (Bullet bullet : flying.values()) {
+      fly(bullet, turnsSinceLast);
+    }
     for (int kind = link.tag(); kind != END; kind = link.tag()) {
       Event event = read(kind);
       if (event != null) {
@@ -123,16 +125,22 @@ final class EventReader {
     if (ordered == null) {
       lastId++;
     }
-    flying.put(id, fly(ordered == null ? real : ordered));
+    flying.put(id, fly(ordered == null ? real : ordered, 1));
   }
 
   private String name() {
     return briefing.names[link.whole()];
   }
 
-  private static Bullet fly(Bullet bullet) {
-    double x = bullet.getX() + bullet.getVelocity() * Math.sin(bullet.getHeadingRadians());
-    double y = bullet.getY() + bullet.getVelocity() * Math.cos(bullet.getHeadingRadians());
+  private static Bullet fly(Bullet bullet, long turns) {
+    double stepX = bullet.getVelocity() * Math.sin(bullet.getHeadingRadians());
+    double stepY = bullet.getVelocity() * Math.cos(bullet.getHeadingRadians());
+    double x = bullet.getX();
+    double y = bullet.getY();
+    for (long turn = 0; turn < turns; turn++) {
+      x += stepX;
+      y += stepY;
+    }
     HiddenAccess.update(bullet, x, y, null, true);
     return bullet;
   }

@@ -190,6 +190,11 @@ final class Events {
     conditions.clear();
   }
 
+  /** Whether a turn with no event but its status would run none of the robot's code, and leave no trace here. */
+  boolean isAtRest() {
+    return waiting.isEmpty() && conditions.isEmpty() && level < priorities.get("StatusEvent");
+  }
+
   boolean isEmpty() {
     return waiting.isEmpty();
   }

@@ -2,7 +2,6 @@ package wavetank;
 
 import java.lang.reflect.Array;
 import java.lang.reflect.Field;
-import java.lang.reflect.Modifier;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -47,7 +46,7 @@ final class FieldSetter {
   }
 
   static boolean canSet(Field field) {
-    return isNumber(field.getType()) && !Modifier.isFinal(field.getModifiers());
+    return isNumber(field.getType()) && !Statics.isFinal(field);
   }
 
   static void set(Field field, Object owner, double value) throws IllegalAccessException {

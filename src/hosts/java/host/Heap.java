@@ -54,7 +54,7 @@ final class Heap {
 
   private void noteNewClasses() {
     for (Class<?> type : robotClass.loaded) {
-      if (!initialised.containsKey(type) && isInitialised(type)) {
+      if (!initialised.containsKey(type) && Internals.isInitialised(type)) {
         Statics statics = new Statics();
         addDeclaredFields(type, true, statics.fields);
         initialised.put(type, statics);
@@ -185,16 +185,5 @@ final class Heap {
       return ((Enum<?>) value).ordinal();
     }
     return value == null ? Double.NaN : Boolean.FALSE.equals(value) ? 0 : 1;
-  }
-
-  /** Reading a static field would run its class's initialiser. Only the JDK's internals can tell. */
-  private static boolean isInitialised(Class<?> type) {
-    try {
-      Class<?> unsafe = Class.forName("jdk.internal.misc.Unsafe");
-      Object instance = unsafe.getMethod("getUnsafe").invoke(null);
-      return !(Boolean) unsafe.getMethod("shouldBeInitialized", Class.class).invoke(instance, type);
-    } catch (ReflectiveOperationException refused) {
-      return false;
-    }
   }
 }

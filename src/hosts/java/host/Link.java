@@ -22,10 +22,15 @@ final class Link {
   /** INSPECT is answered with MEMORY. SKIPPED is a turn that the robot only hears of, and has no answer. */
   static final int INSPECT = 5, SKIPPED = 6, MEMORY = 5;
 
+  /** Answered with DONE once the JVM is ready for another BRIEF. If it cannot be made ready, it ends. */
+  static final int RESET = 7;
+
   /** The kinds of reply. The robot can play the next round after a FAULT, but a COLLAPSE ends the JVM. */
   static final int DESCRIPTION = 0, ORDERS = 1, DONE = 2, FAULT = 3, COLLAPSE = 4;
 
-  final Console console = new Console();
+  /** A robot can close its console, so each battle has a new one. */
+  volatile Console console = new Console(true);
+
   private final DataInputStream in =
       new DataInputStream(new BufferedInputStream(new FileInputStream(FileDescriptor.in)));
   private final OutputStream out = new FileOutputStream(FileDescriptor.out);
@@ -35,13 +40,13 @@ final class Link {
 
   Link() {
     System.setIn(InputStream.nullInputStream());
-    System.setOut(console.stream);
-    System.setErr(console.stream);
   }
 
-  void watch(Briefing briefing) throws ReflectiveOperationException, InterruptedException {
-    console.heard = briefing.observed;
-    watchdog.start(briefing);
+  void startBattle(Briefing briefing) throws ReflectiveOperationException, InterruptedException {
+    console = new Console(briefing.observed);
+    System.setOut(console.stream);
+    System.setErr(console.stream);
+    watchdog.watch(briefing);
   }
 
   /** Waits for the next request, and returns its kind. If wavetank has exited, this JVM halts. */

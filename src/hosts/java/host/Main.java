@@ -9,8 +9,8 @@ import robocode.BattleResults;
 import robocode.util.Utils;
 
 /**
- * Runs one robot for one battle. Between rounds the main thread answers wavetank. During a round the
- * robot's own thread does, so that a turn needs no switch between threads.
+ * Runs one robot, for one battle after another. Between rounds the main thread answers wavetank. During a round
+ * the robot's own thread does, so that a turn needs no switch between threads.
  */
 public final class Main {
   private Main() {}
@@ -26,14 +26,29 @@ public final class Main {
     }
   }
 
-  private static void serve(Link link, String[] arguments) throws Exception {
-    link.receive();
-    Briefing briefing = new Briefing(link);
-    link.watch(briefing);
-    seedRandomness(briefing.seed);
-    DataFolder data = DataFolder.install(briefing, link.console.stream);
-    RobotClass robotClass = new RobotClass(arguments);
-    Tank tank = new Tank(link, briefing, robotClass, data);
+  private static void serve(Link link, String[] arguments) throws Throwable {
+    RobotClass robotClass = null;
+    while (true) {
+      link.receive();
+      Briefing briefing = new Briefing(link);
+      link.startBattle(briefing);
+      seedRandomness(briefing.seed);
+      DataFolder data = DataFolder.install(briefing, link.console.stream);
+      robotClass = robotClass == null ? new RobotClass(arguments) : robotClass;
+      robotClass.initialise();
+      if (!fight(link, robotClass, new Tank(link, briefing, robotClass, data))
+          || !Statics.reset(robotClass.loaded)) {
+        Runtime.getRuntime().halt(0);
+      }
+      // This closes any file that the robot has left open, and gives back memory while the JVM waits.
+      System.gc();
+      link.reply(Link.DONE);
+      link.send();
+    }
+  }
+
+  /** Answers requests until RESET, and returns whether the robot has stopped for good. */
+  private static boolean fight(Link link, RobotClass robotClass, Tank tank) throws Exception {
     while (true) {
       switch (link.receive()) {
         case Link.DESCRIBE:
@@ -52,6 +67,8 @@ public final class Main {
         case Link.END_BATTLE:
           tank.endBattle(new BattleEndedEvent(false, results(link)));
           break;
+        case Link.RESET:
+          return !tank.hasParkedThreads;
         default:
           throw new IllegalStateException("wavetank sent a request of an unknown kind");
       }

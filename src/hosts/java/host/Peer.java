@@ -37,6 +37,7 @@ final class Peer implements ITeamRobotPeer, IJuniorRobotPeer {
 
   Peer(Tank tank) {
     this.tank = tank;
+    Calls.startBattle();
   }
 
   void startRound() {
@@ -70,9 +71,9 @@ final class Peer implements ITeamRobotPeer, IJuniorRobotPeer {
     return tank.status.getGunHeat() + (power > 0 ? Rules.getGunHeat(power) : 0);
   }
 
-  private void executeUntil(BooleanSupplier done) {
+  private void executeUntil(Awaited what, BooleanSupplier done) {
     do {
-      execute();
+      execute(what);
     } while (!done.getAsBoolean());
   }
 
@@ -285,12 +286,17 @@ final class Peer implements ITeamRobotPeer, IJuniorRobotPeer {
 
   @Override
   public void execute() {
+    execute(Awaited.NEXT_TURN);
+  }
+
+  /** Ends the turn. The caller would do nothing but call this again until it has what it waits for. */
+  void execute(Awaited what) {
     gets.made = sets.made = 0;
     if (awaited != null && awaited.test()) {
       awaited = null;
       tank.orders.scan = true;
     }
-    tank.execute();
+    tank.execute(awaited == null ? what : Awaited.NEXT_TURN);
   }
 
   /** Inside {@code onScannedRobot}, a rescan that finds a robot restarts that handler. */
@@ -328,25 +334,25 @@ final class Peer implements ITeamRobotPeer, IJuniorRobotPeer {
   @Override
   public void move(double distance) {
     setMove(distance);
-    executeUntil(() -> getDistanceRemaining() == 0);
+    executeUntil(Awaited.MOVE, () -> getDistanceRemaining() == 0);
   }
 
   @Override
   public void turnBody(double radians) {
     setTurnBody(radians);
-    executeUntil(() -> getBodyTurnRemaining() == 0);
+    executeUntil(Awaited.BODY_TURN, () -> getBodyTurnRemaining() == 0);
   }
 
   @Override
   public void turnGun(double radians) {
     setTurnGun(radians);
-    executeUntil(() -> getGunTurnRemaining() == 0);
+    executeUntil(Awaited.GUN_TURN, () -> getGunTurnRemaining() == 0);
   }
 
   @Override
   public void turnRadar(double radians) {
     setTurnRadar(radians);
-    executeUntil(() -> getRadarTurnRemaining() == 0);
+    executeUntil(Awaited.RADAR_TURN, () -> getRadarTurnRemaining() == 0);
   }
 
   @Override
@@ -371,7 +377,7 @@ final class Peer implements ITeamRobotPeer, IJuniorRobotPeer {
   @Override
   public void waitFor(Condition condition) {
     awaited = condition;
-    executeUntil(condition::test);
+    executeUntil(Awaited.NEXT_TURN, condition::test);
     awaited = null;
   }
 

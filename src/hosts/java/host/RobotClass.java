@@ -15,6 +15,8 @@ import java.util.stream.Collectors;
 import net.sf.robocode.peer.IRobotStatics;
 import robocode.BorderSentry;
 import robocode.Droid;
+import robocode.Robot;
+import robocode.StatusEvent;
 import robocode.robotinterfaces.IAdvancedRobot;
 import robocode.robotinterfaces.IBasicRobot;
 import robocode.robotinterfaces.IInteractiveEvents;
@@ -22,7 +24,7 @@ import robocode.robotinterfaces.IInteractiveRobot;
 import robocode.robotinterfaces.IPaintRobot;
 import robocode.robotinterfaces.ITeamRobot;
 
-/** The robot's class: what kind it is, and its public static numbers. It lasts the battle. */
+/** The robot's class: what kind it is, and its public static numbers. It lasts as long as the JVM. */
 final class RobotClass implements IRobotStatics {
   /** The name of the robot's class loader, which identifies the robot's own frames in a stack trace. */
   static final String LOADER = "robot";
@@ -31,6 +33,10 @@ final class RobotClass implements IRobotStatics {
   final List<Class<?>> loaded = new CopyOnWriteArrayList<>();
 
   final ClassLoader loader;
+
+  /** Whether none of the robot's code runs on a turn that brings no event while it is in a blocking call. */
+  final boolean ignoresQuietTurns;
+
   private final Class<?> type;
 
   RobotClass(String[] classAndPath) throws IOException, ClassNotFoundException {
@@ -47,11 +53,26 @@ final class RobotClass implements IRobotStatics {
             return found;
           }
         };
+    Statics.install(loader);
     type = Class.forName(classAndPath[0], false, loader);
     if (!is(IBasicRobot.class) || Modifier.isAbstract(type.getModifiers())) {
       throw new IllegalArgumentException(type.getName() + " is not a robot");
     }
+    ignoresQuietTurns = Statics.isResettable() && is(Robot.class) && !mayHandleStatus();
+  }
+
+  /** Runs the class's static initialiser for a new battle. */
+  void initialise() throws ClassNotFoundException {
+    Statics.touch(type);
     Class.forName(type.getName(), true, loader);
+  }
+
+  private boolean mayHandleStatus() {
+    try {
+      return overrides("onStatus", StatusEvent.class) || overrides("getBasicEventListener");
+    } catch (NoClassDefFoundError missing) {
+      return true;
+    }
   }
 
   IBasicRobot newRobot() throws ReflectiveOperationException {
@@ -78,7 +99,7 @@ final class RobotClass implements IRobotStatics {
     for (Field field : numbers) {
       packet.text(field.getName()).text(field.getType().getName());
       packet.number(FieldTree.decimal(field.get(null)));
-      packet.flag(Modifier.isFinal(field.getModifiers()));
+      packet.flag(Statics.isFinal(field));
     }
   }
 

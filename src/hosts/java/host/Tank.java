@@ -1,6 +1,7 @@
 package wavetank;
 
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.locks.LockSupport;
 import net.sf.robocode.security.HiddenAccess;
@@ -43,6 +44,9 @@ final class Tank {
   /** Robocode is more patient with a robot that reads or writes files. */
   boolean hasUsedFiles;
 
+  /** Whether a thread of the robot's would not end with its round. */
+  boolean hasParkedThreads;
+
   private final Link link;
 
   /** One peer serves the whole battle, since a robot's statics can hold its instance from a past round. */
@@ -52,7 +56,7 @@ final class Tank {
   private final FieldSetter setter;
 
   /** The robot's thread and any that it starts. They are all interrupted when a round ends. */
-  private final ThreadGroup threads = new ThreadGroup("robot");
+  private static final ThreadGroup THREADS = new ThreadGroup("robot");
 
   private IBasicRobot robot;
   private CountDownLatch roundOver;
@@ -92,11 +96,11 @@ final class Tank {
     readTurn(false);
 
     roundOver = new CountDownLatch(1);
-    thread = new Thread(threads, this::live, briefing.name());
+    thread = new Thread(THREADS, this::live, briefing.name());
     thread.setContextClassLoader(robotClass.loader);
     thread.start();
     roundOver.await();
-    threads.interrupt();
+    THREADS.interrupt();
     setter.reportUnfound();
     if (fault == null) {
       link.reply(Link.DONE);
@@ -138,7 +142,7 @@ final class Tank {
         run.run();
       }
       while (true) {
-        peer.execute();
+        peer.execute(Awaited.EVENT);
       }
     } catch (DeathException | WinException over) {
       windDown();
@@ -169,7 +173,7 @@ final class Tank {
   }
 
   /** Ends the robot's turn, and returns when it has handled the events of the next. */
-  void execute() {
+  void execute(Awaited awaited) {
     if (Thread.currentThread() != thread) {
       throw new RobotException("only the robot's own thread can take action");
     }
@@ -177,7 +181,7 @@ final class Tank {
       throw new RobotException("neither onPaint nor a condition's test can take action");
     }
     if (fate == ALIVE) {
-      exchange();
+      exchange(awaited);
     } else if (fate == WON && victoryTurns++ < VICTORY_TURNS) {
       standStill();
     } else {
@@ -186,7 +190,7 @@ final class Tank {
     events.process();
   }
 
-  private void exchange() {
+  private void exchange(Awaited awaited) {
     long spent = System.nanoTime() - turnBegan;
     // The paint event is not queued: it would delay later events, so watching would change the battle.
     if (briefing.observed && status.getTime() > 0) {
@@ -196,6 +200,9 @@ final class Tank {
     orders.drainInto(reply);
     mail.writeInto(reply);
     reply.number(spent / 1e9).flag(hasUsedFiles);
+    // wavetank need not wake the robot for turns that it would sleep through.
+    boolean sleeps = robotClass.ignoresQuietTurns && events.isAtRest() && mail.letters.isEmpty() && !briefing.observed;
+    reply.tag((sleeps ? awaited : Awaited.NEXT_TURN).ordinal());
     display.drainInto(reply);
     if (briefing.observed) {
       inspector.look(reply);
@@ -251,6 +258,7 @@ final class Tank {
     int totalTurns = link.whole();
     fate = link.tag();
     boolean decided = link.flag();
+    long turnsSinceLast = status == null ? 0 : turn - status.getTime();
     // wavetank sends the fields in the order of createStatus's parameters.
     status =
         HiddenAccess.createStatus(
@@ -276,14 +284,16 @@ final class Tank {
     } else {
       beginTurn();
     }
-    List<Event> happened = reader.read(isSkipped);
+    List<Event> happened = reader.read(turnsSinceLast, isSkipped);
     happened.forEach(events::add);
     inspector.note(status, happened, reader.firedPower);
-    mail.letters.stream()
-        .filter(letter -> !letter.getKey().isEmpty())
-        .map(letter -> reader.message(briefing.name(), letter.getKey(), letter.getValue()))
-        .filter(toItself -> toItself != null)
-        .forEach(events::add);
+    for (Map.Entry<String, byte[]> letter : mail.letters) {
+      Event toItself =
+          letter.getKey().isEmpty() ? null : reader.message(briefing.name(), letter.getKey(), letter.getValue());
+      if (toItself != null) {
+        events.add(toItself);
+      }
+    }
     mail.letters.clear();
     if (decided) {
       events.add(new RoundEndedEvent(round, turn, totalTurns));
@@ -331,6 +341,7 @@ final class Tank {
   /** Ends the robot's round by throwing an exception that unwinds its thread. */
   private void endRound() {
     if (++refusals > MOST_REFUSALS) {
+      hasParkedThreads = true;
       roundOver.countDown();
       while (true) {
         LockSupport.park();

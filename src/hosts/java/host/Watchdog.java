@@ -5,12 +5,13 @@ import java.util.Properties;
 /** Ends the JVM if the robot overruns its turn, and tells wavetank if the robot calls System.exit. */
 final class Watchdog {
   /** Time is counted in ticks and not by the clock, so that a suspended machine loses no turn. */
-  private static final int TICK_MILLIS = 50;
+  private static final int TICK_MILLIS = 100;
 
   /** How long to wait after a debugger attaches, since an IDE sets its breakpoints just then. */
   private static final int ATTACHING_MILLIS = 1000;
 
   private final Link link;
+  private volatile Briefing briefing;
   private volatile Thread worker;
   private volatile int ticks;
 
@@ -27,11 +28,15 @@ final class Watchdog {
     worker = null;
   }
 
-  void start(Briefing briefing) throws ReflectiveOperationException, InterruptedException {
-    Runtime.getRuntime().addShutdownHook(new Thread(() -> giveUp("the robot ended its JVM")));
-    Thread thread = new Thread(() -> patrol(briefing), "wavetank watchdog");
-    thread.setDaemon(true);
-    thread.start();
+  void watch(Briefing briefing) throws ReflectiveOperationException, InterruptedException {
+    boolean isFirst = this.briefing == null;
+    this.briefing = briefing;
+    if (isFirst) {
+      Runtime.getRuntime().addShutdownHook(new Thread(() -> giveUp("the robot ended its JVM")));
+      Thread thread = new Thread(this::patrol, "wavetank watchdog");
+      thread.setDaemon(true);
+      thread.start();
+    }
     if (briefing.debugged) {
       while (isListening()) {
         Thread.sleep(TICK_MILLIS);
@@ -40,7 +45,7 @@ final class Watchdog {
     }
   }
 
-  private void patrol(Briefing briefing) {
+  private void patrol() {
     while (true) {
       try {
         Thread.sleep(TICK_MILLIS);

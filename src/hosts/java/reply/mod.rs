@@ -12,7 +12,7 @@ use super::JavaError;
 use super::tags::*;
 use crate::bot::debug_info::{PaintedShape, ShapeGeometry, TankColours};
 use crate::bot::memory::MemoryView;
-use crate::bot::{Orders, TeamMessage};
+use crate::bot::{Awaited, Orders, TeamMessage};
 use crate::geometry::{Angle, Point};
 use crate::hosts::reports::{MAX_COORDINATE, MAX_LINE_CHARS, drawable, printable};
 use crate::rules::TankKind;
@@ -43,6 +43,7 @@ pub struct JavaTurn {
     pub orders: Orders,
     pub spent: Duration,
     pub has_used_files: bool,
+    pub awaited: Awaited,
     pub display: JavaDebugOutput,
 }
 
@@ -98,6 +99,7 @@ impl<'a> Reader<'a> {
                 orders: self.orders()?,
                 spent: Duration::try_from_secs_f64(self.number()?).unwrap_or_default(),
                 has_used_files: self.flag()?,
+                awaited: *Awaited::ALL.get(usize::from(self.0.read_u8()?)).ok_or(io::ErrorKind::InvalidData)?,
                 display: self.optional(Self::display)?.unwrap_or_default(),
             })),
             MEMORY => JvmReplyBody::Memory(self.optional(Self::memory_view)?),

@@ -20,9 +20,11 @@ pub fn is_member(group: Pid, process: i32) -> bool {
 }
 
 impl ResourceUsage {
-    pub fn of(group: Pid) -> Self {
-        let processes = fs::read_dir("/proc").into_iter().flatten().flatten();
+    /// Unless the group's leader `has_forked`, there is no need to search the machine's processes for other members.
+    pub fn of(group: Pid, has_forked: bool) -> Self {
+        let processes = has_forked.then(|| fs::read_dir("/proc")).into_iter().flatten().flatten().flatten();
         let numbers = processes.filter_map(|entry| entry.file_name().to_str()?.parse().ok());
+        let numbers = numbers.chain((!has_forked).then_some(group.as_raw_pid()));
         let mut census = Self::default();
         for process in numbers.filter(|process| is_member(group, *process)) {
             // A process can give itself a name that is not Unicode.

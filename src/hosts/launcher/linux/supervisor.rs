@@ -29,6 +29,8 @@ pub struct SandboxSupervisor {
     pub access_log: Arc<AccessLog>,
     /// The program's process group, once it has been started.
     group: Option<Pid>,
+    /// Whether the program has ever started another process.
+    has_forked: bool,
     quota: DataQuota,
     /// For each Unix socket that we bound for the bot: the path that the socket reports, and the path it asked for.
     pub socket_names: BTreeMap<PathBuf, PathBuf>,
@@ -39,7 +41,15 @@ impl SandboxSupervisor {
     pub fn new(policy: Arc<SandboxPolicy>, access_log: &Arc<AccessLog>) -> Self {
         let quota = DataQuota::new(&policy.data, policy.grants.limits.quota_bytes);
         let (socket_names, shared_memory) = Default::default();
-        Self { policy, access_log: access_log.clone(), group: None, quota, socket_names, shared_memory }
+        Self {
+            policy,
+            access_log: access_log.clone(),
+            group: None,
+            has_forked: false,
+            quota,
+            socket_names,
+            shared_memory,
+        }
     }
 
     /// Answers calls until the bot has ended. `starter` is our thread that spawns it, whose calls are all allowed.
@@ -88,7 +98,10 @@ impl SandboxSupervisor {
             ClassifiedSyscall::Spawn { flags } if flags & NAMESPACES as u64 != 0 => {
                 self.refuse("enter another namespace")
             }
-            ClassifiedSyscall::Spawn { .. } => self.spawn(group),
+            ClassifiedSyscall::Spawn { flags } => {
+                self.has_forked |= flags & libc::CLONE_THREAD as u64 == 0;
+                self.spawn(group)
+            }
             ClassifiedSyscall::Affect(process) => self.judge_process_access(group, process),
             ClassifiedSyscall::Ignored => Ok(SeccompAnswer::Succeed),
             ClassifiedSyscall::Absent => Err(Errno::NOSYS),
@@ -118,7 +131,7 @@ impl SandboxSupervisor {
 
     fn spawn(&self, group: Pid) -> Result<SeccompAnswer, Errno> {
         let most = self.policy.grants.limits.threads;
-        if ResourceUsage::of(group).threads < most {
+        if ResourceUsage::of(group, self.has_forked).threads < most {
             return Ok(SeccompAnswer::Proceed);
         }
         self.access_log.refuse(&format!("run more than {most} threads"));
@@ -138,7 +151,7 @@ impl SandboxSupervisor {
 
     fn enforce_limits(&self, group: Pid) {
         let limits = self.policy.grants.limits;
-        let excess = if ResourceUsage::of(group).kibibytes > limits.memory_mebibytes << 10 {
+        let excess = if ResourceUsage::of(group, self.has_forked).kibibytes > limits.memory_mebibytes << 10 {
             format!("used over {} MiB of memory", limits.memory_mebibytes)
         } else if self.quota.excess() > 0 {
             format!("wrote over its quota of {} bytes", limits.quota_bytes)

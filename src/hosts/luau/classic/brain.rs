@@ -6,7 +6,7 @@ use rand::SeedableRng;
 
 use super::machine::TankScriptVm;
 use crate::bot::{
-    BattleInfo, BotDebugInfo, BotError, BotRecipe, BotWarning, Brain, EditableBrain, HumanInput, Orders,
+    BattleInfo, BotDebugInfo, BotError, BotRecipe, BotWarning, Brain, Detail, EditableBrain, HumanInput, Orders,
     ParameterValue, Senses, TankRoundOutcome,
 };
 use crate::hosts::luau::LuauBotRecipe;
@@ -98,9 +98,9 @@ impl Brain for ScriptBrain {
         &self.machine.warnings
     }
 
-    fn explain(&self) -> BotDebugInfo {
+    fn explain(&self, detail: Detail) -> BotDebugInfo {
         // The parts' log is dropped, since it would bury what the script prints.
-        let borrowed = self.parts.as_ref().map(|parts| BotDebugInfo { log: Vec::new(), ..parts.explain() });
+        let borrowed = self.parts.as_ref().map(|parts| BotDebugInfo { log: Vec::new(), ..parts.explain(detail) });
         let scanned =
             || BotDebugInfo { contacts: self.machine.dispatcher.contacts(self.view.turn), ..BotDebugInfo::default() };
         let mut debug_info = borrowed.unwrap_or_else(scanned);

@@ -8,7 +8,9 @@ use mlua::{Function, Result, Thread};
 
 use super::events::ScriptEventDispatcher;
 use super::{library, messages, neighbours};
-use crate::bot::{BattleInfo, BotError, BotWarning, Orders, Senses, TankRoundOutcome, TankStatus, TeamMessage};
+use crate::bot::{
+    Awaited, BattleInfo, BotError, BotWarning, Orders, Senses, TankRoundOutcome, TankStatus, TeamMessage,
+};
 use crate::geometry::Angle;
 use crate::hosts::luau::code::CompiledScript;
 use crate::hosts::luau::declarations::ScriptDeclarations;
@@ -29,6 +31,7 @@ pub struct TankScriptVm {
     take_orders: Function,
     /// The coroutine that ran last. A script that has yet to start in this round has none.
     thread: Option<Thread>,
+    awaited: Awaited,
     outbox: Rc<RefCell<Vec<TeamMessage>>>,
     /// Warnings that the bot raised on this turn.
     pub warnings: Vec<BotWarning>,
@@ -49,7 +52,15 @@ impl TankScriptVm {
         let outbox = messages::install(lua)?;
         state.seal(&*RUNTIME)?;
         let (dispatcher, take_orders) = (ScriptEventDispatcher::new(host, battle_info)?, host.get("takeOrders")?);
-        Ok(Self { dispatcher, take_orders, thread: None, outbox, warnings: Vec::new(), state })
+        Ok(Self {
+            dispatcher,
+            take_orders,
+            thread: None,
+            awaited: Awaited::NextTurn,
+            outbox,
+            warnings: Vec::new(),
+            state,
+        })
     }
 
     /// Runs a script's top-level code to learn what it declares, as if its tank were in the centre of a default field.
@@ -99,6 +110,9 @@ impl TankScriptVm {
 
     /// Lets the script run until it next waits.
     pub fn think(&mut self, code: &CompiledScript, senses: &Senses) -> Result<Orders> {
+        if self.thread.is_some() && self.awaited.is_quiet(senses) {
+            return Ok(Orders::default());
+        }
         self.dispatcher.tell(&self.state.lua, senses)?;
         if self.thread.is_none() {
             self.start(code)?;
@@ -133,7 +147,7 @@ impl TankScriptVm {
         Ok(())
     }
 
-    fn orders(&self) -> Result<Orders> {
+    fn orders(&mut self) -> Result<Orders> {
         let (
             ahead,
             turn,
@@ -146,7 +160,9 @@ impl TankScriptVm {
             gun_for_body,
             radar_for_gun,
             radar_for_body,
+            awaited,
         ) = self.take_orders.call(())?;
+        self.awaited = Awaited::ALL[Option::<usize>::unwrap_or(awaited, 0)];
         let angle = |degrees: Option<f64>| degrees.map(Angle::from_degrees);
         Ok(Orders {
             ahead,

@@ -130,10 +130,18 @@ for name, protect in { pcall = pcall, xpcall = xpcall } :: { [string]: any } do
 	end
 end
 
-local function endTurn(call: string)
+-- The numbers of `Awaited::ALL`.
+local AWAITED: { [string]: number } =
+	{ distanceRemaining = 1, turnRemaining = 2, gunTurnRemaining = 3, radarTurnRemaining = 4, event = 5 }
+
+-- A caller that would do nothing but call this again says what it has `awaited`, and may not be woken until then.
+local function endTurn(call: string, awaited: string?)
 	if coroutine.running() ~= main then
 		local place = if main == nil then "at the top of the file" else "in a coroutine of the script's own"
 		error(`\`{call}\` waits for a turn, so it belongs in \`run\` or a handler, not {place}`, 0)
+	end
+	if awaited ~= nil and #queue == 0 and script.onTurn == nil then
+		orders.awaited = AWAITED[awaited]
 	end
 	coroutine.yield()
 	dispatch()
@@ -171,7 +179,7 @@ local function motion(call: string, twin: string, part: string, remaining: strin
 		own(part, call)
 		order(remaining, sign * amountFor(call, amount))
 		repeat
-			endTurn(call)
+			endTurn(call, remaining)
 		until me[remaining] == 0
 	end
 	if remaining ~= "distanceRemaining" then
@@ -427,7 +435,7 @@ function host.live(top: () -> (), localFunctions: { string })
 		run()
 	end
 	while true do
-		endTurn("execute")
+		endTurn("execute", "event")
 	end
 end
 
@@ -480,5 +488,6 @@ function host.takeOrders(): ...any
 		given.maxTurnRate,
 		given.setAdjustGunForRobotTurn,
 		given.setAdjustRadarForGunTurn,
-		given.setAdjustRadarForRobotTurn
+		given.setAdjustRadarForRobotTurn,
+		given.awaited
 end

@@ -1,10 +1,11 @@
 //! The textbook wave surfer, with its faults kept.
 
 use crate::bot::debug_info::{CandidatePath, GuessFactorRange};
+use crate::rules::{Course, QuickChassis};
 use crate::tactics::knowledge::{WaveDetectionMode, WaveOutcome};
 use crate::tactics::learning::ModelPerEnemy;
 use crate::tactics::movement::Movement;
-use crate::tactics::predict::PredictedTank;
+use crate::tactics::predict::{PredictedTank, QuickTank};
 use crate::tactics::prelude::*;
 use crate::tactics::steering::{DriveOrders, Orbit, WALL_STICK};
 
@@ -74,7 +75,7 @@ impl Movement for TextbookSurf {
         self.goal(know).map_or(DriveOrders::STOP, |(_, point)| DriveOrders::to(&know.me.chassis, point))
     }
 
-    fn explain(&self, know: &Knowledge, debug_info: &mut BotDebugInfo) {
+    fn explain(&self, know: &Knowledge, _: Detail, debug_info: &mut BotDebugInfo) {
         let Some(beliefs) = &mut debug_info.waves else { return };
         for belief in beliefs.iter_mut() {
             let scores = |visits: &Visits| (0..BINS).map(|bin| visits.score(bin) as f32).collect();
@@ -89,11 +90,8 @@ impl Movement for TextbookSurf {
             let orbit =
                 Orbit { centre: wave.fan.origin, direction, distance: wave.fan.origin.distance(know.position()) };
             let course = |position| orbit.smoothed(position, WALL_STICK, know.physics.field);
-            now.meet(wave, &know.physics, |body| {
-                DriveOrders::along(body, course(body.position), f64::INFINITY).orders()
-            })
-            .span
-            .middle()
+            let flat_out = |body: &QuickChassis| Course { direction: course(body.position), distance: f64::INFINITY };
+            QuickTank::new(now.chassis, now.turn).meet(wave, &know.physics, flat_out).span.middle()
         });
         let points = now.path(wave, &know.physics, |body| DriveOrders::to(body, goal).orders());
         let goal = wave.fan.guess_factor_at(goal);

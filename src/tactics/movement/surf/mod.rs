@@ -17,6 +17,7 @@ use self::ratings::WaveDangerCache;
 use self::styles::SurfStyle;
 use super::{DriveOrders, Movement, WantedUnfiredWaves, WaveDetectionMode};
 use crate::bot::debug_info::{CandidatePath, GuessFactorRange, PaintedShape, ShapeGeometry};
+use crate::tactics::predict::PredictedTank;
 use crate::tactics::prelude::*;
 use crate::tactics::steering::{OrbitDirection, WALL_STICK};
 
@@ -85,6 +86,10 @@ pub struct Surf<S: SurfStyle + TypePath> {
     #[reflect(ignore)]
     #[serde(skip)]
     plan: Option<SurfOption>,
+    /// This turn's orders under that plan.
+    #[reflect(ignore)]
+    #[serde(skip)]
+    orders: DriveOrders,
     #[reflect(ignore)]
     #[serde(skip)]
     style: S,
@@ -134,28 +139,36 @@ impl<S: SurfStyle + TypePath> Movement for Surf<S> {
         if let SurfOption::Orbit(direction) = plan {
             self.circling.direction = direction;
         }
-        self.plan = Some(plan);
+        (self.plan, self.orders) = (Some(plan), drive);
         drive
     }
 
-    fn explain(&self, know: &Knowledge, debug_info: &mut BotDebugInfo) {
+    fn explain(&self, know: &Knowledge, detail: Detail, debug_info: &mut BotDebugInfo) {
         explain_danger(&self.danger, &self.ratings, self.shadows, know, debug_info);
-        debug_info.paint.push(ShapeGeometry::Circle { centre: know.focus(), radius: self.distance as f32 }.into());
+        if detail == Detail::Whole {
+            debug_info.paint.push(ShapeGeometry::Circle { centre: know.focus(), radius: self.distance as f32 }.into());
+        }
         let Some((planner, chosen)) = SurfPlanner::new(self, know).zip(self.plan) else { return };
         let Some(belief) = debug_info.waves.iter_mut().flatten().find(|belief| !belief.passed) else { return };
         let mut plans = planner.basic_plans(self.circling.direction);
         plans.retain(|plan| !plan.is_like(chosen));
-        for plan in plans.into_iter().chain([chosen]) {
-            let points = planner.path(plan);
-            let end = belief.fan.guess_factor_at(points.last().copied().unwrap_or(know.position()));
+        plans.push(chosen);
+        for &plan in &plans {
+            let end = planner.goal(plan);
             let spot = GuessFactorRange::between(end, end);
-            belief.reach = Some(belief.reach.map_or(spot, |reach| reach.join(spot)));
-            belief.goal = Some(end);
-            debug_info.paths.push(CandidatePath { points, danger: planner.danger(plan), chosen: plan == chosen });
+            (belief.reach, belief.goal) = (Some(belief.reach.map_or(spot, |reach| reach.join(spot))), Some(end));
         }
+        debug_info.watched.push(("danger".into(), planner.danger(chosen) as f32));
 
-        debug_info.watched.extend(debug_info.paths.last().map(|path| ("danger".into(), path.danger as f32)));
-        let (from, drive) = (know.position(), planner.drive(chosen));
+        let (from, drive) = (know.position(), self.orders);
+        if detail == Detail::Outline {
+            let mut next = PredictedTank::new(know.me.chassis, know.turn);
+            next.step(&drive.orders(), &know.physics);
+            return debug_info.paths.push(CandidatePath::first_step(from, Some(next.chassis.position)));
+        }
+        let path =
+            |plan| CandidatePath { points: planner.path(plan), danger: planner.danger(plan), chosen: plan == chosen };
+        debug_info.paths.extend(plans.into_iter().map(path));
         let to = from + (know.me.chassis.heading + drive.turn).unit() * self.wall_stick.copysign(drive.ahead);
         debug_info.paint.extend(
             [ShapeGeometry::Line(vec![from, to]), ShapeGeometry::Text { at: to, text: "wall stick".into() }]

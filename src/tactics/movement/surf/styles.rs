@@ -2,7 +2,7 @@
 
 use bevy::reflect::TypePath;
 
-use super::plans::{SurfOption, SurfPlanner};
+use super::plans::{SurfOption, SurfOptions, SurfPlanner};
 use crate::tactics::prelude::*;
 
 /// The rough distance between the spots that GoTo surfing tries, along each path that it could drive.
@@ -16,7 +16,7 @@ pub trait SurfStyle: Clone + Default + Send + Sync + 'static {
     fn should_replan(&mut self, know: &Knowledge) -> bool;
 
     /// The plans to weigh for the first wave. Earlier ones win ties.
-    fn plans(planner: &SurfPlanner, direction: f64) -> Vec<SurfOption>;
+    fn plans(planner: &SurfPlanner, direction: f64) -> SurfOptions;
 }
 
 /// The style of True surfing, which chooses again on every turn.
@@ -30,7 +30,7 @@ impl SurfStyle for TrueSurfStyle {
         true
     }
 
-    fn plans(planner: &SurfPlanner, direction: f64) -> Vec<SurfOption> {
+    fn plans(planner: &SurfPlanner, direction: f64) -> SurfOptions {
         planner.basic_plans(direction)
     }
 }
@@ -50,7 +50,7 @@ impl SurfStyle for GoToSurfStyle {
             || know.me.chassis.rammed
     }
 
-    fn plans(planner: &SurfPlanner, direction: f64) -> Vec<SurfOption> {
+    fn plans(planner: &SurfPlanner, direction: f64) -> SurfOptions {
         // The furthest spots can be reached only without braking, so the orbits themselves are plans too.
         let mut plans = planner.basic_plans(direction);
         for direction in [direction, -direction] {

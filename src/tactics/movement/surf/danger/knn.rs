@@ -1,3 +1,5 @@
+use itertools::Itertools;
+
 use super::{DangerModel, LearnFrom, NormalOrFlattener, head_on};
 use crate::bot::TankId;
 use crate::tactics::knowledge::{ObservationLog, WaveObservation};
@@ -46,7 +48,8 @@ impl DangerModel for KnnDanger {
         let mut histogram = head_on(BINS, HEAD_ON_WEIGHT);
         if let Some(sightings) = self.layers[layer as usize].get(wave.shooter) {
             let mut freshness = 1.0;
-            for sighting in sightings.nearest(&self.weights, &wave.situation(), self.neighbours as usize) {
+            let nearest = sightings.nearest(&self.weights, &wave.situation(), self.neighbours as usize);
+            for sighting in nearest.sorted_by_key(|sighting| sighting.age) {
                 histogram.add(sighting.guess_factor, freshness * sighting.similarity() * sighting.similarity());
                 freshness *= self.decay;
             }

@@ -1,6 +1,6 @@
 //! The stretches that routes are made of: one for each wave.
 
-use crate::rules::{Chassis, Field};
+use crate::rules::{Chassis, Course, Field};
 use crate::tactics::prelude::*;
 use crate::tactics::steering::{DriveOrders, smooth};
 
@@ -47,12 +47,17 @@ impl RouteLeg {
     }
 
     pub fn drive(&self, chassis: &Chassis, turn: u32, field: Field) -> DriveOrders {
+        DriveOrders::following(chassis, self.course(chassis.position, turn, field))
+    }
+
+    #[inline(always)]
+    pub fn course(&self, position: Point, turn: u32, field: Field) -> Course {
         let gear = self.gears[usize::from(turn >= self.switch)];
         // While the tank brakes, it steers as it does in the part of the leg in which it drives.
         let direction = if gear == 0.0 { self.gears[0] + self.gears[1] } else { gear };
-        let outward = chassis.position - self.centre;
+        let outward = position - self.centre;
         let course = (outward * self.slope - outward.perp() * direction).normalize_or(Point::Y);
-        let course = smooth(course, chassis.position, direction, self.stick, field);
-        DriveOrders::along(chassis, course, if gear == 0.0 { 0.0 } else { f64::INFINITY })
+        let direction = smooth(course, position, direction, self.stick, field);
+        Course { direction, distance: if gear == 0.0 { 0.0 } else { f64::INFINITY } }
     }
 }

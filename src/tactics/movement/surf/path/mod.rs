@@ -124,13 +124,13 @@ impl Movement for PathSurf {
         Some(weight * self.plan.as_ref()?.saving(&FriendlyBullet::planned(wave, guess_factor), know))
     }
 
-    fn explain(&self, know: &Knowledge, debug_info: &mut BotDebugInfo) {
+    fn explain(&self, know: &Knowledge, detail: Detail, debug_info: &mut BotDebugInfo) {
         if know.only_enemy().is_none() && self.plan.is_none() {
-            self.melee.explain(know, debug_info);
+            self.melee.explain(know, detail, debug_info);
         }
         let Some(plan) = &self.plan else { return };
         explain_danger(&self.danger, &self.ratings, self.shadows, know, debug_info);
-        plan.explain(know, debug_info);
+        plan.explain(know, detail, debug_info);
     }
 }
 

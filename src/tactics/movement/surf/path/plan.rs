@@ -7,7 +7,7 @@ use crate::bot::debug_info::{CandidatePath, GuessFactorRange};
 use crate::rules::{HALF_TANK, energy_swing};
 use crate::tactics::knowledge::FriendlyBullet;
 use crate::tactics::movement::COVER_TURNS;
-use crate::tactics::predict::PredictedTank;
+use crate::tactics::predict::{PredictedTank, QuickTank};
 use crate::tactics::prelude::*;
 
 /// The surfer plans again after this many turns, even if nothing has changed.
@@ -73,13 +73,13 @@ impl RoutePlan {
         self.best().cost - costs.into_iter().fold(f64::INFINITY, f64::min)
     }
 
-    pub fn explain(&self, know: &Knowledge, debug_info: &mut BotDebugInfo) {
-        let (now, physics) = (PredictedTank::new(know.me.chassis, know.turn), &know.physics);
+    pub fn explain(&self, know: &Knowledge, detail: Detail, debug_info: &mut BotDebugInfo) {
+        let (now, physics) = (QuickTank::new(know.me.chassis, know.turn), &know.physics);
         let waves = debug_info.waves.iter_mut().flatten().zip(know.incoming.iter().map(|threat| &threat.wave));
         for (belief, wave) in waves.filter(|(belief, _)| !belief.passed) {
             let [onwards, back] = [1.0, -1.0].map(|direction| {
                 let leg = RouteLeg::orbit(wave.fan.origin, direction);
-                now.meet(wave, physics, |chassis| leg.drive(chassis, know.turn, physics.field).orders()).span.middle()
+                now.meet(wave, physics, |chassis| leg.course(chassis.position, know.turn, physics.field)).span.middle()
             });
             let arrival = self.ahead(know).iter().zip(know.turn + 1..).find(|&(&spot, turn)| wave.reaches(spot, turn));
             belief.goal = arrival.map(|(&spot, _)| wave.fan.guess_factor_at(spot));
@@ -88,7 +88,10 @@ impl RoutePlan {
                 .map(|goal| GuessFactorRange::between(onwards, back).join(GuessFactorRange::between(goal, goal)));
         }
 
-        debug_info.paths = self.paths(know);
+        debug_info.paths = match detail {
+            Detail::Whole => self.paths(know),
+            Detail::Outline => vec![CandidatePath::first_step(know.position(), self.ahead(know).first().copied())],
+        };
     }
 
     /// The paths to show: the runners-up that end furthest from the best route and each other, and then the best.

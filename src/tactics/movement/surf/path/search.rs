@@ -1,5 +1,7 @@
 //! A beam search for the cheapest route through several waves.
 
+use std::sync::LazyLock;
+
 use itertools::Itertools;
 
 use super::hazard::DangerByAngle;
@@ -7,7 +9,7 @@ use super::legs::RouteLeg;
 use super::route::{MOST_WAVES, Route, RouteStage};
 use crate::rules::{HALF_TANK, MAX_VELOCITY, RADAR_RANGE, RAM_DAMAGE, energy_swing, escape_angle};
 use crate::tactics::knowledge::{PlannedShot, TankAngularSpan, USUAL_POWER};
-use crate::tactics::predict::PredictedTank;
+use crate::tactics::predict::QuickTank;
 use crate::tactics::prelude::*;
 
 /// The search looks at least this many turns ahead, even if there are no waves.
@@ -35,7 +37,7 @@ pub struct RouteSearch<'a> {
 #[derive(Clone, Copy)]
 struct Branch {
     route: Route,
-    end: PredictedTank,
+    end: QuickTank,
     /// The angles that the tank has covered so far on each wave that is not yet past.
     crossing: [Option<TankAngularSpan>; MOST_WAVES],
     /// Where the enemy is at the end of the route, if it keeps closing in.
@@ -69,7 +71,7 @@ impl RouteSearch<'_> {
             branches.clear();
             for parent in &parents {
                 let legs = self.legs(parent, wave, known, rng).take(tries);
-                branches.extend(legs.map(|leg| self.extend(*parent, leg)));
+                branches.extend(legs.map(|leg| self.extend(parent, leg)));
             }
             on_present &= known.is_some();
             parents = self.most_promising(&branches, on_present);
@@ -85,7 +87,7 @@ impl RouteSearch<'_> {
         });
         Branch {
             route: Route::default(),
-            end: PredictedTank::new(know.me.chassis, know.turn),
+            end: QuickTank::new(know.me.chassis, know.turn),
             crossing: std::array::from_fn(|wave| self.hazards.get(wave).map(|hazard| hazard.covered)),
             enemy: know.focus(),
             closing,
@@ -125,12 +127,13 @@ impl RouteSearch<'_> {
     }
 
     /// Extends a branch by a leg, until the next wave is past or, if no wave is left, until the horizon.
-    fn extend(&self, mut branch: Branch, leg: RouteLeg) -> Branch {
-        let Branch { route, end, crossing, enemy, closing } = &mut branch;
+    fn extend(&self, from: &Branch, leg: RouteLeg) -> Branch {
+        let mut branch = *from;
+        let (Branch { route, crossing, enemy, closing, .. }, mut end) = (&mut branch, from.end);
         let (physics, stage, bruises) = (&self.know.physics, route.stages().count(), end.wall_damage);
         let wave = self.hazards.get(stage).map(|hazard| hazard.wave.fired);
         while if wave.is_some() { crossing[stage].is_some() } else { end.turn < self.know.turn + HORIZON } {
-            end.step(&leg.drive(&end.chassis, end.turn, physics.field).orders(), physics);
+            end.step(leg.course(end.chassis.position, end.turn, physics.field), physics);
             let position = end.chassis.position;
             for ((hazard, covered), span) in self.hazards.iter().zip(&mut *crossing).zip(&mut route.spans) {
                 if let Some(covered) =
@@ -151,6 +154,7 @@ impl RouteSearch<'_> {
         route.cost += end.wall_damage - bruises + self.keep_away * exposure * energy_swing(USUAL_POWER);
         route.end = end.chassis.position;
         route.push(RouteStage { leg, wave, until: end.turn });
+        branch.end = end;
         branch
     }
 
@@ -159,7 +163,8 @@ impl RouteSearch<'_> {
         let flight = PlannedShot { shooter, target, power: USUAL_POWER, field: self.know.physics.field };
         let (outward, distance) = (target - shooter).normalize_and_length();
         let [left, right] = [outward.perp(), -outward.perp()].map(|way| flight.escape(way, MAX_VELOCITY).radians());
-        let open = 2.0 * escape_angle(USUAL_POWER).radians();
+        static OPEN: LazyLock<f64> = LazyLock::new(|| 2.0 * escape_angle(USUAL_POWER).radians());
+        let open = *OPEN;
         2.0 * HALF_TANK / distance.max(HALF_TANK) / (open + (left + right - open) * self.cornering).max(0.1)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use crate::battle::{BattleEdit, EnteredBot};
+use super::{BattleEdit, EnteredBot};
 use crate::bot::TankId;
 
 /// An edit, with the tank that it changes and that tank's bot after the edit. Driving changes no bot.
