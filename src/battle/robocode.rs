@@ -77,11 +77,12 @@ impl GameRunner for RobocodeRunner {
         };
         for (tank, guarded) in self.brains.iter_mut().enumerate() {
             if let Some(brain) = guarded.playing_process() {
-                brain.send_senses(&self.engine.senses(tank), outcome(self.engine.is_alive(tank)));
+                let (senses, alive) = self.engine.senses_and_life(tank);
+                brain.send_senses(&senses, outcome(alive));
             }
         }
         for (tank, guarded) in self.brains.iter_mut().enumerate() {
-            let (senses, alive) = (self.engine.senses(tank), self.engine.is_alive(tank));
+            let (senses, alive) = self.engine.senses_and_life(tank);
             if std::mem::replace(&mut self.was_alive[tank], alive) {
                 let (me, body) = (senses.me, senses.me.chassis);
                 let [heading, gun, radar] =

@@ -32,7 +32,7 @@ pub struct SlowTurn {
 
 impl TurnTimeSummary {
     pub fn add(&mut self, moment: RoundAndTurn, TurnTime { spent, allowed, skips }: TurnTime) {
-        let in_ms = |time: Duration| time.as_nanos() as f64 / 1e6;
+        let in_ms = |time: Duration| time.as_nanos() as u64 as f64 / 1e6;
         let ms = in_ms(spent);
         self.turns += 1;
         self.mean_ms += (ms - self.mean_ms) / self.turns as f64;

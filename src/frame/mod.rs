@@ -208,7 +208,8 @@ pub struct TrueWaveSnapshot {
 impl TrueWaveSnapshot {
     /// Whether the wave is clear of a tank at `position`, on a turn.
     pub fn has_passed(&self, position: Point, turn: u32) -> bool {
-        f64::from(turn - self.fired) * bullet_speed(self.power) > self.origin.distance(position) + 2.0 * HALF_TANK
+        let clearance = f64::from(turn - self.fired) * bullet_speed(self.power) - 2.0 * HALF_TANK;
+        clearance > 0.0 && clearance * clearance > self.origin.distance_squared(position)
     }
 }
 

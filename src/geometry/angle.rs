@@ -107,7 +107,12 @@ impl Angle {
 
     fn within_a_circle(self) -> f64 {
         // The `%` operation is slow, and rarely needed.
-        if self.0.abs() < TAU { self.0 } else { self.0 % TAU }
+        match self.0.abs() {
+            size if size < TAU => self.0,
+            // This subtraction is exact, so it gives the same bits.
+            size if size < 2.0 * TAU => (size - TAU).copysign(self.0),
+            _ => self.0 % TAU,
+        }
     }
 }
 

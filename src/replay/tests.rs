@@ -306,7 +306,7 @@ fn a_skimmed_battle_has_the_same_notes_at_once_and_the_same_frames_when_it_is_sa
 #[test]
 fn a_replay_of_format_3_still_opens() {
     let replay = read(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/format-3/melee.replay")).unwrap();
-    let frame = replay.timeline().frame(140).unwrap();
+    let frame = replay.timeline().frame(190).unwrap();
     let info = |tank: usize| &frame.tanks[tank].debug_info;
     let figures = [
         frame.tanks[3].status.chassis.position.x,
@@ -315,7 +315,7 @@ fn a_replay_of_format_3_still_opens() {
         info(0).segments.as_ref().unwrap().segments.values().flat_map(|segment| &segment.bins).sum::<f32>().into(),
         info(1).risks.last().unwrap().risk,
         info(2).aim.as_ref().unwrap().virtual_guns[1].guess_factor,
-        info(3).watched[2].1.into(),
+        info(3).watched[0].1.into(),
     ];
     assert_eq!(format!("{figures:.3?}"), "FIGURES");
 }

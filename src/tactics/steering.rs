@@ -129,17 +129,15 @@ pub fn smooth(course: Point, position: Point, direction: f64, stick: f64, field:
 }
 
 fn bend(mut course: Point, position: Point, direction: f64, stick: f64, Rect { min, max }: Rect) -> Point {
-    let walls = [
-        (Point::Y, max.y - position.y),
-        (Point::X, max.x - position.x),
-        (-Point::Y, position.y - min.y),
-        (-Point::X, position.x - min.x),
-    ];
+    let (below_max, above_min) = (max - position, position - min);
     // Bending away from one wall can point the stick at the next.
-    for _ in 0..walls.len() {
-        let Some(&(outward, room)) = walls.iter().find(|&&(outward, room)| course.dot(outward) * stick > room + 1e-9)
-        else {
-            break;
+    for _ in 0..4 {
+        let (outward, room) = match course * stick {
+            tip if tip.y > below_max.y + 1e-9 => (Point::Y, below_max.y),
+            tip if tip.x > below_max.x + 1e-9 => (Point::X, below_max.x),
+            tip if -tip.y > above_min.y + 1e-9 => (-Point::Y, above_min.y),
+            tip if -tip.x > above_min.x + 1e-9 => (-Point::X, above_min.x),
+            _ => break,
         };
         let towards = (room / stick).clamp(-1.0, 1.0);
         course = outward * towards - outward.perp() * direction * (1.0 - towards * towards).sqrt();

@@ -6,6 +6,7 @@ mod changes;
 mod classic;
 mod components;
 mod orders;
+mod parts;
 mod placement;
 mod radar;
 mod resources;
@@ -84,12 +85,12 @@ impl RobocodeEngine {
         self.order(tank, Orders { turn_gun: Some(Angle::ZERO), turn_radar: Some(Angle::ZERO), ..Orders::default() });
     }
 
-    /// As [`BattleWorld::is_alive`], but quicker.
-    pub fn is_alive(&self, tank: TankId) -> bool {
-        self.state(tank).1.alive
+    pub fn senses(&self, tank: TankId) -> Senses<'_> {
+        self.senses_and_life(tank).0
     }
 
-    pub fn senses(&self, tank: TankId) -> Senses<'_> {
+    /// A tank's senses, and whether it is alive.
+    pub fn senses_and_life(&self, tank: TankId) -> (Senses<'_>, bool) {
         let (body, vitals, gun, radar, inbox) = self.state(tank);
         let me = TankStatus {
             chassis: body.0,
@@ -100,7 +101,7 @@ impl RobocodeEngine {
             gun_turn_remaining: gun.swivel.turn_remaining,
             radar_turn_remaining: radar.swivel.turn_remaining,
         };
-        Senses { turn: self.turn(), me, events: inbox }
+        (Senses { turn: self.turn(), me, events: inbox }, vitals.alive)
     }
 
     /// The present turn as plain data, with every tank's debug info left empty.
@@ -119,13 +120,13 @@ impl RobocodeEngine {
     }
 
     fn tank_frame(&self, tank: TankId) -> TankSnapshot {
-        let senses = self.senses(tank);
+        let (senses, alive) = self.senses_and_life(tank);
         let scanned = senses.events.iter().filter_map(|event| match event {
             Event::Scanned(sighting) => Some(sighting.tank),
             _ => None,
         });
         TankSnapshot {
-            alive: self.is_alive(tank),
+            alive,
             status: senses.me,
             beam: None,
             scanned: scanned.collect(),

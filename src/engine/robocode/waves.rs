@@ -3,19 +3,13 @@
 use bevy::prelude::*;
 
 use super::components::*;
-use crate::engine::components::*;
-use crate::engine::resources::*;
+use super::parts::TankParts;
 
 /// A wave lasts until it has passed every living tank, whatever became of its bullet.
-pub fn retire_waves(
-    mut commands: Commands,
-    round: Res<RoundState>,
-    waves: Query<(Entity, &TrueWave)>,
-    tanks: Query<(&Body, &TankVitals)>,
-) {
-    for (entity, wave) in &waves {
-        if tanks.iter().all(|(body, vitals)| !vitals.alive || wave.has_passed(body.position, round.turn)) {
+pub fn retire_waves(tanks: &[TankParts], waves: &Query<(Entity, &TrueWave)>, turn: u32, commands: &mut Commands) {
+    waves.iter().for_each(|(entity, wave)| {
+        if tanks.iter().all(|parts| !parts.vitals.alive || wave.has_passed(parts.body.position, turn)) {
             commands.entity(entity).despawn();
         }
-    }
+    });
 }

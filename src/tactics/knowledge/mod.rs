@@ -161,7 +161,7 @@ impl Knowledge {
     }
 
     fn choose_target(&mut self, follows_leader: bool) {
-        let named = if self.leads() { self.team_target() } else { self.named_target }.filter(|_| follows_leader);
+        let named = follows_leader.then(|| if self.leads() { self.team_target() } else { self.named_target }).flatten();
         let remoteness = |fix: &TrackedScan| {
             let favour = |favoured: Option<TankId>, factor| if favoured == Some(fix.tank) { factor } else { 1.0 };
             self.position().distance(fix.position)

@@ -3,6 +3,7 @@
 use super::{DrivingSample, Experience, TrackedScan, TurnView, Wave, WaveId, WaveObservation, WaveOutcome};
 use crate::bot::debug_info::GuessFactorRange;
 use crate::bot::{BulletId, Event};
+use crate::rules::MAX_VELOCITY;
 
 /// If two scans are more turns apart than this, nothing is assumed about the driving in between.
 const LONGEST_GAP: u32 = 12;
@@ -20,6 +21,8 @@ struct OwnWave {
     /// Boxed, since one wave leaves from the front of the list on every turn, and all the others move up.
     wave: Box<Wave>,
     real: bool,
+    /// It cannot arrive before this turn, however its target drives.
+    soonest: u32,
 }
 
 /// A real wave that has just reached its target.
@@ -31,7 +34,7 @@ pub struct ArrivedOwnWave {
 
 impl OwnWaveTracker {
     pub fn launch(&mut self, wave: Wave, real: bool) {
-        self.flying.push(OwnWave { wave: Box::new(wave), real });
+        self.flying.push(OwnWave { wave: Box::new(wave), real, soonest: 0 });
     }
 
     /// The real waves that arrived on this turn.
@@ -86,10 +89,15 @@ impl OwnWaveTracker {
     fn land(&mut self, before: &TrackedScan, now: &TrackedScan, experience: &mut Experience) {
         // A tank stands still while bullets fly, so on average it meets a wave half a turn further out.
         let lead = |wave: &Wave, fix: &TrackedScan| wave.turns_to(fix.position, fix.turn) - 0.5;
-        let arrived = |own: &mut OwnWave| {
-            own.wave.target.tank == now.tank && own.wave.is_near(now.position, now.turn) && lead(&own.wave, now) <= 0.0
+        let arrived = |OwnWave { wave, soonest, .. }: &mut OwnWave| {
+            if now.turn < *soonest || wave.target.tank != now.tank {
+                return false;
+            }
+            let turns = lead(wave, now);
+            *soonest = now.turn + (turns * wave.speed / (wave.speed + MAX_VELOCITY)) as u32;
+            turns <= 0.0
         };
-        for OwnWave { wave, real } in self.flying.extract_if(.., arrived) {
+        for OwnWave { wave, real, .. } in self.flying.extract_if(.., arrived) {
             let (early, late) = (lead(&wave, before).max(0.0), lead(&wave, now));
             let position = before.position.lerp(now.position, early / (early - late).max(1e-9));
             let span = wave.span_of_disc(position);

@@ -101,28 +101,30 @@ impl Situation {
             flight.escape(way, target.motion().dot(way)) / fan.escape.abs()
         };
         let steady_for = f64::from(target.turn - target.steady_since);
-        Self(SituationAxis::ALL.map(|axis| {
-            let value = match axis {
-                SituationAxis::Distance => distance,
-                SituationAxis::LateralVelocity => target.motion().perp_dot(outward).abs(),
-                SituationAxis::AdvancingVelocity => -target.motion().dot(outward),
-                SituationAxis::Acceleration => target.acceleration,
-                SituationAxis::WallDistance => ahead,
-                SituationAxis::WallBehind => behind,
-                SituationAxis::SinceReversal => f64::from(target.turn - target.reversed_on) / flight_time,
-                SituationAxis::SinceBraking => f64::from(target.turn - target.braked_on) / flight_time,
-                SituationAxis::Travelled => target.travelled,
-                SituationAxis::PowerRule => power,
-                SituationAxis::FlightTime => flight_time,
-                SituationAxis::ReachAhead => reach(onward),
-                SituationAxis::ReachBehind => reach(-onward),
-                SituationAxis::Steadiness => steady_for / (steady_for + HALF_STEADY),
-                SituationAxis::Drift => target.drift.dot(onward),
-                SituationAxis::Turning => target.turn_rate.degrees() * fan.escape.direction(),
-            };
-            let (_, least, most) = axis.describe();
-            ((value - least) / (most - least)).clamp(0.0, 1.0) as f32
-        }))
+        let mut situation = Self::default();
+        situation.set(SituationAxis::Distance, distance);
+        situation.set(SituationAxis::LateralVelocity, target.motion().perp_dot(outward).abs());
+        situation.set(SituationAxis::AdvancingVelocity, -target.motion().dot(outward));
+        situation.set(SituationAxis::Acceleration, target.acceleration);
+        situation.set(SituationAxis::WallDistance, ahead);
+        situation.set(SituationAxis::WallBehind, behind);
+        situation.set(SituationAxis::SinceReversal, f64::from(target.turn - target.reversed_on) / flight_time);
+        situation.set(SituationAxis::SinceBraking, f64::from(target.turn - target.braked_on) / flight_time);
+        situation.set(SituationAxis::Travelled, target.travelled);
+        situation.set(SituationAxis::PowerRule, power);
+        situation.set(SituationAxis::FlightTime, flight_time);
+        situation.set(SituationAxis::ReachAhead, reach(onward));
+        situation.set(SituationAxis::ReachBehind, reach(-onward));
+        situation.set(SituationAxis::Steadiness, steady_for / (steady_for + HALF_STEADY));
+        situation.set(SituationAxis::Drift, target.drift.dot(onward));
+        situation.set(SituationAxis::Turning, target.turn_rate.degrees() * fan.escape.direction());
+        situation
+    }
+
+    #[inline(always)]
+    fn set(&mut self, axis: SituationAxis, value: f64) {
+        let (_, least, most) = axis.describe();
+        self.0[axis as usize] = ((value - least) / (most - least)).clamp(0.0, 1.0) as f32;
     }
 
     /// An axis's value in its own units.

@@ -78,7 +78,7 @@ impl Wave {
     }
 
     /// Whether the wave is within about a turn of `position`, or past it. This is much quicker than [`Self::turns_to`].
-    pub fn is_near(&self, position: Point, turn: u32) -> bool {
+    fn is_near(&self, position: Point, turn: u32) -> bool {
         let reach = self.radius(turn + 1) + 1.0;
         self.fan.origin.distance_squared(position) <= reach * reach
     }

@@ -1,7 +1,5 @@
 //! Bins kept apart by situation.
 
-use std::collections::BTreeMap;
-
 use super::Histogram;
 use crate::bot::debug_info::{self, SegmentedStats};
 use crate::tactics::knowledge::{Situation, SituationAxis, WaveObservation};
@@ -89,9 +87,9 @@ impl SlicesPerAxis {
     }
 }
 
-/// A histogram for each segment that has been seen, at each depth of segmentation.
+/// A histogram for each segment that has been seen, by depth of segmentation and then by segment.
 #[derive(Clone, Default)]
-pub struct SegmentedHistograms(BTreeMap<(usize, usize), Row>);
+pub struct SegmentedHistograms(Vec<Vec<Option<Row>>>);
 
 #[derive(Clone)]
 struct Row {
@@ -104,9 +102,12 @@ struct Row {
 impl SegmentedHistograms {
     /// Adds an observation at every level. Earlier samples in the same segment keep `decay` of their weight.
     pub fn add(&mut self, by: &SlicesPerAxis, bins: u32, decay: f64, observation: &WaveObservation, weight: f64) {
-        for key in by.nested(&observation.situation) {
-            let row =
-                self.0.entry(key).or_insert_with(|| Row { histogram: Histogram::new(bins), weight: 0.0, samples: 0 });
+        for (depth, segment) in by.nested(&observation.situation) {
+            let row = grown_to(grown_to(&mut self.0, depth), segment).get_or_insert_with(|| Row {
+                histogram: Histogram::new(bins),
+                weight: 0.0,
+                samples: 0,
+            });
             if decay < 1.0 {
                 row.histogram.scale(decay);
             }
@@ -120,7 +121,7 @@ impl SegmentedHistograms {
     ///
     /// The coarser estimate counts as `trust` samples, so it matters only to a segment that has few of its own.
     pub fn estimate(&self, by: &SlicesPerAxis, situation: &Situation, mut guess: Histogram, trust: f64) -> Histogram {
-        for row in by.nested(situation).map_while(|key| self.0.get(&key)) {
+        for row in by.nested(situation).map_while(|(depth, segment)| self.0.get(depth)?.get(segment)?.as_ref()) {
             guess.scale(trust / (trust + row.weight));
             guess.add_scaled(&row.histogram, 1.0 / (trust + row.weight));
         }
@@ -130,12 +131,20 @@ impl SegmentedHistograms {
     /// The finest segments, for browsing.
     pub fn segmentation(&self, by: &SlicesPerAxis) -> SegmentedStats {
         let axes: Vec<_> = by.cuts().map(|(axis, slices)| describe(axis, slices)).collect();
-        let finest = self.0.range((axes.len(), 0)..);
-        let segments = finest.map(|(&(_, segment), row)| {
-            (segment, debug_info::SegmentBins { samples: row.samples, bins: row.histogram.0.clone() })
+        let finest = self.0.get(axes.len()).into_iter().flatten().enumerate();
+        let segments = finest.filter_map(|(segment, row)| {
+            let Row { samples, histogram, .. } = row.as_ref()?;
+            Some((segment, debug_info::SegmentBins { samples: *samples, bins: histogram.0.clone() }))
         });
         SegmentedStats { axes, segments: segments.collect() }
     }
+}
+
+fn grown_to<T: Default>(list: &mut Vec<T>, index: usize) -> &mut T {
+    if index >= list.len() {
+        list.resize_with(index + 1, T::default);
+    }
+    &mut list[index]
 }
 
 fn describe(axis: SituationAxis, slices: usize) -> debug_info::SegmentAxis {

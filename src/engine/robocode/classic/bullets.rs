@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use smallvec::SmallVec;
 
-use super::tanks::{BorrowedClassicTanks, ClassicTankQuery};
+use super::tanks::BorrowedClassicTanks;
 use crate::bot::{Event, TankId};
 use crate::engine::robocode::components::*;
 use crate::engine::robocode::resources::*;
@@ -13,17 +13,17 @@ use crate::rules::{BULLET_KILL_BONUS, Physics, bullet_damage, bullet_refund};
 
 /// Each bullet in turn advances, and ends on the first of a wall, a tank or another bullet.
 pub fn fly_bullets(
-    mut commands: Commands,
-    physics: Res<BattlePhysics>,
-    mut shuffle: ResMut<MoveOrderShuffle>,
-    mut all_tanks: ClassicTankQuery,
-    mut query: Query<(Entity, &mut Bullet)>,
+    tanks: &mut BorrowedClassicTanks,
+    query: &mut Query<(Entity, &mut Bullet)>,
+    physics: &Physics,
+    shuffle: &mut MoveOrderShuffle,
+    commands: &mut Commands,
 ) {
-    let mut tanks = all_tanks.tanks();
-    let mut bullets: SmallVec<[_; 8]> =
-        query.iter_mut().map(|(entity, bullet)| (entity, bullet.into_inner())).collect();
+    let mut bullets = SmallVec::<[_; 8]>::new();
+    query.iter_mut().for_each(|(entity, bullet)| bullets.push((entity, bullet.into_inner())));
+    let bullets = bullets.as_mut_slice();
     bullets.sort_unstable_by_key(|(_, bullet)| bullet.id);
-    shuffle.shuffle(&mut bullets);
+    shuffle.shuffle(bullets);
 
     for index in 0..bullets.len() {
         let bullet = &mut *bullets[index].1;
@@ -34,13 +34,13 @@ pub fn fly_bullets(
         let Bullet { owner, path, from_sentry, .. } = *bullet;
 
         if physics.stops_bullet(path.to) {
-            miss(bullet, &mut tanks);
+            miss(bullet, tanks);
             continue;
         }
         let touched =
             tanks.living().filter(|tank| path.touches(physics.hit_box(**tank.hit_box)) && tank.tank.id != owner);
         if let Some(victim) = shuffle.first(touched.map(|tank| tank.tank.id)) {
-            hit_tank(bullet, victim, &physics, &mut tanks);
+            hit_tank(bullet, victim, physics, tanks);
             continue;
         }
         // A bullet that has not yet moved on this turn is tested with its previous turn's path.
@@ -51,7 +51,7 @@ pub fn fly_bullets(
         let others = (0..index).chain(index + 1..bullets.len());
         let crossed = shuffle.first(others.filter(|&other| crosses(bullets[other].1)));
         if let Some(Ok([(_, bullet), (_, other)])) = crossed.map(|other| bullets.get_disjoint_mut([index, other])) {
-            collide(bullet, other, &mut tanks);
+            collide(bullet, other, tanks);
         }
     }
 

@@ -2,22 +2,19 @@
 
 use std::collections::BTreeSet;
 
-use bevy::prelude::*;
-
-use super::tanks::{BorrowedClassicTanks, ClassicTankQuery};
+use super::tanks::BorrowedClassicTanks;
 use crate::bot::{Event, TankId};
 use crate::engine::resources::*;
 use crate::frame::{RoundWinner, TurnEvent};
 use crate::rules::{LAST_SURVIVOR_POINTS, SURVIVAL_POINTS};
 
-pub fn settle_deaths(mut round: ResMut<RoundState>, mut all_tanks: ClassicTankQuery) {
-    all_tanks.inactivity.idle_turns += 1;
-    let died = died_this_turn(&all_tanks.incidents);
+pub fn settle_deaths(tanks: &mut BorrowedClassicTanks, round: &mut RoundState) {
+    tanks.inactivity.idle_turns += 1;
+    let died = died_this_turn(tanks.incidents);
     // Against nothing but sentries, a round is won from the start.
     if round.turn <= 1 || !died.is_empty() {
-        let tanks = &mut all_tanks.tanks();
         score_deaths(died, tanks);
-        decide_round(&mut round, tanks);
+        decide_round(round, tanks);
     }
 }
 

@@ -1,63 +1,49 @@
 //! Firing, cooling, and turning the gun and the radar.
 
 use bevy::prelude::*;
-use smallvec::SmallVec;
 
-use super::tanks::ClassicTankQuery;
+use super::tanks::BorrowedClassicTanks;
 use crate::bot::Event;
-use crate::engine::components::*;
 use crate::engine::resources::*;
 use crate::engine::robocode::components::*;
-use crate::engine::robocode::resources::*;
+use crate::engine::robocode::parts::TankParts;
 use crate::frame::TurnEvent;
 use crate::geometry::Angle;
-use crate::rules::{MAX_GUN_TURN, MAX_POWER, MAX_RADAR_TURN, MIN_POWER, gun_heat};
+use crate::rules::{MAX_GUN_TURN, MAX_POWER, MAX_RADAR_TURN, MIN_POWER, Physics, gun_heat};
 
-/// A bullet starts at the tank's centre, along the heading that the gun had before this turn. Then every gun cools.
-pub fn fire_and_cool_guns(
-    mut commands: Commands,
-    physics: Res<BattlePhysics>,
-    mut round: ResMut<RoundState>,
-    mut all_tanks: ClassicTankQuery,
-    mut guns: Query<(&Tank, &CurrentTankOrders, &mut GunState)>,
-) {
-    let triggered = guns.iter_mut().filter(|(_, orders, gun)| orders.fire.is_some() && gun.heat == 0.0);
-    let mut triggered: SmallVec<[_; 2]> = triggered.collect();
-    triggered.sort_by_key(|(tank, ..)| tank.id);
+/// A bullet starts at the tank's centre, along the heading that the gun had before this turn.
+pub fn fire_guns(tanks: &mut BorrowedClassicTanks, round: &mut RoundState, commands: &mut Commands) {
     // The sides that have energy before anyone fires, so that entry order cannot decide whose shot counts.
     let threats = std::cell::OnceCell::new();
-    for (tank, orders, mut gun) in triggered {
-        let mut tanks = all_tanks.tanks();
-        let shooter = tanks.get(tank.id);
-        let Some(request) = orders.fire.filter(|_| shooter.vitals.energy != 0.0) else { continue };
+    for id in tanks.ids() {
+        let TankParts { tank, orders, gun, vitals, body, .. } = tanks.get(id);
+        let Some(request) = orders.fire.filter(|_| gun.heat == 0.0 && vitals.energy != 0.0) else { continue };
         let active_sides: &Vec<usize> = threats.get_or_init(|| {
             tanks.living().filter(|other| other.vitals.energy > 0.0).map(|other| other.tank.side).collect()
         });
-        let power = request.clamp(MIN_POWER, MAX_POWER).min(shooter.vitals.energy);
-        let origin = shooter.body.position;
+        let power = request.clamp(MIN_POWER, MAX_POWER).min(vitals.energy);
         let assisted = orders.fire_along.filter(|_| tank.build.basic_robot && gun.radar_aligned);
         let heading = assisted.map_or(gun.swivel.heading, Angle::absolute);
         let counted = active_sides.iter().any(|&side| side != tank.side);
-        let bullet = Bullet::launch(&mut commands, &mut round, tank, (origin, heading, power), None, counted);
-        gun.heat += gun_heat(power);
-        tanks.harm(tank.id, power);
+        let bullet = Bullet::launch(commands, round, tank, (body.position, heading, power), None, counted);
+        tanks.harm(id, power);
         tanks.incidents.push(TurnEvent::Fired(bullet.shot()));
-        let shooter = tanks.get_mut(tank.id);
+        let shooter = tanks.get_mut(id);
+        shooter.gun.heat += gun_heat(power);
         shooter.score.shots += u32::from(bullet.counted);
         shooter.inbox.push(Event::Fired(bullet.shot()));
     }
-    for (.., mut gun) in &mut guns {
+}
+
+pub fn cool_guns(tanks: &mut BorrowedClassicTanks, physics: &Physics) {
+    for TankParts { gun, .. } in &mut tanks.all {
         gun.heat = physics.cooled(gun.heat);
     }
 }
 
 /// The body carries the gun and both carry the radar, and then each turns within its own limit.
-pub fn turn_guns_and_radars(mut tanks: Query<(&TankVitals, &mut TurnMotion, &mut GunState, &mut RadarState)>) {
-    for (vitals, mut motion, gun, radar) in &mut tanks {
-        if !vitals.alive {
-            continue;
-        }
-        let (gun, radar) = (gun.into_inner(), radar.into_inner());
+pub fn turn_guns_and_radars(tanks: &mut BorrowedClassicTanks) {
+    for TankParts { motion, gun, radar, .. } in tanks.all.iter_mut().filter(|parts| parts.vitals.alive) {
         let gun_before = gun.swivel.heading;
         radar.previous = radar.swivel.heading;
 

@@ -1,4 +1,6 @@
-//! Classic Robocode's turn. [`add_steps`] lists its systems in the order in which they run.
+//! Classic Robocode's turn. Its two systems list its steps in the order in which they happen.
+//!
+//! A system for each step would spend more on fetching the tanks than a duel's steps do on moving them.
 
 mod bullets;
 mod deaths;
@@ -8,29 +10,45 @@ mod tanks;
 
 use bevy::prelude::*;
 
+use self::tanks::ClassicTankQuery;
 pub use self::tanks::extra_energy;
+use super::components::*;
+use super::resources::*;
 use super::{orders, radar, waves};
+use crate::engine::resources::*;
 
 pub fn add_steps(turn: &mut Schedule) {
-    // Each system costs as much to run as a duel's tanks do to move, so steps that share their data share a system.
-    let shooting = (
-        // New orders replace what was left of the old ones.
-        orders::take_orders,
-        // Bullets leave before any tank moves or turns.
-        guns::fire_and_cool_guns,
-    );
-    let moving = (
-        bullets::fly_bullets,
-        // Each tank in turn steers, drives, hits walls and tanks, and loses energy if the battle is inactive.
-        movement::move_tanks,
-        guns::turn_guns_and_radars,
-        // Scans see the tanks after they have all moved.
-        radar::scan,
-        orders::deliver_messages,
-        // Deaths are announced, survivors score, and the round may end.
-        deaths::settle_deaths,
-        waves::retire_waves,
-    );
-    // New bullets must be spawned before they fly. Spent ones can wait for the end of the turn.
-    turn.add_systems((shooting.chain(), moving.chain_ignore_deferred()).chain());
+    // The new bullets are spawned in between.
+    turn.add_systems((take_orders_and_fire, move_and_settle).chain());
+}
+
+fn take_orders_and_fire(mut tanks: ClassicTankQuery, mut round: ResMut<RoundState>, mut commands: Commands) {
+    let tanks = &mut tanks.tanks();
+    orders::take_orders(&mut tanks.all, &mut round, tanks.incidents);
+    guns::fire_guns(tanks, &mut round, &mut commands);
+}
+
+fn move_and_settle(
+    mut tanks: ClassicTankQuery,
+    mut bullets: Query<(Entity, &mut Bullet)>,
+    mut arcs: Query<&mut RadarArc>,
+    waves: Query<(Entity, &TrueWave)>,
+    physics: Res<BattlePhysics>,
+    mut shuffle: ResMut<MoveOrderShuffle>,
+    mut round: ResMut<RoundState>,
+    mut commands: Commands,
+) {
+    let tanks = &mut tanks.tanks();
+    // Bullets fly before any tank moves or turns.
+    bullets::fly_bullets(tanks, &mut bullets, &physics, &mut shuffle, &mut commands);
+    guns::cool_guns(tanks, &physics);
+    // Each tank in turn steers, drives, hits walls and tanks, and loses energy if the battle is inactive.
+    movement::move_tanks(tanks, &physics, &mut shuffle);
+    guns::turn_guns_and_radars(tanks);
+    // Scans see the tanks after they have all moved.
+    radar::scan(&mut tanks.all, &mut arcs, &physics, round.turn);
+    orders::deliver_messages(&mut tanks.all);
+    // Deaths are announced, survivors score, and the round may end.
+    deaths::settle_deaths(tanks, &mut round);
+    waves::retire_waves(&tanks.all, &waves, round.turn, &mut commands);
 }

@@ -1,8 +1,8 @@
 //! Driving, walls, rams and the inactivity drain.
 
-use bevy::prelude::*;
+use smallvec::SmallVec;
 
-use super::tanks::{BorrowedClassicTanks, ClassicTankQuery};
+use super::tanks::BorrowedClassicTanks;
 use crate::bot::{Event, TankId};
 use crate::engine::robocode::components::TurnMotion;
 use crate::engine::robocode::resources::*;
@@ -10,17 +10,10 @@ use crate::frame::TurnEvent;
 use crate::geometry::Angle;
 use crate::rules::{INACTIVITY_DRAIN, Physics, RAM_DAMAGE, RAM_KILL_BONUS, RAM_POINTS, classic};
 
-/// Steers, drives, rams and drains. It is one system, because each tank finishes all that before the next starts.
-pub fn move_tanks(
-    physics: Res<BattlePhysics>,
-    mut shuffle: ResMut<MoveOrderShuffle>,
-    mut all_tanks: ClassicTankQuery,
-    mut order: Local<Vec<TankId>>,
-) {
-    let mut tanks = all_tanks.tanks();
+/// Steers, drives, rams and drains. Each tank finishes all that before the next starts.
+pub fn move_tanks(tanks: &mut BorrowedClassicTanks, physics: &Physics, shuffle: &mut MoveOrderShuffle) {
     let draining = tanks.inactivity.idle_turns > physics.inactivity_time;
-    order.clear();
-    order.extend(tanks.ids());
+    let mut order: SmallVec<[TankId; 16]> = tanks.ids().collect();
     shuffle.shuffle(&mut order);
 
     for &id in &order {
@@ -30,15 +23,15 @@ pub fn move_tanks(
         }
         let before = tank.body.0;
         let body_turn = classic::turn_body(tank.body);
-        drive(id, &physics, &mut tanks);
-        if let Some(victim) = shuffle.first(in_the_way(id, &physics, &tanks)) {
-            ram(id, victim, &mut tanks);
+        drive(id, physics, tanks);
+        if let Some(victim) = shuffle.first(in_the_way(id, physics, tanks)) {
+            ram(id, victim, tanks);
         }
         let tank = tanks.get_mut(id);
         let moved = tank.body.position != before.position || tank.body.heading != before.heading;
         *tank.motion = TurnMotion { body_turn, moved };
         if draining {
-            drain(id, &mut tanks);
+            drain(id, tanks);
         }
     }
 

@@ -8,7 +8,7 @@ use crate::bot::TankId;
 use crate::engine::TankSideAndKind;
 use crate::engine::components::*;
 use crate::engine::resources::*;
-use crate::engine::robocode::components::*;
+use crate::engine::robocode::parts::{AllTanks, TankParts};
 use crate::engine::robocode::resources::*;
 use crate::frame::TurnEvent;
 use crate::rules::classic::*;
@@ -18,64 +18,24 @@ pub fn extra_energy(TankSideAndKind { leader, build, .. }: TankSideAndKind) -> f
     bonus(leader, LEADER_ENERGY) + bonus(build.sentry, SENTRY_ENERGY)
 }
 
-/// The components of one tank that classic Robocode's steps change.
-pub struct ClassicTank<'w> {
-    pub tank: &'w Tank,
-    pub body: &'w mut Body,
-    pub hit_box: &'w mut HitBoxCentre,
-    pub vitals: &'w mut TankVitals,
-    pub motion: &'w mut TurnMotion,
-    pub inbox: &'w mut EventInbox,
-    pub score: &'w mut RoundScore,
-    pub damage_taken: &'w mut DamageByAttacker,
-}
-
-type ClassicTankData = (
-    &'static Tank,
-    &'static mut Body,
-    &'static mut HitBoxCentre,
-    &'static mut TankVitals,
-    &'static mut TurnMotion,
-    &'static mut EventInbox,
-    &'static mut RoundScore,
-    &'static mut DamageByAttacker,
-);
-
 /// A system's access to all the tanks of a classic round.
 #[derive(SystemParam)]
 pub struct ClassicTankQuery<'w, 's> {
-    query: Query<'w, 's, ClassicTankData>,
-    pub inactivity: ResMut<'w, InactivityTimer>,
-    pub incidents: ResMut<'w, TurnEventLog>,
+    all: AllTanks<'w, 's>,
+    inactivity: ResMut<'w, InactivityTimer>,
+    incidents: ResMut<'w, TurnEventLog>,
 }
 
 impl ClassicTankQuery<'_, '_> {
-    /// Fetches every tank once, since a step goes back and forth between them.
     #[inline]
     pub fn tanks(&mut self) -> BorrowedClassicTanks<'_> {
-        let mut all = SmallVec::new();
-        self.query.iter_mut().for_each(|(tank, body, hit_box, vitals, motion, inbox, score, damage_taken)| {
-            all.push(ClassicTank {
-                tank,
-                body: body.into_inner(),
-                hit_box: hit_box.into_inner(),
-                vitals: vitals.into_inner(),
-                motion: motion.into_inner(),
-                inbox: inbox.into_inner(),
-                score: score.into_inner(),
-                damage_taken: damage_taken.into_inner(),
-            });
-        });
-        if !all.is_sorted_by_key(|tank: &ClassicTank| tank.tank.id) {
-            all.sort_unstable_by_key(|tank| tank.tank.id);
-        }
-        BorrowedClassicTanks { all, inactivity: &mut self.inactivity, incidents: &mut self.incidents }
+        BorrowedClassicTanks { all: self.all.by_id(), inactivity: &mut self.inactivity, incidents: &mut self.incidents }
     }
 }
 
-/// All the tanks of a classic round, by id, borrowed for one step.
+/// All the tanks of a classic round, by id, borrowed for one system.
 pub struct BorrowedClassicTanks<'w> {
-    all: SmallVec<[ClassicTank<'w>; 2]>,
+    pub all: SmallVec<[TankParts<'w>; 2]>,
     pub inactivity: &'w mut InactivityTimer,
     pub incidents: &'w mut TurnEventLog,
 }
@@ -85,21 +45,21 @@ impl<'w> BorrowedClassicTanks<'w> {
         0..self.all.len()
     }
 
-    pub fn get(&self, id: TankId) -> &ClassicTank<'w> {
+    pub fn get(&self, id: TankId) -> &TankParts<'w> {
         &self.all[id]
     }
 
-    pub fn get_mut(&mut self, id: TankId) -> &mut ClassicTank<'w> {
+    pub fn get_mut(&mut self, id: TankId) -> &mut TankParts<'w> {
         &mut self.all[id]
     }
 
     /// The living tanks, in entry order.
-    pub fn living(&self) -> impl Iterator<Item = &ClassicTank<'w>> {
+    pub fn living(&self) -> impl Iterator<Item = &TankParts<'w>> {
         self.all.iter().filter(|tank| tank.vitals.alive)
     }
 
     /// The living tanks that can win, which sentries cannot.
-    pub fn contenders(&self) -> impl Iterator<Item = &ClassicTank<'w>> {
+    pub fn contenders(&self) -> impl Iterator<Item = &TankParts<'w>> {
         self.living().filter(|tank| !tank.tank.build.sentry)
     }
 

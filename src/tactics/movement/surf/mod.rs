@@ -144,7 +144,7 @@ impl<S: SurfStyle + TypePath> Movement for Surf<S> {
     }
 
     fn explain(&self, know: &Knowledge, detail: Detail, debug_info: &mut BotDebugInfo) {
-        explain_danger(&self.danger, &self.ratings, self.shadows, know, debug_info);
+        explain_danger(&self.danger, &self.ratings, self.shadows, know, detail, debug_info);
         if detail == Detail::Whole {
             debug_info.paint.push(ShapeGeometry::Circle { centre: know.focus(), radius: self.distance as f32 }.into());
         }
@@ -183,16 +183,19 @@ fn explain_danger(
     ratings: &WaveDangerCache,
     shadows: bool,
     know: &Knowledge,
+    detail: Detail,
     debug_info: &mut BotDebugInfo,
 ) {
     let first = know.incoming.ahead().next().map(|threat| &threat.wave);
     if let Some(enemy) = first.map(|wave| wave.shooter).or(know.target().map(|target| target.tank)) {
-        debug_info.segments = model.segmentation(enemy);
-        debug_info.current_segment = first.and_then(|wave| model.segment(wave));
+        if detail == Detail::Whole {
+            debug_info.segments = model.segmentation(enemy);
+            debug_info.current_segment = first.and_then(|wave| model.segment(wave));
+        }
         debug_info.watched.extend(model.watched(enemy).into_iter().map(|(name, value)| (name.into(), value as f32)));
     }
     for (belief, threat) in debug_info.waves.iter_mut().flatten().zip(know.incoming.iter()) {
         belief.danger = ratings.of(&threat.wave).map(|danger| danger.0.clone()).unwrap_or_default();
-        belief.shadows = threat.shadows().filter(|_| shadows).collect();
+        belief.shadows = threat.shadows().take_while(|_| shadows && detail == Detail::Whole).collect();
     }
 }

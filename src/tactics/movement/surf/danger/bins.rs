@@ -1,5 +1,5 @@
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::{DangerModel, LearnFrom, NormalOrFlattener, head_on};
 use crate::bot::TankId;
@@ -34,10 +34,10 @@ pub struct BinnedDanger {
     #[reflect(ignore)]
     #[serde(skip)]
     layers: [ModelPerEnemy<SegmentedHistograms>; 2],
-    /// The segments that the debugger shows for each enemy. Frames share one copy until it changes.
+    /// The segments that the debugger shows for each enemy. They are made on demand, and frames share them until they change.
     #[reflect(ignore)]
     #[serde(skip)]
-    shown: BTreeMap<TankId, Arc<SegmentedStats>>,
+    shown: BTreeMap<TankId, OnceLock<Arc<SegmentedStats>>>,
 }
 
 impl DangerModel for BinnedDanger {
@@ -51,8 +51,8 @@ impl DangerModel for BinnedDanger {
             });
             outdated |= changed;
         }
-        if let Some(table) = self.layers[NormalOrFlattener::Learned as usize].get(enemy).filter(|_| outdated) {
-            self.shown.insert(enemy, Arc::new(table.segmentation(&self.by)));
+        if outdated {
+            self.shown.insert(enemy, OnceLock::new());
         }
     }
 
@@ -66,7 +66,8 @@ impl DangerModel for BinnedDanger {
     }
 
     fn segmentation(&self, enemy: TankId) -> Option<Arc<SegmentedStats>> {
-        self.shown.get(&enemy).cloned()
+        let table = self.layers[NormalOrFlattener::Learned as usize].get(enemy)?;
+        Some(self.shown.get(&enemy)?.get_or_init(|| Arc::new(table.segmentation(&self.by))).clone())
     }
 
     fn segment(&self, wave: &Wave) -> Option<usize> {

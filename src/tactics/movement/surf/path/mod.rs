@@ -129,7 +129,7 @@ impl Movement for PathSurf {
             self.melee.explain(know, detail, debug_info);
         }
         let Some(plan) = &self.plan else { return };
-        explain_danger(&self.danger, &self.ratings, self.shadows, know, debug_info);
+        explain_danger(&self.danger, &self.ratings, self.shadows, know, detail, debug_info);
         plan.explain(know, detail, debug_info);
     }
 }
