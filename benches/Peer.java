@@ -32,6 +32,9 @@ public final class Peer extends BattleAdaptor {
   private boolean decided;
 
   public static void main(String[] arguments) {
+    // Robocode replaces both streams.
+    BufferedReader in =
+        new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
     PrintStream out = System.out;
     System.setOut(new PrintStream(OutputStream.nullOutputStream()));
     RobocodeEngine engine = new RobocodeEngine(new File(arguments[0]));
@@ -40,9 +43,7 @@ public final class Peer extends BattleAdaptor {
     if (arguments.length > 3) {
       out.println(fight(engine, battles, rounds, arguments[3], arguments[4]));
     } else {
-      new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8))
-          .lines()
-          .forEach(line -> out.println(fight(engine, battles, rounds, line.split(" "))));
+      in.lines().forEach(line -> out.println(fight(engine, battles, rounds, line.split(" "))));
     }
     System.exit(0);
   }
