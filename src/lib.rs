@@ -26,6 +26,8 @@
 // Some of what bots and frames carry is there only to be drawn.
 #![cfg_attr(not(feature = "gui"), allow(dead_code, unused_imports))]
 
+mod system;
+
 mod files;
 mod geometry;
 mod rng;

@@ -71,8 +71,9 @@ fn open(
         Some(OpenRequest::Battle(setup)) => show(&mut commands, BattleOrReplay::Battle(setup)),
         Some(OpenRequest::Files(paths)) => {
             let (roster, on_show) = (bots.clone(), tuning.map(|tuning| tuning.current.clone()));
-            commands
-                .insert_resource(Loading(BackgroundTask::start(move || load(&roster.refreshed(), &paths, on_show))));
+            commands.insert_resource(Loading(BackgroundTask::start(move || {
+                load_files(&roster.refreshed(), &paths, on_show)
+            })));
             commands.set_state(Screen::Loading);
         }
         None => {}
@@ -88,7 +89,11 @@ fn finish_loading(
     match loading.0.poll() {
         Some(Ok(loaded)) => show(&mut commands, loaded),
         Some(Err(error)) => {
-            notices.write(Notice::new(error));
+            let notice = Notice::of_error(&error);
+            if matches!(notice, Notice::Untrusted(..)) {
+                commands.set_state(Dialog::NewBattle);
+            }
+            notices.write(notice);
             commands.remove_resource::<Loading>();
             commands.set_state(if shown.is_some() { Screen::Battle } else { Screen::Empty });
         }
@@ -102,7 +107,12 @@ fn show(commands: &mut Commands, show: BattleOrReplay) {
     commands.queue(|world: &mut World| session::start(world, show, None));
 }
 
-fn load(roster: &BotLoader, paths: &[PathBuf], on_show: Option<BattleSetup>) -> Result<BattleOrReplay, InputError> {
+/// Loads what [`OpenRequest::Files`] asks for.
+pub fn load_files(
+    roster: &BotLoader,
+    paths: &[PathBuf],
+    on_show: Option<BattleSetup>,
+) -> Result<BattleOrReplay, InputError> {
     let names: Vec<_> = paths.iter().map(|path| path.to_string_lossy()).collect();
     if !roster.knows(&names[0]) {
         return Ok(BattleOrReplay::Replay(Box::new(ReplayReader::open(&paths[0])?)));

@@ -2,11 +2,15 @@
 //!
 //! Each file is one feature, and starts with its `plugin` or its `show` system. [`Phase`] gives their order in a frame.
 
+mod alert;
 mod arena;
 mod camera;
+mod canvas;
 mod driving;
 mod experiment;
 mod export;
+mod graphics;
+mod icon;
 mod idle;
 mod labels;
 mod legend;
@@ -37,8 +41,11 @@ use bevy::window::WindowResizeConstraints;
 use bevy_egui::{EguiPlugin, EguiPostUpdateSet};
 use bevy_prototype_lyon::plugin::{BuildShapes, ShapePlugin};
 
+pub use self::alert::alert;
 pub use self::export::{Clip, ClipFormat, ExportError};
+pub use self::graphics::graphics_card;
 use self::loading::BotLibrary;
+pub use self::loading::load_files;
 use self::notice::Notice;
 pub use self::overlays::OverlaySwitches;
 use self::panels::FirstLaunchHint;
@@ -51,6 +58,9 @@ use crate::frame::RoundAndTurn;
 use crate::replay::BattleOrReplay;
 use crate::roster::BotLoader;
 use crate::view::View;
+
+/// The window's title, and the name by which a desktop finds `wavetank.desktop`.
+const NAME: &str = "wavetank";
 
 /// What happens after the panels have run, in order. The arena comes last, since the panels decide its room.
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
@@ -89,18 +99,10 @@ fn begin(world: &mut World, show: Result<BattleOrReplay, InputError>, at: Option
     match show {
         Ok(show) => session::start(world, show, at),
         Err(error) => {
-            world.write_message(Notice::new(error));
+            world.write_message(Notice::of_error(&error));
             world.resource_mut::<NextState<Screen>>().set(Screen::Empty);
         }
     }
-}
-
-/// Says why no window can be opened, where that can be known beforehand.
-pub fn check_display() -> Result<(), &'static str> {
-    #[cfg(all(unix, not(target_os = "macos")))]
-    // Keep the connection open: a bare X server resets when its last client leaves, and refuses new ones meanwhile.
-    std::mem::forget(x11rb::connect(None).map_err(|_| "there is no display")?);
-    Ok(())
 }
 
 /// Opens the window on a battle, or on the reason why there is none, and returns when it is closed.
@@ -121,7 +123,8 @@ pub fn open(
 
     let [min_width, min_height] = settings::LEAST_SIZE.as_vec2().into();
     let window = Window {
-        title: "wavetank".into(),
+        title: NAME.into(),
+        name: Some(NAME.into()),
         resolution: settings.size().into(),
         resize_constraints: WindowResizeConstraints { min_width, min_height, ..default() },
         ..default()
@@ -148,7 +151,7 @@ pub fn open(
     );
     add_interface(&mut app, roster.clone());
     app.add_plugins((camera::plugin, sketch::plugin, arena::plugin, overlays::plugin))
-        .add_plugins((panels::window_plugin, driving::plugin, idle::plugin))
+        .add_plugins((panels::window_plugin, driving::plugin, icon::plugin, idle::plugin))
         .insert_resource(FirstLaunchHint { is_shown: !settings.hint_seen })
         .insert_resource(OverlaySwitches::with(view.unwrap_or(settings.view), &settings.views))
         .insert_resource(settings.preferences);

@@ -4,7 +4,8 @@ use bevy::prelude::*;
 
 use super::Phase;
 use super::session::{BattleCommand, BattleStarted};
-use crate::files::SavedAndBackupPaths;
+use crate::files::{InputError, SavedAndBackupPaths};
+use crate::hosts::launcher::UntrustedBot;
 
 pub fn plugin(app: &mut App) {
     app.add_message::<Notice>()
@@ -18,6 +19,8 @@ pub enum Notice {
     Text(String),
     /// The instructions for driving a tank. They are dismissed when the user starts to play.
     HowToDrive(&'static str),
+    /// New battle shows this one, since it can offer to trust the bot.
+    Untrusted(UntrustedBot, String),
 }
 
 /// The notice on screen, if there is one.
@@ -27,6 +30,10 @@ pub struct LatestNotice(pub Option<Notice>);
 impl Notice {
     pub fn new(text: impl ToString) -> Self {
         Self::Text(text.to_string())
+    }
+
+    pub fn of_error(error: &InputError) -> Self {
+        error.cause::<UntrustedBot>().map_or(Self::new(error), |bot| Self::Untrusted(bot.clone(), error.to_string()))
     }
 
     /// Says where a file was saved, or why it was not.
@@ -39,7 +46,7 @@ impl Notice {
 
     pub fn text(&self) -> &str {
         match self {
-            Self::Text(text) => text,
+            Self::Text(text) | Self::Untrusted(_, text) => text,
             Self::HowToDrive(text) => text,
         }
     }

@@ -58,7 +58,7 @@ pub struct Preferences {
 
 /// The user's folder of settings, if they have one.
 pub fn folder() -> Option<PathBuf> {
-    files::own_folders().ok().map(|folders| folders.config_dir().into())
+    files::own_folders().ok().map(|folders| folders.settings)
 }
 
 /// The battle that was last on show, if there was one, on a new seed.
@@ -99,22 +99,40 @@ impl WindowSettings {
 
 pub fn plugin(folder: PathBuf, settings: WindowSettings) -> impl Plugin {
     move |app: &mut App| {
-        app.insert_resource(Memory { folder: folder.clone(), saved: settings.clone(), size: settings.size })
-            .add_systems(Last, remember.after(bevy::window::ExitSystems));
+        app.insert_resource(Memory {
+            folder: folder.clone(),
+            saved: settings.clone(),
+            latest: settings.clone(),
+            battle: None,
+        })
+        .add_systems(Last, remember);
     }
 }
 
+/// What is to be remembered. It is saved when this is dropped too, since Cmd+Q on macOS leaves no last frame.
 #[derive(Resource)]
 struct Memory {
     folder: PathBuf,
     saved: WindowSettings,
-    /// The window's latest size. It is kept here because the window is gone by the time that the program exits.
-    size: (u32, u32),
+    latest: WindowSettings,
+    battle: Option<BattleSetup>,
 }
 
 impl Memory {
-    fn save(&self, name: &str, text: &str) -> Result<(), InputError> {
-        files::save_own(&self.folder.join(name), text.as_bytes())
+    fn save_settings(&mut self) -> Result<(), InputError> {
+        self.saved = self.latest.clone();
+        files::save_own(&self.folder.join(SETTINGS), self.saved.text().as_bytes())
+    }
+
+    fn save_battle(&self) -> Result<(), InputError> {
+        let text = self.battle.as_ref().and_then(battle_text);
+        text.map_or(Ok(()), |text| files::save_own(&self.folder.join(LAST_BATTLE), text.as_bytes()))
+    }
+}
+
+impl Drop for Memory {
+    fn drop(&mut self) {
+        let _ = (self.save_settings(), self.save_battle());
     }
 }
 
@@ -129,27 +147,22 @@ fn remember(
     tuning: Option<Res<LiveEditedBots>>,
     mut starts: MessageReader<BattleStarted>,
     mut notices: MessageWriter<Notice>,
-    exit: MessageReader<AppExit>,
 ) {
-    memory.size = window.map_or(memory.size, |window| window.size().round().as_uvec2().into());
-    let mut now = WindowSettings {
+    let now = WindowSettings {
         view: Some(overlays.view).filter(|view| *view != View::Driving).unwrap_or(memory.saved.view),
         views: overlays.changes(),
         preferences: preferences.clone(),
         hint_seen: !hint.is_shown,
         ..memory.saved.clone()
     };
-    let mut results = Vec::new();
-    if (now != memory.saved && !mouse.pressed(MouseButton::Left)) || !exit.is_empty() {
-        now.size = memory.size;
-        results.push(memory.save(SETTINGS, &now.text()));
-        memory.saved = now;
+    let is_due = now != memory.saved && !mouse.pressed(MouseButton::Left);
+    let size = window.map_or(memory.latest.size, |window| window.size().round().as_uvec2().into());
+    memory.latest = WindowSettings { size, ..now };
+    if tuning.as_ref().is_none_or(Res::is_changed) {
+        memory.battle = tuning.map(|tuning| tuning.current.clone());
     }
-    if starts.read().count() > 0 || !exit.is_empty() {
-        results
-            .extend(tuning.and_then(|tuning| battle_text(&tuning.current)).map(|text| memory.save(LAST_BATTLE, &text)));
-    }
-    notices.write_batch(results.into_iter().filter_map(Result::err).map(Notice::new));
+    let results = [is_due.then(|| memory.save_settings()), (starts.read().count() > 0).then(|| memory.save_battle())];
+    notices.write_batch(results.into_iter().flatten().filter_map(Result::err).map(Notice::new));
 }
 
 #[cfg(test)]

@@ -77,7 +77,7 @@ impl ChallengeRun<'_> {
         if let Some(path) = &self.options.results {
             return Ok(path.clone());
         }
-        let folder = files::own_folders().map_err(InputError::new)?.data_dir().join("test-beds");
+        let folder = files::own_folders().map_err(InputError::new)?.data.join("test-beds");
         fs::create_dir_all(&folder).map_err(|cause| files::cannot_save(&folder, &cause))?;
         Ok(folder.join(files::name_of(&self.file.path) + ".jsonl"))
     }

@@ -8,6 +8,7 @@ mod check;
 mod compare;
 mod completions;
 mod conditions;
+mod doctor;
 #[cfg(feature = "gui")]
 mod export;
 mod guests;
@@ -59,7 +60,7 @@ Each command's --help has more.";
 struct Arguments {
     #[command(subcommand)]
     command: Option<Command>,
-    /// Robocode's folder, for Java robots [default: Debian's package]
+    /// Robocode's folder, for Java robots [default: where it is usually installed]
     #[arg(long, global = true, value_name = "DIR", env = RobocodeInstallation::VARIABLE, help_heading = PROGRAMS)]
     robocode: Option<OsString>,
     /// A jar, or a folder of classes, that Java robots can use. Repeat it for more
@@ -102,6 +103,7 @@ enum Command {
     Tune(tune::TuneArgs),
     Report(report::LeagueReportArgs),
     Trust(trust::TrustArgs),
+    Doctor(doctor::DoctorArgs),
     Verify(verify::VerifyTracesArgs),
     Completions(completions::CompletionsArgs),
 }
@@ -113,6 +115,9 @@ enum Failure {
     Input(#[from] InputError),
     #[error("cannot write the output: {0}")]
     Output(#[from] io::Error),
+    /// This one is also shown in a window of its own, since there may be no terminal.
+    #[error("{0}")]
+    NoGraphics(String),
 }
 
 type Outcome = Result<ExitCode, Failure>;
@@ -125,12 +130,23 @@ const FOUND_FAULT: u8 = 1;
 const BAD_INPUT: u8 = 2;
 
 pub fn run(roster: BotLoader) -> ExitCode {
-    let outcome = Arguments::parse().run(roster, &mut io::stdout());
+    let words = crate::system::arguments();
+    let paths: Vec<_> = words.iter().skip(1).map(PathBuf::from).collect();
+    // No command is an absolute path.
+    let outcome = if !paths.is_empty() && paths.iter().all(|path| path.is_absolute()) {
+        window::restart_if_wayland_is_gone();
+        watch::dropped_files(&roster, &paths)
+    } else {
+        Arguments::parse_from(words).run(roster, &mut io::stdout())
+    };
     match outcome {
         Ok(code) => code,
         Err(Failure::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => ExitCode::SUCCESS,
         Err(failure) => {
             note(format_args!("error: {failure}"));
+            if let Failure::NoGraphics(why) = failure {
+                window::alert(&why);
+            }
             ExitCode::from(BAD_INPUT)
         }
     }
@@ -139,6 +155,9 @@ pub fn run(roster: BotLoader) -> ExitCode {
 impl Arguments {
     fn run(self, mut roster: BotLoader, out: Output) -> Outcome {
         let Self { command, robocode, library: libraries, trust, turn_time, boot_time } = self;
+        if matches!(command, None | Some(Command::Watch(_) | Command::Doctor(_))) {
+            window::restart_if_wayland_is_gone();
+        }
         if let Some(missing) = libraries.iter().find(|library| !library.exists()) {
             return Err(InputError::in_file(missing, "there is no such library").into());
         }
@@ -164,6 +183,7 @@ impl Arguments {
             Some(Command::Tune(command)) => command.run(roster, out),
             Some(Command::Report(command)) => command.run(out),
             Some(Command::Trust(command)) => command.run(roster, out),
+            Some(Command::Doctor(command)) => command.run(roster, out),
             Some(Command::Verify(command)) => command.run(out),
             Some(Command::Completions(command)) => command.run(out),
         }

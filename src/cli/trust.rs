@@ -6,7 +6,7 @@ use clap::Args;
 
 use super::{Outcome, Output, note};
 use crate::files::InputError;
-use crate::hosts::launcher::TrustedPaths;
+use crate::hosts::launcher::{self, TrustedPaths};
 use crate::roster::BotLoader;
 
 /// Let Java robots or Tank Royale bots run unconfined, with all your rights
@@ -30,9 +30,10 @@ pub struct TrustArgs {
 impl TrustArgs {
     pub fn run(self, roster: &BotLoader, out: Output) -> Outcome {
         let mut trust = TrustedPaths::stored()?;
+        let untrusted = if launcher::check_can_confine().is_ok() { "is confined" } else { "is kept from running" };
         if self.bots.is_empty() {
             trust.paths.iter().try_for_each(|path| writeln!(out, "{}", path.display()))?;
-            trust.paths.is_empty().then(|| note("You trust no bot, so all are confined."));
+            trust.paths.is_empty().then(|| note(format!("You trust no bot, so each {untrusted}.")));
             return Ok(ExitCode::SUCCESS);
         }
         let mut news = Vec::new();
@@ -53,7 +54,7 @@ impl TrustArgs {
                 )
                 .into());
             }
-            news.push(format!("{} is confined.", path.display()));
+            news.push(format!("{} {untrusted}.", path.display()));
         }
         trust.store()?;
         writeln!(out, "{}", news.join("\n"))?;

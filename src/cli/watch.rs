@@ -1,4 +1,4 @@
-//! `wavetank watch`, and `wavetank` with no command.
+//! `wavetank watch`, and `wavetank` with no command or with only files.
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -7,14 +7,15 @@ use clap::Args;
 
 use super::battle::BattleArgs;
 use super::options::SharedBattleArgs;
-use super::window::{check_display, last_battle, open};
-use super::{Outcome, Output, check_distinct_paths, note};
+use super::window::{graphics_card, last_battle, load_files, open, window_system};
+use super::{Failure, Outcome, Output, check_distinct_paths, note};
 use crate::files::{self, InputError};
 use crate::frame::RoundAndTurn;
 use crate::recording::Recording;
 use crate::replay::{self, BattleOrReplay, ReplayReader, SCREENSHOT};
 use crate::roster::BotLoader;
 use crate::rules::RuleSet;
+use crate::system;
 use crate::view::View;
 
 /// The moment that `--screenshot` shows without `--at`. By then the first shots are in the air.
@@ -75,8 +76,10 @@ impl WatchArgs {
         }
         self.screenshot.iter().try_for_each(|file| SCREENSHOT.check(file))?;
         check_distinct_paths(self.screenshot.iter().chain(&self.options.record).map(PathBuf::as_path))?;
-        check_display().map_err(|why| {
-            InputError::new(format!("{why}, so there can be no window; `wavetank battle` needs none"))
+        check_display()?;
+        graphics_card().map_err(|why| match self.screenshot {
+            Some(_) => InputError::new(why).into(),
+            None => Failure::NoGraphics(why),
         })?;
         let is_situation = matches!(&show, BattleOrReplay::Battle(setup) if setup.situation.is_some());
         let at = self.at.or((self.screenshot.is_some() && !is_situation).then_some(SCREENSHOT_MOMENT));
@@ -95,10 +98,12 @@ pub fn replay_among<'a>(names: &'a [String], roster: &BotLoader) -> Option<&'a P
 }
 
 pub fn default_battle(roster: &BotLoader, out: Output) -> Outcome {
-    if let Err(why) = check_display() {
+    if let Err(why) = window_system() {
         note(format_args!("{why}, so the default battle plays in the terminal."));
         return BattleArgs::between(&RuleSet::default().game().usual_bots).run(roster, out);
     }
+    prepare_for_desktop()?;
+    let roster = &roster.refreshed();
     let say_why = |why: &InputError| note(format_args!("the last battle cannot be fought again: {why}"));
     let last = last_battle(roster).and_then(|last| last.inspect_err(say_why).ok());
     // If a default bot is broken, the window reports it, since the user can pick other bots there.
@@ -106,4 +111,23 @@ pub fn default_battle(roster: &BotLoader, out: Output) -> Outcome {
         last.map_or_else(|| SharedBattleArgs::default().setup(roster, &RuleSet::default().game().usual_bots), Ok);
     open(roster, setup.map(BattleOrReplay::Battle), None, None, None, None)?;
     Ok(ExitCode::SUCCESS)
+}
+
+/// Opens the files that a desktop passes when they are dropped on the program. The window shows any error.
+pub fn dropped_files(roster: &BotLoader, paths: &[PathBuf]) -> Outcome {
+    check_display()?;
+    prepare_for_desktop()?;
+    open(roster, load_files(roster, paths, None), None, None, None, None)?;
+    Ok(ExitCode::SUCCESS)
+}
+
+fn check_display() -> Result<(), InputError> {
+    let refusal = |why| InputError::new(format!("{why}, so there can be no window; `wavetank battle` needs none"));
+    window_system().map(drop).map_err(refusal)
+}
+
+/// For the commands that a double click can give.
+fn prepare_for_desktop() -> Result<(), Failure> {
+    system::prepare_for_window();
+    graphics_card().map(drop).map_err(Failure::NoGraphics)
 }

@@ -1,10 +1,12 @@
 //! The window's entry points, or stand-ins for them in a build without the `gui` feature.
 
 #[cfg(not(feature = "gui"))]
-pub use headless::{check_display, last_battle, open};
+pub use headless::*;
 
 #[cfg(feature = "gui")]
-pub use crate::app::{check_display, last_battle, open};
+pub use crate::app::{alert, graphics_card, last_battle, load_files, open};
+#[cfg(feature = "gui")]
+pub use crate::system::{restart_if_wayland_is_gone, window_system};
 
 #[cfg(not(feature = "gui"))]
 mod headless {
@@ -19,8 +21,20 @@ mod headless {
 
     const NO_GUI: &str = "this wavetank was built without its `gui` feature";
 
-    pub fn check_display() -> Result<(), &'static str> {
-        Err(NO_GUI)
+    pub fn window_system() -> Result<&'static str, String> {
+        Err(NO_GUI.into())
+    }
+
+    pub fn graphics_card() -> Result<String, String> {
+        Err(NO_GUI.into())
+    }
+
+    pub fn restart_if_wayland_is_gone() {}
+
+    pub fn alert(_: &str) {}
+
+    pub fn load_files(_: &BotLoader, _: &[PathBuf], _: Option<BattleSetup>) -> Result<BattleOrReplay, InputError> {
+        Err(InputError::new(NO_GUI))
     }
 
     pub fn last_battle(_: &BotLoader) -> Option<Result<BattleSetup, InputError>> {

@@ -17,6 +17,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::inputs::{InputFingerprints, ObservedInputAspect, is_code};
 pub use self::output::{OutputFileKind, SavedAndBackupPaths, cannot_save, numbered, save_new, save_own};
+use crate::system::SYSTEM;
 
 /// Any error, or a plain message.
 pub type AnyError = Box<dyn Error + Send + Sync>;
@@ -40,6 +41,11 @@ impl InputError {
 
     pub fn on_line(path: &Path, line: usize, cause: impl Into<AnyError>) -> Self {
         Self { line: Some(line), ..Self::in_file(path, cause) }
+    }
+
+    /// The cause of this type, however deep it is.
+    pub fn cause<T: Error + 'static>(&self) -> Option<&T> {
+        std::iter::successors(self.source(), |&cause| cause.source()).find_map(|cause| cause.downcast_ref())
     }
 }
 
@@ -143,9 +149,21 @@ pub fn find(folder: &Path, stem: &str, extension: &str) -> Option<PathBuf> {
     extensions.into_iter().map(|extension| folder.join(format!("{stem}.{extension}"))).find(|file| file.is_file())
 }
 
-/// The user's folders for our settings, data and cache.
-pub fn own_folders() -> io::Result<ProjectDirs> {
-    ProjectDirs::from("", "", "wavetank").ok_or(io::Error::other("there is no home folder to keep files in"))
+/// Where wavetank keeps its own files.
+pub struct OwnFolders {
+    pub settings: PathBuf,
+    pub data: PathBuf,
+    pub cache: PathBuf,
+}
+
+/// The system's usual folders, except that `WAVETANK_HOME` can name one for the settings and the data.
+pub fn own_folders() -> io::Result<OwnFolders> {
+    let usual =
+        ProjectDirs::from("", "", "wavetank").ok_or(io::Error::other("there is no home folder to keep files in"))?;
+    let home = std::env::var_os("WAVETANK_HOME").and_then(|home| std::path::absolute(home).ok());
+    let folder = |name: &str, usual: &Path| home.as_ref().map_or(usual.into(), |home| home.join(name));
+    let (settings, data) = (folder("settings", usual.config_dir()), folder("data", usual.data_dir()));
+    Ok(OwnFolders { settings, data, cache: usual.cache_dir().into() })
 }
 
 /// Whether a folder is or contains a general one, such as Downloads or `/tmp`, and so cannot count as a bot's own.
@@ -177,5 +195,11 @@ pub fn has_extension(path: &Path, extension: &str) -> bool {
 
 /// Quotes a path or a name for a shell, for messages that suggest a command.
 pub fn quoted(word: &str) -> String {
-    shlex::try_quote(word).unwrap_or_default().into_owned()
+    (SYSTEM.quote)(word)
+}
+
+/// A relative path with `/` between its parts, which every system can read. Any other path is left as it is.
+pub fn portable(path: &Path) -> String {
+    let text = path.to_string_lossy();
+    if path.is_relative() { text.replace(std::path::MAIN_SEPARATOR, "/") } else { text.into() }
 }

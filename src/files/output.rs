@@ -204,7 +204,7 @@ mod tests {
         let folder = TempDir::new().unwrap();
         let [file, link, socket] = ["file", "link", "socket"].map(|name| folder.path().join(name));
         fs::write(&file, "#old").unwrap();
-        tree::link(&file, &link).unwrap();
+        crate::system::link(&file, &link).unwrap();
         NOTE.save(&link, b"#new").unwrap();
         assert!(link.is_symlink() && fs::read(&file).unwrap() == b"#new");
         let _listener = std::os::unix::net::UnixListener::bind(&socket).unwrap();

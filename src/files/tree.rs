@@ -55,7 +55,7 @@ pub fn copy_entry(from: &Path, to: &Path, entry: &Path) -> io::Result<()> {
     let folder = copy.parent().unwrap_or(to);
     fs::create_dir_all(folder)?;
     let draft = tempfile::Builder::new().make_in(folder, |draft| match original.read_link() {
-        Ok(target) => link(&target, draft),
+        Ok(target) => crate::system::link(&target, draft),
         Err(_) => fs::copy(&original, draft).map(drop),
     })?;
     Ok(draft.persist(copy)?)
@@ -72,15 +72,4 @@ pub fn empty(folder: &Path) -> io::Result<()> {
         entry if entry.file_type()?.is_dir() => fs::remove_dir_all(entry.path()),
         entry => fs::remove_file(entry.path()),
     })
-}
-
-/// Makes a symbolic link.
-pub fn link(target: &Path, link: &Path) -> io::Result<()> {
-    cfg_select! {
-        windows => {
-            use std::os::windows::fs::{symlink_dir, symlink_file};
-            if link.with_file_name(target).is_dir() { symlink_dir(target, link) } else { symlink_file(target, link) }
-        }
-        _ => std::os::unix::fs::symlink(target, link),
-    }
 }

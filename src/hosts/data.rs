@@ -47,7 +47,7 @@ struct Manifest {
 impl BotDataLocations {
     /// The folder in which the bot's files are kept from battle to battle.
     pub fn lasting_folder(&self) -> io::Result<PathBuf> {
-        Ok(files::own_folders()?.data_dir().join(&self.name).join(&self.inner).components().collect())
+        Ok(files::own_folders()?.data.join(&self.name).join(&self.inner).components().collect())
     }
 
     pub fn open(&self, data_mode: &SavedDataMode) -> io::Result<BotDataFolder> {
@@ -56,7 +56,7 @@ impl BotDataLocations {
             SavedDataMode::Lasting(snapshot) => (snapshot.as_ref(), true),
             SavedDataMode::Again(snapshot) => (Some(snapshot), false),
         };
-        let (folder, own) = (self.lasting_folder()?, files::own_folders()?.data_dir().to_owned());
+        let (folder, own) = (self.lasting_folder()?, files::own_folders()?.data);
         let manifest = own.join("shipped").join(&self.name).with_added_extension("json");
         let note_how_it_is = |copy: &Path| {
             tree::copy(&folder, &copy.join(FILES), self.without)?;

@@ -62,5 +62,5 @@ fn name_of(bytes: &[u8]) -> String {
 
 fn file_of(name: &str) -> Option<PathBuf> {
     let folders = files::own_folders().ok().filter(|_| u64::from_str_radix(name, 16).is_ok())?;
-    Some(folders.cache_dir().join("inputs").join(name))
+    Some(folders.cache.join("inputs").join(name))
 }

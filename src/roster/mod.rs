@@ -30,8 +30,8 @@ use self::test_bed::TEST_BED_EXTENSION;
 pub use self::test_bed::{TestBedFile, TestBedScoring};
 use crate::battle::{BattleEntry, BattleSetup, EnteredBot};
 use crate::files::{self, InputError, name_of};
-use crate::hosts::java::RobocodeInstallation;
-use crate::hosts::launcher::TrustedPaths;
+use crate::hosts::java::{self, RobocodeInstallation};
+use crate::hosts::launcher::{TrustedPaths, UntrustedBot};
 use crate::hosts::royale::{RoyaleBotFolder, RoyaleBotTimeouts, RoyaleLobby};
 use crate::recording::Recording;
 use crate::rules::{Field, RuleSet};
@@ -66,7 +66,8 @@ impl Default for BotLoader {
 pub struct BotOrPresetListing<T> {
     pub name: String,
     pub description: String,
-    /// `None` for a Java robot, which is not loaded until it is asked for, since loading runs its code.
+    /// `None` for a Java robot, which is not loaded until it is asked for, since loading runs its code. It is
+    /// also `None` for a bot that must be trusted first.
     pub content: Option<Result<T, InputError>>,
 }
 
@@ -117,6 +118,11 @@ impl BotLoader {
     pub fn java_bots(&self) -> impl Iterator<Item = BotOrPresetListing<BattleEntry>> {
         let listed = self.robots().listed().filter(|(name, _)| self.names().all(|own| own != name));
         listed.map(|(name, item)| BotOrPresetListing { name, description: item.description.clone(), content: None })
+    }
+
+    /// What to install, if Java robots cannot run.
+    pub fn check_java(&self) -> Result<(), InputError> {
+        self.robocode.jar().and_then(|_| java::describe_jdk()).map(drop).map_err(InputError::new)
     }
 
     fn robots(&self) -> &JavaRobotCatalogue {
@@ -263,7 +269,9 @@ fn list<T>(index: &FilesByName, load: impl Fn(&SourceFileText) -> Result<T, Inpu
         let is_java = source
             .as_ref()
             .is_ok_and(|source| matches!(source.language, SourceLanguage::Java(_) | SourceLanguage::RobocodeBattle));
+        let is_untrusted = |error: &InputError| error.cause::<UntrustedBot>().is_some();
         let content = (!is_java).then(|| source.and_then(|source| load(&source)));
+        let content = content.filter(|content| !content.as_ref().is_err_and(is_untrusted));
         Some(BotOrPresetListing { name: name.into(), description, content })
     });
     listings.collect()

@@ -80,7 +80,9 @@ pub fn save_tuned(member: &EnteredBot, path: &Path) -> Result<SavedAndBackupPath
 /// The path of `file` as the file at `saved` must write it: relative to its own folder.
 fn path_as_seen_from(file: &Path, saved: &Path) -> String {
     let (file, saved) = (place(file), place(saved));
-    saved.parent().and_then(|folder| pathdiff::diff_paths(&file, folder)).unwrap_or(file).to_string_lossy().into()
+    // On Windows, no relative path leads to another drive.
+    let folder = saved.parent().filter(|folder| folder.components().next() == file.components().next());
+    crate::files::portable(&folder.and_then(|folder| pathdiff::diff_paths(&file, folder)).unwrap_or(file))
 }
 
 /// The text of a battle file for this set-up, without its seed. It is `None` for a situation, or with a guest.

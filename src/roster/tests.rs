@@ -325,7 +325,7 @@ fn a_tank_royale_bot_is_found_however_its_folder_and_files_are_named() {
 #[test]
 fn a_tank_royale_bot_changes_with_its_files_and_a_longer_time_but_not_with_our_results() {
     let home = home(&[("bots/Bare/Bare.py", b""), ("bots/Bare/parts/weights.json", b"")]);
-    let mut roster = BotLoader::new(Some(home.path()));
+    let mut roster = crate::tests::trusting(BotLoader::new(Some(home.path())));
     let recipe = |roster: &BotLoader| roster.describe("Bare").unwrap().0.members.remove(0).recipe;
     let first = recipe(&roster).digest();
     std::fs::write(home.path().join("bots/Bare/league.jsonl"), "{}").unwrap();
@@ -398,6 +398,7 @@ fn a_member_saved_from_a_team_opens_alone() {
 #[test]
 fn a_robocode_battle_file_can_name_a_tank_royale_bot() {
     let home = home(&[("bots/Bare/Bare.py", b""), ("duel.battle", b"robocode.battle.selectedRobots=duck,Bare")]);
-    let setup = BotLoader::new(Some(home.path())).setup(&[home.path().join("duel.battle").to_str().unwrap()]).unwrap();
+    let roster = crate::tests::trusting(BotLoader::new(Some(home.path())));
+    let setup = roster.setup(&[home.path().join("duel.battle").to_str().unwrap()]).unwrap();
     assert_eq!(setup.physics.rules, crate::rules::RuleSet::Royale);
 }

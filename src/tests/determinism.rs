@@ -21,6 +21,27 @@ fn a_seed_gives_the_same_battle_everywhere() {
 }
 
 #[test]
+fn scripts_and_the_other_games_give_the_same_battles_everywhere() {
+    let hash = |bots: &[&str], rules: RuleSet| {
+        let setup = BattleSetup { physics: rules.physics(), ..setup(bots, 2, 7) };
+        format!("{:016x}", fight(&setup).hash())
+    };
+    let hashes = [
+        hash(&["script-surfer", "first-bot"], RuleSet::Classic),
+        hash(&["true-surfer", "script-surfer"], RuleSet::Royale),
+        hash(&RuleSet::Jrobots.game().usual_bots, RuleSet::Jrobots),
+    ];
+    assert_eq!(hashes, ["1e87e6f09595aaf2", "37fd6fb81a1e1d77", "a0893c4b6c0d240b"]);
+}
+
+/// Luau computes `a - floor(a / b) * b`. With the last two steps fused, as C++ compilers do on ARM, this is -5.6e-17.
+#[test]
+fn a_script_s_remainder_is_rounded_at_each_step() {
+    let script = super::scripted("function run() print(tonumber('1') % tonumber('0.1')) end", "duck", 1);
+    assert_eq!(super::console(&script, crate::bot::debug_info::ConsoleLineKind::Remark)[0].1, "0");
+}
+
+#[test]
 fn another_seed_gives_another_battle() {
     let hash = |seed| fight(&setup(&["walls", "spinner"], 1, seed)).hash();
     assert_ne!(hash(1), hash(2));

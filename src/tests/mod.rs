@@ -36,6 +36,12 @@ pub fn setup(bots: &[&str], rounds: u32, seed: u64) -> BattleSetup {
     setup
 }
 
+/// Has a loader trust the tests' temporary folders, without which only Linux would load a program from them.
+pub fn trusting(mut loader: BotLoader) -> BotLoader {
+    loader.trust.paths.insert(crate::files::place(&std::env::temp_dir()));
+    loader
+}
+
 /// A script, loaded as a user's `mine.luau` is.
 pub fn script(text: &str) -> BattleEntry {
     let folder = tempfile::TempDir::new().unwrap();

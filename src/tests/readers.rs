@@ -30,7 +30,7 @@ fn write(home: &TempDir, name: &str, bytes: impl AsRef<[u8]>) -> PathBuf {
 }
 
 fn load(path: &Path) -> Result<BattleSetup, InputError> {
-    BotLoader::new(None).setup(&[path.to_string_lossy()])
+    super::trusting(BotLoader::new(None)).setup(&[path.to_string_lossy()])
 }
 
 fn hash(mut battle: BattleSetup) -> u64 {

@@ -181,9 +181,9 @@ fn a_script_s_error_fails_its_check_but_not_its_battle() {
     assert!(code == 1 && out.contains("late.luau:4:") && out.contains("wavetank watch late.luau linear"), "{out}");
     let (code, _, err) = at_home("check torn.luau");
     assert!(code == 2 && err.contains("torn.luau:3:"), "{err}");
-    fs::write(home.path().join("nul.luau"), "function run() end\n\0function run() ahead(20) end\n").unwrap();
-    let (code, _, err) = at_home("check nul.luau");
-    assert!(code == 2 && err.contains("nul.luau:2:") && err.contains("NUL"), "{err}");
+    fs::write(home.path().join("zero.luau"), "function run() end\n\0function run() ahead(20) end\n").unwrap();
+    let (code, _, err) = at_home("check zero.luau");
+    assert!(code == 2 && err.contains("zero.luau:2:") && err.contains("NUL"), "{err}");
     let (code, out, err) = at_home("battle late.luau rammer --rounds 2 --json --console");
     assert!(code == 0 && out.contains("\"faults\": 2"), "{out}");
     assert_eq!((err.matches("late: so far").count(), err.matches("is disabled").count()), (2, 1), "{err}");

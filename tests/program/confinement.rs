@@ -91,7 +91,7 @@ fn a_java_robot_has_only_its_own_files_until_it_is_trusted() {
 #[ignore = "needs Robocode, a JDK and Landlock"]
 fn a_java_robot_s_data_stops_at_robocode_s_quota_however_it_writes() {
     let size = |home: &Home| {
-        home.path("data/wavetank/robots/t.Mine")
+        home.path("data/robots/t.Mine")
             .read_dir()
             .unwrap()
             .map(|file| file.unwrap().metadata().unwrap().len())

@@ -16,7 +16,20 @@ pub struct Home(TempDir);
 
 impl Home {
     pub fn new() -> Self {
-        Self(TempDir::new().expect("there is a temporary folder"))
+        let home = Self(TempDir::new().expect("there is a temporary folder"));
+        // Other systems run only the bots that they trust, so there the tests trust their whole drives.
+        if !cfg!(target_os = "linux") {
+            let drives = [home.0.path(), env!("CARGO_MANIFEST_DIR").as_ref()].map(|path| {
+                std::path::absolute(path)
+                    .expect("it is not empty")
+                    .ancestors()
+                    .last()
+                    .map(PathBuf::from)
+                    .unwrap_or_default()
+            });
+            home.write("settings/trusted.ron", format!("(paths: {drives:?})"));
+        }
+        home
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
@@ -53,7 +66,7 @@ impl Home {
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = wavetank(arguments);
         command.current_dir(&self.0).env_remove("ROBOCODE_HOME").env("XDG_CACHE_HOME", env!("CARGO_TARGET_TMPDIR"));
-        command.env("XDG_DATA_HOME", self.path("data")).env("XDG_CONFIG_HOME", self.path("settings"));
+        command.env("WAVETANK_HOME", self.0.path());
         command
     }
 
@@ -104,6 +117,7 @@ pub fn eventually<T>(what: &str, find: impl Fn() -> Option<T>) -> T {
 }
 
 /// One that has ended but has not been reaped has no command line.
+#[cfg(target_os = "linux")]
 pub fn wait_for_the_end_of(process: &str) {
     let has_ended = || fs::read(format!("/proc/{process}/cmdline")).unwrap_or_default().is_empty();
     eventually("a process lives on", || has_ended().then_some(()));

@@ -1,9 +1,9 @@
 //! Robocode's robots. All but the first tests need Debian's `robocode` and a JDK.
 
 use std::fs;
-use std::process::{Command, Stdio};
+use std::process::Command;
 
-use crate::home::{Home, eventually, wait_for_the_end_of};
+use crate::home::Home;
 use crate::run;
 
 const SAMPLES: &str = "/usr/share/games/robocode/robots";
@@ -15,8 +15,9 @@ fn without_java_a_robot_says_what_to_install() {
     home.refuses("battle t/Mine.java duck --robocode t", "has no libs/robocode.jar");
     home.refuses("battle sample.Walls duck --robocode t", "has no libs/robocode.jar");
     let mut bare = home.command("battle t/Mine.java duck --robocode robocode");
-    let (code, _, err) = run(bare.env("PATH", "").env_remove("JAVA_HOME"));
-    assert!(code == 2 && err.contains("needs a JDK") && err.contains("default-jdk"), "{err}");
+    home.write("no-jdk/bin/notes", "");
+    let (code, _, err) = run(bare.env("JAVA_HOME", home.path("no-jdk")));
+    assert!(code == 2 && err.contains("needs a JDK") && err.contains(": install one (`"), "{err}");
 }
 
 #[test]
@@ -182,7 +183,7 @@ fn data_files_last_between_battles_in_a_folder_of_the_robot_s_own() {
     let home = Home::new().with_robot("Mine", "AdvancedRobot", body);
     let said = [(); 2].map(|()| home.said("t/Mine.java rammer --rounds 1").join(" "));
     assert_eq!(said, ["0 refused", "3 refused"]);
-    assert_eq!(fs::read_to_string(home.path("data/wavetank/robots/t.Mine/log")).unwrap(), "abcabc");
+    assert_eq!(fs::read_to_string(home.path("data/robots/t.Mine/log")).unwrap(), "abcabc");
 }
 
 #[test]
@@ -192,7 +193,7 @@ fn a_robot_that_throws_hangs_or_exits_loses_only_that_round() {
         ("throw new IllegalStateException(\"oops\");", "IllegalStateException: oops"),
         ("while (true) { Thread.yield(); }", "a turn took over 2.0 s"),
         ("System.exit(3);", "ended its JVM"),
-        ("Runtime.getRuntime().halt(3);", "exit status: 3"),
+        ("Runtime.getRuntime().halt(3);", if cfg!(windows) { "exit code: 3" } else { "exit status: 3" }),
         ("for (int i = 0; i < 12000; i++) getX();", "Too many calls to getXX methods: 10000"),
     ] {
         let body =
@@ -210,12 +211,16 @@ fn a_robot_that_throws_hangs_or_exits_loses_only_that_round() {
 #[cfg(target_os = "linux")]
 #[ignore = "needs Robocode and a JDK"]
 fn a_busy_jvm_does_not_outlive_a_killed_wavetank() {
+    use std::process::Stdio;
+
+    use crate::home::{eventually, wait_for_the_end_of};
+
     let body =
         r#"public void run() { getDataFile("pid-" + ProcessHandle.current().pid()); while (true) Thread.yield(); }"#;
     let home = Home::new().with_robot("Mine", "AdvancedRobot", body);
     let mut battle = home.command("battle t/Mine.java duck --turn-time 600").stderr(Stdio::null()).spawn().unwrap();
     let process: String = eventually("the robot never started", || {
-        let file = home.path("data/wavetank/robots/t.Mine").read_dir().ok()?.next()?.ok()?;
+        let file = home.path("data/robots/t.Mine").read_dir().ok()?.next()?.ok()?;
         Some(file.file_name().to_str()?.strip_prefix("pid-")?.into())
     });
     battle.kill().and_then(|()| battle.wait()).unwrap();

@@ -15,6 +15,7 @@ mod outputs;
 mod results;
 mod royale;
 mod situations;
+mod systems;
 mod tutorial;
 mod warm;
 #[cfg(all(feature = "gui", target_os = "linux"))]
@@ -26,7 +27,8 @@ use std::process::Command;
 /// The program with no display, and words for arguments.
 fn wavetank(arguments: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_wavetank"));
-    command.args(arguments.split_whitespace()).env_remove("DISPLAY").current_dir(env!("CARGO_TARGET_TMPDIR"));
+    command.args(arguments.split_whitespace()).current_dir(env!("CARGO_TARGET_TMPDIR"));
+    command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
     command
 }
 

@@ -220,7 +220,10 @@ fn folders_and_options_that_cannot_work_are_refused_with_the_cause() {
         fs::write(home.path().join(name), text).unwrap();
     }
     for (arguments, phrase) in [
-        ("Empty duck".into(), "this folder needs Empty.sh, Empty.py"),
+        (
+            "Empty duck".into(),
+            if cfg!(windows) { "needs Empty.bat, Empty.cmd, Empty.py" } else { "Empty.sh, Empty.py" },
+        ),
         ("Torn duck".into(), "expected string at line 2"),
         ("Lost/Lost.json duck".into(), "its member"),
         (format!("{BOTS}/Pair duck --rules classic"), "`Pair` is written for Tank Royale"),
@@ -234,7 +237,8 @@ fn folders_and_options_that_cannot_work_are_refused_with_the_cause() {
 
 fn python(arguments: &str) -> Command {
     let mut command = wavetank(&format!("battle {arguments} --seed 1 --json --console"));
-    command.current_dir(BOTS).env("XDG_DATA_HOME", env!("CARGO_TARGET_TMPDIR"));
+    command.current_dir(BOTS).env("WAVETANK_HOME", env!("CARGO_TARGET_TMPDIR"));
+    command.args((!cfg!(target_os = "linux")).then_some(["--trust", "."]).into_iter().flatten());
     command
 }
 

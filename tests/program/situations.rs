@@ -25,7 +25,8 @@ fn the_exit_code_says_whether_tests_passed_failed_or_could_not_be_played() {
     );
 
     home.write("tests/sits.ron", shot_at("duck", "expect: [NotHit(turns: 60)]"));
-    assert!(matches!(test(""), (1, said) if said.contains("To see it: wavetank watch tests/sits.ron --seed 1")));
+    let command = format!("To see it: wavetank watch tests{}sits.ron --seed 1", std::path::MAIN_SEPARATOR);
+    assert!(matches!(test(""), (1, said) if said.contains(&command)));
 
     home.write("tests/broken.situation", shot_at("duck", "expect: [NotHit(turns: -1)]"));
     assert!(

@@ -6,7 +6,7 @@ use std::process::{Child, Command, Stdio};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
-use crate::home::Home;
+use crate::home::{Home, eventually};
 use crate::{json, run, wavetank};
 
 const BATTLE: &str = "true-surfer guessfactor --rounds 2 --seed 7";
@@ -196,7 +196,7 @@ fn a_restart_plays_the_same_battle_for_a_robot_that_keeps_data_and_keeps_no_more
     screen.expect_title("paused at round 1, turn 0");
     [PLAY, FLAT_OUT].into_iter().for_each(|spot| screen.click(spot));
     screen.expect_title(&over);
-    assert_eq!(home.read("data/wavetank/robots/t.Mine/battles"), "x");
+    assert_eq!(home.read("data/robots/t.Mine/battles"), "x");
 }
 
 #[test]
@@ -255,8 +255,73 @@ fn an_interactive_robot_gets_keys_and_the_mouse_and_its_battle_is_recorded() {
     screen.xdotool("mousemove 470 90 sleep 0.7 key Up r click 3 click 5 sleep 1");
     screen.click(FLAT_OUT);
     screen.expect_title("over, hash");
-    let seen = home.read("data/wavetank/robots/t.Mine/seen");
+    let seen = home.read("data/robots/t.Mine/seen");
     assert_eq!(seen, "click3@0,2 down38 down82 typed-r up38 up82 wheel1");
     let (code, _, err) = home.run("export mine.replay --to 1:5 --width 320 --out mine.gif");
     assert_eq!(code, 0, "{err}");
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn with_no_graphics_driver_a_small_window_and_the_terminal_say_what_to_install() {
+    let screen = Screen::new();
+    let mut command = wavetank("");
+    command.env("DISPLAY", &screen.display).env("VK_ICD_FILENAMES", "/none.json").env("VK_DRIVER_FILES", "/none.json");
+    let mut alert = Running(command.stderr(Stdio::piped()).spawn().unwrap());
+    screen.expect_title("wavetank");
+    screen.xdotool("search --name wavetank windowfocus sleep 1 key Escape");
+    let said = std::io::read_to_string(alert.0.stderr.take().unwrap()).unwrap();
+    assert!(said.contains("needs a graphics driver: install a Vulkan driver"), "{said}");
+    assert_eq!(alert.0.wait().unwrap().code(), Some(2));
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool, xprop and a Vulkan driver"]
+fn a_file_dropped_on_the_program_opens_in_a_window_with_the_icon() {
+    let (screen, home) = (Screen::new(), Home::new());
+    let hash = home.json("battle duck rammer --rounds 1 --seed 1 --record a.replay").0["hash"].clone();
+    let mut command = home.command("");
+    command.arg(home.path("a.replay")).env("DISPLAY", &screen.display).env("WAYLAND_DISPLAY", home.path("stale"));
+    let _window = Running(command.spawn().unwrap());
+    screen.expect_title("wavetank");
+    screen.click(FLAT_OUT);
+    screen.expect_title(hash.as_str().unwrap());
+    let window = screen.xdotool("search --name wavetank");
+    let icon = ["-id", window.trim(), "-notype", "32c", "_NET_WM_ICON"];
+    assert!(run(Command::new("xprop").args(icon).env("DISPLAY", &screen.display)).1.contains("= 128, 128, "));
+}
+
+#[test]
+#[ignore = "needs Weston and a Vulkan driver"]
+fn wayland_draws_the_window_sharply_at_scales_1_and_2() {
+    for scale in [1, 2] {
+        let home = Home::new();
+        let mut weston = Command::new("weston");
+        weston.args("--backend=headless-backend.so --socket=test --width=1400 --height=900 --idle-time=0".split(' '));
+        weston.arg(format!("--scale={scale}")).env("XDG_RUNTIME_DIR", home.path("")).stderr(Stdio::null());
+        let _weston = Running(weston.spawn().expect("Weston is installed"));
+        eventually("Weston never listens", || home.path("test").exists().then_some(()));
+
+        let mut watch = home.command(&format!("watch {BATTLE} --at 2:300 --screenshot shot.png"));
+        let (code, _, err) = run(watch.env("WAYLAND_DISPLAY", home.path("test")));
+        assert_eq!(code, 0, "{err}");
+        let picture = image::open(home.path("shot.png")).unwrap().to_rgb8();
+        assert_eq!(picture.dimensions(), (1280 * scale, 720 * scale));
+        let is_the_field = |pixel: &&image::Rgb<u8>| pixel.0 == [0x10, 0x14, 0x1c];
+        assert!(picture.pixels().filter(is_the_field).count() > picture.pixels().count() / 10);
+    }
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and a Vulkan driver"]
+fn closing_the_window_saves_the_tuning_and_an_unfinished_recording() {
+    let (screen, home) = (Screen::new(), Home::new());
+    let mut watch = home.command(&format!("watch {BATTLE} --at 1:100 --record part.replay"));
+    let mut window = Running(watch.env("DISPLAY", &screen.display).spawn().unwrap());
+    screen.expect_title("paused at round 1, turn 100");
+    screen.click(SHORTEST_DISTANCE);
+    screen.xdotool("search --name wavetank windowfocus sleep 1 keydown ctrl sleep 1 key w sleep 1 keyup ctrl");
+    assert!(window.0.wait().unwrap().success());
+    assert!(home.read("settings/last-battle.ron").contains("movement.distance"));
+    assert_eq!(home.run("export part.replay --from 1:95 --to 1:100 --out end.gif").0, 0);
 }

@@ -1,7 +1,6 @@
 //! Saving a part of a battle as a GIF or a video. It needs no window and no graphics card, and no clock decides a frame.
 
 mod animated_gif;
-mod canvas;
 mod renderer;
 #[cfg(test)]
 mod tests;
@@ -53,7 +52,7 @@ pub enum ClipFormat {
 pub enum ExportError {
     #[error("{}: the name must end in .gif, .mp4 or .webm", .0.display())]
     UnknownFormat(PathBuf),
-    #[error("a video needs `ffmpeg`, which is not on the path; a .gif needs nothing")]
+    #[error("a video needs `ffmpeg`, which a .gif does not: {}", crate::system::SYSTEM.install.ffmpeg)]
     NoFfmpeg,
     #[error("ffmpeg failed: {0}")]
     Ffmpeg(String),

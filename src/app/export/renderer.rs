@@ -5,8 +5,8 @@ use bevy_egui::egui::{self, Align2, Pos2, Rect};
 use bevy_prototype_lyon::prelude::Shape;
 
 use super::Clip;
-use super::canvas::{Canvas, FontAtlas};
 use crate::app::camera::ArenaView;
+use crate::app::canvas::{Canvas, FontAtlas};
 use crate::app::overlays::OverlaySwitches;
 use crate::app::shown::ShownBattle;
 use crate::app::sketch::{ArenaLayer, ShapeBatch};
@@ -100,28 +100,15 @@ impl ClipRenderer {
     /// Lays out the scoreboard, the legend and the labels.
     fn text(&mut self, [above, below]: [Rect; 2], screen: Rect, view: &ArenaView) -> Vec<egui::ClippedPrimitive> {
         let (battle, overlays) = (self.app.world().resource(), self.app.world().resource::<OverlaySwitches>());
-        let mut input = egui::RawInput { screen_rect: Some(screen), ..default() };
-        input.viewports.entry(input.viewport_id).or_default().native_pixels_per_point = Some(self.pixels_per_point);
-        // The first pass only installs the fonts.
-        loop {
-            let mut has_fonts = false;
-            let mut output = self.egui.run_ui(input.clone(), |ui| {
-                has_fonts = theme::install(ui.ctx());
-                if has_fonts {
-                    labels::paint(&ui.painter_at(view.room), battle, overlays, view);
-                    paint_above(&ui.painter_at(above), battle);
-                    ui.painter().rect_filled(below, 0.0, theme::BACKGROUND);
-                    match legend::round_result(battle) {
-                        Some(result) => legend::paint_headline(&ui.painter_at(below), result),
-                        None => drop(legend::paint(&ui.painter_at(below), &legend::entries(battle, overlays))),
-                    }
-                }
-            });
-            self.fonts.update(&mut output.textures_delta);
-            if has_fonts {
-                return self.egui.tessellate(output.shapes, output.pixels_per_point);
+        self.fonts.lay_out(&self.egui, screen, self.pixels_per_point, |ui| {
+            labels::paint(&ui.painter_at(view.room), battle, overlays, view);
+            paint_above(&ui.painter_at(above), battle);
+            ui.painter().rect_filled(below, 0.0, theme::BACKGROUND);
+            match legend::round_result(battle) {
+                Some(result) => legend::paint_headline(&ui.painter_at(below), result),
+                None => drop(legend::paint(&ui.painter_at(below), &legend::entries(battle, overlays))),
             }
-        }
+        })
     }
 }
 

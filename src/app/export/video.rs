@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, Write};
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, Stdio};
 
 use bevy::math::UVec2;
 use tempfile::TempDir;
@@ -35,7 +35,7 @@ impl FfmpegEncoder {
         // Players guess an untagged video's colours from its size.
         let colours = "-vf scale=out_color_matrix=bt709 -colorspace bt709 -pix_fmt yuv420p";
         let folder = TempDir::new()?;
-        let ffmpeg = Command::new(FFMPEG)
+        let ffmpeg = crate::system::command(FFMPEG)
             .args(format!("-loglevel error {input} -i - {colours} {quality}").split(' '))
             .args([&format!("{signature_key}={SIGNATURE}"), "-f", format.extension()])
             .arg(folder.path().join(VIDEO))

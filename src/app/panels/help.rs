@@ -4,11 +4,12 @@ use bevy::prelude::{NextState, Res, ResMut};
 use bevy_egui::egui::{Grid, Label, Ui};
 
 use super::RootUi;
-use super::keys::SHORTCUTS;
+use super::keys::{COMMAND_SHORTCUTS, SHORTCUTS};
 use super::widgets::{dialog, heading, row, text};
 use crate::app::screens::Dialog;
 use crate::app::shown::ShownBattle;
 use crate::app::theme;
+use crate::system::SYSTEM;
 
 const MOUSE: [(&str, &str); 9] = [
     ("Click", "Choose a tank, on the field or by its card"),
@@ -39,6 +40,12 @@ pub(super) fn show(root: Res<RootUi>, battle: Option<Res<ShownBattle>>, mut next
             let keys = SHORTCUTS.iter().map(|shortcut| (shortcut.1, shortcut.2));
             table(left, "KEYS", keys.chain([("1 to 9, 0", "Switch an overlay")]));
             table(right, "MOUSE AND DRIVING", MOUSE.into_iter());
+            right.add_space(10.0);
+            let names: Vec<_> = COMMAND_SHORTCUTS
+                .iter()
+                .map(|shortcut| format!("{}+{}", SYSTEM.command_key, shortcut.0.name()))
+                .collect();
+            table(right, "FILES", names.iter().zip(COMMAND_SHORTCUTS).map(|(name, shortcut)| (&**name, shortcut.1)));
         });
     });
     if is_closed || response.should_close() {

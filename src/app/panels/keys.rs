@@ -1,8 +1,9 @@
 //! Keyboard shortcuts. W, A, S, D and the arrows are left for driving.
 
-use bevy::prelude::{MessageWriter, NextState, Res, ResMut, State};
-use bevy_egui::egui::Key;
+use bevy::prelude::{AppExit, Commands, CommandsStatesExt, MessageWriter, NextState, Res, ResMut, State};
+use bevy_egui::egui::{Key, Modifiers};
 
+use super::files::FileDialogState;
 use super::{RootUi, view_bar};
 use crate::app::camera::ArenaView;
 use crate::app::overlays::OverlaySwitches;
@@ -44,6 +45,22 @@ pub const SHORTCUTS: &[Shortcut] = &[
     Shortcut(&[Key::F1, Key::H], "F1, H", "Help", Action::Toggle(Dialog::Help)),
 ];
 
+/// A shortcut that is pressed with Ctrl, or Cmd on macOS: its key, its description in the Help dialog, and its action.
+pub struct CommandShortcut(pub Key, pub &'static str, fn(&mut Commands, Option<&ShownBattle>));
+
+pub const COMMAND_SHORTCUTS: &[CommandShortcut] = &[
+    CommandShortcut(Key::N, "New battle", |commands, _| commands.set_state(Dialog::NewBattle)),
+    CommandShortcut(Key::O, "Open a file", |commands, _| FileDialogState::pick().open(commands)),
+    CommandShortcut(Key::S, "Save the replay", |commands, battle| {
+        if let Some(battle) = battle.filter(|battle| battle.timeline.head().is_some()) {
+            FileDialogState::save_replay(battle).open(commands);
+        }
+    }),
+    CommandShortcut(Key::W, "Close the window", |commands, _| {
+        commands.write_message(AppExit::Success);
+    }),
+];
+
 const OVERLAY_KEYS: [Key; 10] =
     [Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5, Key::Num6, Key::Num7, Key::Num8, Key::Num9, Key::Num0];
 
@@ -70,10 +87,18 @@ pub(super) fn act(
     mut playback: ResMut<PlaybackSpeed>,
     mut overlays: ResMut<OverlaySwitches>,
     mut view: ResMut<ArenaView>,
-    mut commands: MessageWriter<BattleCommand>,
+    mut battle_commands: MessageWriter<BattleCommand>,
+    mut commands: Commands,
 ) {
-    let is_modified = root.input(|input| input.modifiers.command || input.modifiers.alt);
-    if open.takes_typing() || root.ctx().egui_wants_keyboard_input() || is_modified {
+    if open.takes_typing() || root.ctx().egui_wants_keyboard_input() {
+        return;
+    }
+    for CommandShortcut(key, _, action) in COMMAND_SHORTCUTS {
+        if root.input_mut(|input| input.consume_key(Modifiers::COMMAND, *key)) {
+            action(&mut commands, battle.as_deref());
+        }
+    }
+    if root.input(|input| input.modifiers.command || input.modifiers.alt) {
         return;
     }
     // On a slow frame one key can have been pressed several times, and each press counts.
@@ -84,7 +109,7 @@ pub(super) fn act(
         for _ in 0..keys.iter().map(|&key| presses(key)).sum() {
             match *action {
                 Action::Send(command) => {
-                    commands.write(command());
+                    battle_commands.write(command());
                 }
                 Action::ChangeSpeed(by) => {
                     playback.speed_index = playback.speed_index.saturating_add_signed(by).min(PlaybackSpeed::FLAT_OUT)

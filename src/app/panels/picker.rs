@@ -13,7 +13,7 @@ use super::widgets::{
     caption, column, dialog, dot, heading, mode_pills, pill, primary_button, quiet_button, row, tab, text,
 };
 use crate::app::loading::{BackgroundTask, BotLibrary, OpenRequest};
-use crate::app::notice::LatestNotice;
+use crate::app::notice::{LatestNotice, Notice};
 use crate::app::screens::{Dialog, Screen};
 use crate::app::session::LiveEditedBots;
 use crate::app::shown::ShownBattle;
@@ -21,6 +21,7 @@ use crate::app::theme;
 use crate::battle::{BattleEntry, BattleSetup};
 use crate::engine::RequestedStartPose;
 use crate::files::InputError;
+use crate::hosts::launcher::UntrustedBot;
 use crate::hosts::royale::{ListenAddress, RoyaleLobby};
 use crate::roster::{BotLoader, BotOrPresetListing};
 use crate::rules::jrobots::JrobotsSettings;
@@ -53,6 +54,10 @@ pub struct NewBattleDialog {
     breakpoints: bool,
     /// Why the last thing asked for could not be done.
     error: Option<InputError>,
+    /// The bot that was last asked for, which is added again if the user trusts it.
+    wanted: Option<String>,
+    /// What to install for Java robots, if anything.
+    java_hint: Option<InputError>,
 }
 
 /// Opens the dialog on the battle on show, with a new seed. The bot folders are read afresh each time.
@@ -73,6 +78,8 @@ fn open(mut commands: Commands, bots: Res<BotLibrary>, tuning: Option<Res<LiveEd
         seed: BattleSetup::random_seed().to_string(),
         breakpoints: false,
         error: None,
+        wanted: None,
+        java_hint: None,
     };
     let list = |roster: &BotLoader| {
         let roster = roster.refreshed();
@@ -82,6 +89,7 @@ fn open(mut commands: Commands, bots: Res<BotLibrary>, tuning: Option<Res<LiveEd
         roster.lobby = picker.roster.lobby.take();
         (picker.bots, picker.presets, picker.roster) = (bots, presets, roster);
     });
+    picker.load(|roster| Ok(roster.check_java().err()), |picker, hint| picker.java_hint = hint);
     commands.insert_resource(picker);
 }
 
@@ -102,8 +110,11 @@ pub(super) fn show(
         }
     }
     // With no battle there is no arena to show a notice in.
-    if let Some(notice) = notice.0.take_if(|_| battle.is_none()) {
-        picker.error = Some(InputError::new(notice.text()));
+    if let Some(notice) = notice.0.take_if(|notice| battle.is_none() || matches!(notice, Notice::Untrusted(..))) {
+        picker.error = Some(match notice {
+            Notice::Untrusted(bot, _) => InputError::new(bot),
+            other => InputError::new(other.text()),
+        });
     }
     let Some(picked) = picker.show(root.ctx(), battle.is_some()) else { return };
     // Keep the lobby, so that Tank Royale bots that have connected can play in later battles.
@@ -122,7 +133,7 @@ impl NewBattleDialog {
         let roster = self.roster.clone();
         let work = move || load(&roster).map(|loaded| Box::new(|picker: &mut Self| take(picker, loaded)) as Update);
         self.loading.push_back(BackgroundTask::start(work));
-        self.error = None;
+        (self.error, self.wanted) = (None, None);
     }
 
     /// Once the user is done, returns the battle to start, or `Some(None)` if they cancelled.
@@ -149,7 +160,9 @@ impl NewBattleDialog {
                     self.settings(ui);
                 });
             });
-            if let Some(error) = &self.error {
+            if let Some(bot) = self.error.as_ref().and_then(InputError::cause::<UntrustedBot>).cloned() {
+                self.ask_for_trust(ui, &bot);
+            } else if let Some(error) = &self.error {
                 Frame::new().fill(theme::BACKGROUND).corner_radius(6).inner_margin(8).show(ui, |ui| {
                     let message = Label::new(text(error.to_string(), theme::monospace(11.5), theme::ALARM))
                         .selectable(true)
@@ -160,6 +173,9 @@ impl NewBattleDialog {
                         .auto_shrink([false, true])
                         .show(ui, |ui| ui.add(message));
                 });
+            }
+            if let Some(hint) = self.java_hint.as_ref().filter(|_| self.draft.physics.rules.admits(RuleSet::Classic)) {
+                caption(ui, format!("Note: {hint}."));
             }
             ui.add_space(8.0);
             let ready = self.ready();
@@ -179,6 +195,36 @@ impl NewBattleDialog {
             });
         });
         outcome.or((can_cancel && response.should_close()).then_some(None))
+    }
+
+    fn ask_for_trust(&mut self, ui: &mut Ui, bot: &UntrustedBot) {
+        Frame::new().fill(theme::BACKGROUND).corner_radius(6).inner_margin(10).show(ui, |ui| {
+            ui.set_width(ui.available_width());
+            ui.add(Label::new(text(bot.path.display().to_string(), theme::monospace(12.0), theme::CHANGED)).truncate());
+            ui.label("This is a program, and this system cannot confine it. It could do anything that you can do.");
+            if ui.button("Trust it from now on").on_hover_text("`wavetank trust --revoke` takes that back").clicked() {
+                let name = self.wanted.take().unwrap_or(bot.path.to_string_lossy().into());
+                match bot.trust() {
+                    Ok(()) => self.add(name, None),
+                    Err(error) => self.error = Some(error),
+                }
+            }
+        });
+    }
+
+    /// Adds a bot by its name or path. The search box is cleared if it still holds what was `typed`.
+    fn add(&mut self, name: String, typed: Option<String>) {
+        let wanted = name.clone();
+        self.load(
+            move |roster| roster.describe(&name),
+            move |picker, (entry, _)| {
+                picker.draft.add(entry);
+                if typed.as_ref() == Some(&picker.search) {
+                    picker.search.clear();
+                }
+            },
+        );
+        self.wanted = Some(wanted);
     }
 
     fn ready(&self) -> Result<BattleSetup, InputError> {
@@ -277,16 +323,7 @@ impl NewBattleDialog {
             picked = Some(matches.first().map_or(self.search.trim(), |bot| &bot.name).into());
         }
         if let Some(picked) = picked {
-            let typed = entered.then(|| self.search.clone());
-            self.load(
-                move |roster| roster.describe(&picked),
-                move |picker, (entry, _)| {
-                    picker.draft.add(entry);
-                    if typed.as_ref() == Some(&picker.search) {
-                        picker.search.clear();
-                    }
-                },
-            );
+            self.add(picked, entered.then(|| self.search.clone()));
         }
     }
 

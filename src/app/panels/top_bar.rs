@@ -53,7 +53,7 @@ fn contents(
         if ui
             .add(quiet_button("Open"))
             .on_hover_text(
-                "Play a replay, a situation, a battle file, or a bot in place of the first. Dropping one on the window does too",
+                "Play a replay, a situation, a battle file, or a bot in place of the first. Dropping one on the window does too, except on Wayland",
             )
             .clicked()
         {

@@ -111,7 +111,7 @@ impl CompiledRobot {
         let made = if is_source {
             let given = robocode.libraries.iter().map(|library| files::place(library));
             let uses = robocode.jars()?.into_iter().chain(libraries.iter().cloned()).chain(given).collect_vec();
-            let key = digest ^ self::digest(unnamed(&uses))?.rotate_left(1) ^ toolchain::version()?;
+            let key = digest ^ self::digest(unnamed(&uses))?.rotate_left(1) ^ super::jdk::version()?;
             Some(toolchain::cached("robot", key, |out| compile(code, &files, &[uses, roots.clone()].concat(), out))?)
         } else if roots.is_empty() {
             let copy = |out: &Path, (file, name): &(PathBuf, PathBuf)| {

@@ -4,7 +4,9 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 
 use super::RobocodeInstallation;
+use super::jdk::OLDEST;
 use crate::files::InputError;
+use crate::system::SYSTEM;
 
 const MOST_COMPILER_LINES: usize = 30;
 
@@ -12,13 +14,19 @@ const MOST_COMPILER_LINES: usize = 30;
 #[derive(Debug, thiserror::Error)]
 pub enum JavaError {
     #[error(
-        "a Java robot needs a JDK, version 11 or later, and there is no `{0}`. On Debian or Ubuntu, \
-         `apt install default-jdk`; elsewhere, install one and set JAVA_HOME"
+        "a Java robot needs a JDK, version {OLDEST} or later, and there is no `{0}`: {jdk}, or set JAVA_HOME",
+        jdk = SYSTEM.install.jdk
     )]
     NoTool(&'static str),
     #[error(
-        "a Java robot needs Robocode and a JDK. On Debian or Ubuntu, `apt install robocode default-jdk`; \
-         elsewhere, install both and give Robocode's folder as --robocode DIR or {}",
+        "a Java robot needs a JDK, version {OLDEST} or later, and {} is older: {}, or set JAVA_HOME",
+        .0.display(),
+        SYSTEM.install.jdk
+    )]
+    TooOld(PathBuf),
+    #[error(
+        "a Java robot needs Robocode: {}, or give its folder as --robocode DIR or {}",
+        SYSTEM.install.robocode,
         RobocodeInstallation::VARIABLE
     )]
     NoRobocode,

@@ -7,6 +7,7 @@ use directories::BaseDirs;
 
 use super::{JavaError, java_text, project};
 use crate::hosts::USUAL_TURN_TIME;
+use crate::system::SYSTEM;
 
 const DEBIAN_JAR: &str = "/usr/share/java/robocode.jar";
 const DEBIAN_HOME: &str = "/usr/share/games/robocode";
@@ -20,7 +21,7 @@ const USUAL_QUOTA_BYTES: u64 = 200_000;
 /// Where Robocode is, and the options for running its robots. Nothing is looked for until a robot is wanted.
 #[derive(Clone)]
 pub struct RobocodeInstallation {
-    /// Robocode's folder, or `None` for Debian's package.
+    /// Robocode's folder, or `None` to use Debian's package or else the installer's usual folder.
     pub folder: Option<PathBuf>,
     /// How long a robot may take over one turn.
     pub turn_time: Duration,
@@ -83,18 +84,18 @@ impl RobocodeInstallation {
 
     /// The path of `robocode.jar`. An error says what to install.
     pub fn jar(&self) -> Result<PathBuf, JavaError> {
-        let own = self.folder.iter().map(|folder| folder.join("libs").join("robocode.jar"));
+        let own = self.own_folder().into_iter().map(|folder| jar_in(&folder));
         // Debian's Robocode folders have `robots` but no jar, so Debian's shared jar is used.
         let is_debian = self.folder.as_ref().is_none_or(|folder| folder.join("robots").is_dir());
-        let jar = own.chain(is_debian.then(|| DEBIAN_JAR.into())).find(|jar| jar.is_file());
+        let jar = own.chain(debian_jar().filter(|_| is_debian)).find(|jar| jar.is_file());
         let missing = || self.folder.clone().map_or(JavaError::NoRobocode, JavaError::NotRobocode);
         jar.and_then(|jar| std::path::absolute(jar).ok()).ok_or_else(missing)
     }
 
     /// The folders that may have `robots` and `config` in them, the user's own first.
     pub fn homes(&self) -> Vec<PathBuf> {
-        if let Some(folder) = &self.folder {
-            return vec![folder.clone()];
+        if let Some(folder) = self.own_folder() {
+            return vec![folder];
         }
         let versions = BaseDirs::new().and_then(|user| user.home_dir().join(DEBIAN_USER_HOMES).read_dir().ok());
         let mut homes: Vec<_> = versions.into_iter().flatten().flatten().map(|entry| entry.path()).collect();
@@ -102,4 +103,19 @@ impl RobocodeInstallation {
         homes.push(Path::new(DEBIAN_HOME).into());
         homes
     }
+
+    /// The folder that was named, or with no Debian package, one that Robocode's installer made.
+    fn own_folder(&self) -> Option<PathBuf> {
+        let installed = || SYSTEM.robocode_folders().find(|folder| jar_in(folder).is_file());
+        self.folder.clone().or_else(|| debian_jar().is_none().then(installed)?)
+    }
+}
+
+/// On Windows this path would depend on the current drive.
+fn debian_jar() -> Option<PathBuf> {
+    Some(PathBuf::from(DEBIAN_JAR)).filter(|jar| jar.is_absolute() && jar.is_file())
+}
+
+fn jar_in(folder: &Path) -> PathBuf {
+    folder.join("libs").join("robocode.jar")
 }

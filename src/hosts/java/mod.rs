@@ -10,6 +10,7 @@ mod code;
 mod error;
 mod installation;
 pub mod java_text;
+mod jdk;
 mod jvm;
 mod process;
 mod project;
@@ -31,6 +32,7 @@ use self::build::CompiledRobot;
 pub use self::code::RobotLocation;
 use self::error::JavaError;
 pub use self::installation::{RobocodeInstallation, RobocodePropertiesFile};
+pub use self::jdk::{describe_jdk, java};
 use self::reply::{JvmReply, RobotClassInfo};
 use super::data::BotDataLocations;
 use super::launcher::{AccessLog, TrustStatus};
@@ -111,7 +113,7 @@ impl JavaRobotRecipe {
         let reply = match &self.built.resettable_jar {
             Some(jar) => {
                 let host = toolchain::host_arguments(&self.robocode, None, None)?.1;
-                let key = digest_of((jar, host, toolchain::java()?, self.digest()));
+                let key = digest_of((jar, host, jdk::java()?, self.digest()));
                 let folder = toolchain::cached("description", key, |out| Ok(fs::write(out.join(FILE), ask()?)?))?;
                 fs::read(folder.join(FILE))?
             }

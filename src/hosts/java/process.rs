@@ -9,7 +9,7 @@ use super::build::CompiledRobot;
 use super::jvm::RunningJvm;
 use super::reply::{JvmReply, JvmReplyBody};
 use super::request::JvmRequest;
-use super::{JavaError, JavaRobotRecipe, toolchain};
+use super::{JavaError, JavaRobotRecipe, jdk, toolchain};
 use crate::bot::{BattleInfo, WarmProcesses};
 use crate::hosts::data::BotDataFolder;
 use crate::hosts::launcher::{AccessLog, LaunchCommand, ResourceLimits, SandboxPermissions};
@@ -80,7 +80,7 @@ impl JavaRobotRecipe {
             },
             ..SandboxPermissions::default()
         };
-        let (program, trust_status, variables) = (toolchain::java()?, &self.trust_status, Vec::new());
+        let (program, trust_status, variables) = (jdk::java()?, &self.trust_status, Vec::new());
         let launch = LaunchCommand {
             program,
             arguments,

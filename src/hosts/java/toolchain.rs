@@ -1,17 +1,18 @@
 //! Running `java` and `javac`, and keeping what has been built.
 
 use std::ffi::OsString;
-use std::fs;
+use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::process::Command;
-use std::sync::OnceLock;
 use std::time::Duration;
+use std::{fs, thread};
 
 use include_dir::{Dir, include_dir};
-use xxhash_rust::xxh3::{Xxh3, xxh3_64};
+use xxhash_rust::xxh3::Xxh3;
 
+use super::jdk::{describe_jdk, java, javac, version};
 use super::{JavaError, RobocodeInstallation};
 use crate::files::{self, tree};
+use crate::system;
 
 pub static HOST: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/hosts/java/host");
 
@@ -28,29 +29,6 @@ const COMPILER_OPTIONS: &str = "-XX:+IgnoreUnrecognizedVMOptions -XX:-DontCompil
     -XX:Tier4BackEdgeThreshold=300000 -XX:FreqInlineSize=100 -XX:MaxInlineLevel=6 -XX:InlineSmallCode=1000 \
     -XX:LoopOptsCount=5 -XX:CompileCommand=quiet -XX:CompileCommand=dontinline,wavetank.Tank::* \
     -XX:CompileCommand=dontinline,wavetank.Events::* -XX:CompileCommand=dontinline,wavetank.EventReader::*";
-
-pub fn java() -> Result<PathBuf, JavaError> {
-    let in_java_home =
-        std::env::var_os("JAVA_HOME").map(|home| Path::new(&home).join("bin")).filter(|bin| bin.is_dir());
-    which::which(in_java_home.unwrap_or_default().join("java")).map_err(|_| JavaError::NoTool("java"))
-}
-
-/// Prefers the `javac` of the same JDK as `java`, since classes from a newer compiler would not load.
-fn javac() -> Result<PathBuf, JavaError> {
-    let own = which::which(files::place(&java()?).with_file_name("javac"));
-    own.or_else(|_| which::which("javac")).map_err(|_| JavaError::NoTool("javac"))
-}
-
-/// A number that differs from one JDK to another.
-pub fn version() -> Result<u64, JavaError> {
-    static VERSION: OnceLock<u64> = OnceLock::new();
-    if let Some(version) = VERSION.get() {
-        return Ok(*version);
-    }
-    let java = java()?;
-    let said = Command::new(&java).arg("-version").output().map_err(JavaError::at(&java))?;
-    Ok(*VERSION.get_or_init(|| xxh3_64(&said.stderr)))
-}
 
 /// The `java` arguments that start the host, and the host's class path. The caller adds the robot's arguments.
 ///
@@ -95,7 +73,7 @@ pub fn cpu_constant(robocode: &RobocodeInstallation) -> Result<Duration, JavaErr
         return Ok(constant);
     }
     let folder = cached("cpu", version()?, |out| {
-        let mut java = Command::new(java()?);
+        let mut java = system::command(java()?);
         let said = java.arg("-cp").arg(host_classes(&robocode.jar()?)?).arg("wavetank.CpuConstant").output()?;
         said.status.success().then_some(()).ok_or(JavaError::NoTool("java"))?;
         Ok(fs::write(out.join(FILE), said.stdout)?)
@@ -111,12 +89,21 @@ pub fn compile(
     out: &Path,
     options: &[&str],
 ) -> Result<(), JavaError> {
-    let mut javac = Command::new(javac()?);
+    describe_jdk()?;
+    let mut javac = system::command(javac()?);
+    // The first is for JDKs before 19.
+    javac.args(["-J-Dfile.encoding=UTF-8", "-J-Dstderr.encoding=UTF-8"]);
     javac.args(["-g", "-nowarn", "-Xprefer:source", "-encoding", "UTF-8"]).args(options);
     // The compiler is not confined, so it must find no processor or plug-in of the robot's to run.
     javac.args(["-proc:none", "-processorpath"]).arg(out.join("none"));
     javac.arg("-cp").arg(std::env::join_paths(path)?).arg("-d").arg(out);
-    let output = javac.args(sources.into_iter().map(|source| source.as_ref().to_owned())).output();
+    // The sources go in a file, since a command line is short on Windows.
+    let (mut list, mut argument) = (tempfile::NamedTempFile::new()?, OsString::from("@"));
+    for source in sources {
+        writeln!(list, "\"{}\"", source.as_ref().to_string_lossy().replace('\\', r"\\").replace('"', "\\\""))?;
+    }
+    argument.push(list.path());
+    let output = javac.arg(argument).output();
     let output = output.map_err(JavaError::at(javac.get_program().as_ref()))?;
     if output.status.success() {
         Ok(())
@@ -127,14 +114,19 @@ pub fn compile(
 
 /// A folder in the user's cache, which `fill` is asked to make only if nothing with this `key` has been built before.
 pub fn cached(kind: &str, key: u64, fill: impl FnOnce(&Path) -> Result<(), JavaError>) -> Result<PathBuf, JavaError> {
-    let cache = files::own_folders()?.cache_dir().join("java");
+    let cache = files::own_folders()?.cache.join("java");
     let folder = cache.join(format!("{kind}-{key:016x}"));
     if !folder.is_dir() {
         let unwritable = JavaError::at(&cache);
         let draft = fs::create_dir_all(&cache).and_then(|()| tempfile::tempdir_in(&cache)).map_err(&unwritable)?;
         fill(draft.path())?;
-        // Another thread or process may have got there first.
-        fs::rename(&draft, &folder).or_else(|error| if folder.is_dir() { Ok(()) } else { Err(unwritable(error)) })?;
+        // Another thread or process may have got there first. On Windows, a virus scanner may hold the files for a moment.
+        let rename = || fs::rename(&draft, &folder).or_else(|error| if folder.is_dir() { Ok(()) } else { Err(error) });
+        let again = |_| {
+            thread::sleep(Duration::from_millis(100));
+            rename()
+        };
+        (0..10).fold(rename(), |renamed, _| renamed.or_else(again)).map_err(&unwritable)?;
     }
     Ok(folder)
 }

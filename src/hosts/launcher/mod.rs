@@ -15,15 +15,15 @@ mod trust;
 
 #[cfg(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")))]
 #[path = "linux/mod.rs"]
-mod system;
+mod sandbox;
 #[cfg(not(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64"))))]
 #[path = "elsewhere.rs"]
-mod system;
+mod sandbox;
 
 use std::ffi::OsString;
 use std::io;
 use std::path::{Path, PathBuf};
-use std::process::{ChildStdin, ChildStdout, Command, ExitStatus, Stdio};
+use std::process::{ChildStdin, ChildStdout, ExitStatus, Stdio};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -35,9 +35,11 @@ pub use self::grants::{ResourceLimits, SandboxPermissions};
 use self::group::ProcessGroup;
 pub use self::output::ProcessOutput;
 use self::quota::DataQuota;
-pub use self::trust::{TrustStatus, TrustedPaths};
+pub use self::sandbox::check_can_confine;
+pub use self::trust::{TrustStatus, TrustedPaths, UntrustedBot};
 use super::data::BotDataFolder;
 use crate::files::{self, tree};
+use crate::system;
 
 /// How long a program has to end by itself once it has been asked to.
 const EXIT_GRACE_TIME: Duration = Duration::from_secs(2);
@@ -82,7 +84,7 @@ impl LaunchCommand<'_> {
         let named = |cause: &str| format!("`{}` {cause}", program.display());
         let found = which::which(&program).map_err(|_| named("is not installed, or cannot be run"));
         let found = found.map_err(|why| io::Error::new(io::ErrorKind::NotFound, why)).and_then(std::path::absolute)?;
-        let mut command = Command::new(&found);
+        let mut command = system::command(&found);
         if !trust_status.is_trusted {
             let home = grants.home.as_deref().unwrap_or(scratch.path());
             runtime::prepare_home(home)?;
@@ -108,12 +110,9 @@ impl LaunchCommand<'_> {
             }
             runtime::note_in(access_log);
             let policy = SandboxPolicy::new(grants, &found, data, files::place(scratch.path()));
-            system::spawn_confined(command, policy, access_log).map_err(|error| match error {
+            sandbox::spawn_confined(command, policy, access_log).map_err(|error| match error {
                 SpawnError::Failed(error) => error,
-                SpawnError::CannotConfine(why) => io::Error::other(format!(
-                    "this system cannot confine it ({why}), so it runs only if you trust it: {}",
-                    trust_status.how_to_trust()
-                )),
+                SpawnError::CannotConfine(why) => io::Error::other(trust_status.refusal(why)),
             })
         })?;
         drop(command);
@@ -148,5 +147,7 @@ impl Drop for BotProcess {
             self.output.wait_for_end(EXIT_GRACE_TIME);
         }
         let _ = self.kill();
+        // Windows cannot remove a folder that a dying process still works in.
+        self.output.wait_for_end(EXIT_GRACE_TIME);
     }
 }

@@ -28,6 +28,23 @@ pub struct TrustStatus {
     is_for_this_run_only: bool,
 }
 
+/// The error for a bot that can be neither confined nor run unconfined.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("this system cannot confine it ({why}), so it runs only if you trust it: {}", how_to_trust(path))]
+pub struct UntrustedBot {
+    pub path: PathBuf,
+    why: String,
+}
+
+impl UntrustedBot {
+    /// Trusts it from now on, as `wavetank trust` does.
+    pub fn trust(&self) -> Result<(), InputError> {
+        let mut trust = TrustedPaths::stored()?;
+        trust.paths.insert(files::place(&self.path));
+        trust.store()
+    }
+}
+
 impl TrustedPaths {
     /// The paths that the user has trusted permanently, with `wavetank trust`.
     pub fn stored() -> Result<Self, InputError> {
@@ -45,7 +62,7 @@ impl TrustedPaths {
     }
 
     fn file() -> std::io::Result<PathBuf> {
-        files::own_folders().map(|folders| folders.config_dir().join(FILE))
+        files::own_folders().map(|folders| folders.settings.join(FILE))
     }
 
     /// The trusted path that is or contains `program`, if there is one.
@@ -55,25 +72,36 @@ impl TrustedPaths {
     }
 
     /// Whether `program` is trusted, either by these paths, which are for this run only, or by the stored ones.
+    ///
+    /// One that could not run is refused with an [`UntrustedBot`].
     pub fn status_of(&self, program: &Path) -> Result<TrustStatus, InputError> {
         let (for_now, for_good) = (self.covering(program).is_some(), Self::stored()?.covering(program).is_some());
-        Ok(TrustStatus {
-            path: program.into(),
-            is_trusted: for_now || for_good,
-            is_for_this_run_only: for_now && !for_good,
-        })
+        let (is_trusted, is_for_this_run_only) = (for_now || for_good, for_now && !for_good);
+        let status = TrustStatus { path: program.into(), is_trusted, is_for_this_run_only };
+        match super::check_can_confine() {
+            Err(why) if !is_trusted => Err(InputError::in_file(program, status.refusal(why.into()))),
+            _ => Ok(status),
+        }
     }
 }
 
 impl TrustStatus {
     pub fn how_to_trust(&self) -> String {
-        format!("wavetank trust {}", files::quoted(&self.path.to_string_lossy()))
+        how_to_trust(&self.path)
+    }
+
+    pub(super) fn refusal(&self, why: String) -> UntrustedBot {
+        UntrustedBot { path: self.path.clone(), why }
     }
 
     /// The `--trust` option that another command needs in order to run the bot in the same way.
     pub fn option(&self) -> Option<(&'static str, String)> {
         self.is_for_this_run_only.then(|| ("--trust", self.path.display().to_string()))
     }
+}
+
+fn how_to_trust(path: &Path) -> String {
+    format!("wavetank trust {}", files::quoted(&path.to_string_lossy()))
 }
 
 #[cfg(all(test, unix))]

@@ -11,7 +11,9 @@ use xxhash_rust::xxh3::Xxh3Default;
 
 use super::program::INSTALLED;
 use crate::files::{self, InputError, has_extension, tree};
+use crate::hosts::java;
 use crate::hosts::reports::printable;
+use crate::system::SYSTEM;
 
 const MAX_MEBIBYTES: u64 = 1;
 const MAX_NAME_CHARS: usize = 60;
@@ -21,7 +23,6 @@ const OUR_KINDS: [&str; 3] = ["jsonl", "html", "replay"];
 /// The extensions of files that identify a bot. A `.java` file needs its JSON too, since it could be a Robocode robot.
 const OWN_KINDS: [&str; 7] = ["json", "py", "sh", "cs", "csproj", "bat", "cmd"];
 const PROJECT_KINDS: [&str; 3] = ["csproj", "fsproj", "vbproj"];
-const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
 
 /// The folder of a Tank Royale bot or team, with what its JSON says.
 pub struct RoyaleBotFolder {
@@ -109,7 +110,8 @@ impl RoyaleBotFolder {
             }
         }
         let stem = file.map_or_else(|| path.file_name().unwrap_or_default().to_string_lossy().into(), files::name_of);
-        let wanted = format!("{stem}.sh, {stem}.py, {stem}.java or {stem}.csproj, or a team's {stem}.json");
+        let scripts = SYSTEM.start_scripts.iter().map(|(extension, _)| format!("{stem}.{extension}")).join(", ");
+        let wanted = format!("{scripts}, {stem}.py, {stem}.java or {stem}.csproj, or a team's {stem}.json");
         Err(InputError::in_file(named, format!("as a Tank Royale bot, this folder needs {wanted}")))
     }
 
@@ -199,21 +201,18 @@ impl RoyaleBotFolder {
         let projects =
             || files_in(&self.real).filter(|file| PROJECT_KINDS.iter().any(|kind| has_extension(file, kind)));
         let project = || file_called(&self.real, base, "csproj").or_else(|| projects().exactly_one().ok());
-        let own: &[_] = if cfg!(windows) {
-            &["bat", "cmd"]
-        } else if cfg!(target_os = "macos") {
-            &["command"]
-        } else {
-            &[]
+        let in_java = || {
+            let (plain, arguments) = with(&["java", "-cp", "../lib/*"], base, "java")?;
+            Some((java::java().unwrap_or(plain), arguments))
         };
-        (own.iter().find_map(|extension| with(&[], stem, extension)))
-            .or_else(|| with(&["bash"], stem, "sh"))
-            .or_else(|| with(&[PYTHON], stem, "py"))
-            .or_else(|| with(&[], stem, ""))
-            .or_else(|| run(&[], files_in(&self.real).find(is_script)))
-            .or_else(|| with(&["java", "-cp", "../lib/*"], base, "java"))
+        let executable = || with(&[], stem, "").or_else(|| run(&[], files_in(&self.real).find(is_script)));
+        (SYSTEM.start_scripts.iter().find_map(|(extension, shell)| with(shell.as_slice(), stem, extension)))
+            .or_else(|| with(&[SYSTEM.python], stem, "py"))
+            .or_else(|| SYSTEM.runs_any_file.then(executable)?)
+            .or_else(in_java)
             .or_else(|| run(&["dotnet", "run", "-c", "Release", "--project"], project()))
-            .or_else(|| with(&[PYTHON], base, "py"))
+            .or_else(|| with(&[SYSTEM.python], base, "py"))
+            .or_else(|| with(&["bash"], stem, "sh"))
     }
 
     /// The environment variables that tell the bot's client who it is. One with no value must not be inherited.

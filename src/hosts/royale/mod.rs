@@ -9,6 +9,7 @@ mod link;
 mod lobby;
 mod program;
 mod protocol;
+mod python;
 mod slot;
 
 use std::path::PathBuf;
@@ -18,6 +19,7 @@ use std::time::Duration;
 use self::brain::RoyaleBrain;
 pub use self::folder::{RoyaleBotFolder, RoyaleTeam};
 pub use self::lobby::{ListenAddress, RoyaleLobby};
+pub use self::python::describe_python;
 use super::launcher::TrustStatus;
 use super::{USUAL_TURN_TIME, digest_of};
 use crate::bot::{

@@ -13,7 +13,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::{RoyaleBotFolder, RoyaleLobby, RoyaleTeam};
 use crate::bot::SavedDataMode;
-use crate::files::{self, tree};
+use crate::files;
 use crate::hosts::data::{BotDataFolder, BotDataLocations};
 use crate::hosts::launcher::{self, AccessLog, LaunchCommand, ResourceLimits, SandboxPermissions, TrustStatus};
 
@@ -77,6 +77,7 @@ impl RoyaleProcess {
             ("SERVER_SECRET", lobby.secret().map(Into::into)),
             ("no_proxy", Some(exempt.map_or("127.0.0.1".into(), |others| others + ",127.0.0.1"))),
             ("PYTHONUNBUFFERED", Some("1".into())),
+            ("PYTHONIOENCODING", Some("utf-8".into())),
         ]);
         if !trust_status.is_trusted {
             let options = format!("-XX:-UsePerfData -Djava.io.tmpdir=\"{}\"", scratch.path().display());
@@ -167,6 +168,6 @@ fn link_surroundings(stand_ins: &[(PathBuf, PathBuf)]) -> io::Result<()> {
 fn link_all(real: &Path, ours: &Path, is_wanted: impl Fn(&str) -> bool) {
     let entries = real.read_dir().into_iter().flatten().flatten();
     for entry in entries.filter(|entry| entry.file_name().to_str().is_some_and(&is_wanted)) {
-        let _ = tree::link(&entry.path(), &ours.join(entry.file_name()));
+        let _ = crate::system::link(&entry.path(), &ours.join(entry.file_name()));
     }
 }

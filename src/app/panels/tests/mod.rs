@@ -164,6 +164,17 @@ fn turns_that_were_played_flat_out_have_all_their_overlays_and_can_be_re_run() {
 }
 
 #[test]
+fn shortcuts_with_the_command_key_open_their_dialogs() {
+    for (key, title) in [(Key::N, "Presets"), (Key::O, "Cancel"), (Key::S, "Save the replay")] {
+        let mut user = User::watches_a_duel();
+        assert!(!user.sees(title));
+        user.0.key_press_modifiers(egui::Modifiers::COMMAND, key);
+        user.waits();
+        assert!(user.sees(title), "{title}");
+    }
+}
+
+#[test]
 fn a_pause_condition_stops_on_its_very_turn_when_flat_out() {
     let mut user = User::watches(setup(&["true-surfer", "guessfactor"], 9, 7), 2, 10);
     user.sends([BattleCommand::PauseWhen(PauseCondition::Hit, true)]);

@@ -21,8 +21,8 @@ use std::sync::{Arc, mpsc};
 use std::{io, thread};
 
 use landlock::{
-    ABI, Access, AccessFs, AccessNet, Ruleset, RulesetAttr, RulesetCreatedAttr, RulesetError, RulesetStatus, Scope,
-    path_beneath_rules,
+    ABI, Access, AccessFs, AccessNet, CompatLevel, Compatible, Ruleset, RulesetAttr, RulesetCreatedAttr, RulesetError,
+    RulesetStatus, Scope, path_beneath_rules,
 };
 use rustix::thread::{CapabilitySet, CapabilitySets, gettid, set_capabilities};
 
@@ -32,6 +32,12 @@ use super::{AccessLog, SandboxPolicy, SpawnError};
 
 /// The newest Landlock version tested. An older kernel enforces what it can, and the supervisor covers the rest.
 const LANDLOCK: ABI = ABI::V6;
+const NO_LANDLOCK: &str = "its kernel has no Landlock";
+
+pub fn check_can_confine() -> Result<(), &'static str> {
+    let rules = Ruleset::default().set_compatibility(CompatLevel::HardRequirement);
+    rules.handle_access(AccessFs::from_all(ABI::V1)).map(drop).map_err(|_| NO_LANDLOCK)
+}
 
 /// Confines a new thread and starts the program from it, so that the program inherits the confinement.
 pub fn spawn_confined(
@@ -56,7 +62,7 @@ pub fn spawn_confined(
 
 fn confine_this_thread(policy: &SandboxPolicy) -> io::Result<SeccompListener> {
     if restrict_files(policy).map_err(io::Error::other)? == RulesetStatus::NotEnforced {
-        return Err(io::Error::other("its kernel has no Landlock"));
+        return Err(io::Error::other(NO_LANDLOCK));
     }
     // Drop all capabilities, in case wavetank is running as root.
     let none = CapabilitySet::empty();

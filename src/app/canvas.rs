@@ -4,7 +4,9 @@ use std::sync::LazyLock;
 
 use bevy::math::{UVec2, Vec2, Vec3, Vec4};
 use bevy_egui::egui::epaint::{ImageData, Primitive};
-use bevy_egui::egui::{ClippedPrimitive, Color32, ColorImage, TextureId, TexturesDelta, ecolor};
+use bevy_egui::egui::{
+    ClippedPrimitive, Color32, ColorImage, Context, RawInput, Rect, TextureId, TexturesDelta, Ui, ecolor,
+};
 use rayon::prelude::*;
 
 use crate::app::theme;
@@ -80,7 +82,31 @@ impl Canvas {
 }
 
 impl FontAtlas {
-    pub fn update(&mut self, changes: &mut TexturesDelta) {
+    /// Turns what `paint` draws in the window's theme into meshes, and takes in the glyphs that they need.
+    pub fn lay_out(
+        &mut self,
+        egui: &Context,
+        screen: Rect,
+        pixels_per_point: f32,
+        paint: impl Fn(&Ui),
+    ) -> Vec<ClippedPrimitive> {
+        let mut input = RawInput { screen_rect: Some(screen), ..Default::default() };
+        input.viewports.entry(input.viewport_id).or_default().native_pixels_per_point = Some(pixels_per_point);
+        // The first pass only installs the fonts.
+        loop {
+            let mut has_fonts = false;
+            let mut output = egui.run_ui(input.clone(), |ui| {
+                has_fonts = theme::install(ui.ctx());
+                has_fonts.then(|| paint(ui));
+            });
+            self.update(&mut output.textures_delta);
+            if has_fonts {
+                return egui.tessellate(output.shapes, output.pixels_per_point);
+            }
+        }
+    }
+
+    fn update(&mut self, changes: &mut TexturesDelta) {
         for change in changes.set.remove(&TextureId::default()).unwrap_or_default() {
             let ImageData::Color(patch) = change.image;
             let Some([left, top]) = change.pos else {
