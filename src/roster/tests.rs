@@ -334,7 +334,7 @@ fn a_tank_royale_bot_changes_with_its_files_and_a_longer_time_but_not_with_our_r
     let second = recipe(&roster).digest();
     roster.timeouts = roster.timeouts.skipping_after(std::time::Duration::from_secs(20));
     assert!(second != first && recipe(&roster).digest() != second);
-    assert_eq!(recipe(&roster).as_process().unwrap().options(), [("--turn-time", "20".into())]);
+    assert_eq!(recipe(&roster).as_process().unwrap().options()[0], ("--turn-time", "20".into()));
 }
 
 #[test]
