@@ -133,7 +133,8 @@ pub fn open(
     app.add_plugins((
         DefaultPlugins
             .set(WindowPlugin { primary_window: Some(window), ..default() })
-            .set(LogPlugin { level: Level::ERROR, ..default() })
+            // Wayland's title bar reports an error whenever the desktop is slow to name its colour scheme.
+            .set(LogPlugin { level: Level::ERROR, filter: "sctk_adwaita=off".into(), ..default() })
             // An idle window draws only a frame or two, so those must not miss a shader that is still compiling.
             .set(RenderPlugin { synchronous_pipeline_compilation: true, ..default() })
             .disable::<bevy::render::pipelined_rendering::PipelinedRenderingPlugin>(),
