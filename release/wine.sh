@@ -24,6 +24,6 @@ C
   "$work/pip/bin/pip" install --quiet --platform win_amd64 --python-version 3.11 --only-binary :all: \
     --target "$drive/Python/Lib/site-packages" robocode-tank-royale==1.4.0
   cp -rL /usr/share/games/robocode/robots "$drive/robocode"
-  cp -L /usr/share/java/robocode.jar "$drive/robocode/libs"
+  cp -L /usr/share/java/{robocode*,picocontainer,codesize}.jar "$drive/robocode/libs"
   touch "$drive/ready"
 fi

@@ -136,7 +136,11 @@ pub fn open(
             // Wayland's title bar reports an error whenever the desktop is slow to name its colour scheme.
             .set(LogPlugin { level: Level::ERROR, filter: "sctk_adwaita=off".into(), ..default() })
             // An idle window draws only a frame or two, so those must not miss a shader that is still compiling.
-            .set(RenderPlugin { synchronous_pipeline_compilation: true, ..default() })
+            .set(RenderPlugin {
+                synchronous_pipeline_compilation: true,
+                render_creation: graphics::renderer(),
+                ..default()
+            })
             .disable::<bevy::render::pipelined_rendering::PipelinedRenderingPlugin>(),
         EguiPlugin::default(),
         ShapePlugin,

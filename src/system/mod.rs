@@ -2,6 +2,8 @@
 //!
 //! No other module asks which system it is on, except `hosts/launcher` for Linux's sandbox.
 
+#[cfg(feature = "gui")]
+mod audio;
 mod conventions;
 #[cfg(feature = "gui")]
 mod display;
@@ -11,6 +13,8 @@ mod quoting;
 #[cfg_attr(windows, path = "windows.rs")]
 mod native;
 
+#[cfg(feature = "gui")]
+pub use self::audio::play_audio;
 pub use self::conventions::SYSTEM;
 #[cfg(feature = "gui")]
 pub use self::display::{restart_if_wayland_is_gone, window_system};

@@ -37,6 +37,9 @@ impl Server {
 
     fn knock(&self, secret: Option<&str>) -> Client {
         let mut client = Client(tungstenite::connect(&self.url).expect("it listens").0);
+        // Under Wine, a long write goes on waiting after the server has hung up.
+        let MaybeTlsStream::Plain(socket) = client.0.get_ref() else { panic!("it has no TLS") };
+        socket.set_write_timeout(Some(Duration::from_secs(10))).expect("it is not zero");
         let session = client.until("ServerHandshake")["sessionId"].clone();
         client.say(
             json!({ "type": "BotHandshake", "sessionId": session, "name": "Raw", "version": "1.2", "secret": secret }),
@@ -226,7 +229,7 @@ fn folders_and_options_that_cannot_work_are_refused_with_the_cause() {
         ),
         ("Torn duck".into(), "expected string at line 2"),
         ("Lost/Lost.json duck".into(), "its member"),
-        (format!("{BOTS}/Pair duck --rules classic"), "`Pair` is written for Tank Royale"),
+        (format!("{BOTS}/Pair duck --rules classic --trust {BOTS}"), "`Pair` is written for Tank Royale"),
         ("duck --listen 0.0.0.0:7654".into(), "needs a --secret"),
         ("--listen duck".into(), "name the bots before --listen"),
     ] {
