@@ -107,7 +107,8 @@ fn a_jar_can_lack_a_class_that_is_never_used_and_hold_a_stale_team() {
         .with_robot("Mine", "Robot", "class Gone {} public Gone gone; public void run() { out.println(\"ran\"); }")
         .with("t/Mine.properties", "robot.classname=t.Mine")
         .with("t/MineTeam.team", "team.members=t.Mine,t.Lost");
-    home.tool("javac -cp /usr/share/java/robocode.jar t/Mine.java");
+    let robocode = if cfg!(windows) { "C:/robocode/libs" } else { "/usr/share/java" };
+    home.tool(&format!("javac -cp {robocode}/robocode.jar t/Mine.java"));
     home.tool("jar cf t.Mine_1.0.jar t/Mine.class t/Mine.properties t/MineTeam.team");
     assert_eq!(home.said("t.Mine_1.0.jar walls --rounds 1"), ["ran"]);
 }
