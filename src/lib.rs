@@ -57,6 +57,8 @@ mod roster;
 
 mod lab;
 
+mod training;
+
 #[cfg_attr(not(feature = "gui"), allow(dead_code))]
 mod view;
 

@@ -1,10 +1,10 @@
 //! Tanks' colours.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 /// An sRGB colour, written `"#4cc9f0"`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
-#[serde(try_from = "String")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(try_from = "String", into = "String")]
 pub struct Colour(pub [u8; 3]);
 
 /// Handed out to entries that have no colour, or one that is taken.
@@ -57,6 +57,12 @@ impl TryFrom<String> for Colour {
         let digits = text.strip_prefix('#').filter(|digits| digits.len() == 6 && !digits.starts_with('+'));
         let number = digits.and_then(|digits| u32::from_str_radix(digits, 16).ok());
         number.map(Self::from_number).ok_or("a colour is # and six hex digits, such as \"#4cc9f0\"")
+    }
+}
+
+impl From<Colour> for String {
+    fn from(Colour([red, green, blue]): Colour) -> Self {
+        format!("#{red:02x}{green:02x}{blue:02x}")
     }
 }
 

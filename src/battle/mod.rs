@@ -41,7 +41,7 @@ use crate::bot::debug_info::{ConsoleLine, ConsoleLineKind};
 use crate::bot::memory::{MemoryRequest, MemoryView};
 use crate::bot::{
     BattleInfo, BattleRunOptions, BotError, BotRecipe, BotWarning, Detail, HumanInput, InputEvent, ParameterValue,
-    TankId, TurnTime,
+    Senses, TankId, TurnTime,
 };
 use crate::files::InputFingerprints;
 use crate::frame::{Frame, RecordedEdit, RoundAndTurn, ScoreTally, TurnEvent};
@@ -244,6 +244,11 @@ impl Battle {
     /// How long a tank's bot took on this turn, if it thought and the battle is timed.
     pub fn turn_time(&self, tank: TankId) -> Option<TurnTime> {
         self.runner.turn_time(tank)
+    }
+
+    /// What a tank senses on this turn, in a game whose bots have senses.
+    pub fn senses(&self, tank: TankId) -> Option<Senses<'_>> {
+        self.runner.senses(tank)
     }
 
     /// Shows a Java robot's memory as it is now, and gives it its pins and corrections. The battle is not changed.

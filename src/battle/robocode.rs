@@ -10,7 +10,8 @@ use super::tape::TankAction;
 use super::{BattleEdit, BattleSetup};
 use crate::bot::memory::{MemoryRequest, MemoryView};
 use crate::bot::{
-    BattleInfo, BotError, BotWarning, Detail, EditableBrain, OwnBattleResult, TankId, TankRoundOutcome, TurnTime,
+    BattleInfo, BotError, BotWarning, Detail, EditableBrain, OwnBattleResult, Senses, TankId, TankRoundOutcome,
+    TurnTime,
 };
 use crate::engine::{BattleWorld, ForcedShot, RobocodeEngine, TankChange, place_tanks};
 use crate::files::InputFingerprints;
@@ -141,6 +142,10 @@ impl GameRunner for RobocodeRunner {
 
     fn turn_time(&self, tank: TankId) -> Option<TurnTime> {
         self.brains[tank].turn_time
+    }
+
+    fn senses(&self, tank: TankId) -> Option<Senses<'_>> {
+        Some(self.engine.senses_and_life(tank).0)
     }
 
     fn inspect(&mut self, tank: TankId, request: &MemoryRequest) -> Option<MemoryView> {

@@ -5,7 +5,7 @@ use xxhash_rust::xxh3::Xxh3Default;
 use super::director::Director;
 use super::{BattleEdit, BattleSetup};
 use crate::bot::memory::{MemoryRequest, MemoryView};
-use crate::bot::{BotError, BotWarning, Detail, TankId, TurnTime};
+use crate::bot::{BotError, BotWarning, Detail, Senses, TankId, TurnTime};
 use crate::engine::{BattleWorld, ForcedShot, TankChange};
 use crate::files::InputFingerprints;
 use crate::frame::{Frame, ScoreTally};
@@ -35,6 +35,11 @@ pub trait GameRunner {
 
     /// How long a tank's bot took on this turn, if it thought and the battle is timed.
     fn turn_time(&self, tank: TankId) -> Option<TurnTime>;
+
+    /// What a tank senses on this turn, in a game whose bots have senses.
+    fn senses(&self, _tank: TankId) -> Option<Senses<'_>> {
+        None
+    }
 
     fn inspect(&mut self, _tank: TankId, _request: &MemoryRequest) -> Option<MemoryView> {
         None

@@ -1,4 +1,4 @@
-//! What `league`, `compare` and `tune` share: their options, their bots and their progress bar.
+//! What `league`, `compare`, `tune` and `record` share: their options, their bots and their progress bar.
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -21,6 +21,7 @@ use crate::lab::{
 };
 use crate::roster::{BotLoader, TestBedFile};
 use crate::rules::{Physics, RuleSet};
+use crate::training::DataSet;
 
 const MAX_THREADS: usize = 1024;
 
@@ -29,7 +30,7 @@ pub fn count(least: usize, most: usize) -> RangedU64ValueParser<usize> {
     RangedU64ValueParser::new().range(least as u64..=most as u64)
 }
 
-/// The options that `league`, `compare` and `tune` share.
+/// The options that `league`, `compare`, `tune` and `record` share.
 #[derive(Args)]
 pub struct LabOptions {
     /// The rounds of each battle [default: 35, or a test bed's own]
@@ -70,19 +71,7 @@ impl LabOptions {
     }
 
     pub fn contenders(&self, roster: &BotLoader, names: &[String]) -> Result<Vec<Arc<StudyBot>>, InputError> {
-        let mut setup =
-            BattleSetup::new(names.iter().map(|name| roster.describe(name).map(|(entry, _)| entry)).try_collect()?);
-        let mut settings = vec![Vec::new(); names.len()];
-        for setting in &self.set {
-            let (entry, change) = apply_setting(&mut setup, setting)?;
-            settings[entry].push(change);
-        }
-        let all = itertools::izip!(setup.line_up().sides, setup.entries, names, settings);
-        Ok(all
-            .map(|(side, entry, name, settings)| {
-                StudyBot::new(BattleEntry { name: side.name, ..entry }, name.clone(), settings)
-            })
-            .collect())
+        contenders(roster, names, &self.set)
     }
 
     /// Loads `bots`, and builds a test bed of the `against` opponents to try each of them in.
@@ -118,6 +107,23 @@ impl LabOptions {
     }
 }
 
+/// Loads bots under names that differ, and applies each `--set` to them.
+pub fn contenders(roster: &BotLoader, names: &[String], set: &[String]) -> Result<Vec<Arc<StudyBot>>, InputError> {
+    let mut setup =
+        BattleSetup::new(names.iter().map(|name| roster.describe(name).map(|(entry, _)| entry)).try_collect()?);
+    let mut settings = vec![Vec::new(); names.len()];
+    for setting in set {
+        let (entry, change) = apply_setting(&mut setup, setting)?;
+        settings[entry].push(change);
+    }
+    let all = itertools::izip!(setup.line_up().sides, setup.entries, names, settings);
+    Ok(all
+        .map(|(side, entry, name, settings)| {
+            StudyBot::new(BattleEntry { name: side.name, ..entry }, name.clone(), settings)
+        })
+        .collect())
+}
+
 /// A runner with a progress bar.
 pub struct RunnerWithProgress {
     runner: LabThreadPool,
@@ -132,6 +138,11 @@ impl RunnerWithProgress {
 
     pub fn expect_more(&self, battles: usize) {
         self.progress.inc_length(battles as u64);
+    }
+
+    pub fn record(&self, jobs: &[BattleJob], folder: &Path) -> Result<Vec<StoredBattleResult>, InputError> {
+        self.progress.tick();
+        self.runner.record(jobs, |job, duel| DataSet::save(folder, job, duel).inspect(|()| self.progress.inc(1)))
     }
 
     pub fn fight(&self, jobs: &[BattleJob]) -> Result<Vec<StoredBattleResult>, InputError> {

@@ -11,14 +11,18 @@ mod conditions;
 mod doctor;
 #[cfg(feature = "gui")]
 mod export;
+mod fit;
 mod guests;
 mod lab;
 mod league;
+mod models;
 mod new;
 mod options;
+mod record;
 mod report;
 mod results;
 mod rules;
+mod score;
 mod test;
 mod trust;
 mod tune;
@@ -101,6 +105,9 @@ enum Command {
     League(league::LeagueArgs),
     Compare(compare::CompareArgs),
     Tune(tune::TuneArgs),
+    Record(record::RecordArgs),
+    Score(score::ScoreArgs),
+    Fit(fit::FitArgs),
     Report(report::LeagueReportArgs),
     Trust(trust::TrustArgs),
     Doctor(doctor::DoctorArgs),
@@ -181,6 +188,9 @@ impl Arguments {
             Some(Command::League(command)) => command.run(roster, out),
             Some(Command::Compare(command)) => command.run(roster, out),
             Some(Command::Tune(command)) => command.run(roster, out),
+            Some(Command::Record(command)) => command.run(roster, out),
+            Some(Command::Score(command)) => command.run(roster, out),
+            Some(Command::Fit(command)) => command.run(roster, out),
             Some(Command::Report(command)) => command.run(out),
             Some(Command::Trust(command)) => command.run(roster, out),
             Some(Command::Doctor(command)) => command.run(roster, out),

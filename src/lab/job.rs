@@ -32,6 +32,7 @@ pub enum StudyKind {
     Tune,
     Sweep,
     Challenge,
+    Record,
 }
 
 /// What all the battles of a study share.
@@ -161,6 +162,7 @@ impl BattleJob {
         &self,
         warm: &WarmProcesses,
         stop: &AtomicBool,
+        mut each_turn: impl FnMut(&Battle),
     ) -> Result<(StoredBattleResult, Vec<Option<InputFingerprints>>), LabError> {
         let setup = self.setup();
         let absent = |side: usize, why: &str| LabError::DidNotStart {
@@ -189,6 +191,7 @@ impl BattleJob {
             for (tank, fault) in battle.faults() {
                 errors[line_up.tanks[tank].side].get_or_insert_with(|| fault.to_string());
             }
+            each_turn(&battle);
             if stop.load(Ordering::Relaxed) {
                 return Err(LabError::Stopped);
             }

@@ -11,9 +11,10 @@ use rayon::{BroadcastContext, ThreadPool, ThreadPoolBuilder};
 use super::proofs::{self, ResultReuseChecker};
 use super::queue::JobQueue;
 use super::{BattleJob, ResultsFile, StoredBattleResult, TryResult};
-use crate::battle::BattleSetup;
+use crate::battle::{Battle, BattleSetup};
 use crate::bot::{SavedDataMode, WarmProcesses};
 use crate::files::InputError;
+use crate::tactics::RecordedDuel;
 
 /// The stack size of a main thread, so that a bot can recurse as deeply here as in `wavetank battle`.
 const STACK_BYTES: usize = 8 << 20;
@@ -62,21 +63,45 @@ impl LabThreadPool {
             .enumerate()
             .for_each(|(index, record)| record.iter().for_each(|record| done(index, record, false)));
 
-        let queue = Mutex::new(JobQueue::new(jobs.iter().enumerate().filter(|&(index, _)| records[index].is_none())));
+        let missing = jobs.iter().enumerate().filter(|&(index, _)| records[index].is_none());
+        let fought = self
+            .share_out(missing, |index| self.fight(&jobs[index], |_| {}).inspect(|record| done(index, record, true)))?;
+        fought.into_iter().for_each(|(index, record)| records[index] = Some(record));
+        Ok(records.into_iter().flatten().collect())
+    }
+
+    /// Fights duels, whether or not the results file has them, and gives each one's recording to `keep`.
+    pub fn record(
+        &self,
+        jobs: &[BattleJob],
+        keep: impl Fn(&BattleJob, &RecordedDuel) -> Result<(), InputError> + Sync,
+    ) -> Result<Vec<StoredBattleResult>, InputError> {
+        let fought = self.share_out(jobs.iter().enumerate(), |index| {
+            let mut duel = RecordedDuel::new(jobs[index].settings.physics);
+            let record = self.fight(&jobs[index], |battle| {
+                battle.senses(0).zip(battle.senses(1)).into_iter().for_each(|senses| duel.add_turn(senses.into()));
+            })?;
+            keep(&jobs[index], &duel).map(|()| record)
+        })?;
+        Ok(fought.into_iter().sorted_by_key(|(index, _)| *index).map(|(_, record)| record).collect())
+    }
+
+    /// Has the threads `fight` each of these jobs, by its index, until one fails. The records come in no order.
+    fn share_out<'a>(
+        &self,
+        jobs: impl Iterator<Item = (usize, &'a BattleJob)>,
+        fight: impl Fn(usize) -> Result<StoredBattleResult, InputError> + Sync,
+    ) -> Result<Vec<(usize, StoredBattleResult)>, InputError> {
+        let queue = Mutex::new(JobQueue::new(jobs));
         let queue = || queue.lock().unwrap_or_else(PoisonError::into_inner);
         let work = |_: BroadcastContext| {
             let mut fought: Vec<(usize, _)> = Vec::new();
             while let Some(index) = { queue().next(fought.last().map(|(index, _)| *index)) } {
-                let record = self.fight(&jobs[index]).inspect_err(|_| queue().abandon())?;
-                done(index, &record, true);
-                fought.push((index, record));
+                fought.push((index, fight(index).inspect_err(|_| queue().abandon())?));
             }
-            Ok::<_, InputError>(fought)
+            Ok(fought)
         };
-        for fought in self.pool.broadcast(work) {
-            fought?.into_iter().for_each(|(index, record)| records[index] = Some(record));
-        }
-        Ok(records.into_iter().flatten().collect())
+        self.pool.broadcast(work).into_iter().flatten_ok().collect()
     }
 
     /// Plays a situation once for each of its tries, with seeds that count up from the set-up's.
@@ -112,8 +137,8 @@ impl LabThreadPool {
         Ok(Some(record))
     }
 
-    fn fight(&self, job: &BattleJob) -> Result<StoredBattleResult, InputError> {
-        let (mut record, inputs) = job.fight(&self.warm, &self.stop)?;
+    fn fight(&self, job: &BattleJob, each_turn: impl FnMut(&Battle)) -> Result<StoredBattleResult, InputError> {
+        let (mut record, inputs) = job.fight(&self.warm, &self.stop, each_turn)?;
         for (outcome, inputs) in record.bots.iter_mut().zip(inputs) {
             outcome.inputs = self.journal.as_ref().and(inputs.as_ref()).and_then(proofs::store);
             self.proofs().add(inputs.unwrap_or_default())?;

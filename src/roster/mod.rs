@@ -21,7 +21,7 @@ pub use self::file_index::CompiledInBot;
 use self::file_index::{BOTS_FOLDER, FilesByName};
 use self::formats::BotOrBattleFile;
 use self::robocode::{JavaRobotCatalogue, RobotOrTeam};
-pub use self::saving::{battle_text, check_can_save_tuned, save_tuned};
+pub use self::saving::{battle_text, check_can_save_fitted, check_can_save_tuned, save_fitted, save_tuned};
 pub use self::situation::{TESTS_FOLDER, save_situation, situation_files};
 pub use self::source::SITUATION_EXTENSION;
 use self::source::{SourceFileText, SourceLanguage};

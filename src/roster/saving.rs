@@ -1,4 +1,4 @@
-//! Writing a tuned bot, or a battle, as a file that refers to the original bots.
+//! Writing a tuned or fitted bot, or a battle, as a file.
 
 use std::path::Path;
 
@@ -16,6 +16,7 @@ use crate::files::{self, FormatVersion, InputError, OutputFileKind, SavedAndBack
 use crate::geometry::Angle;
 use crate::rules::Physics;
 use crate::rules::jrobots::JrobotsSettings;
+use crate::tactics::BotDesign;
 
 const TUNED_BOT: OutputFileKind = OutputFileKind {
     name: "a tuned bot",
@@ -27,14 +28,23 @@ const TUNED_BOT: OutputFileKind = OutputFileKind {
     is_precious: |_| true,
 };
 
-/// Refuses a path at which a tuned bot would replace or hide another bot, or that does not end in `.ron`.
+const FITTED_BOT: OutputFileKind = OutputFileKind {
+    name: "a fitted bot",
+    is_ours: |opening| {
+        files::text_of(opening, 1)
+            .is_ok_and(|text| text.starts_with("// ") && text.contains(", fitted.\nBot(\n    format: "))
+    },
+    ..TUNED_BOT
+};
+
+/// Refuses a path at which a new bot would replace or hide another bot, or that does not end in `.ron`.
 fn check_name(member: &EnteredBot, path: &Path) -> Result<(), InputError> {
     let is_listed = place(path).parent().is_some_and(|folder| folder.ends_with(BOTS_FOLDER));
     let hides_it = is_listed
         && (member.origin.files.iter().map(|file| files::name_of(file)).chain([member.origin.reference.clone()]))
             .contains(&files::name_of(path));
     if hides_it || member.origin.files.iter().any(|file| place(file) == place(path)) {
-        return Err(InputError::in_file(path, "this is the bot that the tuned one is based on; choose another name"));
+        return Err(InputError::in_file(path, "this is the bot that the new one is based on; choose another name"));
     }
     let shipped = BotLoader::new(None).names().find(|name| **name == files::name_of(path)).map(|name| name.to_string());
     if let Some(name) = shipped.filter(|_| is_listed && !path.exists()) {
@@ -44,7 +54,7 @@ fn check_name(member: &EnteredBot, path: &Path) -> Result<(), InputError> {
         ));
     }
     if !files::has_extension(path, "ron") {
-        return Err(InputError::in_file(path, "a tuned bot's file must end in `.ron`, even if it tunes a script"));
+        return Err(InputError::in_file(path, "the new bot's file must end in `.ron`, even if it tunes a script"));
     }
     if let Some(script) =
         ["luau", "lua"].into_iter().find_map(|kind| files::find(path.parent()?, &files::name_of(path), kind))
@@ -75,6 +85,18 @@ pub fn save_tuned(member: &EnteredBot, path: &Path) -> Result<SavedAndBackupPath
         set: member.changes().into_iter().collect(),
     };
     TUNED_BOT.save(path, format!("// {}, tuned.\nTuned{}\n", origin.name(), text_of(&file)).as_bytes())
+}
+
+pub fn check_can_save_fitted(member: &EnteredBot, path: &Path) -> Result<(), InputError> {
+    check_name(member, path).and_then(|()| FITTED_BOT.check(path))
+}
+
+/// Saves the whole of a design that was fitted from `member`, so that the file does not depend on that bot.
+pub fn save_fitted(member: &EnteredBot, design: &BotDesign, path: &Path) -> Result<SavedAndBackupPaths, InputError> {
+    check_name(member, path)?;
+    let text = super::source::options().to_string_pretty(design, PrettyConfig::default().new_line("\n"));
+    let text = text.map_err(|cause| InputError::in_file(path, cause))?;
+    FITTED_BOT.save(path, format!("// {}, fitted.\nBot{text}\n", member.origin.name()).as_bytes())
 }
 
 /// The path of `file` as the file at `saved` must write it: relative to its own folder.

@@ -186,7 +186,7 @@ impl SourceFileText {
 }
 
 /// Lets files write `TrueSurf(distance: 500)` and `seed: 7`, without the extra brackets and `Some`.
-fn options() -> ron::Options {
+pub fn options() -> ron::Options {
     let extensions = Extensions::UNWRAP_VARIANT_NEWTYPES | Extensions::IMPLICIT_SOME;
     ron::Options::default().with_default_extension(extensions).with_recursion_limit(MAX_DEPTH)
 }

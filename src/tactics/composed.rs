@@ -34,6 +34,11 @@ impl ComposedBotRecipe {
         Self { design, in_team, learned: None }
     }
 
+    /// The design of a bot that is made of parts.
+    pub fn design_of(recipe: &dyn BotRecipe) -> Option<&BotDesign> {
+        Some(&composed(recipe)?.design)
+    }
+
     /// The same bot with only some of its parts. The others do nothing.
     pub fn with_only(&self, parts: PartMask) -> Self {
         let mut kept = self.clone();
@@ -56,7 +61,12 @@ impl ComposedBotRecipe {
     }
 
     pub fn brain(&self, battle_info: BattleInfo, rng: BattleRng) -> ComposedBrain {
-        ComposedBrain::new(self.design.clone(), Knowledge::new(battle_info, self.learned.as_deref()), rng, design_of)
+        ComposedBrain::new(
+            self.design.clone(),
+            Knowledge::new(battle_info, self.learned.as_deref()),
+            rng,
+            Self::design_of,
+        )
     }
 }
 
@@ -112,10 +122,6 @@ impl TeachableRecipe for ComposedBotRecipe {
         let learned = composed(other)?.learned.clone()?;
         Some(Arc::new(Self { learned: Some(learned), ..self.clone() }))
     }
-}
-
-fn design_of(recipe: &dyn BotRecipe) -> Option<&BotDesign> {
-    Some(&composed(recipe)?.design)
 }
 
 fn composed(recipe: &dyn BotRecipe) -> Option<&ComposedBotRecipe> {

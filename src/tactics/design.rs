@@ -1,5 +1,9 @@
 //! A bot as its file describes it.
 
+use bevy::reflect::TypeRegistry;
+use bevy::reflect::serde::TypedReflectSerializer;
+use serde::ser::{Serialize, SerializeStruct, Serializer};
+
 use super::gun::{AnyGun, Gun};
 use super::knowledge::{KnowledgeNeeds, WaveDetectionMode};
 use super::movement::{AnyMovement, Movement};
@@ -9,7 +13,7 @@ use super::radar::AnyRadar;
 use super::teamwork::Teamwork;
 use super::tuning;
 use crate::battle::Colour;
-use crate::bot::Parameter;
+use crate::bot::{Parameter, ParameterValue};
 use crate::files::FormatVersion;
 
 /// A composed bot's parts, as a `Bot(...)` file gives them.
@@ -42,9 +46,18 @@ impl BotDesign {
         }
     }
 
+    pub fn parameters(&self) -> Vec<Parameter> {
+        tuning::parameters(self)
+    }
+
+    /// Sets one of its [parameters](Self::parameters) to a number in that parameter's range.
+    pub fn set_number(&mut self, path: &str, number: f64) {
+        tuning::set(self, path, &ParameterValue::Number(number));
+    }
+
     /// Switches to another design. A part whose parameters are the same in both keeps its state.
     pub(super) fn adopt(&mut self, other: &Self) {
-        let [before, after] = [&*self, other].map(|design| tuning::parameters(design));
+        let [before, after] = [&*self, other].map(Self::parameters);
         let differs = |part: &str| {
             let of_part = |parameter: &&Parameter| parameter.path.starts_with(part);
             !before.iter().filter(of_part).eq(after.iter().filter(of_part))
@@ -59,6 +72,22 @@ impl BotDesign {
         if !differs("radar") {
             self.radar = old.radar;
         }
+    }
+}
+
+/// Writes every parameter, so that the file does not depend on any default.
+impl Serialize for BotDesign {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut types = TypeRegistry::new();
+        types.register::<Self>();
+        let mut file = serializer.serialize_struct("Bot", 2 + PartMask::ROOTS.len())?;
+        file.serialize_field("format", &self.format)?;
+        self.colour.iter().try_for_each(|colour| file.serialize_field("colour", colour))?;
+        let parts: [&dyn Reflect; _] = [&self.movement, &self.gun, &self.power, &self.radar, &self.teamwork];
+        for (name, part) in PartMask::ROOTS.into_iter().zip(parts) {
+            file.serialize_field(name, &TypedReflectSerializer::new(part.as_partial_reflect(), &types))?;
+        }
+        file.end()
     }
 }
 

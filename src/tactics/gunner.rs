@@ -52,8 +52,7 @@ impl GunController {
         let mut next_turn = know.me.chassis;
         orders.steer(&mut next_turn, know.me.energy == 0.0);
         know.physics.step(&mut next_turn);
-        let origin = next_turn.position;
-        let wave = Wave::new(know.id, origin, know.turn + 1, power.unwrap_or(MIN_POWER), origin, target, &know.physics);
+        let wave = know.next_shot(next_turn.position, power.unwrap_or(MIN_POWER), target);
 
         let nearly_cool = orders.fire.is_none() && know.turns_to_cool() <= AIMING_TURNS;
         let heading = (trigger == FiringCondition::Manual || nearly_cool).then(|| {

@@ -18,6 +18,7 @@ mod movement;
 mod power;
 mod predict;
 mod radar;
+mod scoring;
 mod steering;
 mod teamwork;
 #[cfg(test)]
@@ -29,6 +30,7 @@ pub use composed::{ComposedBotRecipe, TEAMWORK};
 pub use design::{BotDesign, PartMask};
 pub use knowledge::{LEARNED, enemies_in};
 pub use learning::KdTree;
+pub use scoring::{ModelKind, ModelScore, RecordedDuel};
 
 /// What nearly every part's file needs.
 mod prelude {

@@ -134,9 +134,9 @@ fn learned_data_is_used_only_when_asked_for_and_then_repeats() {
     assert!(taught != fresh && note.contains("knn.json"));
     assert_eq!(battle("--learned 1=knn.json").1, taught);
 
-    fs::write(home.path().join("knn.json"), "{\"format\": 2}").unwrap();
+    fs::write(home.path().join("knn.json"), "{\"format\": 3}").unwrap();
     let (code, _, err) = battle("--learned 1=knn.json");
-    assert!(code == 2 && err.contains("knn.json") && err.contains("format 2"), "{err}");
+    assert!(code == 2 && err.contains("knn.json") && err.contains("format 3"), "{err}");
 }
 
 #[test]

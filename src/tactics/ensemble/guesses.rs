@@ -41,6 +41,15 @@ impl SimpleGunAim {
         }
     }
 
+    /// The ensemble's parameter that says how far it is trusted at first.
+    pub fn parameter(self) -> &'static str {
+        match self {
+            Self::WithinReach => "reach",
+            Self::Mirror => "mirror",
+            Self::HeadOn | Self::Linear | Self::Lead | Self::Circular => "simple_guns",
+        }
+    }
+
     /// The logarithm of this guess's curve over GuessFactors, or `None` if it cannot make a guess.
     pub fn log_curve(
         self,

@@ -8,11 +8,13 @@ mod view;
 
 use std::collections::{BTreeMap, VecDeque};
 
+use itertools::izip;
+
 use self::guesses::SimpleGunAim;
-use self::trust::EnsembleMemberWeights;
+use self::trust::{EnsembleMemberWeights, surprise};
 use self::view::{KnnEnsembleMember, TrainingWaves};
 use super::knowledge::{ObservationLog, WaveId, WaveObservation};
-use super::learning::Histogram;
+use super::learning::{Histogram, Slopes};
 use super::prelude::*;
 use crate::bot::TankId;
 
@@ -128,6 +130,23 @@ impl Ensemble {
         let chances = blend(&opinions, &self.powers(enemy));
         let trust = self.trust.entry(enemy).or_default();
         trust.learn(&opinions, &chances, fit, self.open_mind, self.restlessness / 10.0);
+    }
+
+    /// Adds `weight` times the slopes of an outcome's log-likelihood, for the wave that was polled last.
+    ///
+    /// The trust that members have earned in this battle is held fixed.
+    pub fn add_outcome_slopes(&self, wave: &Wave, fit: &Histogram, weight: f64, slopes: &mut Slopes) {
+        let Some(MemberCurves { enemy, opinions, .. }) = self.pending.back() else { return };
+        let (powers, situation) = (self.powers(*enemy), wave.situation());
+        let Some(surprise) = surprise(&blend(opinions, &powers), fit) else { return };
+        for (index, (view, opinion, power)) in izip!(&self.views, opinions, powers).enumerate() {
+            let pull = surprise.clone().map(|surprise| surprise * (weight * power) as f32);
+            slopes.view(index).add("trust", weight * opinion.dot(&surprise));
+            view.add_slopes(*enemy, &situation, opinion, &pull, slopes.view(index));
+        }
+        for (guess, opinion) in SimpleGunAim::ALL.into_iter().zip(&opinions[self.views.len()..]) {
+            slopes.add(guess.parameter(), weight * opinion.dot(&surprise));
+        }
     }
 
     /// The name of each member that is in use, and its weight against an enemy.

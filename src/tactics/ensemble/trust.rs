@@ -29,13 +29,8 @@ impl EnsembleMemberWeights {
             self.doubt = (0..members).map(row).collect();
         }
 
-        let in_hindsight = chances.times(fit);
-        if in_hindsight.0.iter().all(|&chance| chance == 0.0) {
-            return;
-        }
-        let mut surprise = in_hindsight.normalised();
-        surprise.add_scaled(chances, -1.0);
-        let slope: Vec<_> = opinions.iter().map(|opinion| dot(&opinion.0, &surprise.0)).collect();
+        let Some(surprise) = surprise(chances, fit) else { return };
+        let slope: Vec<_> = opinions.iter().map(|opinion| opinion.dot(&surprise)).collect();
 
         let step: Vec<_> = self.doubt.iter().map(|row| dot(row, &slope)).collect();
         let gain = 1.0 / (1.0 + dot(&slope, &step));
@@ -47,6 +42,14 @@ impl EnsembleMemberWeights {
     }
 }
 
-fn dot<T: Copy + Into<f64>>(a: &[T], b: &[T]) -> f64 {
-    a.iter().zip(b).map(|(&a, &b)| a.into() * b.into()).sum()
+/// How an outcome changes each bin's chance. That is also the slope of its log-likelihood against each bin's logarithm.
+pub fn surprise(chances: &Histogram, fit: &Histogram) -> Option<Histogram> {
+    let in_hindsight = Some(chances.times(fit)).filter(|chances| chances.0.iter().any(|&chance| chance != 0.0))?;
+    let mut surprise = in_hindsight.normalised();
+    surprise.add_scaled(chances, -1.0);
+    Some(surprise)
+}
+
+fn dot(a: &[f64], b: &[f64]) -> f64 {
+    a.iter().zip(b).map(|(a, b)| a * b).sum()
 }

@@ -44,7 +44,7 @@ impl Gun for AntiSurferGun {
     fn learn(&mut self, know: &Knowledge) {
         let Some(target) = know.target() else { return };
         self.waves.catch_up(target.tank, &know.experience[target.tank].outgoing, |waves, wave| {
-            if wave.outcome != WaveOutcome::Virtual {
+            if matches!(wave.outcome, WaveOutcome::Pass | WaveOutcome::Hit) {
                 waves.add(&self.weights, wave);
             }
         });

@@ -1,9 +1,9 @@
 use itertools::Itertools;
 
 use super::{Aim, Gun};
-use crate::bot::debug_info::{BulletShadow, GuessFactorRange};
+use crate::bot::debug_info::GuessFactorRange;
 use crate::tactics::ensemble::{BINS, Ensemble, EnsembleInput};
-use crate::tactics::learning::Histogram;
+use crate::tactics::learning::{Histogram, Slopes};
 use crate::tactics::prelude::*;
 
 /// How many turns a mirror mover is assumed to lag behind the bot.
@@ -20,8 +20,7 @@ impl Gun for Ensemble {
 
     fn learn(&mut self, know: &Knowledge) {
         for landing in know.outgoing.landed() {
-            let elsewhere = Histogram::unshaded(BINS, [BulletShadow { span: landing.span, safety: 1.0 }]);
-            self.learn_from_outcome(landing.wave, &elsewhere.map(|part| 1.0 - part));
+            self.learn_from_outcome(landing.wave, &Histogram::covered(BINS, landing.span));
         }
         if let Some(target) = know.target() {
             self.read(target.tank, &know.experience[target.tank].outgoing);
@@ -39,6 +38,12 @@ impl Gun for Ensemble {
         // A slight bias makes the gun aim head-on when all GuessFactors are equally likely to hit.
         let hits = Histogram::from_fn(BINS, |at| chance_of_hit(at) * (1.0 - 1e-3 * at * at));
         Aim { guess_factor: hits.peak(), histogram: hits.0, ..Aim::default() }
+    }
+
+    fn add_slopes(&self, wave: &Wave, truth: f64, weight: f64, slopes: &mut Slopes) {
+        let half = wave.fan.half_width(wave.distance());
+        let fit = Histogram::covered(BINS, GuessFactorRange::between(truth - half, truth + half));
+        self.add_outcome_slopes(wave, &fit, weight, slopes);
     }
 }
 

@@ -1,6 +1,6 @@
 use super::{Aim, FINE_BINS, Gun, aim_at_peak};
 use crate::tactics::knowledge::WaveOutcome;
-use crate::tactics::learning::{AxisWeights, Histogram, KnnIndex, ModelPerEnemy};
+use crate::tactics::learning::{AxisWeights, Histogram, KnnIndex, ModelPerEnemy, Neighbour, NeighbourWorth, Slopes};
 use crate::tactics::prelude::*;
 
 /// At most one in this many logged waves counts as a neighbour, which matters while the log is short.
@@ -49,12 +49,32 @@ impl Gun for KnnGun {
     }
 
     fn aim(&self, wave: &Wave, _: &Knowledge) -> Aim {
-        let Some(visits) = self.visits.get(wave.target.tank) else { return Aim::default() };
-        let count = (self.neighbours as usize).min(visits.len().div_ceil(SELECTIVITY));
-        let marks = visits.nearest(&self.weights, &wave.situation(), count).map(|visit| {
-            let weight = if visit.outcome == WaveOutcome::Virtual { self.virtual_waves } else { 1.0 };
-            (visit.guess_factor, weight * visit.similarity())
-        });
+        self.visits.get(wave.target.tank).map(|visits| self.aim_by(visits, wave)).unwrap_or_default()
+    }
+
+    fn add_slopes(&self, wave: &Wave, truth: f64, weight: f64, slopes: &mut Slopes) {
+        let Some(visits) = self.visits.get(wave.target.tank) else { return };
+        let pull = Histogram(self.aim_by(visits, wave).histogram).pull_towards(truth);
+        let on_marks = pull.blurred(self.smoothing * wave.fan.half_width(wave.distance()));
+        slopes.add_to_weights(visits.weight_slopes(&self.weights, &wave.situation(), self.count(visits), |visit| {
+            let gain = weight * self.weight_of(visit) * on_marks.at(visit.guess_factor);
+            NeighbourWorth { gain, slope: -gain * visit.similarity() }
+        }));
+    }
+}
+
+impl KnnGun {
+    fn aim_by(&self, visits: &KnnIndex, wave: &Wave) -> Aim {
+        let nearest = visits.nearest(&self.weights, &wave.situation(), self.count(visits));
+        let marks = nearest.map(|visit| (visit.guess_factor, self.weight_of(&visit)));
         aim_at_peak(wave, &Histogram::of_marks(FINE_BINS, marks), self.smoothing)
+    }
+
+    fn count(&self, visits: &KnnIndex) -> usize {
+        (self.neighbours as usize).min(visits.len().div_ceil(SELECTIVITY))
+    }
+
+    fn weight_of(&self, visit: &Neighbour) -> f64 {
+        visit.similarity() * if visit.outcome == WaveOutcome::Virtual { self.virtual_waves } else { 1.0 }
     }
 }

@@ -15,7 +15,7 @@ mod virtual_guns;
 use enum_dispatch::enum_dispatch;
 
 use super::ensemble::Ensemble;
-use super::learning::Histogram;
+use super::learning::{Histogram, Slopes};
 use super::prelude::*;
 use crate::bot::debug_info::Aim;
 
@@ -41,6 +41,9 @@ pub trait Gun {
 
     /// Called before `aim` on each turn whose aim may be used for a shot.
     fn prepare(&mut self, _wave: &Wave, _know: &Knowledge, _rng: &mut BattleRng) {}
+
+    /// Adds `weight` times the slopes of the logarithm of the latest aim's height at `truth`, if the gun can be fitted.
+    fn add_slopes(&self, _wave: &Wave, _truth: f64, _weight: f64, _slopes: &mut Slopes) {}
 
     fn trigger(&self) -> FiringCondition {
         FiringCondition::Automatic

@@ -169,7 +169,7 @@ impl IndexMut<TankId> for Experience {
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a file written by --save-learned")]
 pub struct LearnedData {
-    format: FormatVersion<1>,
+    format: FormatVersion<2>,
     enemies: Vec<EnemyHistory>,
 }
 
@@ -181,7 +181,9 @@ pub fn enemies_in(text: &str) -> Option<usize> {
 pub const LEARNED: OutputFileKind = OutputFileKind {
     name: "learned data",
     extension: "json",
-    is_ours: |opening| opening.starts_with(br#"{"format":1,"enemies":["#),
+    is_ours: |opening| {
+        [1, 2].iter().any(|format| opening.starts_with(format!(r#"{{"format":{format},"enemies":["#).as_bytes()))
+    },
     is_precious: |_| true,
 };
 

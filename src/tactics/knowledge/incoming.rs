@@ -122,6 +122,7 @@ impl EnemyWaveTracker {
         // This runs even if the movement ignores waves, since the user may swap in a movement that surfs.
         self.detector.record_energy_changes(sight);
         self.follow_own_bullets(sight);
+        sight.me.latest().into_iter().for_each(|me| self.unfired.volley.follow(me));
         for track in sight.seen.iter().map(|&tank| &sight.tracks[tank]) {
             let Some(now) = track.latest() else { continue };
             let explained = self.detector.take_explained_change(now);
@@ -131,7 +132,9 @@ impl EnemyWaveTracker {
                 }
                 WaveDetectionMode::Textbook => textbook_wave(before, now, sight),
             });
+            let wave = wave.map(|wave| self.unfired.volley.placed(wave));
             if let Some(wave) = wave {
+                self.unfired.volley.add(wave);
                 self.waves.push(EnemyWave::new(wave, &self.bullets, sight));
                 self.revision += 1;
             }

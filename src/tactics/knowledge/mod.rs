@@ -10,6 +10,7 @@ mod shots;
 mod situation;
 mod track;
 mod unfired;
+mod volley;
 mod wave;
 
 use itertools::Itertools;
@@ -179,6 +180,11 @@ impl Knowledge {
         };
         let enemies = self.has_mates().then(|| self.enemies())?;
         enemies.min_by(|a, b| time_to_kill(a).total_cmp(&time_to_kill(b))).map(|fix| fix.tank)
+    }
+
+    /// The wave of a shot at `target` that is aimed on this turn, and leaves from `origin` on the next.
+    pub fn next_shot(&self, origin: Point, power: f64, target: &TrackedScan) -> Wave {
+        self.outgoing.volley.placed(Wave::new(self.id, origin, self.turn + 1, power, origin, target, &self.physics))
     }
 
     pub fn is_first_turn(&self) -> bool {

@@ -1,5 +1,6 @@
 //! The bot's own waves, one a turn, and where its enemies were when they arrived.
 
+use super::volley::Volley;
 use super::{DrivingSample, Experience, TrackedScan, TurnView, Wave, WaveId, WaveObservation, WaveOutcome};
 use crate::bot::debug_info::GuessFactorRange;
 use crate::bot::{BulletId, Event};
@@ -15,6 +16,7 @@ pub struct OwnWaveTracker {
     /// The wave of each of the bot's bullets that is still in flight.
     bullets: Vec<(BulletId, Wave)>,
     landed: Vec<ArrivedOwnWave>,
+    pub volley: Volley,
 }
 
 struct OwnWave {
@@ -34,6 +36,9 @@ pub struct ArrivedOwnWave {
 
 impl OwnWaveTracker {
     pub fn launch(&mut self, wave: Wave, real: bool) {
+        if real {
+            self.volley.add(wave);
+        }
         self.flying.push(OwnWave { wave: Box::new(wave), real, soonest: 0 });
     }
 
@@ -68,25 +73,27 @@ impl OwnWaveTracker {
     }
 
     fn follow_bullet(&mut self, event: &Event, experience: &mut Experience) {
-        let (bullet, victim) = match *event {
+        let (bullet, victim, outcome) = match *event {
             Event::Fired(bullet) => {
                 let wave = self.flying.last().filter(|own| own.real);
                 return self.bullets.extend(wave.map(|own| (bullet.id, *own.wave)));
             }
-            Event::BulletHit { bullet, victim, .. } => (bullet, Some(victim)),
-            Event::BulletMissed(bullet) | Event::BulletHitBullet { bullet, .. } => (bullet, None),
+            Event::BulletHit { bullet, victim, .. } => (bullet, Some(victim), WaveOutcome::Hit),
+            Event::BulletHitBullet { bullet, other } => (bullet, Some(other.owner), WaveOutcome::Intercepted),
+            Event::BulletMissed(bullet) => (bullet, None, WaveOutcome::Pass),
             _ => return,
         };
         for (_, wave) in self.bullets.extract_if(.., |(id, _)| *id == bullet.id) {
             if victim == Some(wave.target.tank) {
-                let hit = WaveObservation::new(&wave, WaveOutcome::Hit, wave.fan.guess_factor(bullet.heading));
-                experience[wave.target.tank].outgoing.push(hit);
+                let seen = WaveObservation::new(&wave, outcome, wave.fan.guess_factor(bullet.heading));
+                experience[wave.target.tank].outgoing.push(seen);
             }
         }
     }
 
     /// Ends the waves that passed a tank between two scans.
     fn land(&mut self, before: &TrackedScan, now: &TrackedScan, experience: &mut Experience) {
+        self.volley.follow(now);
         // A tank stands still while bullets fly, so on average it meets a wave half a turn further out.
         let lead = |wave: &Wave, fix: &TrackedScan| wave.turns_to(fix.position, fix.turn) - 0.5;
         let arrived = |OwnWave { wave, soonest, .. }: &mut OwnWave| {
@@ -100,7 +107,7 @@ impl OwnWaveTracker {
         for OwnWave { wave, real, .. } in self.flying.extract_if(.., arrived) {
             let (early, late) = (lead(&wave, before).max(0.0), lead(&wave, now));
             let position = before.position.lerp(now.position, early / (early - late).max(1e-9));
-            let span = wave.span_of_disc(position);
+            let (wave, span) = (self.volley.in_hindsight(*wave), wave.span_of_disc(position));
             let outcome = if real { WaveOutcome::Pass } else { WaveOutcome::Virtual };
             experience[now.tank].outgoing.push(WaveObservation::new(&wave, outcome, span.middle()));
             if real {

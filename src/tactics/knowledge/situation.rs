@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::escape::PlannedShot;
 use super::track::{TRAVEL_TURNS, TrackedScan};
+use super::volley::PlaceInVolley;
 use crate::bot::debug_info::GuessFactorAngles;
 use crate::geometry::{Angle, Point};
 use crate::rules::{Field, HALF_TANK, MAX_POWER, MAX_VELOCITY, bullet_speed};
@@ -40,11 +41,16 @@ pub enum SituationAxis {
     Drift,
     /// How fast the target is turning towards the shooter.
     Turning,
+    /// These four are the fields of [`PlaceInVolley`].
+    FromShot,
+    Riding,
+    RidingFor,
+    Previous,
 }
 
 impl SituationAxis {
     pub const COUNT: usize = Self::ALL.len();
-    pub const ALL: [Self; 16] = [
+    pub const ALL: [Self; 20] = [
         Self::Distance,
         Self::LateralVelocity,
         Self::AdvancingVelocity,
@@ -61,6 +67,10 @@ impl SituationAxis {
         Self::Steadiness,
         Self::Drift,
         Self::Turning,
+        Self::FromShot,
+        Self::Riding,
+        Self::RidingFor,
+        Self::Previous,
     ];
 
     /// The axis's name, and its lowest and highest value. Values outside that range are clamped.
@@ -82,16 +92,43 @@ impl SituationAxis {
             Self::Steadiness => ("steadiness", 0.0, 1.0),
             Self::Drift => ("drift", -MAX_VELOCITY, MAX_VELOCITY),
             Self::Turning => ("turning", -6.0, 6.0),
+            Self::FromShot => ("from shot", 0.0, 8.0),
+            Self::Riding => ("riding", -1.0, 1.0),
+            Self::RidingFor => ("riding for", 0.0, 16.0),
+            Self::Previous => ("previous", -1.0, 1.0),
         }
     }
 }
 
 /// A target's distance, velocity and other measures when a wave left, each scaled to run from 0 to 1.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "Vec<f32>")]
 pub struct Situation([f32; SituationAxis::COUNT]);
 
+/// Learned data of format 1 lacks a wave's place in its volley, and gets that of a lone wave.
+impl TryFrom<Vec<f32>> for Situation {
+    type Error = String;
+
+    fn try_from(values: Vec<f32>) -> Result<Self, String> {
+        if ![SituationAxis::FromShot as usize, SituationAxis::COUNT].contains(&values.len()) {
+            return Err(format!("a situation has {} values, not {}", SituationAxis::COUNT, values.len()));
+        }
+        let mut situation = Self::default();
+        situation.set_place(PlaceInVolley { riding_for: f32::INFINITY, ..PlaceInVolley::default() });
+        situation.0[..values.len()].copy_from_slice(&values);
+        Ok(situation)
+    }
+}
+
 impl Situation {
-    pub fn new(fan: &GuessFactorAngles, shooter: Point, target: &TrackedScan, power: f64, field: Field) -> Self {
+    pub fn new(
+        fan: &GuessFactorAngles,
+        shooter: Point,
+        target: &TrackedScan,
+        power: f64,
+        place: PlaceInVolley,
+        field: Field,
+    ) -> Self {
         let (outward, distance) = (target.position - shooter).normalize_and_length();
         let flight_time = (distance / bullet_speed(power)).max(1.0);
         let [ahead, behind] = walls(fan, shooter, distance, field);
@@ -118,7 +155,15 @@ impl Situation {
         situation.set(SituationAxis::Steadiness, steady_for / (steady_for + HALF_STEADY));
         situation.set(SituationAxis::Drift, target.drift.dot(onward));
         situation.set(SituationAxis::Turning, target.turn_rate.degrees() * fan.escape.direction());
+        situation.set_place(place);
         situation
+    }
+
+    fn set_place(&mut self, PlaceInVolley { from_shot, riding, riding_for, previous }: PlaceInVolley) {
+        self.set(SituationAxis::FromShot, from_shot.into());
+        self.set(SituationAxis::Riding, riding.into());
+        self.set(SituationAxis::RidingFor, riding_for.into());
+        self.set(SituationAxis::Previous, previous.into());
     }
 
     #[inline(always)]

@@ -1,6 +1,7 @@
 //! Enemy waves with no known bullet: the virtual waves that its gun learns from, and the one that it is about to fire.
 
 use super::track::RecentScans;
+use super::volley::Volley;
 use super::{Experience, TurnView, USUAL_POWER, Wave, WaveObservation, WaveOutcome};
 
 /// Which kinds of wave without a known bullet a movement has a use for. Both are for duels only.
@@ -15,6 +16,7 @@ pub struct WantedUnfiredWaves {
 pub struct UnfiredWaves {
     flying: Vec<Wave>,
     latest_power: Option<f64>,
+    pub volley: Volley,
 }
 
 impl UnfiredWaves {
@@ -32,9 +34,10 @@ impl UnfiredWaves {
             return self.flying.clear();
         };
         if real.is_none() {
-            self.flying.extend(sight.wave_just_fired(enemy, self.power()));
+            self.flying.extend(sight.wave_just_fired(enemy, self.power()).map(|wave| self.volley.placed(wave)));
         }
         for wave in self.flying.extract_if(.., |wave| wave.reaches(me.position, me.turn)) {
+            let wave = self.volley.in_hindsight(wave);
             let visit = WaveObservation::new(&wave, WaveOutcome::Virtual, wave.fan.guess_factor_at(me.position));
             experience[wave.shooter].incoming.push(visit);
         }
@@ -44,7 +47,15 @@ impl UnfiredWaves {
     pub fn next(&self, enemy: &RecentScans, sight: &TurnView) -> Option<Wave> {
         let enemy = enemy.latest().filter(|fix| fix.turn == sight.turn && fix.energy > 0.0)?;
         let (origin, me) = (enemy.position + enemy.motion(), sight.me.latest()?);
-        Some(Wave::new(enemy.tank, origin, sight.turn + 1, self.power(), enemy.position, me, sight.physics))
+        Some(self.volley.placed(Wave::new(
+            enemy.tank,
+            origin,
+            sight.turn + 1,
+            self.power(),
+            enemy.position,
+            me,
+            sight.physics,
+        )))
     }
 
     fn power(&self) -> f64 {

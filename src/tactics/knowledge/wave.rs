@@ -1,5 +1,6 @@
 //! A bullet's wave, as a bot pictures it: its own or an enemy's.
 
+use super::volley::PlaceInVolley;
 use super::{Situation, TrackedScan};
 use crate::bot::TankId;
 use crate::bot::debug_info::{GuessFactorAngles, GuessFactorRange};
@@ -20,6 +21,7 @@ pub struct Wave {
     pub speed: f64,
     /// The scan of the target that the shot was aimed with.
     pub target: TrackedScan,
+    pub place: PlaceInVolley,
     /// Where the shooter stood to aim.
     aimed_from: Point,
     field: Field,
@@ -50,6 +52,7 @@ impl Wave {
             power,
             speed: bullet_speed(power),
             target: *target,
+            place: PlaceInVolley::default(),
             aimed_from,
             field: physics.field,
         }
@@ -60,7 +63,7 @@ impl Wave {
     }
 
     pub fn situation(&self) -> Situation {
-        Situation::new(&self.fan, self.aimed_from, &self.target, self.power, self.field)
+        Situation::new(&self.fan, self.aimed_from, &self.target, self.power, self.place, self.field)
     }
 
     /// The distance to the target when the shot was aimed.

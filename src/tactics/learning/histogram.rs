@@ -48,6 +48,18 @@ impl Histogram {
         Self(sums.into_iter().map(|sum| sum as f32 / UNIT as f32).collect())
     }
 
+    /// A weight of 1 at one GuessFactor.
+    pub fn point(bins: u32, guess_factor: f64) -> Self {
+        let mut point = Self::new(bins);
+        point.add(guess_factor, 1.0);
+        point
+    }
+
+    /// The fraction of each bin that a span covers.
+    pub fn covered(bins: u32, span: GuessFactorRange) -> Self {
+        Self::unshaded(bins, [BulletShadow { span, safety: 1.0 }]).map(|open| 1.0 - open)
+    }
+
     /// A curve with this height at each bin's GuessFactor.
     pub fn from_fn(bins: u32, height: impl Fn(f64) -> f64) -> Self {
         Self((0..bins).map(|bin| height(2.0 * f64::from(bin) / f64::from(bins - 1) - 1.0) as f32).collect())
@@ -80,6 +92,17 @@ impl Histogram {
 
     pub fn times(&self, other: &Self) -> Self {
         Self(self.0.iter().zip(&other.0).map(|(height, factor)| height * factor).collect())
+    }
+
+    pub fn dot(&self, other: &Self) -> f64 {
+        self.0.iter().zip(&other.0).map(|(&a, &b)| f64::from(a) * f64::from(b)).sum()
+    }
+
+    /// The slope against each bin of the logarithm of this curve's share at a GuessFactor. All 0 if it has none there.
+    pub fn pull_towards(&self, guess_factor: f64) -> Self {
+        let (height, total) = (self.at(guess_factor) as f32, self.0.iter().sum::<f32>());
+        let point = Self::point(self.0.len() as u32, guess_factor);
+        point.map(|part| if height > 0.0 { part / height - total.recip() } else { 0.0 })
     }
 
     pub fn add_scaled(&mut self, other: &Self, factor: f64) {

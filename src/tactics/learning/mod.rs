@@ -3,12 +3,16 @@
 mod histogram;
 mod neighbours;
 mod segments;
+mod slopes;
 mod tree;
+mod weights;
 
 pub use self::histogram::Histogram;
-pub use self::neighbours::{AxisWeights, KnnIndex};
+pub use self::neighbours::{KnnIndex, Neighbour, NeighbourWorth};
 pub use self::segments::{SegmentedHistograms, SlicesPerAxis};
+pub use self::slopes::Slopes;
 pub use self::tree::KdTree;
+pub use self::weights::AxisWeights;
 use super::knowledge::{ObservationLog, WaveObservation};
 use crate::bot::TankId;
 

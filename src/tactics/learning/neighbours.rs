@@ -1,105 +1,11 @@
 //! Nearest-neighbour search among past situations.
 
-use smallvec::SmallVec;
-
 use super::tree::KdTree;
+use super::weights::{AxisWeights, PerAxis};
 use crate::tactics::knowledge::{Situation, SituationAxis, WaveObservation, WaveOutcome};
-use crate::tactics::prelude::*;
 
-/// How much a difference on each axis counts.
-#[derive(Clone, SmartDefault, Reflect, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct AxisWeights {
-    /// How much a difference in distance counts.
-    #[default(3.0)]
-    #[reflect(@ParameterRange(0.0, 10.0, ""))]
-    distance: f64,
-    /// How much a difference in speed across the line of fire counts.
-    #[default(4.0)]
-    #[reflect(@ParameterRange(0.0, 10.0, ""))]
-    lateral_velocity: f64,
-    /// How much a difference in speed towards the shooter counts.
-    #[default(2.0)]
-    #[reflect(@ParameterRange(0.0, 10.0, ""))]
-    advancing_velocity: f64,
-    /// How much a difference in braking or speeding up counts.
-    #[default(2.0)]
-    #[reflect(@ParameterRange(0.0, 10.0, ""))]
-    acceleration: f64,
-    /// How much a difference in the room before a wall counts.
-    #[default(4.0)]
-    #[reflect(@ParameterRange(0.0, 10.0, ""))]
-    wall_distance: f64,
-    /// How much a difference in the room to turn back into counts.
-    #[default(2.0)]
-    #[reflect(@ParameterRange(0.0, 10.0, ""))]
-    wall_behind: f64,
-    /// How much a difference in the time since turning back counts.
-    #[default(2.0)]
-    #[reflect(@ParameterRange(0.0, 10.0, ""))]
-    since_reversal: f64,
-    /// How much a difference in the time since braking counts.
-    #[default(2.0)]
-    #[reflect(@ParameterRange(0.0, 10.0, ""))]
-    since_braking: f64,
-    /// How much a difference in the ground covered over ten turns counts.
-    #[default(1.5)]
-    #[reflect(@ParameterRange(0.0, 10.0, ""))]
-    travelled: f64,
-    /// How much a difference in the bullet's power counts.
-    #[reflect(@ParameterRange(0.0, 10.0, ""))]
-    power: f64,
-    /// How much a difference in the bullet's flight time counts.
-    #[reflect(@ParameterRange(0.0, 10.0, ""))]
-    flight_time: f64,
-    /// How much a difference in how far onwards the target can get counts.
-    #[reflect(@ParameterRange(0.0, 10.0, ""))]
-    reach_ahead: f64,
-    /// How much a difference in how far back the target can get counts.
-    #[reflect(@ParameterRange(0.0, 10.0, ""))]
-    reach_behind: f64,
-    /// How much a difference in the time since the velocity changed counts.
-    #[reflect(@ParameterRange(0.0, 10.0, ""))]
-    steadiness: f64,
-    /// How much a difference in the lateral velocity over the last twenty turns counts.
-    #[reflect(@ParameterRange(0.0, 10.0, ""))]
-    drift: f64,
-    /// How much a difference in the rate of turn counts.
-    #[reflect(@ParameterRange(0.0, 10.0, ""))]
-    turning: f64,
-    /// How much it counts to be a hundred real waves older.
-    #[reflect(@ParameterRange(0.0, 10.0, ""))]
-    age: f64,
-}
-
-impl AxisWeights {
-    /// A situation and its time as a point of the k-d tree. Axes with a weight of 0 are left out.
-    fn point(&self, situation: &Situation, clock: u32) -> SmallVec<[f32; SituationAxis::COUNT + 1]> {
-        let axes = SituationAxis::ALL.map(|axis| {
-            let weight = match axis {
-                SituationAxis::Distance => self.distance,
-                SituationAxis::LateralVelocity => self.lateral_velocity,
-                SituationAxis::AdvancingVelocity => self.advancing_velocity,
-                SituationAxis::Acceleration => self.acceleration,
-                SituationAxis::WallDistance => self.wall_distance,
-                SituationAxis::WallBehind => self.wall_behind,
-                SituationAxis::SinceReversal => self.since_reversal,
-                SituationAxis::SinceBraking => self.since_braking,
-                SituationAxis::Travelled => self.travelled,
-                SituationAxis::PowerRule => self.power,
-                SituationAxis::FlightTime => self.flight_time,
-                SituationAxis::ReachAhead => self.reach_ahead,
-                SituationAxis::ReachBehind => self.reach_behind,
-                SituationAxis::Steadiness => self.steadiness,
-                SituationAxis::Drift => self.drift,
-                SituationAxis::Turning => self.turning,
-            };
-            (situation[axis], weight)
-        });
-        let counted = axes.into_iter().chain([(clock as f32 / 100.0, self.age)]).filter(|&(_, weight)| weight > 0.0);
-        counted.map(|(value, weight)| value * weight as f32).collect()
-    }
-}
+/// A weight of 0 has no slope, so a smaller weight than this is given the slope that it would have here.
+const SMALLEST_WEIGHT: f64 = 0.1;
 
 /// Past observations, searchable by their similarity to a situation.
 #[derive(Clone, Default)]
@@ -107,6 +13,8 @@ pub struct KnnIndex {
     tree: KdTree,
     /// Each observation's outcome, GuessFactor, and the target's reach on that side, in the order of adding.
     results: Vec<(WaveOutcome, f32, f32)>,
+    /// Each observation's situation and time, with no weights.
+    measures: Vec<PerAxis<f32>>,
     /// How many of the observations were of real waves.
     clock: u32,
 }
@@ -130,11 +38,21 @@ impl Neighbour {
     }
 }
 
+/// What a neighbour does for a prediction that is being fitted.
+pub struct NeighbourWorth {
+    /// What the prediction gains from having it.
+    pub gain: f64,
+    /// The slope of that against its squared distance.
+    pub slope: f64,
+}
+
 impl KnnIndex {
     pub fn add(&mut self, weights: &AxisWeights, observation: &WaveObservation) {
         let &WaveObservation { outcome, guess_factor, situation } = observation;
-        self.tree.insert(&weights.point(&situation, self.clock), self.results.len() as u32);
+        let measures = self.measure(&situation);
+        self.tree.insert(&weights.point(&measures), self.results.len() as u32);
         self.results.push((outcome, guess_factor, situation.reach_towards(guess_factor.into())));
+        self.measures.push(measures);
         self.clock += u32::from(outcome != WaveOutcome::Virtual);
     }
 
@@ -149,10 +67,58 @@ impl KnnIndex {
         situation: &Situation,
         count: usize,
     ) -> impl Iterator<Item = Neighbour> + use<'_> {
-        self.tree.nearest(&weights.point(situation, self.clock), count).into_iter().map(|(squared_distance, id)| {
-            let (outcome, guess_factor, reach) = self.results[id as usize];
-            let [guess_factor, reach, squared_distance] = [guess_factor, reach, squared_distance].map(f64::from);
-            Neighbour { outcome, guess_factor, reach, squared_distance, age: self.results.len() as u32 - 1 - id }
-        })
+        self.tree
+            .nearest(&weights.point(&self.measure(situation)), count)
+            .into_iter()
+            .map(|found| self.neighbour(found))
+    }
+
+    /// The slope of a prediction's worth against each weight, if it goes by the `count` nearest observations.
+    ///
+    /// A weight moves the neighbours that there are, and it also decides which are neighbours. That second effect is
+    /// averaged over the band from half of `count` to one and a half times it.
+    pub fn weight_slopes(
+        &self,
+        weights: &AxisWeights,
+        situation: &Situation,
+        count: usize,
+        worth: impl Fn(&Neighbour) -> NeighbourWorth,
+    ) -> PerAxis<f64> {
+        let query = self.measure(situation);
+        let mut found = self.tree.nearest(&weights.point(&query), count + count / 2);
+        found.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(b.1.cmp(&a.1)));
+        let worths: Vec<_> = found.iter().map(|&one| worth(&self.neighbour(one))).collect();
+
+        // How much the worth rises with each one's squared distance.
+        let mut pulls: Vec<_> = worths.iter().take(count).map(|worth| worth.slope).collect();
+        pulls.resize(found.len(), 0.0);
+        let band = count.min(found.len()) * 2 - found.len()..found.len();
+        if let [(inner, _), .., (outer, _)] = found[band.clone()] {
+            // Among ties the band has no width, and the true slope is a step.
+            let width = f64::from((outer - inner).max(0.05 * outer).max(1e-3));
+            let usual = worths[band.clone()].iter().map(|worth| worth.gain).sum::<f64>() / band.len() as f64;
+            band.for_each(|rank| pulls[rank] -= (worths[rank].gain - usual) / width);
+        }
+
+        let mut slopes: PerAxis<f32> = [0.0; _];
+        for (&(_, id), pull) in found.iter().zip(pulls) {
+            for (slope, then, now) in itertools::izip!(&mut slopes, &self.measures[id as usize], &query) {
+                *slope += pull as f32 * (then - now) * (then - now);
+            }
+        }
+        let weights = weights.values();
+        std::array::from_fn(|axis| 2.0 * weights[axis].max(SMALLEST_WEIGHT) * f64::from(slopes[axis]))
+    }
+
+    fn measure(&self, situation: &Situation) -> PerAxis<f32> {
+        let mut measures: PerAxis<f32> = [self.clock as f32 / 100.0; _];
+        SituationAxis::ALL.into_iter().for_each(|axis| measures[axis as usize] = situation[axis]);
+        measures
+    }
+
+    fn neighbour(&self, (squared_distance, id): (f32, u32)) -> Neighbour {
+        let (outcome, guess_factor, reach) = self.results[id as usize];
+        let [guess_factor, reach, squared_distance] = [guess_factor, reach, squared_distance].map(f64::from);
+        Neighbour { outcome, guess_factor, reach, squared_distance, age: self.results.len() as u32 - 1 - id }
     }
 }

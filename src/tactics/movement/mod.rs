@@ -14,6 +14,7 @@ mod walls;
 
 use enum_dispatch::enum_dispatch;
 
+pub use self::surf::{AnyDangerModel, DangerModel, LearnFrom, NormalOrFlattener};
 use super::knowledge::{WantedUnfiredWaves, WaveDetectionMode};
 use super::prelude::*;
 use super::steering::DriveOrders;
@@ -36,6 +37,11 @@ pub trait Movement {
 
     fn unfired_waves(&self) -> WantedUnfiredWaves {
         WantedUnfiredWaves::default()
+    }
+
+    /// The model by which it rates waves, and what that learns from.
+    fn danger(&self) -> Option<(&AnyDangerModel, LearnFrom)> {
+        None
     }
 
     /// The tank's planned position on each coming turn, if the movement plans ahead.

@@ -124,7 +124,12 @@ impl PowerRule for ExpectedScorePower {
         }
         let history = &know.experience[target.tank];
         let [mine, theirs] = [(0, &history.outgoing), (1, &history.incoming)].map(|(side, log)| {
-            self.records[side].catch_up(target.tank, log, Record::add);
+            self.records[side].catch_up(target.tank, log, |record, seen| {
+                // The bot follows its own wave on after the bullet is shot down, and counts it when it passes.
+                if side == 1 || seen.outcome != WaveOutcome::Intercepted {
+                    record.add(seen);
+                }
+            });
             self.records[side].get(target.tank).copied().unwrap_or_default()
         });
         let skills = [mine.skill() * self.optimism, theirs.skill()];

@@ -10,7 +10,7 @@ mod styles;
 use bevy::reflect::TypePath;
 
 pub use self::book::TextbookSurf;
-use self::danger::{AnyDangerModel, DangerModel, LearnFrom};
+pub use self::danger::{AnyDangerModel, DangerModel, LearnFrom, NormalOrFlattener};
 pub use self::path::PathSurf;
 use self::plans::{CrossingCache, SurfOption, SurfPlanner};
 use self::ratings::WaveDangerCache;
@@ -116,6 +116,10 @@ impl<S: SurfStyle + TypePath> Movement for Surf<S> {
 
     fn unfired_waves(&self) -> WantedUnfiredWaves {
         WantedUnfiredWaves { virtual_waves: self.danger.virtual_waves(), gun_heat_waves: false }
+    }
+
+    fn danger(&self) -> Option<(&AnyDangerModel, LearnFrom)> {
+        Some((&self.danger, self.learn_from))
     }
 
     fn drive(&mut self, know: &Knowledge, _: &mut BattleRng) -> DriveOrders {

@@ -2,7 +2,7 @@ use super::{DangerModel, LearnFrom, NormalOrFlattener};
 use crate::bot::TankId;
 use crate::tactics::ensemble::{BINS, Ensemble, EnsembleInput};
 use crate::tactics::knowledge::{EnemyBulletFate, ObservationLog, WaveObservation};
-use crate::tactics::learning::Histogram;
+use crate::tactics::learning::{Histogram, Slopes};
 use crate::tactics::prelude::*;
 
 /// An ensemble has one set of statistics only. Each view has its own source, and views of waves act as flatteners.
@@ -13,11 +13,10 @@ impl DangerModel for Ensemble {
 
     fn review_waves(&mut self, know: &Knowledge) {
         for (wave, verdict) in &know.incoming.verdicts {
-            let mut fit = Histogram::new(BINS);
-            match verdict {
-                EnemyBulletFate::Seen(guess_factor) => fit.add(*guess_factor, 1.0),
-                EnemyBulletFate::Missed(swept) => fit = Histogram::unshaded(BINS, swept.iter().copied()),
-            }
+            let fit = match verdict {
+                EnemyBulletFate::Seen(guess_factor) => Histogram::point(BINS, *guess_factor),
+                EnemyBulletFate::Missed(swept) => Histogram::unshaded(BINS, swept.iter().copied()),
+            };
             self.learn_from_outcome(*wave, &fit);
         }
     }
@@ -26,6 +25,10 @@ impl DangerModel for Ensemble {
         let question = EnsembleInput { enemy: wave.shooter, wave, mirror: None };
         self.poll(question);
         self.chances(question)
+    }
+
+    fn add_slopes(&mut self, wave: &Wave, truth: f64, weight: f64, slopes: &mut Slopes) {
+        self.add_outcome_slopes(wave, &Histogram::point(BINS, truth), weight, slopes);
     }
 
     fn virtual_waves(&self) -> bool {

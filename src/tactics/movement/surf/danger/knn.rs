@@ -3,7 +3,7 @@ use itertools::Itertools;
 use super::{DangerModel, LearnFrom, NormalOrFlattener, head_on};
 use crate::bot::TankId;
 use crate::tactics::knowledge::{ObservationLog, WaveObservation};
-use crate::tactics::learning::{AxisWeights, Histogram, KnnIndex, ModelPerEnemy};
+use crate::tactics::learning::{AxisWeights, Histogram, KnnIndex, ModelPerEnemy, NeighbourWorth, Slopes};
 use crate::tactics::prelude::*;
 
 const BINS: u32 = 81;
@@ -55,5 +55,17 @@ impl DangerModel for KnnDanger {
             }
         }
         histogram.spread(self.smoothing)
+    }
+
+    fn add_slopes(&mut self, wave: &Wave, truth: f64, weight: f64, slopes: &mut Slopes) {
+        let on_marks = self.rate(wave, NormalOrFlattener::Learned).pull_towards(truth).spread(self.smoothing);
+        let Some(sightings) = self.layers[NormalOrFlattener::Learned as usize].get(wave.shooter) else { return };
+        let (situation, count) = (wave.situation(), self.neighbours as usize);
+        let ages = sightings.nearest(&self.weights, &situation, count).map(|near| near.age).sorted().collect_vec();
+        slopes.add_to_weights(sightings.weight_slopes(&self.weights, &situation, count, |near| {
+            let freshness = libm::pow(self.decay, ages.partition_point(|&age| age < near.age) as f64);
+            let gain = weight * freshness * near.similarity() * near.similarity() * on_marks.at(near.guess_factor);
+            NeighbourWorth { gain, slope: -2.0 * gain * near.similarity() }
+        }));
     }
 }

@@ -12,7 +12,7 @@ use crate::bot::TankId;
 use crate::bot::debug_info::SegmentedStats;
 use crate::tactics::ensemble::Ensemble;
 use crate::tactics::knowledge::{ObservationLog, WaveObservation, WaveOutcome};
-use crate::tactics::learning::Histogram;
+use crate::tactics::learning::{Histogram, Slopes};
 use crate::tactics::prelude::*;
 
 /// A built-in way of rating where on a wave the bullet is likely to be.
@@ -23,6 +23,9 @@ pub trait DangerModel {
 
     /// The danger along a wave, on any scale.
     fn rate(&mut self, wave: &Wave, layer: NormalOrFlattener) -> Histogram;
+
+    /// Adds `weight` times the slopes of the logarithm of the latest rating at `truth`, if the model can be fitted.
+    fn add_slopes(&mut self, _wave: &Wave, _truth: f64, _weight: f64, _slopes: &mut Slopes) {}
 
     /// Called on every turn, so that the model can learn what became of the waves that it rated.
     fn review_waves(&mut self, _know: &Knowledge) {}

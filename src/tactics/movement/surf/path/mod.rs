@@ -94,6 +94,10 @@ impl Movement for PathSurf {
         WantedUnfiredWaves { virtual_waves: self.danger.virtual_waves(), gun_heat_waves: self.gun_heat_waves && idle }
     }
 
+    fn danger(&self) -> Option<(&AnyDangerModel, LearnFrom)> {
+        Some((&self.danger, LearnFrom::Hits))
+    }
+
     fn drive(&mut self, know: &Knowledge, rng: &mut BattleRng) -> DriveOrders {
         if know.only_enemy().is_none() && know.target().is_some() {
             self.plan = None;
