@@ -5,6 +5,7 @@ use super::gunner::GunController;
 use super::movement::Movement;
 use super::prelude::*;
 use super::radar::Radar;
+use super::shield::Shield;
 use super::{commentary, tuning};
 use crate::bot::debug_info::RadarContact;
 use crate::bot::{
@@ -35,6 +36,10 @@ impl ComposedBrain {
     /// The first half of a turn: takes in the senses, and gives the body's orders.
     pub fn drive(&mut self, senses: &Senses) -> Orders {
         self.observe(senses);
+        self.steer()
+    }
+
+    fn steer(&mut self) -> Orders {
         let drive = self.design.movement.drive(&self.know, &mut self.rng);
         self.know.route.clear();
         self.know.route.extend(self.design.movement.route(&self.know));
@@ -44,6 +49,10 @@ impl ComposedBrain {
     /// The second half of a turn: adds the gun's and the radar's orders to the body's, which a script may have given.
     pub fn aim_and_look(&mut self, mut orders: Orders) -> Orders {
         self.gunner.work(&mut self.design, &mut self.know, &mut self.rng, &mut orders);
+        self.look(orders)
+    }
+
+    fn look(&mut self, mut orders: Orders) -> Orders {
         orders.messages.extend(self.design.teamwork.messages(&self.know));
         Orders {
             turn_radar: self.design.radar.turn(&self.know),
@@ -59,11 +68,17 @@ impl ComposedBrain {
 impl Brain for ComposedBrain {
     fn start_round(&mut self, _: u32) {
         self.know.start_round();
+        self.design.shield.on_mut().into_iter().for_each(Shield::start_round);
         self.gunner = GunController::default();
     }
 
     fn think(&mut self, senses: &Senses) -> Result<Orders, BotError> {
-        let orders = self.drive(senses);
+        self.observe(senses);
+        if let Some(orders) = self.design.shield.on_mut().and_then(|shield| shield.work(&self.know, senses.events)) {
+            self.gunner = GunController::default();
+            return Ok(self.look(orders));
+        }
+        let orders = self.steer();
         Ok(self.aim_and_look(orders))
     }
 
@@ -91,7 +106,10 @@ impl Brain for ComposedBrain {
             log: commentary::log(&self.know),
             ..BotDebugInfo::default()
         };
-        self.design.movement.explain(&self.know, detail, &mut debug_info);
+        match self.design.shield.on().filter(|shield| shield.is_up()) {
+            Some(shield) => shield.explain(&self.know, detail, &mut debug_info),
+            None => self.design.movement.explain(&self.know, detail, &mut debug_info),
+        }
         debug_info
     }
 

@@ -11,6 +11,7 @@ use super::knowledge::LearnedData;
 use super::movement::{AnyMovement, Movement};
 use super::prelude::*;
 use super::radar::AnyRadar;
+use super::shield::AnyShield;
 use super::tuning;
 use crate::bot::{
     BattleInfo, BotFacts, BotRecipe, BuiltBrain, Parameter, ParameterError, ParameterValue, TeachableRecipe,
@@ -42,6 +43,7 @@ impl ComposedBotRecipe {
     /// The same bot with only some of its parts. The others do nothing.
     pub fn with_only(&self, parts: PartMask) -> Self {
         let mut kept = self.clone();
+        kept.design.shield = AnyShield::Off;
         if !parts.movement {
             kept.design.movement = AnyMovement::default();
         }

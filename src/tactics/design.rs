@@ -1,7 +1,8 @@
 //! A bot as its file describes it.
 
-use bevy::reflect::TypeRegistry;
 use bevy::reflect::serde::TypedReflectSerializer;
+use bevy::reflect::structs::Struct;
+use bevy::reflect::{TypeRegistry, Typed};
 use serde::ser::{Serialize, SerializeStruct, Serializer};
 
 use super::gun::{AnyGun, Gun};
@@ -10,6 +11,7 @@ use super::movement::{AnyMovement, Movement};
 use super::power::{AnyPowerRule, PowerRule};
 use super::prelude::*;
 use super::radar::AnyRadar;
+use super::shield::AnyShield;
 use super::teamwork::Teamwork;
 use super::tuning;
 use crate::battle::Colour;
@@ -32,14 +34,18 @@ pub struct BotDesign {
     pub(super) power: AnyPowerRule,
     /// How it looks around.
     pub(super) radar: AnyRadar,
+    /// Whether it begins a duel by shooting bullets down.
+    pub(super) shield: AnyShield,
     /// How it works with teammates, when it has any.
     pub(super) teamwork: Teamwork,
 }
 
 impl BotDesign {
     pub(super) fn needs(&self) -> KnowledgeNeeds {
+        let is_shielding = self.shield.on().is_some_and(|shield| shield.is_up());
+        let exact = |is_needed: bool| is_needed.then_some(WaveDetectionMode::Exact);
         KnowledgeNeeds {
-            enemy_waves: self.movement.waves().or(self.power.keeps_score().then_some(WaveDetectionMode::Exact)),
+            enemy_waves: exact(is_shielding).or(self.movement.waves()).or(exact(self.power.keeps_score())),
             unfired: self.movement.unfired_waves(),
             own_waves: self.gun.learns() || self.power.keeps_score(),
             follows_leader: self.teamwork.share_target,
@@ -72,6 +78,9 @@ impl BotDesign {
         if !differs("radar") {
             self.radar = old.radar;
         }
+        if !differs("shield") {
+            self.shield = old.shield;
+        }
     }
 }
 
@@ -80,18 +89,19 @@ impl Serialize for BotDesign {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut types = TypeRegistry::new();
         types.register::<Self>();
-        let mut file = serializer.serialize_struct("Bot", 2 + PartMask::ROOTS.len())?;
+        let mut file = serializer.serialize_struct("Bot", 2 + self.field_len())?;
         file.serialize_field("format", &self.format)?;
         self.colour.iter().try_for_each(|colour| file.serialize_field("colour", colour))?;
-        let parts: [&dyn Reflect; _] = [&self.movement, &self.gun, &self.power, &self.radar, &self.teamwork];
-        for (name, part) in PartMask::ROOTS.into_iter().zip(parts) {
-            file.serialize_field(name, &TypedReflectSerializer::new(part.as_partial_reflect(), &types))?;
+        for (name, (_, part)) in
+            Self::type_info().as_struct().expect("it is a struct").field_names().iter().zip(self.iter_fields())
+        {
+            file.serialize_field(name, &TypedReflectSerializer::new(part, &types))?;
         }
         file.end()
     }
 }
 
-/// A choice among a bot's parts. The power rule goes with the gun.
+/// The parts of a bot that a script borrows. The power rule goes with the gun, and the shield is never lent.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct PartMask {
     pub movement: bool,
@@ -109,6 +119,7 @@ impl PartMask {
             Some("movement") => self.movement,
             Some("gun" | "power") => self.gun,
             Some("radar") => self.radar,
+            Some("shield") => false,
             _ => true,
         }
     }

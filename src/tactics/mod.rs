@@ -19,6 +19,7 @@ mod power;
 mod predict;
 mod radar;
 mod scoring;
+mod shield;
 mod steering;
 mod teamwork;
 #[cfg(test)]

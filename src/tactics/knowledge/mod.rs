@@ -223,6 +223,11 @@ impl Knowledge {
         self.enemy_ids().filter(|&tank| self.is_alive(tank)).map(|tank| self.tracks[tank].latest())
     }
 
+    /// Whether the battle has only two tanks.
+    pub fn is_duel(&self) -> bool {
+        self.sides.len() == 2
+    }
+
     /// The enemy, if just one is left.
     pub fn only_enemy(&self) -> Option<TankId> {
         self.enemy_ids().filter(|&tank| self.is_alive(tank)).exactly_one().ok()
