@@ -106,9 +106,11 @@ impl Brain for ComposedBrain {
             log: commentary::log(&self.know),
             ..BotDebugInfo::default()
         };
-        match self.design.shield.on().filter(|shield| shield.is_up()) {
-            Some(shield) => shield.explain(&self.know, detail, &mut debug_info),
-            None => self.design.movement.explain(&self.know, detail, &mut debug_info),
+        if let Some(shield) = self.design.shield.on() {
+            shield.explain(&self.know, detail, &mut debug_info);
+        }
+        if !self.design.shield.is_up() {
+            self.design.movement.explain(&self.know, detail, &mut debug_info);
         }
         debug_info
     }

@@ -42,10 +42,9 @@ pub struct BotDesign {
 
 impl BotDesign {
     pub(super) fn needs(&self) -> KnowledgeNeeds {
-        let is_shielding = self.shield.on().is_some_and(|shield| shield.is_up());
         let exact = |is_needed: bool| is_needed.then_some(WaveDetectionMode::Exact);
         KnowledgeNeeds {
-            enemy_waves: exact(is_shielding).or(self.movement.waves()).or(exact(self.power.keeps_score())),
+            enemy_waves: exact(self.shield.is_up()).or(self.movement.waves()).or(exact(self.power.keeps_score())),
             unfired: self.movement.unfired_waves(),
             own_waves: self.gun.learns() || self.power.keeps_score(),
             follows_leader: self.teamwork.share_target,

@@ -10,6 +10,7 @@ mod royale;
 mod rust_brains;
 mod sandbox;
 mod scripts;
+mod shield;
 mod situations;
 mod surfing;
 mod teams;

@@ -16,6 +16,7 @@ mod results;
 mod royale;
 mod situations;
 mod systems;
+mod training;
 mod tutorial;
 mod warm;
 #[cfg(all(feature = "gui", target_os = "linux"))]

@@ -12,7 +12,7 @@ use self::intercept::Intercept;
 use super::knowledge::{EnemyBulletFate, TrackedScan, WaveOutcome};
 use super::prelude::*;
 use super::steering::DriveOrders;
-use crate::bot::debug_info::{PaintedShape, ShapeGeometry};
+use crate::bot::debug_info::{ConsoleLine, ConsoleLineKind, PaintedShape, ShapeGeometry};
 use crate::bot::{Event, Orders};
 use crate::rules::{HALF_TANK, START_ENERGY, bullet_damage};
 
@@ -76,6 +76,8 @@ struct RoundState {
     /// The power of the shot that the tank has stepped aside for, and the way back.
     aimed: Option<(f64, f64)>,
     is_up: bool,
+    /// Why it gave up on the latest turn.
+    parting_words: Option<&'static str>,
 }
 
 #[derive(Clone)]
@@ -86,6 +88,11 @@ struct ExpectedBullet {
 }
 
 impl AnyShield {
+    /// Whether it gave the latest orders.
+    pub fn is_up(&self) -> bool {
+        self.on().is_some_and(|shield| shield.round.is_up)
+    }
+
     pub fn on(&self) -> Option<&Shield> {
         if let Self::On(shield) = self { Some(shield) } else { None }
     }
@@ -96,23 +103,19 @@ impl AnyShield {
 }
 
 impl Shield {
-    /// Whether it gave the latest orders.
-    pub fn is_up(&self) -> bool {
-        self.round.is_up
-    }
-
     pub fn start_round(&mut self) {
         self.round = RoundState::default();
     }
 
     /// The orders for the body and the gun, or `None` to leave those to the other parts.
     pub fn work(&mut self, know: &Knowledge, events: &[Event]) -> Option<Orders> {
-        self.round.is_up = false;
+        (self.round.is_up, self.round.parting_words) = (false, None);
         if self.has_given_up || !know.is_duel() {
             return None;
         }
         self.follow_bullets(know, events);
-        self.has_given_up = self.debt > self.patience || self.is_hopeless(know);
+        self.round.parting_words = self.reason_to_give_up(know);
+        self.has_given_up = self.round.parting_words.is_some();
         let is_beaten = know.target().is_some_and(|enemy| enemy.energy == 0.0) && know.incoming.is_empty();
         self.round.is_up = !self.has_given_up && !is_beaten;
         self.round.is_up.then(|| self.orders(know))
@@ -148,13 +151,17 @@ impl Shield {
         self.debt = (self.debt - self.credit * stopped as f64).max(-MOST_CREDIT);
     }
 
-    fn is_hopeless(&self, know: &Knowledge) -> bool {
-        let waited = know.turn - self.round.latest_shot;
-        let Some(enemy) = know.target() else { return waited > STAND_OFF };
-        let is_a_match = enemy.energy > know.me.energy / 2.0;
-        let is_near = enemy.position.distance(know.position()) < TOO_NEAR && know.turns_to_cool() == 0;
-        let is_outlasted = know.me.energy < enemy.energy.min(START_ENERGY / 2.0);
-        is_outlasted || (is_a_match && (is_near || waited > STAND_OFF))
+    fn reason_to_give_up(&self, know: &Knowledge) -> Option<&'static str> {
+        let (energy, enemy) = (know.me.energy, know.target());
+        let is_a_match = enemy.is_none_or(|enemy| enemy.energy > energy / 2.0);
+        let is_near = enemy.is_some_and(|enemy| enemy.position.distance(know.position()) < TOO_NEAR);
+        let reasons = [
+            (self.debt > self.patience, "too many bullets get through"),
+            (enemy.is_some_and(|enemy| energy < enemy.energy.min(START_ENERGY / 2.0)), "the enemy would outlast it"),
+            (is_a_match && is_near && know.turns_to_cool() == 0, "the enemy is too near"),
+            (is_a_match && know.turn - self.round.latest_shot > STAND_OFF, "the enemy holds its fire"),
+        ];
+        reasons.into_iter().find_map(|(holds, reason)| holds.then_some(reason))
     }
 
     /// An answer takes two turns: the tank steps aside and aims, and then fires and steps back.
@@ -186,6 +193,11 @@ impl Shield {
 
     /// Draws the line that it expects each bullet on, as far as the spot where its own is to meet it.
     pub fn explain(&self, know: &Knowledge, detail: Detail, debug_info: &mut BotDebugInfo) {
+        let line = |reason| ConsoleLine::new(ConsoleLineKind::Commentary, format!("dropped the shield: {reason}"));
+        debug_info.log.extend(self.round.parting_words.map(line));
+        if !self.round.is_up {
+            return;
+        }
         debug_info.watched.push(("shield patience left".into(), (self.patience - self.debt) as f32));
         for ExpectedBullet { wave, answer, .. } in self.round.bullets.iter().filter(|_| detail == Detail::Whole) {
             let Some(Intercept { meeting, .. }) = *answer else { continue };
