@@ -37,7 +37,7 @@ impl Robocode {
     }
 
     /// Fights some battles between robots named by class. See `Peer.java` for what it prints.
-    #[allow(dead_code, reason = "one benchmark needs only the folder")]
+    #[allow(dead_code, reason = "some benchmarks need only the folder")]
     pub fn battles(&self, battles: u32, rounds: u32, robots: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Command {
         let (mut java, home) = (Command::new("java"), self.folder().display());
         java.args(["-Djava.awt.headless=true", "-DNOSECURITY=true", "--add-opens"])

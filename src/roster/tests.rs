@@ -96,6 +96,25 @@ fn files_of_format_1_still_open() {
 }
 
 #[test]
+fn learned_data_of_each_format_is_saved_again_whole() {
+    let saved_again = |format| {
+        let path = format!("{}/tests/fixtures/format-{format}/learned.json", env!("CARGO_MANIFEST_DIR"));
+        let mut setup = crate::tests::setup(&["knn", "duck"], 1, 1);
+        setup.entries[0].members[0] = setup.entries[0].members[0].taught_from(path.as_ref()).unwrap();
+        crate::battle::Battle::new(setup).learned(0).unwrap()
+    };
+    let newest = include_str!("../../tests/fixtures/format-2/learned.json");
+    assert_eq!(saved_again(2), newest);
+    assert_eq!(saved_again(1), newest.replace("0.125,0.75,0.25,0.375", "0.0,0.5,1.0,0.5"));
+}
+
+#[test]
+fn the_largest_bot_of_format_1_is_still_within_the_limit() {
+    let views = "(),".repeat(21);
+    assert!(load(format!("Bot(gun: Ensemble(views: [{views}]))").as_bytes()).is_ok());
+}
+
+#[test]
 fn every_part_and_parameter_of_format_1_can_still_be_named() {
     let parts = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/format-1/parts.ron");
     assert_eq!(BotLoader::new(None).describe(parts).unwrap().0.members.len(), 50);

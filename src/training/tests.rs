@@ -135,7 +135,7 @@ fn a_file_of_format_1_still_opens() {
     let data = DataSet::open(&[FIXTURE.into()]).unwrap();
     assert_eq!(data.opponents().collect_vec(), ["walls"]);
     let score = design("linear").score(ModelKind::Gun, &data.0[0].read().unwrap()).unwrap();
-    assert_eq!((score.shots, (score.hit_rate * f64::from(score.shots)).round()), (0, 0.0));
+    assert_eq!((score.shots, (score.hit_rate * f64::from(score.shots)).round()), (14, 9.0));
 }
 
 #[test]

@@ -26,7 +26,8 @@ pub struct AimingLines {
 impl AimingLines {
     /// `shooter` is as it was when it aimed.
     pub fn new(wave: &Wave, shooter: &TrackedScan) -> Self {
-        let origins = [shooter.position, wave.fan.origin, shooter.position + shooter.motion()];
+        // The first is the guess for the first shot, since most guns that are worth shielding against aim so.
+        let origins = [wave.fan.origin, shooter.position, shooter.position + shooter.motion()];
         Self {
             bases: origins.map(|origin| Angle::between(origin, wave.target.position)),
             units: [0.0, 1.0, wave.fan.escape.radians(), wave.distance().max(1.0).recip()],
