@@ -143,7 +143,8 @@ fn a_damaged_file_is_refused_by_name() {
     let home = TempDir::new().unwrap();
     let path = home.path().join("mine.waves");
     let read = |path: &Path| DataSet::open(&[path.into()])?.0[0].read();
-    let refusals = damaged(&fs::read(FIXTURE).unwrap(), 60).filter_map(|bytes| {
+    let sound = fs::read(FIXTURE).unwrap();
+    let refusals = damaged(&sound, 60).filter_map(|bytes| {
         fs::write(&path, bytes).unwrap();
         read(&path).err()
     });

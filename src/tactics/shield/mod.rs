@@ -54,7 +54,7 @@ pub struct Shield {
     sidestep: f64,
     #[reflect(ignore)]
     #[serde(skip)]
-    guesses: HeadingGuesses,
+    guesses: Box<HeadingGuesses>,
     /// The damage taken, less the credit earned.
     #[reflect(ignore)]
     #[serde(skip)]
