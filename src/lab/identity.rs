@@ -64,6 +64,6 @@ mod tests {
             seed: seed_for(1, StudyKind::League, 0, &["duck", "rammer"]),
         };
         let id = battle_id(StudyKind::League, settings, &[("duck", &duck), ("rammer", &rammer)]);
-        assert_eq!((settings.seed, &*duck, &*id), (921_103_746, "6cab709a31c8692b", "4d6ad850a710ba56"));
+        assert_eq!((settings.seed, &*duck, &*id), (921_103_746, "88e8900b885c159e", "d892a07fe4224343"));
     }
 }

@@ -22,8 +22,11 @@ fn design(bot: &str) -> BotDesign {
 /// A duel's recording, and each side's true hit rate in it.
 fn record(setup: &BattleSetup) -> (RecordedDuel, Vec<f64>) {
     let (mut battle, mut duel) = (Battle::new(setup.clone()), RecordedDuel::new(setup.physics));
-    while battle.advance() {
+    loop {
         battle.senses(0).zip(battle.senses(1)).into_iter().for_each(|senses| duel.add_turn(senses.into()));
+        if !battle.advance() {
+            break;
+        }
     }
     assert!(duel.is_sound());
     (duel, battle.totals().map(|tally| tally.hit_rate()).collect())
@@ -101,9 +104,11 @@ fn an_ensemble_s_slopes_are_those_of_its_loss() {
 }
 
 /// A weight changes which waves are neighbours, so the loss is rough, and only the general direction can agree.
+///
+/// Against a tank that repeats a few exact moves, the loss is a staircase and has no slope to agree with.
 #[test]
 fn the_weights_slopes_point_the_way_that_the_loss_goes() {
-    let (duel, _) = record(&setup(&["true-surfer", "stop-and-go"], 6, 1));
+    let (duel, _) = record(&setup(&["true-surfer", "random"], 10, 1));
     for (bot, kind, weights) in [
         ("knn", ModelKind::Gun, "weights"),
         ("true-surfer danger=Knn", ModelKind::Danger, "weights"),

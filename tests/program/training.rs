@@ -27,7 +27,8 @@ fn three_commands_make_a_bot_that_hits_more_in_battle() {
     for (model, pass) in [(0, 0), (1, 12)] {
         assert_eq!(scores["models"][model]["opponents"][0]["loss"], passes[pass]["held_out"]);
     }
-    let hit_rate = |bot| home.battle(&format!("{bot} oscillator --rounds 10")).0["bots"][0]["hit_rate"].as_f64();
+    assert!(passes[12]["held_out"].as_f64().unwrap() < passes[0]["held_out"].as_f64().unwrap() - 0.2);
+    let hit_rate = |bot| home.battle(&format!("{bot} spinner --rounds 10")).0["bots"][0]["hit_rate"].as_f64();
     assert!(hit_rate("fitted.ron").unwrap() > 1.3 * hit_rate("mine.ron").unwrap());
 }
 

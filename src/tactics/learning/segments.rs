@@ -1,13 +1,17 @@
 //! Bins kept apart by situation.
 
+use bevy::reflect::ReflectSerialize;
+use serde::Serialize;
+
 use super::Histogram;
 use crate::bot::debug_info::{self, SegmentedStats};
 use crate::tactics::knowledge::{Situation, SituationAxis, WaveObservation};
 use crate::tactics::prelude::*;
 
 /// How many slices each axis is cut into. A file lists only those that are cut: `[Distance(5)]`.
-#[derive(Clone, SmartDefault, Reflect, Deserialize)]
-#[serde(from = "Vec<Cut>")]
+#[derive(Clone, SmartDefault, Reflect, Serialize, Deserialize)]
+#[reflect(Serialize)]
+#[serde(from = "Vec<Cut>", into = "Vec<Cut>")]
 pub struct SlicesPerAxis {
     /// Slices by the target's speed across the line of fire. 1 leaves it out.
     #[default(1)]
@@ -31,7 +35,7 @@ pub struct SlicesPerAxis {
     pub since_reversal: u32,
 }
 
-#[derive(Deserialize)]
+#[derive(Serialize, Deserialize)]
 #[serde(rename = "by")]
 enum Cut {
     LateralVelocity(u32),
@@ -54,6 +58,18 @@ impl From<Vec<Cut>> for SlicesPerAxis {
             }
         }
         segments
+    }
+}
+
+impl From<SlicesPerAxis> for Vec<Cut> {
+    fn from(by: SlicesPerAxis) -> Self {
+        vec![
+            Cut::LateralVelocity(by.lateral_velocity),
+            Cut::Distance(by.distance),
+            Cut::WallDistance(by.wall_distance),
+            Cut::Acceleration(by.acceleration),
+            Cut::SinceReversal(by.since_reversal),
+        ]
     }
 }
 
