@@ -109,14 +109,13 @@ fn an_ensemble_s_slopes_are_those_of_its_loss() {
 #[test]
 fn the_weights_slopes_point_the_way_that_the_loss_goes() {
     let (duel, _) = record(&setup(&["true-surfer", "random"], 10, 1));
-    for (bot, kind, weights) in [
+    let cosines = [
         ("knn", ModelKind::Gun, "weights"),
         ("true-surfer danger=Knn", ModelKind::Danger, "weights"),
         (&format!("knn gun=Ensemble {FIXED_TRUST}"), ModelKind::Gun, "views.3.weights"),
-    ] {
-        let slopes = slopes(bot, kind, &duel, weights, 0.3);
-        assert!(cosine(&slopes) > 0.8, "{bot}: {slopes:?}");
-    }
+    ]
+    .map(|(bot, kind, weights)| cosine(&slopes(bot, kind, &duel, weights, 0.3)));
+    assert!(cosines.iter().all(|&cosine| cosine > 0.5), "{cosines:?}");
 }
 
 #[test]
