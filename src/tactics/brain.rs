@@ -100,12 +100,14 @@ impl Brain for ComposedBrain {
                 .movement
                 .waves()
                 .map(|_| self.know.incoming.iter().map(|threat| threat.belief()).collect()),
-            aim: (detail == Detail::Whole).then(|| self.gunner.explain(&self.design, &self.know)).flatten(),
             contacts: contacts.collect(),
             watched: commentary::watched(&self.know),
             log: commentary::log(&self.know),
             ..BotDebugInfo::default()
         };
+        if detail == Detail::Whole {
+            self.gunner.explain(&self.design, &self.know, &mut debug_info);
+        }
         if let Some(shield) = self.design.shield.on() {
             shield.explain(&self.know, detail, &mut debug_info);
         }

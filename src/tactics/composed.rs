@@ -6,7 +6,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::brain::ComposedBrain;
 use super::design::{BotDesign, PartMask};
-use super::gun::{AnyGun, FiringCondition, Gun};
+use super::gun::{FiringCondition, Gun};
 use super::knowledge::LearnedData;
 use super::movement::{AnyMovement, Movement};
 use super::prelude::*;
@@ -48,7 +48,7 @@ impl ComposedBotRecipe {
             kept.design.movement = AnyMovement::default();
         }
         if !parts.gun {
-            kept.design.gun = AnyGun::default();
+            (kept.design.gun, kept.design.melee_gun) = <_>::default();
         }
         if !parts.radar {
             kept.design.radar = AnyRadar::OFF;

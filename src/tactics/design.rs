@@ -7,6 +7,7 @@ use serde::ser::{Serialize, SerializeStruct, Serializer};
 
 use super::gun::{AnyGun, Gun};
 use super::knowledge::{KnowledgeNeeds, WaveDetectionMode};
+use super::melee_gun::AnyMeleeGun;
 use super::movement::{AnyMovement, Movement};
 use super::power::{AnyPowerRule, PowerRule};
 use super::prelude::*;
@@ -30,6 +31,8 @@ pub struct BotDesign {
     pub(super) movement: AnyMovement,
     /// How it aims.
     pub(super) gun: AnyGun,
+    /// Whether it has another gun for as long as there are several enemies.
+    pub(super) melee_gun: AnyMeleeGun,
     /// How hard it shoots.
     pub(super) power: AnyPowerRule,
     /// How it looks around.
@@ -47,6 +50,7 @@ impl BotDesign {
             enemy_waves: exact(self.shield.is_up()).or(self.movement.waves()).or(exact(self.power.keeps_score())),
             unfired: self.movement.unfired_waves(),
             own_waves: self.gun.learns() || self.power.keeps_score(),
+            melee_trails: self.melee_gun.is_on(),
             follows_leader: self.teamwork.share_target,
         }
     }
@@ -74,6 +78,9 @@ impl BotDesign {
         if !differs("gun") {
             self.gun = old.gun;
         }
+        if !differs("melee_gun") {
+            self.melee_gun = old.melee_gun;
+        }
         if !differs("radar") {
             self.radar = old.radar;
         }
@@ -100,7 +107,7 @@ impl Serialize for BotDesign {
     }
 }
 
-/// The parts of a bot that a script borrows. The power rule goes with the gun, and the shield is never lent.
+/// The parts of a bot that a script borrows. The power rule and the melee gun go with the gun, and the shield is never lent.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct PartMask {
     pub movement: bool,
@@ -116,7 +123,7 @@ impl PartMask {
     pub fn has_parameter(self, path: &str) -> bool {
         match path.split('.').next() {
             Some("movement") => self.movement,
-            Some("gun" | "power") => self.gun,
+            Some("gun" | "melee_gun" | "power") => self.gun,
             Some("radar") => self.radar,
             Some("shield") => false,
             _ => true,

@@ -6,7 +6,9 @@
 use super::cover;
 use super::design::BotDesign;
 use super::gun::{FiringCondition, Gun};
-use super::power::PowerRule;
+use super::knowledge::TrackedScan;
+use super::melee_gun::{self, AnyMeleeGun, MeleeGun};
+use super::power::{AnyPowerRule, PowerRule};
 use super::prelude::*;
 use crate::bot::Orders;
 use crate::bot::debug_info::Aim;
@@ -28,8 +30,11 @@ pub struct GunController {
 
 struct NextShot {
     wave: Wave,
-    /// The heading that the gun was told to turn to, or `None` if the shot is not to be fired.
+    /// The heading that the gun was told to turn to, or `None` if it is too early to aim.
     heading: Option<Angle>,
+    /// Whether the tank can spare the energy.
+    is_affordable: bool,
+    by_melee_gun: bool,
 }
 
 impl GunController {
@@ -41,35 +46,36 @@ impl GunController {
             let fire = pulled && shot.is_ready(know) && !design.teamwork.forbids_shot(know, shot.wave.power);
             orders.fire = fire.then_some(shot.wave.power);
             // A disabled tank's stillness says nothing of how it moves.
-            if design.needs().own_waves && shot.wave.target.energy > 0.0 {
+            if design.needs().own_waves && shot.wave.target.energy > 0.0 && !shot.by_melee_gun {
                 know.outgoing.launch(shot.wave, fire);
             }
         }
         design.gun.learn(know);
 
         let Some(target) = know.target().filter(|_| trigger != FiringCondition::Never) else { return };
-        let power = design.power.choose(know, target);
         let mut next_turn = know.me.chassis;
         orders.steer(&mut next_turn, know.me.energy == 0.0);
         know.physics.step(&mut next_turn);
-        let wave = know.next_shot(next_turn.position, power.unwrap_or(MIN_POWER), target);
-
-        let nearly_cool = orders.fire.is_none() && know.turns_to_cool() <= AIMING_TURNS;
-        let heading = (trigger == FiringCondition::Manual || nearly_cool).then(|| {
-            design.gun.prepare(&wave, know, rng);
-            let aim = aim(design, &wave, know);
-            wave.fan.heading(cover::best_shot(&design.movement, &wave, &aim, know, rng).unwrap_or(aim.guess_factor))
-        });
-        orders.turn_gun = Some(know.me.gun_heading.turn_to(heading.unwrap_or(wave.fan.bearing)));
-        let worth_it = power.is_some() && know.age(target) <= STALEST_TARGET;
-        self.next = Some(NextShot { wave, heading: heading.filter(|_| worth_it) });
+        let cool_in = if orders.fire.is_some() { u32::MAX } else { know.turns_to_cool() };
+        let shot = match design.melee_gun.at_work(know).filter(|_| trigger == FiringCondition::Automatic) {
+            Some(gun) => NextShot::at_anyone(gun, &mut design.power, next_turn.position, target, cool_in, know),
+            None => NextShot::at_target(design, next_turn.position, target, cool_in, know, rng),
+        };
+        orders.turn_gun = Some(know.me.gun_heading.turn_to(shot.heading.unwrap_or(shot.wave.fan.bearing)));
+        self.next = Some(shot);
     }
 
-    pub fn explain(&self, design: &BotDesign, know: &Knowledge) -> Option<Aim> {
-        let NextShot { wave, heading } = self.next.as_ref()?;
-        let aim = aim(design, wave, know);
+    pub fn explain(&self, design: &BotDesign, know: &Knowledge, debug_info: &mut BotDebugInfo) {
+        let Some(NextShot { wave, heading, by_melee_gun, .. }) = &self.next else { return };
+        let aim = match &design.melee_gun {
+            AnyMeleeGun::On(gun) if *by_melee_gun => {
+                debug_info.paint.extend(gun.paint(know));
+                gun.explain_aim(wave)
+            }
+            _ => aim(design, wave, know),
+        };
         let guess_factor = heading.map_or(aim.guess_factor, |heading| wave.fan.guess_factor(heading));
-        Some(Aim { fan: wave.fan, distance: wave.distance(), power: wave.power, guess_factor, ..aim })
+        debug_info.aim = Some(Aim { fan: wave.fan, distance: wave.distance(), power: wave.power, guess_factor, ..aim });
     }
 }
 
@@ -79,10 +85,46 @@ fn aim(design: &BotDesign, wave: &Wave, know: &Knowledge) -> Aim {
 }
 
 impl NextShot {
+    fn at_target(
+        design: &mut BotDesign,
+        origin: Point,
+        target: &TrackedScan,
+        cool_in: u32,
+        know: &Knowledge,
+        rng: &mut BattleRng,
+    ) -> Self {
+        let power = design.power.choose(know, target);
+        let wave = know.next_shot(origin, power.unwrap_or(MIN_POWER), target);
+        let heading = (design.gun.trigger() == FiringCondition::Manual || cool_in <= AIMING_TURNS).then(|| {
+            design.gun.prepare(&wave, know, rng);
+            let aim = aim(design, &wave, know);
+            wave.fan.heading(cover::best_shot(&design.movement, &wave, &aim, know, rng).unwrap_or(aim.guess_factor))
+        });
+        Self { wave, heading, is_affordable: power.is_some(), by_melee_gun: false }
+    }
+
+    /// The power goes by the gun's latest aim, since this one depends on the power.
+    fn at_anyone(
+        gun: &mut MeleeGun,
+        rule: &mut AnyPowerRule,
+        origin: Point,
+        nearest: &TrackedScan,
+        cool_in: u32,
+        know: &Knowledge,
+    ) -> Self {
+        let wanted = rule.choose(know, gun.favourite(know).unwrap_or(nearest));
+        let power = gun.tempered(wanted.unwrap_or(MIN_POWER));
+        let heading = (cool_in <= melee_gun::AIMING_TURNS).then(|| gun.aim(origin, power, know)).flatten();
+        let wave = know.next_shot(origin, power, gun.favourite(know).unwrap_or(nearest));
+        Self { wave, heading, is_affordable: wanted.is_some(), by_melee_gun: true }
+    }
+
     fn is_ready(&self, know: &Knowledge) -> bool {
         let on_target =
             |heading| know.me.gun_heading.turn_to(heading).radians().abs() * self.wave.distance() < TOLERANCE;
         know.me.gun_heat == 0.0
+            && self.is_affordable
+            && self.wave.fired - self.wave.target.turn <= STALEST_TARGET + 1
             && know.me.energy > 0.0
             && know.is_alive(self.wave.target.tank)
             && self.heading.is_some_and(on_target)

@@ -14,6 +14,7 @@ mod gun;
 mod gunner;
 mod knowledge;
 mod learning;
+mod melee_gun;
 mod movement;
 mod power;
 mod predict;

@@ -78,6 +78,16 @@ struct MemberCurves {
 }
 
 impl Ensemble {
+    /// A danger model for melees, where few bullets are seen, and their waves are known only roughly.
+    pub fn for_melee() -> Self {
+        let views = [(TrainingWaves::Bullets, 0.6), (TrainingWaves::RealWaves, 0.4)];
+        Self {
+            simple_guns: 0.15,
+            views: views.map(|(from, trust)| KnnEnsembleMember::rough(from, trust)).into(),
+            ..Self::default()
+        }
+    }
+
     pub fn needs_virtual_waves(&self) -> bool {
         self.views.iter().any(|view| view.from == TrainingWaves::AllWaves)
     }

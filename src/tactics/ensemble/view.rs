@@ -70,6 +70,11 @@ impl KnnEnsembleMember {
         Self { from, ..Self::default() }
     }
 
+    /// A view of a few waves, each spread widely.
+    pub fn rough(from: TrainingWaves, trust: f64) -> Self {
+        Self { from, trust, neighbours: 30, smoothing: 0.12, floor: 0.05, ..Self::default() }
+    }
+
     pub fn read(&mut self, enemy: TankId, log: &ObservationLog<WaveObservation>) {
         self.past.catch_up(enemy, log, |past, seen| {
             if self.from.takes(seen.outcome) {

@@ -7,7 +7,7 @@ use std::ops::{Deref, Index, IndexMut};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Situation, Wave};
+use super::{Footprint, Situation, Wave};
 use crate::bot::TankId;
 use crate::files::{AnyError, FormatVersion, OutputFileKind};
 use crate::rules::MAX_VELOCITY;
@@ -105,7 +105,9 @@ impl<T: ForgettableObservation> ObservationLog<T> {
         }
         self.entries.push(entry);
     }
+}
 
+impl<T> ObservationLog<T> {
     pub fn generation(&self) -> u32 {
         self.generation
     }
@@ -121,6 +123,11 @@ pub struct EnemyHistory {
     pub outgoing: ObservationLog<WaveObservation>,
     /// The enemy's driving, turn by turn, with `None` wherever the bot lost sight of it.
     pub driving: ObservationLog<Option<DrivingSample>>,
+    /// The waves that the enemy fired in a melee, at anyone. Like the trail, they are kept only for the battle.
+    #[serde(skip)]
+    pub crossfire: ObservationLog<WaveObservation>,
+    #[serde(skip)]
+    pub trail: ObservationLog<Footprint>,
 }
 
 /// The history of each tank, by id.
@@ -136,6 +143,8 @@ impl Experience {
         for history in &mut self.0 {
             history.incoming.generation += 1;
             history.outgoing.generation += 1;
+            history.crossfire.generation += 1;
+            history.trail.generation += 1;
         }
     }
 
@@ -195,7 +204,7 @@ impl LearnedData {
     pub fn from_json(text: &str) -> Result<Self, AnyError> {
         let learned: Self =
             serde_json::from_str(text).map_err(|error| format!("cannot be read as learned data: {error}"))?;
-        for (number, EnemyHistory { incoming, outgoing, driving }) in (1..).zip(&learned.enemies) {
+        for (number, EnemyHistory { incoming, outgoing, driving, .. }) in (1..).zip(&learned.enemies) {
             if incoming.len().max(outgoing.len()).max(driving.len()) > LOG_CAP {
                 return Err(format!("enemy {number} has a list longer than the limit of {LOG_CAP}").into());
             }

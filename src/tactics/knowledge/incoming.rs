@@ -2,6 +2,7 @@
 
 use std::ops::Deref;
 
+use super::crossfire::{CrossfireDetector, LikelyTargets};
 use super::shadows::{FriendlyBullet, PendingShadow};
 use super::shots::ShotDetector;
 use super::unfired::UnfiredWaves;
@@ -17,6 +18,8 @@ use crate::rules::{HALF_TANK, MAX_POWER, MIN_POWER, Physics};
 const WAKE: f64 = 3.0 * HALF_TANK;
 /// A bullet is matched to a wave only if the wave's timing is off by fewer turns than this.
 const MATCHING_TURNS: f64 = 3.0;
+/// The same in a melee, where the turn of a shot is only estimated.
+const MELEE_MATCHING_TURNS: f64 = 7.0;
 
 /// How enemy waves are detected, and which firing turn they are given.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,6 +28,8 @@ pub enum WaveDetectionMode {
     Exact,
     /// Any small energy drop is a shot, whose wave starts where and when the drop is seen: one turn late.
     Textbook,
+    /// For melees: the turn of a shot is estimated, and so is the tank that it was aimed at.
+    Crossfire,
 }
 
 /// Finds enemies' waves from their energy drops, and follows each until it has passed.
@@ -33,6 +38,7 @@ pub struct EnemyWaveTracker {
     /// The enemy waves, in order of arrival.
     waves: Vec<EnemyWave>,
     detector: ShotDetector,
+    crossfire: CrossfireDetector,
     bullets: Vec<FriendlyBullet>,
     /// Changes whenever a wave or a shadow comes or goes.
     pub revision: u32,
@@ -63,18 +69,39 @@ pub struct EnemyWave {
     pub covered: TankAngularSpan,
     /// The wave is wholly past, and cannot touch the tank.
     pub cleared: bool,
+    /// Whom it was aimed at, if that may not have been the bot.
+    pub targets: Option<LikelyTargets>,
     casts: Vec<PendingShadow>,
 }
 
 impl EnemyWave {
     fn new(wave: Wave, bullets: &[FriendlyBullet], sight: &TurnView) -> Self {
         let casts = bullets.iter().flat_map(|bullet| bullet.shadows_on(&wave, sight.turn, sight.physics)).collect();
-        Self { wave, seen_on: sight.turn, passed: false, covered: TankAngularSpan::default(), cleared: false, casts }
+        Self {
+            wave,
+            seen_on: sight.turn,
+            passed: false,
+            covered: TankAngularSpan::default(),
+            cleared: false,
+            targets: None,
+            casts,
+        }
     }
 
     fn missed(&self) -> EnemyBulletFate {
-        let tank = self.covered.span(&self.wave).map(|span| BulletShadow { span, safety: 1.0 });
-        EnemyBulletFate::Missed(self.shadows().chain(tank).collect())
+        let safety = self.targets.as_ref().map_or(1.0, |targets| targets.me);
+        let tank = self.covered.span(&self.wave).map(|span| BulletShadow { span, safety });
+        EnemyBulletFate::Missed(self.shadows().filter(|_| self.targets.is_none()).chain(tank).collect())
+    }
+
+    fn log(&self, outcome: WaveOutcome, guess_factor: f64, experience: &mut Experience) {
+        let history = &mut experience[self.wave.shooter];
+        let log = if self.targets.is_some() { &mut history.crossfire } else { &mut history.incoming };
+        log.push(WaveObservation::new(&self.wave, outcome, guess_factor));
+    }
+
+    fn log_pass(&self, position: Point, experience: &mut Experience) {
+        self.log(WaveOutcome::Pass, self.wave.fan.guess_factor_at(position), experience);
     }
 
     pub fn shadows(&self) -> impl Iterator<Item = BulletShadow> {
@@ -107,7 +134,11 @@ impl Deref for EnemyWaveTracker {
 
 impl EnemyWaveTracker {
     pub(super) fn new(tanks: usize, physics: &Physics) -> Self {
-        Self { detector: ShotDetector::new(tanks, physics), ..Self::default() }
+        Self {
+            detector: ShotDetector::new(tanks, physics),
+            crossfire: CrossfireDetector::new(tanks, physics),
+            ..Self::default()
+        }
     }
 
     /// The waves still to be dodged, in order of arrival.
@@ -131,11 +162,14 @@ impl EnemyWaveTracker {
                     sight.wave_just_fired(track, self.detector.detect(before, now, explained, sight.physics)?)
                 }
                 WaveDetectionMode::Textbook => textbook_wave(before, now, sight),
+                WaveDetectionMode::Crossfire => self.crossfire.detect(track, explained, sight),
             });
             let wave = wave.map(|wave| self.unfired.volley.placed(wave));
             if let Some(wave) = wave {
                 self.unfired.volley.add(wave);
-                self.waves.push(EnemyWave::new(wave, &self.bullets, sight));
+                let targets =
+                    (timing == Some(WaveDetectionMode::Crossfire)).then(|| LikelyTargets::of(&wave, sight.tracks));
+                self.waves.push(EnemyWave { targets, ..EnemyWave::new(wave, &self.bullets, sight) });
                 self.revision += 1;
             }
             self.unfired.follow(track, wave.as_ref(), needs.unfired.virtual_waves, sight, experience);
@@ -159,15 +193,16 @@ impl EnemyWaveTracker {
                 _ => {}
             }
         }
-        for EnemyWave { wave, passed, .. } in self.waves.iter_mut().filter(|threat| !threat.passed) {
-            *passed = match timing {
+        for threat in self.waves.iter_mut().filter(|threat| !threat.passed) {
+            let wave = &threat.wave;
+            threat.passed = match timing {
                 Some(WaveDetectionMode::Textbook) => {
                     wave.radius(sight.turn) >= wave.fan.origin.distance(position) - HALF_TANK
                 }
                 _ => wave.reaches(position, sight.turn),
             };
-            if *passed {
-                note_pass(wave, position, experience);
+            if threat.passed {
+                threat.log_pass(position, experience);
                 self.revision += 1;
             }
         }
@@ -218,18 +253,19 @@ impl EnemyWaveTracker {
         };
         let candidates = self.waves.iter().enumerate().filter(|(_, threat)| threat.wave.shooter == bullet.owner);
         let nearest = candidates.map(|(index, threat)| (index, mismatch(threat))).min_by(|a, b| a.1.total_cmp(&b.1));
-        let Some((index, _)) = nearest.filter(|&(_, mismatch)| mismatch < MATCHING_TURNS) else {
+        let limit = |threat: &EnemyWave| if threat.targets.is_some() { MELEE_MATCHING_TURNS } else { MATCHING_TURNS };
+        let Some((index, _)) = nearest.filter(|&(index, mismatch)| mismatch < limit(&self.waves[index])) else {
             return self.outcomes.push((outcome, None));
         };
 
-        let EnemyWave { wave, passed, .. } = self.waves.remove(index);
-        let guess_factor = wave.fan.guess_factor(bullet.heading);
+        let threat = self.waves.remove(index);
+        let guess_factor = threat.wave.fan.guess_factor(bullet.heading);
         self.outcomes.push((outcome, Some(guess_factor)));
-        self.verdicts.push((wave.id(), EnemyBulletFate::Seen(guess_factor)));
-        if outcome == WaveOutcome::Hit && !passed {
-            note_pass(&wave, position, experience);
+        self.verdicts.push((threat.wave.id(), EnemyBulletFate::Seen(guess_factor)));
+        if outcome == WaveOutcome::Hit && !threat.passed {
+            threat.log_pass(position, experience);
         }
-        experience[wave.shooter].incoming.push(WaveObservation::new(&wave, outcome, guess_factor));
+        threat.log(outcome, guess_factor, experience);
         self.revision += 1;
     }
 }
@@ -243,12 +279,4 @@ fn textbook_wave(before: &TrackedScan, now: &TrackedScan, sight: &TurnView) -> O
     let mut wave = Wave::new(now.tank, now.position, now.turn, drop, now.position, &me, sight.physics);
     wave.target.course = me.course.normalize_or_zero();
     Some(wave)
-}
-
-fn note_pass(wave: &Wave, position: Point, experience: &mut Experience) {
-    experience[wave.shooter].incoming.push(WaveObservation::new(
-        wave,
-        WaveOutcome::Pass,
-        wave.fan.guess_factor_at(position),
-    ));
 }

@@ -1,6 +1,7 @@
 //! What a bot has worked out from its senses, kept once for all of its parts.
 
 mod coverage;
+mod crossfire;
 mod escape;
 mod experience;
 mod incoming;
@@ -9,6 +10,7 @@ mod shadows;
 mod shots;
 mod situation;
 mod track;
+mod trail;
 mod unfired;
 mod volley;
 mod wave;
@@ -19,7 +21,8 @@ use smallvec::SmallVec;
 pub use self::coverage::TankAngularSpan;
 pub use self::escape::PlannedShot;
 pub use self::experience::{
-    DrivingSample, Experience, LEARNED, LearnedData, ObservationLog, WaveObservation, WaveOutcome, enemies_in,
+    DrivingSample, EnemyHistory, Experience, LEARNED, LearnedData, ObservationLog, WaveObservation, WaveOutcome,
+    enemies_in,
 };
 pub use self::incoming::{EnemyBulletFate, EnemyWave, EnemyWaveTracker, WaveDetectionMode};
 pub use self::outgoing::OwnWaveTracker;
@@ -27,6 +30,7 @@ pub use self::shadows::FriendlyBullet;
 pub use self::situation::{Situation, SituationAxis};
 use self::track::RecentScans;
 pub use self::track::TrackedScan;
+pub use self::trail::{Footprint, MEASURES};
 pub use self::unfired::WantedUnfiredWaves;
 pub use self::wave::{USUAL_POWER, Wave, WaveId};
 use crate::bot::{BattleInfo, BulletInfo, Event, HumanInput, ScannedTank, Senses, TankId, TankStatus, TeamMessage};
@@ -46,6 +50,7 @@ pub struct KnowledgeNeeds {
     pub enemy_waves: Option<WaveDetectionMode>,
     pub unfired: WantedUnfiredWaves,
     pub own_waves: bool,
+    pub melee_trails: bool,
     pub follows_leader: bool,
 }
 
@@ -157,6 +162,9 @@ impl Knowledge {
         self.incoming.update(&sight, needs, &mut self.experience);
         if needs.own_waves {
             self.outgoing.update(&sight, &mut self.experience);
+        }
+        if needs.melee_trails && sight.only_enemy.is_none() {
+            trail::record(&sight, &mut self.experience);
         }
         self.choose_target(needs.follows_leader);
     }

@@ -1,13 +1,11 @@
 //! The bot's own waves, one a turn, and where its enemies were when they arrived.
 
+use super::track::LONGEST_GAP;
 use super::volley::Volley;
 use super::{DrivingSample, Experience, TrackedScan, TurnView, Wave, WaveId, WaveObservation, WaveOutcome};
 use crate::bot::debug_info::GuessFactorRange;
 use crate::bot::{BulletId, Event};
 use crate::rules::MAX_VELOCITY;
-
-/// If two scans are more turns apart than this, nothing is assumed about the driving in between.
-const LONGEST_GAP: u32 = 12;
 
 /// Follows a bot's own waves, real and virtual, until each reaches its target.
 #[derive(Default)]

@@ -8,7 +8,7 @@ use crate::rules::{
 };
 
 /// Energy figures that differ by less than this differ by rounding.
-const ROUNDING: f64 = 1e-7;
+pub const ROUNDING: f64 = 1e-7;
 
 /// Tells which drops in an enemy's energy were shots.
 #[derive(Default)]

@@ -9,6 +9,8 @@ use crate::geometry::{Angle, Point};
 /// [`TrackedScan::travelled`] looks this many turns back.
 pub const TRAVEL_TURNS: u32 = 10;
 const DRIFT_TURNS: f64 = 20.0;
+/// If two scans are more turns apart than this, nothing is assumed about what happened in between.
+pub const LONGEST_GAP: u32 = 12;
 
 /// A scan of a tank, with the values derived from earlier scans, such as its acceleration.
 #[derive(Clone, Copy, Debug, Default)]

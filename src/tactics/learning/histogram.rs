@@ -34,6 +34,15 @@ impl Histogram {
         self.0[lower + 1] += (weight * upper_share) as f32;
     }
 
+    /// Adds `height` to each bin within `reach` of a GuessFactor, which may be off the curve.
+    pub fn add_around(&mut self, centre: f64, reach: f64, height: impl Fn(f64) -> f64) {
+        let ([first, end], spacing) =
+            ([-reach, reach].map(|off| self.place(centre + off).ceil() as usize), self.spacing());
+        for (bin, sum) in self.0.iter_mut().enumerate().take(end).skip(first) {
+            *sum += height(bin as f64 * spacing - 1.0) as f32;
+        }
+    }
+
     /// [Adds](Self::add) each GuessFactor's weight, of 1 at most. The sums are whole numbers, so the order cannot matter.
     pub fn of_marks(bins: u32, marks: impl Iterator<Item = (f64, f64)>) -> Self {
         const UNIT: f64 = (1_u64 << 48) as f64;

@@ -13,7 +13,7 @@ pub use self::segments::{SegmentedHistograms, SlicesPerAxis};
 pub use self::slopes::Slopes;
 pub use self::tree::KdTree;
 pub use self::weights::AxisWeights;
-use super::knowledge::{ObservationLog, WaveObservation};
+use super::knowledge::ObservationLog;
 use crate::bot::TankId;
 
 /// Statistics derived from each enemy's log, and updated one entry at a time.
@@ -29,12 +29,7 @@ struct Reader<T> {
 
 impl<T: Default> ModelPerEnemy<T> {
     /// Calls `add` with each entry not yet read, starting afresh on a new generation. Returns whether anything changed.
-    pub fn catch_up(
-        &mut self,
-        enemy: TankId,
-        log: &ObservationLog<WaveObservation>,
-        mut add: impl FnMut(&mut T, &WaveObservation),
-    ) -> bool {
+    pub fn catch_up<E>(&mut self, enemy: TankId, log: &ObservationLog<E>, mut add: impl FnMut(&mut T, &E)) -> bool {
         if self.0.len() <= enemy {
             self.0.resize_with(enemy + 1, Reader::default);
         }

@@ -1,13 +1,10 @@
-use super::{DriveOrders, Movement};
+use super::dodging::{AnyDodging, Dodging};
+use super::{DriveOrders, Movement, WaveDetectionMode};
 use crate::bot::debug_info::RatedSpot;
 use crate::geometry::{LineSegment, Rect};
 use crate::rules::HALF_TANK;
 use crate::tactics::prelude::*;
 
-/// The tank changes its destination only for a spot with less than this fraction of its risk.
-const COMMITMENT: f64 = 0.9;
-/// Spots are picked at least this far away, so that the tank never stands still.
-const SHORTEST_MOVE: f64 = 60.0;
 /// Risks are scaled so that an enemy with equal energy at this distance rates about 1.
 const USUAL_DISTANCE: f64 = 300.0;
 
@@ -27,6 +24,14 @@ pub struct MinimumRisk {
     #[default(200.0)]
     #[reflect(@ParameterRange(80.0, 400.0, "units"))]
     reach: f64,
+    /// How far off the nearest is.
+    #[default(60.0)]
+    #[reflect(@ParameterRange(10.0, 80.0, "units"))]
+    shortest_move: f64,
+    /// It changes its destination only for a spot with less than this part of its risk.
+    #[default(0.9)]
+    #[reflect(@ParameterRange(0.5, 1.0, ""))]
+    commitment: f64,
     /// The extra risk of being an enemy's nearest target.
     #[default(1.5)]
     #[reflect(@ParameterRange(0.0, 5.0, ""))]
@@ -43,6 +48,8 @@ pub struct MinimumRisk {
     #[default(0.3)]
     #[reflect(@ParameterRange(0.0, 2.0, ""))]
     crowding: f64,
+    /// Whether it also dodges waves.
+    dodging: AnyDodging,
     #[reflect(ignore)]
     #[serde(skip)]
     trip: Option<Trip>,
@@ -73,7 +80,14 @@ impl Movement for MinimumRisk {
         "minimum risk"
     }
 
+    fn waves(&self) -> Option<WaveDetectionMode> {
+        self.dodging().map(|_| WaveDetectionMode::Crossfire)
+    }
+
     fn drive(&mut self, know: &Knowledge, rng: &mut BattleRng) -> DriveOrders {
+        if let AnyDodging::On(dodging) = &mut self.dodging {
+            dodging.update(know);
+        }
         let here = know.position();
         let trip = self.trip.filter(|_| !know.is_first_turn()).unwrap_or(Trip { from: here, to: here });
         let menaces = threats(know);
@@ -81,29 +95,36 @@ impl Movement for MinimumRisk {
             |position| RatedSpot { position, risk: self.risk(position, trip.from, &menaces, know), chosen: false };
 
         let nearest = menaces.iter().map(|menace| menace.position.distance(here)).fold(f64::INFINITY, f64::min);
-        let reach = self.reach.min(0.8 * nearest).max(SHORTEST_MOVE + 1.0);
+        let reach = self.reach.min(0.8 * nearest).max(self.shortest_move + 1.0);
         let inside = know.physics.field.start_area();
         let spots = (0..self.spots).map(|spot| {
             let heading = Angle::FULL * (f64::from(spot) / f64::from(self.spots));
-            inside.nearest_to(here + heading.unit() * rng.random_range(SHORTEST_MOVE..reach))
+            inside.nearest_to(here + heading.unit() * rng.random_range(self.shortest_move..reach))
         });
-        let mut rated: Vec<_> = spots.filter(|spot| spot.distance(here) > SHORTEST_MOVE / 2.0).map(rate).collect();
+        let mut rated: Vec<_> = spots.filter(|spot| spot.distance(here) > self.shortest_move / 2.0).map(rate).collect();
 
         let present = (here.distance(trip.to) > HALF_TANK && !know.me.chassis.rammed).then(|| rate(trip.to));
         let safest = rated.iter().copied().min_by(|a, b| a.risk.total_cmp(&b.risk));
-        let better = safest.filter(|safest| present.is_none_or(|present| safest.risk < COMMITMENT * present.risk));
+        let better = safest.filter(|safest| present.is_none_or(|present| safest.risk < self.commitment * present.risk));
         let trip = better.map_or(trip, |spot| Trip { from: here, to: spot.position });
         rated.extend(better.or(present).map(|spot| RatedSpot { chosen: true, ..spot }));
         (self.trip, self.rated) = (Some(trip), rated);
         DriveOrders::to(&know.me.chassis, trip.to).short_of_walls(&know.me.chassis, &know.physics)
     }
 
-    fn explain(&self, _: &Knowledge, _: Detail, debug_info: &mut BotDebugInfo) {
+    fn explain(&self, know: &Knowledge, _: Detail, debug_info: &mut BotDebugInfo) {
         debug_info.risks.clone_from(&self.rated);
+        if let Some(dodging) = self.dodging() {
+            dodging.explain(know, debug_info);
+        }
     }
 }
 
 impl MinimumRisk {
+    fn dodging(&self) -> Option<&Dodging> {
+        if let AnyDodging::On(dodging) = &self.dodging { Some(dodging) } else { None }
+    }
+
     fn risk(&self, spot: Point, came_from: Point, menaces: &[Threat], know: &Knowledge) -> f64 {
         let closeness =
             |other: Point| USUAL_DISTANCE * USUAL_DISTANCE / other.distance_squared(spot).max(HALF_TANK * HALF_TANK);
@@ -118,6 +139,7 @@ impl MinimumRisk {
         });
         let from_mates = know.mates().map(|mate| self.crowding * closeness(mate.position));
         let risk = from_enemies.chain(from_mates).sum::<f64>() + self.doubling_back * closeness(came_from);
+        let risk = self.dodging().map_or(risk, |dodging| risk + dodging.risk(spot, know));
         if crosses_friendly_fire(spot, know) { risk * FRIENDLY_FIRE } else { risk }
     }
 }

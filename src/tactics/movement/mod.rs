@@ -1,6 +1,8 @@
 //! Where to drive.
 
 mod circle;
+mod danger;
+mod dodging;
 mod human;
 mod minimum_risk;
 mod oscillator;
@@ -14,7 +16,7 @@ mod walls;
 
 use enum_dispatch::enum_dispatch;
 
-pub use self::surf::{AnyDangerModel, DangerModel, LearnFrom, NormalOrFlattener};
+pub use self::danger::{AnyDangerModel, DangerModel, LearnFrom, NormalOrFlattener};
 use super::knowledge::{WantedUnfiredWaves, WaveDetectionMode};
 use super::prelude::*;
 use super::steering::DriveOrders;
@@ -52,6 +54,11 @@ pub trait Movement {
     /// The energy that the shadow of a shot on `wave` would save, if the movement can estimate that.
     fn cover(&self, _wave: &Wave, _guess_factor: f64, _know: &Knowledge) -> Option<f64> {
         None
+    }
+
+    /// How many of the shots with the best cover are worth trying again at finer angles.
+    fn fine_shots(&self) -> usize {
+        0
     }
 
     /// Adds the reasoning behind the latest orders. The debug info already lists the waves, in [`Knowledge`]'s order.

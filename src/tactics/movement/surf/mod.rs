@@ -1,20 +1,17 @@
 //! Wave surfing: learn at which GuessFactors the enemy shoots, and be elsewhere when its waves arrive.
 
 mod book;
-mod danger;
 mod path;
 mod plans;
-mod ratings;
 mod styles;
 
 use bevy::reflect::TypePath;
 
 pub use self::book::TextbookSurf;
-pub use self::danger::{AnyDangerModel, DangerModel, LearnFrom, NormalOrFlattener};
 pub use self::path::PathSurf;
 use self::plans::{CrossingCache, SurfOption, SurfPlanner};
-use self::ratings::WaveDangerCache;
 use self::styles::SurfStyle;
+use super::danger::{AnyDangerModel, DangerModel, LearnFrom, WaveDangerCache};
 use super::{DriveOrders, Movement, WantedUnfiredWaves, WaveDetectionMode};
 use crate::bot::debug_info::{CandidatePath, GuessFactorRange, PaintedShape, ShapeGeometry};
 use crate::tactics::predict::PredictedTank;
@@ -123,8 +120,14 @@ impl<S: SurfStyle + TypePath> Movement for Surf<S> {
     }
 
     fn drive(&mut self, know: &Knowledge, _: &mut BattleRng) -> DriveOrders {
-        let relearned =
-            self.ratings.update(know, &mut self.danger, self.learn_from, self.flattener, self.flatten_above);
+        let relearned = self.ratings.update(
+            know,
+            |history| &history.incoming,
+            &mut self.danger,
+            self.learn_from,
+            self.flattener,
+            self.flatten_above,
+        );
         let reconsider = self.style.should_replan(know) || relearned;
         let Some(planner) = SurfPlanner::new(self, know) else {
             self.plan = None;

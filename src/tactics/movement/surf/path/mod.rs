@@ -10,12 +10,11 @@ use self::hazard::DangerByAngle;
 use self::plan::RoutePlan;
 use self::route::{MOST_WAVES, Route};
 use self::search::RouteSearch;
-use super::danger::{AnyDangerModel, DangerModel, LearnFrom};
 use super::explain_danger;
-use super::ratings::WaveDangerCache;
 use crate::rules::{RADAR_RANGE, energy_swing};
 use crate::tactics::knowledge::{FriendlyBullet, WantedUnfiredWaves, WaveDetectionMode};
 use crate::tactics::movement::Movement;
+use crate::tactics::movement::danger::{AnyDangerModel, DangerModel, LearnFrom, WaveDangerCache};
 use crate::tactics::movement::minimum_risk::MinimumRisk;
 use crate::tactics::prelude::*;
 use crate::tactics::steering::{DriveOrders, OrbitDirection, WALL_STICK};
@@ -53,6 +52,9 @@ pub struct PathSurf {
     #[default(0.5)]
     #[reflect(@ParameterRange(0.0, 1.0, ""))]
     cornering: f64,
+    /// What it gives for a spot from which walls cut the enemy's escape short.
+    #[reflect(@ParameterRange(0.0, 8.0, ""))]
+    pinning: f64,
     /// Counts the parts of a wave that its own bullets sweep as safe.
     #[default(true)]
     shadows: bool,
@@ -60,6 +62,9 @@ pub struct PathSurf {
     #[default(3.0)]
     #[reflect(@ParameterRange(0.0, 30.0, ""))]
     cover: f64,
+    /// How many of the best shots the gun tries again at finer angles, to place their shadows exactly.
+    #[reflect(@ParameterRange(0.0, 12.0, "shots"))]
+    fine_shots: u32,
     /// Surfs a wave two turns before it can be seen, going by the heat of the enemy's gun.
     #[default(true)]
     gun_heat_waves: bool,
@@ -77,6 +82,10 @@ pub struct PathSurf {
     #[reflect(ignore)]
     #[serde(skip)]
     searching: OrbitDirection,
+    /// Whether `melee` gave the latest orders.
+    #[reflect(ignore)]
+    #[serde(skip)]
+    is_in_melee: bool,
 }
 
 impl Movement for PathSurf {
@@ -85,7 +94,7 @@ impl Movement for PathSurf {
     }
 
     fn waves(&self) -> Option<WaveDetectionMode> {
-        Some(WaveDetectionMode::Exact)
+        self.melee.waves().filter(|_| self.is_in_melee).or(Some(WaveDetectionMode::Exact))
     }
 
     fn unfired_waves(&self) -> WantedUnfiredWaves {
@@ -99,7 +108,8 @@ impl Movement for PathSurf {
     }
 
     fn drive(&mut self, know: &Knowledge, rng: &mut BattleRng) -> DriveOrders {
-        if know.only_enemy().is_none() && know.target().is_some() {
+        self.is_in_melee = know.only_enemy().is_none() && know.target().is_some();
+        if self.is_in_melee {
             self.plan = None;
             return self.melee.drive(know, rng);
         }
@@ -109,7 +119,8 @@ impl Movement for PathSurf {
             let course = self.searching.course(know, SEARCH_RADIUS, WALL_STICK);
             return DriveOrders::along(&know.me.chassis, course, f64::INFINITY);
         }
-        let relearned = self.ratings.update(know, &mut self.danger, LearnFrom::Hits, 0.0, 0.0);
+        let relearned =
+            self.ratings.update(know, |history| &history.incoming, &mut self.danger, LearnFrom::Hits, 0.0, 0.0);
         let old = self.plan.take().filter(|_| !know.is_first_turn());
         let plan = match old {
             Some(plan) if !relearned && plan.still_holds(know) => plan,
@@ -128,8 +139,12 @@ impl Movement for PathSurf {
         Some(weight * self.plan.as_ref()?.saving(&FriendlyBullet::planned(wave, guess_factor), know))
     }
 
+    fn fine_shots(&self) -> usize {
+        self.fine_shots as usize
+    }
+
     fn explain(&self, know: &Knowledge, detail: Detail, debug_info: &mut BotDebugInfo) {
-        if know.only_enemy().is_none() && self.plan.is_none() {
+        if self.is_in_melee {
             self.melee.explain(know, detail, debug_info);
         }
         let Some(plan) = &self.plan else { return };
@@ -151,8 +166,9 @@ impl PathSurf {
             ))
         });
         let hazards: Vec<_> = hazards.take(self.waves as usize).collect();
-        let &Self { routes: width, tries, keep_away, cornering, .. } = self;
-        let routes = RouteSearch { know, hazards: &hazards, width, tries, keep_away, cornering }.routes(present, rng);
+        let &Self { routes: width, tries, keep_away, cornering, pinning, .. } = self;
+        let routes =
+            RouteSearch { know, hazards: &hazards, width, tries, keep_away, cornering, pinning }.routes(present, rng);
         RoutePlan::new(hazards, routes, know)
     }
 }

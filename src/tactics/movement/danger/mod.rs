@@ -3,11 +3,13 @@
 mod bins;
 mod ensemble;
 mod knn;
+mod ratings;
 
 use std::sync::Arc;
 
 use enum_dispatch::enum_dispatch;
 
+pub use self::ratings::WaveDangerCache;
 use crate::bot::TankId;
 use crate::bot::debug_info::SegmentedStats;
 use crate::tactics::ensemble::Ensemble;

@@ -1,8 +1,8 @@
 //! The danger along each wave in the air, worked out again only when there is something new.
 
-use super::danger::{AnyDangerModel, DangerModel, LearnFrom, NormalOrFlattener};
+use super::{AnyDangerModel, DangerModel, LearnFrom, NormalOrFlattener};
 use crate::bot::TankId;
-use crate::tactics::knowledge::{WaveId, WaveOutcome};
+use crate::tactics::knowledge::{EnemyHistory, ObservationLog, WaveId, WaveObservation, WaveOutcome};
 use crate::tactics::learning::{Histogram, ModelPerEnemy};
 use crate::tactics::prelude::*;
 
@@ -32,6 +32,7 @@ impl WaveDangerCache {
     pub fn update(
         &mut self,
         know: &Knowledge,
+        log_of: fn(&EnemyHistory) -> &ObservationLog<WaveObservation>,
         model: &mut AnyDangerModel,
         learn_from: LearnFrom,
         flattener: f64,
@@ -41,7 +42,7 @@ impl WaveDangerCache {
         self.rated.retain(|(id, ..)| waves().any(|wave| wave.id() == *id));
         model.review_waves(know);
         for enemy in waves().map(|wave| wave.shooter).chain(know.target().map(|target| target.tank)) {
-            let log = &know.experience[enemy].incoming;
+            let log = log_of(&know.experience[enemy]);
             model.learn(enemy, log, learn_from);
             let mut all_virtual = None;
             let changed = self.accuracy.catch_up(enemy, log, |accuracy, seen| {

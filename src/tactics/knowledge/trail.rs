@@ -1,0 +1,74 @@
+//! Where an enemy drove in a melee, and what was around it. It drives by its own nearest threats there, not by the bot.
+
+use super::experience::ForgettableObservation;
+use super::track::{LONGEST_GAP, RecentScans};
+use super::{Experience, TrackedScan, TurnView};
+use crate::geometry::Point;
+use crate::rules::MAX_VELOCITY;
+
+/// How many measures a [`Footprint`] has.
+pub const MEASURES: usize = 11;
+/// A measure of a distance, a time or a count is 0.5 at these.
+const HALF_ROOM: f64 = 150.0;
+const HALF_TURNS: f64 = 15.0;
+const HALF_CROWD: f64 = 4.0;
+
+/// One scan of an enemy in a melee.
+#[derive(Clone, Copy, Debug)]
+pub struct Footprint {
+    pub turn: u32,
+    pub position: Point,
+    /// The unit vector that it drives along, and the one across that which leads towards the middle of the field.
+    axes: [Point; 2],
+    /// Its circumstances, each about 0 to 1, in the order of the melee gun's weights.
+    pub measures: [f32; MEASURES],
+    /// Whether the footprint before it is from a few turns earlier.
+    pub follows_on: bool,
+}
+
+impl ForgettableObservation for Footprint {}
+
+impl Footprint {
+    fn new(enemy: &TrackedScan, follows_on: bool, sight: &TurnView) -> Self {
+        let (field, position, ahead) = (sight.physics.field, enemy.position, enemy.course);
+        let side = ahead.perp().dot(field.centre() - position).signum();
+        let inward = ahead.perp() * side;
+        let living = sight.tracks.iter().filter(|track| !track.dead).filter_map(RecentScans::latest);
+        let others = living.filter(|other| other.tank != enemy.tank).map(|other| other.position - position);
+        let nearest = others.clone().min_by(|a, b| a.length_squared().total_cmp(&b.length_squared()));
+        let (to_nearest, gap) = nearest.unwrap_or_default().normalize_and_length();
+        let level = |value: f64, half: f64| value / (value + half);
+        let room = |way| level(field.inset(0.0).room(position, way), HALF_ROOM);
+        let measures = [
+            enemy.velocity.abs() / MAX_VELOCITY,
+            enemy.acceleration / 2.0,
+            enemy.turn_rate.degrees() * side / 10.0,
+            level(f64::from(enemy.turn - enemy.reversed_on), HALF_TURNS),
+            room(ahead),
+            room(-ahead),
+            room(-inward),
+            level(gap, 2.0 * HALF_ROOM),
+            to_nearest.dot(ahead) / 2.0,
+            to_nearest.dot(inward) / 2.0,
+            level(others.count() as f64, HALF_CROWD),
+        ];
+        let measures = measures.map(|measure| measure as f32);
+        Self { turn: enemy.turn, position, axes: [ahead, inward], measures, follows_on }
+    }
+
+    /// Where this tank would be if it made the move that took it from `then` to `later`.
+    pub fn repeating(&self, then: &Self, later: Point) -> Point {
+        let [ahead, inward] = then.axes.map(|axis| axis.dot(later - then.position));
+        self.position + self.axes[0] * ahead + self.axes[1] * inward
+    }
+}
+
+/// Logs a footprint for each enemy that was seen on this turn.
+pub(super) fn record(sight: &TurnView, experience: &mut Experience) {
+    for track in sight.seen.iter().map(|&tank| &sight.tracks[tank]) {
+        let Some((before, now)) = track.last_two() else { continue };
+        let trail = &mut experience[now.tank].trail;
+        let is_next = trail.last().is_some_and(|last| (last.turn, last.position) == (before.turn, before.position));
+        trail.push(Footprint::new(now, is_next && now.turn - before.turn <= LONGEST_GAP, sight));
+    }
+}
