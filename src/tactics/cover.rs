@@ -1,7 +1,5 @@
 //! Aiming for a bullet's shadow as well as for a hit.
 
-use itertools::Itertools;
-
 use super::learning::Histogram;
 use super::movement::{AnyMovement, COVER_TURNS, Movement};
 use super::prelude::*;
@@ -10,8 +8,6 @@ use crate::rules::energy_swing;
 
 /// The gap, in GuessFactors, between neighbouring candidate shots.
 const SPACING: f64 = 0.055;
-/// The finer shots around a candidate, in those gaps.
-const FINE_STEPS: [f64; 4] = [-0.4, -0.2, 0.2, 0.4];
 /// All the candidates are shifted at random by up to this many half-widths of a tank. An enemy that shoots bullets
 /// down must know the line of fire more exactly than that.
 const SCATTER: f64 = 0.3;
@@ -40,10 +36,6 @@ pub fn best_shot(movement: &AnyMovement, wave: &Wave, aim: &Aim, know: &Knowledg
         (shot == favourite || shot.abs() <= 1.0) && turn.abs() < SURE_SWING * turns_left.into()
     };
     // Ties go to the shot nearest the gun's own choice.
-    let rate = |shot: f64| (shot, worth(shot) - 1e-6 * (shot - favourite).abs());
-    let by_worth = |a: &(f64, f64), b: &(f64, f64)| a.1.total_cmp(&b.1);
-    let coarse: Vec<_> = shots.filter(possible).map(rate).collect();
-    let best = coarse.iter().copied().k_largest_by(movement.fine_shots(), by_worth);
-    let fine = best.flat_map(|(shot, _)| FINE_STEPS.map(|step| shot + step * SPACING)).filter(possible).map(rate);
-    Some(coarse.into_iter().chain(fine).max_by(by_worth).map_or(favourite, |(shot, _)| shot))
+    let rated = shots.filter(possible).map(|shot| (shot, worth(shot) - 1e-6 * (shot - favourite).abs()));
+    Some(rated.max_by(|a, b| a.1.total_cmp(&b.1)).map_or(favourite, |(shot, _)| shot))
 }

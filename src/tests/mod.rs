@@ -4,6 +4,7 @@ mod champion;
 mod debugging;
 mod determinism;
 mod jrobots;
+mod melee;
 mod orderings;
 mod readers;
 mod royale;

@@ -39,7 +39,7 @@ pub enum AnyMeleeGun {
 #[serde(default, deny_unknown_fields)]
 pub struct MeleeGun {
     /// How many of each enemy's most similar moments it replays.
-    #[default(50)]
+    #[default(60)]
     #[reflect(@ParameterRange(1.0, 200.0, "moments"))]
     moments: u32,
     /// Below this chance of a hit, its shots weaken in proportion.

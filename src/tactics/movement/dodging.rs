@@ -33,11 +33,11 @@ pub enum AnyDodging {
 #[serde(default, deny_unknown_fields)]
 pub struct Dodging {
     /// The risk of each point of energy that it expects to lose to the waves.
-    #[default(3.0)]
+    #[default(10.0)]
     #[reflect(@ParameterRange(0.0, 30.0, ""))]
     caution: f64,
     /// A wave that is this far off counts for half.
-    #[default(15.0)]
+    #[default(18.0)]
     #[reflect(@ParameterRange(1.0, 60.0, "turns"))]
     foresight: f64,
     /// What the bullets that were meant for other tanks count for.

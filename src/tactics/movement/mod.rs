@@ -56,11 +56,6 @@ pub trait Movement {
         None
     }
 
-    /// How many of the shots with the best cover are worth trying again at finer angles.
-    fn fine_shots(&self) -> usize {
-        0
-    }
-
     /// Adds the reasoning behind the latest orders. The debug info already lists the waves, in [`Knowledge`]'s order.
     fn explain(&self, _know: &Knowledge, _detail: Detail, _debug_info: &mut BotDebugInfo) {}
 }

@@ -62,9 +62,6 @@ pub struct PathSurf {
     #[default(3.0)]
     #[reflect(@ParameterRange(0.0, 30.0, ""))]
     cover: f64,
-    /// How many of the best shots the gun tries again at finer angles, to place their shadows exactly.
-    #[reflect(@ParameterRange(0.0, 12.0, "shots"))]
-    fine_shots: u32,
     /// Surfs a wave two turns before it can be seen, going by the heat of the enemy's gun.
     #[default(true)]
     gun_heat_waves: bool,
@@ -137,10 +134,6 @@ impl Movement for PathSurf {
     fn cover(&self, wave: &Wave, guess_factor: f64, know: &Knowledge) -> Option<f64> {
         let weight = if self.shadows { self.cover } else { 0.0 };
         Some(weight * self.plan.as_ref()?.saving(&FriendlyBullet::planned(wave, guess_factor), know))
-    }
-
-    fn fine_shots(&self) -> usize {
-        self.fine_shots as usize
     }
 
     fn explain(&self, know: &Knowledge, detail: Detail, debug_info: &mut BotDebugInfo) {
