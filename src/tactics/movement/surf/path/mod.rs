@@ -52,9 +52,6 @@ pub struct PathSurf {
     #[default(0.5)]
     #[reflect(@ParameterRange(0.0, 1.0, ""))]
     cornering: f64,
-    /// What it gives for a spot from which walls cut the enemy's escape short.
-    #[reflect(@ParameterRange(0.0, 8.0, ""))]
-    pinning: f64,
     /// Counts the parts of a wave that its own bullets sweep as safe.
     #[default(true)]
     shadows: bool,
@@ -159,9 +156,8 @@ impl PathSurf {
             ))
         });
         let hazards: Vec<_> = hazards.take(self.waves as usize).collect();
-        let &Self { routes: width, tries, keep_away, cornering, pinning, .. } = self;
-        let routes =
-            RouteSearch { know, hazards: &hazards, width, tries, keep_away, cornering, pinning }.routes(present, rng);
+        let &Self { routes: width, tries, keep_away, cornering, .. } = self;
+        let routes = RouteSearch { know, hazards: &hazards, width, tries, keep_away, cornering }.routes(present, rng);
         RoutePlan::new(hazards, routes, know)
     }
 }

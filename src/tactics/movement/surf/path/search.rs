@@ -31,7 +31,6 @@ pub struct RouteSearch<'a> {
     pub tries: u32,
     pub keep_away: f64,
     pub cornering: f64,
-    pub pinning: f64,
 }
 
 /// A partial route that the search is extending.
@@ -150,11 +149,7 @@ impl RouteSearch<'_> {
                 *enemy = enemy.move_towards(position, *closing);
             }
         }
-        let exposure = self.exposure(*enemy, end.chassis.position, self.cornering);
-        if self.pinning > 0.0 {
-            let [walled, open] = [1.0, 0.0].map(|walls| self.exposure(end.chassis.position, *enemy, walls));
-            route.cost -= self.pinning * (walled - open).min(open) * energy_swing(USUAL_POWER);
-        }
+        let exposure = self.exposure(*enemy, end.chassis.position);
         route.cost += (enemy.distance(end.chassis.position) - FURTHEST).max(0.0) * STRAYING;
         route.cost += end.wall_damage - bruises + self.keep_away * exposure * energy_swing(USUAL_POWER);
         route.end = end.chassis.position;
@@ -164,13 +159,13 @@ impl RouteSearch<'_> {
     }
 
     /// About the chance that a shot fired at random would hit.
-    fn exposure(&self, shooter: Point, target: Point, walls: f64) -> f64 {
+    fn exposure(&self, shooter: Point, target: Point) -> f64 {
         let flight = PlannedShot { shooter, target, power: USUAL_POWER, field: self.know.physics.field };
         let (outward, distance) = (target - shooter).normalize_and_length();
         let [left, right] = [outward.perp(), -outward.perp()].map(|way| flight.escape(way, MAX_VELOCITY).radians());
         static OPEN: LazyLock<f64> = LazyLock::new(|| 2.0 * escape_angle(USUAL_POWER).radians());
         let open = *OPEN;
-        2.0 * HALF_TANK / distance.max(HALF_TANK) / (open + (left + right - open) * walls).max(0.1)
+        2.0 * HALF_TANK / distance.max(HALF_TANK) / (open + (left + right - open) * self.cornering).max(0.1)
     }
 }
 
