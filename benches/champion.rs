@@ -31,7 +31,15 @@ const RIVALS: [(&str, u32); 6] = [
     ("kc.mega.BeepBoop", 3),
 ];
 const OTHERS_BATTLES: u32 = 3;
-const MELEE: &str = "champion predator true-surfer goto-surfer guessfactor knn pattern virtual-guns anti-surfer random";
+/// Each with its number of battles.
+const MELEES: [(&str, u32); 2] = [
+    ("champion predator true-surfer goto-surfer guessfactor knn pattern virtual-guns anti-surfer random", 6),
+    (
+        "champion aaa.r.ScalarR jk.melee.Neuromancer cb.fire.Firestarter voidious.Diamond justin.DemonicRage \
+        abc.Shadow rz.Aleph ags.Glacier positive.Portia",
+        4,
+    ),
+];
 
 /// Opponents, and the battles against each.
 type Field = (&'static [&'static str], u32);
@@ -109,12 +117,15 @@ fn robots(robocode: &Robocode) -> io::Result<()> {
 }
 
 fn melee(robocode: &Robocode) -> io::Result<()> {
-    let battles = play(MELEE, &["--field 1000x1000"], 6, robocode);
-    let rows = MELEE.split_whitespace().enumerate().map(|(place, bot)| {
-        let [share, firsts] = ["share", "firsts"].map(|figure| column(&battles, &format!("/bots/{place}/{figure}")));
-        row(&format!("`{bot}`"), [interval(&share), format!("{:.1}", firsts.mean())])
-    });
-    table("A melee", &["Bot", "Share, in %", "Rounds won, of 35"], rows)
+    MELEES.into_iter().try_for_each(|(bots, battles)| {
+        let battles = play(bots, &["--field 1000x1000"], battles, robocode);
+        let rows = bots.split_whitespace().enumerate().map(|(place, bot)| {
+            let [share, firsts] =
+                ["share", "firsts"].map(|figure| column(&battles, &format!("/bots/{place}/{figure}")));
+            row(&format!("`{bot}`"), [interval(&share), format!("{:.1}", firsts.mean())])
+        });
+        table("A melee", &["Bot", "Share, in %", "Rounds won, of 35"], rows)
+    })
 }
 
 fn parts(robocode: &Robocode) -> io::Result<()> {

@@ -20,6 +20,7 @@ const STRAY_WIDTH: f64 = 0.8;
 /// Whether a movement for melees also dodges waves.
 #[derive(Clone, Default, Reflect, Deserialize)]
 #[serde(rename = "dodging")]
+#[expect(clippy::large_enum_variant, reason = "a bot has one, and a `Box` cannot be reflected")]
 pub enum AnyDodging {
     /// It goes only by where the other tanks are.
     #[default]

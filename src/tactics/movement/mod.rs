@@ -64,6 +64,7 @@ pub trait Movement {
 #[enum_dispatch(Movement)]
 #[derive(Clone, SmartDefault, Reflect, Deserialize)]
 #[serde(rename = "movement")]
+#[expect(clippy::large_enum_variant, reason = "a bot has one, and a `Box` cannot be reflected")]
 pub enum AnyMovement {
     /// True surfing: rates driving on, stopping and turning back afresh on every turn.
     TrueSurf(surf::TrueSurf),
