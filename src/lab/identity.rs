@@ -64,6 +64,6 @@ mod tests {
             seed: seed_for(1, StudyKind::League, 0, &["duck", "rammer"]),
         };
         let id = battle_id(StudyKind::League, settings, &[("duck", &duck), ("rammer", &rammer)]);
-        assert_eq!((settings.seed, &*duck, &*id), (921_103_746, "88e8900b885c159e", "d892a07fe4224343"));
+        assert_eq!((settings.seed, &*duck, &*id), (921_103_746, "933d7c99cf5136cf", "5ee20a33b1488168"));
     }
 }
