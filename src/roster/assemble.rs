@@ -19,7 +19,7 @@ use crate::rules::jrobots::JrobotsSettings;
 use crate::rules::{Field, Physics, RuleOverrides};
 use crate::tactics::{BotDesign, ComposedBotRecipe, TEAMWORK};
 
-/// The most parameters that a RON bot can have. The built-in `champion` has about 400.
+/// The most parameters that a RON bot can have. The built-in `champion` has about 360.
 const MAX_PARAMETERS: usize = 700;
 const MAX_TUNED_DEPTH: usize = 32;
 

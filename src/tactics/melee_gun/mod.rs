@@ -166,9 +166,9 @@ impl MeleeGun {
         Aim { histogram: self.latest.as_ref().map(on_wave).unwrap_or_default(), ..Aim::default() }
     }
 
-    /// A curve around the tank, which is further out where a hit is likelier.
+    /// A curve around the tank, which is further out where a hit was likelier at its latest aim in this round.
     pub fn paint(&self, know: &Knowledge) -> Option<PaintedShape> {
-        let shot = self.latest.as_ref().filter(|shot| shot.turn == know.turn)?;
+        let shot = self.latest.as_ref().filter(|shot| shot.turn <= know.turn)?;
         let points = (-90..=90).map(|step| f64::from(step) / 90.0).map(|at| {
             let length = 2.0 * HALF_TANK + CURVE_SCALE * shot.chances.at(at).min(1.0);
             know.position() + (shot.centre + Angle::HALF * at).unit() * length
