@@ -7,6 +7,8 @@ unset JAVA_HOME ROBOCODE_HOME
 
 if [ ! -e "$drive/ready" ]; then
   WINEDLLOVERRIDES='mscoree,mshtml=' wine winecfg -v win10
+  # Xvfb's screen has no refresh rate, and winit needs one. Without these extensions, Wine makes one up.
+  for extension in UseXRandR UseXVidMode; do wine reg add 'HKCU\Software\Wine\X11 Driver' /v $extension /d N /f; done
   # Wine 8 lacks this library, from which Rust takes its random numbers.
   x86_64-w64-mingw32-gcc -shared -xc - -o "$drive/windows/system32/bcryptprimitives.dll" -ladvapi32 <<'C'
 unsigned char SystemFunction036(void *, unsigned long);
