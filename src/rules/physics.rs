@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Chassis, Field, HALF_TANK, RuleSet, WallHit, classic, jrobots, royale};
+use super::{Chassis, Field, HALF_TANK, INACTIVITY_DRAIN, RuleSet, START_ENERGY, WallHit, classic, jrobots, royale};
 use crate::geometry::{Angle, Point, Rect, Sector};
 
 /// The physics of one battle. Tactics ask this, and never a rule set directly.
@@ -145,6 +145,20 @@ impl Physics {
     /// Rounding can keep a gun hot one turn longer than this, but never cool it sooner.
     pub fn turns_to_cool(&self, heat: f64) -> u32 {
         (heat / self.gun_cooling - 1e-4).ceil() as u32
+    }
+
+    /// What the inactivity drain takes from a tank in an average turn, if all the tanks together spend so much on
+    /// shots in a turn, and make so many hits for so much damage.
+    pub fn mean_inactivity_drain(&self, spent: f64, hits: f64, damage: f64) -> f64 {
+        let patience = f64::from(self.inactivity_time);
+        let idle_share = if self.is_royale() {
+            libm::exp(-hits * patience)
+        } else {
+            (1.0 - (spent + damage) * patience / classic::ACTIVITY_QUOTA).max(0.0)
+        };
+        // Even tanks that do nothing must wait for the drain to begin.
+        let lifetime = START_ENERGY / INACTIVITY_DRAIN;
+        INACTIVITY_DRAIN * idle_share.min(lifetime / (lifetime + patience))
     }
 
     /// Whether a point is out of the sentries' reach.

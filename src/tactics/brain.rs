@@ -3,6 +3,7 @@
 use super::design::BotDesign;
 use super::gunner::GunController;
 use super::movement::Movement;
+use super::power::PowerRule;
 use super::prelude::*;
 use super::radar::Radar;
 use super::shield::Shield;
@@ -113,6 +114,7 @@ impl Brain for ComposedBrain {
         }
         if !self.design.shield.is_up() {
             self.design.movement.explain(&self.know, detail, &mut debug_info);
+            self.design.power.explain(&self.know, &mut debug_info);
         }
         debug_info
     }

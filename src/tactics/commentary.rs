@@ -15,9 +15,12 @@ pub fn watched(know: &Knowledge) -> Vec<(Cow<'static, str>, f32)> {
             ("lateral velocity", body.velocity * body.heading.unit().perp_dot(outward)),
         ]);
     }
-    // A replay keeps a watched value exactly, and has a short form for hundredths.
-    let rounded = |value: f64| ((value * 100.0 + 0.5_f64.copysign(value)) as i64 as f64 / 100.0) as f32;
     watched.into_iter().map(|(name, value)| (name.into(), rounded(value))).collect()
+}
+
+/// A replay keeps a watched value exactly, and has a short form for hundredths.
+pub fn rounded(value: f64) -> f32 {
+    ((value * 100.0 + 0.5_f64.copysign(value)) as i64 as f64 / 100.0) as f32
 }
 
 pub fn log(know: &Knowledge) -> Vec<ConsoleLine> {

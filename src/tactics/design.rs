@@ -81,6 +81,9 @@ impl BotDesign {
         if !differs("melee_gun") {
             self.melee_gun = old.melee_gun;
         }
+        if !differs("power") {
+            self.power = old.power;
+        }
         if !differs("radar") {
             self.radar = old.radar;
         }

@@ -52,7 +52,7 @@ impl GunController {
         }
         design.gun.learn(know);
 
-        let Some(target) = know.target().filter(|_| trigger != FiringCondition::Never) else { return };
+        let Some(target) = &know.target().copied().filter(|_| trigger != FiringCondition::Never) else { return };
         let mut next_turn = know.me.chassis;
         orders.steer(&mut next_turn, know.me.energy == 0.0);
         know.physics.step(&mut next_turn);
@@ -84,20 +84,28 @@ fn aim(design: &BotDesign, wave: &Wave, know: &Knowledge) -> Aim {
     if sitting_duck { Aim::default() } else { design.gun.aim(wave, know) }
 }
 
+/// The height of the peak of a gun's curve, beside its mean.
+fn promise(Aim { histogram, .. }: &Aim) -> Option<f64> {
+    let (top, sum) = (histogram.iter().copied().fold(0.0, f32::max), histogram.iter().sum::<f32>());
+    (sum > 0.0).then(|| f64::from(top / sum) * histogram.len() as f64)
+}
+
 impl NextShot {
     fn at_target(
         design: &mut BotDesign,
         origin: Point,
         target: &TrackedScan,
         cool_in: u32,
-        know: &Knowledge,
+        know: &mut Knowledge,
         rng: &mut BattleRng,
     ) -> Self {
         let power = design.power.choose(know, target);
         let wave = know.next_shot(origin, power.unwrap_or(MIN_POWER), target);
+        know.promise = None;
         let heading = (design.gun.trigger() == FiringCondition::Manual || cool_in <= AIMING_TURNS).then(|| {
             design.gun.prepare(&wave, know, rng);
             let aim = aim(design, &wave, know);
+            know.promise = promise(&aim);
             wave.fan.heading(cover::best_shot(&design.movement, &wave, &aim, know, rng).unwrap_or(aim.guess_factor))
         });
         Self { wave, heading, is_affordable: power.is_some(), by_melee_gun: false }

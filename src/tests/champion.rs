@@ -1,7 +1,7 @@
 //! The champion's parts, each against the opponent that it is for. `benches/champion.rs` has the full figures.
 
 use super::{audit, script, setup, tallies, watch};
-use crate::bot::debug_info::GuessFactorRange;
+use crate::bot::debug_info::{GuessFactorRange, PaintedShape, ShapeGeometry};
 use crate::frame::TurnEvent;
 use crate::rules::RuleSet;
 
@@ -117,9 +117,35 @@ fn it_shoots_hard_at_an_easy_target_and_saves_against_a_hard_one() {
         });
         powers.iter().sum::<f64>() / powers.len() as f64
     };
-    assert!(mean_power("champion", "walls") > 1.5 * mean_power("champion", "true-surfer"));
+    assert!(mean_power("champion", "walls") > 1.5 * mean_power("champion", "champion"));
     // Neither its gun nor its movement looks at waves.
     assert!(mean_power("linear power=Odds", "duck") > 1.5 * mean_power("linear power=Odds", "true-surfer gun=HeadOn"));
+}
+
+/// The shots that the first tank fires.
+fn shots(bots: &[&str], rounds: u32) -> u32 {
+    tallies(&setup(bots, rounds, 1))[0].shots
+}
+
+#[test]
+fn it_holds_its_fire_while_an_enemy_that_it_cannot_hit_wastes_its_energy() {
+    let (miser, enemy) = ("champion gun=HeadOn", "true-surfer gun=HeadOn power=Fixed always=0.1");
+    let spendthrift = format!("{miser} hold_below=0");
+    assert!(2 * shots(&[miser, enemy], 4) < shots(&[&spendthrift, enemy], 4));
+
+    let mut says_so = false;
+    watch(&setup(&[miser, enemy], 4, 1), |frame| {
+        let is_label =
+            |shape: &PaintedShape| matches!(&shape.figure, ShapeGeometry::Text { text, .. } if text == "holding fire");
+        says_so |= frame.tanks[0].debug_info.paint.iter().any(is_label);
+    });
+    assert!(says_so);
+}
+
+#[test]
+fn it_does_not_wait_for_an_enemy_that_never_fires() {
+    let tallies = tallies(&setup(&["champion", "true-surfer gun=Unarmed"], 3, 1));
+    assert!(tallies[0].shots > 30 && tallies[0].share_of(&tallies) > 0.5);
 }
 
 #[test]

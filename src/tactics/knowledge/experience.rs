@@ -7,7 +7,7 @@ use std::ops::{Deref, Index, IndexMut};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Footprint, Situation, Wave};
+use super::{EnemyGunnery, Footprint, Situation, Wave};
 use crate::bot::TankId;
 use crate::files::{AnyError, FormatVersion, OutputFileKind};
 use crate::rules::MAX_VELOCITY;
@@ -123,11 +123,13 @@ pub struct EnemyHistory {
     pub outgoing: ObservationLog<WaveObservation>,
     /// The enemy's driving, turn by turn, with `None` wherever the bot lost sight of it.
     pub driving: ObservationLog<Option<DrivingSample>>,
-    /// The waves that the enemy fired in a melee, at anyone. Like the trail, they are kept only for the battle.
+    /// The waves that the enemy fired in a melee, at anyone. Like the logs below, they are kept only for the battle.
     #[serde(skip)]
     pub crossfire: ObservationLog<WaveObservation>,
     #[serde(skip)]
     pub trail: ObservationLog<Footprint>,
+    #[serde(skip)]
+    pub gunnery: ObservationLog<EnemyGunnery>,
 }
 
 /// The history of each tank, by id.

@@ -3,6 +3,7 @@
 use std::ops::Deref;
 
 use super::crossfire::{CrossfireDetector, LikelyTargets};
+use super::gunnery::{EnemyGunnery, Gunnery};
 use super::shadows::{FriendlyBullet, PendingShadow};
 use super::shots::ShotDetector;
 use super::unfired::UnfiredWaves;
@@ -49,6 +50,7 @@ pub struct EnemyWaveTracker {
     /// The wave that the enemy is about to fire, predicted from its gun heat.
     pub expected: Option<EnemyWave>,
     unfired: UnfiredWaves,
+    pub gunnery: Gunnery,
 }
 
 /// What is known of a wave's bullet when the wave ends.
@@ -72,6 +74,8 @@ pub struct EnemyWave {
     /// Whom it was aimed at, if that may not have been the bot.
     pub targets: Option<LikelyTargets>,
     casts: Vec<PendingShadow>,
+    /// Whether the bot was shooting when the wave left.
+    was_answered: bool,
 }
 
 impl EnemyWave {
@@ -85,6 +89,7 @@ impl EnemyWave {
             cleared: false,
             targets: None,
             casts,
+            was_answered: false,
         }
     }
 
@@ -102,6 +107,15 @@ impl EnemyWave {
 
     fn log_pass(&self, position: Point, experience: &mut Experience) {
         self.log(WaveOutcome::Pass, self.wave.fan.guess_factor_at(position), experience);
+    }
+
+    /// A wave during which the bot began or ceased to fire says little about either, and is left out.
+    fn log_shot(&self, hit: bool, was_answered: bool, experience: &mut Experience) {
+        let Wave { shooter, power, .. } = self.wave;
+        if self.targets.is_none() && was_answered == self.was_answered {
+            let shot = EnemyGunnery::Shot { power, distance: self.wave.distance(), hit, was_answered };
+            experience[shooter].gunnery.push(shot);
+        }
     }
 
     pub fn shadows(&self) -> impl Iterator<Item = BulletShadow> {
@@ -137,6 +151,7 @@ impl EnemyWaveTracker {
         Self {
             detector: ShotDetector::new(tanks, physics),
             crossfire: CrossfireDetector::new(tanks, physics),
+            gunnery: Gunnery::new(physics),
             ..Self::default()
         }
     }
@@ -153,6 +168,8 @@ impl EnemyWaveTracker {
         // This runs even if the movement ignores waves, since the user may swap in a movement that surfs.
         self.detector.record_energy_changes(sight);
         self.follow_own_bullets(sight);
+        self.gunnery.follow_own_gun(sight);
+        let was_answered = self.gunnery.own.is_shooting(sight.turn);
         sight.me.latest().into_iter().for_each(|me| self.unfired.volley.follow(me));
         for track in sight.seen.iter().map(|&tank| &sight.tracks[tank]) {
             let Some(now) = track.latest() else { continue };
@@ -169,8 +186,11 @@ impl EnemyWaveTracker {
                 self.unfired.volley.add(wave);
                 let targets =
                     (timing == Some(WaveDetectionMode::Crossfire)).then(|| LikelyTargets::of(&wave, sight.tracks));
-                self.waves.push(EnemyWave { targets, ..EnemyWave::new(wave, &self.bullets, sight) });
+                self.waves.push(EnemyWave { targets, was_answered, ..EnemyWave::new(wave, &self.bullets, sight) });
                 self.revision += 1;
+            }
+            if timing.is_some() {
+                self.gunnery.follow_enemy(now, wave.as_ref(), sight, experience);
             }
             self.unfired.follow(track, wave.as_ref(), needs.unfired.virtual_waves, sight, experience);
         }
@@ -210,8 +230,10 @@ impl EnemyWaveTracker {
         for EnemyWave { wave, covered, cleared, .. } in &mut self.waves {
             *cleared = !covered.sweep(wave, position, sight.turn, sight.physics);
         }
-        let gone = self.waves.extract_if(.., |threat| turns_to(threat) * threat.wave.speed <= -WAKE);
-        self.verdicts.extend(gone.map(|threat| (threat.wave.id(), threat.missed())));
+        for threat in self.waves.extract_if(.., |threat| turns_to(threat) * threat.wave.speed <= -WAKE) {
+            self.verdicts.push((threat.wave.id(), threat.missed()));
+            threat.log_shot(false, was_answered, experience);
+        }
         self.waves.sort_by(|a, b| turns_to(a).total_cmp(&turns_to(b)));
     }
 
@@ -266,6 +288,7 @@ impl EnemyWaveTracker {
             threat.log_pass(position, experience);
         }
         threat.log(outcome, guess_factor, experience);
+        threat.log_shot(outcome == WaveOutcome::Hit, self.gunnery.own.is_shooting(turn), experience);
         self.revision += 1;
     }
 }

@@ -4,6 +4,7 @@ mod coverage;
 mod crossfire;
 mod escape;
 mod experience;
+mod gunnery;
 mod incoming;
 mod outgoing;
 mod shadows;
@@ -24,6 +25,7 @@ pub use self::experience::{
     DrivingSample, EnemyHistory, Experience, LEARNED, LearnedData, ObservationLog, WaveObservation, WaveOutcome,
     enemies_in,
 };
+pub use self::gunnery::EnemyGunnery;
 pub use self::incoming::{EnemyBulletFate, EnemyWave, EnemyWaveTracker, WaveDetectionMode};
 pub use self::outgoing::OwnWaveTracker;
 pub use self::shadows::FriendlyBullet;
@@ -70,6 +72,8 @@ pub struct Knowledge {
     pub mates_bullets: Vec<FriendlyBullet>,
     /// The bot's planned position on each coming turn, if its movement plans ahead.
     pub route: Vec<Point>,
+    /// How much likelier the gun found its best shot than a random one, if it aimed on the turn before.
+    pub promise: Option<f64>,
     /// The recent scans of each tank, by id, including the bot's own tank.
     tracks: Vec<RecentScans>,
     sides: Vec<usize>,
@@ -91,6 +95,7 @@ impl Knowledge {
             shot: None,
             mates_bullets: Vec::new(),
             route: Vec::new(),
+            promise: None,
             tracks: Vec::new(),
             sides,
             target: None,
@@ -113,6 +118,7 @@ impl Knowledge {
         self.incoming = EnemyWaveTracker::new(self.sides.len(), &self.physics);
         self.outgoing = OwnWaveTracker::default();
         self.mates_bullets.clear();
+        self.promise = None;
         self.target = None;
         self.named_target = None;
     }
@@ -234,6 +240,11 @@ impl Knowledge {
     /// Whether the battle has only two tanks.
     pub fn is_duel(&self) -> bool {
         self.sides.len() == 2
+    }
+
+    /// Whether the battle has more than two sides.
+    pub fn is_melee(&self) -> bool {
+        self.sides.iter().unique().count() > 2
     }
 
     /// The enemy, if just one is left.

@@ -18,6 +18,9 @@ pub trait PowerRule {
     fn keeps_score(&self) -> bool {
         false
     }
+
+    /// Adds the reasoning behind the latest choice.
+    fn explain(&self, _know: &Knowledge, _debug_info: &mut BotDebugInfo) {}
 }
 
 /// Any of the built-in power rules, as a bot file names it.

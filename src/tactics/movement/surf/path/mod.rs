@@ -1,11 +1,13 @@
 //! Path surfing: plans a route through the waves in the air, and tells the gun which shots' shadows would protect it.
 
+mod footing;
 mod hazard;
 mod legs;
 mod plan;
 mod route;
 mod search;
 
+use self::footing::Footing;
 use self::hazard::DangerByAngle;
 use self::plan::RoutePlan;
 use self::route::{MOST_WAVES, Route};
@@ -52,6 +54,10 @@ pub struct PathSurf {
     #[default(0.5)]
     #[reflect(@ParameterRange(0.0, 1.0, ""))]
     cornering: f64,
+    /// How far it counts that a tank is narrower along the field's axes than from a diagonal.
+    #[default(1.0)]
+    #[reflect(@ParameterRange(0.0, 4.0, ""))]
+    square_on: f64,
     /// Counts the parts of a wave that its own bullets sweep as safe.
     #[default(true)]
     shadows: bool,
@@ -156,8 +162,9 @@ impl PathSurf {
             ))
         });
         let hazards: Vec<_> = hazards.take(self.waves as usize).collect();
-        let &Self { routes: width, tries, keep_away, cornering, .. } = self;
-        let routes = RouteSearch { know, hazards: &hazards, width, tries, keep_away, cornering }.routes(present, rng);
+        let &Self { routes: width, tries, keep_away, cornering, square_on, .. } = self;
+        let footing = Footing { keep_away, cornering, square_on }.at_stake(know);
+        let routes = RouteSearch { know, hazards: &hazards, width, tries, footing }.routes(present, rng);
         RoutePlan::new(hazards, routes, know)
     }
 }

@@ -1,14 +1,13 @@
 //! A beam search for the cheapest route through several waves.
 
-use std::sync::LazyLock;
-
 use itertools::Itertools;
 
+use super::footing::Footing;
 use super::hazard::DangerByAngle;
 use super::legs::RouteLeg;
 use super::route::{MOST_WAVES, Route, RouteStage};
-use crate::rules::{HALF_TANK, MAX_VELOCITY, RADAR_RANGE, RAM_DAMAGE, energy_swing, escape_angle};
-use crate::tactics::knowledge::{PlannedShot, TankAngularSpan, USUAL_POWER};
+use crate::rules::{HALF_TANK, MAX_VELOCITY, RAM_DAMAGE};
+use crate::tactics::knowledge::TankAngularSpan;
 use crate::tactics::predict::QuickTank;
 use crate::tactics::prelude::*;
 
@@ -16,9 +15,6 @@ use crate::tactics::prelude::*;
 const HORIZON: u32 = 20;
 /// Of two routes that end this close, at much the same velocity, only the cheaper is extended.
 const ALIKE: f64 = 14.0;
-/// Beyond this distance the radar might lose the enemy, so each further unit costs [`STRAYING`].
-const FURTHEST: f64 = RADAR_RANGE - 200.0;
-const STRAYING: f64 = 0.01;
 /// The cost of a turn in contact with the enemy: the ram damage, and being held still under its gun.
 const CONTACT: f64 = 3.0 * RAM_DAMAGE;
 
@@ -29,8 +25,7 @@ pub struct RouteSearch<'a> {
     pub hazards: &'a [DangerByAngle],
     pub width: u32,
     pub tries: u32,
-    pub keep_away: f64,
-    pub cornering: f64,
+    pub footing: Footing,
 }
 
 /// A partial route that the search is extending.
@@ -149,23 +144,11 @@ impl RouteSearch<'_> {
                 *enemy = enemy.move_towards(position, *closing);
             }
         }
-        let exposure = self.exposure(*enemy, end.chassis.position);
-        route.cost += (enemy.distance(end.chassis.position) - FURTHEST).max(0.0) * STRAYING;
-        route.cost += end.wall_damage - bruises + self.keep_away * exposure * energy_swing(USUAL_POWER);
+        route.cost += end.wall_damage - bruises + self.footing.cost(*enemy, end.chassis.position, physics);
         route.end = end.chassis.position;
         route.push(RouteStage { leg, wave, until: end.turn });
         branch.end = end;
         branch
-    }
-
-    /// About the chance that a shot fired at random would hit.
-    fn exposure(&self, shooter: Point, target: Point) -> f64 {
-        let flight = PlannedShot { shooter, target, power: USUAL_POWER, field: self.know.physics.field };
-        let (outward, distance) = (target - shooter).normalize_and_length();
-        let [left, right] = [outward.perp(), -outward.perp()].map(|way| flight.escape(way, MAX_VELOCITY).radians());
-        static OPEN: LazyLock<f64> = LazyLock::new(|| 2.0 * escape_angle(USUAL_POWER).radians());
-        let open = *OPEN;
-        2.0 * HALF_TANK / distance.max(HALF_TANK) / (open + (left + right - open) * self.cornering).max(0.1)
     }
 }
 
