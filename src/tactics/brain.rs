@@ -113,8 +113,8 @@ impl Brain for ComposedBrain {
             shield.explain(&self.know, detail, &mut debug_info);
         }
         if !self.design.shield.is_up() {
-            self.design.movement.explain(&self.know, detail, &mut debug_info);
             self.design.power.explain(&self.know, &mut debug_info);
+            self.design.movement.explain(&self.know, detail, &mut debug_info);
         }
         debug_info
     }

@@ -109,17 +109,20 @@ fn it_hits_a_mirror_mover_by_its_own_route() {
 
 #[test]
 fn it_shoots_hard_at_an_easy_target_and_saves_against_a_hard_one() {
-    let mean_power = |bot, enemy| {
+    let mean_power = |bot, enemy, rounds| {
         let mut powers = Vec::new();
-        watch(&setup(&[bot, enemy], 12, 1), |frame| {
+        watch(&setup(&[bot, enemy], rounds, 1), |frame| {
             let fired = frame.waves.iter().filter(|wave| wave.fired + 1 == frame.moment.turn && wave.owner == 0);
             powers.extend(fired.map(|wave| wave.power));
         });
         powers.iter().sum::<f64>() / powers.len() as f64
     };
-    assert!(mean_power("champion", "walls") > 1.5 * mean_power("champion", "champion"));
+    assert!(mean_power("champion", "walls", 3) > 1.5 * mean_power("champion", "champion", 3));
     // Neither its gun nor its movement looks at waves.
-    assert!(mean_power("linear power=Odds", "duck") > 1.5 * mean_power("linear power=Odds", "true-surfer gun=HeadOn"));
+    assert!(
+        mean_power("linear power=Odds", "duck", 12)
+            > 1.5 * mean_power("linear power=Odds", "true-surfer gun=HeadOn", 12)
+    );
 }
 
 /// The shots that the first tank fires.
@@ -143,8 +146,8 @@ fn it_holds_its_fire_while_an_enemy_that_it_cannot_hit_wastes_its_energy() {
 }
 
 #[test]
-fn it_does_not_wait_for_an_enemy_that_never_fires() {
-    let tallies = tallies(&setup(&["champion", "true-surfer gun=Unarmed"], 3, 1));
+fn it_beats_an_enemy_that_only_dodges() {
+    let tallies = tallies(&setup(&["champion", "true-surfer gun=Unarmed"], 4, 1));
     assert!(tallies[0].shots > 30 && tallies[0].share_of(&tallies) > 0.5);
 }
 

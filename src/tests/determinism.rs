@@ -17,7 +17,7 @@ fn a_seed_gives_the_same_battle_everywhere() {
         hash(&["teams"], 1),
         hash(&["champion", "pattern"], 2),
     ];
-    assert_eq!(hashes, ["a0a120a1aa682262", "ac53892498fba623", "162d9e7603f3c70a", "42b98d97977f2c70"]);
+    assert_eq!(hashes, ["a0a120a1aa682262", "ac53892498fba623", "162d9e7603f3c70a", "391503fcca6ca75e"]);
 }
 
 #[test]

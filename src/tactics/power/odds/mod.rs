@@ -114,7 +114,7 @@ impl PowerRule for ExpectedScorePower {
         let watched = [("chance of winning", chance_of_winning), ("expected enemy power", enemy_power)];
         debug_info.watched.extend(watched.map(|(name, value)| (name.into(), rounded(value))));
         if power.is_none() {
-            let at = know.position() + Point::splat(1.5 * HALF_TANK);
+            let at = know.position().move_towards(know.physics.field.centre(), 6.0 * HALF_TANK);
             debug_info.paint.push(ShapeGeometry::Text { at, text: "holding fire".into() }.into());
         }
     }

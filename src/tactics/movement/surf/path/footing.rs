@@ -10,25 +10,35 @@ use crate::tactics::prelude::*;
 /// Beyond this distance the radar might lose the enemy, so each further unit costs [`STRAYING`].
 const FURTHEST: f64 = RADAR_RANGE - 200.0;
 const STRAYING: f64 = 0.01;
+/// An enemy that has not fired by this turn of a round means to outlast the bot. From this near, shooting at it pays.
+const FIRST_SHOT_DUE: u32 = 150;
+const SURE_RANGE: f64 = 200.0;
 
 /// Prices a spot by the enemy's chance of hitting the tank there.
-#[derive(Clone, Copy)]
 pub struct Footing {
-    pub keep_away: f64,
-    pub cornering: f64,
-    pub square_on: f64,
+    /// What that chance costs, in energy.
+    stake: f64,
+    furthest: f64,
+    cornering: f64,
+    square_on: f64,
 }
 
 impl Footing {
-    /// The same, with the chance weighed by the energy that is at stake in the enemy's latest shots, as a wave's is.
-    pub fn at_stake(self, know: &Knowledge) -> Self {
+    /// As on a wave, a hit is weighed by the power of the enemy's shots.
+    pub fn new(know: &Knowledge, keep_away: f64, cornering: f64, square_on: f64) -> Self {
         let most = know.target().map_or(USUAL_POWER, |enemy| enemy.energy.max(MIN_POWER));
-        let power = know.incoming.gunnery.enemy.power.unwrap_or(USUAL_POWER).min(most);
-        Self { keep_away: self.keep_away * energy_swing(power), ..self }
+        let power = know.incoming.gunnery.enemy.power;
+        let is_unarmed = power.is_none() && know.turn > FIRST_SHOT_DUE && know.is_duel();
+        Self {
+            stake: keep_away * energy_swing(power.unwrap_or(USUAL_POWER).min(most)),
+            furthest: if is_unarmed { SURE_RANGE } else { FURTHEST },
+            cornering,
+            square_on,
+        }
     }
 
     pub fn cost(&self, enemy: Point, spot: Point, physics: &Physics) -> f64 {
-        self.keep_away * self.exposure(enemy, spot, physics) + (enemy.distance(spot) - FURTHEST).max(0.0) * STRAYING
+        self.stake * self.exposure(enemy, spot, physics) + (enemy.distance(spot) - self.furthest).max(0.0) * STRAYING
     }
 
     /// About the chance that a shot fired at random would hit.

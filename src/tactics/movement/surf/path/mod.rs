@@ -163,7 +163,7 @@ impl PathSurf {
         });
         let hazards: Vec<_> = hazards.take(self.waves as usize).collect();
         let &Self { routes: width, tries, keep_away, cornering, square_on, .. } = self;
-        let footing = Footing { keep_away, cornering, square_on }.at_stake(know);
+        let footing = Footing::new(know, keep_away, cornering, square_on);
         let routes = RouteSearch { know, hazards: &hazards, width, tries, footing }.routes(present, rng);
         RoutePlan::new(hazards, routes, know)
     }
