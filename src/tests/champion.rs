@@ -3,6 +3,7 @@
 use super::{audit, script, setup, tallies, watch};
 use crate::bot::debug_info::{GuessFactorRange, PaintedShape, ShapeGeometry};
 use crate::frame::TurnEvent;
+use crate::roster::BotLoader;
 use crate::rules::RuleSet;
 
 #[test]
@@ -162,4 +163,12 @@ fn it_scatters_its_shots_at_a_still_tank_which_could_shoot_them_down() {
     });
     let (least, most) = aims.iter().fold((f64::MAX, f64::MIN), |(least, most), &aim| (aim.min(least), aim.max(most)));
     assert!(most - least > 4.0, "{aims:?}");
+}
+
+#[test]
+fn a_file_that_tuned_the_first_champion_still_loads() {
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/format-1/tuned-champion.ron");
+    let mut setup = setup(&["duck", "duck"], 1, 1);
+    setup.entries[0] = BotLoader::new(None).describe(path).unwrap().0;
+    assert_eq!(tallies(&setup)[0].firsts(), 1);
 }

@@ -111,7 +111,7 @@ impl PowerRule for ExpectedScorePower {
         else {
             return;
         };
-        let watched = [("chance of winning", chance_of_winning), ("expected enemy power", enemy_power)];
+        let watched = [("win chance", chance_of_winning), ("enemy power", enemy_power)];
         debug_info.watched.extend(watched.map(|(name, value)| (name.into(), rounded(value))));
         if power.is_none() {
             let at = know.position().move_towards(know.physics.field.centre(), 6.0 * HALF_TANK);
