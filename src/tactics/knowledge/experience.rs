@@ -14,6 +14,8 @@ use crate::rules::MAX_VELOCITY;
 
 /// A log that reaches this length drops half of its entries.
 const LOG_CAP: usize = 60_000;
+/// Its readers then get this many of the rest with each new entry. All at once would take longer than Robocode's turn.
+const REREAD_PACE: usize = 250;
 
 /// How a wave ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -58,11 +60,14 @@ pub struct ObservationLog<T> {
     entries: Vec<T>,
     #[serde(skip)]
     generation: u32,
+    /// How many of the newest entries are kept from readers, while they read a trimmed log again.
+    #[serde(skip)]
+    withheld: usize,
 }
 
 impl<T> Default for ObservationLog<T> {
     fn default() -> Self {
-        Self { entries: Vec::new(), generation: 0 }
+        Self { entries: Vec::new(), generation: 0, withheld: 0 }
     }
 }
 
@@ -101,8 +106,9 @@ impl<T: ForgettableObservation> ObservationLog<T> {
                 let left = &mut to_go[usize::from(entry.is_rare())];
                 std::mem::replace(left, left.saturating_sub(1)) == 0
             });
-            self.generation += 1;
+            (self.generation, self.withheld) = (self.generation + 1, self.entries.len());
         }
+        self.withheld = self.withheld.saturating_sub(REREAD_PACE);
         self.entries.push(entry);
     }
 }
@@ -110,6 +116,11 @@ impl<T: ForgettableObservation> ObservationLog<T> {
 impl<T> ObservationLog<T> {
     pub fn generation(&self) -> u32 {
         self.generation
+    }
+
+    /// The entries that a reader should have taken in by now.
+    pub fn due(&self) -> &[T] {
+        &self.entries[..self.entries.len() - self.withheld]
     }
 }
 
@@ -224,6 +235,18 @@ impl LearnedData {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_trimmed_log_is_read_again_a_little_at_a_time() {
+        let mut log = ObservationLog::<Option<DrivingSample>>::default();
+        (0..LOG_CAP).for_each(|_| log.push(None));
+        assert_eq!(log.due().len(), LOG_CAP);
+        for pushes in 1..=LOG_CAP / 2 / REREAD_PACE {
+            log.push(None);
+            assert_eq!(log.due().len(), pushes * (REREAD_PACE + 1));
+        }
+        assert_eq!(log.due().len(), log.len());
+    }
 
     #[test]
     fn a_full_log_keeps_its_real_waves_longest() {

@@ -33,13 +33,13 @@ impl<T: Default> ModelPerEnemy<T> {
         if self.0.len() <= enemy {
             self.0.resize_with(enemy + 1, Reader::default);
         }
-        let reader = &mut self.0[enemy];
-        let changed = (reader.generation, reader.read) != (log.generation(), log.len());
+        let (reader, due) = (&mut self.0[enemy], log.due());
+        let changed = (reader.generation, reader.read) != (log.generation(), due.len());
         if reader.generation != log.generation() {
             *reader = Reader { generation: log.generation(), ..Reader::default() };
         }
-        log[reader.read..].iter().for_each(|observation| add(&mut reader.value, observation));
-        reader.read = log.len();
+        due[reader.read..].iter().for_each(|observation| add(&mut reader.value, observation));
+        reader.read = due.len();
         changed
     }
 
