@@ -50,7 +50,7 @@ impl BotDesign {
             enemy_waves: exact(self.shield.is_up()).or(self.movement.waves()).or(exact(self.power.keeps_score())),
             unfired: self.movement.unfired_waves(),
             own_waves: self.gun.learns() || self.power.keeps_score(),
-            melee_trails: self.melee_gun.is_on(),
+            melee_trails: self.melee_gun.is_on() || self.movement.waves() == Some(WaveDetectionMode::Crossfire),
             follows_leader: self.teamwork.share_target,
         }
     }

@@ -16,6 +16,8 @@ use crate::rules::{HALF_TANK, MIN_POWER};
 
 /// Aiming starts this many turns before the gun is cool: enough to turn from head-on to the full escape angle.
 const AIMING_TURNS: u32 = 3;
+/// While it holds its fire, it aims once in this many turns, in case a shot has become worth firing.
+const IDLE_AIM_INTERVAL: u32 = 4;
 /// The gun does not fire at a target that was last seen more than this many turns ago.
 const STALEST_TARGET: u32 = 12;
 /// How far off its aim the gun may be, at the target's distance.
@@ -32,8 +34,8 @@ struct NextShot {
     wave: Wave,
     /// The heading that the gun was told to turn to, or `None` if it is too early to aim.
     heading: Option<Angle>,
-    /// Whether the tank can spare the energy.
-    is_affordable: bool,
+    /// Whether the shot is worth its energy.
+    is_wanted: bool,
     by_melee_gun: bool,
 }
 
@@ -102,13 +104,18 @@ impl NextShot {
         let power = design.power.choose(know, target);
         let wave = know.next_shot(origin, power.unwrap_or(MIN_POWER), target);
         know.promise = None;
-        let heading = (design.gun.trigger() == FiringCondition::Manual || cool_in <= AIMING_TURNS).then(|| {
+        let is_manual = design.gun.trigger() == FiringCondition::Manual;
+        let heading = (is_manual || cool_in <= AIMING_TURNS).then(|| {
+            if !is_manual && power.is_none() && !know.turn.is_multiple_of(IDLE_AIM_INTERVAL) {
+                return know.me.gun_heading;
+            }
             design.gun.prepare(&wave, know, rng);
             let aim = aim(design, &wave, know);
             know.promise = promise(&aim);
-            wave.fan.heading(cover::best_shot(&design.movement, &wave, &aim, know, rng).unwrap_or(aim.guess_factor))
+            let covering = power.and_then(|_| cover::best_shot(&design.movement, &wave, &aim, know, rng));
+            wave.fan.heading(covering.unwrap_or(aim.guess_factor))
         });
-        Self { wave, heading, is_affordable: power.is_some(), by_melee_gun: false }
+        Self { wave, heading, is_wanted: power.is_some(), by_melee_gun: false }
     }
 
     /// The power goes by the gun's latest aim, since this one depends on the power.
@@ -121,17 +128,18 @@ impl NextShot {
         know: &Knowledge,
     ) -> Self {
         let wanted = rule.choose(know, gun.favourite(know).unwrap_or(nearest));
-        let power = gun.tempered(wanted.unwrap_or(MIN_POWER));
+        let wanted = wanted.and_then(|power| gun.tempered(power));
+        let power = wanted.unwrap_or(MIN_POWER);
         let heading = (cool_in <= melee_gun::AIMING_TURNS).then(|| gun.aim(origin, power, know)).flatten();
         let wave = know.next_shot(origin, power, gun.favourite(know).unwrap_or(nearest));
-        Self { wave, heading, is_affordable: wanted.is_some(), by_melee_gun: true }
+        Self { wave, heading, is_wanted: wanted.and(gun.tempered(power)).is_some(), by_melee_gun: true }
     }
 
     fn is_ready(&self, know: &Knowledge) -> bool {
         let on_target =
             |heading| know.me.gun_heading.turn_to(heading).radians().abs() * self.wave.distance() < TOLERANCE;
         know.me.gun_heat == 0.0
-            && self.is_affordable
+            && self.is_wanted
             && self.wave.fired - self.wave.target.turn <= STALEST_TARGET + 1
             && know.me.energy > 0.0
             && know.is_alive(self.wave.target.tank)

@@ -16,6 +16,7 @@ mod knowledge;
 mod learning;
 mod melee_gun;
 mod movement;
+mod playback;
 mod power;
 mod predict;
 mod radar;

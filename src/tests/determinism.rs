@@ -17,7 +17,7 @@ fn a_seed_gives_the_same_battle_everywhere() {
         hash(&["teams"], 1),
         hash(&["champion", "pattern"], 2),
     ];
-    assert_eq!(hashes, ["a0a120a1aa682262", "ac53892498fba623", "162d9e7603f3c70a", "391503fcca6ca75e"]);
+    assert_eq!(hashes, ["a0a120a1aa682262", "5260aff42e26defd", "162d9e7603f3c70a", "9b92e0c85a6f6bc4"]);
 }
 
 #[test]
@@ -31,7 +31,7 @@ fn scripts_and_the_other_games_give_the_same_battles_everywhere() {
         hash(&["true-surfer", "script-surfer"], RuleSet::Royale),
         hash(&RuleSet::Jrobots.game().usual_bots, RuleSet::Jrobots),
     ];
-    assert_eq!(hashes, ["1e87e6f09595aaf2", "37fd6fb81a1e1d77", "a0893c4b6c0d240b"]);
+    assert_eq!(hashes, ["1e87e6f09595aaf2", "9994eff7adca85ce", "a0893c4b6c0d240b"]);
 }
 
 /// Luau computes `a - floor(a / b) * b`. With the last two steps fused, as C++ compilers do on ARM, this is -5.6e-17.

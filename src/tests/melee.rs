@@ -1,7 +1,7 @@
 //! Dodging and the melee gun, each beside the same bot without it.
 
 use super::{setup, tallies, watch};
-use crate::frame::TurnEvent;
+use crate::frame::{TrueWaveSnapshot, TurnEvent};
 
 const CROWD: [&str; 4] = ["predator gun=HeadOn", "predator gun=Linear", "predator gun=Circular", "random"];
 
@@ -26,7 +26,7 @@ fn most_shots_in_a_melee_are_found_within_three_turns_of_their_firing() {
         some.iter().filter(is_among).count() as f64 / some.len() as f64
     };
     let (found, real) = (matched(&fired, &believed), matched(&believed, &fired));
-    assert!(fired.len() > 300 && found > 0.8 && real > 0.8, "{found} found and {real} real, of {}", fired.len());
+    assert!(fired.len() > 300 && found > 0.9 && real > 0.9, "{found} found and {real} real, of {}", fired.len());
 }
 
 #[test]
@@ -45,6 +45,51 @@ fn dodging_is_hit_less_often_and_shows_the_danger_from_several_enemies() {
     };
     let ((with, shooters), (without, _)) = (measure("predator dodging=On"), measure("predator"));
     assert!(with < 0.6 * without && shooters >= 3, "{with} against {without}, from {shooters}");
+}
+
+#[test]
+fn a_melee_gun_s_bullets_are_where_the_imagined_gun_expects_them() {
+    let expected = |weight: f64| {
+        let (bot, enemy) =
+            (format!("predator dodging=On radar=OldestFirst imagined_gun={weight}"), "predator melee_gun=On");
+        let mut chances = Vec::new();
+        watch(&setup(&[&bot, enemy, enemy, enemy, enemy], 16, 1), |frame| {
+            let rated = frame.tanks[0].debug_info.waves.iter().flatten().filter(|wave| !wave.danger.is_empty());
+            for wave in rated.filter(|wave| wave.fired + 15 == frame.moment.turn) {
+                let is_its =
+                    |real: &&TrueWaveSnapshot| real.owner == wave.shooter && real.fired.abs_diff(wave.fired) <= 3;
+                let real = frame.waves.iter().find(is_its).map(|real| real.bullet);
+                let bullet = frame.bullets.iter().find(|bullet| Some(bullet.shot.id) == real);
+                let at = bullet.map(|bullet| wave.fan.guess_factor(bullet.shot.heading)).filter(|at| at.abs() < 1.0);
+                chances.extend(
+                    at.map(|at| wave.danger[((at + 1.0) / 2.0 * (wave.danger.len() - 1) as f64).round() as usize]),
+                );
+            }
+        });
+        assert!(chances.len() > 200);
+        // The geometric mean, as for any likelihood.
+        (chances.iter().map(|chance| (chance + 1e-4).ln()).sum::<f32>() / chances.len() as f32).exp()
+    };
+    let (with, without) = (expected(0.5), expected(0.0));
+    assert!(with > 1.05 * without, "{with} against {without}");
+}
+
+#[test]
+fn the_melee_gun_waits_for_a_chance_that_is_not_poor() {
+    let hit_rate = |poor: f64| {
+        let (mut shots, mut hits) = (0, 0);
+        watch(&melee(&format!("predator melee_gun=On good_chance=0.01 poor_chance={poor}"), 8), |frame| {
+            let is_melee = frame.tanks.iter().filter(|tank| tank.alive).count() > 2;
+            for incident in frame.incidents.iter().filter(|_| is_melee) {
+                shots += u32::from(matches!(incident, TurnEvent::Fired(bullet) if bullet.owner == 0));
+                hits += u32::from(matches!(incident, TurnEvent::Hit { bullet, .. } if bullet.owner == 0));
+            }
+        });
+        assert!(shots > 40);
+        f64::from(hits) / f64::from(shots)
+    };
+    let (patient, eager) = (hit_rate(0.5), hit_rate(0.0));
+    assert!(patient > 1.1 * eager, "{patient} against {eager}");
 }
 
 #[test]

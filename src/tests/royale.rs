@@ -40,7 +40,7 @@ fn a_seed_gives_the_same_battle_everywhere() {
     let hash = |bots: &[&str]| format!("{:016x}", fight(&royale(bots, 1)).hash());
     assert_eq!(
         [hash(&["first-bot", "rammer", "true-surfer"]), hash(&["teams"])],
-        ["3410b5bb17f28aec", "97d081c892ed6b71"]
+        ["3410b5bb17f28aec", "c182c6bd5500d5c1"]
     );
 }
 

@@ -6,7 +6,7 @@ use crate::geometry::{Angle, Point};
 use crate::rules::{HALF_TANK, Physics};
 
 /// From a tank's centre to a corner of its box.
-const CORNER: f64 = HALF_TANK * std::f64::consts::SQRT_2;
+pub(super) const CORNER: f64 = HALF_TANK * std::f64::consts::SQRT_2;
 
 /// The angles that a tank covers, seen from a wave's origin. It is kept as slopes, which need no trigonometry.
 #[derive(Clone, Copy, Default)]

@@ -185,7 +185,7 @@ impl EnemyWaveTracker {
             if let Some(wave) = wave {
                 self.unfired.volley.add(wave);
                 let targets =
-                    (timing == Some(WaveDetectionMode::Crossfire)).then(|| LikelyTargets::of(&wave, sight.tracks));
+                    (timing == Some(WaveDetectionMode::Crossfire)).then(|| self.crossfire.follow(&wave, sight));
                 self.waves.push(EnemyWave { targets, was_answered, ..EnemyWave::new(wave, &self.bullets, sight) });
                 self.revision += 1;
             }
@@ -281,6 +281,7 @@ impl EnemyWaveTracker {
         };
 
         let threat = self.waves.remove(index);
+        self.crossfire.close(threat.wave.id());
         let guess_factor = threat.wave.fan.guess_factor(bullet.heading);
         self.outcomes.push((outcome, Some(guess_factor)));
         self.verdicts.push((threat.wave.id(), EnemyBulletFate::Seen(guess_factor)));

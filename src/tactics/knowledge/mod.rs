@@ -20,6 +20,7 @@ use itertools::Itertools;
 use smallvec::SmallVec;
 
 pub use self::coverage::TankAngularSpan;
+pub use self::crossfire::LikelyTargets;
 pub use self::escape::PlannedShot;
 pub use self::experience::{
     DrivingSample, EnemyHistory, Experience, LEARNED, LearnedData, ObservationLog, WaveObservation, WaveOutcome,

@@ -1,10 +1,14 @@
 //! Bullet shadows: the parts of an enemy wave where one of the bot's own bullets would destroy the enemy's.
 
 use super::Wave;
+use super::coverage::CORNER;
 use crate::bot::debug_info::{BulletShadow, GuessFactorRange};
 use crate::bot::{BulletId, BulletInfo};
 use crate::geometry::{LineSegment, Point};
-use crate::rules::{Physics, bullet_speed};
+use crate::rules::{MAX_VELOCITY, Physics, bullet_speed};
+
+/// A bullet hits a tank before it meets another bullet, so a shadow this near the muzzle may come too late.
+const AT_THE_MUZZLE: f64 = CORNER + MAX_VELOCITY;
 
 /// One of the bot's bullets in flight, or a teammate's.
 #[derive(Clone, Copy)]
@@ -47,7 +51,7 @@ impl FriendlyBullet {
 
     /// The shadows that it casts on a wave, from `turn` on.
     pub fn shadows_on(&self, wave: &Wave, turn: u32, physics: &Physics) -> Vec<PendingShadow> {
-        let mut casts = Vec::new();
+        let (mut casts, muzzle) = (Vec::new(), wave.fan.origin.distance(self.origin) - AT_THE_MUZZLE);
         for turn in turn.max(self.fired + 1).. {
             let to = self.position(turn);
             let path = LineSegment { from: to - self.stride, to };
@@ -60,6 +64,7 @@ impl FriendlyBullet {
             }
             for (wave_turn, safety) in (turn - 1..).zip(physics.meeting_chances()).filter(|&(_, chance)| chance > 0.0) {
                 let outer = wave.radius(wave_turn).max(0.0);
+                let safety = if outer > muzzle { safety / 2.0 } else { safety };
                 for ends in path.in_ring(wave.fan.origin, (outer - wave.speed).max(0.0), outer) {
                     let [a, b] = ends.map(|end| wave.fan.guess_factor_at(end));
                     let shadow = GuessFactorRange::between(a, b)

@@ -79,6 +79,18 @@ impl RecentScans {
         self.scans.iter().take_while(|fix| fix.turn <= turn).last().or(self.scans.front())
     }
 
+    /// Where the tank was on `turn`, by the smooth curve between the scans on either side, or else by the nearest.
+    pub fn position_on(&self, turn: u32) -> Option<Point> {
+        let before = self.as_of(turn)?;
+        let Some(after) = self.scans.iter().find(|fix| fix.turn > turn).filter(|_| before.turn < turn) else {
+            return Some(before.position);
+        };
+        let turns = f64::from(after.turn - before.turn);
+        let (part, chord) = (f64::from(turn - before.turn) / turns, after.position - before.position);
+        let bulge = (before.motion() * turns - chord).lerp(chord - after.motion() * turns, part);
+        Some(before.position + chord * part + bulge * part * (1.0 - part))
+    }
+
     /// Adds a scan and returns true, unless it is no newer than the latest.
     pub fn update(&mut self, sighting: ScannedTank) -> bool {
         let fix = match self.latest() {
@@ -109,5 +121,20 @@ impl RecentScans {
         }
         self.scans.push_back(fix);
         true
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_tank_that_turned_back_between_two_scans_is_placed_beyond_both() {
+        let mut track = RecentScans::default();
+        for (turn, velocity) in [(10, 4.0), (18, -4.0)] {
+            track.update(ScannedTank { turn, velocity, position: Point::splat(100.0), ..ScannedTank::default() });
+        }
+        let north = [5, 10, 14, 18, 30].map(|turn| track.position_on(turn).unwrap().y);
+        assert_eq!(north, [100.0, 100.0, 108.0, 100.0, 100.0]);
     }
 }

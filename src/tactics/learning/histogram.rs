@@ -103,6 +103,11 @@ impl Histogram {
         Self(self.0.iter().zip(&other.0).map(|(height, factor)| height * factor).collect())
     }
 
+    /// The curve that is `part` of the way from this one to another.
+    pub fn mixed(&self, other: &Self, part: f64) -> Self {
+        Self(self.0.iter().zip(&other.0).map(|(from, to)| from + (to - from) * part as f32).collect())
+    }
+
     pub fn dot(&self, other: &Self) -> f64 {
         self.0.iter().zip(&other.0).map(|(&a, &b)| f64::from(a) * f64::from(b)).sum()
     }

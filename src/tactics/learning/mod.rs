@@ -46,4 +46,8 @@ impl<T: Default> ModelPerEnemy<T> {
     pub fn get(&self, enemy: TankId) -> Option<&T> {
         self.0.get(enemy).map(|reader| &reader.value)
     }
+
+    pub fn get_mut(&mut self, enemy: TankId) -> Option<&mut T> {
+        self.0.get_mut(enemy).map(|reader| &mut reader.value)
+    }
 }

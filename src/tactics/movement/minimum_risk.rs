@@ -103,7 +103,9 @@ impl Movement for MinimumRisk {
         });
         let mut rated: Vec<_> = spots.filter(|spot| spot.distance(here) > self.shortest_move / 2.0).map(rate).collect();
 
-        let present = (here.distance(trip.to) > HALF_TANK && !know.me.chassis.rammed).then(|| rate(trip.to));
+        // Only a tank that follows the waves can tell when it is safe to stand still.
+        let may_go_on = self.dodging().is_some() || here.distance(trip.to) > HALF_TANK;
+        let present = (may_go_on && !know.me.chassis.rammed).then(|| rate(trip.to));
         let safest = rated.iter().copied().min_by(|a, b| a.risk.total_cmp(&b.risk));
         let better = safest.filter(|safest| present.is_none_or(|present| safest.risk < self.commitment * present.risk));
         let trip = better.map_or(trip, |spot| Trip { from: here, to: spot.position });
