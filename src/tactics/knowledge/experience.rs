@@ -16,6 +16,16 @@ use crate::rules::MAX_VELOCITY;
 const LOG_CAP: usize = 60_000;
 /// Its readers then get this many of the rest with each new entry. All at once would take longer than Robocode's turn.
 const REREAD_PACE: usize = 250;
+/// A list that reaches this length is given all the room that it can need, which costs no memory until it is used.
+const LONG: usize = 2048;
+
+/// Adds to a log, or to a list that is derived from one. Moving a long list would take longer than Robocode's turn.
+pub fn push_in_place<T>(list: &mut Vec<T>, item: T) {
+    if list.len() == LONG {
+        list.reserve_exact(LOG_CAP - LONG);
+    }
+    list.push(item);
+}
 
 /// How a wave ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -109,7 +119,7 @@ impl<T: ForgettableObservation> ObservationLog<T> {
             (self.generation, self.withheld) = (self.generation + 1, self.entries.len());
         }
         self.withheld = self.withheld.saturating_sub(REREAD_PACE);
-        self.entries.push(entry);
+        push_in_place(&mut self.entries, entry);
     }
 }
 

@@ -24,7 +24,7 @@ pub use self::crossfire::LikelyTargets;
 pub use self::escape::PlannedShot;
 pub use self::experience::{
     DrivingSample, EnemyHistory, Experience, LEARNED, LearnedData, ObservationLog, WaveObservation, WaveOutcome,
-    enemies_in,
+    enemies_in, push_in_place,
 };
 pub use self::gunnery::EnemyGunnery;
 pub use self::incoming::{EnemyBulletFate, EnemyWave, EnemyWaveTracker, WaveDetectionMode};

@@ -2,7 +2,7 @@
 
 use super::tree::KdTree;
 use super::weights::{AxisWeights, PerAxis};
-use crate::tactics::knowledge::{Situation, SituationAxis, WaveObservation, WaveOutcome};
+use crate::tactics::knowledge::{Situation, SituationAxis, WaveObservation, WaveOutcome, push_in_place};
 
 /// A weight of 0 has no slope, so a smaller weight than this is given the slope that it would have here.
 const SMALLEST_WEIGHT: f64 = 0.1;
@@ -52,7 +52,7 @@ impl KnnIndex {
         let measures = self.measure(&situation);
         self.tree.insert(&weights.point(&measures), self.results.len() as u32);
         self.results.push((outcome, guess_factor, situation.reach_towards(guess_factor.into())));
-        self.measures.push(measures);
+        push_in_place(&mut self.measures, measures);
         self.clock += u32::from(outcome != WaveOutcome::Virtual);
     }
 
