@@ -103,10 +103,11 @@ impl NextShot {
     ) -> Self {
         let power = design.power.choose(know, target);
         let wave = know.next_shot(origin, power.unwrap_or(MIN_POWER), target);
-        know.promise = None;
+        let promised = know.promise.take();
         let is_manual = design.gun.trigger() == FiringCondition::Manual;
         let heading = (is_manual || cool_in <= AIMING_TURNS).then(|| {
             if !is_manual && power.is_none() && !know.turn.is_multiple_of(IDLE_AIM_INTERVAL) {
+                know.promise = promised;
                 return know.me.gun_heading;
             }
             design.gun.prepare(&wave, know, rng);

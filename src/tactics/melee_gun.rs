@@ -36,11 +36,11 @@ pub struct MeleeGun {
     #[default(100)]
     #[reflect(@ParameterRange(1.0, 200.0, "moments"))]
     moments: u32,
-    /// Below this chance of a hit, its shots weaken in proportion.
+    /// Below this chance of a hit, its shots weaken.
     #[default(0.3)]
     #[reflect(@ParameterRange(0.01, 1.0, ""))]
     good_chance: f64,
-    /// They weaken to nothing at this chance, and below it the gun waits for a better one.
+    /// Its shots weaken to nothing at this chance of a hit, and below it the gun waits for a better one.
     #[reflect(@ParameterRange(0.0, 0.5, ""))]
     poor_chance: f64,
     likeness: Likeness,

@@ -75,6 +75,13 @@ fn a_melee_gun_s_bullets_are_where_the_imagined_gun_expects_them() {
 }
 
 #[test]
+fn no_gun_is_imagined_in_a_duel() {
+    let hash =
+        |weight| super::fight(&setup(&[&format!("predator dodging=On imagined_gun={weight}"), "knn"], 2, 1)).hash();
+    assert_eq!(hash(0), hash(1));
+}
+
+#[test]
 fn the_melee_gun_waits_for_a_chance_that_is_not_poor() {
     let hit_rate = |poor: f64| {
         let (mut shots, mut hits) = (0, 0);

@@ -21,8 +21,8 @@ const LONG: usize = 2048;
 
 /// Adds to a log, or to a list that is derived from one. Moving a long list would take longer than Robocode's turn.
 pub fn push_in_place<T>(list: &mut Vec<T>, item: T) {
-    if list.len() == LONG {
-        list.reserve_exact(LOG_CAP - LONG);
+    if list.len() >= LONG {
+        list.reserve_exact(LOG_CAP.saturating_sub(list.len()));
     }
     list.push(item);
 }

@@ -73,7 +73,7 @@ pub struct Knowledge {
     pub mates_bullets: Vec<FriendlyBullet>,
     /// The bot's planned position on each coming turn, if its movement plans ahead.
     pub route: Vec<Point>,
-    /// How much likelier the gun found its best shot than a random one, if it aimed on the turn before.
+    /// How much likelier the gun found its best shot than a random one, at its latest aim for this shot.
     pub promise: Option<f64>,
     /// The recent scans of each tank, by id, including the bot's own tank.
     tracks: Vec<RecentScans>,
@@ -162,6 +162,7 @@ impl Knowledge {
             events: senses.events,
             me: &self.tracks[self.id],
             tracks: &self.tracks,
+            sides: &self.sides,
             seen: &seen,
             only_enemy: self.only_enemy(),
             physics: &self.physics,
@@ -296,6 +297,7 @@ struct TurnView<'a> {
     events: &'a [Event],
     me: &'a RecentScans,
     tracks: &'a [RecentScans],
+    sides: &'a [usize],
     /// The enemies for which a new scan arrived on this turn.
     seen: &'a [TankId],
     only_enemy: Option<TankId>,

@@ -65,7 +65,7 @@ impl Footprint {
         Self { turn: enemy.turn, position, axes: [ahead, inward], measures, follows_on }
     }
 
-    /// The place in a trail of the latest footprint by `turn` of this round, unless that is stale.
+    /// The place in a trail of the latest footprint by `turn`, unless that is stale.
     pub fn latest_by(turn: u32, trail: &[Self]) -> Option<usize> {
         let mut recent = trail.iter().enumerate().rev().take(LONGEST_GAP as usize + 1);
         let (index, footprint) = recent.find(|(_, footprint)| footprint.turn <= turn)?;

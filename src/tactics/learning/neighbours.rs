@@ -51,7 +51,7 @@ impl KnnIndex {
         let &WaveObservation { outcome, guess_factor, situation } = observation;
         let measures = self.measure(&situation);
         self.tree.insert(&weights.point(&measures), self.results.len() as u32);
-        self.results.push((outcome, guess_factor, situation.reach_towards(guess_factor.into())));
+        push_in_place(&mut self.results, (outcome, guess_factor, situation.reach_towards(guess_factor.into())));
         push_in_place(&mut self.measures, measures);
         self.clock += u32::from(outcome != WaveOutcome::Virtual);
     }

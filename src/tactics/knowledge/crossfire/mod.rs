@@ -44,7 +44,7 @@ impl CrossfireDetector {
 
     /// Begins to watch for the hit of a wave's bullet, and returns whom it may have been aimed at.
     pub(super) fn follow(&mut self, wave: &Wave, sight: &TurnView) -> LikelyTargets {
-        let targets = LikelyTargets::of(wave, sight.tracks);
+        let targets = LikelyTargets::of(wave, sight);
         self.ledger.open(*wave, targets.clone(), sight);
         targets
     }

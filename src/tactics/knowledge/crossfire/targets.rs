@@ -1,8 +1,7 @@
 //! Whom a shot in a melee was aimed at.
 
 use crate::bot::TankId;
-use crate::tactics::knowledge::track::RecentScans;
-use crate::tactics::knowledge::{TrackedScan, Wave};
+use crate::tactics::knowledge::{TrackedScan, TurnView, Wave};
 
 /// A tank with this much energy has half the appeal of one with none.
 const HALF_APPEAL: f64 = 100.0;
@@ -13,22 +12,23 @@ const STALENESS: u32 = 3;
 #[derive(Clone)]
 pub struct LikelyTargets {
     pub me: f64,
-    /// Each other tank as the shooter saw it, and its chance.
+    /// Each of the shooter's other enemies as it saw them, and its chance.
     pub others: Vec<(TrackedScan, f64)>,
 }
 
 impl LikelyTargets {
     /// A gun is taken to favour near tanks by the fifth power of their distance, as published melee robots do.
-    pub(super) fn of(wave: &Wave, tracks: &[RecentScans]) -> Self {
+    pub(super) fn of(wave: &Wave, sight: &TurnView) -> Self {
         let appeal = |scan: &TrackedScan| {
             let square = wave.fan.origin.distance_squared(scan.position).max(1.0);
             HALF_APPEAL / (HALF_APPEAL + scan.energy) / (square * square * square.sqrt())
         };
         let seen_on = wave.fired.saturating_sub(STALENESS);
-        let seen = tracks.iter().filter(|track| !track.dead).filter_map(|track| {
+        let seen = sight.tracks.iter().filter(|track| !track.dead).filter_map(|track| {
             let mut scan = *track.as_of(wave.fired)?;
             scan.sighting.position = track.position_on(seen_on)?;
-            (scan.tank != wave.shooter && scan.tank != wave.target.tank).then(|| (scan, appeal(&scan)))
+            (sight.sides[scan.tank] != sight.sides[wave.shooter] && scan.tank != wave.target.tank)
+                .then(|| (scan, appeal(&scan)))
         });
         let mut others: Vec<_> = seen.collect();
         let total = appeal(&wave.target) + others.iter().map(|(_, appeal)| appeal).sum::<f64>();

@@ -51,7 +51,7 @@ pub struct Dodging {
     #[default(32.0)]
     #[reflect(@ParameterRange(1.0, 60.0, "turns"))]
     foresight: f64,
-    /// What the bullets that were meant for other tanks count for.
+    /// What its guess at shots that were aimed near another tank counts for.
     #[default(1.0)]
     #[reflect(@ParameterRange(0.0, 3.0, ""))]
     strays: f64,
@@ -118,7 +118,9 @@ impl Dodging {
         let mut plain = Histogram::from_fn(BINS, |guess_factor| learned.at(guess_factor)).normalised();
         plain.scale(targets.me);
         plain.add_scaled(&guesses.stray, self.strays);
-        let with_melee_gun = plain.mixed(&guesses.imagined, self.imagined_gun);
+        // A duel leaves no trails to play forward.
+        let imagined = if know.only_enemy().is_some() { 0.0 } else { self.imagined_gun };
+        let with_melee_gun = plain.mixed(&guesses.imagined, imagined);
         let chances = plain.mixed(&with_melee_gun, self.beliefs.entry(wave.shooter).or_default().chance());
         let turns = wave.turns_to(know.position(), know.turn);
         let stake = self.caution * energy_swing(wave.power) * libm::exp2(-turns / self.foresight);
