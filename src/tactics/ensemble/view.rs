@@ -76,7 +76,7 @@ impl KnnEnsembleMember {
     }
 
     pub fn read(&mut self, enemy: TankId, log: &ObservationLog<WaveObservation>) {
-        self.past.catch_up(enemy, log, |past, seen| {
+        self.past.catch_up_reusing(enemy, log, KnnIndex::clear, |past, seen| {
             if self.from.takes(seen.outcome) {
                 past.add(&self.weights, seen);
             }

@@ -29,14 +29,26 @@ struct Reader<T> {
 
 impl<T: Default> ModelPerEnemy<T> {
     /// Calls `add` with each entry not yet read, starting afresh on a new generation. Returns whether anything changed.
-    pub fn catch_up<E>(&mut self, enemy: TankId, log: &ObservationLog<E>, mut add: impl FnMut(&mut T, &E)) -> bool {
+    pub fn catch_up<E>(&mut self, enemy: TankId, log: &ObservationLog<E>, add: impl FnMut(&mut T, &E)) -> bool {
+        self.catch_up_reusing(enemy, log, |value| *value = T::default(), add)
+    }
+
+    /// The same for a model that is so large that `clear` should keep its memory. Giving that back makes a turn slow.
+    pub fn catch_up_reusing<E>(
+        &mut self,
+        enemy: TankId,
+        log: &ObservationLog<E>,
+        clear: fn(&mut T),
+        mut add: impl FnMut(&mut T, &E),
+    ) -> bool {
         if self.0.len() <= enemy {
             self.0.resize_with(enemy + 1, Reader::default);
         }
         let (reader, due) = (&mut self.0[enemy], log.due());
         let changed = (reader.generation, reader.read) != (log.generation(), due.len());
         if reader.generation != log.generation() {
-            *reader = Reader { generation: log.generation(), ..Reader::default() };
+            clear(&mut reader.value);
+            (reader.generation, reader.read) = (log.generation(), 0);
         }
         due[reader.read..].iter().for_each(|observation| add(&mut reader.value, observation));
         reader.read = due.len();

@@ -56,6 +56,13 @@ impl KnnIndex {
         self.clock += u32::from(outcome != WaveOutcome::Virtual);
     }
 
+    pub fn clear(&mut self) {
+        self.clock = 0;
+        self.tree.clear();
+        self.results.clear();
+        self.measures.clear();
+    }
+
     pub fn len(&self) -> usize {
         self.results.len()
     }

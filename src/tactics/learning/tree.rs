@@ -65,6 +65,25 @@ impl KdTree {
         }
     }
 
+    /// Removes every point, but keeps the splits and the memory of the leaves that were well used.
+    pub fn clear(&mut self) {
+        let is_sparse = |half: &Self| matches!(half, Self::Leaf(leaf) if leaf.ids.len() < LANES);
+        match self {
+            Self::Leaf(KdLeaf { rows, ids, extent }) => {
+                rows.clear();
+                ids.clear();
+                extent.clear();
+            }
+            Self::Split { halves, .. } => match halves.iter().position(is_sparse) {
+                Some(sparse) => {
+                    *self = std::mem::take(&mut halves[1 - sparse]);
+                    self.clear();
+                }
+                None => halves.iter_mut().for_each(Self::clear),
+            },
+        }
+    }
+
     /// The squared distances and ids of the `count` nearest points, in no order. Higher ids win ties.
     pub fn nearest(&self, query: &[f32], count: usize) -> Vec<(f32, u32)> {
         if count == 0 {
@@ -183,6 +202,9 @@ mod tests {
         let mut point = || [rng.random_range(0..4) as f32, rng.random_range(0..3) as f32, rng.random::<f32>().max(0.5)];
         let points: Vec<_> = (0..3000).map(|_| point()).collect();
         let mut tree = KdTree::default();
+        // What it held before it was cleared leaves splits behind, and nothing else.
+        (0..3000).for_each(|id| tree.insert(&point().map(|value| 2.0 - value), id));
+        tree.clear();
         points.iter().zip(0..).for_each(|(point, id)| tree.insert(point, id));
 
         let by_rank = |a: &(f32, u32), b: &(f32, u32)| a.0.total_cmp(&b.0).then(b.1.cmp(&a.1));
