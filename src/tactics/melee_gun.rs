@@ -20,6 +20,7 @@ const CURVE_SCALE: f64 = 400.0;
 /// Whether a bot has another gun for as long as there are several enemies.
 #[derive(Clone, Default, Reflect, Deserialize)]
 #[serde(rename = "melee_gun")]
+#[expect(clippy::large_enum_variant, reason = "a bot has one, and a `Box` cannot be reflected")]
 pub enum AnyMeleeGun {
     /// Its usual gun aims at the nearest enemy.
     #[default]
