@@ -128,19 +128,19 @@ fn clicking_steps_tunes_restarts_and_plays_the_command_line_s_battle() {
 #[ignore = "needs Xvfb, xdotool and a Vulkan driver"]
 fn a_hit_is_traced_to_its_shot_and_misses_in_a_rerun_with_a_slider_moved() {
     let screen = Screen::new();
-    let watch = "watch true-surfer guessfactor --rounds 4 --seed 7 --at 4:100";
+    let watch = "watch true-surfer guessfactor --rounds 4 --seed 7 --at 4:175";
     let _window = screen.open(watch);
-    screen.expect_title("paused at round 4, turn 100");
+    screen.expect_title("paused at round 4, turn 175");
     screen.click(LATEST_EVENT);
-    screen.expect_title("paused at round 4, turn 59");
+    screen.expect_title("paused at round 4, turn 129");
     [PAUSE_WHEN, WHEN_IT_IS_HIT, PAUSE_WHEN, RERUN].into_iter().for_each(|spot| screen.click(spot));
-    screen.expect_title("paused at round 4, turn 95");
+    screen.expect_title("paused at round 4, turn 171");
 
     screen.click(LATEST_EVENT);
-    screen.expect_title("paused at round 4, turn 59");
+    screen.expect_title("paused at round 4, turn 129");
     [MORE_SMOOTHING, RERUN].into_iter().for_each(|spot| screen.click(spot));
     // Just after the old hit, which would have stopped it sooner.
-    screen.expect_title("paused at round 4, turn 97");
+    screen.expect_title("paused at round 4, turn 173");
 }
 
 #[test]
@@ -216,14 +216,14 @@ fn the_tutorial_s_bot_is_seen_surfing_in_the_window() {
 fn one_click_makes_a_test_of_a_hit_which_passes_once_the_bot_is_changed() {
     let (screen, home) = (Screen::new(), Home::new());
     home.write("bots/mine.ron", "Tuned(bot: \"true-surfer\")");
-    let mut watch = home.command("watch mine guessfactor --rounds 4 --seed 7 --at 4:100");
+    let mut watch = home.command("watch mine guessfactor --rounds 4 --seed 7 --at 4:175");
     let _window = Running(watch.env("DISPLAY", &screen.display).spawn().unwrap());
-    screen.expect_title("paused at round 4, turn 100");
+    screen.expect_title("paused at round 4, turn 175");
     screen.click(LATEST_EVENT);
-    screen.expect_title("paused at round 4, turn 59");
+    screen.expect_title("paused at round 4, turn 129");
     screen.click(MAKE_IT_A_TEST);
     let (code, out, err) = home.run("test");
-    assert!(code == 1 && out.contains("mine was hit by guessfactor on turn 95"), "{out}{err}");
+    assert!(code == 1 && out.contains("mine was hit by guessfactor on turn 171"), "{out}{err}");
     home.write("bots/mine.ron", "Tuned(bot: \"true-surfer\", set: {\"movement.danger.smoothing\": 0.2})");
     let (code, out, err) = home.run("test");
     assert!(code == 0 && out.contains("1 passed"), "{out}{err}");
