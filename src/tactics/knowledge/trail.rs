@@ -31,12 +31,12 @@ pub struct Footprint {
 impl ForgettableObservation for Footprint {}
 
 impl Footprint {
-    fn new(enemy: &TrackedScan, follows_on: bool, sight: &TurnView) -> Self {
-        let (field, position, ahead) = (sight.physics.field, enemy.position, enemy.course);
+    fn new(scan: &TrackedScan, follows_on: bool, sight: &TurnView) -> Self {
+        let (field, position, ahead) = (sight.physics.field, scan.position, scan.course);
         let side = ahead.perp().dot(field.centre() - position).signum();
         let inward = ahead.perp() * side;
         let living = sight.tracks.iter().filter(|track| !track.dead).filter_map(RecentScans::latest);
-        let others = living.filter(|other| other.tank != enemy.tank).map(|other| other.position - position);
+        let others = living.filter(|other| other.tank != scan.tank).map(|other| other.position - position);
         let nearest = others.clone().min_by(|a, b| a.length_squared().total_cmp(&b.length_squared()));
         let (to_nearest, gap) = nearest.unwrap_or_default().normalize_and_length();
         let pressure =
@@ -45,10 +45,10 @@ impl Footprint {
         let level = |value: f64, half: f64| value / (value + half);
         let room = |way| level(field.inset(0.0).room(position, way), HALF_ROOM);
         let measures = [
-            enemy.velocity.abs() / MAX_VELOCITY,
-            enemy.acceleration / 2.0,
-            enemy.turn_rate.degrees() * side / 10.0,
-            level(f64::from(enemy.turn - enemy.reversed_on), HALF_TURNS),
+            scan.velocity.abs() / MAX_VELOCITY,
+            scan.acceleration / 2.0,
+            scan.turn_rate.degrees() * side / 10.0,
+            level(f64::from(scan.turn - scan.reversed_on), HALF_TURNS),
             room(ahead),
             room(-ahead),
             room(-inward),
@@ -57,12 +57,12 @@ impl Footprint {
             to_nearest.dot(inward) / 2.0,
             level(others.count() as f64, HALF_CROWD),
             pressure.normalize_or_zero().dot(ahead) / 2.0,
-            enemy.drift.dot(inward) / MAX_VELOCITY,
+            scan.drift.dot(inward) / MAX_VELOCITY,
             level(from_corner.length(), HALF_ROOM),
             (field.centre() - position).dot(ahead) / field.centre().element_sum(),
         ];
         let measures = measures.map(|measure| measure as f32);
-        Self { turn: enemy.turn, position, axes: [ahead, inward], measures, follows_on }
+        Self { turn: scan.turn, position, axes: [ahead, inward], measures, follows_on }
     }
 
     /// The place in a trail of the latest footprint by `turn`, unless that is stale.

@@ -38,8 +38,8 @@ struct Cause {
 
 impl BulletLedger {
     pub fn open(&mut self, wave: Wave, targets: LikelyTargets, sight: &TurnView) {
-        let across = sight.physics.field.inset(0.0);
-        self.0.retain(|entry| entry.wave.radius(sight.turn) < across.min.distance(across.max));
+        let diagonal = sight.physics.field.size().length();
+        self.0.retain(|entry| entry.wave.radius(sight.turn) < diagonal);
         self.0.push(Entry { wave, targets, damage_seen: false, refund_seen: false });
     }
 
